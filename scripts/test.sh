@@ -1,0 +1,10 @@
+#!/bin/sh
+# With arguments, runs only the tests that they name.
+set -eu
+if [ $# -eq 0 ]; then
+  biome ci --error-on-warnings
+  tsx codegen/generate.ts --check
+  tsc
+fi
+sh scripts/build.sh
+vitest run "$@"

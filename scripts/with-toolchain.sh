@@ -1,0 +1,39 @@
+#!/bin/sh
+# Runs a command with all that the project needs on PATH, after installing whatever is missing.
+# It is plain sh, since the Node on PATH may be too old to run anything else here.
+set -eu
+cd "$(dirname "$0")/.."
+toolchain=$PWD/.toolchain
+PATH=$PWD/node_modules/.bin:$toolchain/bin:$PATH
+export PATH
+
+# Usage: fetch <what to tell the user to install> <conda-forge package>
+fetch() {
+  if ! command -v micromamba >/dev/null; then
+    echo "Sandbay needs $1: install it, or install micromamba and this script fetches it." >&2
+    exit 1
+  fi
+  echo "Fetching $2 from conda-forge into .toolchain" >&2
+  if [ -d "$toolchain/conda-meta" ]; then action=install; else action=create; fi
+  micromamba "$action" --quiet --yes --prefix "$toolchain" --override-channels --channel conda-forge "$2" >&2
+  hash -r
+}
+
+node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
+  process.exit(major > 22 || (major === 22 && minor >= 12) ? 0 : 1)' 2>/dev/null ||
+  fetch 'Node 22.12 or later' nodejs=24
+
+if [ "${1:-}" = --for-tests ]; then
+  shift
+  # Claude Code installs itself with pnpm, and fails with releases after 10.
+  case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
+  if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
+fi
+
+if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
+  echo 'Installing dependencies' >&2
+  npm ci --ignore-scripts --loglevel=error >&2
+  cp package-lock.json node_modules/.installed-lock.json
+fi
+
+exec "$@"
