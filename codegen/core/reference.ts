@@ -1,0 +1,90 @@
+import { commonErrors, errors } from '../../spec/errors.ts';
+import { limitDescriptions, limits } from '../../spec/limits.ts';
+import { fieldsOf, type HandleModel, type Model, type OperationModel, publicSchemas, type Schema } from '../model.ts';
+import { typeBody, typeText } from './type-text.ts';
+
+const code = (text: string): string => `\`${text}\``;
+const codes = (names: readonly string[]): string => names.map(code).join(', ');
+
+export function table(header: string[], rows: string[][]): string {
+  if (rows.length === 0) return '';
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
+}
+
+const fieldTable = (schema: Schema): string =>
+  table(
+    ['Field', 'Type', 'Meaning'],
+    fieldsOf(schema)
+      .filter((member) => member.schema.native !== 'signal')
+      .map(({ name, schema: member, required }) => [
+        code(required ? name : `${name}?`),
+        code(typeText(member).replaceAll('readonly ', '')),
+        member.description ?? '',
+      ]),
+  );
+
+const operationSection = (handle: HandleModel, operation: OperationModel): string[] => [
+  `### ${handle.name}.${operation.name}`,
+  operation.description,
+  fieldTable(operation.input),
+  [
+    operation.exactlyOne && `Takes exactly one of ${codes(operation.exactlyOne)}.`,
+    operation.output && `Returns ${code(typeText(operation.output))}.`,
+    operation.capability && `Needs the ${code(operation.capability)} capability.`,
+    operation.errors && `Errors: ${codes(operation.errors)}.`,
+  ]
+    .filter(Boolean)
+    .join(' '),
+];
+
+const handleSection = (handle: HandleModel): string[] => [
+  `## ${handle.name}`,
+  handle.description,
+  fieldTable(handle.properties),
+  handle.dispose ? `With \`await using\`: ${handle.dispose}` : '',
+  ...handle.operations.flatMap((operation) => operationSection(handle, operation)),
+];
+
+const dataSection = (schema: Schema): string[] => [
+  `### ${schema.title}`,
+  schema.summary ?? '',
+  schema.properties ? fieldTable(schema) : code(typeBody(schema)),
+];
+
+function limitValue(name: string, value: number): string {
+  if (name.endsWith('Bytes')) return `${value / 2 ** 20} MiB`;
+  return name.endsWith('Ms') ? `${value / 60_000} min` : value.toLocaleString('en');
+}
+
+export function emitReference(model: Model): string {
+  const options = model.constructors.map((entry) => entry.options.title);
+  const data = [...publicSchemas(model).values()].filter(
+    (schema) => schema.summary !== undefined && !options.includes(schema.title),
+  );
+  const descriptions: Record<string, string> = limitDescriptions;
+  const blocks = [
+    '<!-- Generated from spec/ by `npm run generate`. Do not edit. -->',
+    '# Reference',
+    `Every operation takes one object, which may hold a \`signal\`, and returns a \`ResultAsync\` whose error is a \`SandboxError\`. Any of them can fail with ${codes(commonErrors)}; each lists its other codes.`,
+    '## Constructors',
+    'They do no I/O. Bad options come back as `InvalidInput` from the first call on what they made.',
+    ...model.constructors.flatMap((entry) => [`### ${entry.name}`, entry.description, fieldTable(entry.options)]),
+    ...model.handles.flatMap(handleSection),
+    '## Data',
+    ...data.flatMap(dataSection),
+    '## Errors',
+    table(
+      ['Code', 'Retryable', 'Meaning'],
+      Object.entries(errors).map(([name, error]) => [code(name), error.retryable ? 'yes' : 'no', error.description]),
+    ),
+    '## Limits',
+    table(
+      ['Limit', 'Applies to'],
+      Object.entries(limits).map(([name, value]) => [limitValue(name, value), descriptions[name] ?? '']),
+    ),
+    '## Stored formats',
+    ...model.stored.flatMap(dataSection),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,48 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { execa } from 'execa';
+import { spec } from '../spec/index.ts';
+import { emitChecks } from './core/checks.ts';
+import { emitGuards } from './core/guards.ts';
+import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
+import { emitReference } from './core/reference.ts';
+import { emitPublicTypes, emitTypes } from './core/types.ts';
+import { buildModel } from './model.ts';
+import type { GeneratedFiles } from './source-file.ts';
+
+const project = join(import.meta.dirname, '..');
+const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
+
+async function format(path: string, input: string): Promise<string> {
+  if (!path.endsWith('.ts')) return input;
+  const options = { cwd: project, input, preferLocal: true, stripFinalNewline: false };
+  return (await execa('biome', ['format', `--stdin-file-path=${path}`], options)).stdout;
+}
+
+async function update(path: string, source: string): Promise<void> {
+  const text = await format(path, source);
+  const target = join(project, path);
+  if (text === (await readFile(target, 'utf8').catch(() => undefined))) return;
+  if (values.check) {
+    console.error(`${path} is stale. Run \`npm run generate\`.`);
+    process.exitCode = 1;
+    return;
+  }
+  await mkdir(dirname(target), { recursive: true });
+  await writeFile(target, text);
+  console.log(`Wrote ${path}`);
+}
+
+const model = buildModel(spec);
+const files: GeneratedFiles = {
+  'core/generated/types.ts': emitTypes(model),
+  'core/generated/public-types.ts': emitPublicTypes(model),
+  'core/generated/checks.ts': emitChecks(model),
+  'core/generated/guards.ts': emitGuards(model),
+  'core/generated/host-operations.ts': emitHostOperations(model),
+  'core/generated/host-client.ts': emitHostClient(model),
+  'core/generated/host-dispatch.ts': emitHostDispatch(model),
+  'docs/reference.md': emitReference(model),
+};
+await Promise.all(Object.entries(files).map(([path, source]) => update(path, source)));

@@ -1,0 +1,537 @@
+// Generated from spec/ by `npm run generate`. Do not edit.
+
+import * as is from '../validation/is.ts';
+import type * as types from './types.ts';
+
+export const localOptions: is.Check<types.LocalOptions> = is.object({
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+});
+
+export const template: is.Check<types.Template> = is.object({
+  name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  prepare: is.callback,
+});
+
+export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
+  mode: is.oneOf(['allow-all', 'deny-all', 'custom']),
+  allowedHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  allowedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  deniedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+});
+
+export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.object({
+  id: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  ports: is.optional(is.array(is.integer(0, 65535), 0)),
+  template: is.optional(template),
+  network: is.optional(networkPolicy),
+  signal: is.optional(is.signal),
+});
+
+export const providerResumeInput: is.Check<types.ProviderResumeInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const providerListInput: is.Check<types.ProviderListInput> = is.object({ signal: is.optional(is.signal) });
+
+export const sandboxSummary: is.Check<types.SandboxSummary> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  status: is.oneOf(['running', 'stopped', 'preparing', 'unreadable']),
+  root: is.optional(is.string),
+  createdAt: is.optional(is.string),
+});
+
+export const providerStopInput: is.Check<types.ProviderStopInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const providerDestroyInput: is.Check<types.ProviderDestroyInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const capabilities: is.Check<types.Capabilities> = is.object({
+  isolation: is.boolean,
+  detach: is.boolean,
+  watch: is.boolean,
+  ports: is.boolean,
+  reverseTunnels: is.boolean,
+  networkPolicy: is.boolean,
+  brokering: is.boolean,
+});
+
+export const content: is.Check<types.Content> = is.content;
+
+export const execInput: is.Check<types.ExecInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
+export const execResult: is.Check<types.ExecResult> = is.object({
+  outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
+  exitCode: is.integer(0),
+  signal: is.optional(is.string),
+  truncated: is.boolean,
+  durationMs: is.number,
+  stdout: is.string,
+  stderr: is.string,
+});
+
+export const spawnInput: is.Check<types.SpawnInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    detached: is.optional(is.boolean),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
+export const attachInput: is.Check<types.AttachInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  stdoutOffset: is.optional(is.integer(0)),
+  stderrOffset: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const listProcessesInput: is.Check<types.ListProcessesInput> = is.object({ signal: is.optional(is.signal) });
+
+export const exit: is.Check<types.Exit> = is.object({
+  outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
+  exitCode: is.integer(0),
+  signal: is.optional(is.string),
+});
+
+export const processSummary: is.Check<types.ProcessSummary> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  pid: is.integer(0),
+  command: is.string,
+  startedAt: is.string,
+  exit: is.optional(exit),
+});
+
+export const killProcessInput: is.Check<types.KillProcessInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  killSignal: is.optional(is.matching(/^SIG[A-Z0-9]+$/, 'a signal name such as "SIGINT"')),
+  graceMs: is.optional(is.integer(0, 2147483647)),
+  signal: is.optional(is.signal),
+});
+
+export const readFileInput: is.Check<types.ReadFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  offset: is.optional(is.integer(0)),
+  length: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const writeFileInput: is.Check<types.WriteFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  content: content,
+  strategy: is.optional(is.oneOf(['replace', 'inPlace', 'append', 'create'])),
+  offset: is.optional(is.integer(0)),
+  mode: is.optional(is.integer(0, 4095)),
+  parents: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const statInput: is.Check<types.StatInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  follow: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const fileType: is.Check<types.FileType> = is.oneOf([
+  'file',
+  'directory',
+  'symlink',
+  'fifo',
+  'socket',
+  'blockDevice',
+  'characterDevice',
+]);
+
+export const fileStat: is.Check<types.FileStat> = is.object({
+  type: fileType,
+  size: is.integer(0),
+  mode: is.integer(0),
+  uid: is.integer(0),
+  gid: is.integer(0),
+  atimeMs: is.number,
+  mtimeMs: is.number,
+});
+
+export const listDirectoryInput: is.Check<types.ListDirectoryInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const directoryEntry: is.Check<types.DirectoryEntry> = is.object({ name: is.string, type: fileType });
+
+export const makeDirectoryInput: is.Check<types.MakeDirectoryInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  recursive: is.optional(is.boolean),
+  mode: is.optional(is.integer(0, 4095)),
+  signal: is.optional(is.signal),
+});
+
+export const removeInput: is.Check<types.RemoveInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  recursive: is.optional(is.boolean),
+  force: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const renameInput: is.Check<types.RenameInput> = is.object({
+  from: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  to: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const symlinkInput: is.Check<types.SymlinkInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  target: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const hardLinkInput: is.Check<types.HardLinkInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  target: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const readLinkInput: is.Check<types.ReadLinkInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const realpathInput: is.Check<types.RealpathInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  signal: is.optional(is.signal),
+});
+
+export const setAttributesInput: is.Check<types.SetAttributesInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  mode: is.optional(is.integer(0, 4095)),
+  uid: is.optional(is.integer(0)),
+  gid: is.optional(is.integer(0)),
+  atimeMs: is.optional(is.number),
+  mtimeMs: is.optional(is.number),
+  signal: is.optional(is.signal),
+});
+
+export const watchInput: is.Check<types.WatchInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  recursive: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const watchEvent: is.Check<types.WatchEvent> = is.object({
+  type: is.oneOf(['create', 'update', 'remove']),
+  path: is.string,
+});
+
+export const setPortsInput: is.Check<types.SetPortsInput> = is.object({
+  ports: is.array(is.integer(0, 65535), 0),
+  signal: is.optional(is.signal),
+});
+
+export const endpointInput: is.Check<types.EndpointInput> = is.object({
+  port: is.integer(1, 65535),
+  protocol: is.optional(is.oneOf(['http', 'https', 'ws', 'wss', 'tcp'])),
+  signal: is.optional(is.signal),
+});
+
+export const endpoint: is.Check<types.Endpoint> = is.object({ url: is.string, port: is.integer(1, 65535) });
+
+export const reverseTunnelInput: is.Check<types.ReverseTunnelInput> = is.object({
+  port: is.integer(1, 65535),
+  host: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  sandboxPort: is.optional(is.integer(0, 65535)),
+  signal: is.optional(is.signal),
+});
+
+export const setNetworkPolicyInput: is.Check<types.SetNetworkPolicyInput> = is.object({
+  policy: networkPolicy,
+  signal: is.optional(is.signal),
+});
+
+export const matcher: is.Check<types.Matcher> = is.object(
+  { exact: is.optional(is.string), startsWith: is.optional(is.string), regex: is.optional(is.string) },
+  ['exact', 'startsWith', 'regex'],
+);
+
+export const pairMatcher: is.Check<types.PairMatcher> = is.object({
+  key: is.optional(matcher),
+  value: is.optional(matcher),
+});
+
+export const requestMatch: is.Check<types.RequestMatch> = is.object({
+  host: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  path: is.optional(matcher),
+  method: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  queryString: is.optional(is.array(pairMatcher, 0)),
+  headers: is.optional(is.array(pairMatcher, 0)),
+});
+
+export const requestTransformation: is.Check<types.RequestTransformation> = is.object({
+  match: requestMatch,
+  transform: is.secret(is.object({ headers: is.record(is.string, is.string) })),
+});
+
+export const setRequestTransformationsInput: is.Check<types.SetRequestTransformationsInput> = is.object({
+  transformations: is.array(requestTransformation, 0),
+  signal: is.optional(is.signal),
+});
+
+export const addRequestTransformationsInput: is.Check<types.AddRequestTransformationsInput> = is.object({
+  transformations: is.array(requestTransformation, 0),
+  signal: is.optional(is.signal),
+});
+
+export const closeInput: is.Check<types.CloseInput> = is.object({ signal: is.optional(is.signal) });
+
+export const stopInput: is.Check<types.StopInput> = is.object({ signal: is.optional(is.signal) });
+
+export const destroyInput: is.Check<types.DestroyInput> = is.object({ signal: is.optional(is.signal) });
+
+export const processWriteInput: is.Check<types.ProcessWriteInput> = is.object({
+  content: content,
+  signal: is.optional(is.signal),
+});
+
+export const processCloseStdinInput: is.Check<types.ProcessCloseStdinInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const processWaitInput: is.Check<types.ProcessWaitInput> = is.object({ signal: is.optional(is.signal) });
+
+export const processKillInput: is.Check<types.ProcessKillInput> = is.object({
+  killSignal: is.optional(is.matching(/^SIG[A-Z0-9]+$/, 'a signal name such as "SIGINT"')),
+  graceMs: is.optional(is.integer(0, 2147483647)),
+  signal: is.optional(is.signal),
+});
+
+export const tunnelCloseInput: is.Check<types.TunnelCloseInput> = is.object({ signal: is.optional(is.signal) });
+
+export const rawExecResult: is.Check<types.RawExecResult> = is.object({
+  outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
+  exitCode: is.integer(0),
+  signal: is.optional(is.string),
+  truncated: is.boolean,
+  durationMs: is.number,
+  stdout: is.bytes,
+  stderr: is.bytes,
+});
+
+export const rawProcess: is.Check<types.RawProcess> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  pid: is.integer(0),
+  stdout: is.stream,
+  stderr: is.stream,
+  stdoutOffset: is.integer(0),
+  stderrOffset: is.integer(0),
+  exit: is.stream,
+});
+
+export const machineWriteStdinInput: is.Check<types.MachineWriteStdinInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  content: is.optional(content),
+  signal: is.optional(is.signal),
+});
+
+export const machineIsListeningInput: is.Check<types.MachineIsListeningInput> = is.object({
+  port: is.integer(1, 65535),
+  signal: is.optional(is.signal),
+});
+
+export const machineConnectInput: is.Check<types.MachineConnectInput> = is.object({
+  port: is.integer(1, 65535),
+  outgoing: content,
+  signal: is.optional(is.signal),
+});
+
+export const machineListenInput: is.Check<types.MachineListenInput> = is.object({
+  port: is.integer(0, 65535),
+  signal: is.optional(is.signal),
+});
+
+export const machineAcceptInput: is.Check<types.MachineAcceptInput> = is.object({
+  port: is.integer(1, 65535),
+  outgoing: content,
+  signal: is.optional(is.signal),
+});
+
+export const machineUnlistenInput: is.Check<types.MachineUnlistenInput> = is.object({
+  port: is.integer(1, 65535),
+  signal: is.optional(is.signal),
+});
+
+export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
+
+export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
+  format: is.oneOf([1]),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  provider: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  nonce: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  createdAt: is.string,
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  ports: is.array(is.integer(0, 65535), 0),
+  envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
+  prepared: is.boolean,
+});
+
+export const hostSettings: is.Check<types.HostSettings> = is.object({
+  root: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  token: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  scratch: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+});
+
+export const hello: is.Check<types.Hello> = is.object({
+  session: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  received: is.optional(is.integer(0)),
+  graceMs: is.integer(0, 2147483647),
+  baseEnv: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  env: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+});
+
+export const welcome: is.Check<types.Welcome> = is.object({
+  received: is.integer(0),
+  envNames: is.array(is.string, 0),
+});
+
+export const callMessage: is.Check<types.CallMessage> = is.object({
+  operation: is.string,
+  value: is.optional(is.anything),
+  streams: is.optional(is.record(is.string, is.integer(0))),
+});
+
+export const wireError: is.Check<types.WireError> = is.object({
+  code: is.oneOf([
+    'InvalidInput',
+    'Unsupported',
+    'Aborted',
+    'LimitExceeded',
+    'ConnectionLost',
+    'Closed',
+    'Failed',
+    'NotFound',
+    'AlreadyExists',
+    'PermissionDenied',
+    'IsDirectory',
+    'NotDirectory',
+    'NotEmpty',
+    'Unavailable',
+    'Authentication',
+    'Declined',
+    'TemplateFailed',
+  ]),
+  message: is.string,
+  errno: is.optional(is.string),
+});
+
+export const replyMessage: is.Check<types.ReplyMessage> = is.object({
+  error: is.optional(wireError),
+  value: is.optional(is.anything),
+  streams: is.optional(is.record(is.string, is.integer(0))),
+});

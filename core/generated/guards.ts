@@ -1,0 +1,130 @@
+// Generated from spec/ by `npm run generate`. Do not edit.
+
+import type { Guard } from '../validation/guard.ts';
+import * as checks from './checks.ts';
+import type * as types from './types.ts';
+
+export function guardProvider(guard: Guard, target: types.Provider): types.Provider {
+  return {
+    get name() {
+      return target.name;
+    },
+    create: (input = {}) => guard('create', checks.providerCreateInput, input, () => target.create(input)),
+    resume: (input) => guard('resume', checks.providerResumeInput, input, () => target.resume(input)),
+    list: (input = {}) => guard('list', checks.providerListInput, input, () => target.list(input)),
+    stop: (input) => guard('stop', checks.providerStopInput, input, () => target.stop(input)),
+    destroy: (input) => guard('destroy', checks.providerDestroyInput, input, () => target.destroy(input)),
+  };
+}
+
+export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox {
+  return {
+    get id() {
+      return target.id;
+    },
+    get provider() {
+      return target.provider;
+    },
+    get root() {
+      return target.root;
+    },
+    get capabilities() {
+      return target.capabilities;
+    },
+    get ports() {
+      return target.ports;
+    },
+    get missingEnv() {
+      return target.missingEnv;
+    },
+    exec: (input) => guard('exec', checks.execInput, input, () => target.exec(input)),
+    spawn: (input) => guard('spawn', checks.spawnInput, input, () => target.spawn(input)),
+    attach: (input) => guard('attach', checks.attachInput, input, () => target.attach(input), 'detach'),
+    listProcesses: (input = {}) =>
+      guard('listProcesses', checks.listProcessesInput, input, () => target.listProcesses(input), 'detach'),
+    killProcess: (input) =>
+      guard('killProcess', checks.killProcessInput, input, () => target.killProcess(input), 'detach'),
+    readFile: (input) => guard('readFile', checks.readFileInput, input, () => target.readFile(input)),
+    readStream: (input) => guard('readStream', checks.readFileInput, input, () => target.readStream(input)),
+    writeFile: (input) => guard('writeFile', checks.writeFileInput, input, () => target.writeFile(input)),
+    stat: (input) => guard('stat', checks.statInput, input, () => target.stat(input)),
+    listDirectory: (input) =>
+      guard('listDirectory', checks.listDirectoryInput, input, () => target.listDirectory(input)),
+    makeDirectory: (input) =>
+      guard('makeDirectory', checks.makeDirectoryInput, input, () => target.makeDirectory(input)),
+    remove: (input) => guard('remove', checks.removeInput, input, () => target.remove(input)),
+    rename: (input) => guard('rename', checks.renameInput, input, () => target.rename(input)),
+    symlink: (input) => guard('symlink', checks.symlinkInput, input, () => target.symlink(input)),
+    hardLink: (input) => guard('hardLink', checks.hardLinkInput, input, () => target.hardLink(input)),
+    readLink: (input) => guard('readLink', checks.readLinkInput, input, () => target.readLink(input)),
+    realpath: (input) => guard('realpath', checks.realpathInput, input, () => target.realpath(input)),
+    setAttributes: (input) =>
+      guard('setAttributes', checks.setAttributesInput, input, () => target.setAttributes(input)),
+    watch: (input) => guard('watch', checks.watchInput, input, () => target.watch(input), 'watch'),
+    setPorts: (input) => guard('setPorts', checks.setPortsInput, input, () => target.setPorts(input), 'ports'),
+    endpoint: (input) => guard('endpoint', checks.endpointInput, input, () => target.endpoint(input), 'ports'),
+    reverseTunnel: (input) =>
+      guard('reverseTunnel', checks.reverseTunnelInput, input, () => target.reverseTunnel(input), 'reverseTunnels'),
+    setNetworkPolicy: (input) =>
+      guard('setNetworkPolicy', checks.setNetworkPolicyInput, input, () => target.setNetworkPolicy(input)),
+    setRequestTransformations: (input) =>
+      guard(
+        'setRequestTransformations',
+        checks.setRequestTransformationsInput,
+        input,
+        () => target.setRequestTransformations(input),
+        'brokering',
+      ),
+    addRequestTransformations: (input) =>
+      guard(
+        'addRequestTransformations',
+        checks.addRequestTransformationsInput,
+        input,
+        () => target.addRequestTransformations(input),
+        'brokering',
+      ),
+    close: (input = {}) => guard('close', checks.closeInput, input, () => target.close(input)),
+    stop: (input = {}) => guard('stop', checks.stopInput, input, () => target.stop(input)),
+    destroy: (input = {}) => guard('destroy', checks.destroyInput, input, () => target.destroy(input)),
+    [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
+  };
+}
+
+export function guardSandboxProcess(guard: Guard, target: types.SandboxProcess): types.SandboxProcess {
+  return {
+    get id() {
+      return target.id;
+    },
+    get pid() {
+      return target.pid;
+    },
+    get stdout() {
+      return target.stdout;
+    },
+    get stderr() {
+      return target.stderr;
+    },
+    get stdoutOffset() {
+      return target.stdoutOffset;
+    },
+    get stderrOffset() {
+      return target.stderrOffset;
+    },
+    write: (input) => guard('write', checks.processWriteInput, input, () => target.write(input)),
+    closeStdin: (input = {}) =>
+      guard('closeStdin', checks.processCloseStdinInput, input, () => target.closeStdin(input)),
+    wait: (input = {}) => guard('wait', checks.processWaitInput, input, () => target.wait(input)),
+    kill: (input = {}) => guard('kill', checks.processKillInput, input, () => target.kill(input)),
+    [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
+  };
+}
+
+export function guardTunnel(guard: Guard, target: types.Tunnel): types.Tunnel {
+  return {
+    get port() {
+      return target.port;
+    },
+    close: (input = {}) => guard('close', checks.tunnelCloseInput, input, () => target.close(input)),
+    [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
+  };
+}

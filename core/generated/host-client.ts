@@ -1,0 +1,36 @@
+// Generated from spec/machine.ts by `npm run generate`. Do not edit.
+
+import type { Call } from '../host/client/calls.ts';
+import { operations } from './host-operations.ts';
+import type * as types from './types.ts';
+
+export function hostMachine(call: Call): types.Machine {
+  return {
+    readFile: (input) => call(operations.readFile, input),
+    readStream: (input) => call(operations.readStream, input),
+    writeFile: (input) => call(operations.writeFile, input),
+    stat: (input) => call(operations.stat, input),
+    listDirectory: (input) => call(operations.listDirectory, input),
+    makeDirectory: (input) => call(operations.makeDirectory, input),
+    remove: (input) => call(operations.remove, input),
+    rename: (input) => call(operations.rename, input),
+    symlink: (input) => call(operations.symlink, input),
+    hardLink: (input) => call(operations.hardLink, input),
+    readLink: (input) => call(operations.readLink, input),
+    realpath: (input) => call(operations.realpath, input),
+    setAttributes: (input) => call(operations.setAttributes, input),
+    listProcesses: (input = {}) => call(operations.listProcesses, input),
+    killProcess: (input) => call(operations.killProcess, input),
+    run: (input) => call(operations.run, input),
+    start: (input) => call(operations.start, input),
+    follow: (input) => call(operations.follow, input),
+    writeStdin: (input) => call(operations.writeStdin, input),
+    watchChanges: (input) => call(operations.watchChanges, input),
+    isListening: (input) => call(operations.isListening, input),
+    connect: (input) => call(operations.connect, input),
+    listen: (input) => call(operations.listen, input),
+    accept: (input) => call(operations.accept, input),
+    unlisten: (input) => call(operations.unlisten, input),
+    shutdown: (input = {}) => call(operations.shutdown, input),
+  };
+}

@@ -1,0 +1,65 @@
+// Generated from spec/machine.ts by `npm run generate`. Do not edit.
+
+import { type Route, route } from '../host/program/route.ts';
+import { operations } from './host-operations.ts';
+import type * as types from './types.ts';
+
+export interface Handlers {
+  readFile(input: types.ReadFileInput): Promise<Uint8Array>;
+  readStream(input: types.ReadFileInput): Promise<ReadableStream<Uint8Array>>;
+  writeFile(input: types.WriteFileInput): Promise<void>;
+  stat(input: types.StatInput): Promise<types.FileStat>;
+  listDirectory(input: types.ListDirectoryInput): Promise<readonly types.DirectoryEntry[]>;
+  makeDirectory(input: types.MakeDirectoryInput): Promise<void>;
+  remove(input: types.RemoveInput): Promise<void>;
+  rename(input: types.RenameInput): Promise<void>;
+  symlink(input: types.SymlinkInput): Promise<void>;
+  hardLink(input: types.HardLinkInput): Promise<void>;
+  readLink(input: types.ReadLinkInput): Promise<string>;
+  realpath(input: types.RealpathInput): Promise<string>;
+  setAttributes(input: types.SetAttributesInput): Promise<void>;
+  listProcesses(input: types.ListProcessesInput): Promise<readonly types.ProcessSummary[]>;
+  killProcess(input: types.KillProcessInput): Promise<boolean>;
+  run(input: types.ExecInput): Promise<types.RawExecResult>;
+  start(input: types.SpawnInput): Promise<types.RawProcess>;
+  follow(input: types.AttachInput): Promise<types.RawProcess>;
+  writeStdin(input: types.MachineWriteStdinInput): Promise<void>;
+  watchChanges(input: types.WatchInput): Promise<ReadableStream<Uint8Array>>;
+  isListening(input: types.MachineIsListeningInput): Promise<boolean>;
+  connect(input: types.MachineConnectInput): Promise<ReadableStream<Uint8Array>>;
+  listen(input: types.MachineListenInput): Promise<number>;
+  accept(input: types.MachineAcceptInput): Promise<ReadableStream<Uint8Array>>;
+  unlisten(input: types.MachineUnlistenInput): Promise<void>;
+  shutdown(input: types.MachineShutdownInput): Promise<void>;
+}
+
+export function hostRoutes(handlers: Handlers): Map<string, Route> {
+  return new Map([
+    ['readFile', route(operations.readFile, handlers.readFile)],
+    ['readStream', route(operations.readStream, handlers.readStream)],
+    ['writeFile', route(operations.writeFile, handlers.writeFile)],
+    ['stat', route(operations.stat, handlers.stat)],
+    ['listDirectory', route(operations.listDirectory, handlers.listDirectory)],
+    ['makeDirectory', route(operations.makeDirectory, handlers.makeDirectory)],
+    ['remove', route(operations.remove, handlers.remove)],
+    ['rename', route(operations.rename, handlers.rename)],
+    ['symlink', route(operations.symlink, handlers.symlink)],
+    ['hardLink', route(operations.hardLink, handlers.hardLink)],
+    ['readLink', route(operations.readLink, handlers.readLink)],
+    ['realpath', route(operations.realpath, handlers.realpath)],
+    ['setAttributes', route(operations.setAttributes, handlers.setAttributes)],
+    ['listProcesses', route(operations.listProcesses, handlers.listProcesses)],
+    ['killProcess', route(operations.killProcess, handlers.killProcess)],
+    ['run', route(operations.run, handlers.run)],
+    ['start', route(operations.start, handlers.start)],
+    ['follow', route(operations.follow, handlers.follow)],
+    ['writeStdin', route(operations.writeStdin, handlers.writeStdin)],
+    ['watchChanges', route(operations.watchChanges, handlers.watchChanges)],
+    ['isListening', route(operations.isListening, handlers.isListening)],
+    ['connect', route(operations.connect, handlers.connect)],
+    ['listen', route(operations.listen, handlers.listen)],
+    ['accept', route(operations.accept, handlers.accept)],
+    ['unlisten', route(operations.unlisten, handlers.unlisten)],
+    ['shutdown', route(operations.shutdown, handlers.shutdown)],
+  ]);
+}

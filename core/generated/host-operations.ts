@@ -1,0 +1,169 @@
+// Generated from spec/machine.ts by `npm run generate`. Do not edit.
+
+import type { WireOperation } from '../host/wire/payload.ts';
+import * as is from '../validation/is.ts';
+import * as checks from './checks.ts';
+import type * as types from './types.ts';
+
+interface Operations {
+  readFile: WireOperation<types.ReadFileInput, Uint8Array>;
+  readStream: WireOperation<types.ReadFileInput, ReadableStream<Uint8Array>>;
+  writeFile: WireOperation<types.WriteFileInput, void>;
+  stat: WireOperation<types.StatInput, types.FileStat>;
+  listDirectory: WireOperation<types.ListDirectoryInput, readonly types.DirectoryEntry[]>;
+  makeDirectory: WireOperation<types.MakeDirectoryInput, void>;
+  remove: WireOperation<types.RemoveInput, void>;
+  rename: WireOperation<types.RenameInput, void>;
+  symlink: WireOperation<types.SymlinkInput, void>;
+  hardLink: WireOperation<types.HardLinkInput, void>;
+  readLink: WireOperation<types.ReadLinkInput, string>;
+  realpath: WireOperation<types.RealpathInput, string>;
+  setAttributes: WireOperation<types.SetAttributesInput, void>;
+  listProcesses: WireOperation<types.ListProcessesInput, readonly types.ProcessSummary[]>;
+  killProcess: WireOperation<types.KillProcessInput, boolean>;
+  run: WireOperation<types.ExecInput, types.RawExecResult>;
+  start: WireOperation<types.SpawnInput, types.RawProcess>;
+  follow: WireOperation<types.AttachInput, types.RawProcess>;
+  writeStdin: WireOperation<types.MachineWriteStdinInput, void>;
+  watchChanges: WireOperation<types.WatchInput, ReadableStream<Uint8Array>>;
+  isListening: WireOperation<types.MachineIsListeningInput, boolean>;
+  connect: WireOperation<types.MachineConnectInput, ReadableStream<Uint8Array>>;
+  listen: WireOperation<types.MachineListenInput, number>;
+  accept: WireOperation<types.MachineAcceptInput, ReadableStream<Uint8Array>>;
+  unlisten: WireOperation<types.MachineUnlistenInput, void>;
+  shutdown: WireOperation<types.MachineShutdownInput, void>;
+}
+
+export const operations: Operations = {
+  readFile: {
+    name: 'readFile',
+    input: { check: checks.readFileInput, attachments: {} },
+    output: { check: is.bytes, attachments: { '': 'bytes' } },
+  },
+  readStream: {
+    name: 'readStream',
+    input: { check: checks.readFileInput, attachments: {} },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  writeFile: {
+    name: 'writeFile',
+    input: { check: checks.writeFileInput, attachments: { content: 'stream' } },
+    output: { check: is.nothing, attachments: {} },
+  },
+  stat: {
+    name: 'stat',
+    input: { check: checks.statInput, attachments: {} },
+    output: { check: checks.fileStat, attachments: {} },
+  },
+  listDirectory: {
+    name: 'listDirectory',
+    input: { check: checks.listDirectoryInput, attachments: {} },
+    output: { check: is.array(checks.directoryEntry, 0), attachments: {} },
+  },
+  makeDirectory: {
+    name: 'makeDirectory',
+    input: { check: checks.makeDirectoryInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  remove: {
+    name: 'remove',
+    input: { check: checks.removeInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  rename: {
+    name: 'rename',
+    input: { check: checks.renameInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  symlink: {
+    name: 'symlink',
+    input: { check: checks.symlinkInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  hardLink: {
+    name: 'hardLink',
+    input: { check: checks.hardLinkInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  readLink: {
+    name: 'readLink',
+    input: { check: checks.readLinkInput, attachments: {} },
+    output: { check: is.string, attachments: {} },
+  },
+  realpath: {
+    name: 'realpath',
+    input: { check: checks.realpathInput, attachments: {} },
+    output: { check: is.string, attachments: {} },
+  },
+  setAttributes: {
+    name: 'setAttributes',
+    input: { check: checks.setAttributesInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  listProcesses: {
+    name: 'listProcesses',
+    input: { check: checks.listProcessesInput, attachments: {} },
+    output: { check: is.array(checks.processSummary, 0), attachments: {} },
+  },
+  killProcess: {
+    name: 'killProcess',
+    input: { check: checks.killProcessInput, attachments: {} },
+    output: { check: is.boolean, attachments: {} },
+  },
+  run: {
+    name: 'run',
+    input: { check: checks.execInput, attachments: { stdin: 'stream' } },
+    output: { check: checks.rawExecResult, attachments: { stdout: 'bytes', stderr: 'bytes' } },
+  },
+  start: {
+    name: 'start',
+    input: { check: checks.spawnInput, attachments: { stdin: 'stream' } },
+    output: { check: checks.rawProcess, attachments: { stdout: 'stream', stderr: 'stream', exit: 'stream' } },
+  },
+  follow: {
+    name: 'follow',
+    input: { check: checks.attachInput, attachments: {} },
+    output: { check: checks.rawProcess, attachments: { stdout: 'stream', stderr: 'stream', exit: 'stream' } },
+  },
+  writeStdin: {
+    name: 'writeStdin',
+    input: { check: checks.machineWriteStdinInput, attachments: { content: 'stream' } },
+    output: { check: is.nothing, attachments: {} },
+  },
+  watchChanges: {
+    name: 'watchChanges',
+    input: { check: checks.watchInput, attachments: {} },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  isListening: {
+    name: 'isListening',
+    input: { check: checks.machineIsListeningInput, attachments: {} },
+    output: { check: is.boolean, attachments: {} },
+  },
+  connect: {
+    name: 'connect',
+    input: { check: checks.machineConnectInput, attachments: { outgoing: 'stream' } },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  listen: {
+    name: 'listen',
+    input: { check: checks.machineListenInput, attachments: {} },
+    output: { check: is.integer(1, 65535), attachments: {} },
+  },
+  accept: {
+    name: 'accept',
+    input: { check: checks.machineAcceptInput, attachments: { outgoing: 'stream' } },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+    background: true,
+  },
+  unlisten: {
+    name: 'unlisten',
+    input: { check: checks.machineUnlistenInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  shutdown: {
+    name: 'shutdown',
+    input: { check: checks.machineShutdownInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+};

@@ -1,0 +1,884 @@
+// Generated from spec/ by `npm run generate`. Do not edit.
+
+import type { ResultAsync } from 'neverthrow';
+import type { SandboxError } from '../errors/sandbox-error.ts';
+/** Makes sandboxes and finds them again. */
+export interface Provider {
+  /** Its kind, such as `local`. */
+  readonly name: string;
+  /** Creates a sandbox. If that fails or is aborted, nothing is left. */
+  create(input?: ProviderCreateInput): ResultAsync<Sandbox, SandboxError>;
+  /** Opens a sandbox, running or stopped, from any process. */
+  resume(input: ProviderResumeInput): ResultAsync<Sandbox, SandboxError>;
+  /** Lists the sandboxes, sorted by id. */
+  list(input?: ProviderListInput): ResultAsync<readonly SandboxSummary[], SandboxError>;
+  /** Stops a sandbox without opening it. */
+  stop(input: ProviderStopInput): ResultAsync<void, SandboxError>;
+  /** Destroys a sandbox without opening it, also one whose `create` never finished. */
+  destroy(input: ProviderDestroyInput): ResultAsync<void, SandboxError>;
+}
+
+/** A place to run commands and keep files. Disposing: Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id. */
+export interface Sandbox extends AsyncDisposable {
+  /** What `resume` finds it by. */
+  readonly id: string;
+  /** The name of its provider. */
+  readonly provider: string;
+  /** Its working directory, which relative paths resolve against. */
+  readonly root: string;
+  /** What it can do. */
+  readonly capabilities: Capabilities;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  /** Variables that it was given once and has no value for now. */
+  readonly missingEnv: readonly string[];
+  /** Runs a command to its end. Aborting ends it and all that it started. */
+  exec(input: ExecInput): ResultAsync<ExecResult, SandboxError>;
+  /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
+  spawn(input: SpawnInput): ResultAsync<SandboxProcess, SandboxError>;
+  /** Picks up a detached process, replaying its output from an offset. */
+  attach(input: AttachInput): ResultAsync<SandboxProcess, SandboxError>;
+  /** Lists detached processes, running and lately finished, whoever started them. */
+  listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
+  /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
+  killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
+  /** Reads a file, or a range of it, into memory. */
+  readFile(input: ReadFileInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
+  readStream(input: ReadFileInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Writes a file. By default the old content stays until the new is complete. */
+  writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
+  /** Describes a path. */
+  stat(input: StatInput): ResultAsync<FileStat, SandboxError>;
+  /** Lists a directory, sorted by name. */
+  listDirectory(input: ListDirectoryInput): ResultAsync<readonly DirectoryEntry[], SandboxError>;
+  /** Creates a directory. */
+  makeDirectory(input: MakeDirectoryInput): ResultAsync<void, SandboxError>;
+  /** Removes a file, a link or a directory. It never follows a link. */
+  remove(input: RemoveInput): ResultAsync<void, SandboxError>;
+  /** Moves a path within one file system, replacing a file at the destination. */
+  rename(input: RenameInput): ResultAsync<void, SandboxError>;
+  /** Creates a symbolic link. */
+  symlink(input: SymlinkInput): ResultAsync<void, SandboxError>;
+  /** Gives a file a second name. */
+  hardLink(input: HardLinkInput): ResultAsync<void, SandboxError>;
+  /** Reads what a symbolic link points to. */
+  readLink(input: ReadLinkInput): ResultAsync<string, SandboxError>;
+  /** Resolves every link in a path. */
+  realpath(input: RealpathInput): ResultAsync<string, SandboxError>;
+  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  setAttributes(input: SetAttributesInput): ResultAsync<void, SandboxError>;
+  /** Reports changes to a file or a directory, from when it returns until the stream is cancelled. */
+  watch(input: WatchInput): ResultAsync<ReadableStream<WatchEvent>, SandboxError>;
+  /** Replaces the exposed ports, and closes the endpoints of those left out. */
+  setPorts(input: SetPortsInput): ResultAsync<void, SandboxError>;
+  /** Makes an exposed port reachable from the caller, for as long as this handle is open. */
+  endpoint(input: EndpointInput): ResultAsync<Endpoint, SandboxError>;
+  /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
+  reverseTunnel(input: ReverseTunnelInput): ResultAsync<Tunnel, SandboxError>;
+  /** Restricts outbound connections. Without the `networkPolicy` capability only `allow-all` is accepted. */
+  setNetworkPolicy(input: SetNetworkPolicyInput): ResultAsync<void, SandboxError>;
+  /** Replaces all request transformations. */
+  setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
+  /** Adds request transformations. One with the same `match` as an earlier one replaces it. */
+  addRequestTransformations(input: AddRequestTransformationsInput): ResultAsync<void, SandboxError>;
+  /** Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on. */
+  close(input?: CloseInput): ResultAsync<void, SandboxError>;
+  /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
+  stop(input?: StopInput): ResultAsync<void, SandboxError>;
+  /** Stops the sandbox and removes what Sandbay created for it. It can be repeated. */
+  destroy(input?: DestroyInput): ResultAsync<void, SandboxError>;
+}
+
+/** A command that `spawn` started. Disposing: Kills it, unless it is detached. */
+export interface SandboxProcess extends AsyncDisposable {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  readonly stdout: ReadableStream<Uint8Array>;
+  /** Its standard error, likewise. */
+  readonly stderr: ReadableStream<Uint8Array>;
+  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  readonly stdoutOffset: number;
+  /** The same for `stderr`. */
+  readonly stderrOffset: number;
+  /** Writes to its standard input. Writes arrive in the order of the calls. */
+  write(input: ProcessWriteInput): ResultAsync<void, SandboxError>;
+  /** Ends its standard input, after earlier writes. */
+  closeStdin(input?: ProcessCloseStdinInput): ResultAsync<void, SandboxError>;
+  /** Waits for it to end. It can be called at any time, and again. */
+  wait(input?: ProcessWaitInput): ResultAsync<Exit, SandboxError>;
+  /** Ends it and all that it started, and returns once they are gone. */
+  kill(input?: ProcessKillInput): ResultAsync<void, SandboxError>;
+}
+
+/** A listener in the sandbox that leads to a server on the caller’s side. Disposing: Closes it. */
+export interface Tunnel extends AsyncDisposable {
+  /** Its port on the sandbox’s `127.0.0.1`. */
+  readonly port: number;
+  /** Stops listening and ends its connections. */
+  close(input?: TunnelCloseInput): ResultAsync<void, SandboxError>;
+}
+
+/** The operations that run inside a sandbox. */
+export interface Machine {
+  /** Reads a file, or a range of it, into memory. */
+  readFile(input: ReadFileInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
+  readStream(input: ReadFileInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Writes a file. By default the old content stays until the new is complete. */
+  writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
+  /** Describes a path. */
+  stat(input: StatInput): ResultAsync<FileStat, SandboxError>;
+  /** Lists a directory, sorted by name. */
+  listDirectory(input: ListDirectoryInput): ResultAsync<readonly DirectoryEntry[], SandboxError>;
+  /** Creates a directory. */
+  makeDirectory(input: MakeDirectoryInput): ResultAsync<void, SandboxError>;
+  /** Removes a file, a link or a directory. It never follows a link. */
+  remove(input: RemoveInput): ResultAsync<void, SandboxError>;
+  /** Moves a path within one file system, replacing a file at the destination. */
+  rename(input: RenameInput): ResultAsync<void, SandboxError>;
+  /** Creates a symbolic link. */
+  symlink(input: SymlinkInput): ResultAsync<void, SandboxError>;
+  /** Gives a file a second name. */
+  hardLink(input: HardLinkInput): ResultAsync<void, SandboxError>;
+  /** Reads what a symbolic link points to. */
+  readLink(input: ReadLinkInput): ResultAsync<string, SandboxError>;
+  /** Resolves every link in a path. */
+  realpath(input: RealpathInput): ResultAsync<string, SandboxError>;
+  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  setAttributes(input: SetAttributesInput): ResultAsync<void, SandboxError>;
+  /** Lists detached processes, running and lately finished, whoever started them. */
+  listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
+  /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
+  killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
+  /** Runs a command to its end. Aborting ends it and all that it started. */
+  run(input: ExecInput): ResultAsync<RawExecResult, SandboxError>;
+  /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
+  start(input: SpawnInput): ResultAsync<RawProcess, SandboxError>;
+  /** Picks up a detached process, replaying its output from an offset. */
+  follow(input: AttachInput): ResultAsync<RawProcess, SandboxError>;
+  /** Writes to a process’s standard input, or without `content` ends it. */
+  writeStdin(input: MachineWriteStdinInput): ResultAsync<void, SandboxError>;
+  /** Like `watch`, with each chunk one event as JSON. */
+  watchChanges(input: WatchInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Tells whether a server has bound a port. */
+  isListening(input: MachineIsListeningInput): ResultAsync<boolean, SandboxError>;
+  /** Connects to a port on loopback, and gives the bytes that come back. */
+  connect(input: MachineConnectInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Listens on loopback until `unlisten` or the session’s end, and gives the port. */
+  listen(input: MachineListenInput): ResultAsync<number, SandboxError>;
+  /** Waits for the next connection. The caller asks, so a host can never open one unasked. */
+  accept(input: MachineAcceptInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Stops listening. */
+  unlisten(input: MachineUnlistenInput): ResultAsync<void, SandboxError>;
+  /** Ends every process of the sandbox, then the host. */
+  shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
+}
+
+/** The options of `local`. */
+export interface LocalOptions {
+  /** Where sandboxes are kept. Default: `sandbay` in the user’s state directory. */
+  readonly directory?: string | undefined;
+  /** An existing directory for new sandboxes to work in. It is never deleted. */
+  readonly root?: string | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+}
+
+/** What to do to a new sandbox before it is used. */
+export interface Template {
+  /** What error messages call it. */
+  readonly name?: string | undefined;
+  /** Changes whenever the effect of `prepare` does. */
+  readonly identity?: string | undefined;
+  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. */
+  readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown;
+}
+
+/** Where a sandbox may connect to. */
+export interface NetworkPolicy {
+  /** Everywhere, nowhere, or what the lists allow. */
+  readonly mode: 'allow-all' | 'deny-all' | 'custom';
+  /** With `custom`: host names, which may start with `*.`. */
+  readonly allowedHosts?: readonly string[] | undefined;
+  /** Address ranges to allow. */
+  readonly allowedCIDRs?: readonly string[] | undefined;
+  /** Address ranges to refuse, whatever allows them. */
+  readonly deniedCIDRs?: readonly string[] | undefined;
+}
+
+export interface ProviderCreateInput {
+  /** Its id. Default: a UUID. */
+  readonly id?: string | undefined;
+  /** Variables for every command. The values are held in memory only. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports?: readonly number[] | undefined;
+  /** Runs before `create` returns. */
+  readonly template?: Template | undefined;
+  /** Applies once the template has run. */
+  readonly network?: NetworkPolicy | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProviderResumeInput {
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** Variables to set, such as those that a stop made it forget. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProviderListInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A sandbox that exists. */
+export interface SandboxSummary {
+  /** Its id. */
+  readonly id: string;
+  /** `preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release. */
+  readonly status: 'running' | 'stopped' | 'preparing' | 'unreadable';
+  /** Its working directory. */
+  readonly root?: string | undefined;
+  /** When it was created, in ISO 8601. */
+  readonly createdAt?: string | undefined;
+}
+
+export interface ProviderStopInput {
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProviderDestroyInput {
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a sandbox can really do. An operation without its capability returns `Unsupported`. */
+export interface Capabilities {
+  /** Commands and file calls cannot reach the rest of the machine. */
+  readonly isolation: boolean;
+  /** Processes can outlive their caller, and another caller can list, attach to and kill them. */
+  readonly detach: boolean;
+  /** Changes to files arrive as events. */
+  readonly watch: boolean;
+  /** A server in the sandbox can be reached from the caller. */
+  readonly ports: boolean;
+  /** A server on the caller’s side can be reached from the sandbox. */
+  readonly reverseTunnels: boolean;
+  /** Outbound connections can be restricted. */
+  readonly networkPolicy: boolean;
+  /** Credentials can be added to requests after they leave the sandbox. */
+  readonly brokering: boolean;
+}
+
+/** Bytes to send: text (as UTF-8), a buffer, or a stream of any length. */
+export type Content = string | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export interface ExecInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** Its standard input. Default: closed. */
+  readonly stdin?: Content | undefined;
+  /** How much to keep of each output. Default: 16 MiB. */
+  readonly maxOutputBytes?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A finished command. One that failed is a result too, not an error. */
+export interface ExecResult {
+  /** How it ended. */
+  readonly outcome: 'exited' | 'signaled' | 'timedOut';
+  /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode: number;
+  /** The signal that ended it, such as `SIGKILL`. */
+  readonly signal?: string | undefined;
+  /** Whether the middle of an output was left out. A line in its place says how much. */
+  readonly truncated: boolean;
+  /** How long it ran. */
+  readonly durationMs: number;
+  /** Its standard output, as UTF-8. */
+  readonly stdout: string;
+  /** Its standard error, as UTF-8. */
+  readonly stderr: string;
+}
+
+export interface SpawnInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** All of its standard input. Default: open, for `write`. */
+  readonly stdin?: Content | undefined;
+  /** Keep it running when this caller is gone. Default: false. */
+  readonly detached?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface AttachInput {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** How many bytes of standard output were already read. Default: 0. */
+  readonly stdoutOffset?: number | undefined;
+  /** The same for standard error. */
+  readonly stderrOffset?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ListProcessesInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** How a process ended. */
+export interface Exit {
+  /** How it ended. */
+  readonly outcome: 'exited' | 'signaled' | 'timedOut';
+  /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode: number;
+  /** The signal that ended it, such as `SIGKILL`. */
+  readonly signal?: string | undefined;
+}
+
+/** A detached process. */
+export interface ProcessSummary {
+  /** What `attach` and `killProcess` take. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** What it runs, for display. */
+  readonly command: string;
+  /** When it started, in ISO 8601. */
+  readonly startedAt: string;
+  /** How it ended. Absent while it runs. */
+  readonly exit?: Exit | undefined;
+}
+
+export interface KillProcessInput {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** The first signal. Default: `SIGTERM`. */
+  readonly killSignal?: string | undefined;
+  /** How long to wait before `SIGKILL`. Default: 2000. */
+  readonly graceMs?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ReadFileInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** The first byte to read. Default: 0. */
+  readonly offset?: number | undefined;
+  /** The most bytes to read. Default: to the end. */
+  readonly length?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface WriteFileInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** What to write. */
+  readonly content: Content;
+  /** `replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists. */
+  readonly strategy?: ('replace' | 'inPlace' | 'append' | 'create') | undefined;
+  /** With `inPlace`: where to write, keeping the rest of the file. */
+  readonly offset?: number | undefined;
+  /** The permissions of a file that this call creates, before the umask. */
+  readonly mode?: number | undefined;
+  /** Create missing parent directories. Default: true. */
+  readonly parents?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface StatInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Describe what a symlink points to. Default: true. */
+  readonly follow?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** The kind of a directory entry. */
+export type FileType = 'file' | 'directory' | 'symlink' | 'fifo' | 'socket' | 'blockDevice' | 'characterDevice';
+
+/** What the file system records of a path. */
+export interface FileStat {
+  /** Its kind. */
+  readonly type: FileType;
+  /** Its length in bytes. */
+  readonly size: number;
+  /** Its permission and type bits. */
+  readonly mode: number;
+  /** Its owner. */
+  readonly uid: number;
+  /** Its group. */
+  readonly gid: number;
+  /** When it was last read, in milliseconds since 1970. */
+  readonly atimeMs: number;
+  /** When its content last changed. */
+  readonly mtimeMs: number;
+}
+
+export interface ListDirectoryInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** One entry of a directory. */
+export interface DirectoryEntry {
+  /** Its name. */
+  readonly name: string;
+  /** Its kind. Links are not followed. */
+  readonly type: FileType;
+}
+
+export interface MakeDirectoryInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Create its parents too, and accept that it exists. Default: false. */
+  readonly recursive?: boolean | undefined;
+  /** Its permissions, before the umask. */
+  readonly mode?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface RemoveInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Allow a directory, and remove all that it holds. Default: false. */
+  readonly recursive?: boolean | undefined;
+  /** Accept that the path is missing. Default: false. */
+  readonly force?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface RenameInput {
+  /** The path to move. */
+  readonly from: string;
+  /** Its new path. */
+  readonly to: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SymlinkInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** What the link points to, stored as given. */
+  readonly target: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface HardLinkInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** The existing file. */
+  readonly target: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ReadLinkInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface RealpathInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SetAttributesInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Its permissions. */
+  readonly mode?: number | undefined;
+  /** Its owner. */
+  readonly uid?: number | undefined;
+  /** Its group. */
+  readonly gid?: number | undefined;
+  /** When it was last read, in milliseconds since 1970. */
+  readonly atimeMs?: number | undefined;
+  /** When its content last changed. */
+  readonly mtimeMs?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface WatchInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** Watch subdirectories too. Default: false. */
+  readonly recursive?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A change under a watched path. */
+export interface WatchEvent {
+  /** What happened. */
+  readonly type: 'create' | 'update' | 'remove';
+  /** The absolute path that it happened to. */
+  readonly path: string;
+}
+
+export interface SetPortsInput {
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface EndpointInput {
+  /** The port in the sandbox. */
+  readonly port: number;
+  /** The URL’s scheme. Bytes pass unchanged whichever it is. Default: `http`. */
+  readonly protocol?: ('http' | 'https' | 'ws' | 'wss' | 'tcp') | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A loopback listener on the caller’s side that leads to a port of the sandbox. */
+export interface Endpoint {
+  /** Its URL, with no path or query. */
+  readonly url: string;
+  /** Its port on `127.0.0.1`. */
+  readonly port: number;
+}
+
+export interface ReverseTunnelInput {
+  /** The server’s port. */
+  readonly port: number;
+  /** The server’s host. Default: `127.0.0.1`. */
+  readonly host?: string | undefined;
+  /** The port to listen on in the sandbox. Default: a free one. */
+  readonly sandboxPort?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SetNetworkPolicyInput {
+  /** The new policy. */
+  readonly policy: NetworkPolicy;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A test of a piece of text. */
+export interface Matcher {
+  /** It is this. */
+  readonly exact?: string | undefined;
+  /** It starts with this. */
+  readonly startsWith?: string | undefined;
+  /** It matches this regular expression. */
+  readonly regex?: string | undefined;
+}
+
+/** A test that some header or query parameter must pass. */
+export interface PairMatcher {
+  /** Its name. */
+  readonly key?: Matcher | undefined;
+  /** Its value. */
+  readonly value?: Matcher | undefined;
+}
+
+/** Which requests a transformation applies to. */
+export interface RequestMatch {
+  /** The host. */
+  readonly host: string;
+  /** The path. */
+  readonly path?: Matcher | undefined;
+  /** The methods. */
+  readonly method?: readonly string[] | undefined;
+  /** Query parameters. */
+  readonly queryString?: readonly PairMatcher[] | undefined;
+  /** Headers. */
+  readonly headers?: readonly PairMatcher[] | undefined;
+}
+
+/** Headers to set on matching requests once they have left the sandbox. */
+export interface RequestTransformation {
+  /** The requests. */
+  readonly match: RequestMatch;
+  /** The headers to set. */
+  readonly transform: { readonly headers: Readonly<Record<string, string>> };
+}
+
+export interface SetRequestTransformationsInput {
+  /** The rules. */
+  readonly transformations: readonly RequestTransformation[];
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface AddRequestTransformationsInput {
+  /** The rules. */
+  readonly transformations: readonly RequestTransformation[];
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CloseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface StopInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface DestroyInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProcessWriteInput {
+  /** What to write. */
+  readonly content: Content;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProcessCloseStdinInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProcessWaitInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProcessKillInput {
+  /** The first signal. Default: `SIGTERM`. */
+  readonly killSignal?: string | undefined;
+  /** How long to wait before `SIGKILL`. Default: 2000. */
+  readonly graceMs?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface TunnelCloseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A finished command, with its output as bytes. */
+export interface RawExecResult {
+  /** How it ended. */
+  readonly outcome: 'exited' | 'signaled' | 'timedOut';
+  /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode: number;
+  /** The signal that ended it, such as `SIGKILL`. */
+  readonly signal?: string | undefined;
+  /** Whether the middle of an output was left out. A line in its place says how much. */
+  readonly truncated: boolean;
+  /** How long it ran. */
+  readonly durationMs: number;
+  readonly stdout: Uint8Array;
+  readonly stderr: Uint8Array;
+}
+
+/** A started process. */
+export interface RawProcess {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  readonly stdout: ReadableStream<Uint8Array>;
+  /** Its standard error, likewise. */
+  readonly stderr: ReadableStream<Uint8Array>;
+  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  readonly stdoutOffset: number;
+  /** The same for `stderr`. */
+  readonly stderrOffset: number;
+  /** One chunk, an `Exit` as JSON, sent when it ends. */
+  readonly exit: ReadableStream<Uint8Array>;
+}
+
+export interface MachineWriteStdinInput {
+  readonly id: string;
+  /** What to write. */
+  readonly content?: Content | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineIsListeningInput {
+  readonly port: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineConnectInput {
+  readonly port: number;
+  /** The bytes to send over the connection. */
+  readonly outgoing: Content;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineListenInput {
+  readonly port: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineAcceptInput {
+  /** The port that `listen` gave. */
+  readonly port: number;
+  /** The bytes to send over the connection. */
+  readonly outgoing: Content;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineUnlistenInput {
+  /** The port that `listen` gave. */
+  readonly port: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineShutdownInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** The content of `sandbox.json`. */
+export interface SandboxRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** The provider that created it. No other opens it. */
+  readonly provider: string;
+  /** Tells it from an earlier sandbox with the same id. */
+  readonly nonce: string;
+  /** When it was created, in ISO 8601. */
+  readonly createdAt: string;
+  /** The existing directory that it wraps. */
+  readonly root?: string | undefined;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  /** The names of its variables, never their values. */
+  readonly envNames: readonly string[];
+  /** False until its template has finished. */
+  readonly prepared: boolean;
+}
+
+/** What a host is started with. */
+export interface HostSettings {
+  readonly root: string;
+  /** Marks the sandbox’s processes. */
+  readonly token: string;
+  /** A private directory for the host’s own files. */
+  readonly scratch: string;
+}
+
+/** The caller’s first frame on a pipe. */
+export interface Hello {
+  /** Names this caller across reconnects. */
+  readonly session: string;
+  /** Present on a reconnect: how many frames have arrived. */
+  readonly received?: number | undefined;
+  /** How long the session outlives a broken pipe. */
+  readonly graceMs: number;
+  /** Variables for this session’s commands. */
+  readonly baseEnv: Readonly<Record<string, string>>;
+  /** Variables for the host to hold for every session. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** The host’s first frame on a pipe. */
+export interface Welcome {
+  /** How many frames of this session have arrived, so that the rest are sent again. */
+  readonly received: number;
+  readonly envNames: readonly string[];
+}
+
+/** A request. */
+export interface CallMessage {
+  readonly operation: string;
+  /** The JSON part. */
+  readonly value?: unknown | undefined;
+  /** The stream that carries each field of bytes. */
+  readonly streams?: Readonly<Record<string, number>> | undefined;
+}
+
+/** A failure, as it crosses the wire. */
+export interface WireError {
+  readonly code:
+    | 'InvalidInput'
+    | 'Unsupported'
+    | 'Aborted'
+    | 'LimitExceeded'
+    | 'ConnectionLost'
+    | 'Closed'
+    | 'Failed'
+    | 'NotFound'
+    | 'AlreadyExists'
+    | 'PermissionDenied'
+    | 'IsDirectory'
+    | 'NotDirectory'
+    | 'NotEmpty'
+    | 'Unavailable'
+    | 'Authentication'
+    | 'Declined'
+    | 'TemplateFailed';
+  readonly message: string;
+  /** The operating system’s name for it. */
+  readonly errno?: string | undefined;
+}
+
+/** The answer to a request. */
+export interface ReplyMessage {
+  readonly error?: WireError | undefined;
+  /** The JSON part. */
+  readonly value?: unknown | undefined;
+  /** The stream that carries each field of bytes. */
+  readonly streams?: Readonly<Record<string, number>> | undefined;
+}

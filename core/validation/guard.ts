@@ -1,0 +1,45 @@
+import type { Capability } from '../../spec/capabilities.ts';
+import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import type { Capabilities } from '../generated/types.ts';
+import { invalidInput } from './explain.ts';
+import type { Check } from './is.ts';
+
+/** Stands between a user and an operation: checks the call first, and lets no exception out. */
+export type Guard = <Input extends { readonly signal?: AbortSignal | undefined }, Output>(
+  operation: string,
+  check: Check<Input>,
+  input: Input,
+  run: () => Fallible<Output>,
+  capability?: Capability,
+) => Fallible<Output>;
+
+interface Subject {
+  readonly provider: string;
+  readonly capabilities: Capabilities;
+}
+
+export const unsupported = (provider: string, capability: Capability): SandboxError =>
+  new SandboxError(
+    'Unsupported',
+    `This ${provider} sandbox does not have the \`${capability}\` capability. Check \`capabilities\` first, or use a provider that has it.`,
+    { details: { capability } },
+  );
+
+// A copy, because one failure, such as a lost connection, can answer many calls.
+const during = (operation: string, { code, message, retryable, details, cause }: SandboxError): SandboxError =>
+  new SandboxError(code, message, { operation, retryable, details, cause });
+
+export const guardFor =
+  (subject?: Subject): Guard =>
+  (operation, check, input, run, capability) =>
+    attempt(() => {
+      const problem = check(input);
+      if (problem) throw invalidInput(operation, problem);
+      if (capability && subject?.capabilities[capability] === false) throw unsupported(subject.provider, capability);
+      checkAborted(input.signal);
+      return unwrap(run());
+    }).mapErr((error) => during(operation, error));
+
+/** For handles whose operations need no capability. */
+export const guard: Guard = guardFor();

@@ -1,0 +1,11 @@
+export const capabilities = {
+  isolation: 'Commands and file calls cannot reach the rest of the machine.',
+  detach: 'Processes can outlive their caller, and another caller can list, attach to and kill them.',
+  watch: 'Changes to files arrive as events.',
+  ports: 'A server in the sandbox can be reached from the caller.',
+  reverseTunnels: 'A server on the caller’s side can be reached from the sandbox.',
+  networkPolicy: 'Outbound connections can be restricted.',
+  brokering: 'Credentials can be added to requests after they leave the sandbox.',
+} as const;
+
+export type Capability = keyof typeof capabilities;

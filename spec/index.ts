@@ -1,0 +1,29 @@
+import type { TSchema } from 'typebox';
+import { machine } from './machine.ts';
+import { WatchEvent } from './operations/files.ts';
+import { tunnel } from './operations/ports.ts';
+import { sandboxProcess } from './operations/processes.ts';
+import { provider, providerConstructors, SandboxRecord } from './provider.ts';
+import { sandbox } from './sandbox.ts';
+import type { Constructor, Handle } from './schema.ts';
+import { wireMessages } from './wire.ts';
+
+export interface Spec {
+  constructors: Record<string, Constructor>;
+  /** What users hold. */
+  handles: Handle[];
+  /** What crosses the wire. */
+  machine: Handle;
+  /** Formats on disk, which every later release must read. */
+  stored: TSchema[];
+  /** Other data that needs a type and a check. */
+  internal: TSchema[];
+}
+
+export const spec: Spec = {
+  constructors: { ...providerConstructors },
+  handles: [provider, sandbox, sandboxProcess, tunnel],
+  machine,
+  stored: [SandboxRecord],
+  internal: [...wireMessages, WatchEvent],
+};

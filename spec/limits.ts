@@ -1,0 +1,28 @@
+const MiB = 1024 * 1024;
+
+export const limits = {
+  frameBytes: 16 * MiB,
+  wholeFileBytes: 256 * MiB,
+  defaultOutputBytes: 16 * MiB,
+  outputBytes: 128 * MiB,
+  replayBytes: MiB,
+  processes: 1024,
+  finishedProcesses: 64,
+  uncollectedExitMs: 10 * 60_000,
+  tunnelConnections: 1024,
+  pendingEvents: 16_384,
+} as const;
+
+export const limitDescriptions: Record<keyof typeof limits, string> = {
+  frameBytes: 'One call’s options, or one answer such as a directory listing. File content and output do not count.',
+  wholeFileBytes: 'One `readFile`. `readStream` and `writeFile` have no limit.',
+  defaultOutputBytes: 'What `exec` keeps of each output stream by default. Past it, the head and the tail are kept.',
+  outputBytes: 'The largest `maxOutputBytes`.',
+  replayBytes: 'What is kept of each output stream of a spawned process, for `attach`.',
+  processes: 'Commands running at once in one sandbox. Their children do not count.',
+  finishedProcesses: 'Finished detached processes that can still be listed and attached to. The oldest goes first.',
+  uncollectedExitMs:
+    'How long an otherwise idle sandbox keeps the result of a detached process that no caller saw end.',
+  tunnelConnections: 'Open connections through one reverse tunnel. Further ones wait.',
+  pendingEvents: 'Unread events of one `watch`. Past it, the stream fails.',
+};

@@ -1,0 +1,68 @@
+import Type from 'typebox';
+import { fileOperations, watch } from './operations/files.ts';
+import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
+import { ByteStream, Bytes, Content, field, type Handle, named, optional, shape } from './schema.ts';
+import { Id, Port, PortOrAny } from './values.ts';
+
+const RawExecResult = named(
+  'RawExecResult',
+  'A finished command, with its output as bytes.',
+  shape({ ...execFields, stdout: Bytes, stderr: Bytes }),
+);
+
+const RawProcess = named(
+  'RawProcess',
+  'A started process.',
+  shape({ ...processFields, exit: field(ByteStream, 'One chunk, an `Exit` as JSON, sent when it ends.') }),
+);
+
+const outgoing = field(Content, 'The bytes to send over the connection.');
+const listener = field(Port, 'The port that `listen` gave.');
+
+/** What the host does for its caller. The core builds the rest of a sandbox from these. */
+export const machine: Handle = {
+  name: 'Machine',
+  prefix: 'Machine',
+  description: 'The operations that run inside a sandbox.',
+  properties: {},
+  operations: {
+    ...fileOperations,
+    ...processOperations,
+    run: { ...exec, output: RawExecResult },
+    start: { ...spawn, output: RawProcess },
+    follow: { ...attach, output: RawProcess },
+    writeStdin: {
+      description: 'Writes to a process’s standard input, or without `content` ends it.',
+      kind: 'call',
+      input: { id: Id, content: optional(Content, 'What to write.') },
+    },
+    watchChanges: { ...watch, description: 'Like `watch`, with each chunk one event as JSON.', output: ByteStream },
+    isListening: {
+      description: 'Tells whether a server has bound a port.',
+      kind: 'call',
+      input: { port: Port },
+      output: Type.Boolean(),
+    },
+    connect: {
+      description: 'Connects to a port on loopback, and gives the bytes that come back.',
+      kind: 'stream',
+      input: { port: Port, outgoing },
+      output: ByteStream,
+    },
+    listen: {
+      description: 'Listens on loopback until `unlisten` or the session’s end, and gives the port.',
+      kind: 'resource',
+      input: { port: PortOrAny },
+      output: Port,
+    },
+    accept: {
+      description: 'Waits for the next connection. The caller asks, so a host can never open one unasked.',
+      kind: 'stream',
+      background: true,
+      input: { port: listener, outgoing },
+      output: ByteStream,
+    },
+    unlisten: { description: 'Stops listening.', kind: 'call', input: { port: listener } },
+    shutdown: { description: 'Ends every process of the sandbox, then the host.', kind: 'call', input: {} },
+  },
+};

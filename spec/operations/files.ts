@@ -1,0 +1,180 @@
+import Type from 'typebox';
+import type { ErrorCode } from '../errors.ts';
+import {
+  ByteStream,
+  Bytes,
+  Content,
+  field,
+  named,
+  type Operation,
+  type Operations,
+  optional,
+  shape,
+  streamOf,
+} from '../schema.ts';
+import { Count, Mode, Path } from '../values.ts';
+
+const FileType = named(
+  'FileType',
+  'The kind of a directory entry.',
+  Type.Enum(['file', 'directory', 'symlink', 'fifo', 'socket', 'blockDevice', 'characterDevice']),
+);
+
+const FileStat = named(
+  'FileStat',
+  'What the file system records of a path.',
+  shape({
+    type: field(FileType, 'Its kind.'),
+    size: field(Count, 'Its length in bytes.'),
+    mode: field(Count, 'Its permission and type bits.'),
+    uid: field(Count, 'Its owner.'),
+    gid: field(Count, 'Its group.'),
+    atimeMs: field(Type.Number(), 'When it was last read, in milliseconds since 1970.'),
+    mtimeMs: field(Type.Number(), 'When its content last changed.'),
+  }),
+);
+
+const DirectoryEntry = named(
+  'DirectoryEntry',
+  'One entry of a directory.',
+  shape({ name: field(Type.String(), 'Its name.'), type: field(FileType, 'Its kind. Links are not followed.') }),
+);
+
+export const WatchEvent = named(
+  'WatchEvent',
+  'A change under a watched path.',
+  shape({
+    type: field(Type.Enum(['create', 'update', 'remove']), 'What happened.'),
+    path: field(Type.String(), 'The absolute path that it happened to.'),
+  }),
+);
+
+const path = field(Path, 'A path in the sandbox, absolute or relative to `root`.');
+const lookup: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied'];
+const range = {
+  path,
+  offset: optional(Count, 'The first byte to read. Default: 0.'),
+  length: optional(Count, 'The most bytes to read. Default: to the end.'),
+};
+
+/** Operations that a machine carries out exactly as users call them. */
+export const fileOperations: Operations = {
+  readFile: {
+    description: 'Reads a file, or a range of it, into memory.',
+    kind: 'call',
+    input: range,
+    output: Bytes,
+    errors: [...lookup, 'IsDirectory'],
+  },
+  readStream: {
+    description: 'Reads a file of any size, or a range of it, as fast as the stream is consumed.',
+    kind: 'stream',
+    input: range,
+    output: ByteStream,
+    errors: [...lookup, 'IsDirectory'],
+  },
+  writeFile: {
+    description: 'Writes a file. By default the old content stays until the new is complete.',
+    kind: 'call',
+    input: {
+      path,
+      content: field(Content, 'What to write.'),
+      strategy: optional(
+        Type.Enum(['replace', 'inPlace', 'append', 'create']),
+        '`replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists.',
+      ),
+      offset: optional(Count, 'With `inPlace`: where to write, keeping the rest of the file.'),
+      mode: optional(Mode, 'The permissions of a file that this call creates, before the umask.'),
+      parents: optional(Type.Boolean(), 'Create missing parent directories. Default: true.'),
+    },
+    errors: [...lookup, 'IsDirectory', 'AlreadyExists'],
+  },
+  stat: {
+    description: 'Describes a path.',
+    kind: 'call',
+    input: { path, follow: optional(Type.Boolean(), 'Describe what a symlink points to. Default: true.') },
+    output: FileStat,
+    errors: lookup,
+  },
+  listDirectory: {
+    description: 'Lists a directory, sorted by name.',
+    kind: 'call',
+    input: { path },
+    output: Type.Array(DirectoryEntry),
+    errors: lookup,
+  },
+  makeDirectory: {
+    description: 'Creates a directory.',
+    kind: 'call',
+    input: {
+      path,
+      recursive: optional(Type.Boolean(), 'Create its parents too, and accept that it exists. Default: false.'),
+      mode: optional(Mode, 'Its permissions, before the umask.'),
+    },
+    errors: [...lookup, 'AlreadyExists'],
+  },
+  remove: {
+    description: 'Removes a file, a link or a directory. It never follows a link.',
+    kind: 'call',
+    input: {
+      path,
+      recursive: optional(Type.Boolean(), 'Allow a directory, and remove all that it holds. Default: false.'),
+      force: optional(Type.Boolean(), 'Accept that the path is missing. Default: false.'),
+    },
+    errors: [...lookup, 'IsDirectory', 'NotEmpty'],
+  },
+  rename: {
+    description: 'Moves a path within one file system, replacing a file at the destination.',
+    kind: 'call',
+    input: { from: field(Path, 'The path to move.'), to: field(Path, 'Its new path.') },
+    errors: [...lookup, 'IsDirectory', 'NotEmpty', 'AlreadyExists'],
+  },
+  symlink: {
+    description: 'Creates a symbolic link.',
+    kind: 'call',
+    input: { path, target: field(Path, 'What the link points to, stored as given.') },
+    errors: [...lookup, 'AlreadyExists'],
+  },
+  hardLink: {
+    description: 'Gives a file a second name.',
+    kind: 'call',
+    input: { path, target: field(Path, 'The existing file.') },
+    errors: [...lookup, 'AlreadyExists'],
+  },
+  readLink: {
+    description: 'Reads what a symbolic link points to.',
+    kind: 'call',
+    input: { path },
+    output: Type.String(),
+    errors: lookup,
+  },
+  realpath: {
+    description: 'Resolves every link in a path.',
+    kind: 'call',
+    input: { path },
+    output: Type.String(),
+    errors: lookup,
+  },
+  setAttributes: {
+    description: 'Changes the permissions, owner or times of a path. What is left out stays.',
+    kind: 'call',
+    input: {
+      path,
+      mode: optional(Mode, 'Its permissions.'),
+      uid: optional(Count, 'Its owner.'),
+      gid: optional(Count, 'Its group.'),
+      atimeMs: optional(Type.Number(), 'When it was last read, in milliseconds since 1970.'),
+      mtimeMs: optional(Type.Number(), 'When its content last changed.'),
+    },
+    errors: lookup,
+  },
+};
+
+export const watch: Operation = {
+  description: 'Reports changes to a file or a directory, from when it returns until the stream is cancelled.',
+  kind: 'stream',
+  capability: 'watch',
+  input: { path, recursive: optional(Type.Boolean(), 'Watch subdirectories too. Default: false.') },
+  output: streamOf(WatchEvent),
+  errors: lookup,
+};

@@ -1,0 +1,76 @@
+import Type from 'typebox';
+import { field, named, type Operations, optional, secret, shape } from '../schema.ts';
+import { Name } from '../values.ts';
+
+export const NetworkPolicy = named(
+  'NetworkPolicy',
+  'Where a sandbox may connect to.',
+  shape({
+    mode: field(Type.Enum(['allow-all', 'deny-all', 'custom']), 'Everywhere, nowhere, or what the lists allow.'),
+    allowedHosts: optional(Type.Array(Name), 'With `custom`: host names, which may start with `*.`.'),
+    allowedCIDRs: optional(Type.Array(Name), 'Address ranges to allow.'),
+    deniedCIDRs: optional(Type.Array(Name), 'Address ranges to refuse, whatever allows them.'),
+  }),
+);
+
+const Matcher = named(
+  'Matcher',
+  'A test of a piece of text.',
+  shape(
+    {
+      exact: optional(Type.String(), 'It is this.'),
+      startsWith: optional(Type.String(), 'It starts with this.'),
+      regex: optional(Type.String(), 'It matches this regular expression.'),
+    },
+    ['exact', 'startsWith', 'regex'],
+  ),
+);
+
+const PairMatcher = named(
+  'PairMatcher',
+  'A test that some header or query parameter must pass.',
+  shape({ key: optional(Matcher, 'Its name.'), value: optional(Matcher, 'Its value.') }),
+);
+
+const RequestMatch = named(
+  'RequestMatch',
+  'Which requests a transformation applies to.',
+  shape({
+    host: field(Name, 'The host.'),
+    path: optional(Matcher, 'The path.'),
+    method: optional(Type.Array(Name), 'The methods.'),
+    queryString: optional(Type.Array(PairMatcher), 'Query parameters.'),
+    headers: optional(Type.Array(PairMatcher), 'Headers.'),
+  }),
+);
+
+const RequestTransformation = named(
+  'RequestTransformation',
+  'Headers to set on matching requests once they have left the sandbox.',
+  shape({
+    match: field(RequestMatch, 'The requests.'),
+    transform: field(secret(shape({ headers: Type.Record(Type.String(), Type.String()) })), 'The headers to set.'),
+  }),
+);
+
+const transformations = field(Type.Array(RequestTransformation), 'The rules.');
+
+export const networkOperations: Operations = {
+  setNetworkPolicy: {
+    description: 'Restricts outbound connections. Without the `networkPolicy` capability only `allow-all` is accepted.',
+    kind: 'call',
+    input: { policy: field(NetworkPolicy, 'The new policy.') },
+  },
+  setRequestTransformations: {
+    description: 'Replaces all request transformations.',
+    kind: 'call',
+    capability: 'brokering',
+    input: { transformations },
+  },
+  addRequestTransformations: {
+    description: 'Adds request transformations. One with the same `match` as an earlier one replaces it.',
+    kind: 'call',
+    capability: 'brokering',
+    input: { transformations },
+  },
+};

@@ -1,0 +1,113 @@
+import Type from 'typebox';
+import type { ErrorCode } from './errors.ts';
+import { NetworkPolicy } from './operations/network.ts';
+import { Ports } from './operations/ports.ts';
+import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { Env, EnvName, Id, Name, Path } from './values.ts';
+
+const Template = named(
+  'Template',
+  'What to do to a new sandbox before it is used.',
+  shape({
+    name: optional(Name, 'What error messages call it.'),
+    identity: optional(Name, 'Changes whenever the effect of `prepare` does.'),
+    prepare: field(
+      callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown'),
+      'Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails.',
+    ),
+  }),
+);
+
+const SandboxSummary = named(
+  'SandboxSummary',
+  'A sandbox that exists.',
+  shape({
+    id: field(Id, 'Its id.'),
+    status: field(
+      Type.Enum(['running', 'stopped', 'preparing', 'unreadable']),
+      '`preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release.',
+    ),
+    root: optional(Type.String(), 'Its working directory.'),
+    createdAt: optional(Type.String(), 'When it was created, in ISO 8601.'),
+  }),
+);
+
+const id = field(Id, 'The sandbox’s id.');
+const reach: ErrorCode[] = ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication'];
+
+export const provider: Handle = {
+  name: 'Provider',
+  prefix: 'Provider',
+  description: 'Makes sandboxes and finds them again.',
+  properties: { name: field(Type.String(), 'Its kind, such as `local`.') },
+  operations: {
+    create: {
+      description: 'Creates a sandbox. If that fails or is aborted, nothing is left.',
+      kind: 'resource',
+      input: {
+        id: optional(Id, 'Its id. Default: a UUID.'),
+        env: optional(Env, 'Variables for every command. The values are held in memory only.'),
+        ports: Type.Optional(Ports),
+        template: optional(Template, 'Runs before `create` returns.'),
+        network: optional(NetworkPolicy, 'Applies once the template has run.'),
+      },
+      output: handle('Sandbox'),
+      errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
+    },
+    resume: {
+      description: 'Opens a sandbox, running or stopped, from any process.',
+      kind: 'resource',
+      input: { id, env: optional(Env, 'Variables to set, such as those that a stop made it forget.') },
+      output: handle('Sandbox'),
+      errors: [...reach, 'NotFound'],
+    },
+    list: {
+      description: 'Lists the sandboxes, sorted by id.',
+      kind: 'call',
+      input: {},
+      output: Type.Array(SandboxSummary),
+      errors: reach,
+    },
+    stop: {
+      description: 'Stops a sandbox without opening it.',
+      kind: 'call',
+      input: { id },
+      errors: [...reach, 'NotFound'],
+    },
+    destroy: {
+      description: 'Destroys a sandbox without opening it, also one whose `create` never finished.',
+      kind: 'call',
+      input: { id },
+      errors: [...reach, 'NotFound'],
+    },
+  },
+};
+
+const directoryFields = {
+  directory: optional(Path, 'Where sandboxes are kept. Default: `sandbay` in the user’s state directory.'),
+  root: optional(Path, 'An existing directory for new sandboxes to work in. It is never deleted.'),
+  passEnv: optional(Type.Array(EnvName), 'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.'),
+};
+
+export const providerConstructors: Record<string, Constructor> = {
+  local: {
+    description: 'Sandboxes as directories on this machine. It isolates nothing.',
+    options: named('LocalOptions', 'The options of `local`.', shape(directoryFields)),
+  },
+};
+
+export const SandboxRecord = named(
+  'SandboxRecord',
+  'The content of `sandbox.json`.',
+  shape({
+    format: field(Type.Literal(1), 'The version of this format.'),
+    id,
+    provider: field(Name, 'The provider that created it. No other opens it.'),
+    nonce: field(Id, 'Tells it from an earlier sandbox with the same id.'),
+    createdAt: field(Type.String(), 'When it was created, in ISO 8601.'),
+    root: optional(Path, 'The existing directory that it wraps.'),
+    ports: Ports,
+    envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
+    prepared: field(Type.Boolean(), 'False until its template has finished.'),
+  }),
+);

@@ -1,0 +1,50 @@
+import Type from 'typebox';
+import { fileOperations, watch } from './operations/files.ts';
+import { networkOperations } from './operations/network.ts';
+import { Ports, portOperations } from './operations/ports.ts';
+import { attach, exec, processOperations, spawn } from './operations/processes.ts';
+import { field, type Handle } from './schema.ts';
+import { Capabilities, Id } from './values.ts';
+
+export const sandbox: Handle = {
+  name: 'Sandbox',
+  prefix: '',
+  description: 'A place to run commands and keep files.',
+  properties: {
+    id: field(Id, 'What `resume` finds it by.'),
+    provider: field(Type.String(), 'The name of its provider.'),
+    root: field(Type.String(), 'Its working directory, which relative paths resolve against.'),
+    capabilities: field(Capabilities, 'What it can do.'),
+    ports: Ports,
+    missingEnv: field(Type.Array(Type.String()), 'Variables that it was given once and has no value for now.'),
+  },
+  dispose:
+    'Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id.',
+  operations: {
+    exec,
+    spawn,
+    attach,
+    ...processOperations,
+    ...fileOperations,
+    watch,
+    ...portOperations,
+    ...networkOperations,
+    close: {
+      description: 'Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on.',
+      kind: 'call',
+      input: {},
+    },
+    stop: {
+      description: 'Ends every process, whoever started it, and keeps the files. It can be repeated.',
+      kind: 'call',
+      input: {},
+      errors: ['PermissionDenied'],
+    },
+    destroy: {
+      description: 'Stops the sandbox and removes what Sandbay created for it. It can be repeated.',
+      kind: 'call',
+      input: {},
+      errors: ['PermissionDenied'],
+    },
+  },
+};

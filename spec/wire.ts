@@ -1,0 +1,47 @@
+import Type from 'typebox';
+import { errors } from './errors.ts';
+import { field, named, optional, shape } from './schema.ts';
+import { Count, Env, Id, Milliseconds, Path } from './values.ts';
+
+const WireError = named(
+  'WireError',
+  'A failure, as it crosses the wire.',
+  shape({
+    code: Type.Enum(Object.keys(errors)),
+    message: Type.String(),
+    errno: optional(Type.String(), 'The operating system’s name for it.'),
+  }),
+);
+
+const payload = {
+  value: optional(Type.Unknown(), 'The JSON part.'),
+  streams: optional(Type.Record(Type.String(), Count), 'The stream that carries each field of bytes.'),
+};
+
+const received = field(Count, 'How many frames of this session have arrived, so that the rest are sent again.');
+
+export const wireMessages = [
+  named(
+    'HostSettings',
+    'What a host is started with.',
+    shape({
+      root: Path,
+      token: field(Id, 'Marks the sandbox’s processes.'),
+      scratch: field(Path, 'A private directory for the host’s own files.'),
+    }),
+  ),
+  named(
+    'Hello',
+    'The caller’s first frame on a pipe.',
+    shape({
+      session: field(Id, 'Names this caller across reconnects.'),
+      received: optional(received, 'Present on a reconnect: how many frames have arrived.'),
+      graceMs: field(Milliseconds, 'How long the session outlives a broken pipe.'),
+      baseEnv: field(Env, 'Variables for this session’s commands.'),
+      env: field(Env, 'Variables for the host to hold for every session.'),
+    }),
+  ),
+  named('Welcome', 'The host’s first frame on a pipe.', shape({ received, envNames: Type.Array(Type.String()) })),
+  named('CallMessage', 'A request.', shape({ operation: Type.String(), ...payload })),
+  named('ReplyMessage', 'The answer to a request.', shape({ error: Type.Optional(WireError), ...payload })),
+];
