@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import { hostMachine } from '../../generated/host-client.ts';
+import type { Hello, Machine } from '../../generated/types.ts';
+import type { Connection } from '../../sandbox/driver.ts';
+import { type Frame, FrameType } from '../wire/frames.ts';
+import { Link } from '../wire/link.ts';
+import type { Transport } from '../wire/pipe.ts';
+import { Streams } from '../wire/streams.ts';
+import { brokenProtocol, Calls } from './calls.ts';
+import { handshake } from './handshake.ts';
+
+export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv' | 'env'> {
+  /** Opens a pipe to the host. It is called again when the pipe breaks, for up to `graceMs`. */
+  dial(signal: AbortSignal | undefined): Fallible<Transport>;
+  readonly signal?: AbortSignal | undefined;
+}
+
+const lost = (cause?: unknown): SandboxError =>
+  new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', { cause });
+
+/** A session with a host, which it does not trust. */
+export class HostConnection implements Connection {
+  readonly capabilities = { detach: true, watch: true, ports: true, reverseTunnels: true };
+  readonly machine: Machine;
+  envNames: readonly string[] = [];
+  readonly #options: HostConnectionOptions;
+  readonly #session = randomUUID();
+  readonly #lifetime = new AbortController();
+  readonly #link: Link;
+  readonly #streams: Streams;
+  readonly #calls: Calls;
+  #holds = 0;
+
+  static open(options: HostConnectionOptions): Fallible<HostConnection> {
+    return attempt(async () => {
+      const connection = new HostConnection(options);
+      await connection.#connect(undefined, options.signal);
+      return connection;
+    });
+  }
+
+  private constructor(options: HostConnectionOptions) {
+    this.#options = options;
+    this.#link = new Link({ frame: (frame) => this.#receive(frame), closed: (violation) => this.#dropped(violation) });
+    this.#streams = new Streams(this.#link, this.#hold);
+    this.#calls = new Calls(this.#link, this.#streams, this.#hold);
+    this.machine = hostMachine(this.#calls.call);
+  }
+
+  get closed(): AbortSignal {
+    return this.#lifetime.signal;
+  }
+
+  close(error: SandboxError): void {
+    if (this.closed.aborted) return;
+    this.#link.close();
+    this.#calls.close(error);
+    this.#streams.close(error);
+    this.#lifetime.abort(error);
+  }
+
+  /** The pipe keeps the process alive only while something waits on it. */
+  readonly #hold = (): (() => void) => {
+    this.#holds += 1;
+    this.#link.pipe?.transport.ref?.();
+    return () => {
+      this.#holds -= 1;
+      if (this.#holds === 0) this.#link.pipe?.transport.unref?.();
+    };
+  };
+
+  async #connect(received: number | undefined, signal: AbortSignal | undefined): Promise<void> {
+    const { dial, graceMs, baseEnv, env } = this.#options;
+    const transport = await unwrap(dial(signal));
+    const hello = { session: this.#session, received, graceMs, baseEnv, env };
+    const welcome = await handshake(
+      transport,
+      hello,
+      (pipe, answer) => this.#link.attach(pipe, answer.received),
+      signal,
+    );
+    this.envNames = welcome.envNames;
+    if (this.#holds === 0) transport.unref?.();
+  }
+
+  #receive(frame: Frame): void {
+    if (frame.type === FrameType.reply) this.#calls.receive(frame);
+    else if (frame.type !== FrameType.bye) this.#streams.receive(frame);
+    else this.close(new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.'));
+  }
+
+  #dropped(violation: unknown): void {
+    if (violation !== undefined) this.close(brokenProtocol(violation));
+    else if (this.#options.graceMs === 0) this.close(lost());
+    else void this.#reconnect();
+  }
+
+  async #reconnect(): Promise<void> {
+    const grace = new AbortController();
+    const giveUp = (): void => grace.abort();
+    const timer = setTimeout(giveUp, this.#options.graceMs);
+    this.closed.addEventListener('abort', giveUp);
+    for (let delayMs = 20; ; delayMs = Math.min(delayMs * 2, 2000)) {
+      const result = await attempt(() => this.#connect(this.#link.received, grace.signal));
+      if (result.isOk()) break;
+      if (!result.error.retryable) {
+        this.close(lost(result.error));
+        break;
+      }
+      await sleep(delayMs, undefined, { signal: grace.signal }).catch(() => {});
+    }
+    clearTimeout(timer);
+    this.closed.removeEventListener('abort', giveUp);
+  }
+}

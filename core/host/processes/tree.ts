@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ignoring } from '../../errors/convert.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import { type ProcessEntry, processTable } from './table.ts';
+
+/** Direct proof that a process belongs to a tree. */
+export type Proof = (entry: ProcessEntry) => boolean;
+
+export interface KillOptions {
+  readonly killSignal?: string | undefined;
+  readonly graceMs?: number | undefined;
+}
+
+const defaultGraceMs = 2000;
+const killPatienceMs = 5000;
+/** An orphan stays a zombie until init collects it, which in some containers is never. */
+const reapPatienceMs = 20;
+
+export const markerPrefix = 'SANDBAY_MARK_';
+
+/** The variable that every process of a sandbox inherits. Its value is the id of the command that it came from. */
+export const markerName = (token: string): string => `${markerPrefix}${token}`;
+
+/**
+ * The proven processes, their descendants, and all that share a session with one. Every command starts
+ * a session of its own, and a session is only ever inherited, so no stranger can be in one.
+ */
+export function membersOf(table: ProcessEntry[], proof: Proof): ProcessEntry[] {
+  const others = table.filter((entry) => entry.pid !== process.pid);
+  const alive = new Set(table.map((entry) => entry.pid));
+  const pids = new Set<number>();
+  const sessions = new Set<number>();
+  const add = (entry: ProcessEntry): void => {
+    pids.add(entry.pid);
+    // A session whose leader lives, and is not a member, is someone else's.
+    if (entry.session === entry.pid || (entry.session > 1 && !alive.has(entry.session))) sessions.add(entry.session);
+  };
+  for (const entry of others) if (proof(entry)) add(entry);
+  for (let size = 0; size !== pids.size; ) {
+    size = pids.size;
+    for (const entry of others) if (pids.has(entry.parent) || sessions.has(entry.session)) add(entry);
+  }
+  return others.filter((entry) => pids.has(entry.pid)).sort((a, b) => a.startedAt - b.startedAt || a.pid - b.pid);
+}
+
+function send(pid: number, signal: string): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    ignoring('ESRCH', 'EPERM')(error);
+  }
+}
+
+/** Ends a tree, and resolves once it is gone: true if any of it was running. */
+export async function endTree(proof: Proof, options: KillOptions = {}): Promise<boolean> {
+  const { killSignal = 'SIGTERM', graceMs = defaultGraceMs } = options;
+  const began = performance.now();
+  // A member can lose its proof when its parent dies, so each is remembered.
+  const known = new Map<number, number>();
+  const asked = new Set<number>();
+  let lastAlive = began;
+  for (let round = 0; ; round += 1) {
+    const members = membersOf(
+      await processTable(),
+      (entry) => known.get(entry.pid) === entry.startedAt || proof(entry),
+    );
+    const running = members.filter((entry) => !entry.zombie);
+    const now = performance.now();
+    if (running.length > 0) lastAlive = now;
+    else if (asked.size === 0 || members.length === 0 || now - lastAlive > reapPatienceMs) return asked.size > 0;
+    if (running.length > 0 && now - began > graceMs + killPatienceMs) throw survivors(running);
+
+    const parents = new Set(running.map((entry) => entry.pid));
+    for (const { pid, parent, startedAt } of running) {
+      known.set(pid, startedAt);
+      if (round > 0 && now - began >= graceMs) send(pid, 'SIGKILL');
+      // A later child of a live member is its clean-up at work, and is left to finish.
+      else if (!asked.has(pid) && (round === 0 || !parents.has(parent))) {
+        asked.add(pid);
+        send(pid, killSignal);
+        send(pid, 'SIGCONT');
+      }
+    }
+    await sleep(Math.min(2 ** round, 40));
+  }
+}
+
+const survivors = (running: ProcessEntry[]): SandboxError =>
+  new SandboxError(
+    'PermissionDenied',
+    `Cannot end process ${running.map((entry) => entry.pid).join(', ')}: it belongs to another user, or is stuck in the kernel.`,
+  );

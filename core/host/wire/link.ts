@@ -1,0 +1,109 @@
+import { encodeFrame, type Frame, FrameType } from './frames.ts';
+import type { Pipe, PipeListener } from './pipe.ts';
+
+const ackEveryFrames = 64;
+const ackEveryBytes = 512 * 1024;
+const unackedBytesLimit = 16 * 1024 * 1024;
+const unackedFramesLimit = 16_384;
+// Only a peer that provokes frames and never acknowledges them gets this far.
+const unackedFramesCeiling = 262_144;
+
+/**
+ * Delivers each frame once and in order, across any number of pipes. Frames are kept until the other
+ * end has counted them, and a new pipe starts with those that it has not.
+ */
+export class Link {
+  /** Frames received, modulo 2^32. */
+  received = 0;
+  readonly #listener: PipeListener;
+  #pipe: Pipe | undefined;
+  #unacked: Buffer[] = [];
+  #unackedBytes = 0;
+  #acked = 0;
+  #untoldFrames = 0;
+  #untoldBytes = 0;
+  #waiting: (() => void)[] = [];
+  #closed = false;
+
+  constructor(listener: PipeListener) {
+    this.#listener = listener;
+  }
+
+  get pipe(): Pipe | undefined {
+    return this.#pipe;
+  }
+
+  /** Continues on a pipe whose other end has received `peerReceived` frames. */
+  attach(pipe: Pipe, peerReceived: number): void {
+    this.#acknowledge(peerReceived);
+    this.#pipe?.destroy();
+    this.#pipe = pipe;
+    pipe.listener = {
+      frame: (frame) => this.#receive(frame),
+      closed: (violation) => {
+        this.#pipe = undefined;
+        this.#listener.closed(violation);
+      },
+    };
+    for (const frame of this.#unacked) pipe.write(frame);
+  }
+
+  send(type: number, id: number, payload?: Uint8Array): void {
+    if (this.#closed) return;
+    const frame = this.#encode(type, id, payload);
+    this.#unacked.push(frame);
+    this.#unackedBytes += frame.length;
+    this.#pipe?.write(frame);
+  }
+
+  /** Whether bulk data should wait for `room`. */
+  get congested(): boolean {
+    return this.#unackedBytes > unackedBytesLimit || this.#unacked.length > unackedFramesLimit;
+  }
+
+  room(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  /** Ends the session for good, and tells the other end so. */
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#pipe?.end(encodeFrame(FrameType.bye, 0, this.received));
+    this.#pipe = undefined;
+    this.#release(this.#unacked.length);
+  }
+
+  #encode(type: number, id: number, payload?: Uint8Array): Buffer {
+    this.#untoldFrames = 0;
+    this.#untoldBytes = 0;
+    return encodeFrame(type, id, this.received, payload);
+  }
+
+  #receive(frame: Frame): void {
+    this.#acknowledge(frame.ack);
+    if (frame.type === FrameType.ack) return;
+    if (this.#unacked.length > unackedFramesCeiling) throw new Error('frames go unacknowledged');
+    this.received = (this.received + 1) >>> 0;
+    this.#untoldFrames += 1;
+    this.#untoldBytes += frame.payload.length;
+    this.#listener.frame(frame);
+    if (this.#untoldFrames >= ackEveryFrames || this.#untoldBytes >= ackEveryBytes) {
+      this.#pipe?.write(this.#encode(FrameType.ack, 0));
+    }
+  }
+
+  #acknowledge(count: number): void {
+    // A frame that is sent again carries its old count, which reads as negative here.
+    const fresh = (count - this.#acked) | 0;
+    if (fresh <= 0) return;
+    if (fresh > this.#unacked.length) throw new Error('frames that were never sent are acknowledged');
+    this.#acked = count;
+    this.#release(fresh);
+  }
+
+  #release(frames: number): void {
+    for (const frame of this.#unacked.splice(0, frames)) this.#unackedBytes -= frame.length;
+    if (!this.congested) for (const resume of this.#waiting.splice(0)) resume();
+  }
+}

@@ -1,0 +1,29 @@
+import { once } from 'node:events';
+import type { Server, Socket } from 'node:net';
+import { toSandboxError } from '../errors/convert.ts';
+import type { Content } from '../generated/types.ts';
+import { forEachChunk } from './content.ts';
+import { writeChunk } from './node.ts';
+
+/** Sends content down a socket and half-closes it. A failure on either side closes the other. */
+export async function pourInto(socket: Socket, content: Content): Promise<void> {
+  const closed = new AbortController();
+  socket.once('close', () => closed.abort());
+  try {
+    await forEachChunk(content, (chunk) => writeChunk(socket, chunk), closed.signal);
+    socket.end();
+  } catch {
+    socket.destroy();
+  }
+}
+
+/** Gives the port that was bound. */
+export async function listenOnLoopback(server: Server, port: number): Promise<number> {
+  await once(server.listen({ host: '127.0.0.1', port, exclusive: true }), 'listening').catch((error) => {
+    throw toSandboxError(error, `listen on port ${port}`);
+  });
+  // From here on an error is one connection that could not be accepted.
+  server.on('error', () => {});
+  const address = server.address();
+  return typeof address === 'object' && address !== null ? address.port : port;
+}
