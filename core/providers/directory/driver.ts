@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { toSandboxError } from '../../errors/convert.ts';
+import { attempt } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { Capabilities, LocalOptions, SandboxSummary } from '../../generated/types.ts';
+import type { Driver } from '../../sandbox/driver.ts';
+import { stateDirectory } from '../../state-directory.ts';
+import { HostSocket } from './host-socket.ts';
+import { DirectoryPlacement, type HostLauncher } from './placement.ts';
+import { recordFormat } from './record.ts';
+import { createSandbox, directoryNames, findSandbox } from './store.ts';
+
+export interface DirectoryKind extends HostLauncher {
+  readonly name: string;
+  readonly capabilities: Partial<Capabilities>;
+}
+
+const existingRoot = (root: string): Promise<string> =>
+  realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
+
+/** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
+export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions, 'directory' | 'root'>): Driver {
+  if (process.platform === 'win32') {
+    throw new SandboxError(
+      'Unsupported',
+      `\`${kind.name}\` needs Linux or macOS. On Windows, run your program in WSL.`,
+    );
+  }
+  const store = resolve(options.directory ?? join(stateDirectory(), 'sandboxes'));
+
+  async function summarize(id: string): Promise<SandboxSummary[]> {
+    const stored = await attempt(() => findSandbox(store, id));
+    if (stored.isErr()) return [{ id, status: 'unreadable' }];
+    if (stored.value?.record.provider !== kind.name) return [];
+    const { record, root, token } = stored.value;
+    const running = (await new HostSocket(token).connect())?.destroy() !== undefined;
+    const status = running ? 'running' : 'stopped';
+    return [{ id, status: record.prepared ? status : 'preparing', root, createdAt: record.createdAt }];
+  }
+
+  return {
+    capabilities: kind.capabilities,
+
+    create: (id, settings) =>
+      attempt(async () => {
+        const root = options.root === undefined ? undefined : await existingRoot(options.root);
+        const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+        const stored = await createSandbox(store, { format: recordFormat, id, ...birth, root, ...settings });
+        return new DirectoryPlacement(stored, kind);
+      }, `create a sandbox in ${store}`),
+
+    find: (id) =>
+      attempt(async () => {
+        const stored = await findSandbox(store, id);
+        if (stored?.record.provider === kind.name) return new DirectoryPlacement(stored, kind);
+        const hint = stored ? `It belongs to \`${stored.record.provider}\`.` : 'List them to see those that there are.';
+        throw new SandboxError('NotFound', `There is no ${kind.name} sandbox "${id}" in ${store}. ${hint}`);
+      }, `read sandbox "${id}"`),
+
+    list: () =>
+      attempt(async () => {
+        const summaries: SandboxSummary[] = [];
+        for (const name of await directoryNames(store))
+          if (!name.startsWith('.')) summaries.push(...(await summarize(name)));
+        return summaries;
+      }, `list ${store}`),
+  };
+}

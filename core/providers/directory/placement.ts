@@ -1,0 +1,123 @@
+import { stat } from 'node:fs/promises';
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { okAsync } from 'neverthrow';
+import { ignoring } from '../../errors/convert.ts';
+import { attempt, type Fallible } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { Hello, SandboxRecord } from '../../generated/types.ts';
+import { HostConnection } from '../../host/client/connection.ts';
+import { endTree, markerName } from '../../host/processes/tree.ts';
+import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import { type HostCommand, HostSocket } from './host-socket.ts';
+import { readRecord, writeRecord } from './record.ts';
+import { removeSandbox, type StoredSandbox } from './store.ts';
+
+/** What sets one provider of directories apart from another. */
+export interface HostLauncher {
+  /** `scratch` is a private directory beside the host's socket. */
+  command(sandbox: StoredSandbox, scratch: string): Promise<HostCommand>;
+  baseEnv(sandbox: StoredSandbox): Record<string, string>;
+}
+
+const connectAttempts = 4;
+const shutdownPatienceMs = 4000;
+
+/** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
+const greet = (
+  socket: Socket,
+  hello: Pick<Hello, 'baseEnv' | 'env'>,
+  signal: AbortSignal | undefined,
+): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
+
+export class DirectoryPlacement implements Placement {
+  readonly id: string;
+  readonly root: string;
+  settings: Settings;
+  readonly #stored: StoredSandbox;
+  readonly #launcher: HostLauncher;
+
+  constructor(stored: StoredSandbox, launcher: HostLauncher) {
+    this.id = stored.record.id;
+    this.root = stored.root;
+    this.settings = stored.record;
+    this.#stored = stored;
+    this.#launcher = launcher;
+  }
+
+  save(change: Partial<Settings>): Fallible<void> {
+    return attempt(async () => {
+      const record = { ...(await this.#requireRecord()), ...change };
+      await writeRecord(this.#stored.directory, record);
+      this.settings = record;
+    }, `update sandbox "${this.id}"`);
+  }
+
+  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+    return attempt(async () => {
+      await this.#requireRecord();
+      if (!(await stat(this.root).catch(ignoring('ENOENT')))) {
+        throw new SandboxError(
+          'NotFound',
+          `The root of sandbox "${this.id}", ${this.root}, is gone. Restore it, or destroy the sandbox.`,
+        );
+      }
+      const host = new HostSocket(this.#stored.token);
+      const hello = { env, baseEnv: this.#launcher.baseEnv(this.#stored) };
+      // An idle host can exit just as it is called.
+      for (let tries = 0; tries < connectAttempts; tries += 1) {
+        const socket = await host.connectOrStart(() => this.#launcher.command(this.#stored, host.directory));
+        const connection = socket && (await greet(socket, hello, signal));
+        if (connection?.isOk()) return connection.value;
+        if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;
+      }
+      throw new SandboxError('Unavailable', `The host of sandbox "${this.id}" exits as it starts. ${host.lastWords()}`);
+    }, `start sandbox "${this.id}"`);
+  }
+
+  stop(): Fallible<void> {
+    return attempt(async () => {
+      const host = new HostSocket(this.#stored.token);
+      // A live host knows of processes that have shed their mark.
+      const socket = await host.connect();
+      if (socket) await askToShutDown(socket);
+      // The mark finds the host itself, and what a dead or hung one left running.
+      const marker = markerName(this.#stored.token);
+      await endTree((entry) => entry.variable(marker) !== undefined);
+      host.remove();
+    }, `stop sandbox "${this.id}"`);
+  }
+
+  destroy(): Fallible<void> {
+    return this.stop().andThen(() =>
+      attempt(async () => {
+        if (await this.#currentRecord()) await removeSandbox(this.#stored);
+      }, `remove sandbox "${this.id}"`),
+    );
+  }
+
+  /** Gives `undefined` once the sandbox is destroyed, even if another has taken its id since. */
+  async #currentRecord(): Promise<SandboxRecord | undefined> {
+    const record = await readRecord(this.#stored.directory);
+    return record?.nonce === this.#stored.record.nonce ? record : undefined;
+  }
+
+  async #requireRecord(): Promise<SandboxRecord> {
+    const record = await this.#currentRecord();
+    if (record === undefined) throw new SandboxError('NotFound', `Sandbox "${this.id}" was destroyed.`);
+    return record;
+  }
+}
+
+async function askToShutDown(socket: Socket): Promise<void> {
+  const signal = AbortSignal.timeout(shutdownPatienceMs);
+  const connection = await greet(socket, { env: {}, baseEnv: {} }, signal);
+  if (connection.isErr()) return;
+  const { machine, closed } = connection.value;
+  const hangUp = (): void => connection.value.close(new SandboxError('Closed', 'The host did not shut down.'));
+  signal.addEventListener('abort', hangUp);
+  await machine.shutdown();
+  // The host hangs up on all of its callers at once, after it has told them how their processes ended.
+  await sleep(shutdownPatienceMs, undefined, { signal: closed }).catch(() => {});
+  hangUp();
+}

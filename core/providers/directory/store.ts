@@ -1,0 +1,76 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { chmod, lstat, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { errnoOf, ignoring } from '../../errors/convert.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { SandboxRecord } from '../../generated/types.ts';
+import { readRecord, writeRecord } from './record.ts';
+
+/** A sandbox on this machine's disk. */
+export interface StoredSandbox {
+  readonly record: SandboxRecord;
+  readonly directory: string;
+  readonly root: string;
+  readonly home: string;
+  readonly tmp: string;
+  /** Names its socket and marks its processes. A copy of the directory, or a namesake, has another. */
+  readonly token: string;
+}
+
+async function locate(path: string, record: SandboxRecord): Promise<StoredSandbox> {
+  const directory = await realpath(path);
+  return {
+    record,
+    directory,
+    root: record.root ?? join(directory, 'workspace'),
+    home: join(directory, 'home'),
+    tmp: join(directory, 'tmp'),
+    token: createHash('sha256').update(`${directory}\0${record.nonce}`).digest('hex').slice(0, 20),
+  };
+}
+
+/** The sandbox appears whole or not at all, and of two that race for an id one fails. */
+export async function createSandbox(store: string, record: SandboxRecord): Promise<StoredSandbox> {
+  const path = join(store, record.id);
+  const taken = (): SandboxError =>
+    new SandboxError('AlreadyExists', `${path} already exists. Resume it, or choose another id.`);
+  // A rename would replace an empty directory, which may be the user's.
+  if (await lstat(path).catch(ignoring('ENOENT'))) throw taken();
+  const staging = join(store, `.new-${record.nonce}`);
+  try {
+    await mkdir(staging, { recursive: true, mode: 0o700 });
+    const folders = record.root === undefined ? ['workspace', 'home', 'tmp'] : ['home', 'tmp'];
+    for (const name of folders) await mkdir(join(staging, name), { mode: 0o700 });
+    await writeRecord(staging, record);
+    await rename(staging, path);
+  } catch (error) {
+    await rm(staging, { recursive: true, force: true });
+    throw errnoOf(error) === 'ENOTEMPTY' || errnoOf(error) === 'EEXIST' ? taken() : error;
+  }
+  return locate(path, record);
+}
+
+export async function findSandbox(store: string, id: string): Promise<StoredSandbox | undefined> {
+  const record = await readRecord(join(store, id));
+  // The ids differ where file names ignore case, and in a directory that someone copied.
+  return record?.id === id ? locate(join(store, id), record).catch(ignoring('ENOENT')) : undefined;
+}
+
+export async function directoryNames(store: string): Promise<string[]> {
+  const entries = (await readdir(store, { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
+}
+
+/** Tools such as Go leave directories that their owner may not write to. Links are not followed. */
+async function unlock(directory: string): Promise<void> {
+  await chmod(directory, 0o700);
+  for (const name of await directoryNames(directory)) await unlock(join(directory, name));
+}
+
+/** The id is free as soon as this starts, so a crash cannot leave half a sandbox under it. */
+export async function removeSandbox({ directory }: StoredSandbox): Promise<void> {
+  const trash = join(directory, '..', `.old-${randomUUID()}`);
+  await rename(directory, trash).catch(ignoring('ENOENT'));
+  const remove = (): Promise<void> => rm(trash, { recursive: true, force: true });
+  await remove().catch(() => unlock(trash).then(remove));
+}

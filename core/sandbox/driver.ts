@@ -1,0 +1,44 @@
+import type { Fallible } from '../errors/result.ts';
+import type { SandboxError } from '../errors/sandbox-error.ts';
+import type { Capabilities, Machine, SandboxSummary } from '../generated/types.ts';
+
+/** What a provider must do: manage the life of its sandboxes, and connect to them. The core does the rest. */
+export interface Driver {
+  /** What the provider adds to the capabilities of its connections. */
+  readonly capabilities: Partial<Capabilities>;
+  /** Leaves nothing behind when it fails. */
+  create(id: string, settings: Settings, signal: AbortSignal | undefined): Fallible<Placement>;
+  find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
+  list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
+}
+
+/** What a provider remembers of a sandbox for the core. */
+export interface Settings {
+  readonly ports: readonly number[];
+  readonly envNames: readonly string[];
+  readonly prepared: boolean;
+}
+
+/** One sandbox that exists, running or not. */
+export interface Placement {
+  readonly id: string;
+  readonly root: string;
+  readonly settings: Settings;
+  save(change: Partial<Settings>): Fallible<void>;
+  /** Starts the sandbox if it is stopped. */
+  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Ends every process, whoever started it. */
+  stop(): Fallible<void>;
+  /** Stops it, and removes what the provider created. */
+  destroy(): Fallible<void>;
+}
+
+export interface Connection {
+  readonly machine: Machine;
+  readonly capabilities: Partial<Capabilities>;
+  /** The variables that the sandbox has values for. */
+  readonly envNames: readonly string[];
+  /** Fires when the connection is over. Its reason is the error that every call then gives. */
+  readonly closed: AbortSignal;
+  close(error: SandboxError): void;
+}

@@ -1,0 +1,46 @@
+import { okAsync } from 'neverthrow';
+import { attempt, type Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Connection, Placement } from './driver.ts';
+
+/** The ways in which a handle ends. */
+export class Lifetime {
+  /** The handle has let go of its sandbox, or destroyed it. */
+  over = false;
+  readonly #placement: Placement;
+  readonly #connection: Connection;
+
+  constructor(placement: Placement, connection: Connection) {
+    this.#placement = placement;
+    this.#connection = connection;
+  }
+
+  close(): Fallible<void> {
+    this.over = true;
+    this.#disconnect('This handle of the sandbox is closed. Resume the sandbox to go on.');
+    return okAsync();
+  }
+
+  stop(): Fallible<void> {
+    return this.#disconnectAfter(this.#placement.stop());
+  }
+
+  destroy(): Fallible<void> {
+    return this.#disconnectAfter(this.#placement.destroy()).map(() => {
+      this.over = true;
+    });
+  }
+
+  // The connection stays up meanwhile, so that pending calls learn how their processes ended.
+  #disconnectAfter(ending: Fallible<void>): Fallible<void> {
+    return attempt(async () => {
+      const result = await ending;
+      this.#disconnect('The sandbox was stopped or destroyed. Resume it, or create another.');
+      if (result.isErr()) throw result.error;
+    });
+  }
+
+  #disconnect(message: string): void {
+    this.#connection.close(new SandboxError('Closed', message));
+  }
+}

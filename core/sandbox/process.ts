@@ -1,0 +1,73 @@
+import { errAsync, okAsync } from 'neverthrow';
+import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
+import { abortedError, SandboxError } from '../errors/sandbox-error.ts';
+import * as checks from '../generated/checks.ts';
+import { guardSandboxProcess } from '../generated/guards.ts';
+import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../generated/types.ts';
+import { decodeJson } from '../host/wire/frames.ts';
+import { guard } from '../validation/guard.ts';
+import type { Connection } from './driver.ts';
+
+interface ProcessOptions {
+  readonly detached?: boolean | undefined;
+  /** Kills it, at any time in its life. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+async function readExit(stream: ReadableStream<Uint8Array>): Promise<Exit> {
+  const { value } = await stream.getReader().read();
+  if (value === undefined) throw new SandboxError('ConnectionLost', 'The sandbox never said how the process ended.');
+  return decodeJson(checks.exit, value);
+}
+
+export function processHandle({ machine }: Connection, raw: RawProcess, options: ProcessOptions): SandboxProcess {
+  const { id } = raw;
+  let exit: Fallible<Exit> | undefined;
+  let aborting: Fallible<void> | undefined;
+  let lastWrite: PromiseLike<unknown> = Promise.resolve();
+
+  // A sandbox that was stopped has ended its processes already.
+  const kill = (input: ProcessKillInput = {}): Fallible<void> =>
+    machine
+      .killProcess({ ...input, id })
+      .map(() => undefined)
+      .orElse((error) => (error.code === 'Closed' ? waitForExit().map(() => undefined) : errAsync(error)));
+
+  const abort = (): void => {
+    aborting = kill();
+  };
+  if (options.signal?.aborted) abort();
+  options.signal?.addEventListener('abort', abort, { once: true });
+
+  // Read on demand, since a pending read keeps the caller's process alive.
+  function waitForExit(): Fallible<Exit> {
+    exit ??= attempt(() => readExit(raw.exit));
+    return exit;
+  }
+
+  let outcome: Fallible<Exit> | undefined;
+  function wait(): Fallible<Exit> {
+    outcome ??= waitForExit().andThen((ended) => {
+      options.signal?.removeEventListener('abort', abort);
+      return aborting ? aborting.andThen(() => errAsync(abortedError(options.signal))) : okAsync(ended);
+    });
+    return outcome;
+  }
+
+  function writeInTurn(content: Content | undefined, signal: AbortSignal | undefined): Fallible<void> {
+    const write = attempt(() => lastWrite).andThen(() => machine.writeStdin({ id, content, signal }));
+    lastWrite = write.unwrapOr(undefined);
+    return unlessAborted(write, signal);
+  }
+
+  return guardSandboxProcess(guard, {
+    ...raw,
+    write: ({ content, signal }) => writeInTurn(content, signal),
+    closeStdin: (input) => writeInTurn(undefined, input?.signal),
+    wait: (input) => unlessAborted(wait(), input?.signal),
+    kill,
+    [Symbol.asyncDispose]: async () => {
+      if (!options.detached) await kill();
+    },
+  });
+}

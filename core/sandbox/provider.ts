@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
+import { attempt, type Fallible } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { guardProvider } from '../generated/guards.ts';
+import type { Provider, ProviderCreateInput, ProviderResumeInput, Sandbox } from '../generated/types.ts';
+import { invalidInput } from '../validation/explain.ts';
+import { guard } from '../validation/guard.ts';
+import type { Check } from '../validation/is.ts';
+import { destroyOrKeep } from './dispose.ts';
+import type { Driver, Placement } from './driver.ts';
+import { type Opened, requireOpenNetwork, sandboxHandle } from './sandbox.ts';
+import { runTemplate } from './template.ts';
+
+interface Kind {
+  readonly name: string;
+  readonly driver: Driver;
+}
+
+type Access = Omit<ProviderResumeInput, 'id'>;
+
+const open = (
+  { name, driver }: Kind,
+  placement: Placement,
+  access: Access,
+  dispose?: Opened['dispose'],
+): Fallible<Sandbox> =>
+  placement
+    .connect(access.env ?? {}, access.signal)
+    .map((connection) =>
+      sandboxHandle({ provider: name, capabilities: driver.capabilities, placement, connection, dispose }),
+    );
+
+function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
+  const dispose: Opened['dispose'] = (sandbox, connected) =>
+    destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
+  return safeTry(async function* () {
+    const sandbox = yield* open(kind, placement, input, dispose);
+    if (input.template) yield* runTemplate(input.template, sandbox, input.signal);
+    if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
+    if (input.template) yield* placement.save({ prepared: true });
+    yield* attempt(() => checkAborted(input.signal));
+    return ok(sandbox);
+  });
+}
+
+function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> {
+  const { id = randomUUID(), env = {}, ports = [], template, network, signal } = input;
+  const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
+  return safeTry(async function* () {
+    if (network && !kind.driver.capabilities.networkPolicy) yield* requireOpenNetwork(kind.name, network);
+    const placement = yield* kind.driver.create(id, settings, signal);
+    const sandbox = await setUp(kind, placement, input);
+    if (sandbox.isErr()) await placement.destroy();
+    return sandbox;
+  });
+}
+
+const resume = (kind: Kind, input: ProviderResumeInput): Fallible<Sandbox> =>
+  safeTry(async function* () {
+    const placement = yield* kind.driver.find(input.id, input.signal);
+    const { prepared, envNames } = placement.settings;
+    if (!prepared) {
+      const message = `Sandbox "${input.id}" is still being prepared, or its creation was cut short. Wait, or destroy it.`;
+      return errAsync(new SandboxError('Unavailable', message));
+    }
+    const added = Object.keys(input.env ?? {}).filter((name) => !envNames.includes(name));
+    if (added.length > 0) yield* placement.save({ envNames: [...envNames, ...added] });
+    return open(kind, placement, input);
+  });
+
+/**
+ * Builds the provider that users hold. A constructor does no I/O and cannot fail, so the options are
+ * checked, and the driver is loaded, by each call.
+ */
+export function providerHandle<Options>(
+  name: string,
+  check: Check<Options>,
+  options: Options,
+  load: (options: Options) => Promise<Driver>,
+): Provider {
+  const kind = (): Fallible<Kind> => {
+    const problem = check(options);
+    if (problem) return errAsync(invalidInput(name, problem));
+    return attempt(async () => ({ name, driver: await load(options) }));
+  };
+  const find = ({ id, signal }: ProviderResumeInput): Fallible<Placement> =>
+    kind().andThen(({ driver }) => driver.find(id, signal));
+
+  return guardProvider(guard, {
+    name,
+    create: (input) => kind().andThen((loaded) => create(loaded, input)),
+    resume: (input) => kind().andThen((loaded) => resume(loaded, input)),
+    list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),
+    stop: (input) => find(input).andThen((placement) => placement.stop()),
+    destroy: (input) => find(input).andThen((placement) => placement.destroy()),
+  });
+}

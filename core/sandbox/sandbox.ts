@@ -1,0 +1,97 @@
+import { errAsync, okAsync } from 'neverthrow';
+import { attempt, type Fallible } from '../errors/result.ts';
+import { guardSandbox } from '../generated/guards.ts';
+import type { Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
+import { mapStream } from '../streams/map.ts';
+import { guardFor, unsupported } from '../validation/guard.ts';
+import type { Connection, Placement } from './driver.ts';
+import { Endpoints } from './endpoints.ts';
+import { Lifetime } from './lifetime.ts';
+import { processHandle } from './process.ts';
+import { openTunnel } from './tunnel.ts';
+import { watch } from './watch.ts';
+
+export interface Opened {
+  readonly provider: string;
+  readonly capabilities: Partial<Capabilities>;
+  readonly placement: Placement;
+  readonly connection: Connection;
+  /** What disposing does to a handle that is not closed. Default: close it. */
+  readonly dispose?: (sandbox: Sandbox, connected: boolean) => Promise<void>;
+}
+
+const noCapabilities: Capabilities = {
+  isolation: false,
+  detach: false,
+  watch: false,
+  ports: false,
+  reverseTunnels: false,
+  networkPolicy: false,
+  brokering: false,
+};
+
+// `Buffer` keeps a byte order mark, which `TextDecoder` would drop.
+const text = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
+/** A sandbox that enforces no policy has `allow-all`, and can be asked for nothing else. */
+export const requireOpenNetwork = (provider: string, policy: NetworkPolicy): Fallible<void> =>
+  policy.mode === 'allow-all' ? okAsync() : errAsync(unsupported(provider, 'networkPolicy'));
+
+/** Builds the sandbox that users hold. */
+export function sandboxHandle(opened: Opened): Sandbox {
+  const { provider, placement, connection } = opened;
+  const { machine } = connection;
+  const capabilities = Object.freeze({ ...noCapabilities, ...connection.capabilities, ...opened.capabilities });
+  const endpoints = new Endpoints(connection, placement.settings.ports);
+  const lifetime = new Lifetime(placement, connection);
+  const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
+  const noBrokering = (): Fallible<void> => errAsync(unsupported(provider, 'brokering'));
+
+  const sandbox: Sandbox = guardSandbox(guardFor({ provider, capabilities }), {
+    ...machine,
+    id: placement.id,
+    provider,
+    root: placement.root,
+    capabilities,
+    missingEnv: placement.settings.envNames.filter((name) => !connection.envNames.includes(name)),
+    get ports() {
+      return endpoints.ports;
+    },
+
+    exec: (input) => machine.run(input).map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
+    spawn: (input) =>
+      input.detached && !capabilities.detach
+        ? errAsync(unsupported(provider, 'detach'))
+        : machine.start(input).map((raw) => processHandle(connection, raw, input)),
+    attach: (input) => machine.follow(input).map((raw) => processHandle(connection, raw, { detached: true })),
+    readStream: (input) =>
+      machine
+        .readStream(input)
+        .map((bytes) => (input.signal ? mapStream(bytes, (chunk) => chunk, input.signal) : bytes)),
+    watch: (input) => watch(machine, input),
+
+    setPorts: (input) => {
+      const ports = [...new Set(input.ports)];
+      return stillOpen()
+        .andThen(() => placement.save({ ports }))
+        .map(() => {
+          endpoints.ports = ports;
+        });
+    },
+    endpoint: (input) => endpoints.open(input),
+    reverseTunnel: (input) => openTunnel(connection, input),
+
+    setNetworkPolicy: ({ policy }) => stillOpen().andThen(() => requireOpenNetwork(provider, policy)),
+    setRequestTransformations: noBrokering,
+    addRequestTransformations: noBrokering,
+
+    close: () => lifetime.close(),
+    stop: () => lifetime.stop(),
+    destroy: () => lifetime.destroy(),
+    [Symbol.asyncDispose]: async () => {
+      if (!lifetime.over) await opened.dispose?.(sandbox, !connection.closed.aborted);
+      await lifetime.close();
+    },
+  });
+  return sandbox;
+}
