@@ -2,6 +2,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
+import { aiSdk } from '../bindings/ai-sdk/mapping.ts';
+import { declarations, emitShim } from './bindings/shim.ts';
 import { spec } from '../spec/index.ts';
 import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
@@ -9,20 +11,19 @@ import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/hos
 import { emitReference } from './core/reference.ts';
 import { emitPublicTypes, emitTypes } from './core/types.ts';
 import { buildModel } from './model.ts';
-import type { GeneratedFiles } from './source-file.ts';
+import { type GeneratedFiles, projectRoot } from './source-file.ts';
 
-const project = join(import.meta.dirname, '..');
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 
 async function format(path: string, input: string): Promise<string> {
   if (!path.endsWith('.ts')) return input;
-  const options = { cwd: project, input, preferLocal: true, stripFinalNewline: false };
+  const options = { cwd: projectRoot, input, preferLocal: true, stripFinalNewline: false };
   return (await execa('biome', ['format', `--stdin-file-path=${path}`], options)).stdout;
 }
 
 async function update(path: string, source: string): Promise<void> {
   const text = await format(path, source);
-  const target = join(project, path);
+  const target = join(projectRoot, path);
   if (text === (await readFile(target, 'utf8').catch(() => undefined))) return;
   if (values.check) {
     console.error(`${path} is stale. Run \`npm run generate\`.`);
@@ -45,4 +46,13 @@ const files: GeneratedFiles = {
   'core/generated/host-dispatch.ts': emitHostDispatch(model),
   'docs/reference.md': emitReference(model),
 };
+const project = declarations();
+for (const binding of [aiSdk]) {
+  try {
+    files[`bindings/${binding.name}/shim.generated.ts`] = emitShim(binding, model, project);
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}
 await Promise.all(Object.entries(files).map(([path, source]) => update(path, source)));

@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { Project, type SourceFile } from 'ts-morph';
+
+export const projectRoot = join(import.meta.dirname, '..');
 
 /** Generated text by path, relative to the project. */
 export type GeneratedFiles = Record<string, string>;

@@ -1,0 +1,2 @@
+export { type HarnessProviderOptions, type HarnessTemplate, toHarnessProvider } from './provider.ts';
+export { toHarnessSession } from './session.ts';

@@ -1,0 +1,52 @@
+import type { Provider, ProviderCreateInput, Template } from '../../core/index.ts';
+import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
+import { safeName } from '../../core/sandbox/safe-name.ts';
+import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
+import { settle } from './runtime.ts';
+import { sessionFor } from './session.ts';
+import { providerShim } from './shim.generated.ts';
+
+export interface HarnessTemplate {
+  /** Changes whenever the effect of `prepare` does. */
+  readonly identity?: string | undefined;
+  prepare(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
+}
+
+export interface HarnessProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'> {
+  /** Prepares each new sandbox, before the agent's own bootstrap. */
+  readonly template?: HarnessTemplate | undefined;
+}
+
+/** A provider for `new HarnessAgent({sandbox})`, which gives each session a sandbox of its own. */
+export const toHarnessProvider = (provider: Provider, options: HarnessProviderOptions = {}): HarnessV1SandboxProvider =>
+  providerShim(provider, options);
+
+function inSequence(steps: HarnessTemplate[]): Template | undefined {
+  if (steps.length === 0) return undefined;
+  const identities = steps.map((step) => step.identity);
+  return {
+    identity: identities.includes(undefined) ? undefined : JSON.stringify(identities),
+    prepare: async ({ sandbox, signal }) => {
+      for (const step of steps) await step.prepare({ session: sessionFor(sandbox).restricted(), abortSignal: signal });
+    },
+  };
+}
+
+export const createSession =
+  (provider: Provider, { template, ...settings }: HarnessProviderOptions): HarnessV1SandboxProvider['createSession'] =>
+  async ({ sessionId, abortSignal: signal, identity, onFirstCreate } = {}) => {
+    const bootstrap: HarnessTemplate | undefined = onFirstCreate && {
+      identity,
+      prepare: ({ session, abortSignal }) => onFirstCreate(session, { abortSignal }),
+    };
+    const id = sessionId === undefined ? undefined : safeName(sessionId);
+    const steps = [template, bootstrap].filter((step) => step !== undefined);
+    // A start that failed leaves its sandbox stopped, and trying the same session again must work.
+    const sandbox = await settle(createOrResume(provider, { ...settings, id, signal, template: inSequence(steps) }));
+    return sessionFor(sandbox, sessionId, settings.ports !== undefined);
+  };
+
+export const resumeSession =
+  (provider: Provider, { env, ports }: HarnessProviderOptions): HarnessV1SandboxProvider['resumeSession'] =>
+  async ({ sessionId, abortSignal: signal }) =>
+    sessionFor(await settle(provider.resume({ id: safeName(sessionId), env, signal })), sessionId, ports !== undefined);

@@ -1,0 +1,27 @@
+import { HarnessSandboxAuthenticationError } from '@ai-sdk/harness';
+import { errAsync, okAsync } from 'neverthrow';
+import { type Fallible, unwrap } from '../../core/errors/result.ts';
+import type { ExecResult, Exit, SandboxError } from '../../core/index.ts';
+
+function toRejection(error: SandboxError): unknown {
+  if (error.code === 'Aborted') return error.cause;
+  if (error.code !== 'Authentication') return error;
+  return new HarnessSandboxAuthenticationError({ message: error.message, sandboxProviderId: 'sandbay', cause: error });
+}
+
+/** Rejects as the harness expects: an abort with the signal's own reason. */
+export const settle = <T>(result: Fallible<T>): Promise<T> => unwrap(result).catch((error) => Promise.reject(toRejection(error)));
+
+/** A missing file reads as `null`. */
+export const settleOrNull = <T>(result: Fallible<T>): Promise<T | null> =>
+  settle(result.orElse((error) => (error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(null) : errAsync(error))));
+
+export const providerId = (name: string): string => `sandbay-${name}`;
+
+export const toExit = ({ exitCode }: Exit): Pick<Exit, 'exitCode'> => ({ exitCode });
+
+export const toRunResult = ({ exitCode, stdout, stderr }: ExecResult): Pick<ExecResult, 'exitCode' | 'stdout' | 'stderr'> => ({
+  exitCode,
+  stdout,
+  stderr,
+});

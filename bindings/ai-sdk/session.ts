@@ -1,0 +1,81 @@
+import type { Sandbox } from '../../core/index.ts';
+import { readText, writeText } from '../../core/sandbox/text-files.ts';
+import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
+import { settle, settleOrNull } from './runtime.ts';
+import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';
+
+export interface SessionState {
+  readonly sandbox: Sandbox;
+  /** Known when the provider made the sandbox for one session. */
+  readonly sessionId: string | undefined;
+  /** Nobody has chosen ports, so each bridge may bind a free one. */
+  automaticPorts: boolean;
+}
+
+const states = new WeakMap<HarnessSession, SessionState>();
+
+/** What is behind a session that this binding made, or behind its restricted view. */
+export const stateOf = (session: HarnessSession): SessionState | undefined => states.get(session);
+
+function remember<Session extends HarnessSession>(session: Session, state: SessionState): Session {
+  states.set(session, state);
+  return session;
+}
+
+export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = false): NetworkSession {
+  const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
+  const state = { sandbox, sessionId, automaticPorts };
+  return remember(sessionShim(sandbox, state), state);
+}
+
+/** A sandbox as a session for `agent.createSession({sandboxSession})`. The harness never stops it. */
+export const toHarnessSession = (sandbox: Sandbox): NetworkSession => sessionFor(sandbox);
+
+export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
+  const view = remember(restrictedShim(sandbox), state);
+  return () => view;
+}
+
+export const describe = ({ provider, root, capabilities }: Sandbox): string =>
+  `A ${provider} sandbox whose working directory is ${root}. It is ${capabilities.isolation ? '' : 'not '}isolated from the machine that it runs on.`;
+
+export const readTextFile =
+  (sandbox: Sandbox): HarnessSession['readTextFile'] =>
+  ({ abortSignal, ...file }) =>
+    settleOrNull(readText(sandbox, { ...file, signal: abortSignal }));
+
+export const writeTextFile =
+  (sandbox: Sandbox): HarnessSession['writeTextFile'] =>
+  ({ abortSignal, ...file }) =>
+    settle(writeText(sandbox, { ...file, signal: abortSignal }));
+
+/** Detached where that can be, since a bridge must outlive the caller that started it. */
+export const spawn =
+  (sandbox: Sandbox): HarnessSession['spawn'] =>
+  ({ command, workingDirectory: cwd, env, abortSignal: signal }) =>
+    settle(sandbox.spawn({ command, cwd, env, signal, stdin: '', detached: sandbox.capabilities.detach }).map(processShim));
+
+export const ports = (sandbox: Sandbox, state: SessionState): readonly number[] =>
+  state.automaticPorts && sandbox.ports.length === 0 ? [0] : sandbox.ports;
+
+export function setPorts(sandbox: Sandbox, state: SessionState): NetworkSession['setPorts'] {
+  if (!sandbox.capabilities.ports) return undefined;
+  return async (chosen, options) => {
+    await settle(sandbox.setPorts({ ports: chosen, signal: options?.abortSignal }));
+    state.automaticPorts = false;
+  };
+}
+
+export const getPortEndpoint =
+  (sandbox: Sandbox, state: SessionState): NetworkSession['getPortEndpoint'] =>
+  async ({ port, protocol }) => {
+    if (state.automaticPorts && sandbox.ports.length === 0) await settle(sandbox.setPorts({ ports: [0] }));
+    // Callers ask for `https` of a server that speaks HTTP, expecting a cloud's proxy to add TLS. Loopback needs none.
+    const { url } = await settle(sandbox.endpoint({ port, protocol: protocol === 'https' ? 'http' : protocol }));
+    return { url };
+  };
+
+export const getPortUrl =
+  (sandbox: Sandbox, state: SessionState): NetworkSession['getPortUrl'] =>
+  async (options) =>
+    (await getPortEndpoint(sandbox, state)(options)).url;

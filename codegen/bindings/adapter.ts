@@ -1,0 +1,72 @@
+import type { FunctionDeclarationStructure, OptionalKind } from 'ts-morph';
+import { lowerFirst } from '../model.ts';
+import { quote } from '../source-file.ts';
+import type { Argument, FrameworkMember } from './framework.ts';
+import type { Imports } from './imports.ts';
+import type { Adapter, Binding, CallRow, Row } from './mapping.ts';
+
+interface Scope {
+  binding: Binding;
+  imports: Imports;
+  /** The name of the adapter's first parameter, and all of its parameters. */
+  source: string;
+  parameters: string;
+}
+
+function inputFields(row: CallRow, parameters: Argument[], { imports }: Scope): string[] {
+  const mapped = Object.entries(row.input ?? {}).flatMap(([path, destination]) => {
+    const mayBeMissing = parameters.some(({ name, optional }) => optional && path.startsWith(`${name}.`));
+    const value = mayBeMissing ? path.replace('.', '?.') : path;
+    if (typeof destination === 'string') return destination === value ? value : `${destination}: ${value}`;
+    return 'to' in destination ? `${destination.to}: ${imports.value(destination.via)}(${value})` : [];
+  });
+  return [...mapped, ...Object.entries(row.fixed ?? {}).map(([name, value]) => `${name}: ${quote(value)}`)];
+}
+
+function callText(row: CallRow, member: FrameworkMember, scope: Scope): string {
+  const { binding, imports, source } = scope;
+  const fields = inputFields(row, member.parameters ?? [], scope);
+  const output = row.output === undefined ? '' : `.map(${imports.value(row.output)})`;
+  const call = `${imports.value(row.run ?? binding.run)}(${source}.${row.call}({ ${fields.join(', ')} })${output})`;
+  if (member.parameters === undefined) return call;
+  const read = (name: string): boolean => fields.some((text) => new RegExp(`\\b${name}\\b`).test(text));
+  const names = member.parameters.map(({ name }) => (read(name) ? name : `_${name}`));
+  return `(${names.join(', ')}) => ${call}`;
+}
+
+function memberText(name: string, row: Row, member: FrameworkMember, scope: Scope): string[] {
+  const { imports, source, parameters } = scope;
+  const key = /^\w+$/.test(name) ? name : quote(name);
+  if ('unsupported' in row) return [];
+  if ('constant' in row) return [`${key}: ${quote(row.constant)}`];
+  if ('property' in row) {
+    const value = `${source}.${row.property}`;
+    return [`${key}: ${row.via === undefined ? value : `${imports.value(row.via)}(${value})`}`];
+  }
+  if ('handwritten' in row) {
+    const value = `${imports.value(row.handwritten)}(${parameters})`;
+    return [row.live ? `get ${key}() { return ${value}; }` : `${key}: ${value}`];
+  }
+  const entry = `${key}: ${callText(row, member, scope)}`;
+  return [row.when === undefined ? entry : `...(${source}.capabilities.${row.when} && { ${entry} })`];
+}
+
+export function adapterFunction(
+  name: string,
+  adapter: Adapter,
+  members: Map<string, FrameworkMember>,
+  { binding, imports }: Pick<Scope, 'binding' | 'imports'>,
+): OptionalKind<FunctionDeclarationStructure> {
+  const source = lowerFirst(adapter.from);
+  const context = adapter.context === undefined ? [] : [{ name: 'context', type: imports.type(adapter.context) }];
+  const parameters = [{ name: source, type: `sandbay.${adapter.from}` }, ...context];
+  const scope = { binding, imports, source, parameters: parameters.map((parameter) => parameter.name).join(', ') };
+  const entries = Object.entries(adapter.members).flatMap(([key, row]) => {
+    const member = members.get(key);
+    return member === undefined ? [] : memberText(key, row, member, scope);
+  });
+  if (adapter.extends !== undefined) {
+    entries.unshift(`...${adapter.extends}(${binding.adapters?.[adapter.extends]?.context ? scope.parameters : source})`);
+  }
+  return { name, isExported: true, parameters, returnType: imports.type(adapter.to), statements: `return {\n${entries.join(',\n')} };` };
+}

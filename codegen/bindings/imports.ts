@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { ImportDeclarationStructure, OptionalKind, Project } from 'ts-morph';
+
+/** Tracks which handwritten exports a shim refers to. */
+export class Imports {
+  readonly #modules = new Map<string, string>();
+  readonly #local: string[];
+  readonly #used = new Map<string, string>();
+
+  /** `local` are the names that the shim defines itself. */
+  constructor(project: Project, folder: string, modules: string[], local: string[]) {
+    this.#local = local;
+    for (const module of modules) {
+      for (const symbol of project.addSourceFileAtPath(join(folder, module)).getExportSymbols()) {
+        this.#modules.set(symbol.getName(), module);
+      }
+    }
+  }
+
+  value(name: string): string {
+    if (this.#local.includes(name)) return name;
+    if (!this.#modules.has(name)) throw new Error(`The mapping names \`${name}\`, which none of its modules exports.`);
+    this.#used.set(name, name);
+    return name;
+  }
+
+  /** Imports whichever words of a type are exports. */
+  type(text: string): string {
+    for (const word of text.match(/(?<![.\w])\w+/g) ?? []) {
+      if (this.#modules.has(word) && !this.#used.has(word)) this.#used.set(word, `type ${word}`);
+    }
+    return text;
+  }
+
+  declarations(): OptionalKind<ImportDeclarationStructure>[] {
+    const byModule = Map.groupBy([...this.#used.keys()].sort(), (name) => this.#modules.get(name) ?? '');
+    return [...byModule].map(([moduleSpecifier, names]) => {
+      const isTypeOnly = names.every((name) => this.#used.get(name) !== name);
+      return { moduleSpecifier, isTypeOnly, namedImports: isTypeOnly ? names : names.map((name) => this.#used.get(name) ?? name) };
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import type { Capability } from '../../spec/capabilities.ts';
+import type { OperationModel } from '../model.ts';
+
+// A mapping is data. Wherever it names a function, that is an adapter or a mirror of the same binding,
+// or an export of one of its `modules`.
+
+/** Where one of the framework's parameters or options goes: to a field of the input, or nowhere. */
+export type Destination = string | { to: string; via: string } | { ignored: string };
+
+/** A member that is one operation. */
+export interface CallRow {
+  call: string;
+  /** By the framework's names: `path` for a parameter, `options.cwd` for a field of one. */
+  input?: Record<string, Destination>;
+  /** Fields that always have the same value. */
+  fixed?: Record<string, unknown>;
+  /** Converts the operation's output. */
+  output?: string;
+  /** Takes the place of the binding's `run`. */
+  run?: string;
+  /** The member exists only where the sandbox has this capability. */
+  when?: Capability;
+}
+
+/** A member that a function makes from the handle. */
+export interface HandwrittenRow {
+  handwritten: string;
+  /** The framework's parameters and options that it takes care of. */
+  handles?: string[];
+  /** The operations that it calls, as `Handle.operation`. */
+  uses?: string[];
+  /** Make it anew at each read. */
+  live?: boolean;
+}
+
+export type Row =
+  | CallRow
+  | HandwrittenRow
+  | { property: string; via?: string }
+  | { constant: unknown }
+  | { unsupported: string };
+
+/** A function from one of our handles to one of the framework's interfaces. */
+export interface Adapter {
+  /** The spec's name of the handle. */
+  from: string;
+  /** A type that the binding's `framework` module exports. */
+  to: string;
+  /** The type of a second parameter, which handwritten members get too. */
+  context?: string;
+  /** An adapter whose members this one starts from. */
+  extends?: string;
+  members: Record<string, Row>;
+}
+
+/** Copies of our own handles, with every operation in the framework's idiom. They need no rows. */
+export interface Mirrors {
+  /** The name of each handle's copy. */
+  names: Record<string, string>;
+  /** The return type of an operation, given that of its output. */
+  returns(output: string, operation: OperationModel): string;
+}
+
+export interface Binding {
+  /** Its folder in bindings/. */
+  name: string;
+  /** The module that exports the framework's types. */
+  framework: string;
+  /** Handwritten modules, relative to the binding's folder. */
+  modules: string[];
+  /** Turns a call that gives a Result into the framework's idiom. */
+  run: string;
+  adapters?: Record<string, Adapter>;
+  mirrors?: Mirrors;
+  /** What the framework has no place for, by reason: `Handle.operation`, or a whole `Handle`. */
+  unused?: Record<string, string[]>;
+}
