@@ -10,17 +10,26 @@ function toRejection(error: SandboxError): unknown {
 }
 
 /** Rejects as the harness expects: an abort with the signal's own reason. */
-export const settle = <T>(result: Fallible<T>): Promise<T> => unwrap(result).catch((error) => Promise.reject(toRejection(error)));
+export const settle = <T>(result: Fallible<T>): Promise<T> =>
+  unwrap(result).catch((error) => Promise.reject(toRejection(error)));
 
 /** A missing file reads as `null`. */
 export const settleOrNull = <T>(result: Fallible<T>): Promise<T | null> =>
-  settle(result.orElse((error) => (error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(null) : errAsync(error))));
+  settle(
+    result.orElse((error) =>
+      error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(null) : errAsync(error),
+    ),
+  );
 
 export const providerId = (name: string): string => `sandbay-${name}`;
 
 export const toExit = ({ exitCode }: Exit): Pick<Exit, 'exitCode'> => ({ exitCode });
 
-export const toRunResult = ({ exitCode, stdout, stderr }: ExecResult): Pick<ExecResult, 'exitCode' | 'stdout' | 'stderr'> => ({
+export const toRunResult = ({
+  exitCode,
+  stdout,
+  stderr,
+}: ExecResult): Pick<ExecResult, 'exitCode' | 'stdout' | 'stderr'> => ({
   exitCode,
   stdout,
   stderr,

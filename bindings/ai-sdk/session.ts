@@ -53,7 +53,9 @@ export const writeTextFile =
 export const spawn =
   (sandbox: Sandbox): HarnessSession['spawn'] =>
   ({ command, workingDirectory: cwd, env, abortSignal: signal }) =>
-    settle(sandbox.spawn({ command, cwd, env, signal, stdin: '', detached: sandbox.capabilities.detach }).map(processShim));
+    settle(
+      sandbox.spawn({ command, cwd, env, signal, stdin: '', detached: sandbox.capabilities.detach }).map(processShim),
+    );
 
 export const ports = (sandbox: Sandbox, state: SessionState): readonly number[] =>
   state.automaticPorts && sandbox.ports.length === 0 ? [0] : sandbox.ports;

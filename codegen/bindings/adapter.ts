@@ -66,7 +66,15 @@ export function adapterFunction(
     return member === undefined ? [] : memberText(key, row, member, scope);
   });
   if (adapter.extends !== undefined) {
-    entries.unshift(`...${adapter.extends}(${binding.adapters?.[adapter.extends]?.context ? scope.parameters : source})`);
+    entries.unshift(
+      `...${adapter.extends}(${binding.adapters?.[adapter.extends]?.context ? scope.parameters : source})`,
+    );
   }
-  return { name, isExported: true, parameters, returnType: imports.type(adapter.to), statements: `return {\n${entries.join(',\n')} };` };
+  return {
+    name,
+    isExported: true,
+    parameters,
+    returnType: imports.type(adapter.to),
+    statements: `return {\n${entries.join(',\n')} };`,
+  };
 }

@@ -6,9 +6,11 @@ import type { Adapter, Binding, CallRow, Row } from './mapping.ts';
 function unknownFields(value: Argument, schema: Schema | undefined, path: string): string[] {
   const known = (schema?.items ?? schema)?.properties;
   if (known === undefined) return [];
-  return value.fields().flatMap((inner) =>
-    known[inner.name] ? unknownFields(inner, known[inner.name], `${path}.${inner.name}`) : [`${path}.${inner.name}`],
-  );
+  return value
+    .fields()
+    .flatMap((inner) =>
+      known[inner.name] ? unknownFields(inner, known[inner.name], `${path}.${inner.name}`) : [`${path}.${inner.name}`],
+    );
 }
 
 /** Everything that the framework can pass. A parameter stands for its fields, unless the row names it whole. */
@@ -16,7 +18,9 @@ function passedValues(parameters: Argument[], named: string[]): Map<string, Argu
   return new Map(
     parameters.flatMap((parameter): [string, Argument][] => {
       const fields = named.includes(parameter.name) ? [] : parameter.fields();
-      return fields.length === 0 ? [[parameter.name, parameter]] : fields.map((inner) => [`${parameter.name}.${inner.name}`, inner]);
+      return fields.length === 0
+        ? [[parameter.name, parameter]]
+        : fields.map((inner) => [`${parameter.name}.${inner.name}`, inner]);
     }),
   );
 }
@@ -34,10 +38,12 @@ function callProblems(row: CallRow, passed: Map<string, Argument>, handle: Handl
 
 function rowProblems(row: Row, member: FrameworkMember, handle: HandleModel): string[] {
   if ('unsupported' in row) return member.optional ? [] : ['is required, so it cannot be left out as unsupported'];
-  const named = 'call' in row ? Object.keys(row.input ?? {}) : (('handles' in row && row.handles) || []);
+  const named = 'call' in row ? Object.keys(row.input ?? {}) : ('handles' in row && row.handles) || [];
   const passed = passedValues(member.parameters ?? [], named);
   return [
-    ...[...passed.keys()].filter((path) => !named.includes(path)).map((path) => `takes \`${path}\`, which is not mapped`),
+    ...[...passed.keys()]
+      .filter((path) => !named.includes(path))
+      .map((path) => `takes \`${path}\`, which is not mapped`),
     ...named.filter((path) => !passed.has(path)).map((path) => `no longer takes \`${path}\``),
     ...('call' in row ? callProblems(row, passed, handle) : []),
   ];
@@ -56,19 +62,25 @@ export function adapterProblems(
     return rowProblems(row, member, handle).map((problem) => `${name} ${problem}`);
   });
   const gone = Object.keys(adapter.members).filter((name) => !members.has(name));
-  return [...problems, ...gone.map((name) => `${name} is mapped, but no longer exists`)].map((text) => `${adapter.to}.${text}`);
+  return [...problems, ...gone.map((name) => `${name} is mapped, but no longer exists`)].map(
+    (text) => `${adapter.to}.${text}`,
+  );
 }
 
 /** Spec operations that a binding neither uses nor explains, and explanations that no longer hold. */
 export function operationProblems(binding: Binding, model: Model): string[] {
   const used = Object.values(binding.adapters ?? {}).flatMap((adapter) =>
-    Object.values(adapter.members).flatMap((row) => ('call' in row ? `${adapter.from}.${row.call}` : ('uses' in row && row.uses) || [])),
+    Object.values(adapter.members).flatMap((row) =>
+      'call' in row ? `${adapter.from}.${row.call}` : ('uses' in row && row.uses) || [],
+    ),
   );
   const unused = Object.values(binding.unused ?? {}).flat();
   const covered = new Set([...used, ...unused, ...Object.keys(binding.mirrors?.names ?? {})]);
   const operationsOf = (handle: HandleModel): string[] => handle.operations.map(({ name }) => `${handle.name}.${name}`);
   const known = new Set(model.handles.flatMap((handle) => [handle.name, ...operationsOf(handle)]));
-  const ignored = model.handles.flatMap((handle) => (covered.has(handle.name) ? [] : operationsOf(handle))).filter((name) => !covered.has(name));
+  const ignored = model.handles
+    .flatMap((handle) => (covered.has(handle.name) ? [] : operationsOf(handle)))
+    .filter((name) => !covered.has(name));
   return [
     ...ignored.map((name) => `${name} is in the spec, but neither used nor listed under \`unused\``),
     ...[...covered].filter((name) => !known.has(name)).map((name) => `${name} is not in the spec`),

@@ -1,4 +1,4 @@
-import { Node, type Project, type Symbol as Member, type Type } from 'ts-morph';
+import { type Symbol as Member, Node, type Project, type Type } from 'ts-morph';
 
 /** A value that the framework passes, and the fields of it if it is plain data. */
 export interface Argument {
@@ -14,17 +14,20 @@ export interface FrameworkMember {
   parameters: Argument[] | undefined;
 }
 
-const alternatives = (type: Type): Type[] => (type.isUnion() ? type.getUnionTypes() : [type]).filter((part) => !part.isUndefined() && !part.isNull());
+const alternatives = (type: Type): Type[] =>
+  (type.isUnion() ? type.getUnionTypes() : [type]).filter((part) => !part.isUndefined() && !part.isNull());
 
 const isBuiltIn = (type: Type): boolean =>
-  (type.getSymbol()?.getDeclarations() ?? []).some((node) => /\/(typescript\/lib|@types\/node)\//.test(node.getSourceFile().getFilePath())) &&
-  !type.isAnonymous();
+  (type.getSymbol()?.getDeclarations() ?? []).some((node) =>
+    /\/(typescript\/lib|@types\/node)\//.test(node.getSourceFile().getFilePath()),
+  ) && !type.isAnonymous();
 
 function dataFields(type: Type, at: Node): Argument[] {
   const fields = alternatives(type).flatMap((part): Argument[] => {
     const element = part.isArray() || part.isReadonlyArray() ? part.getNumberIndexType() : undefined;
     if (element) return dataFields(element, at);
-    const isData = (part.isObject() || part.isIntersection()) && part.getCallSignatures().length === 0 && !isBuiltIn(part);
+    const isData =
+      (part.isObject() || part.isIntersection()) && part.getCallSignatures().length === 0 && !isBuiltIn(part);
     return isData ? part.getProperties().map((property) => argument(property, at)) : [];
   });
   // Alternatives of a union can share a field.

@@ -36,7 +36,11 @@ export class Imports {
     const byModule = Map.groupBy([...this.#used.keys()].sort(), (name) => this.#modules.get(name) ?? '');
     return [...byModule].map(([moduleSpecifier, names]) => {
       const isTypeOnly = names.every((name) => this.#used.get(name) !== name);
-      return { moduleSpecifier, isTypeOnly, namedImports: isTypeOnly ? names : names.map((name) => this.#used.get(name) ?? name) };
+      return {
+        moduleSpecifier,
+        isTypeOnly,
+        namedImports: isTypeOnly ? names : names.map((name) => this.#used.get(name) ?? name),
+      };
     });
   }
 }

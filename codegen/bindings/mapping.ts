@@ -34,11 +34,7 @@ export interface HandwrittenRow {
 }
 
 export type Row =
-  | CallRow
-  | HandwrittenRow
-  | { property: string; via?: string }
-  | { constant: unknown }
-  | { unsupported: string };
+  CallRow | HandwrittenRow | { property: string; via?: string } | { constant: unknown } | { unsupported: string };
 
 /** A function from one of our handles to one of the framework's interfaces. */
 export interface Adapter {

@@ -16,7 +16,8 @@ export function addMirror(
   const name = mirrors.names[handle.name] ?? handle.name;
   const source = lowerFirst(handle.name);
   const ours = (word: string): boolean => model.named.has(word) || model.handles.some((other) => other.name === word);
-  const qualify = (type: string): string => type.replaceAll(/\w+/g, (word) => mirrors.names[word] ?? (ours(word) ? `sandbay.${word}` : word));
+  const qualify = (type: string): string =>
+    type.replaceAll(/\w+/g, (word) => mirrors.names[word] ?? (ours(word) ? `sandbay.${word}` : word));
   const converter = (schema: Schema | undefined): string | undefined => {
     const copy = mirrors.names[typeText(schema)];
     if (copy !== undefined) return mirrorFunction(copy);
@@ -39,7 +40,9 @@ export function addMirror(
     methods: handle.operations.map((operation) => ({
       name: operation.name,
       docs: [operation.description],
-      parameters: [{ name: 'input', type: `sandbay.${operation.input.title}`, hasQuestionToken: operation.inputOptional }],
+      parameters: [
+        { name: 'input', type: `sandbay.${operation.input.title}`, hasQuestionToken: operation.inputOptional },
+      ],
       returnType: imports.type(mirrors.returns(qualify(typeText(operation.output)), operation)),
     })),
   });

@@ -35,14 +35,18 @@ export function emitShim(binding: Binding, model: Model, project: Project): stri
     ...operationProblems(binding, model),
   ];
   if (problems.length > 0) {
-    throw new Error(`bindings/${binding.name}/mapping.ts is out of date:\n${problems.map((text) => `- ${text}`).join('\n')}`);
+    throw new Error(
+      `bindings/${binding.name}/mapping.ts is out of date:\n${problems.map((text) => `- ${text}`).join('\n')}`,
+    );
   }
 
   const { mirrors } = binding;
   const local = [...adapters.map(({ name }) => name), ...Object.values(mirrors?.names ?? {}).map(mirrorFunction)];
   const imports = new Imports(project, folder, [binding.framework, ...binding.modules], local);
   return emit(`spec/ and bindings/${binding.name}/mapping.ts`, (file) => {
-    file.addFunctions(adapters.map(({ name, adapter, members }) => adapterFunction(name, adapter, members, { binding, imports })));
+    file.addFunctions(
+      adapters.map(({ name, adapter, members }) => adapterFunction(name, adapter, members, { binding, imports })),
+    );
     for (const name of Object.keys(mirrors?.names ?? {})) {
       if (mirrors) addMirror(file, handleNamed(model, name), mirrors, { binding, imports, model });
     }

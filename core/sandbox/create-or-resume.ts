@@ -7,5 +7,7 @@ export function createOrResume(provider: Provider, input: ProviderCreateInput): 
   const { id, env, signal } = input;
   return provider
     .create(input)
-    .orElse((error) => (error.code === 'AlreadyExists' && id !== undefined ? provider.resume({ id, env, signal }) : errAsync(error)));
+    .orElse((error) =>
+      error.code === 'AlreadyExists' && id !== undefined ? provider.resume({ id, env, signal }) : errAsync(error),
+    );
 }

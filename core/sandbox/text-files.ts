@@ -35,7 +35,10 @@ export const readText = (sandbox: Sandbox, { path, signal, ...options }: TextFil
     sandbox.readFile({ path, signal }).map((bytes) => linesOf(Buffer.from(bytes).toString(encoding), options)),
   );
 
-export const writeText = (sandbox: Sandbox, { path, signal, ...options }: TextFile & { content: string }): Fallible<void> =>
+export const writeText = (
+  sandbox: Sandbox,
+  { path, signal, ...options }: TextFile & { content: string },
+): Fallible<void> =>
   knownEncoding('writeFile', options.encoding).asyncAndThen((encoding) =>
     sandbox.writeFile({ path, signal, content: Buffer.from(options.content, encoding) }),
   );
