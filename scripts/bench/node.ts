@@ -1,0 +1,15 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+/**
+ * Runs Node with nothing of this environment but PATH. Variables such as NODE_EXTRA_CA_CERTS slow its start,
+ * which would flatter every ratio to it.
+ */
+export async function node(scratch: string, ...args: string[]): Promise<string> {
+  const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch };
+  return (await promisify(execFile)(process.execPath, args, { env })).stdout;
+}
+
+/** Programs are JavaScript, so that they import the built package by name and no loader's time or memory counts. */
+export const program = (name: string): string => join(import.meta.dirname, 'programs', `${name}.js`);

@@ -1,0 +1,23 @@
+import assert from 'node:assert/strict';
+import { local } from 'sandbay';
+
+export async function must(pending) {
+  const result = await pending;
+  if (result.isErr()) throw result.error;
+  return result.value;
+}
+
+export async function run(sandbox, command) {
+  const { exitCode, stdout, stderr } = await must(sandbox.exec({ command }));
+  assert.equal(exitCode, 0, stderr);
+  return stdout;
+}
+
+export async function withSandbox(work) {
+  const sandbox = await must(local().create());
+  try {
+    return await work(sandbox);
+  } finally {
+    await must(sandbox.destroy());
+  }
+}

@@ -1,0 +1,52 @@
+import type { Benchmark, Figures, Row, Target } from '../benchmark.ts';
+import { node, program } from '../node.ts';
+import { interleave, timed } from '../sample.js';
+
+const bareNode = (scratch: string): Promise<number> => timed(() => node(scratch, '-e', '0'));
+
+const exec = (name: string, title: string, heldMiB: number, target: Target): Benchmark => ({
+  name,
+  async run(scratch) {
+    const figures: Figures = JSON.parse(await node(scratch, program('exec'), String(heldMiB)));
+    return [{ name: title, floorName: '`execFile`', unit: 'ms', target, ...figures }];
+  },
+});
+
+const start = (name: string, title: string, target: Target, ours: (scratch: string) => Promise<number>): Benchmark => ({
+  name,
+  async run(scratch) {
+    const figures = await interleave(30, { ours: () => ours(scratch), floor: () => bareNode(scratch) });
+    return [{ name: title, floorName: '`node -e 0`', unit: 'ms', target, ...figures }];
+  },
+});
+
+const memory = (direction: string, title: string): Benchmark => ({
+  name: `local/memory-${direction}`,
+  skip: process.platform === 'linux' ? undefined : 'only Linux tells the peak memory of another process',
+  async run(scratch) {
+    const sides: Record<string, Figures> = JSON.parse(await node(scratch, program('stream'), direction));
+    return Object.entries(sides).map(
+      ([side, figures]): Row => ({
+        name: `${title}: ${side}’s peak memory`,
+        floorName: 'before',
+        unit: 'MiB',
+        target: { growsAtMost: 100 },
+        ...figures,
+      }),
+    );
+  },
+});
+
+export const benchmarks: Benchmark[] = [
+  exec('local/exec', 'Run `true`', 0, { atMostTimes: 1.3 }),
+  exec('local/exec-large-caller', 'Run `true` from a caller holding 1 GiB', 1024, { timesFaster: 5 }),
+  start('local/create', 'Create to first result', { atMostTimes: 2.5 }, async (scratch) =>
+    Number(await node(scratch, program('create'))),
+  ),
+  start('import', 'Start Node and import `sandbay`', { atMostTimes: 2 }, (scratch) =>
+    timed(() => node(scratch, program('import'))),
+  ),
+  memory('read', 'Read 1 GiB'),
+  memory('write', 'Write 1 GiB'),
+  memory('output', '1 GiB of output'),
+];
