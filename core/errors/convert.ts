@@ -1,3 +1,4 @@
+import { format } from 'node:util';
 import type { ErrorCode } from '../../spec/errors.ts';
 import { SandboxError } from './sandbox-error.ts';
 
@@ -32,7 +33,8 @@ export const errnoOf = (error: unknown): string | undefined =>
     ? error.code
     : undefined;
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** Anything can be thrown, and `String` itself throws on an object without a prototype. */
+export const messageOf = (error: unknown): string => format('%s', error instanceof Error ? error.message : error);
 
 /** Converts what Node or a library threw. `action` completes "Cannot …". */
 export function toSandboxError(error: unknown, action?: string): SandboxError {

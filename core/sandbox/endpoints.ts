@@ -2,8 +2,7 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Endpoint, EndpointInput } from '../generated/types.ts';
-import { fromReadable } from '../streams/node.ts';
-import { listenOnLoopback, pourInto } from '../streams/socket.ts';
+import { fromSocket, listenOnLoopback, pourInto } from '../streams/socket.ts';
 import type { Connection } from './driver.ts';
 
 interface Forward {
@@ -58,7 +57,7 @@ export class Endpoints {
     const sockets = new Set<Socket>();
     const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
       sockets.add(socket.once('close', () => sockets.delete(socket)));
-      void this.#connection.machine.connect({ port, outgoing: fromReadable(socket) }).match(
+      void this.#connection.machine.connect({ port, outgoing: fromSocket(socket) }).match(
         (incoming) => pourInto(socket, incoming),
         () => socket.destroy(),
       );

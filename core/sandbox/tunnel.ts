@@ -3,8 +3,7 @@ import { limits } from '../../spec/limits.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { guardTunnel } from '../generated/guards.ts';
 import type { ReverseTunnelInput, Tunnel } from '../generated/types.ts';
-import { fromReadable } from '../streams/node.ts';
-import { pourInto } from '../streams/socket.ts';
+import { fromSocket, pourInto } from '../streams/socket.ts';
 import { guard } from '../validation/guard.ts';
 import type { Connection } from './driver.ts';
 
@@ -16,7 +15,7 @@ function serve({ machine, closed }: Connection, port: number, target: { host: st
   async function acceptAll(): Promise<void> {
     while (open) {
       const socket = new Socket({ allowHalfOpen: true });
-      const incoming = await machine.accept({ port, outgoing: fromReadable(socket) });
+      const incoming = await machine.accept({ port, outgoing: fromSocket(socket) });
       if (incoming.isErr() || !open) {
         socket.destroy();
         return;

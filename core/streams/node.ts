@@ -4,14 +4,18 @@ import { finished, type Readable, type Writable } from 'node:stream';
  * Unlike `Readable.toWeb`, this reads only on demand: that one counts its buffer in chunks on Node 18,
  * and waits for both directions of a socket to end.
  */
-export function fromReadable(readable: Readable): ReadableStream<Uint8Array> {
+export function fromReadable(
+  readable: Readable,
+  free: () => unknown = () => readable.destroy(),
+): ReadableStream<Uint8Array> {
   let cancelled = false;
   return new ReadableStream(
     {
       start: (controller) => {
         readable.pause().on('data', (chunk: Buffer) => {
+          if (cancelled) return;
           readable.pause();
-          if (!cancelled) controller.enqueue(chunk);
+          controller.enqueue(chunk);
         });
         finished(readable, { writable: false }, (error) => {
           if (error) controller.error(error);
@@ -21,7 +25,7 @@ export function fromReadable(readable: Readable): ReadableStream<Uint8Array> {
       pull: () => void readable.resume(),
       cancel: () => {
         cancelled = true;
-        readable.destroy();
+        free();
       },
     },
     { highWaterMark: 0 },

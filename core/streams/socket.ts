@@ -1,9 +1,14 @@
 import { once } from 'node:events';
 import type { Server, Socket } from 'node:net';
+import { finished } from 'node:stream';
 import { toSandboxError } from '../errors/convert.ts';
 import type { Content } from '../generated/types.ts';
 import { forEachChunk } from './content.ts';
-import { writeChunk } from './node.ts';
+import { fromReadable, writeChunk } from './node.ts';
+
+/** What a socket receives. Cancelling closes it only once all that is being sent down it has left. */
+export const fromSocket = (socket: Socket): ReadableStream<Uint8Array> =>
+  fromReadable(socket, () => finished(socket.resume(), { readable: false }, () => socket.destroy()));
 
 /** Sends content down a socket and half-closes it. A failure on either side closes the other. */
 export async function pourInto(socket: Socket, content: Content): Promise<void> {

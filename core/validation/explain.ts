@@ -12,6 +12,7 @@ function show({ actual, secret }: Problem): string {
     return kind === 'Object' ? 'an empty object' : `an instance of ${kind}`;
   }
   if (secret || typeof actual === 'function') return `a ${typeof actual}`;
+  if (typeof actual === 'bigint') return `${actual}n`;
   if (typeof actual !== 'string') return String(actual);
   return actual.length > 80
     ? `${JSON.stringify(actual.slice(0, 80))}… (${actual.length} characters)`

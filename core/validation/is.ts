@@ -38,7 +38,10 @@ export const bytes = rule('a Uint8Array', (value) => value instanceof Uint8Array
 export const stream = rule('a stream', isStream);
 export const signal = rule(
   'an AbortSignal',
-  (value) => isObject(value) && 'aborted' in value && 'addEventListener' in value,
+  (value) =>
+    isObject(value) &&
+    'aborted' in value &&
+    [value.addEventListener, value.removeEventListener].every((method) => typeof method === 'function'),
 );
 export const content = rule(
   'a string, a Uint8Array or a stream of bytes',

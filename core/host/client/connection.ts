@@ -33,6 +33,7 @@ export class HostConnection implements Connection {
   readonly #streams: Streams;
   readonly #calls: Calls;
   #holds = 0;
+  #graceTimer: NodeJS.Timeout | undefined;
 
   static open(options: HostConnectionOptions): Fallible<HostConnection> {
     return attempt(async () => {
@@ -66,9 +67,12 @@ export class HostConnection implements Connection {
   readonly #hold = (): (() => void) => {
     this.#holds += 1;
     this.#link.pipe?.transport.ref?.();
+    this.#graceTimer?.ref();
     return () => {
       this.#holds -= 1;
-      if (this.#holds === 0) this.#link.pipe?.transport.unref?.();
+      if (this.#holds > 0) return;
+      this.#link.pipe?.transport.unref?.();
+      this.#graceTimer?.unref();
     };
   };
 
@@ -102,15 +106,16 @@ export class HostConnection implements Connection {
     const grace = new AbortController();
     const giveUp = (): void => grace.abort();
     const timer = setTimeout(giveUp, this.#options.graceMs);
+    this.#graceTimer = this.#holds > 0 ? timer : timer.unref();
     this.closed.addEventListener('abort', giveUp);
     for (let delayMs = 20; ; delayMs = Math.min(delayMs * 2, 2000)) {
       const result = await attempt(() => this.#connect(this.#link.received, grace.signal));
       if (result.isOk()) break;
-      if (!result.error.retryable) {
+      if (!result.error.retryable || grace.signal.aborted) {
         this.close(lost(result.error));
         break;
       }
-      await sleep(delayMs, undefined, { signal: grace.signal }).catch(() => {});
+      await sleep(delayMs, undefined, { signal: grace.signal, ref: false }).catch(() => {});
     }
     clearTimeout(timer);
     this.closed.removeEventListener('abort', giveUp);

@@ -1,7 +1,9 @@
 import type { Dirent, Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
+import { errnoOf } from '../../errors/convert.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
-import type { FileStat, FileType, SetAttributesInput } from '../../generated/types.ts';
+import type { FileStat, FileType, RemoveInput, SetAttributesInput } from '../../generated/types.ts';
 import { onPath, under } from './paths.ts';
 import { readAsStream, readWhole } from './read.ts';
 import { watchPath } from './watch.ts';
@@ -30,6 +32,27 @@ async function setAttributes(path: string, { mode, uid, gid, atimeMs, mtimeMs }:
   await fs.utimes(path, String((atimeMs ?? old.atimeMs) / 1000), String((mtimeMs ?? old.mtimeMs) / 1000));
 }
 
+async function remove(path: string, { recursive = false, force = false }: RemoveInput): Promise<void> {
+  // With a slash at its end, a link would be followed and its target emptied.
+  await fs.rm(path.replace(/(?<=[^/])\/+$/, ''), { recursive, force }).catch((error) => {
+    if (errnoOf(error) !== 'ERR_FS_EISDIR') throw error;
+    const message = `Cannot remove ${path}: it is a directory. Set \`recursive\` to remove it with all that it holds.`;
+    throw new SandboxError('IsDirectory', message, { details: { errno: 'EISDIR' } });
+  });
+}
+
+async function move(from: string, to: string): Promise<void> {
+  await fs.rename(from, to).catch(async (error) => {
+    const errno = errnoOf(error);
+    const refuse = (code: 'NotFound' | 'Failed', why: string): SandboxError =>
+      new SandboxError(code, `Cannot move ${from} to ${to}: ${why}.`, { details: { errno } });
+    if (errno === 'EXDEV') throw refuse('Failed', 'they are on different file systems. Run `mv` instead');
+    if (errno !== 'ENOENT') throw error;
+    const source = await fs.lstat(from).catch(() => undefined);
+    throw refuse('NotFound', source ? 'the destination’s directory does not exist' : 'the source does not exist');
+  });
+}
+
 export function fileHandlers(root: string) {
   const at =
     <Input extends { path: string }, Output>(verb: string, work: (path: string, input: Input) => Promise<Output>) =>
@@ -49,9 +72,9 @@ export function fileHandlers(root: string) {
     makeDirectory: at('create', async (path, { recursive = false, mode }) => {
       await fs.mkdir(path, { recursive, mode });
     }),
-    remove: at('remove', (path, { recursive = false, force = false }) => fs.rm(path, { recursive, force })),
+    remove: at('remove', remove),
     rename: ({ from, to }) =>
-      onPath(`move ${under(root, from)} to`, under(root, to), (path) => fs.rename(under(root, from), path)),
+      onPath(`move ${under(root, from)} to`, under(root, to), (path) => move(under(root, from), path)),
     symlink: at('create the link', (path, { target }) => fs.symlink(target, path)),
     hardLink: at('create the link', (path, { target }) => fs.link(under(root, target), path)),
     readLink: at('read the link', (path) => fs.readlink(path)),

@@ -6,8 +6,7 @@ import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { Content } from '../../generated/types.ts';
-import { fromReadable } from '../../streams/node.ts';
-import { listenOnLoopback, pourInto } from '../../streams/socket.ts';
+import { fromSocket, listenOnLoopback, pourInto } from '../../streams/socket.ts';
 import type { Session } from '../program/session.ts';
 
 async function connectTo(host: string, port: number): Promise<Socket> {
@@ -35,9 +34,13 @@ async function isListening(port: number): Promise<boolean> {
   return false;
 }
 
-function splice(socket: Socket, outgoing: Content): ReadableStream<Uint8Array> {
+function splice(session: Session, socket: Socket, outgoing: Content): ReadableStream<Uint8Array> {
+  socket.once(
+    'close',
+    session.onEnd(() => socket.destroy()),
+  );
   void pourInto(socket, outgoing);
-  return fromReadable(socket);
+  return fromSocket(socket);
 }
 
 /** Holds connections until the caller asks for them. */
@@ -75,7 +78,7 @@ export function portHandlers(session: Session) {
   return {
     isListening: ({ port }) => isListening(port),
 
-    connect: async ({ port, outgoing }) => splice(await connectLoopback(port), outgoing),
+    connect: async ({ port, outgoing }) => splice(session, await connectLoopback(port), outgoing),
 
     listen: async (input) => {
       const listener = new Listener();
@@ -87,7 +90,7 @@ export function portHandlers(session: Session) {
     accept: async ({ port, outgoing }) => {
       const socket = await listeners.get(port)?.listener.next();
       if (socket === undefined) throw new SandboxError('Closed', 'The tunnel is closed.');
-      return splice(socket, outgoing);
+      return splice(session, socket, outgoing);
     },
 
     unlisten: async ({ port }) => {

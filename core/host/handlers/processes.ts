@@ -24,15 +24,14 @@ export function processHandlers(host: Host, session: Session) {
       const { stdin, signal } = input;
       const command = await begin(input, stdin !== undefined);
       const collected = collect(command, input.maxOutputBytes);
-      const fed = stdin === undefined ? undefined : command.feed(stdin);
+      if (stdin !== undefined) void command.feed(stdin);
       if (signal?.aborted) command.abandon();
       signal?.addEventListener('abort', () => command.abandon());
       const result = await collected;
       // An abort during the drain still ends the background jobs.
       if (signal?.aborted) await command.kill();
       checkAborted(signal);
-      const brokenInput = await fed;
-      if (brokenInput) throw brokenInput;
+      if (command.brokenInput) throw command.brokenInput;
       return result;
     },
 

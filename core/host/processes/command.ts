@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content, Exit } from '../../generated/types.ts';
 import { forEachChunk } from '../../streams/content.ts';
@@ -14,6 +15,8 @@ export class Command {
   /** Resolves when its first process has ended, and after a kill when the whole tree has. */
   readonly ended: Promise<Exit>;
   exit: Exit | undefined;
+  /** Why it was killed, if the source of its input failed. */
+  brokenInput: SandboxError | undefined;
   readonly #marker: string;
   #reapedAt = Number.POSITIVE_INFINITY;
   #killing: Promise<unknown> | undefined;
@@ -58,31 +61,37 @@ export class Command {
   }
 
   async write(content: Content, signal?: AbortSignal): Promise<void> {
-    const { stdin } = this.child;
-    if (!stdin?.writable) throw new SandboxError('Closed', 'Cannot write: the process’s standard input is closed.');
-    const closed = new AbortController();
-    const close = (): void => closed.abort(new SandboxError('Closed', 'Cannot write: the process stopped reading.'));
-    stdin.once('close', close);
-    signal?.addEventListener('abort', close);
-    try {
-      await forEachChunk(content, (chunk) => writeChunk(stdin, chunk).catch(close), closed.signal);
-    } finally {
-      stdin.off('close', close);
-    }
+    if (await this.#pour(content, signal)) return;
+    throw new SandboxError('Closed', 'Cannot write: the process’s standard input is closed.');
   }
 
   /** Gives it all of its input. It may stop reading early, but must not take a broken source for a whole one. */
-  async feed(content: Content): Promise<SandboxError | undefined> {
+  async feed(content: Content): Promise<void> {
     try {
-      await this.write(content);
-      this.child.stdin?.end();
+      if (await this.#pour(content)) this.child.stdin?.end();
     } catch (error) {
-      if (this.child.stdin?.writable && SandboxError.isInstance(error) && error.code !== 'Closed') {
-        this.abandon();
-        return error;
-      }
+      this.brokenInput = toSandboxError(error);
+      this.abandon();
     }
-    return undefined;
+  }
+
+  /** Gives false when the process stops reading, and throws when the source fails. */
+  async #pour(content: Content, signal?: AbortSignal): Promise<boolean> {
+    const { stdin } = this.child;
+    const closed = new AbortController();
+    const close = (): void => closed.abort();
+    if (!stdin?.writable) close();
+    stdin?.once('close', close);
+    signal?.addEventListener('abort', close);
+    try {
+      await forEachChunk(content, async (chunk) => stdin && writeChunk(stdin, chunk).catch(close), closed.signal);
+      return true;
+    } catch (error) {
+      if (closed.signal.aborted) return false;
+      throw error;
+    } finally {
+      stdin?.off('close', close);
+    }
   }
 
   #writesToOutput(outputsOf: () => string[]): boolean {

@@ -37,7 +37,7 @@ export class Commands {
     this.#started += 1;
     this.#running += 1;
     const id = `${this.#idPrefix}-${this.#started}`;
-    if (this.#started % forgetEvery === 0) this.anyAlive().catch(() => {});
+    if (this.#started % forgetEvery === 0) this.#survey().catch(() => {});
     try {
       const child = await launch({ ...request, env: { ...request.env, [this.#marker]: id } }, this.#fifos);
       const command = new Command(id, this.#marker, child, timeoutMs);
@@ -72,12 +72,16 @@ export class Commands {
     await Promise.all([...this.#commands.values()].map((command) => command.ended));
   }
 
-  /** Also forgets the commands that have nothing left. */
   async anyAlive(): Promise<boolean> {
+    return this.#running > 0 || (await this.#survey()) || this.#running > 0;
+  }
+
+  /** Forgets the commands that have nothing left, and tells whether any process is. */
+  async #survey(): Promise<boolean> {
     const finished = [...this.#commands.values()].filter((command) => command.exit !== undefined);
     const alive = membersOf(await processTable(), this.#anyOwns()).filter((entry) => !entry.zombie);
     for (const command of finished) if (!alive.some(command.owns)) this.#commands.delete(command.id);
-    return alive.length > 0 || this.#running > 0;
+    return alive.length > 0;
   }
 
   #anyOwns(): Proof {

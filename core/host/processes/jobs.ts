@@ -36,8 +36,10 @@ export class Job {
     const stderr = this.#stderr.readFrom(stderrOffset);
     const exit = new ReadableStream<Uint8Array>({
       start: async (controller) => {
+        const ended = await this.command.ended;
+        if (this.command.brokenInput) throw this.command.brokenInput;
         // This throws once the caller has gone, which leaves the exit uncollected.
-        controller.enqueue(Buffer.from(JSON.stringify(await this.command.ended)));
+        controller.enqueue(Buffer.from(JSON.stringify(ended)));
         controller.close();
         this.uncollectedSince = undefined;
       },

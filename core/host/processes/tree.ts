@@ -21,26 +21,30 @@ export const markerPrefix = 'SANDBAY_MARK_';
 /** The variable that every process of a sandbox inherits. Its value is the id of the command that it came from. */
 export const markerName = (token: string): string => `${markerPrefix}${token}`;
 
+const byAge = (a: ProcessEntry, b: ProcessEntry): number => a.startedAt - b.startedAt || a.pid - b.pid;
+
 /**
- * The proven processes, their descendants, and all that share a session with one. Every command starts
- * a session of its own, and a session is only ever inherited, so no stranger can be in one.
+ * The proven processes, their descendants, and the sessions whose eldest process is one of them. A daemon
+ * that starts a worker with a client's variables is older than that worker, so it is left alone.
  */
 export function membersOf(table: ProcessEntry[], proof: Proof): ProcessEntry[] {
   const others = table.filter((entry) => entry.pid !== process.pid);
-  const alive = new Set(table.map((entry) => entry.pid));
+  const eldest = new Map<number, number>();
+  for (const { pid, session } of [...table].sort(byAge)) {
+    if (pid === session || !eldest.has(session)) eldest.set(session, pid);
+  }
   const pids = new Set<number>();
   const sessions = new Set<number>();
   const add = (entry: ProcessEntry): void => {
     pids.add(entry.pid);
-    // A session whose leader lives, and is not a member, is someone else's.
-    if (entry.session === entry.pid || (entry.session > 1 && !alive.has(entry.session))) sessions.add(entry.session);
+    if (entry.session > 1 && eldest.get(entry.session) === entry.pid) sessions.add(entry.session);
   };
   for (const entry of others) if (proof(entry)) add(entry);
   for (let size = 0; size !== pids.size; ) {
     size = pids.size;
     for (const entry of others) if (pids.has(entry.parent) || sessions.has(entry.session)) add(entry);
   }
-  return others.filter((entry) => pids.has(entry.pid)).sort((a, b) => a.startedAt - b.startedAt || a.pid - b.pid);
+  return others.filter((entry) => pids.has(entry.pid)).sort(byAge);
 }
 
 function send(pid: number, signal: string): void {

@@ -38,6 +38,7 @@ export class Streams {
       () => undefined,
       (error) => encodeJson(toWire(toSandboxError(error, 'read the stream'))),
     );
+    if (failure) outgoing.cancel();
     this.#outgoing.delete(id);
     this.#link.send(FrameType.end, id, failure);
   }

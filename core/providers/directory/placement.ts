@@ -78,8 +78,8 @@ export class DirectoryPlacement implements Placement {
   stop(): Fallible<void> {
     return attempt(async () => {
       const host = new HostSocket(this.#stored.token);
-      // A live host knows of processes that have shed their mark.
-      const socket = await host.connect();
+      // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
+      const socket = await host.connect().catch(() => undefined);
       if (socket) await askToShutDown(socket);
       // The mark finds the host itself, and what a dead or hung one left running.
       const marker = markerName(this.#stored.token);
