@@ -7,4 +7,5 @@ if [ $# -eq 0 ]; then
   tsc
 fi
 sh scripts/build.sh
+if [ $# -eq 0 ]; then tsc -p scripts/tsconfig.built.json; fi
 vitest run "$@"
