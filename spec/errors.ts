@@ -16,6 +16,12 @@ export const errors = {
   Authentication: { retryable: false, description: 'Credentials are missing or were refused.' },
   Declined: { retryable: false, description: 'An approval was needed and not given.' },
   TemplateFailed: { retryable: false, description: 'The template’s `prepare` failed. `cause` is its error.' },
+  WorkspaceFailed: {
+    retryable: false,
+    description: 'A step of a workspace failed. `details` has `step` and `stderr`.',
+  },
+  CheckoutLost: { retryable: false, description: 'A session’s checkout is gone. `details` has `sessionId`.' },
+  SetupFailed: { retryable: false, description: 'A command that sets up a new checkout failed.' },
 } as const;
 
 export type ErrorCode = keyof typeof errors;

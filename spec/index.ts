@@ -7,6 +7,7 @@ import { provider, providerConstructors, SandboxRecord } from './provider.ts';
 import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { wireMessages } from './wire.ts';
+import { checkout, SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
 
 export interface Spec {
   constructors: Record<string, Constructor>;
@@ -21,9 +22,9 @@ export interface Spec {
 }
 
 export const spec: Spec = {
-  constructors: { ...providerConstructors },
-  handles: [provider, sandbox, sandboxProcess, tunnel],
+  constructors: { ...providerConstructors, ...workspaceConstructors },
+  handles: [provider, sandbox, sandboxProcess, tunnel, workspace, checkout],
   machine,
-  stored: [SandboxRecord],
+  stored: [SandboxRecord, SessionRecord],
   internal: [...wireMessages, WatchEvent],
 };

@@ -100,6 +100,15 @@ export const aiSdk: Binding = {
     },
   },
   unused: {
+    'Users call these themselves: the harness knows nothing of checkouts.': [
+      'Workspace.open',
+      'Checkout.exec',
+      'Checkout.changes',
+      'Checkout.changedFiles',
+      'Checkout.writeLocalFile',
+      'Checkout.suspend',
+      'Checkout.close',
+    ],
     'The harness reaches a sandbox only through its own session.': [
       'Provider.list',
       'Provider.stop',

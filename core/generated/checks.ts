@@ -9,6 +9,23 @@ export const localOptions: is.Check<types.LocalOptions> = is.object({
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
 });
 
+export const workspaceSource: is.Check<types.WorkspaceSource> = is.object({ kind: is.string });
+
+export const committer: is.Check<types.Committer> = is.object({
+  name: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
+  email: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
+});
+
+export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object({
+  source: workspaceSource,
+  committer: is.optional(committer),
+});
+
+export const hostRepositoryOptions: is.Check<types.HostRepositoryOptions> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+});
+
 export const template: is.Check<types.Template> = is.object({
   name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
@@ -386,6 +403,57 @@ export const processKillInput: is.Check<types.ProcessKillInput> = is.object({
 
 export const tunnelCloseInput: is.Check<types.TunnelCloseInput> = is.object({ signal: is.optional(is.signal) });
 
+export const workspaceOpenInput: is.Check<types.WorkspaceOpenInput> = is.object({
+  sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  sandbox: is.handle,
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  resume: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
+export const checkoutChangesInput: is.Check<types.CheckoutChangesInput> = is.object({ signal: is.optional(is.signal) });
+
+export const checkoutChangedFilesInput: is.Check<types.CheckoutChangedFilesInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const changedFile: is.Check<types.ChangedFile> = is.object({
+  path: is.string,
+  status: is.oneOf(['added', 'modified', 'deleted', 'renamed']),
+  previousPath: is.optional(is.string),
+});
+
+export const checkoutWriteLocalFileInput: is.Check<types.CheckoutWriteLocalFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  content: content,
+  signal: is.optional(is.signal),
+});
+
+export const checkoutSuspendInput: is.Check<types.CheckoutSuspendInput> = is.object({ signal: is.optional(is.signal) });
+
+export const checkoutCloseInput: is.Check<types.CheckoutCloseInput> = is.object({ signal: is.optional(is.signal) });
+
 export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
   exitCode: is.integer(0),
@@ -465,6 +533,23 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   prepared: is.boolean,
 });
 
+export const sessionRecord: is.Check<types.SessionRecord> = is.object({
+  format: is.oneOf([1]),
+  sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  directory: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  repositories: is.array(
+    is.object({
+      name: is.matching(
+        /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+        '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+      ),
+      path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+      base: is.matching(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'a full commit id'),
+    }),
+    1,
+  ),
+});
+
 export const hostSettings: is.Check<types.HostSettings> = is.object({
   root: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   token: is.matching(
@@ -525,6 +610,9 @@ export const wireError: is.Check<types.WireError> = is.object({
     'Authentication',
     'Declined',
     'TemplateFailed',
+    'WorkspaceFailed',
+    'CheckoutLost',
+    'SetupFailed',
   ]),
   message: is.string,
   errno: is.optional(is.string),

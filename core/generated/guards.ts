@@ -128,3 +128,34 @@ export function guardTunnel(guard: Guard, target: types.Tunnel): types.Tunnel {
     [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
   };
 }
+
+export function guardWorkspace(guard: Guard, target: types.Workspace): types.Workspace {
+  return {
+    open: (input) => guard('open', checks.workspaceOpenInput, input, () => target.open(input)),
+  };
+}
+
+export function guardCheckout(guard: Guard, target: types.Checkout): types.Checkout {
+  return {
+    get sessionId() {
+      return target.sessionId;
+    },
+    get directory() {
+      return target.directory;
+    },
+    get branch() {
+      return target.branch;
+    },
+    get base() {
+      return target.base;
+    },
+    exec: (input) => guard('exec', checks.checkoutExecInput, input, () => target.exec(input)),
+    changes: (input = {}) => guard('changes', checks.checkoutChangesInput, input, () => target.changes(input)),
+    changedFiles: (input = {}) =>
+      guard('changedFiles', checks.checkoutChangedFilesInput, input, () => target.changedFiles(input)),
+    writeLocalFile: (input) =>
+      guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, () => target.writeLocalFile(input)),
+    suspend: (input = {}) => guard('suspend', checks.checkoutSuspendInput, input, () => target.suspend(input)),
+    close: (input = {}) => guard('close', checks.checkoutCloseInput, input, () => target.close(input)),
+  };
+}

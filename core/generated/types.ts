@@ -122,6 +122,36 @@ export interface Tunnel extends AsyncDisposable {
   close(input?: TunnelCloseInput): ResultAsync<void, SandboxError>;
 }
 
+/** Gives each session a checkout of its own, in any sandbox that has git. */
+export interface Workspace {
+  /** Checks the source out for a new session, or finds the checkout of one that exists. */
+  open(input: WorkspaceOpenInput): ResultAsync<Checkout, SandboxError>;
+}
+
+/** One session’s files in a sandbox. */
+export interface Checkout {
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it started from. It never moves. */
+  readonly base: string;
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: CheckoutExecInput): ResultAsync<ExecResult, SandboxError>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: CheckoutChangesInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(input?: CheckoutChangedFilesInput): ResultAsync<readonly ChangedFile[], SandboxError>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
+  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
+  suspend(input?: CheckoutSuspendInput): ResultAsync<void, SandboxError>;
+  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
+  close(input?: CheckoutCloseInput): ResultAsync<void, SandboxError>;
+}
+
 /** The operations that run inside a sandbox. */
 export interface Machine {
   /** Reads a file, or a range of it, into memory. */
@@ -186,6 +216,36 @@ export interface LocalOptions {
   readonly root?: string | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
+}
+
+/** Where a workspace’s code comes from. Only a function such as `hostRepository` makes one. */
+export interface WorkspaceSource {
+  /** The function that made it. */
+  readonly kind: string;
+}
+
+/** Who the agent’s commits are from. */
+export interface Committer {
+  /** Their name. */
+  readonly name: string;
+  /** Their address. */
+  readonly email: string;
+}
+
+/** The options of `createWorkspace`. */
+export interface WorkspaceOptions {
+  /** Where the code comes from. */
+  readonly source: WorkspaceSource;
+  /** Default: the identity that git has in the sandbox, or else `Sandbay agent`. */
+  readonly committer?: Committer | undefined;
+}
+
+/** The options of `hostRepository`. */
+export interface HostRepositoryOptions {
+  /** The repository, or any directory in it. */
+  readonly path: string;
+  /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
+  readonly ref?: string | undefined;
 }
 
 /** What to do to a new sandbox before it is used. */
@@ -705,6 +765,77 @@ export interface TunnelCloseInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface WorkspaceOpenInput {
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** Where to work. */
+  readonly sandbox: Sandbox;
+  /** A missing or empty directory. Default: one in `root`, named after the session. */
+  readonly directory?: string | undefined;
+  /** Fail with `CheckoutLost` rather than start afresh. Default: false. */
+  readonly resume?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutExecInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts, absolute or relative to the checkout. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** Its standard input. Default: closed. */
+  readonly stdin?: Content | undefined;
+  /** How much to keep of each output. Default: 16 MiB. */
+  readonly maxOutputBytes?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutChangesInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutChangedFilesInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A file that differs from `base`. */
+export interface ChangedFile {
+  /** Its path, relative to the checkout. */
+  readonly path: string;
+  /** What happened to it. */
+  readonly status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Where a renamed file was. */
+  readonly previousPath?: string | undefined;
+}
+
+export interface CheckoutWriteLocalFileInput {
+  /** A path inside the checkout, absolute or relative to it. */
+  readonly path: string;
+  /** What to write. */
+  readonly content: Content;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutSuspendInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutCloseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 /** A finished command, with its output as bytes. */
 export interface RawExecResult {
   /** How it ended. */
@@ -810,6 +941,18 @@ export interface SandboxRecord {
   readonly prepared: boolean;
 }
 
+/** The content of `session.json`. */
+export interface SessionRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** Its working directory. */
+  readonly directory: string;
+  /** What is checked out there. */
+  readonly repositories: readonly { readonly name: string; readonly path: string; readonly base: string }[];
+}
+
 /** What a host is started with. */
 export interface HostSettings {
   readonly root: string;
@@ -868,7 +1011,10 @@ export interface WireError {
     | 'Unavailable'
     | 'Authentication'
     | 'Declined'
-    | 'TemplateFailed';
+    | 'TemplateFailed'
+    | 'WorkspaceFailed'
+    | 'CheckoutLost'
+    | 'SetupFailed';
   readonly message: string;
   /** The operating system’s name for it. */
   readonly errno?: string | undefined;

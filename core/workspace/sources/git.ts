@@ -1,0 +1,63 @@
+import { execa } from 'execa';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+
+/** A repository on the caller's side, for the length of one call. */
+export interface Repository {
+  readonly path: string;
+  readonly signal: AbortSignal | undefined;
+}
+
+export interface GitResult {
+  readonly exitCode?: number | undefined;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly code?: string | undefined;
+}
+
+// A caller that a git hook started has variables, such as GIT_DIR, that point at another repository.
+const inherited = /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|CEILING_DIRECTORIES$)/;
+
+const optionsFor = ({ signal }: Repository, input: string) =>
+  ({
+    input,
+    reject: false,
+    extendEnv: false,
+    env: {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited.test(name))),
+      LC_ALL: 'C',
+      GIT_NO_REPLACE_OBJECTS: '1',
+      // A partial clone would fetch what it lacks, and that is a write.
+      GIT_NO_LAZY_FETCH: '1',
+    },
+    ...(signal && { cancelSignal: signal }),
+  }) as const;
+
+export function gitFailure({ path, signal }: Repository, { code, stderr }: Omit<GitResult, 'stdout'>): SandboxError {
+  checkAborted(signal);
+  const reason = code === 'ENOENT' ? 'git is not on PATH. Install it.' : stderr.trim() || 'git was ended.';
+  return new SandboxError('WorkspaceFailed', `Cannot read the repository at ${path}: ${reason}`, {
+    details: { step: 'fetch', path, stderr },
+  });
+}
+
+export const git = (repository: Repository, args: readonly string[], input = ''): Promise<GitResult> =>
+  execa('git', ['-C', repository.path, ...args], optionsFor(repository, input));
+
+/** What git prints, as fast as it is read. A failure of git is thrown at the end. */
+export async function* gitOutput(
+  repository: Repository,
+  args: readonly string[],
+  input: string,
+): AsyncGenerator<Uint8Array> {
+  const child = execa('git', ['-C', repository.path, ...args], {
+    ...optionsFor(repository, input),
+    buffer: { stdout: false },
+  });
+  try {
+    yield* child.stdout;
+    const result = await child;
+    if (result.failed) throw gitFailure(repository, result);
+  } finally {
+    child.kill();
+  }
+}
