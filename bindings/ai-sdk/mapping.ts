@@ -99,16 +99,9 @@ export const aiSdk: Binding = {
       },
     },
   },
+  mirrors: { names: { Checkout: 'HarnessCheckout' }, returns: (output) => `Promise<${output}>` },
   unused: {
-    'Users call these themselves: the harness knows nothing of checkouts.': [
-      'Workspace.open',
-      'Checkout.exec',
-      'Checkout.changes',
-      'Checkout.changedFiles',
-      'Checkout.writeLocalFile',
-      'Checkout.suspend',
-      'Checkout.close',
-    ],
+    '`withWorkspace` opens each session’s checkout.': ['Workspace'],
     'The harness reaches a sandbox only through its own session.': [
       'Provider.list',
       'Provider.stop',

@@ -90,3 +90,50 @@ export function processShim(sandboxProcess: sandbay.SandboxProcess): HarnessProc
     kill: () => settle(sandboxProcess.kill({})),
   };
 }
+
+/** One session’s files in a sandbox. */
+export interface HarnessCheckout {
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it started from. It never moves. */
+  readonly base: string;
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: sandbay.CheckoutChangesInput): Promise<Uint8Array>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(input?: sandbay.CheckoutChangedFilesInput): Promise<readonly sandbay.ChangedFile[]>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
+  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
+  suspend(input?: sandbay.CheckoutSuspendInput): Promise<void>;
+  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
+  close(input?: sandbay.CheckoutCloseInput): Promise<void>;
+}
+
+export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
+  return {
+    get sessionId() {
+      return checkout.sessionId;
+    },
+    get directory() {
+      return checkout.directory;
+    },
+    get branch() {
+      return checkout.branch;
+    },
+    get base() {
+      return checkout.base;
+    },
+    exec: (input) => settle(checkout.exec(input)),
+    changes: (input) => settle(checkout.changes(input)),
+    changedFiles: (input) => settle(checkout.changedFiles(input)),
+    writeLocalFile: (input) => settle(checkout.writeLocalFile(input)),
+    suspend: (input) => settle(checkout.suspend(input)),
+    close: (input) => settle(checkout.close(input)),
+  };
+}
