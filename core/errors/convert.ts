@@ -15,6 +15,7 @@ const codeByErrno: Readonly<Record<string, ErrorCode>> = {
   ENOTDIR: 'NotDirectory',
   ENOTEMPTY: 'NotEmpty',
   EINVAL: 'InvalidInput',
+  ERR_OUT_OF_RANGE: 'InvalidInput',
   ELOOP: 'InvalidInput',
   ENAMETOOLONG: 'InvalidInput',
   E2BIG: 'LimitExceeded',
@@ -40,7 +41,7 @@ export const messageOf = (error: unknown): string => format('%s', error instance
 export function toSandboxError(error: unknown, action?: string): SandboxError {
   if (SandboxError.isInstance(error)) return error;
   const errno = errnoOf(error);
-  const code = codeByErrno[errno ?? ''] ?? 'Failed';
+  const code = Object.entries(codeByErrno).find(([name]) => name === errno)?.[1] ?? 'Failed';
   // Node words system errors as "ENOENT: no such file or directory, open '/path'".
   const reason = /^E[A-Z0-9]+: ([^,]+),/.exec(messageOf(error))?.[1] ?? messageOf(error);
   const message = action === undefined ? messageOf(error) : `Cannot ${action}: ${reason}.`;

@@ -25,7 +25,7 @@ const within = (key: string, problem: Problem): Problem => ({ ...problem, path: 
 const isObject = (value: unknown): value is Record<PropertyKey, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-const isStream = (value: unknown): boolean => isObject(value) && Symbol.asyncIterator in value;
+const isStream = (value: unknown): boolean => isObject(value) && typeof value[Symbol.asyncIterator] === 'function';
 
 export const anything: Check = () => undefined;
 export const nothing = rule('nothing', (value) => value === undefined);

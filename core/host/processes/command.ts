@@ -70,7 +70,12 @@ export class Command {
     try {
       if (await this.#pour(content)) this.child.stdin?.end();
     } catch (error) {
-      this.brokenInput = toSandboxError(error);
+      const { code, message, details } = toSandboxError(error);
+      // Whoever hears of this has a connection, and must not take it for lost.
+      const told = code === 'ConnectionLost' ? 'Failed' : code;
+      this.brokenInput = new SandboxError(told, `The command was killed, as its \`stdin\` failed. ${message}`, {
+        details,
+      });
       this.abandon();
     }
   }
