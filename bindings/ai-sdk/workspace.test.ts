@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { createWorkspace as createCoreWorkspace, hostRepository, local } from '../../core/index.ts';
+import { createWorkspace, toHarnessProvider, withWorkspace } from './index.ts';
+
+const path = mkdtempSync(join(tmpdir(), 'sandbay-harness-workspace-'));
+const source = hostRepository({ path });
+const harness = { harnessId: 'pi' };
+let sandboxSession;
+
+beforeAll(async () => {
+  writeFileSync(join(path, 'file'), 'old\n');
+  await execa({
+    cwd: path,
+  })`sh -c ${'git init -q && git add . && git -c user.name=a -c user.email=a@b.invalid commit -qm start'}`;
+  sandboxSession = await toHarnessProvider(local({ directory: join(path, '.git', 'sandboxes') })).createSession();
+});
+
+afterAll(async () => {
+  await sandboxSession.destroy();
+  rmSync(path, { recursive: true });
+});
+
+const contextFor = (sessionId) => ({
+  session: sandboxSession.restricted(),
+  sessionWorkDir: `${sandboxSession.defaultWorkingDirectory}/pi-${sessionId}`,
+});
+
+test('the checkout is there for the user’s own hook, and a resume keeps the work in it', async () => {
+  const workspace = createWorkspace({ source });
+  const seen = [];
+  const onSession = async ({ session, sessionWorkDir }) => {
+    seen.push(await session.readTextFile({ path: `${sessionWorkDir}/file` }));
+  };
+  const { sandboxConfig } = withWorkspace({ harness, sandboxConfig: { onSession } }, workspace);
+  expect(workspace.session('Fix #1')).toBeUndefined();
+  await sandboxConfig.onSession(contextFor('Fix #1'));
+  await workspace.session('Fix #1').exec({ command: 'echo new > file' });
+  await sandboxConfig.onSession(contextFor('Fix #1'));
+  expect(seen).toEqual(['old\n', 'new\n']);
+  expect(Buffer.from(await workspace.session('Fix #1').changes()).toString()).toContain('-old\n+new\n');
+});
+
+test('the core’s workspace works too', async () => {
+  const context = contextFor('core');
+  await withWorkspace({ harness }, createCoreWorkspace({ source })).sandboxConfig.onSession(context);
+  expect(await sandboxSession.readTextFile({ path: `${context.sessionWorkDir}/file` })).toBe('old\n');
+});
