@@ -3,6 +3,7 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     index: 'core/index.ts',
+    conformance: 'conformance/index.ts',
     'ai-sdk': 'bindings/ai-sdk/index.ts',
   },
   platform: 'node',

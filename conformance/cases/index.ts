@@ -1,0 +1,32 @@
+import type { Case } from '../case.ts';
+import { capabilities } from './capabilities.ts';
+import { creation } from './creation.ts';
+import { detached } from './detached.ts';
+import { endings } from './endings.ts';
+import { environment } from './environment.ts';
+import { errors } from './errors.ts';
+import { exec } from './exec.ts';
+import { fileContent } from './file-content.ts';
+import { fileTree } from './file-tree.ts';
+import { lifecycle } from './lifecycle.ts';
+import { ports } from './ports.ts';
+import { spawn } from './spawn.ts';
+import { tunnels } from './tunnels.ts';
+import { watch } from './watch.ts';
+
+export const cases: readonly Case[] = [
+  ...creation,
+  ...lifecycle,
+  ...environment,
+  ...exec,
+  ...endings,
+  ...spawn,
+  ...detached,
+  ...fileContent,
+  ...fileTree,
+  ...watch,
+  ...ports,
+  ...tunnels,
+  ...errors,
+  ...capabilities,
+];

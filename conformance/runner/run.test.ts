@@ -1,0 +1,101 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { okAsync, ResultAsync } from 'neverthrow';
+import { afterAll, afterEach, expect, it } from 'vitest';
+import { local } from '../../core/index.ts';
+import { cases } from '../cases/index.ts';
+import { runConformance } from '../index.ts';
+
+const directory = mkdtempSync(join(tmpdir(), 'sandbay-runner-'));
+const provider = local({ directory });
+afterEach(async () => expect((await provider.list())._unsafeUnwrap()).toEqual([]));
+afterAll(() => rmSync(directory, { recursive: true, force: true }));
+
+const broken = (flaw) => ({
+  ...provider,
+  create: (input) => provider.create(input).map((s) => ({ ...s, ...flaw(s) })),
+});
+const claiming = (change) => (s) => ({ capabilities: { ...s.capabilities, ...change } });
+const emptyRead = () => ({ readFile: () => okAsync(new Uint8Array()) });
+
+it.each([
+  [
+    'a kill that only claims success',
+    'kill.ignores-term',
+    /expected it to be gone/,
+    (s) => ({ spawn: (input) => s.spawn(input).map((child) => ({ ...child, kill: () => okAsync() })) }),
+  ],
+  [
+    'merged streams',
+    'exec.result',
+    /but got .*outerr/,
+    (s) => ({ exec: (input) => s.exec(input).map((r) => ({ ...r, stdout: r.stdout + r.stderr, stderr: '' })) }),
+  ],
+  ['an empty read', 'files.exact-bytes', /but got 0 bytes/, emptyRead],
+  [
+    'a leaked environment',
+    'env.no-leak',
+    /leaked/,
+    (s) => ({
+      exec: (input) =>
+        s.exec({
+          ...input,
+          env: {
+            ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CONFORMANCE_'))),
+            ...input.env,
+          },
+        }),
+    }),
+  ],
+  ['isolation that is only claimed', 'capabilities.isolation', /private/, claiming({ isolation: true })],
+  ['a policy that is only claimed', 'capabilities.provable', /networkPolicy/, claiming({ networkPolicy: true })],
+  ['an undeclared capability that works', 'capabilities.no-watch', /expected Unsupported/, claiming({ watch: false })],
+])('catches %s', async (_flaw, id, message, flaw) => {
+  expect(await runConformance({ provider: broken(flaw), filter: [id] })).toMatchObject({
+    conforms: false,
+    results: [{ id, status: 'failed', message: expect.stringMatching(message) }],
+  });
+});
+
+it('fails a case that hangs, and destroys the sandbox that it made', async () => {
+  const hanging = broken(() => ({ stop: () => new ResultAsync(new Promise(() => {})) }));
+  const { results } = await runConformance({ provider: hanging, filter: ['ports.resume'], timeoutMs: 4000 });
+  expect(results).toMatchObject([{ status: 'failed', message: expect.stringContaining('within 4000 ms') }]);
+});
+
+it('runs known failures, and fails one that passes', async () => {
+  const knownFailures = { 'files.exact-bytes': 'Reads are empty.', 'exec.result': 'Fixed since.' };
+  const { results } = await runConformance({
+    provider: broken(emptyRead),
+    filter: Object.keys(knownFailures),
+    knownFailures,
+  });
+  expect(results.map(({ id, status }) => `${id} ${status}`)).toEqual([
+    'exec.result failed',
+    'files.exact-bytes knownFailure',
+  ]);
+});
+
+it('names every skip, and does not call a run of only skips conforming', async () => {
+  const { conforms, results } = await runConformance({
+    provider,
+    filter: ['exec.argv', 'files.rename', 'capabilities.isolation'],
+    skip: { 'exec.argv': 'No argv.' },
+    missingOperations: ['Sandbox.rename'],
+  });
+  expect(conforms).toBe(false);
+  expect(results.map(({ status, message }) => `${status}: ${message}`)).toEqual([
+    'skipped: No argv.',
+    'skipped: It needs Sandbox.rename, which is missing.',
+    'skipped: It applies with the `isolation` capability.',
+  ]);
+});
+
+it.each([{ filter: ['file'] }, { skip: { nope: 'why' } }, { concurrency: 0 }])('refuses %o', async (options) => {
+  await expect(runConformance({ provider, ...options })).rejects.toMatchObject({ code: 'InvalidInput' });
+});
+
+it('gives each case an id of its own', () => {
+  expect(new Set(cases.map(({ id }) => id)).size).toBe(cases.length);
+});

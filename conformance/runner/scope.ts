@@ -1,0 +1,80 @@
+import { ResultAsync } from 'neverthrow';
+import type { Provider, Sandbox } from '../../core/index.ts';
+import { type Case, operationsOf } from '../case.ts';
+import { promptly, show } from '../support/assert.ts';
+
+type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'Tunnel';
+
+/** The operations that give a handle: its kind, and the method that ends it. */
+const handles: Readonly<Record<string, readonly [Kind, string]>> = {
+  'Provider.create': ['Sandbox', 'destroy'],
+  'Provider.resume': ['Sandbox', 'close'],
+  'Sandbox.spawn': ['SandboxProcess', 'kill'],
+  'Sandbox.attach': ['SandboxProcess', 'kill'],
+  'Sandbox.reverseTunnel': ['Tunnel', 'close'],
+};
+
+/** One run of a case: holds it to the operations that it declared, and ends all that it opened. */
+export class Scope {
+  readonly #declared: ReadonlySet<string>;
+  readonly #limitMs: number;
+  readonly #cleanUps: (() => unknown)[] = [];
+  #over = false;
+
+  constructor(one: Case, limitMs: number) {
+    this.#declared = new Set(operationsOf(one));
+    this.#limitMs = limitMs;
+  }
+
+  readonly defer = (cleanUp: () => unknown): void => {
+    // A case that ran out of time can still be handed a sandbox.
+    if (this.#over) void this.#attempt(cleanUp);
+    else this.#cleanUps.push(cleanUp);
+  };
+
+  provider = (provider: Provider): Provider => this.#watch('Provider', provider);
+  sandbox = (sandbox: Sandbox): Sandbox => this.#watch('Sandbox', sandbox);
+
+  /** Gives what went wrong. */
+  async close(): Promise<string[]> {
+    this.#over = true;
+    const problems: string[] = [];
+    for (const cleanUp of this.#cleanUps.reverse()) problems.push(...(await this.#attempt(cleanUp)));
+    return problems;
+  }
+
+  #attempt(cleanUp: () => unknown): Promise<string[]> {
+    return promptly('Cleaning up', Promise.resolve().then(cleanUp), this.#limitMs).then(
+      () => [],
+      (error) => [`Clean-up failed. ${show(error)}`],
+    );
+  }
+
+  #watch<T extends object>(kind: Kind, handle: T): T {
+    // The proxy's target is an heir, since the methods of a frozen handle could not be replaced.
+    return new Proxy<T>(Object.create(handle), {
+      get: (_heir, key) => {
+        const member: unknown = Reflect.get(handle, key);
+        if (typeof member !== 'function') return member;
+        const operation = `${kind}.${key === Symbol.asyncDispose ? 'dispose' : String(key)}`;
+        return (...input: unknown[]) => {
+          if (this.#over) throw new Error('The case is over.');
+          if (!this.#declared.has(operation)) throw new Error(`The case calls ${operation} without declaring it.`);
+          const result = member.apply(handle, input);
+          const gives = handles[operation];
+          return gives ? new ResultAsync(Promise.resolve(result)).map((opened) => this.#adopt(opened, gives)) : result;
+        };
+      },
+    });
+  }
+
+  #adopt(handle: unknown, [kind, ending]: readonly [Kind, string]): unknown {
+    if (typeof handle !== 'object' || handle === null) return handle;
+    this.defer(async () => {
+      const result = await Reflect.get(handle, ending)?.call(handle);
+      // The others end with their sandbox, which the case may have stopped already.
+      if (ending === 'destroy' && result.isErr()) throw result.error;
+    });
+    return this.#watch(kind, handle);
+  }
+}

@@ -1,0 +1,35 @@
+import { SandboxError } from '../../core/index.ts';
+import type { Case } from '../case.ts';
+import { cases } from '../cases/index.ts';
+import type { ConformanceOptions } from './types.ts';
+
+const matches = (id: string, name: string): boolean => id === name || id.startsWith(`${name}.`);
+
+function refuse(field: string, expected: string, got: unknown): never {
+  throw new SandboxError('InvalidInput', `\`${field}\` must be ${expected}, but got ${JSON.stringify(got)}.`, {
+    operation: 'conformance',
+    details: { field },
+  });
+}
+
+/** Checks the options, since a misspelt id would silently change what is proved, and gives the cases to run. */
+export function selectCases(options: ConformanceOptions): Case[] {
+  const { provider, filter } = options;
+  if (typeof provider?.create !== 'function') refuse('provider', 'a provider, such as `local()`', typeof provider);
+  for (const field of ['timeoutMs', 'concurrency'] as const) {
+    const value = options[field] ?? 1;
+    if (!Number.isInteger(value) || value < 1 || value >= 2 ** 31) refuse(field, 'a positive 32-bit integer', value);
+  }
+  for (const field of ['skip', 'knownFailures'] as const) {
+    for (const [id, reason] of Object.entries(options[field] ?? {})) {
+      if (!cases.some((one) => one.id === id)) refuse(field, 'keyed by ids of cases', id);
+      if (typeof reason !== 'string' || reason === '') refuse(`${field}.${id}`, 'a reason', reason);
+    }
+  }
+  if (filter === undefined) return [...cases];
+  if (!Array.isArray(filter) || filter.length === 0) refuse('filter', 'a list of ids or groups', filter);
+  for (const name of filter) {
+    if (!cases.some(({ id }) => matches(id, name))) refuse('filter', 'a list of ids or groups', name);
+  }
+  return cases.filter(({ id }) => filter.some((name) => matches(id, name)));
+}

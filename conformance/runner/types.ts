@@ -1,0 +1,34 @@
+import type { Provider } from '../../core/index.ts';
+import type { Operation } from '../case.ts';
+
+export interface ConformanceOptions {
+  readonly provider: Provider;
+  /** Ids or groups (`files`) to run. Default: all. */
+  readonly filter?: readonly string[] | undefined;
+  /** Cases not to run: the reason, by id. */
+  readonly skip?: Readonly<Record<string, string>> | undefined;
+  /** Cases that run and must fail: the reason, by id. */
+  readonly knownFailures?: Readonly<Record<string, string>> | undefined;
+  /** Operations that cannot be called, such as those a framework lacks. Cases that need one are skipped. */
+  readonly missingOperations?: readonly Operation[] | undefined;
+  /** The time limit of each case, and of each clean-up step. Default: 30,000. */
+  readonly timeoutMs?: number | undefined;
+  /** How many cases run at once. Default: 4. */
+  readonly concurrency?: number | undefined;
+}
+
+export interface CaseResult {
+  readonly id: string;
+  readonly rule: string;
+  readonly checks: readonly Operation[];
+  readonly status: 'passed' | 'failed' | 'skipped' | 'knownFailure';
+  /** What was expected and what happened, or why it was skipped. */
+  readonly message?: string;
+  readonly durationMs: number;
+}
+
+export interface ConformanceReport {
+  /** No case failed, and at least one passed. */
+  readonly conforms: boolean;
+  readonly results: readonly CaseResult[];
+}

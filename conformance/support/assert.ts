@@ -1,0 +1,73 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { inspect, isDeepStrictEqual } from 'node:util';
+import type { Result, ResultAsync } from 'neverthrow';
+import { type ErrorCode, SandboxError } from '../../core/index.ts';
+
+type Pending<T> = ResultAsync<T, SandboxError> | Promise<Result<T, SandboxError>>;
+
+/** How long anything that should be prompt may take on a busy machine. Far below the cases' `sleep 60`. */
+const patienceMs = 10_000;
+
+export const show = (value: unknown): string =>
+  value instanceof Error
+    ? `${SandboxError.isInstance(value) ? `${value.code} from ${value.operation}` : value.name}: ${value.message}`
+    : inspect(value, { maxStringLength: 300, maxArrayLength: 40, breakLength: Number.POSITIVE_INFINITY });
+
+export class Mismatch extends Error {
+  constructor(what: string, expected: string, happened: string) {
+    super(`${what}: expected ${expected}, but got ${happened}`);
+  }
+}
+
+export function holds(what: string, condition: boolean, expected: string, actual: unknown): void {
+  if (!condition) throw new Mismatch(what, expected, show(actual));
+}
+
+export function equal(what: string, actual: unknown, expected: unknown): void {
+  holds(what, isDeepStrictEqual(actual, expected), show(expected), actual);
+}
+
+/** Compares only the fields that `expected` has. */
+export function has<T extends object>(what: string, actual: T | undefined, expected: Partial<T>): void {
+  const fields = Object.keys(expected).map((key) => [key, actual && Reflect.get(actual, key)]);
+  equal(what, Object.fromEntries(fields), expected);
+}
+
+export function sameBytes(what: string, actual: Uint8Array, expected: Uint8Array): void {
+  if (Buffer.compare(actual, expected) === 0) return;
+  const at = expected.findIndex((byte, index) => byte !== actual[index]);
+  const happened = `${actual.length} bytes, differing from offset ${at === -1 ? expected.length : at}`;
+  throw new Mismatch(what, `the same ${expected.length} bytes`, happened);
+}
+
+export async function must<T>(pending: Pending<T>): Promise<T> {
+  const result = await pending;
+  if (result.isErr()) throw new Mismatch('A call', 'success', show(result.error));
+  return result.value;
+}
+
+export async function fails(what: string, pending: Pending<unknown>, code: ErrorCode): Promise<SandboxError> {
+  const result = await pending;
+  if (result.isOk()) throw new Mismatch(what, code, 'success');
+  holds(what, SandboxError.isInstance(result.error) && result.error.code === code, code, result.error);
+  return result.error;
+}
+
+export async function promptly<T>(what: string, pending: T, limitMs = patienceMs): Promise<Awaited<T>> {
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(() => late.reject(new Mismatch(what, `an end within ${limitMs} ms`, 'none')), limitMs);
+  return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
+}
+
+/** Repeats a check until it stops throwing. */
+export async function eventually<T>(check: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + patienceMs;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (!(error instanceof Mismatch) || Date.now() > deadline) throw error;
+      await delay(40);
+    }
+  }
+}
