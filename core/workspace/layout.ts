@@ -6,6 +6,7 @@ import { safeName } from '../sandbox/safe-name.ts';
  * <root>/.sandbay/
  *   repositories/<repository>.git/     the bare copy that sessions share
  *   sessions/<session>/session.json    the record, written once the checkout is whole
+ *   sessions/<session>/directory       its directory again, for scripts
  *   sessions/<session>/<repository>/   a git directory of Sandbay's own, which patches are made in
  *   closed/                            the last patch of each closed session
  *   tmp/                               files on their way in or out

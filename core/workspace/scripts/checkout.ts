@@ -54,7 +54,8 @@ printf '%s\0' "${'$'}{path#"$top"/}" >>"$private/local"
 export const close: string = `
 [ -d "$session" ] || exit 0
 lock_session
-if is_present; then
+is_recorded && is_this_checkout || exit 0
+if has_entries "$directory"; then
   ${snapshot}
   patch >"$scratch/patch"
   if [ -s "$scratch/patch" ]; then
@@ -67,5 +68,8 @@ if is_present; then
   cd /
 fi
 [ ! -f "$session/created" ] || [ ! -d "$directory" ] || rmdir "$directory"
-rm -rf "$admin" "$session"
+# Moved first, since git fails when it meets half a worktree.
+mkdir -p "$scratch"
+[ ! -d "$admin" ] || mv "$admin" "$scratch/worktree"
+mv "$session" "$scratch/session"
 `;

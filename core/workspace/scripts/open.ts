@@ -56,17 +56,17 @@ fi
 // The worktree is laid out as gitrepository-layout(5) describes. "git worktree add" fails when it meets
 // another that is half made, and would check the files out under whatever settings an agent left.
 const addWorktree = String.raw`
-rm -rf "$private" "$admin"
+rm -rf "$private"
+[ ! -d "$admin" ] || mv "$admin" "$scratch/old"
 git init -q --bare --template= --object-format="$format" "$private"
 echo "../../../../repositories/$repository.git/objects" >"$private/objects/info/alternates"
-cd "$directory"
-git --git-dir="$private" --work-tree=. read-tree --reset -u "$base"
+(cd "$directory" && git --git-dir="$private" --work-tree=. read-tree --reset -u "$base")
 shared update-ref --create-reflog "refs/heads/session/$name" "$base"
 new=$scratch/worktree
 mkdir "$new"
 echo "ref: refs/heads/session/$name" >"$new/HEAD"
 echo ../.. >"$new/commondir"
-printf '%s/.git\n' "$(pwd -P)" >"$new/gitdir"
+printf '%s/.git\n' "$(cd "$directory" && pwd -P)" >"$new/gitdir"
 cp -p "$private/index" "$new/index"
 if [ -n "$committer" ]; then
   git config -f "$new/config.worktree" user.name "$committer"
@@ -80,12 +80,16 @@ mv "$new" "$admin"
 export const create: string = String.raw`
 record=$1 format=$2 bundle=$3 committer=$4 email=$5
 shift 5
-identity=$(cd / && git config user.name && git config user.email) || identity=
+# Away from any repository that the root is in.
+cd /
+identity=$(git config user.name && git config user.email) || identity=
 isolate
 mkdir -p "$scratch"
 lock_session
-if ! is_present; then
+if ! is_recorded || ! has_entries "$(cat "$session/directory")"; then
   ${makeBare}${receive}${claimDirectory}${addWorktree}
+  cp "$session/opening" "$session/directory"
+  : >"$private/base-$base"
   printf '%s\n' "$record" >"$scratch/session.json"
   mv "$scratch/session.json" "$session/"
   rm "$session/opening"

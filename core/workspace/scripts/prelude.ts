@@ -21,7 +21,10 @@ isolate() {
 }
 
 has_entries() { [ -e "$1/.git" ] || { [ -d "$1" ] && [ -n "$(ls -A "$1" || echo unreadable)" ]; }; }
-is_present() { [ -f "$session/session.json" ] && has_entries "$directory"; }
+is_recorded() { [ -f "$session/session.json" ]; }
+# False once the session was closed, and opened anew in another directory or at another commit.
+is_this_checkout() { [ -f "$private/base-$base" ] && [ "$(cat "$session/directory")" = "$directory" ]; }
+is_present() { is_recorded && is_this_checkout && has_entries "$directory"; }
 require_checkout() { is_present || exit ${exits.lost}; }
 
 # One open or close of a session at a time. A lock whose process is gone is taken over.

@@ -1,0 +1,58 @@
+import { expect, test, vi } from 'vitest';
+import { unwrap } from '../errors/result.ts';
+import { type Checkout, createWorkspace, hostRepository } from '../index.ts';
+import { deliverChanges } from './deliver.ts';
+import { listCheckouts } from './find.ts';
+import { bench, changedPaths, run } from './fixtures/repository.ts';
+import { hasUnreadChanges } from './unread.ts';
+
+const scratch = bench();
+const workspace = createWorkspace({ source: hostRepository({ path: scratch.repository() }) });
+
+async function disposeAfter(work: (checkout: Checkout) => Promise<unknown>) {
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  const created = await scratch.sandbox();
+  {
+    await using sandbox = created;
+    await work(await unwrap(workspace.open({ sessionId: 'work', sandbox })));
+  }
+  const warnings = warn.mock.calls.map(([text]) => text);
+  warn.mockRestore();
+  const status = (await unwrap(scratch.provider.list())).find(({ id }) => id === created.id)?.status;
+  return { id: created.id, status, warnings };
+}
+
+test('disposing keeps and reports a sandbox with unread changes', async () => {
+  const { id, status, warnings } = await disposeAfter((checkout) => run(checkout, 'echo a >a'));
+  expect(status).toBe('stopped');
+  expect(warnings).toEqual([expect.stringContaining(`${id} is kept: it has unread changes`)]);
+  const checkouts = await unwrap(listCheckouts(await unwrap(scratch.provider.resume({ id }))));
+  expect(await Promise.all(checkouts.map(changedPaths))).toEqual([['a']]);
+});
+
+test('disposing destroys a sandbox whose changes were read', async () => {
+  const result = await disposeAfter((checkout) => run(checkout, 'echo a >a').then(() => checkout.changes()));
+  expect(result).toMatchObject({ status: undefined, warnings: [] });
+});
+
+test('disposing keeps a sandbox whose checkout cannot be checked', async () => {
+  const result = await disposeAfter((checkout) => run(checkout, 'rm -rf "$(git rev-parse --git-common-dir)"'));
+  expect(result).toMatchObject({ status: 'stopped', warnings: [expect.stringContaining('cannot be checked')] });
+});
+
+test('changes are unread until a patch that holds them has been delivered', async () => {
+  const sandbox = await scratch.sandbox();
+  const unread = () => unwrap(hasUnreadChanges(sandbox));
+  expect(await unread()).toBe(false);
+  const checkout = await unwrap(workspace.open({ sessionId: 'work', sandbox }));
+  expect(await unread()).toBe(false);
+  await run(checkout, 'echo a >a');
+  await changedPaths(checkout);
+  const failed = await deliverChanges(checkout, () => Promise.reject(new Error('disk full')));
+  expect(failed._unsafeUnwrapErr().message).toContain('disk full');
+  expect(await unread()).toBe(true);
+  await unwrap(deliverChanges(checkout, async () => void (await run(checkout, 'echo meanwhile >b'))));
+  expect(await unread()).toBe(true);
+  await unwrap(deliverChanges(checkout, () => {}));
+  expect(await unread()).toBe(false);
+});
