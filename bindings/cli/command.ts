@@ -1,0 +1,15 @@
+import type { Provider } from '../../core/index.ts';
+import type { Arguments } from './arguments.ts';
+import type { FlagName } from './flags.ts';
+
+export interface Command {
+  readonly name: string;
+  readonly usage: string;
+  readonly summary: string;
+  /** Beyond the common ones. */
+  readonly flags: readonly FlagName[];
+  readonly operands: { readonly least: number; readonly most: number };
+  readonly takesProgram?: boolean;
+  /** Gives the exit code. */
+  run(args: Arguments, provider: Provider): Promise<number>;
+}

@@ -1,0 +1,54 @@
+import { SandboxError } from '../../core/index.ts';
+
+export interface Flag {
+  readonly type: 'string' | 'boolean';
+  readonly short?: string;
+  /** What help shows for its value. */
+  readonly value?: string;
+  readonly help: string;
+}
+
+export const flags = {
+  repo: { type: 'string', value: '<path>', help: 'The repository. Default: the current directory.' },
+  ref: { type: 'string', value: '<ref>', help: 'The branch, tag or commit to start from. Default: HEAD.' },
+  out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
+  id: { type: 'string', value: '<id>', help: 'The new sandbox’s id. Default: a UUID.' },
+  keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
+  env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
+  timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
+  force: { type: 'boolean', help: 'Remove it even if it has changes that nobody has read.' },
+  on: { type: 'string', value: '<provider>', help: 'Where sandboxes are. Default: local, which isolates nothing.' },
+  directory: { type: 'string', value: '<path>', help: 'Where their files are kept. Default: your state directory.' },
+  json: { type: 'boolean', help: 'Print the result, or the error, as one line of JSON.' },
+  help: { type: 'boolean', short: 'h', help: 'Show this help.' },
+} as const satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof flags;
+
+export const commonFlags: readonly FlagName[] = ['on', 'directory', 'json', 'help'];
+
+export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
+
+const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const longestTimeoutHours = 596;
+
+export function parseTimeout(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/i.exec(text) ?? [];
+  const ms = Math.ceil(Number(amount) * (unitMs[unit.toLowerCase()] ?? 0));
+  if (ms > 0 && ms <= longestTimeoutHours * 3_600_000) return ms;
+  throw usageError(
+    `--timeout must be a time such as 90, 90s or 5m, above 0 and up to ${longestTimeoutHours}h, but got "${text}".`,
+  );
+}
+
+function parseVariable(text: string): [string, string] {
+  const [name = '', ...rest] = text.split('=');
+  if (name === '') throw usageError('--env needs a name before "=". Write --env NAME=value.');
+  const value = rest.length > 0 ? rest.join('=') : process.env[name];
+  if (value !== undefined) return [name, value];
+  throw usageError(`--env ${name} passes your own ${name}, which is not set. Export it, or write --env ${name}=value.`);
+}
+
+export const parseEnv = (texts: readonly string[]): Record<string, string> =>
+  Object.fromEntries(texts.map(parseVariable));

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { toSandboxError } from '../../core/errors/convert.ts';
+import { unwrap } from '../../core/errors/result.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { Arguments } from './arguments.ts';
+import { diff } from './commands/diff.ts';
+import { exec } from './commands/exec.ts';
+import { ls, rm, stop } from './commands/manage.ts';
+import { run } from './commands/run.ts';
+import { usageError } from './flags.ts';
+import { commandHelp, overview } from './help.ts';
+import { chooseProvider } from './providers.ts';
+import { report } from './report.ts';
+import { print, progress } from './terminal.ts';
+
+const commands = [run, exec, ls, diff, stop, rm];
+
+const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
+
+async function main([name, ...rest]: string[]): Promise<number> {
+  let args: Arguments | undefined;
+  try {
+    if (name === '--version') return await show(`${manifest.version}\n`);
+    if (name === '--help' || name === '-h' || name === 'help') return await show(overview(commands));
+    const command = commands.find((candidate) => candidate.name === name);
+    if (command === undefined) {
+      const names = commands.map((known) => known.name).join(', ');
+      throw usageError(`Start with one of ${names}${name ? `, not "${name}"` : ''}. See \`sandbay --help\`.`);
+    }
+    args = new Arguments(command, rest);
+    if (args.has('help')) return await show(commandHelp(command));
+    args.check();
+    return await command.run(args, chooseProvider(args));
+  } catch (error) {
+    return report(toSandboxError(error), args);
+  }
+}
+
+// Each write reports its own failure.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+const exitCode = await main(process.argv.slice(2));
+progress();
+// A stdin that never ends would keep the process alive.
+process.stderr.write('', () => process.exit(exitCode));

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { createWorkspace, hostRepository } from '../../core/index.ts';
+import { sh, user } from './fixtures/user.ts';
+import { parseTimeout } from './flags.ts';
+
+test('a kept sandbox can be worked in, stopped, listed and removed', async () => {
+  const { sandbay, start, ids } = user();
+  expect((await sandbay('run', '--keep', '--id', 'box', '--', 'true')).code).toBe(0);
+  const worked = await sandbay('exec', 'box', ...sh('cat README.md; echo oops >&2; echo more > b; exit 3'));
+  expect(worked).toEqual({ code: 3, stdout: 'hello\n', stderr: 'oops\n' });
+  expect(JSON.parse((await sandbay('exec', 'box', '--json', '--', 'cat', 'b')).stdout).stdout).toBe('more\n');
+
+  const endless = start(['exec', 'box', '--', 'yes']);
+  endless.child.stdout.destroy();
+  expect((await endless.done).code).toBe(141);
+
+  expect((await sandbay('stop', 'box')).code).toBe(0);
+  expect(JSON.parse((await sandbay('ls', '--json')).stdout)).toMatchObject([{ id: 'box', status: 'stopped' }]);
+  expect((await sandbay('rm', 'box')).stderr).toContain('nobody has read');
+  const removed = await sandbay('rm', '--force', 'absent', 'box');
+  expect(removed).toMatchObject({ code: 125, stderr: expect.stringContaining('"absent"') });
+  expect(await ids()).toEqual([]);
+});
+
+test('diff asks which session when there are several', async () => {
+  const { sandbay, provider, repo } = user();
+  const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
+  const workspace = createWorkspace({ source: hostRepository({ path: repo }) });
+  for (const sessionId of ['one', 'two']) {
+    const checkout = (await workspace.open({ sessionId, sandbox }))._unsafeUnwrap();
+    await checkout.exec({ argv: ['touch', `by-${sessionId}`] });
+  }
+  expect(await sandbay('diff', 'box')).toMatchObject({ code: 125, stderr: expect.stringContaining('"one", "two"') });
+  expect((await sandbay('diff', 'box', 'two')).stdout).toMatch(/^diff --git a\/by-two/);
+});
+
+test('help and the version go to stdout', async () => {
+  const { sandbay } = user();
+  expect((await sandbay('--help')).stdout).toContain('127');
+  expect((await sandbay('run', '--help')).stdout).toContain('--timeout <time>');
+  expect((await sandbay('--version')).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+});
+
+test('a timeout is in seconds unless it has a unit', () => {
+  expect(['90', '90s', '5m', '1.5H', '250ms'].map(parseTimeout)).toEqual([90_000, 90_000, 300_000, 5_400_000, 250]);
+  for (const text of ['0', '-1', '5 m', '1000h']) expect(() => parseTimeout(text)).toThrow('--timeout');
+});

@@ -1,0 +1,77 @@
+import { fstatSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { isatty } from 'node:tty';
+import { attempt, type Fallible } from '../../core/errors/result.ts';
+import type { Content } from '../../core/generated/types.ts';
+import { writeChunk } from '../../core/streams/node.ts';
+
+const progressDelayMs = 400;
+/** npm passes on a Ctrl-C that the terminal has already sent, so a repeat this soon is the same one. */
+const echoMs = 1000;
+
+let progressTimer: NodeJS.Timeout | undefined;
+let progressShown = false;
+
+/** Names a step on a terminal if it takes long. Without a label, it only clears the last one. */
+export function progress(label?: string): void {
+  clearInterval(progressTimer);
+  if (progressShown) process.stderr.write('\r\x1b[K');
+  progressShown = false;
+  if (label === undefined || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  const began = performance.now();
+  progressTimer = setInterval(() => {
+    progressShown = true;
+    process.stderr.write(`\r\x1b[K${label}… ${Math.round((performance.now() - began) / 1000)}s`);
+  }, progressDelayMs).unref();
+}
+
+export function tell(message: string): void {
+  progress();
+  process.stderr.write(`sandbay: ${message}\n`);
+}
+
+export function print(content: string | Uint8Array): Fallible<void> {
+  progress();
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  // On a file, `process.stdout` takes the short write of a full disk for a whole one.
+  const write = async (): Promise<void> =>
+    fstatSync(1).isFile() ? writeFileSync(1, bytes) : writeChunk(process.stdout, bytes);
+  return attempt(write, 'write to stdout');
+}
+
+export const printJson = (value: unknown): Fallible<void> => print(`${JSON.stringify(value)}\n`);
+
+/** A terminal is not passed on: the command has no terminal of its own, and would wait unseen. */
+export const input = (): Content => (isatty(0) ? '' : process.stdin);
+
+export interface Interrupts {
+  /** Its reason is the signal's name. */
+  readonly signal: AbortSignal;
+  /** 128 + the signal's number, once there has been one. */
+  exitCode?: number;
+}
+
+/** The first signal is the caller's to act on. A later one leaves at once. */
+export function catchInterrupts(beforeLeaving?: () => void): Interrupts {
+  const controller = new AbortController();
+  const interrupts: Interrupts = { signal: controller.signal };
+  let firstAt: number | undefined;
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => {
+      firstAt ??= performance.now();
+      interrupts.exitCode ??= 128 + constants.signals[name];
+      controller.abort(name);
+      if (performance.now() - firstAt < echoMs) return;
+      beforeLeaving?.();
+      process.exit(interrupts.exitCode);
+    });
+  }
+  return interrupts;
+}
+
+export function columns(rows: readonly (readonly string[])[], indent = ''): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  const line = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
+  return rows.map((row) => `${indent}${line(row).trimEnd()}\n`).join('');
+}
