@@ -3,6 +3,7 @@ import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Endpoint, EndpointInput } from '../generated/types.ts';
 import { fromSocket, listenOnLoopback, pourInto } from '../streams/socket.ts';
+import { pauseAfterHandshake } from '../streams/upgrade.ts';
 import type { Connection } from './driver.ts';
 
 interface Forward {
@@ -36,7 +37,7 @@ export class Endpoints {
     return attempt(async () => {
       if (!this.#ports.includes(port)) await this.#checkBound(port, signal);
       this.#connection.closed.throwIfAborted();
-      const forward = this.#forwards.get(port) ?? this.#listen(port);
+      const forward = this.#forwards.get(port) ?? this.#listen(port, protocol === 'ws');
       const localPort = await forward.port;
       return { port: localPort, url: `${protocol}://127.0.0.1:${localPort}` };
     });
@@ -53,12 +54,12 @@ export class Endpoints {
     );
   }
 
-  #listen(port: number): Forward {
+  #listen(port: number, webSocket: boolean): Forward {
     const sockets = new Set<Socket>();
     const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
       sockets.add(socket.once('close', () => sockets.delete(socket)));
       void this.#connection.machine.connect({ port, outgoing: fromSocket(socket) }).match(
-        (incoming) => pourInto(socket, incoming),
+        (incoming) => pourInto(socket, webSocket ? incoming.pipeThrough(pauseAfterHandshake()) : incoming),
         () => socket.destroy(),
       );
     }).unref();
