@@ -84,7 +84,7 @@ export const provider: Handle = {
 };
 
 const directoryFields = {
-  directory: optional(Path, 'Where sandboxes are kept. Default: `sandbay` in the user’s state directory.'),
+  directory: optional(Path, 'Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory.'),
   root: optional(Path, 'An existing directory for new sandboxes to work in. It is never deleted.'),
   passEnv: optional(Type.Array(EnvName), 'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.'),
 };

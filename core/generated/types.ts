@@ -210,7 +210,7 @@ export interface Machine {
 
 /** The options of `local`. */
 export interface LocalOptions {
-  /** Where sandboxes are kept. Default: `sandbay` in the user’s state directory. */
+  /** Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory. */
   readonly directory?: string | undefined;
   /** An existing directory for new sandboxes to work in. It is never deleted. */
   readonly root?: string | undefined;
