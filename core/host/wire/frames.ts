@@ -2,6 +2,7 @@ import { limits } from '../../../spec/limits.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { checked } from '../../validation/explain.ts';
 import type { Check } from '../../validation/is.ts';
+import { allocateFrame } from './frame-pool.ts';
 
 /** Travels as the `id` of the hello frame. */
 export const protocolVersion = 1;
@@ -33,7 +34,7 @@ const headerBytes = 13;
 const empty = Buffer.alloc(0);
 
 export function encodeFrame(type: number, id: number, ack: number, payload: Uint8Array = empty): Buffer {
-  const frame = Buffer.allocUnsafe(headerBytes + payload.length);
+  const frame = allocateFrame(headerBytes + payload.length);
   frame.writeUInt32BE(payload.length, 0);
   frame.writeUInt8(type, 4);
   frame.writeUInt32BE(id, 5);

@@ -1,3 +1,4 @@
+import { recycleFrame } from './frame-pool.ts';
 import { encodeFrame, type Frame, FrameType } from './frames.ts';
 import type { Pipe, PipeListener } from './pipe.ts';
 
@@ -99,6 +100,7 @@ export class Link {
     if (fresh <= 0) return;
     if (fresh > this.#unacked.length) throw new Error('frames that were never sent are acknowledged');
     this.#acked = count;
+    for (const frame of this.#unacked.slice(0, fresh)) recycleFrame(frame);
     this.#release(fresh);
   }
 

@@ -1,0 +1,68 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, describe, expect, test } from 'vitest';
+
+const project = join(import.meta.dirname, '..');
+// Inside the project, so that `sandbay` resolves to the built package and the frameworks are found.
+const sources = join(project, '.cache', `examples-${process.pid}`);
+const scratch = mkdtempSync(join(tmpdir(), 'sandbay-examples-'));
+const pages = [
+  'README.md',
+  ...readdirSync(import.meta.dirname).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+
+const examples = pages.flatMap((page) => {
+  const text = readFileSync(join(project, page), 'utf8');
+  return [...text.matchAll(/^```(ts|sh)( no-run)?\n(.*?)^```$/gms)].map(({ 1: language, 2: noRun, 3: code, index }) => {
+    const name = `${page}:${text.slice(0, index).split('\n').length}`;
+    const runs = !noRun && (language === 'ts' || code.startsWith('sandbay'));
+    return { name, language, code, runs, file: join(sources, `${name.replaceAll(/\W/g, '-')}.${language}`) };
+  });
+});
+
+mkdirSync(sources, { recursive: true });
+for (const { file, code } of examples) writeFileSync(file, code);
+symlinkSync(
+  join(project, JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).bin.sandbay),
+  join(sources, 'sandbay'),
+);
+
+afterAll(() => {
+  for (const directory of [sources, scratch]) rmSync(directory, { recursive: true, force: true });
+});
+
+async function userMachine() {
+  const home = mkdtempSync(join(scratch, 'home-'));
+  const cwd = join(home, 'project');
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'README.md'), '# Project\n');
+  writeFileSync(join(home, '.gitconfig'), '[user]\nname = Example\nemail = example@example.invalid\n');
+  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home };
+  const run = execa({ cwd, env, extendEnv: false, stdin: 'ignore' });
+  await run`sh -c ${'git init -q -b main && git add . && git commit -qm Start'}`;
+  return run;
+}
+
+async function removeSandboxes(run) {
+  const { stdout } = await run`sandbay ls --json`;
+  for (const { id } of JSON.parse(stdout)) await run`sandbay rm --force ${id}`;
+}
+
+describe('the examples in the docs', () => {
+  test('type-check against the built package', async () => {
+    const config = { extends: '../../tsconfig.json', include: ['*.ts'], exclude: [] };
+    writeFileSync(join(sources, 'tsconfig.json'), JSON.stringify(config));
+    const { stdout, exitCode } = await execa({ preferLocal: true, cwd: project, reject: false })`tsc -p ${sources}`;
+    expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 0 });
+  });
+
+  test.for(examples.filter(({ runs }) => runs))('$name runs', async ({ language, file }) => {
+    const run = await userMachine();
+    const argv = language === 'ts' ? ['node', '--import', import.meta.resolve('tsx'), file] : ['sh', '-e', file];
+    const { exitCode, all } = await run({ reject: false, all: true })`${argv}`;
+    await removeSandboxes(run);
+    expect(exitCode, all).toBe(0);
+  });
+});
