@@ -8,6 +8,9 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 const { O_NONBLOCK, O_RDONLY, O_WRONLY } = constants;
 const batch = 24;
 
+/** Every output is read into this, which makes no garbage. A `data` listener must copy what it keeps. */
+const readBuffer = Buffer.allocUnsafe(64 * 1024);
+
 export interface Fifo {
   readonly path: string;
   /** For the child, to be closed here once it has started. */
@@ -32,7 +35,11 @@ export class Fifos {
   async output(): Promise<Fifo> {
     const [path, ours] = await this.#take();
     const childFd = this.#openOrClose(path, O_WRONLY, ours);
-    const socket = new Socket({ fd: ours, writable: false });
+    const callback = (length: number): boolean => {
+      socket.emit('data', readBuffer.subarray(0, length));
+      return true;
+    };
+    const socket: Socket = new Socket({ fd: ours, writable: false, onread: { buffer: readBuffer, callback } });
     socket.once('close', () => (socket.readableEnded ? this.#free.push(path) : rmSync(path, { force: true })));
     return { path, childFd, socket };
   }

@@ -33,10 +33,14 @@ export class ReplayBuffer {
     return this.#end;
   }
 
-  /** Reads from an offset, or from the oldest byte kept if that is later. */
+  /**
+   * Reads from an offset, or from the oldest byte kept if that is later. Each chunk's memory is used again
+   * for the next: the wire has copied it by then, and a busy process would otherwise pile up garbage.
+   */
   readFrom(wanted: number): { offset: number; stream: ReadableStream<Uint8Array> } {
     const reader: Reader = { offset: Math.max(wanted, this.#start) };
     this.#readers.add(reader);
+    let chunk = Buffer.alloc(0);
     const leave = (): void => {
       this.#readers.delete(reader);
       this.#regulate();
@@ -54,7 +58,9 @@ export class ReplayBuffer {
       }
       const from = reader.offset - this.#start;
       reader.offset = Math.min(this.#end, reader.offset + largestChunk);
-      controller.enqueue(Buffer.from(this.#bytes.subarray(from, reader.offset - this.#start)));
+      const bytes = this.#bytes.subarray(from, reader.offset - this.#start);
+      if (chunk.length < bytes.length) chunk = Buffer.allocUnsafe(Math.min(bytes.length * 2, largestChunk));
+      controller.enqueue(chunk.subarray(0, bytes.copy(chunk)));
       this.#regulate();
     };
     return { offset: reader.offset, stream: new ReadableStream({ pull, cancel: leave }, { highWaterMark: 0 }) };
