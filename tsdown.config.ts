@@ -4,6 +4,7 @@ export default defineConfig({
   entry: {
     index: 'core/index.ts',
     conformance: 'conformance/index.ts',
+    effect: 'bindings/effect/index.ts',
     cli: 'bindings/cli/main.ts',
     'ai-sdk': 'bindings/ai-sdk/index.ts',
   },

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { aiSdk } from '../bindings/ai-sdk/mapping.ts';
+import { effect } from '../bindings/effect/mapping.ts';
 import { spec } from '../spec/index.ts';
 import { declarations, emitShim } from './bindings/shim.ts';
 import { emitChecks } from './core/checks.ts';
@@ -47,7 +48,7 @@ const files: GeneratedFiles = {
   'docs/reference.md': emitReference(model),
 };
 const project = declarations();
-for (const binding of [aiSdk]) {
+for (const binding of [aiSdk, effect]) {
   try {
     files[`bindings/${binding.name}/shim.generated.ts`] = emitShim(binding, model, project);
   } catch (error) {

@@ -8,6 +8,7 @@ import type { Adapter, Binding, CallRow, Row } from './mapping.ts';
 interface Scope {
   binding: Binding;
   imports: Imports;
+  run: string;
   /** The name of the adapter's first parameter, and all of its parameters. */
   source: string;
   parameters: string;
@@ -23,14 +24,18 @@ function inputFields(row: CallRow, parameters: Argument[], { imports }: Scope): 
   return [...mapped, ...Object.entries(row.fixed ?? {}).map(([name, value]) => `${name}: ${quote(value)}`)];
 }
 
-function callText(row: CallRow, member: FrameworkMember, scope: Scope): string {
+function callText(member: string, row: CallRow, parameters: Argument[] | undefined, scope: Scope): string {
   const { binding, imports, source } = scope;
-  const fields = inputFields(row, member.parameters ?? [], scope);
+  const fields = [...inputFields(row, parameters ?? [], scope), ...(binding.lazy ? ['signal'] : [])];
   const output = row.output === undefined ? '' : `.map(${imports.value(row.output)})`;
-  const call = `${imports.value(row.run ?? binding.run)}(${source}.${row.call}({ ${fields.join(', ')} })${output})`;
-  if (member.parameters === undefined) return call;
-  const read = (name: string): boolean => fields.some((text) => new RegExp(`\\b${name}\\b`).test(text));
-  const names = member.parameters.map(({ name }) => (read(name) ? name : `_${name}`));
+  const operation = `${source}.${row.call}({ ${fields.join(', ')} })${output}`;
+  const subject = binding.lazy ? (parameters ?? []).slice(0, 1).map(({ name }) => name) : [];
+  const passed = binding.lazy ? [quote(member), `(signal) => ${operation}`, ...subject] : [operation];
+  const call = `${imports.value(row.run ?? scope.run)}(${passed.join(', ')})`;
+  if (parameters === undefined) return call;
+  const read = (name: string): boolean =>
+    [...fields, ...subject].some((text) => new RegExp(`\\b${name}\\b`).test(text));
+  const names = parameters.map(({ name }) => (read(name) ? name : `_${name}`));
   return `(${names.join(', ')}) => ${call}`;
 }
 
@@ -47,7 +52,7 @@ function memberText(name: string, row: Row, member: FrameworkMember, scope: Scop
     const value = `${imports.value(row.handwritten)}(${parameters})`;
     return [row.live ? `get ${key}() { return ${value}; }` : `${key}: ${value}`];
   }
-  const entry = `${key}: ${callText(row, member, scope)}`;
+  const entry = `${key}: ${callText(name, row, member.parameters, scope)}`;
   return [row.when === undefined ? entry : `...(${source}.capabilities.${row.when} && { ${entry} })`];
 }
 
@@ -60,7 +65,13 @@ export function adapterFunction(
   const source = lowerFirst(adapter.from);
   const context = adapter.context === undefined ? [] : [{ name: 'context', type: imports.type(adapter.context) }];
   const parameters = [{ name: source, type: `sandbay.${adapter.from}` }, ...context];
-  const scope = { binding, imports, source, parameters: parameters.map((parameter) => parameter.name).join(', ') };
+  const scope = {
+    binding,
+    imports,
+    run: adapter.run ?? binding.run,
+    source,
+    parameters: parameters.map((parameter) => parameter.name).join(', '),
+  };
   const entries = Object.entries(adapter.members).flatMap(([key, row]) => {
     const member = members.get(key);
     return member === undefined ? [] : memberText(key, row, member, scope);

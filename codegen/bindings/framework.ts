@@ -22,13 +22,22 @@ const isBuiltIn = (type: Type): boolean =>
     /\/(typescript\/lib|@types\/node)\//.test(node.getSourceFile().getFilePath()),
   ) && !type.isAnonymous();
 
+/** A branded number or string. */
+const isBranded = (type: Type): boolean => type.getIntersectionTypes().some((part) => !part.isObject());
+
+/** A mapping cannot name a symbol. Where one is required, the type check of the shim says so. */
+const named = (type: Type): Member[] => type.getProperties().filter((member) => !member.getName().startsWith('__@'));
+
 function dataFields(type: Type, at: Node): Argument[] {
   const fields = alternatives(type).flatMap((part): Argument[] => {
     const element = part.isArray() || part.isReadonlyArray() ? part.getNumberIndexType() : undefined;
     if (element) return dataFields(element, at);
     const isData =
-      (part.isObject() || part.isIntersection()) && part.getCallSignatures().length === 0 && !isBuiltIn(part);
-    return isData ? part.getProperties().map((property) => argument(property, at)) : [];
+      (part.isObject() || part.isIntersection()) &&
+      part.getCallSignatures().length === 0 &&
+      !isBuiltIn(part) &&
+      !isBranded(part);
+    return isData ? named(part).map((property) => argument(property, at)) : [];
   });
   // Alternatives of a union can share a field.
   return [...Map.groupBy(fields, (entry) => entry.name)].map(([name, group]) => ({
@@ -44,11 +53,13 @@ function argument(symbol: Member, at: Node): Argument {
 }
 
 /** The members of a type, as the installed declarations have them. */
-export function frameworkMembers(project: Project, module: string, typeName: string): Map<string, FrameworkMember> {
-  const file = project.addSourceFileAtPath(module);
-  const declaration = file.getExportedDeclarations().get(typeName)?.[0];
-  const properties = Node.isNode(declaration) ? declaration.getType().getProperties() : [];
-  if (properties.length === 0) throw new Error(`${module} exports no type ${typeName} that has members.`);
+export function frameworkMembers(project: Project, modules: string[], typeName: string): Map<string, FrameworkMember> {
+  const files = modules.map((module) => project.addSourceFileAtPath(module));
+  const file = files.find((candidate) => candidate.getExportSymbols().some((symbol) => symbol.getName() === typeName));
+  const declaration = file?.getExportedDeclarations().get(typeName)?.[0];
+  const properties = Node.isNode(declaration) ? named(declaration.getType()) : [];
+  if (!file || properties.length === 0)
+    throw new Error(`None of ${modules.join(', ')} exports a type ${typeName} that has members.`);
   return new Map(
     properties.map((property) => {
       const signatures = property.getTypeAtLocation(file).getNonNullableType().getCallSignatures();

@@ -40,12 +40,14 @@ export type Row =
 export interface Adapter {
   /** The spec's name of the handle. */
   from: string;
-  /** A type that the binding's `framework` module exports. */
+  /** A type that the binding's `framework` module exports, or one of its `modules`. */
   to: string;
   /** The type of a second parameter, which handwritten members get too. */
   context?: string;
   /** An adapter whose members this one starts from. */
   extends?: string;
+  /** Takes the place of the binding's `run`. */
+  run?: string;
   members: Record<string, Row>;
 }
 
@@ -66,8 +68,16 @@ export interface Binding {
   modules: string[];
   /** Turns a call that gives a Result into the framework's idiom. */
   run: string;
+  /**
+   * The framework starts and interrupts calls itself. `run` then gets the member's name,
+   * `(signal) => call`, and the member's first argument if it has one.
+   */
+  lazy?: boolean;
   adapters?: Record<string, Adapter>;
   mirrors?: Mirrors;
   /** What the framework has no place for, by reason: `Handle.operation`, or a whole `Handle`. */
   unused?: Record<string, string[]>;
 }
+
+/** A share of a large mapping, kept beside the code that it names. */
+export type BindingPart = Pick<Binding, 'modules' | 'adapters'>;

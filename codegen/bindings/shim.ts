@@ -22,10 +22,12 @@ function handleNamed(model: Model, name: string): HandleModel {
 /** Throws a list of all that the mapping does not account for. */
 export function emitShim(binding: Binding, model: Model, project: Project): string {
   const folder = join(projectRoot, 'bindings', binding.name);
+  const modules = [binding.framework, ...binding.modules];
+  const paths = modules.map((module) => join(folder, module));
   const adapters = Object.entries(binding.adapters ?? {}).map(([name, adapter]) => ({
     name,
     adapter,
-    members: frameworkMembers(project, join(folder, binding.framework), adapter.to),
+    members: frameworkMembers(project, paths, adapter.to),
   }));
   const problems = [
     ...adapters.flatMap(({ adapter, members }) => {
@@ -42,7 +44,7 @@ export function emitShim(binding: Binding, model: Model, project: Project): stri
 
   const { mirrors } = binding;
   const local = [...adapters.map(({ name }) => name), ...Object.values(mirrors?.names ?? {}).map(mirrorFunction)];
-  const imports = new Imports(project, folder, [binding.framework, ...binding.modules], local);
+  const imports = new Imports(project, folder, modules, local);
   return emit(`spec/ and bindings/${binding.name}/mapping.ts`, (file) => {
     file.addFunctions(
       adapters.map(({ name, adapter, members }) => adapterFunction(name, adapter, members, { binding, imports })),
@@ -50,6 +52,7 @@ export function emitShim(binding: Binding, model: Model, project: Project): stri
     for (const name of Object.keys(mirrors?.names ?? {})) {
       if (mirrors) addMirror(file, handleNamed(model, name), mirrors, { binding, imports, model });
     }
+    if (local.length === 0) return;
     file.addImportDeclarations([
       { moduleSpecifier: '../../core/index.ts', namespaceImport: 'sandbay', isTypeOnly: true },
       ...imports.declarations(),

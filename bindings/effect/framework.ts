@@ -1,0 +1,1 @@
+export type { Effect, Scope, Stream } from 'effect';

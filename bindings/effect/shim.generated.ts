@@ -1,0 +1,2 @@
+// Generated from spec/ and bindings/effect/mapping.ts by `npm run generate`. Do not edit.
+
