@@ -109,6 +109,7 @@ export const aiSdk: Binding = {
       'Sandbox.close',
     ],
     'The harness only reads and writes files.': [
+      'Sandbox.readLines',
       'Sandbox.stat',
       'Sandbox.listDirectory',
       'Sandbox.makeDirectory',

@@ -9,6 +9,7 @@ import { exec } from './exec.ts';
 import { fileContent } from './file-content.ts';
 import { fileTree } from './file-tree.ts';
 import { lifecycle } from './lifecycle.ts';
+import { lines } from './lines.ts';
 import { ports } from './ports.ts';
 import { spawn } from './spawn.ts';
 import { tunnels } from './tunnels.ts';
@@ -24,6 +25,7 @@ export const cases: readonly Case[] = [
   ...detached,
   ...fileContent,
   ...fileTree,
+  ...lines,
   ...watch,
   ...ports,
   ...tunnels,

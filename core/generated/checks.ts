@@ -214,6 +214,21 @@ export const readFileInput: is.Check<types.ReadFileInput> = is.object({
   signal: is.optional(is.signal),
 });
 
+export const readLinesInput: is.Check<types.ReadLinesInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  offset: is.optional(is.integer(1)),
+  limit: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const linePage: is.Check<types.LinePage> = is.object({
+  lines: is.array(is.string, 0),
+  truncated: is.boolean,
+  total: is.optional(is.integer(0)),
+  size: is.integer(0),
+  head: is.bytes,
+});
+
 export const writeFileInput: is.Check<types.WriteFileInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   content: content,

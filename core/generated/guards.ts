@@ -46,6 +46,7 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
       guard('killProcess', checks.killProcessInput, input, () => target.killProcess(input), 'detach'),
     readFile: (input) => guard('readFile', checks.readFileInput, input, () => target.readFile(input)),
     readStream: (input) => guard('readStream', checks.readFileInput, input, () => target.readStream(input)),
+    readLines: (input) => guard('readLines', checks.readLinesInput, input, () => target.readLines(input)),
     writeFile: (input) => guard('writeFile', checks.writeFileInput, input, () => target.writeFile(input)),
     stat: (input) => guard('stat', checks.statInput, input, () => target.stat(input)),
     listDirectory: (input) =>

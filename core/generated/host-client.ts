@@ -8,6 +8,7 @@ export function hostMachine(call: Call): types.Machine {
   return {
     readFile: (input) => call(operations.readFile, input),
     readStream: (input) => call(operations.readStream, input),
+    readLines: (input) => call(operations.readLines, input),
     writeFile: (input) => call(operations.writeFile, input),
     stat: (input) => call(operations.stat, input),
     listDirectory: (input) => call(operations.listDirectory, input),

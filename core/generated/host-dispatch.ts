@@ -7,6 +7,7 @@ import type * as types from './types.ts';
 export interface Handlers {
   readFile(input: types.ReadFileInput): Promise<Uint8Array>;
   readStream(input: types.ReadFileInput): Promise<ReadableStream<Uint8Array>>;
+  readLines(input: types.ReadLinesInput): Promise<types.LinePage>;
   writeFile(input: types.WriteFileInput): Promise<void>;
   stat(input: types.StatInput): Promise<types.FileStat>;
   listDirectory(input: types.ListDirectoryInput): Promise<readonly types.DirectoryEntry[]>;
@@ -37,6 +38,7 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
   return new Map([
     ['readFile', route(operations.readFile, handlers.readFile)],
     ['readStream', route(operations.readStream, handlers.readStream)],
+    ['readLines', route(operations.readLines, handlers.readLines)],
     ['writeFile', route(operations.writeFile, handlers.writeFile)],
     ['stat', route(operations.stat, handlers.stat)],
     ['listDirectory', route(operations.listDirectory, handlers.listDirectory)],

@@ -8,6 +8,7 @@ import type * as types from './types.ts';
 interface Operations {
   readFile: WireOperation<types.ReadFileInput, Uint8Array>;
   readStream: WireOperation<types.ReadFileInput, ReadableStream<Uint8Array>>;
+  readLines: WireOperation<types.ReadLinesInput, types.LinePage>;
   writeFile: WireOperation<types.WriteFileInput, void>;
   stat: WireOperation<types.StatInput, types.FileStat>;
   listDirectory: WireOperation<types.ListDirectoryInput, readonly types.DirectoryEntry[]>;
@@ -44,6 +45,11 @@ export const operations: Operations = {
     name: 'readStream',
     input: { check: checks.readFileInput, attachments: {} },
     output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  readLines: {
+    name: 'readLines',
+    input: { check: checks.readLinesInput, attachments: {} },
+    output: { check: checks.linePage, attachments: { head: 'bytes' } },
   },
   writeFile: {
     name: 'writeFile',

@@ -46,6 +46,8 @@ export interface Sandbox extends AsyncDisposable {
   readFile(input: ReadFileInput): ResultAsync<Uint8Array, SandboxError>;
   /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
   readStream(input: ReadFileInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Reads one page of lines from a file of any size. Only the page leaves the sandbox. */
+  readLines(input: ReadLinesInput): ResultAsync<LinePage, SandboxError>;
   /** Writes a file. By default the old content stays until the new is complete. */
   writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
   /** Describes a path. */
@@ -158,6 +160,8 @@ export interface Machine {
   readFile(input: ReadFileInput): ResultAsync<Uint8Array, SandboxError>;
   /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
   readStream(input: ReadFileInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Reads one page of lines from a file of any size. Only the page leaves the sandbox. */
+  readLines(input: ReadLinesInput): ResultAsync<LinePage, SandboxError>;
   /** Writes a file. By default the old content stays until the new is complete. */
   writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
   /** Describes a path. */
@@ -462,6 +466,31 @@ export interface ReadFileInput {
   readonly length?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface ReadLinesInput {
+  /** A file in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** The first line to read, counted from 1. Default: 1. */
+  readonly offset?: number | undefined;
+  /** The most lines to read. A page also ends with the line that takes it to 64 KiB. */
+  readonly limit?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Some lines of a file. */
+export interface LinePage {
+  /** The lines as UTF-8, without LF or CRLF and without a byte order mark. */
+  readonly lines: readonly string[];
+  /** Whether the last of them was too long, and only its start is given. */
+  readonly truncated: boolean;
+  /** How many lines the file has. Absent when more follow this page. */
+  readonly total?: number | undefined;
+  /** The file’s length in bytes. */
+  readonly size: number;
+  /** The file’s first 8 KiB, to tell what kind of file it is. */
+  readonly head: Uint8Array;
 }
 
 export interface WriteFileInput {

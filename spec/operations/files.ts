@@ -13,6 +13,7 @@ import {
   streamOf,
 } from '../schema.ts';
 import { Count, Mode, Path } from '../values.ts';
+import { readLines } from './lines.ts';
 
 const FileType = named(
   'FileType',
@@ -73,6 +74,7 @@ export const fileOperations: Operations = {
     output: ByteStream,
     errors: [...lookup, 'IsDirectory'],
   },
+  readLines,
   writeFile: {
     description: 'Writes a file. By default the old content stays until the new is complete.',
     kind: 'call',

@@ -4,6 +4,7 @@ import { errnoOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { FileStat, FileType, RemoveInput, SetAttributesInput } from '../../generated/types.ts';
+import { readLines } from './lines.ts';
 import { onPath, under } from './paths.ts';
 import { readAsStream, readWhole } from './read.ts';
 import { watchPath } from './watch.ts';
@@ -62,6 +63,7 @@ export function fileHandlers(root: string) {
   return {
     readFile: at('read', readWhole),
     readStream: at('read', readAsStream),
+    readLines: at('read', readLines),
     writeFile: at('write', writeFile),
     stat: at('stat', async (path, { follow = true }) => describe(await (follow ? fs.stat(path) : fs.lstat(path)))),
     listDirectory: at('list', async (path) =>
