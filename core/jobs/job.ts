@@ -1,0 +1,69 @@
+import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
+import { checkAborted } from '../errors/sandbox-error.ts';
+import type { Sandbox, SandboxProcess, SpawnInput } from '../generated/types.ts';
+import { mapStream } from '../streams/map.ts';
+
+export type JobInput = Pick<SpawnInput, 'command' | 'cwd' | 'env' | 'timeoutMs' | 'signal'>;
+export type Listener = (chunk: Uint8Array, from: 'stdout' | 'stderr') => void;
+
+/** A command that outlives this caller where the sandbox allows. It is over once its output has closed too. */
+export class Job {
+  readonly started: Fallible<SandboxProcess>;
+  /** Its exit code, or `Aborted` once it is released. */
+  readonly ended: Fallible<number>;
+  readonly #following = new AbortController();
+
+  constructor(sandbox: Sandbox, { signal, ...input }: JobInput, listener: Listener) {
+    this.started = attempt(() => checkAborted(signal)).andThen(() =>
+      sandbox.spawn({ ...input, stdin: '', detached: sandbox.capabilities.detach }),
+    );
+    this.ended = this.started.andThen((started) => attempt(() => this.#follow(started, listener, input, signal)));
+  }
+
+  get released(): boolean {
+    return this.#following.signal.aborted;
+  }
+
+  kill(): Fallible<void> {
+    return attempt(async () => {
+      const started = await this.started;
+      if (started.isOk()) await unwrap(started.value.kill());
+    });
+  }
+
+  /** Stops reading its output, and leaves it running. */
+  release(): void {
+    this.#following.abort();
+  }
+
+  async #follow(
+    started: SandboxProcess,
+    listener: Listener,
+    { timeoutMs }: JobInput,
+    signal: AbortSignal | undefined,
+  ): Promise<number> {
+    const following = this.#following.signal;
+    const read = async (from: 'stdout' | 'stderr'): Promise<void> => {
+      for await (const chunk of mapStream(started[from], (bytes) => bytes, following)) listener(chunk, from);
+    };
+    const kill = (): void => void this.kill();
+    let late = false;
+    const timeOut = (): void => {
+      late = true;
+      kill();
+    };
+    // The sandbox's own timer stops when the shell exits, but a background job may still hold the output.
+    const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
+    if (signal?.aborted) kill();
+    signal?.addEventListener('abort', kill);
+    try {
+      await Promise.all([read('stdout'), read('stderr')]);
+      const { exitCode } = await unwrap(unlessAborted(started.wait(), following));
+      if (late) return 124;
+      return signal?.aborted ? exitCode || 1 : exitCode;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', kill);
+    }
+  }
+}
