@@ -6,6 +6,7 @@ import { afterAll, afterEach, expect, it } from 'vitest';
 import { local } from '../../core/index.ts';
 import { cases } from '../cases/index.ts';
 import { runConformance } from '../index.ts';
+import { partly } from '../support/partly.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-runner-'));
 const provider = local({ directory });
@@ -17,6 +18,13 @@ const broken = (flaw) => ({
   create: (input) => provider.create(input).map((s) => ({ ...s, ...flaw(s) })),
 });
 const claiming = (change) => (s) => ({ capabilities: { ...s.capabilities, ...change } });
+const offers = {
+  'Provider.create': ['id'],
+  'Sandbox.exec': ['command', 'cwd', 'env'],
+  'Sandbox.destroy': [],
+  'Sandbox.readFile': ['path'],
+  'Sandbox.writeFile': ['path', 'content'],
+};
 const emptyRead = () => ({ readFile: () => okAsync(new Uint8Array()) });
 
 it.each([
@@ -80,16 +88,33 @@ it('runs known failures, and fails one that passes', async () => {
 it('names every skip, and does not call a run of only skips conforming', async () => {
   const { conforms, results } = await runConformance({
     provider,
-    filter: ['exec.argv', 'files.rename', 'capabilities.isolation'],
+    filter: ['exec.argv', 'exec.stdin', 'files.rename', 'capabilities.isolation'],
     skip: { 'exec.argv': 'No argv.' },
-    missingOperations: ['Sandbox.rename'],
+    offers,
   });
   expect(conforms).toBe(false);
   expect(results.map(({ status, message }) => `${status}: ${message}`)).toEqual([
     'skipped: No argv.',
-    'skipped: It needs Sandbox.rename, which is missing.',
+    'skipped: It needs `stdin` of Sandbox.exec, which is not offered.',
+    'skipped: It needs Sandbox.rename, which is not offered.',
     'skipped: It applies with the `isolation` capability.',
   ]);
+});
+
+it.each([
+  ['passed', ({ exitCode, stdout }) => ({ exitCode, stdout })],
+  ['failed', ({ exitCode }) => ({ exitCode, stdout: 'wrong' })],
+])('judges the fields that a result has, and no others: %s', async (status, reported) => {
+  const terse = broken((s) => ({ exec: (input) => s.exec(input).map((r) => partly('ExecResult', reported(r))) }));
+  expect((await runConformance({ provider: terse, filter: ['exec.result'] })).results).toMatchObject([{ status }]);
+});
+
+it('skips a case rather than compare no field at all', async () => {
+  const terse = broken((s) => ({
+    exec: (input) => s.exec(input).map(({ exitCode }) => partly('ExecResult', { exitCode })),
+  }));
+  const { results } = await runConformance({ provider: terse, filter: ['exec.cwd'] });
+  expect(results).toMatchObject([{ status: 'skipped', message: 'It needs ExecResult.stdout, which is not offered.' }]);
 });
 
 it.each([{ filter: ['file'] }, { skip: { nope: 'why' } }, { concurrency: 0 }])('refuses %o', async (options) => {

@@ -2,6 +2,8 @@ import { ResultAsync } from 'neverthrow';
 import type { Provider, Sandbox } from '../../core/index.ts';
 import { type Case, operationsOf } from '../case.ts';
 import { promptly, show } from '../support/assert.ts';
+import { Inexpressible } from '../support/partly.ts';
+import type { Offers } from './types.ts';
 
 type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'Tunnel';
 
@@ -18,10 +20,12 @@ const handles: Readonly<Record<string, readonly [Kind, string]>> = {
 export class Scope {
   readonly #declared: ReadonlySet<string>;
   readonly #limitMs: number;
+  readonly #offers: Readonly<Record<string, readonly string[] | undefined>> | undefined;
   readonly #cleanUps: (() => unknown)[] = [];
   #over = false;
 
-  constructor(one: Case, limitMs: number) {
+  constructor(one: Case, limitMs: number, offers: Offers | undefined) {
+    this.#offers = offers;
     this.#declared = new Set(operationsOf(one));
     this.#limitMs = limitMs;
   }
@@ -60,6 +64,7 @@ export class Scope {
         return (...input: unknown[]) => {
           if (this.#over) throw new Error('The case is over.');
           if (!this.#declared.has(operation)) throw new Error(`The case calls ${operation} without declaring it.`);
+          this.#checkOptions(operation, input[0]);
           const result = member.apply(handle, input);
           const gives = handles[operation];
           return gives ? new ResultAsync(Promise.resolve(result)).map((opened) => this.#adopt(opened, gives)) : result;
@@ -68,10 +73,19 @@ export class Scope {
     });
   }
 
+  #checkOptions(operation: string, input: unknown): void {
+    const offered = this.#offers?.[operation];
+    if (offered === undefined) return;
+    for (const [option, value] of Object.entries(input ?? {})) {
+      if (value !== undefined && !offered.includes(option)) throw new Inexpressible(`\`${option}\` of ${operation}`);
+    }
+  }
+
   #adopt(handle: unknown, [kind, ending]: readonly [Kind, string]): unknown {
     if (typeof handle !== 'object' || handle === null) return handle;
     this.defer(async () => {
-      const result = await Reflect.get(handle, ending)?.call(handle);
+      if (!(ending in handle)) return;
+      const result = await Reflect.get(handle, ending).call(handle);
       // The others end with their sandbox, which the case may have stopped already.
       if (ending === 'destroy' && result.isErr()) throw result.error;
     });

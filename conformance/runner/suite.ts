@@ -2,10 +2,16 @@ import type { Sandbox } from '../../core/index.ts';
 import { type Case, operationsOf } from '../case.ts';
 import { Mismatch, must, promptly, show } from '../support/assert.ts';
 import { Context, freshId } from '../support/context.ts';
+import { Inexpressible } from '../support/partly.ts';
 import { Scope } from './scope.ts';
 import type { CaseResult, ConformanceOptions } from './types.ts';
 
 type Verdict = Pick<CaseResult, 'status' | 'message'>;
+
+function verdictOn(error: unknown): Verdict {
+  if (error instanceof Inexpressible) return { status: 'skipped', message: error.message };
+  return { status: 'failed', message: error instanceof Mismatch ? error.message : show(error) };
+}
 
 /** Runs cases, a few at a time, in one shared sandbox. */
 export class Suite {
@@ -44,15 +50,13 @@ export class Suite {
   }
 
   async #judge(one: Case): Promise<Verdict> {
-    const { skip, knownFailures, missingOperations } = this.#options;
-    const missing = operationsOf(one).find((operation) => missingOperations?.includes(operation));
-    const reason = skip?.[one.id] ?? (missing && `It needs ${missing}, which is missing.`);
+    const { skip, knownFailures, offers } = this.#options;
+    const missing = operationsOf(one).find((operation) => offers !== undefined && offers[operation] === undefined);
+    const reason = skip?.[one.id] ?? (missing && new Inexpressible(missing).message);
     if (reason) return { status: 'skipped', message: reason };
 
-    const scope = new Scope(one, this.#limitMs);
-    const verdict = await promptly('The case', this.#attempt(one, scope), this.#limitMs).catch(
-      (error): Verdict => ({ status: 'failed', message: error instanceof Mismatch ? error.message : show(error) }),
-    );
+    const scope = new Scope(one, this.#limitMs, offers);
+    const verdict = await promptly('The case', this.#attempt(one, scope), this.#limitMs).catch(verdictOn);
     const problems = await scope.close();
     if (problems.length > 0) return { status: 'failed', message: [verdict.message, ...problems].join('\n').trim() };
 

@@ -1,6 +1,9 @@
 import type { Provider } from '../../core/index.ts';
 import type { Operation } from '../case.ts';
 
+/** Operations, each with the options that it takes. */
+export type Offers = { readonly [Name in Operation]?: readonly string[] };
+
 export interface ConformanceOptions {
   readonly provider: Provider;
   /** Ids or groups (`files`) to run. Default: all. */
@@ -9,8 +12,8 @@ export interface ConformanceOptions {
   readonly skip?: Readonly<Record<string, string>> | undefined;
   /** Cases that run and must fail: the reason, by id. */
   readonly knownFailures?: Readonly<Record<string, string>> | undefined;
-  /** Operations that cannot be called, such as those a framework lacks. Cases that need one are skipped. */
-  readonly missingOperations?: readonly Operation[] | undefined;
+  /** All that can be called, for a framework with less than Sandbay. Cases that need more are skipped. Default: all. */
+  readonly offers?: Offers | undefined;
   /** The time limit of each case, and of each clean-up step. Default: 30,000. */
   readonly timeoutMs?: number | undefined;
   /** How many cases run at once. Default: 4. */

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { inspect, isDeepStrictEqual } from 'node:util';
 import type { Result, ResultAsync } from 'neverthrow';
 import { type ErrorCode, SandboxError } from '../../core/index.ts';
+import { toldOf } from './partly.ts';
 
 type Pending<T> = ResultAsync<T, SandboxError> | Promise<Result<T, SandboxError>>;
 
@@ -27,10 +28,11 @@ export function equal(what: string, actual: unknown, expected: unknown): void {
   holds(what, isDeepStrictEqual(actual, expected), show(expected), actual);
 }
 
-/** Compares only the fields that `expected` has. */
+/** Compares only the fields that `expected` has, less those that a framework does not report. */
 export function has<T extends object>(what: string, actual: T | undefined, expected: Partial<T>): void {
-  const fields = Object.keys(expected).map((key) => [key, actual && Reflect.get(actual, key)]);
-  equal(what, Object.fromEntries(fields), expected);
+  const keys = toldOf(actual ?? {}, Object.keys(expected));
+  const fieldsOf = (from: object): object => Object.fromEntries(keys.map((key) => [key, Reflect.get(from, key)]));
+  equal(what, fieldsOf(actual ?? {}), fieldsOf(expected));
 }
 
 export function sameBytes(what: string, actual: Uint8Array, expected: Uint8Array): void {

@@ -1,0 +1,76 @@
+// What the adapters that present a framework to the suite have in common.
+import { okAsync, ResultAsync } from 'neverthrow';
+import {
+  type Content,
+  type ExecInput,
+  type ExecResult,
+  type Exit,
+  type Sandbox,
+  SandboxError,
+  type SandboxProcess,
+  type SpawnInput,
+  type Template,
+} from '../../core/index.ts';
+import { show } from './assert.ts';
+import { partly } from './partly.ts';
+import { allBytes } from './streams.ts';
+
+export type Fallible<T> = ResultAsync<T, SandboxError>;
+
+/** A call that rejects. Only the signal's own reason counts as an abort. */
+export const calling = <T>(work: () => PromiseLike<T>, signal?: AbortSignal): Fallible<T> =>
+  ResultAsync.fromPromise((async () => work())(), (cause) => {
+    if (signal?.aborted && cause === signal.reason) return new SandboxError('Aborted', 'It was aborted.', { cause });
+    return SandboxError.isInstance(cause) ? cause : new SandboxError('Failed', show(cause), { cause });
+  });
+
+/** For frameworks that say "not found" with nothing. */
+export function found<T>(what: string, value: T | null | undefined): T {
+  if (value === null || value === undefined) throw new SandboxError('NotFound', `Nothing was found for ${what}.`);
+  return value;
+}
+
+export function shellLine({ command, argv }: Pick<ExecInput, 'command' | 'argv'>): string {
+  const line = command ?? argv?.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(' ');
+  if (line === undefined) throw new Error('The case gave no command.');
+  return line;
+}
+
+export async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
+  if (typeof content === 'string') yield Buffer.from(content);
+  else if (content instanceof Uint8Array) yield content;
+  else yield* content;
+}
+
+/** Runs a template for a framework whose set-up fails only by throwing. */
+export async function prepare(template: Template, sandbox: Sandbox, signal: AbortSignal | undefined): Promise<void> {
+  const result = await template.prepare({ sandbox, signal });
+  if (typeof result === 'object' && result !== null && 'error' in result) throw result.error;
+}
+
+type Waiting = Pick<SandboxProcess, 'wait' | 'kill'>;
+
+/** A time limit made of the framework's kill. The wait still ends only when the framework says that the process has. */
+export function waitWithin({ wait, kill }: Waiting, timeoutMs: number | undefined): SandboxProcess['wait'] {
+  if (timeoutMs === undefined) return wait;
+  let killing: Fallible<void> | undefined;
+  const timer = setTimeout(() => {
+    killing = kill();
+  }, timeoutMs);
+  const timedOut: Exit = { outcome: 'timedOut', exitCode: 124 };
+  const exit = wait().andThen((ended) => {
+    clearTimeout(timer);
+    return killing?.map(() => timedOut) ?? okAsync(ended);
+  });
+  return () => exit;
+}
+
+/** For options that a framework's own exec lacks, and its spawn can give. */
+export const execBySpawn = (spawn: Sandbox['spawn'], input: SpawnInput): Fallible<ExecResult> =>
+  spawn(input).andThen((child) => {
+    const textOf = (output: ReadableStream<Uint8Array>): Fallible<string> =>
+      calling(() => allBytes(output), input.signal).map(String);
+    return ResultAsync.combine([child.wait(), textOf(child.stdout), textOf(child.stderr)]).map(
+      ([exit, stdout, stderr]) => partly<ExecResult>('ExecResult', { ...exit, stdout, stderr }),
+    );
+  });
