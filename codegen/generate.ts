@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { aiSdk } from '../bindings/ai-sdk/mapping.ts';
 import { effect } from '../bindings/effect/mapping.ts';
 import { spec } from '../spec/index.ts';
+import { emitDeclaredReasons, emitReasons } from './bindings/reasons.ts';
 import { declarations, emitShim } from './bindings/shim.ts';
 import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
@@ -45,6 +46,8 @@ const files: GeneratedFiles = {
   'core/generated/host-operations.ts': emitHostOperations(model),
   'core/generated/host-client.ts': emitHostClient(model),
   'core/generated/host-dispatch.ts': emitHostDispatch(model),
+  'bindings/effect/reasons.generated.ts': emitReasons(),
+  'bindings/effect/declared.generated.ts': emitDeclaredReasons(model),
   'docs/reference.md': emitReference(model),
 };
 const project = declarations();

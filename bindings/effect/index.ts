@@ -1,1 +1,6 @@
-export {};
+export * as SandboxError from './errors.ts';
+export type { NetworkPolicy } from './network.ts';
+export * as SandboxProvider from './provider.ts';
+export * as Sandbox from './sandbox.ts';
+export type { SandboxProcess, Tunnel } from './shim.generated.ts';
+export * as Workspace from './workspace.ts';

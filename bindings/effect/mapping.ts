@@ -1,24 +1,43 @@
 import type { Binding, BindingPart } from '../../codegen/bindings/mapping.ts';
+import type { OperationModel } from '../../codegen/model.ts';
 
 /** Effect's platform services, each mapped in its own folder. Their `modules` are relative to this one. */
 const services: BindingPart[] = [];
 
+function idiom({ kind, output }: OperationModel): string {
+  if (kind === 'stream') return 'StreamOperation';
+  return kind === 'resource' && output?.native === 'handle' ? 'ScopedOperation' : 'Operation';
+}
+
 export const effect: Binding = {
   name: 'effect',
   framework: './framework.ts',
-  modules: ['./runtime.ts', ...services.flatMap(({ modules }) => modules)],
+  modules: ['./runtime.ts', './operations.ts', ...services.flatMap(({ modules }) => modules)],
   lazy: true,
   run: 'runFileSystem',
   adapters: Object.fromEntries(services.flatMap(({ adapters }) => Object.entries(adapters ?? {}))),
 
-  unused: {
-    'Only the platform services are bound.': [
-      'Provider',
-      'Sandbox',
-      'SandboxProcess',
-      'Tunnel',
-      'Workspace',
-      'Checkout',
+  mirrors: {
+    names: {
+      Provider: 'ProviderOperations',
+      Sandbox: 'SandboxOperations',
+      SandboxProcess: 'SandboxProcess',
+      Tunnel: 'Tunnel',
+      Checkout: 'Checkout',
+    },
+    run: (operation) => `run${idiom(operation)}`,
+    returns: (output, operation, id) =>
+      `${idiom(operation)}<'${id}', ${output.replace(/^ReadableStream<(.*)>$/, '$1')}>`,
+    streams: { type: 'ProcessOutput', via: 'toProcessOutput' },
+    // These take Effects, or have the shape that the amends contract gives them.
+    handwritten: [
+      'Provider.create',
+      'Provider.resume',
+      'Sandbox.endpoint',
+      'Sandbox.setNetworkPolicy',
+      'Sandbox.setRequestTransformations',
+      'Sandbox.addRequestTransformations',
+      'Workspace.open',
     ],
   },
 };

@@ -1,2 +1,282 @@
 // Generated from spec/ and bindings/effect/mapping.ts by `npm run generate`. Do not edit.
 
+import type * as sandbay from '../../core/index.ts';
+import {
+  type Operation,
+  type ProcessOutput,
+  type ScopedOperation,
+  type StreamOperation,
+  runOperation,
+  runScopedOperation,
+  runStreamOperation,
+  toProcessOutput,
+} from './operations.ts';
+
+/** Makes sandboxes and finds them again. */
+export interface ProviderOperations {
+  /** Its kind, such as `local`. */
+  readonly name: string;
+  /** Lists the sandboxes, sorted by id. */
+  readonly list: Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
+  /** Stops a sandbox without opening it. */
+  stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
+  /** Destroys a sandbox without opening it, also one whose `create` never finished. */
+  destroy(input: Omit<sandbay.ProviderDestroyInput, 'signal'>): Operation<'Provider.destroy', void>;
+}
+
+export function toProviderOperations(provider: sandbay.Provider): ProviderOperations {
+  return {
+    get name() {
+      return provider.name;
+    },
+    list: runOperation('Provider.list', (signal) => provider.list({ signal })),
+    stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
+    destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
+  };
+}
+
+/** A place to run commands and keep files. */
+export interface SandboxOperations extends AsyncDisposable {
+  /** What `resume` finds it by. */
+  readonly id: string;
+  /** The name of its provider. */
+  readonly provider: string;
+  /** Its working directory, which relative paths resolve against. */
+  readonly root: string;
+  /** What it can do. */
+  readonly capabilities: sandbay.Capabilities;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  /** Variables that it was given once and has no value for now. */
+  readonly missingEnv: readonly string[];
+  /** Lists detached processes, running and lately finished, whoever started them. */
+  readonly listProcesses: Operation<'Sandbox.listProcesses', readonly sandbay.ProcessSummary[]>;
+  /** Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on. */
+  readonly close: Operation<'Sandbox.close', void>;
+  /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
+  readonly stop: Operation<'Sandbox.stop', void>;
+  /** Stops the sandbox and removes what Sandbay created for it. It can be repeated. */
+  readonly destroy: Operation<'Sandbox.destroy', void>;
+  /** Runs a command to its end. Aborting ends it and all that it started. */
+  exec(input: Omit<sandbay.ExecInput, 'signal'>): Operation<'Sandbox.exec', sandbay.ExecResult>;
+  /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
+  spawn(input: Omit<sandbay.SpawnInput, 'signal'>): ScopedOperation<'Sandbox.spawn', SandboxProcess>;
+  /** Picks up a detached process, replaying its output from an offset. */
+  attach(input: Omit<sandbay.AttachInput, 'signal'>): ScopedOperation<'Sandbox.attach', SandboxProcess>;
+  /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
+  killProcess(input: Omit<sandbay.KillProcessInput, 'signal'>): Operation<'Sandbox.killProcess', boolean>;
+  /** Reads a file, or a range of it, into memory. */
+  readFile(input: Omit<sandbay.ReadFileInput, 'signal'>): Operation<'Sandbox.readFile', Uint8Array>;
+  /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
+  readStream(input: Omit<sandbay.ReadFileInput, 'signal'>): StreamOperation<'Sandbox.readStream', Uint8Array>;
+  /** Reads one page of lines from a file of any size. Only the page leaves the sandbox. */
+  readLines(input: Omit<sandbay.ReadLinesInput, 'signal'>): Operation<'Sandbox.readLines', sandbay.LinePage>;
+  /** Writes a file. By default the old content stays until the new is complete. */
+  writeFile(input: Omit<sandbay.WriteFileInput, 'signal'>): Operation<'Sandbox.writeFile', void>;
+  /** Describes a path. */
+  stat(input: Omit<sandbay.StatInput, 'signal'>): Operation<'Sandbox.stat', sandbay.FileStat>;
+  /** Lists a directory, sorted by name. */
+  listDirectory(
+    input: Omit<sandbay.ListDirectoryInput, 'signal'>,
+  ): Operation<'Sandbox.listDirectory', readonly sandbay.DirectoryEntry[]>;
+  /** Creates a directory. */
+  makeDirectory(input: Omit<sandbay.MakeDirectoryInput, 'signal'>): Operation<'Sandbox.makeDirectory', void>;
+  /** Removes a file, a link or a directory. It never follows a link. */
+  remove(input: Omit<sandbay.RemoveInput, 'signal'>): Operation<'Sandbox.remove', void>;
+  /** Moves a path within one file system, replacing a file at the destination. */
+  rename(input: Omit<sandbay.RenameInput, 'signal'>): Operation<'Sandbox.rename', void>;
+  /** Creates a symbolic link. */
+  symlink(input: Omit<sandbay.SymlinkInput, 'signal'>): Operation<'Sandbox.symlink', void>;
+  /** Gives a file a second name. */
+  hardLink(input: Omit<sandbay.HardLinkInput, 'signal'>): Operation<'Sandbox.hardLink', void>;
+  /** Reads what a symbolic link points to. */
+  readLink(input: Omit<sandbay.ReadLinkInput, 'signal'>): Operation<'Sandbox.readLink', string>;
+  /** Resolves every link in a path. */
+  realpath(input: Omit<sandbay.RealpathInput, 'signal'>): Operation<'Sandbox.realpath', string>;
+  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  setAttributes(input: Omit<sandbay.SetAttributesInput, 'signal'>): Operation<'Sandbox.setAttributes', void>;
+  /** Reports changes to a file or a directory, from when it returns until the stream is cancelled. */
+  watch(input: Omit<sandbay.WatchInput, 'signal'>): StreamOperation<'Sandbox.watch', sandbay.WatchEvent>;
+  /** Replaces the exposed ports, and closes the endpoints of those left out. */
+  setPorts(input: Omit<sandbay.SetPortsInput, 'signal'>): Operation<'Sandbox.setPorts', void>;
+  /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
+  reverseTunnel(input: Omit<sandbay.ReverseTunnelInput, 'signal'>): ScopedOperation<'Sandbox.reverseTunnel', Tunnel>;
+}
+
+export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations {
+  return {
+    get id() {
+      return sandbox.id;
+    },
+    get provider() {
+      return sandbox.provider;
+    },
+    get root() {
+      return sandbox.root;
+    },
+    get capabilities() {
+      return sandbox.capabilities;
+    },
+    get ports() {
+      return sandbox.ports;
+    },
+    get missingEnv() {
+      return sandbox.missingEnv;
+    },
+    exec: (input) => runOperation('Sandbox.exec', (signal) => sandbox.exec({ ...input, signal })),
+    spawn: (input) =>
+      runScopedOperation('Sandbox.spawn', (signal) => sandbox.spawn({ ...input, signal }).map(toSandboxProcess)),
+    attach: (input) =>
+      runScopedOperation('Sandbox.attach', (signal) => sandbox.attach({ ...input, signal }).map(toSandboxProcess)),
+    listProcesses: runOperation('Sandbox.listProcesses', (signal) => sandbox.listProcesses({ signal })),
+    killProcess: (input) => runOperation('Sandbox.killProcess', (signal) => sandbox.killProcess({ ...input, signal })),
+    readFile: (input) => runOperation('Sandbox.readFile', (signal) => sandbox.readFile({ ...input, signal })),
+    readStream: (input) =>
+      runStreamOperation('Sandbox.readStream', (signal) => sandbox.readStream({ ...input, signal })),
+    readLines: (input) => runOperation('Sandbox.readLines', (signal) => sandbox.readLines({ ...input, signal })),
+    writeFile: (input) => runOperation('Sandbox.writeFile', (signal) => sandbox.writeFile({ ...input, signal })),
+    stat: (input) => runOperation('Sandbox.stat', (signal) => sandbox.stat({ ...input, signal })),
+    listDirectory: (input) =>
+      runOperation('Sandbox.listDirectory', (signal) => sandbox.listDirectory({ ...input, signal })),
+    makeDirectory: (input) =>
+      runOperation('Sandbox.makeDirectory', (signal) => sandbox.makeDirectory({ ...input, signal })),
+    remove: (input) => runOperation('Sandbox.remove', (signal) => sandbox.remove({ ...input, signal })),
+    rename: (input) => runOperation('Sandbox.rename', (signal) => sandbox.rename({ ...input, signal })),
+    symlink: (input) => runOperation('Sandbox.symlink', (signal) => sandbox.symlink({ ...input, signal })),
+    hardLink: (input) => runOperation('Sandbox.hardLink', (signal) => sandbox.hardLink({ ...input, signal })),
+    readLink: (input) => runOperation('Sandbox.readLink', (signal) => sandbox.readLink({ ...input, signal })),
+    realpath: (input) => runOperation('Sandbox.realpath', (signal) => sandbox.realpath({ ...input, signal })),
+    setAttributes: (input) =>
+      runOperation('Sandbox.setAttributes', (signal) => sandbox.setAttributes({ ...input, signal })),
+    watch: (input) => runStreamOperation('Sandbox.watch', (signal) => sandbox.watch({ ...input, signal })),
+    setPorts: (input) => runOperation('Sandbox.setPorts', (signal) => sandbox.setPorts({ ...input, signal })),
+    reverseTunnel: (input) =>
+      runScopedOperation('Sandbox.reverseTunnel', (signal) =>
+        sandbox.reverseTunnel({ ...input, signal }).map(toTunnel),
+      ),
+    close: runOperation('Sandbox.close', (signal) => sandbox.close({ signal })),
+    stop: runOperation('Sandbox.stop', (signal) => sandbox.stop({ signal })),
+    destroy: runOperation('Sandbox.destroy', (signal) => sandbox.destroy({ signal })),
+    [Symbol.asyncDispose]: () => sandbox[Symbol.asyncDispose](),
+  };
+}
+
+/** A command that `spawn` started. */
+export interface SandboxProcess extends AsyncDisposable {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  readonly stdout: ProcessOutput<Uint8Array>;
+  /** Its standard error, likewise. */
+  readonly stderr: ProcessOutput<Uint8Array>;
+  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  readonly stdoutOffset: number;
+  /** The same for `stderr`. */
+  readonly stderrOffset: number;
+  /** Ends its standard input, after earlier writes. */
+  readonly closeStdin: Operation<'SandboxProcess.closeStdin', void>;
+  /** Waits for it to end. It can be called at any time, and again. */
+  readonly wait: Operation<'SandboxProcess.wait', sandbay.Exit>;
+  /** Writes to its standard input. Writes arrive in the order of the calls. */
+  write(input: Omit<sandbay.ProcessWriteInput, 'signal'>): Operation<'SandboxProcess.write', void>;
+  /** Ends it and all that it started, and returns once they are gone. */
+  kill(input?: Omit<sandbay.ProcessKillInput, 'signal'>): Operation<'SandboxProcess.kill', void>;
+}
+
+export function toSandboxProcess(sandboxProcess: sandbay.SandboxProcess): SandboxProcess {
+  return {
+    get id() {
+      return sandboxProcess.id;
+    },
+    get pid() {
+      return sandboxProcess.pid;
+    },
+    get stdout() {
+      return toProcessOutput(sandboxProcess.stdout);
+    },
+    get stderr() {
+      return toProcessOutput(sandboxProcess.stderr);
+    },
+    get stdoutOffset() {
+      return sandboxProcess.stdoutOffset;
+    },
+    get stderrOffset() {
+      return sandboxProcess.stderrOffset;
+    },
+    write: (input) => runOperation('SandboxProcess.write', (signal) => sandboxProcess.write({ ...input, signal })),
+    closeStdin: runOperation('SandboxProcess.closeStdin', (signal) => sandboxProcess.closeStdin({ signal })),
+    wait: runOperation('SandboxProcess.wait', (signal) => sandboxProcess.wait({ signal })),
+    kill: (input) => runOperation('SandboxProcess.kill', (signal) => sandboxProcess.kill({ ...input, signal })),
+    [Symbol.asyncDispose]: () => sandboxProcess[Symbol.asyncDispose](),
+  };
+}
+
+/** A listener in the sandbox that leads to a server on the caller’s side. */
+export interface Tunnel extends AsyncDisposable {
+  /** Its port on the sandbox’s `127.0.0.1`. */
+  readonly port: number;
+  /** Stops listening and ends its connections. */
+  readonly close: Operation<'Tunnel.close', void>;
+}
+
+export function toTunnel(tunnel: sandbay.Tunnel): Tunnel {
+  return {
+    get port() {
+      return tunnel.port;
+    },
+    close: runOperation('Tunnel.close', (signal) => tunnel.close({ signal })),
+    [Symbol.asyncDispose]: () => tunnel[Symbol.asyncDispose](),
+  };
+}
+
+/** One session’s files in a sandbox. */
+export interface Checkout {
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it started from. It never moves. */
+  readonly base: string;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  readonly changes: Operation<'Checkout.changes', Uint8Array>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  readonly changedFiles: Operation<'Checkout.changedFiles', readonly sandbay.ChangedFile[]>;
+  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
+  readonly suspend: Operation<'Checkout.suspend', void>;
+  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
+  readonly close: Operation<'Checkout.close', void>;
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'Checkout.exec', sandbay.ExecResult>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(
+    input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
+  ): Operation<'Checkout.writeLocalFile', void>;
+}
+
+export function toCheckout(checkout: sandbay.Checkout): Checkout {
+  return {
+    get sessionId() {
+      return checkout.sessionId;
+    },
+    get directory() {
+      return checkout.directory;
+    },
+    get branch() {
+      return checkout.branch;
+    },
+    get base() {
+      return checkout.base;
+    },
+    exec: (input) => runOperation('Checkout.exec', (signal) => checkout.exec({ ...input, signal })),
+    changes: runOperation('Checkout.changes', (signal) => checkout.changes({ signal })),
+    changedFiles: runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ signal })),
+    writeLocalFile: (input) =>
+      runOperation('Checkout.writeLocalFile', (signal) => checkout.writeLocalFile({ ...input, signal })),
+    suspend: runOperation('Checkout.suspend', (signal) => checkout.suspend({ signal })),
+    close: runOperation('Checkout.close', (signal) => checkout.close({ signal })),
+  };
+}

@@ -75,7 +75,12 @@ export function operationProblems(binding: Binding, model: Model): string[] {
     ),
   );
   const unused = Object.values(binding.unused ?? {}).flat();
-  const covered = new Set([...used, ...unused, ...Object.keys(binding.mirrors?.names ?? {})]);
+  const covered = new Set([
+    ...used,
+    ...unused,
+    ...(binding.mirrors?.handwritten ?? []),
+    ...Object.keys(binding.mirrors?.names ?? {}),
+  ]);
   const operationsOf = (handle: HandleModel): string[] => handle.operations.map(({ name }) => `${handle.name}.${name}`);
   const known = new Set(model.handles.flatMap((handle) => [handle.name, ...operationsOf(handle)]));
   const ignored = model.handles

@@ -51,12 +51,21 @@ export interface Adapter {
   members: Record<string, Row>;
 }
 
-/** Copies of our own handles, with every operation in the framework's idiom. They need no rows. */
+/**
+ * Copies of our own handles, with every operation in the framework's idiom. They need no rows.
+ * In a lazy binding they take no `signal`, and one without input is a property.
+ */
 export interface Mirrors {
   /** The name of each handle's copy. */
   names: Record<string, string>;
-  /** The return type of an operation, given that of its output. */
-  returns(output: string, operation: OperationModel): string;
+  /** The return type of an operation, given that of its output. `id` is `Handle.operation`. */
+  returns(output: string, operation: OperationModel, id: string): string;
+  /** Takes the place of the binding's `run`. */
+  run?(operation: OperationModel): string;
+  /** The generic type that a stream property becomes, and the function that converts it. */
+  streams?: { type: string; via: string };
+  /** Operations that the copies leave to handwritten code, as `Handle.operation`. */
+  handwritten?: string[];
 }
 
 export interface Binding {

@@ -1,6 +1,7 @@
 import type { SourceFile } from 'ts-morph';
 import { fieldType, typeText } from '../core/type-text.ts';
-import { fieldsOf, type HandleModel, lowerFirst, type Model, type Schema } from '../model.ts';
+import { fieldsOf, type HandleModel, lowerFirst, type Model, type OperationModel, type Schema } from '../model.ts';
+import { quote } from '../source-file.ts';
 import type { Imports } from './imports.ts';
 import type { Binding, Mirrors } from './mapping.ts';
 
@@ -24,38 +25,67 @@ export function addMirror(
     const item = schema?.items && converter(schema.items);
     return item && `((items) => items.map(${item}))`;
   };
-  const properties = fieldsOf(handle.properties);
+  const idOf = (operation: OperationModel): string => `${handle.name}.${operation.name}`;
+  const operations = handle.operations.filter((operation) => !mirrors.handwritten?.includes(idOf(operation)));
+  const isValue = ({ input }: OperationModel): boolean =>
+    binding.lazy === true && fieldsOf(input).every((field) => field.name === 'signal');
+  const returns = (operation: OperationModel): string =>
+    imports.type(mirrors.returns(qualify(typeText(operation.output)), operation, idOf(operation)));
 
+  const properties = fieldsOf(handle.properties).map(({ name: key, schema, required }) => {
+    const streams = schema.native === 'stream' ? mirrors.streams : undefined;
+    const type = qualify(fieldType(schema, required));
+    const item = schema.items && converter(schema.items);
+    return {
+      name: key,
+      type: streams ? type.replace('ReadableStream', imports.type(streams.type)) : type,
+      docs: schema.description ? [schema.description] : [],
+      value: streams
+        ? `${imports.value(streams.via)}(${source}.${key})`
+        : `${source}.${key}${item ? `.map(${item})` : ''}`,
+    };
+  });
+
+  const implementation = (operation: OperationModel): string => {
+    const convert = converter(operation.output);
+    const run = imports.value(mirrors.run?.(operation) ?? binding.run);
+    const call = (input: string): string => `${source}.${operation.name}(${input})${convert ? `.map(${convert})` : ''}`;
+    if (!binding.lazy) return `(input) => ${run}(${call('input')})`;
+    const lazily = (input: string): string => `${run}(${quote(idOf(operation))}, (signal) => ${call(input)})`;
+    return isValue(operation) ? lazily('{ signal }') : `(input) => ${lazily('{ ...input, signal }')}`;
+  };
+
+  const values = operations
+    .filter(isValue)
+    .map((operation) => ({ name: operation.name, type: returns(operation), docs: [operation.description] }));
   file.addInterface({
     name,
     isExported: true,
     docs: [handle.description],
     extends: handle.dispose ? ['AsyncDisposable'] : [],
-    properties: properties.map(({ name: key, schema, required }) => ({
+    properties: [...properties, ...values].map(({ name: key, type, docs }) => ({
       name: key,
+      type,
+      docs,
       isReadonly: true,
-      type: qualify(fieldType(schema, required)),
-      docs: schema.description ? [schema.description] : [],
     })),
-    methods: handle.operations.map((operation) => ({
-      name: operation.name,
-      docs: [operation.description],
-      parameters: [
-        { name: 'input', type: `sandbay.${operation.input.title}`, hasQuestionToken: operation.inputOptional },
-      ],
-      returnType: imports.type(mirrors.returns(qualify(typeText(operation.output)), operation)),
-    })),
+    methods: operations
+      .filter((operation) => !isValue(operation))
+      .map((operation) => {
+        const input = `sandbay.${operation.input.title}`;
+        const type = binding.lazy ? `Omit<${input}, 'signal'>` : input;
+        return {
+          name: operation.name,
+          docs: [operation.description],
+          parameters: [{ name: 'input', type, hasQuestionToken: operation.inputOptional }],
+          returnType: returns(operation),
+        };
+      }),
   });
 
   const members = [
-    ...properties.map(({ name: key, schema }) => {
-      const item = schema.items && converter(schema.items);
-      return `get ${key}() { return ${source}.${key}${item ? `.map(${item})` : ''}; }`;
-    }),
-    ...handle.operations.map(({ name: key, output }) => {
-      const convert = converter(output);
-      return `${key}: (input) => ${imports.value(binding.run)}(${source}.${key}(input)${convert ? `.map(${convert})` : ''})`;
-    }),
+    ...properties.map(({ name: key, value }) => `get ${key}() { return ${value}; }`),
+    ...operations.map((operation) => `${operation.name}: ${implementation(operation)}`),
     ...(handle.dispose ? [`[Symbol.asyncDispose]: () => ${source}[Symbol.asyncDispose]()`] : []),
   ];
   file.addFunction({

@@ -52,7 +52,6 @@ export function emitShim(binding: Binding, model: Model, project: Project): stri
     for (const name of Object.keys(mirrors?.names ?? {})) {
       if (mirrors) addMirror(file, handleNamed(model, name), mirrors, { binding, imports, model });
     }
-    if (local.length === 0) return;
     file.addImportDeclarations([
       { moduleSpecifier: '../../core/index.ts', namespaceImport: 'sandbay', isTypeOnly: true },
       ...imports.declarations(),

@@ -1,0 +1,65 @@
+import { Context, Effect, Layer, Semaphore } from 'effect';
+import type * as sandbay from '../../core/index.ts';
+import { type NetworkPolicy, toPolicy } from './network.ts';
+import { type Operation, runOperation } from './operations.ts';
+import { type SandboxOperations, toSandboxOperations } from './shim.generated.ts';
+
+type Transformations = readonly sandbay.RequestTransformation[];
+
+export interface Endpoint extends sandbay.Endpoint {
+  /** What a request must carry: nothing, since the listener is on the caller's loopback. */
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+/** A place to run commands and keep files. */
+export interface Sandbox extends SandboxOperations {
+  /** The same sandbox, for Sandbay's other entry points. */
+  readonly handle: sandbay.Sandbox;
+  /** The same as `root`. */
+  readonly workingDirectory: string;
+  /** Adds to the exposed ports. */
+  exposePorts(ports: readonly number[]): Operation<'Sandbox.setPorts', void>;
+  /** Makes an exposed port reachable from the caller, for as long as this handle is open. */
+  endpoint(port: number, protocol?: sandbay.EndpointInput['protocol']): Operation<'Sandbox.endpoint', Endpoint>;
+  setNetworkPolicy(policy: NetworkPolicy): Operation<'Sandbox.setNetworkPolicy', void>;
+  setRequestTransformations(transformations: Transformations): Operation<'Sandbox.setRequestTransformations', void>;
+  addRequestTransformations(transformations: Transformations): Operation<'Sandbox.addRequestTransformations', void>;
+}
+
+export const Sandbox: Context.Service<Sandbox, Sandbox> = Context.Service('sandbay/Sandbox');
+
+/** Wraps a sandbox that was made outside Effect. */
+export function make(handle: sandbay.Sandbox): Sandbox {
+  const operations = toSandboxOperations(handle);
+  const exposing = Semaphore.makeUnsafe(1);
+  const contract: Omit<Sandbox, keyof SandboxOperations> = {
+    handle,
+    workingDirectory: handle.root,
+    exposePorts: (ports) =>
+      exposing.withPermit(Effect.suspend(() => operations.setPorts({ ports: [...handle.ports, ...ports] }))),
+    endpoint: (port, protocol) =>
+      runOperation('Sandbox.endpoint', (signal) =>
+        handle.endpoint({ port, protocol, signal }).map((endpoint) => ({ ...endpoint, headers: {} })),
+      ),
+    setNetworkPolicy: (policy) =>
+      runOperation('Sandbox.setNetworkPolicy', (signal) =>
+        handle.setNetworkPolicy({ policy: toPolicy(policy), signal }),
+      ),
+    setRequestTransformations: (transformations) =>
+      runOperation('Sandbox.setRequestTransformations', (signal) =>
+        handle.setRequestTransformations({ transformations, signal }),
+      ),
+    addRequestTransformations: (transformations) =>
+      runOperation('Sandbox.addRequestTransformations', (signal) =>
+        handle.addRequestTransformations({ transformations, signal }),
+      ),
+  };
+  // A spread would freeze the getters, such as `ports`.
+  return Object.assign(operations, contract);
+}
+
+export type Services = Sandbox;
+
+/** Effect's own platform services, working inside the sandbox, and the sandbox itself. */
+export const layerServices = (sandbox: Sandbox): Layer.Layer<Services> =>
+  Layer.mergeAll(Layer.succeed(Sandbox, sandbox));

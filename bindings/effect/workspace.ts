@@ -1,0 +1,40 @@
+import { Context, Effect, Layer } from 'effect';
+import * as sandbay from '../../core/index.ts';
+import { acquire, inScope, type ScopedOperation } from './operations.ts';
+import type { Sandbox } from './sandbox.ts';
+import { type Checkout, toCheckout } from './shim.generated.ts';
+
+export type { Checkout };
+
+export interface OpenOptions extends Omit<sandbay.WorkspaceOpenInput, 'sandbox' | 'signal'> {
+  /** Where to work. */
+  readonly sandbox: Sandbox;
+}
+
+/** Gives each session a checkout of its own. */
+export interface Workspace {
+  /** Checks the source out, or finds the session's checkout. Closing the scope suspends it: only `close` removes it. */
+  open(options: OpenOptions): ScopedOperation<'Workspace.open', Checkout>;
+}
+
+export const Workspace: Context.Service<Workspace, Workspace> = Context.Service('sandbay/Workspace');
+
+const suspend = async (checkout: sandbay.Checkout): Promise<unknown> => await checkout.suspend();
+
+/** Describes the code that sessions work on. It does no I/O. */
+export function make(options: sandbay.WorkspaceOptions): Workspace {
+  const workspace = sandbay.createWorkspace(options);
+  return {
+    open: ({ sandbox, ...input }) => {
+      const opened = acquire(
+        'Workspace.open',
+        (signal) => workspace.open({ ...input, sandbox: sandbox.handle, signal }),
+        suspend,
+      );
+      return Effect.map(inScope(opened, suspend), toCheckout);
+    },
+  };
+}
+
+export const layer = (options: sandbay.WorkspaceOptions): Layer.Layer<Workspace> =>
+  Layer.succeed(Workspace, make(options));
