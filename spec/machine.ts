@@ -36,6 +36,23 @@ export const machine: Handle = {
       kind: 'call',
       input: { id: Id, content: optional(Content, 'What to write.') },
     },
+    isProcessRunning: {
+      description: 'Tells whether a process has yet to end.',
+      kind: 'call',
+      input: { id: Id },
+      output: Type.Boolean(),
+    },
+    setProcessDetached: {
+      description: 'Frees a process from the session that started it, or ties it to it again.',
+      kind: 'call',
+      input: { id: Id, detached: Type.Boolean() },
+    },
+    awaitSilence: {
+      description: 'Returns once a process has ended and nothing holds its output open.',
+      kind: 'call',
+      background: true,
+      input: { id: Id },
+    },
     watchChanges: { ...watch, description: 'Like `watch`, with each chunk one event as JSON.', output: ByteStream },
     isListening: {
       description: 'Tells whether a server has bound a port.',

@@ -125,6 +125,8 @@ export const aiSdk: Binding = {
     'The harness’s processes have no input, and it finds a bridge again by its port.': [
       'SandboxProcess.write',
       'SandboxProcess.closeStdin',
+      'SandboxProcess.isRunning',
+      'SandboxProcess.setDetached',
       'Sandbox.attach',
       'Sandbox.listProcesses',
       'Sandbox.killProcess',

@@ -11,6 +11,7 @@ import { fileTree } from './file-tree.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
 import { ports } from './ports.ts';
+import { processControl } from './process-control.ts';
 import { spawn } from './spawn.ts';
 import { tunnels } from './tunnels.ts';
 import { watch } from './watch.ts';
@@ -22,6 +23,7 @@ export const cases: readonly Case[] = [
   ...exec,
   ...endings,
   ...spawn,
+  ...processControl,
   ...detached,
   ...fileContent,
   ...fileTree,

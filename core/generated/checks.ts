@@ -129,6 +129,8 @@ export const execInput: is.Check<types.ExecInput> = is.object(
         ),
       ),
     ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
@@ -160,9 +162,12 @@ export const spawnInput: is.Check<types.SpawnInput> = is.object(
         ),
       ),
     ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     detached: is.optional(is.boolean),
+    killOnFailure: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -204,6 +209,7 @@ export const killProcessInput: is.Check<types.KillProcessInput> = is.object({
   ),
   killSignal: is.optional(is.matching(/^SIG[A-Z0-9]+$/, 'a signal name such as "SIGINT"')),
   graceMs: is.optional(is.integer(0, 2147483647)),
+  graceAfterExit: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -410,9 +416,19 @@ export const processCloseStdinInput: is.Check<types.ProcessCloseStdinInput> = is
 
 export const processWaitInput: is.Check<types.ProcessWaitInput> = is.object({ signal: is.optional(is.signal) });
 
+export const processIsRunningInput: is.Check<types.ProcessIsRunningInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const processSetDetachedInput: is.Check<types.ProcessSetDetachedInput> = is.object({
+  detached: is.boolean,
+  signal: is.optional(is.signal),
+});
+
 export const processKillInput: is.Check<types.ProcessKillInput> = is.object({
   killSignal: is.optional(is.matching(/^SIG[A-Z0-9]+$/, 'a signal name such as "SIGINT"')),
   graceMs: is.optional(is.integer(0, 2147483647)),
+  graceAfterExit: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -439,6 +455,8 @@ export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
         ),
       ),
     ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
@@ -498,6 +516,31 @@ export const machineWriteStdinInput: is.Check<types.MachineWriteStdinInput> = is
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
   ),
   content: is.optional(content),
+  signal: is.optional(is.signal),
+});
+
+export const machineIsProcessRunningInput: is.Check<types.MachineIsProcessRunningInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const machineSetProcessDetachedInput: is.Check<types.MachineSetProcessDetachedInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  detached: is.boolean,
+  signal: is.optional(is.signal),
+});
+
+export const machineAwaitSilenceInput: is.Check<types.MachineAwaitSilenceInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
   signal: is.optional(is.signal),
 });
 

@@ -115,6 +115,9 @@ export function guardSandboxProcess(guard: Guard, target: types.SandboxProcess):
     closeStdin: (input = {}) =>
       guard('closeStdin', checks.processCloseStdinInput, input, () => target.closeStdin(input)),
     wait: (input = {}) => guard('wait', checks.processWaitInput, input, () => target.wait(input)),
+    isRunning: (input = {}) => guard('isRunning', checks.processIsRunningInput, input, () => target.isRunning(input)),
+    setDetached: (input) =>
+      guard('setDetached', checks.processSetDetachedInput, input, () => target.setDetached(input), 'detach'),
     kill: (input = {}) => guard('kill', checks.processKillInput, input, () => target.kill(input)),
     [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
   };

@@ -25,6 +25,9 @@ export interface Handlers {
   start(input: types.SpawnInput): Promise<types.RawProcess>;
   follow(input: types.AttachInput): Promise<types.RawProcess>;
   writeStdin(input: types.MachineWriteStdinInput): Promise<void>;
+  isProcessRunning(input: types.MachineIsProcessRunningInput): Promise<boolean>;
+  setProcessDetached(input: types.MachineSetProcessDetachedInput): Promise<void>;
+  awaitSilence(input: types.MachineAwaitSilenceInput): Promise<void>;
   watchChanges(input: types.WatchInput): Promise<ReadableStream<Uint8Array>>;
   isListening(input: types.MachineIsListeningInput): Promise<boolean>;
   connect(input: types.MachineConnectInput): Promise<ReadableStream<Uint8Array>>;
@@ -56,6 +59,9 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
     ['start', route(operations.start, handlers.start)],
     ['follow', route(operations.follow, handlers.follow)],
     ['writeStdin', route(operations.writeStdin, handlers.writeStdin)],
+    ['isProcessRunning', route(operations.isProcessRunning, handlers.isProcessRunning)],
+    ['setProcessDetached', route(operations.setProcessDetached, handlers.setProcessDetached)],
+    ['awaitSilence', route(operations.awaitSilence, handlers.awaitSilence)],
     ['watchChanges', route(operations.watchChanges, handlers.watchChanges)],
     ['isListening', route(operations.isListening, handlers.isListening)],
     ['connect', route(operations.connect, handlers.connect)],

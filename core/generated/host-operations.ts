@@ -26,6 +26,9 @@ interface Operations {
   start: WireOperation<types.SpawnInput, types.RawProcess>;
   follow: WireOperation<types.AttachInput, types.RawProcess>;
   writeStdin: WireOperation<types.MachineWriteStdinInput, void>;
+  isProcessRunning: WireOperation<types.MachineIsProcessRunningInput, boolean>;
+  setProcessDetached: WireOperation<types.MachineSetProcessDetachedInput, void>;
+  awaitSilence: WireOperation<types.MachineAwaitSilenceInput, void>;
   watchChanges: WireOperation<types.WatchInput, ReadableStream<Uint8Array>>;
   isListening: WireOperation<types.MachineIsListeningInput, boolean>;
   connect: WireOperation<types.MachineConnectInput, ReadableStream<Uint8Array>>;
@@ -135,6 +138,22 @@ export const operations: Operations = {
     name: 'writeStdin',
     input: { check: checks.machineWriteStdinInput, attachments: { content: 'stream' } },
     output: { check: is.nothing, attachments: {} },
+  },
+  isProcessRunning: {
+    name: 'isProcessRunning',
+    input: { check: checks.machineIsProcessRunningInput, attachments: {} },
+    output: { check: is.boolean, attachments: {} },
+  },
+  setProcessDetached: {
+    name: 'setProcessDetached',
+    input: { check: checks.machineSetProcessDetachedInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  awaitSilence: {
+    name: 'awaitSilence',
+    input: { check: checks.machineAwaitSilenceInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+    background: true,
   },
   watchChanges: {
     name: 'watchChanges',

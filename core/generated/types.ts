@@ -112,6 +112,10 @@ export interface SandboxProcess extends AsyncDisposable {
   closeStdin(input?: ProcessCloseStdinInput): ResultAsync<void, SandboxError>;
   /** Waits for it to end. It can be called at any time, and again. */
   wait(input?: ProcessWaitInput): ResultAsync<Exit, SandboxError>;
+  /** Tells whether it has yet to end, without waiting. */
+  isRunning(input?: ProcessIsRunningInput): ResultAsync<boolean, SandboxError>;
+  /** Changes `detached` for a process that this caller spawned. */
+  setDetached(input: ProcessSetDetachedInput): ResultAsync<void, SandboxError>;
   /** Ends it and all that it started, and returns once they are gone. */
   kill(input?: ProcessKillInput): ResultAsync<void, SandboxError>;
 }
@@ -196,6 +200,12 @@ export interface Machine {
   follow(input: AttachInput): ResultAsync<RawProcess, SandboxError>;
   /** Writes to a process’s standard input, or without `content` ends it. */
   writeStdin(input: MachineWriteStdinInput): ResultAsync<void, SandboxError>;
+  /** Tells whether a process has yet to end. */
+  isProcessRunning(input: MachineIsProcessRunningInput): ResultAsync<boolean, SandboxError>;
+  /** Frees a process from the session that started it, or ties it to it again. */
+  setProcessDetached(input: MachineSetProcessDetachedInput): ResultAsync<void, SandboxError>;
+  /** Returns once a process has ended and nothing holds its output open. */
+  awaitSilence(input: MachineAwaitSilenceInput): ResultAsync<void, SandboxError>;
   /** Like `watch`, with each chunk one event as JSON. */
   watchChanges(input: WatchInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Tells whether a server has bound a port. */
@@ -359,6 +369,10 @@ export interface ExecInput {
   readonly cwd?: string | undefined;
   /** Variables on top of the sandbox’s. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
   /** Its standard input. Default: closed. */
@@ -396,12 +410,18 @@ export interface SpawnInput {
   readonly cwd?: string | undefined;
   /** Variables on top of the sandbox’s. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
   /** All of its standard input. Default: open, for `write`. */
   readonly stdin?: Content | undefined;
   /** Keep it running when this caller is gone. Default: false. */
   readonly detached?: boolean | undefined;
+  /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
+  readonly killOnFailure?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -453,6 +473,8 @@ export interface KillProcessInput {
   readonly killSignal?: string | undefined;
   /** How long to wait before `SIGKILL`. Default: 2000. */
   readonly graceMs?: number | undefined;
+  /** Let the command itself take as long as it likes, and count `graceMs` from its exit. Default: false. */
+  readonly graceAfterExit?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -780,11 +802,25 @@ export interface ProcessWaitInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface ProcessIsRunningInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProcessSetDetachedInput {
+  /** Whether it keeps running when this caller is gone. */
+  readonly detached: boolean;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface ProcessKillInput {
   /** The first signal. Default: `SIGTERM`. */
   readonly killSignal?: string | undefined;
   /** How long to wait before `SIGKILL`. Default: 2000. */
   readonly graceMs?: number | undefined;
+  /** Let the command itself take as long as it likes, and count `graceMs` from its exit. Default: false. */
+  readonly graceAfterExit?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -816,6 +852,10 @@ export interface CheckoutExecInput {
   readonly cwd?: string | undefined;
   /** Variables on top of the sandbox’s. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
   /** Its standard input. Default: closed. */
@@ -903,6 +943,25 @@ export interface MachineWriteStdinInput {
   readonly id: string;
   /** What to write. */
   readonly content?: Content | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineIsProcessRunningInput {
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineSetProcessDetachedInput {
+  readonly id: string;
+  readonly detached: boolean;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineAwaitSilenceInput {
+  readonly id: string;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }

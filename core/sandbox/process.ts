@@ -5,7 +5,7 @@ import * as checks from '../generated/checks.ts';
 import { guardSandboxProcess } from '../generated/guards.ts';
 import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../generated/types.ts';
 import { decodeJson } from '../host/wire/frames.ts';
-import { guard } from '../validation/guard.ts';
+import type { Guard } from '../validation/guard.ts';
 import type { Connection } from './driver.ts';
 
 interface ProcessOptions {
@@ -20,8 +20,14 @@ async function readExit(stream: ReadableStream<Uint8Array>): Promise<Exit> {
   return decodeJson(checks.exit, value);
 }
 
-export function processHandle({ machine }: Connection, raw: RawProcess, options: ProcessOptions): SandboxProcess {
+export function processHandle(
+  { machine }: Connection,
+  guard: Guard,
+  raw: RawProcess,
+  options: ProcessOptions,
+): SandboxProcess {
   const { id } = raw;
+  let { detached } = options;
   let exit: Fallible<Exit> | undefined;
   let aborting: Fallible<void> | undefined;
   let lastWrite: PromiseLike<unknown> = Promise.resolve();
@@ -37,7 +43,13 @@ export function processHandle({ machine }: Connection, raw: RawProcess, options:
     aborting = kill();
   };
   if (options.signal?.aborted) abort();
-  options.signal?.addEventListener('abort', abort, { once: true });
+  else if (options.signal) {
+    options.signal.addEventListener('abort', abort, { once: true });
+    // A long-lived signal must not gather a listener for each process that nobody waits for.
+    void machine.awaitSilence({ id }).then((result) => {
+      if (result.isOk() || result.error.code !== 'Unsupported') options.signal?.removeEventListener('abort', abort);
+    });
+  }
 
   // Read on demand, since a pending read keeps the caller's process alive.
   function waitForExit(): Fallible<Exit> {
@@ -65,9 +77,17 @@ export function processHandle({ machine }: Connection, raw: RawProcess, options:
     write: ({ content, signal }) => writeInTurn(content, signal),
     closeStdin: (input) => writeInTurn(undefined, input?.signal),
     wait: (input) => unlessAborted(wait(), input?.signal),
+    isRunning: (input) =>
+      machine
+        .isProcessRunning({ ...input, id })
+        .orElse((error) => (error.code === 'Closed' ? waitForExit().map(() => false) : errAsync(error))),
+    setDetached: (input) =>
+      machine.setProcessDetached({ ...input, id }).map(() => {
+        detached = input.detached;
+      }),
     kill,
     [Symbol.asyncDispose]: async () => {
-      if (!options.detached) await kill();
+      if (!detached) await kill();
     },
   });
 }

@@ -47,7 +47,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noBrokering = (): Fallible<void> => errAsync(unsupported(provider, 'brokering'));
 
-  const sandbox: Sandbox = guardSandbox(guardFor({ provider, capabilities }), {
+  const guard = guardFor({ provider, capabilities });
+
+  const sandbox: Sandbox = guardSandbox(guard, {
     ...machine,
     id: placement.id,
     provider,
@@ -62,8 +64,8 @@ export function sandboxHandle(opened: Opened): Sandbox {
     spawn: (input) =>
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
-        : machine.start(input).map((raw) => processHandle(connection, raw, input)),
-    attach: (input) => machine.follow(input).map((raw) => processHandle(connection, raw, { detached: true })),
+        : machine.start(input).map((raw) => processHandle(connection, guard, raw, input)),
+    attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
     readStream: (input) =>
       machine
         .readStream(input)

@@ -13,7 +13,7 @@ import {
   optional,
   shape,
 } from '../schema.ts';
-import { Count, Env, Id, Milliseconds, Path, Text, Timeout } from '../values.ts';
+import { Count, Env, EnvName, Id, Milliseconds, Path, Text, Timeout } from '../values.ts';
 
 export const exitFields = {
   outcome: field(Type.Enum(['exited', 'signaled', 'timedOut']), 'How it ended.'),
@@ -56,6 +56,8 @@ const commandFields = {
   argv: optional(Type.Array(Text, { minItems: 1 }), 'A program and its arguments, run without a shell.'),
   cwd: optional(Path, 'Where it starts. Default: `root`.'),
   env: optional(Env, 'Variables on top of the sandbox’s.'),
+  inheritEnv: optional(Type.Boolean(), 'Whether it gets the sandbox’s variables besides `env`. Default: true.'),
+  unsetEnv: optional(Type.Array(EnvName), 'Variables of the sandbox’s that it does not get.'),
   timeoutMs: optional(Timeout, 'When to end it and all that it started. Default: never.'),
 };
 
@@ -68,6 +70,10 @@ const killFields = {
     'The first signal. Default: `SIGTERM`.',
   ),
   graceMs: optional(Milliseconds, 'How long to wait before `SIGKILL`. Default: 2000.'),
+  graceAfterExit: optional(
+    Type.Boolean(),
+    'Let the command itself take as long as it likes, and count `graceMs` from its exit. Default: false.',
+  ),
 };
 
 export const exec: Operation = {
@@ -93,6 +99,10 @@ export const spawn: Operation = {
     ...commandFields,
     stdin: optional(Content, 'All of its standard input. Default: open, for `write`.'),
     detached: optional(Type.Boolean(), 'Keep it running when this caller is gone. Default: false.'),
+    killOnFailure: optional(
+      Type.Boolean(),
+      'End all that it started if it exits with a code other than 0 while not detached. Default: false.',
+    ),
   },
   exactlyOne: ['command', 'argv'],
   output: handle('SandboxProcess'),
@@ -160,6 +170,18 @@ export const sandboxProcess: Handle = {
       kind: 'call',
       input: {},
       output: Exit,
+    },
+    isRunning: {
+      description: 'Tells whether it has yet to end, without waiting.',
+      kind: 'call',
+      input: {},
+      output: Type.Boolean(),
+    },
+    setDetached: {
+      description: 'Changes `detached` for a process that this caller spawned.',
+      kind: 'call',
+      capability: 'detach',
+      input: { detached: field(Type.Boolean(), 'Whether it keeps running when this caller is gone.') },
     },
     kill: {
       description: 'Ends it and all that it started, and returns once they are gone.',

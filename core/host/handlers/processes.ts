@@ -11,9 +11,17 @@ import type { Session } from '../program/session.ts';
 import { under } from './paths.ts';
 
 export function processHandlers(host: Host, session: Session) {
+  /** The jobs that this caller started and that still run. */
+  const started = new Map<string, Job>();
+
+  function environment({ env, inheritEnv = true, unsetEnv = [] }: SpawnInput): Record<string, string> {
+    const inherited = inheritEnv ? [...Object.entries(session.baseEnv), ...host.env] : [];
+    return { ...Object.fromEntries(inherited.filter(([name]) => !unsetEnv.includes(name))), ...env };
+  }
+
   function begin(input: SpawnInput, stdin: boolean): Promise<Command> {
     const cwd = input.cwd === undefined ? host.root : under(host.root, input.cwd);
-    const env = { ...session.baseEnv, ...Object.fromEntries(host.env), ...input.env };
+    const env = environment(input);
     const argv = input.argv ?? shellArgv(input.command ?? '', session.baseEnv.PATH);
     if (argv[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
     return host.commands.start({ argv, cwd, env, stdin }, input.timeoutMs);
@@ -40,22 +48,45 @@ export function processHandlers(host: Host, session: Session) {
       const job = new Job(command, input.command ?? input.argv?.join(' ') ?? '');
       if (input.stdin !== undefined) void command.feed(input.stdin);
       if (input.detached) host.jobs.add(job);
-      else void command.ended.then(session.onEnd(() => command.abandon()));
+      const killUnlessDetached = (): void => {
+        if (!host.jobs.has(command.id)) command.abandon();
+      };
+      const forget = session.onEnd(killUnlessDetached);
+      started.set(command.id, job);
+      void command.ended.then(({ outcome, exitCode }) => {
+        forget();
+        started.delete(command.id);
+        if (input.killOnFailure && outcome === 'exited' && exitCode !== 0) killUnlessDetached();
+      });
       return job.follow();
     },
 
     follow: async (input) => host.jobs.get(input.id).follow(input),
 
+    isProcessRunning: async ({ id }) => host.commands.get(id)?.running ?? false,
+
+    awaitSilence: async ({ id }) => host.commands.get(id)?.silence(),
+
+    setProcessDetached: async ({ id, detached }) => {
+      const job = started.get(id);
+      if (job === undefined) {
+        if (detached || !host.commands.get(id)?.running) return;
+        throw new SandboxError('InvalidInput', 'Only the caller that spawned a process can tie it to itself again.');
+      }
+      if (detached) host.jobs.add(job);
+      else host.jobs.remove(id);
+    },
+
     listProcesses: async () => host.jobs.list(),
 
-    killProcess: async ({ id, killSignal, graceMs }) => {
+    killProcess: async ({ id, killSignal, graceMs, graceAfterExit }) => {
       if (killSignal !== undefined && !(killSignal in constants.signals)) {
         throw new SandboxError(
           'InvalidInput',
           `\`killSignal\` must be a signal of this system, but got "${killSignal}".`,
         );
       }
-      return host.commands.kill(id, { killSignal, graceMs });
+      return host.commands.kill(id, { killSignal, graceMs, graceAfterExit });
     },
 
     writeStdin: async ({ id, content, signal }) => {

@@ -49,8 +49,21 @@ export class Command {
     entry.variable(this.#marker) === this.id ||
     this.#writesToOutput(entry.outputs);
 
+  /** Whether its first process is still there. */
+  get running(): boolean {
+    return this.#reapedAt === Number.POSITIVE_INFINITY;
+  }
+
+  /** Resolves once it has ended, and nothing that it started can write to its output. */
+  async silence(): Promise<void> {
+    await this.ended;
+    for (const output of [this.child.stdout, this.child.stderr]) {
+      if (!output.closed) await new Promise((resolve) => output.once('close', resolve));
+    }
+  }
+
   kill(options?: KillOptions): Promise<boolean> {
-    const killing = endTree(this.owns, options);
+    const killing = endTree(this.owns, options, () => !this.running);
     this.#killing = killing.catch(() => {});
     return killing;
   }

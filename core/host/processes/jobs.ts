@@ -69,6 +69,14 @@ function checkOffset(field: string, offset: number, output: ReplayBuffer): void 
 export class DetachedJobs {
   readonly #jobs = new Map<string, Job>();
 
+  has(id: string): boolean {
+    return this.#jobs.has(id);
+  }
+
+  remove(id: string): void {
+    this.#jobs.delete(id);
+  }
+
   add(job: Job): void {
     this.#jobs.set(job.command.id, job);
     void job.command.ended.then(() => {

@@ -9,6 +9,7 @@ export type Proof = (entry: ProcessEntry) => boolean;
 export interface KillOptions {
   readonly killSignal?: string | undefined;
   readonly graceMs?: number | undefined;
+  readonly graceAfterExit?: boolean | undefined;
 }
 
 const defaultGraceMs = 2000;
@@ -56,9 +57,13 @@ function send(pid: number, signal: string): void {
 }
 
 /** Ends a tree, and resolves once it is gone: true if any of it was running. */
-export async function endTree(proof: Proof, options: KillOptions = {}): Promise<boolean> {
+export async function endTree(
+  proof: Proof,
+  options: KillOptions = {},
+  hasExited = (): boolean => true,
+): Promise<boolean> {
   const { killSignal = 'SIGTERM', graceMs = defaultGraceMs } = options;
-  const began = performance.now();
+  let began = performance.now();
   // A member can lose its proof when its parent dies, so each is remembered.
   const known = new Map<number, number>();
   const asked = new Set<number>();
@@ -70,6 +75,8 @@ export async function endTree(proof: Proof, options: KillOptions = {}): Promise<
     );
     const running = members.filter((entry) => !entry.zombie);
     const now = performance.now();
+    const patient = options.graceAfterExit === true && !hasExited();
+    if (patient) began = now;
     if (running.length > 0) lastAlive = now;
     else if (asked.size === 0 || members.length === 0 || now - lastAlive > reapPatienceMs) return asked.size > 0;
     if (running.length > 0 && now - began > graceMs + killPatienceMs) throw survivors(running);
@@ -77,7 +84,7 @@ export async function endTree(proof: Proof, options: KillOptions = {}): Promise<
     const parents = new Set(running.map((entry) => entry.pid));
     for (const { pid, parent, startedAt } of running) {
       known.set(pid, startedAt);
-      if (round > 0 && now - began >= graceMs) send(pid, 'SIGKILL');
+      if (round > 0 && !patient && now - began >= graceMs) send(pid, 'SIGKILL');
       // A later child of a live member is its clean-up at work, and is left to finish.
       else if (!asked.has(pid) && (round === 0 || !parents.has(parent))) {
         asked.add(pid);

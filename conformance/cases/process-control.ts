@@ -1,0 +1,50 @@
+import type { Case } from '../case.ts';
+import { equal, has, must } from '../support/assert.ts';
+import { sleeper } from '../support/inside.ts';
+import { readLines } from '../support/streams.ts';
+
+export const processControl: readonly Case[] = [
+  {
+    id: 'spawn.is-running',
+    rule: 'A process is running until it ends.',
+    checks: ['SandboxProcess.isRunning'],
+    uses: ['Sandbox.spawn', 'SandboxProcess.kill'],
+    async run(t) {
+      const child = await t.spawn('sleep 60');
+      equal('Before the kill', await must(child.isRunning()), true);
+      await must(child.kill());
+      equal('After the kill', await must(child.isRunning()), false);
+    },
+  },
+  {
+    id: 'spawn.grace-after-exit',
+    rule: 'With `graceAfterExit`, a command finishes its clean-up however short the grace.',
+    checks: ['SandboxProcess.kill'],
+    uses: ['Sandbox.spawn', 'SandboxProcess.wait'],
+    async run(t) {
+      const child = await t.spawn('trap "sleep 0.2; exit 7" TERM; echo ready; while :; do sleep 0.05; done');
+      await readLines(child.stdout);
+      await must(child.kill({ graceMs: 0, graceAfterExit: true }));
+      has('The exit', await must(child.wait()), { exitCode: 7 });
+    },
+  },
+  {
+    id: 'detached.set-later',
+    rule: 'A process that is detached later outlives its caller, and one that is tied again does not.',
+    checks: ['SandboxProcess.setDetached'],
+    uses: ['Sandbox.spawn', 'Sandbox.close', 'Provider.resume'],
+    when: { detach: true },
+    async run(t) {
+      const first = await t.resume(t);
+      const freed = await first.spawn(sleeper('freed'));
+      const tied = await first.spawn(sleeper('tied'));
+      const [freedJob, tiedJob] = [await t.track('freed'), await t.track('tied')];
+      await must(freed.setDetached({ detached: true }));
+      await must(tied.setDetached({ detached: true }));
+      await must(tied.setDetached({ detached: false }));
+      await must(first.sandbox.close());
+      await t.gone(tiedJob);
+      await t.alive(freedJob);
+    },
+  },
+];
