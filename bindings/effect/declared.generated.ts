@@ -55,6 +55,8 @@ export const declaredCodes = {
   'SandboxProcess.write': [],
   'SandboxProcess.closeStdin': [],
   'SandboxProcess.wait': [],
+  'SandboxProcess.isRunning': [],
+  'SandboxProcess.setDetached': [],
   'SandboxProcess.kill': [],
   'Tunnel.close': [],
   'Workspace.open': ['NotFound', 'AlreadyExists', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],

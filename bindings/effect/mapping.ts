@@ -1,8 +1,9 @@
 import type { Binding, BindingPart } from '../../codegen/bindings/mapping.ts';
 import type { OperationModel } from '../../codegen/model.ts';
+import { processes } from './process/mapping.ts';
 
 /** Effect's platform services, each mapped in its own folder. Their `modules` are relative to this one. */
-const services: BindingPart[] = [];
+const services: BindingPart[] = [processes];
 
 function idiom({ kind, output }: OperationModel): string {
   if (kind === 'stream') return 'StreamOperation';

@@ -11,6 +11,41 @@ import {
   runStreamOperation,
   toProcessOutput,
 } from './operations.ts';
+import {
+  type ProcessMembers,
+  type Stage,
+  exitCode,
+  exitStatus,
+  killStage,
+  toProcessId,
+  unref,
+} from './process/handle.ts';
+import { type ProcessStarter, start } from './process/start.ts';
+import { allStream, noInputFd, noOutputFd, stderrStream, stdinSink, stdoutStream } from './process/stdio.ts';
+import { runChildProcess } from './runtime.ts';
+
+export function processStarter(sandbox: sandbay.Sandbox): ProcessStarter {
+  return {
+    start: start(sandbox),
+  };
+}
+
+export function processMembers(sandboxProcess: sandbay.SandboxProcess, context: Stage): ProcessMembers {
+  return {
+    pid: toProcessId(sandboxProcess.pid),
+    isRunning: runChildProcess('isRunning', (signal) => sandboxProcess.isRunning({ signal })),
+    exitStatus: exitStatus(sandboxProcess, context),
+    exitCode: exitCode(sandboxProcess, context),
+    kill: killStage(sandboxProcess, context),
+    unref: unref(sandboxProcess, context),
+    stdin: stdinSink(sandboxProcess, context),
+    stdout: stdoutStream(sandboxProcess, context),
+    stderr: stderrStream(sandboxProcess, context),
+    all: allStream(sandboxProcess, context),
+    getInputFd: noInputFd(sandboxProcess, context),
+    getOutputFd: noOutputFd(sandboxProcess, context),
+  };
+}
 
 /** Makes sandboxes and finds them again. */
 export interface ProviderOperations {
@@ -179,8 +214,12 @@ export interface SandboxProcess extends AsyncDisposable {
   readonly closeStdin: Operation<'SandboxProcess.closeStdin', void>;
   /** Waits for it to end. It can be called at any time, and again. */
   readonly wait: Operation<'SandboxProcess.wait', sandbay.Exit>;
+  /** Tells whether it has yet to end, without waiting. */
+  readonly isRunning: Operation<'SandboxProcess.isRunning', boolean>;
   /** Writes to its standard input. Writes arrive in the order of the calls. */
   write(input: Omit<sandbay.ProcessWriteInput, 'signal'>): Operation<'SandboxProcess.write', void>;
+  /** Changes `detached` for a process that this caller spawned. */
+  setDetached(input: Omit<sandbay.ProcessSetDetachedInput, 'signal'>): Operation<'SandboxProcess.setDetached', void>;
   /** Ends it and all that it started, and returns once they are gone. */
   kill(input?: Omit<sandbay.ProcessKillInput, 'signal'>): Operation<'SandboxProcess.kill', void>;
 }
@@ -208,6 +247,9 @@ export function toSandboxProcess(sandboxProcess: sandbay.SandboxProcess): Sandbo
     write: (input) => runOperation('SandboxProcess.write', (signal) => sandboxProcess.write({ ...input, signal })),
     closeStdin: runOperation('SandboxProcess.closeStdin', (signal) => sandboxProcess.closeStdin({ signal })),
     wait: runOperation('SandboxProcess.wait', (signal) => sandboxProcess.wait({ signal })),
+    isRunning: runOperation('SandboxProcess.isRunning', (signal) => sandboxProcess.isRunning({ signal })),
+    setDetached: (input) =>
+      runOperation('SandboxProcess.setDetached', (signal) => sandboxProcess.setDetached({ ...input, signal })),
     kill: (input) => runOperation('SandboxProcess.kill', (signal) => sandboxProcess.kill({ ...input, signal })),
     [Symbol.asyncDispose]: () => sandboxProcess[Symbol.asyncDispose](),
   };
