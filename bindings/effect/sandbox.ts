@@ -1,7 +1,9 @@
 import { Context, Effect, Layer, Semaphore } from 'effect';
+import { ChildProcessSpawner } from 'effect/process';
 import type * as sandbay from '../../core/index.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { type Operation, runOperation } from './operations.ts';
+import { spawner } from './process/spawner.ts';
 import { type SandboxOperations, toSandboxOperations } from './shim.generated.ts';
 
 type Transformations = readonly sandbay.RequestTransformation[];
@@ -58,8 +60,11 @@ export function make(handle: sandbay.Sandbox): Sandbox {
   return Object.assign(operations, contract);
 }
 
-export type Services = Sandbox;
+export type Services = Sandbox | ChildProcessSpawner.ChildProcessSpawner;
 
 /** Effect's own platform services, working inside the sandbox, and the sandbox itself. */
 export const layerServices = (sandbox: Sandbox): Layer.Layer<Services> =>
-  Layer.mergeAll(Layer.succeed(Sandbox, sandbox));
+  Layer.mergeAll(
+    Layer.succeed(Sandbox, sandbox),
+    Layer.sync(ChildProcessSpawner.ChildProcessSpawner, () => spawner(sandbox.handle)),
+  );
