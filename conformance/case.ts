@@ -1,4 +1,4 @@
-import type { Capabilities, Provider, Sandbox, SandboxProcess, Tunnel } from '../core/index.ts';
+import type { Capabilities, Provider, Sandbox, SandboxFile, SandboxProcess, Tunnel } from '../core/index.ts';
 import type { Context } from './support/context.ts';
 
 type Methods<T> = { [Key in keyof T & string]: T[Key] extends (...input: never) => unknown ? Key : never }[keyof T &
@@ -9,7 +9,8 @@ export type Operation =
   | `Provider.${Methods<Provider>}`
   | `Sandbox.${Methods<Sandbox> | 'dispose'}`
   | `SandboxProcess.${Methods<SandboxProcess> | 'dispose'}`
-  | `Tunnel.${Methods<Tunnel> | 'dispose'}`;
+  | `Tunnel.${Methods<Tunnel> | 'dispose'}`
+  | `SandboxFile.${Methods<SandboxFile> | 'dispose'}`;
 
 export interface Case {
   /** Users put it in their skips and known failures, so it never changes. */

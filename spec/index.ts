@@ -1,6 +1,7 @@
 import type { TSchema } from 'typebox';
 import { machine } from './machine.ts';
-import { WatchEvent } from './operations/files.ts';
+import { WatchEvent } from './operations/file-values.ts';
+import { sandboxFile } from './operations/open-files.ts';
 import { tunnel } from './operations/ports.ts';
 import { sandboxProcess } from './operations/processes.ts';
 import { provider, providerConstructors, SandboxRecord } from './provider.ts';
@@ -23,7 +24,7 @@ export interface Spec {
 
 export const spec: Spec = {
   constructors: { ...providerConstructors, ...workspaceConstructors },
-  handles: [provider, sandbox, sandboxProcess, tunnel, workspace, checkout],
+  handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout],
   machine,
   stored: [SandboxRecord, SessionRecord],
   internal: [...wireMessages, WatchEvent],

@@ -11,6 +11,7 @@ export const limits = {
   finishedProcesses: 64,
   uncollectedExitMs: 10 * 60_000,
   tunnelConnections: 1024,
+  openFiles: 512,
   pendingEvents: 16_384,
 } as const;
 
@@ -26,5 +27,6 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   uncollectedExitMs:
     'How long an otherwise idle sandbox keeps the result of a detached process that no caller saw end.',
   tunnelConnections: 'Open connections through one reverse tunnel. Further ones wait.',
+  openFiles: 'Files that one handle of a sandbox holds open with `openFile`.',
   pendingEvents: 'Unread events of one `watch`. Past it, the stream fails.',
 };

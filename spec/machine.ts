@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { fileOperations, watch } from './operations/files.ts';
+import { descriptorOperations } from './operations/open-files.ts';
 import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
 import { ByteStream, Bytes, Content, field, type Handle, named, optional, shape } from './schema.ts';
 import { Id, Port, PortOrAny } from './values.ts';
@@ -27,6 +28,7 @@ export const machine: Handle = {
   properties: {},
   operations: {
     ...fileOperations,
+    ...descriptorOperations,
     ...processOperations,
     run: { ...exec, output: RawExecResult },
     start: { ...spawn, output: RawProcess },

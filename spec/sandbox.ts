@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { fileOperations, watch } from './operations/files.ts';
 import { networkOperations } from './operations/network.ts';
+import { openFile } from './operations/open-files.ts';
 import { Ports, portOperations } from './operations/ports.ts';
 import { attach, exec, processOperations, spawn } from './operations/processes.ts';
 import { field, type Handle } from './schema.ts';
@@ -26,6 +27,7 @@ export const sandbox: Handle = {
     attach,
     ...processOperations,
     ...fileOperations,
+    openFile,
     watch,
     ...portOperations,
     ...networkOperations,

@@ -120,6 +120,11 @@ export const aiSdk: Binding = {
       'Sandbox.readLink',
       'Sandbox.realpath',
       'Sandbox.setAttributes',
+      'Sandbox.checkAccess',
+      'Sandbox.copy',
+      'Sandbox.makeTemporary',
+      'Sandbox.openFile',
+      'SandboxFile',
       'Sandbox.watch',
     ],
     'The harness’s processes have no input, and it finds a bridge again by its port.': [

@@ -2,5 +2,5 @@ export * as SandboxError from './errors.ts';
 export type { NetworkPolicy } from './network.ts';
 export * as SandboxProvider from './provider.ts';
 export * as Sandbox from './sandbox.ts';
-export type { SandboxProcess, Tunnel } from './shim.generated.ts';
+export type { SandboxFile, SandboxProcess, Tunnel } from './shim.generated.ts';
 export * as Workspace from './workspace.ts';

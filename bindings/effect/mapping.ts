@@ -1,9 +1,10 @@
 import type { Binding, BindingPart } from '../../codegen/bindings/mapping.ts';
 import type { OperationModel } from '../../codegen/model.ts';
+import { fileSystemPart } from './file-system/mapping.ts';
 import { processes } from './process/mapping.ts';
 
 /** Effect's platform services, each mapped in its own folder. Their `modules` are relative to this one. */
-const services: BindingPart[] = [processes];
+const services: BindingPart[] = [fileSystemPart, processes];
 
 function idiom({ kind, output }: OperationModel): string {
   if (kind === 'stream') return 'StreamOperation';
@@ -23,6 +24,7 @@ export const effect: Binding = {
       Provider: 'ProviderOperations',
       Sandbox: 'SandboxOperations',
       SandboxProcess: 'SandboxProcess',
+      SandboxFile: 'SandboxFile',
       Tunnel: 'Tunnel',
       Checkout: 'Checkout',
     },

@@ -2,6 +2,22 @@
 
 import type * as sandbay from '../../core/index.ts';
 import {
+  type FileSystemMembers,
+  type OpenFile,
+  fromBigInt,
+  isSet,
+  noneIfEmpty,
+  toBigInt,
+  toEntries,
+  toEpochMs,
+  toInfo,
+  toLength,
+  toNames,
+  toOwner,
+  toPermissions,
+  toPosition,
+} from './file-system/values.ts';
+import {
   type Operation,
   type ProcessOutput,
   type ScopedOperation,
@@ -22,7 +38,145 @@ import {
 } from './process/handle.ts';
 import { type ProcessStarter, start } from './process/start.ts';
 import { allStream, noInputFd, noOutputFd, stderrStream, stdinSink, stdoutStream } from './process/stdio.ts';
+import { fileSink, fileStream, watchStream } from './file-system/streams.ts';
+import {
+  openScoped,
+  readInto,
+  runOnFile,
+  runOnPath,
+  scopedTemporaryDirectory,
+  scopedTemporaryFile,
+  writeBytes,
+  writeCounted,
+} from './file-system/files.ts';
 import { runChildProcess } from './runtime.ts';
+
+export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers {
+  return {
+    access: (path, options) =>
+      runOnPath(
+        'access',
+        (signal) => sandbox.checkAccess({ path, read: options?.readable, write: options?.writable, signal }),
+        path,
+      ),
+    chmod: (path, mode) =>
+      runOnPath('chmod', (signal) => sandbox.setAttributes({ path, mode: toPermissions(mode), signal }), path),
+    chown: (path, uid, gid) =>
+      runOnPath(
+        'chown',
+        (signal) => sandbox.setAttributes({ path, uid: toOwner(uid), gid: toOwner(gid), signal }),
+        path,
+      ),
+    copy: (fromPath, toPath, options) =>
+      runOnPath(
+        'copy',
+        (signal) =>
+          sandbox.copy({
+            from: fromPath,
+            to: toPath,
+            overwrite: isSet(options?.overwrite),
+            preserveTimestamps: options?.preserveTimestamps,
+            recursive: true,
+            signal,
+          }),
+        fromPath,
+      ),
+    copyFile: (fromPath, toPath) =>
+      runOnPath('copyFile', (signal) => sandbox.copy({ from: fromPath, to: toPath, signal }), fromPath),
+    link: (fromPath, toPath) =>
+      runOnPath('link', (signal) => sandbox.hardLink({ target: fromPath, path: toPath, signal }), fromPath),
+    lstat: (path) => runOnPath('lstat', (signal) => sandbox.stat({ path, follow: false, signal }).map(toInfo), path),
+    makeDirectory: (path, options) =>
+      runOnPath(
+        'makeDirectory',
+        (signal) =>
+          sandbox.makeDirectory({ path, recursive: options?.recursive, mode: toPermissions(options?.mode), signal }),
+        path,
+      ),
+    makeTempDirectory: (options) =>
+      runOnPath(
+        'makeTempDirectory',
+        (signal) => sandbox.makeTemporary({ directory: options?.directory, prefix: options?.prefix, signal }),
+        options,
+      ),
+    makeTempDirectoryScoped: scopedTemporaryDirectory(sandbox),
+    makeTempFile: (options) =>
+      runOnPath(
+        'makeTempFile',
+        (signal) =>
+          sandbox.makeTemporary({
+            directory: options?.directory,
+            prefix: options?.prefix,
+            suffix: options?.suffix,
+            file: true,
+            signal,
+          }),
+        options,
+      ),
+    makeTempFileScoped: scopedTemporaryFile(sandbox),
+    open: openScoped(sandbox),
+    readDirectory: (path, options) =>
+      runOnPath(
+        'readDirectory',
+        (signal) => sandbox.listDirectory({ path, recursive: options?.recursive, follow: true, signal }).map(toNames),
+        path,
+      ),
+    readDirectoryEntries: (path) =>
+      runOnPath('readDirectoryEntries', (signal) => sandbox.listDirectory({ path, signal }).map(toEntries), path),
+    readFile: (path) => runOnPath('readFile', (signal) => sandbox.readFile({ path, signal }), path),
+    readLink: (path) => runOnPath('readLink', (signal) => sandbox.readLink({ path, signal }), path),
+    realPath: (path) => runOnPath('realPath', (signal) => sandbox.realpath({ path, signal }), path),
+    remove: (path, options) =>
+      runOnPath(
+        'remove',
+        (signal) =>
+          sandbox.remove({ path, recursive: options?.recursive, force: options?.force, emptyDirectory: true, signal }),
+        path,
+      ),
+    rename: (oldPath, newPath) =>
+      runOnPath('rename', (signal) => sandbox.rename({ from: oldPath, to: newPath, signal }), oldPath),
+    sink: fileSink(sandbox),
+    stat: (path) => runOnPath('stat', (signal) => sandbox.stat({ path, signal }).map(toInfo), path),
+    stream: fileStream(sandbox),
+    symlink: (fromPath, toPath) =>
+      runOnPath('symlink', (signal) => sandbox.symlink({ target: fromPath, path: toPath, signal }), fromPath),
+    truncate: (path, length) =>
+      runOnPath('truncate', (signal) => sandbox.setAttributes({ path, size: toLength(length), signal }), path),
+    utimes: (path, atime, mtime) =>
+      runOnPath(
+        'utimes',
+        (signal) => sandbox.setAttributes({ path, atimeMs: toEpochMs(atime), mtimeMs: toEpochMs(mtime), signal }),
+        path,
+      ),
+    watch: watchStream(sandbox),
+    writeFile: writeBytes(sandbox),
+  };
+}
+
+export function toOpenFile(sandboxFile: sandbay.SandboxFile): OpenFile {
+  return {
+    '~effect/FileSystem/File': '~effect/FileSystem/File',
+    read: readInto(sandboxFile),
+    readAlloc: (size, options) =>
+      runOnFile(
+        'readAlloc',
+        (signal) => sandboxFile.read({ length: size, offset: toPosition(options?.position), signal }).map(noneIfEmpty),
+        size,
+      ),
+    seek: (offset, from) =>
+      runOnFile(
+        'seek',
+        (signal) => sandboxFile.seek({ offset: fromBigInt(offset), from, signal }).map(toBigInt),
+        offset,
+      ),
+    stat: runOnFile('stat', (signal) => sandboxFile.stat({ signal }).map(toInfo)),
+    sync: runOnFile('sync', (signal) => sandboxFile.sync({ signal })),
+    truncate: (length) =>
+      runOnFile('truncate', (signal) => sandboxFile.truncate({ size: toLength(length), signal }), length),
+    write: writeCounted(sandboxFile),
+    writeAll: (buffer) => runOnFile('writeAll', (signal) => sandboxFile.write({ content: buffer, signal }), buffer),
+  };
+}
 
 export function processStarter(sandbox: sandbay.Sandbox): ProcessStarter {
   return {
@@ -110,12 +264,18 @@ export interface SandboxOperations extends AsyncDisposable {
   writeFile(input: Omit<sandbay.WriteFileInput, 'signal'>): Operation<'Sandbox.writeFile', void>;
   /** Describes a path. */
   stat(input: Omit<sandbay.StatInput, 'signal'>): Operation<'Sandbox.stat', sandbay.FileStat>;
+  /** Succeeds if a path exists and the sandbox’s user may use it in the given ways. It follows links. */
+  checkAccess(input: Omit<sandbay.CheckAccessInput, 'signal'>): Operation<'Sandbox.checkAccess', void>;
   /** Lists a directory, sorted by name. */
   listDirectory(
     input: Omit<sandbay.ListDirectoryInput, 'signal'>,
   ): Operation<'Sandbox.listDirectory', readonly sandbay.DirectoryEntry[]>;
   /** Creates a directory. */
   makeDirectory(input: Omit<sandbay.MakeDirectoryInput, 'signal'>): Operation<'Sandbox.makeDirectory', void>;
+  /** Creates a private directory with a new name, and gives its absolute path. The caller removes it. */
+  makeTemporary(input?: Omit<sandbay.MakeTemporaryInput, 'signal'>): Operation<'Sandbox.makeTemporary', string>;
+  /** Copies a file or a tree within the sandbox, with its permissions. */
+  copy(input: Omit<sandbay.CopyInput, 'signal'>): Operation<'Sandbox.copy', void>;
   /** Removes a file, a link or a directory. It never follows a link. */
   remove(input: Omit<sandbay.RemoveInput, 'signal'>): Operation<'Sandbox.remove', void>;
   /** Moves a path within one file system, replacing a file at the destination. */
@@ -128,8 +288,10 @@ export interface SandboxOperations extends AsyncDisposable {
   readLink(input: Omit<sandbay.ReadLinkInput, 'signal'>): Operation<'Sandbox.readLink', string>;
   /** Resolves every link in a path. */
   realpath(input: Omit<sandbay.RealpathInput, 'signal'>): Operation<'Sandbox.realpath', string>;
-  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  /** Changes the size, permissions, owner or times of a path. What is left out stays. */
   setAttributes(input: Omit<sandbay.SetAttributesInput, 'signal'>): Operation<'Sandbox.setAttributes', void>;
+  /** Opens a file, which then stays readable and writable even if it is moved or removed. */
+  openFile(input: Omit<sandbay.OpenFileInput, 'signal'>): ScopedOperation<'Sandbox.openFile', SandboxFile>;
   /** Reports changes to a file or a directory, from when it returns until the stream is cancelled. */
   watch(input: Omit<sandbay.WatchInput, 'signal'>): StreamOperation<'Sandbox.watch', sandbay.WatchEvent>;
   /** Replaces the exposed ports, and closes the endpoints of those left out. */
@@ -171,10 +333,14 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
     readLines: (input) => runOperation('Sandbox.readLines', (signal) => sandbox.readLines({ ...input, signal })),
     writeFile: (input) => runOperation('Sandbox.writeFile', (signal) => sandbox.writeFile({ ...input, signal })),
     stat: (input) => runOperation('Sandbox.stat', (signal) => sandbox.stat({ ...input, signal })),
+    checkAccess: (input) => runOperation('Sandbox.checkAccess', (signal) => sandbox.checkAccess({ ...input, signal })),
     listDirectory: (input) =>
       runOperation('Sandbox.listDirectory', (signal) => sandbox.listDirectory({ ...input, signal })),
     makeDirectory: (input) =>
       runOperation('Sandbox.makeDirectory', (signal) => sandbox.makeDirectory({ ...input, signal })),
+    makeTemporary: (input) =>
+      runOperation('Sandbox.makeTemporary', (signal) => sandbox.makeTemporary({ ...input, signal })),
+    copy: (input) => runOperation('Sandbox.copy', (signal) => sandbox.copy({ ...input, signal })),
     remove: (input) => runOperation('Sandbox.remove', (signal) => sandbox.remove({ ...input, signal })),
     rename: (input) => runOperation('Sandbox.rename', (signal) => sandbox.rename({ ...input, signal })),
     symlink: (input) => runOperation('Sandbox.symlink', (signal) => sandbox.symlink({ ...input, signal })),
@@ -183,6 +349,8 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
     realpath: (input) => runOperation('Sandbox.realpath', (signal) => sandbox.realpath({ ...input, signal })),
     setAttributes: (input) =>
       runOperation('Sandbox.setAttributes', (signal) => sandbox.setAttributes({ ...input, signal })),
+    openFile: (input) =>
+      runScopedOperation('Sandbox.openFile', (signal) => sandbox.openFile({ ...input, signal }).map(toSandboxFile)),
     watch: (input) => runStreamOperation('Sandbox.watch', (signal) => sandbox.watch({ ...input, signal })),
     setPorts: (input) => runOperation('Sandbox.setPorts', (signal) => sandbox.setPorts({ ...input, signal })),
     reverseTunnel: (input) =>
@@ -252,6 +420,37 @@ export function toSandboxProcess(sandboxProcess: sandbay.SandboxProcess): Sandbo
       runOperation('SandboxProcess.setDetached', (signal) => sandboxProcess.setDetached({ ...input, signal })),
     kill: (input) => runOperation('SandboxProcess.kill', (signal) => sandboxProcess.kill({ ...input, signal })),
     [Symbol.asyncDispose]: () => sandboxProcess[Symbol.asyncDispose](),
+  };
+}
+
+/** An open file with a position. It closes at the latest with the sandbox’s handle that opened it. */
+export interface SandboxFile extends AsyncDisposable {
+  /** Describes the file. */
+  readonly stat: Operation<'SandboxFile.stat', sandbay.FileStat>;
+  /** Waits until what was written is on the disk. */
+  readonly sync: Operation<'SandboxFile.sync', void>;
+  /** Closes the file. It can be repeated. */
+  readonly close: Operation<'SandboxFile.close', void>;
+  /** Reads from the position, and moves it. At the end of the file it gives no bytes. */
+  read(input: Omit<sandbay.FileReadInput, 'signal'>): Operation<'SandboxFile.read', Uint8Array>;
+  /** Writes at the position, and moves it. With an `a` flag it writes at the end, and the position stays. */
+  write(input: Omit<sandbay.FileWriteInput, 'signal'>): Operation<'SandboxFile.write', void>;
+  /** Moves the position, and gives the new one. */
+  seek(input: Omit<sandbay.FileSeekInput, 'signal'>): Operation<'SandboxFile.seek', number>;
+  /** Cuts the file or fills it with zeros. Without an `a` flag, a position past the new end moves to it. */
+  truncate(input: Omit<sandbay.FileTruncateInput, 'signal'>): Operation<'SandboxFile.truncate', void>;
+}
+
+export function toSandboxFile(sandboxFile: sandbay.SandboxFile): SandboxFile {
+  return {
+    read: (input) => runOperation('SandboxFile.read', (signal) => sandboxFile.read({ ...input, signal })),
+    write: (input) => runOperation('SandboxFile.write', (signal) => sandboxFile.write({ ...input, signal })),
+    seek: (input) => runOperation('SandboxFile.seek', (signal) => sandboxFile.seek({ ...input, signal })),
+    truncate: (input) => runOperation('SandboxFile.truncate', (signal) => sandboxFile.truncate({ ...input, signal })),
+    stat: runOperation('SandboxFile.stat', (signal) => sandboxFile.stat({ signal })),
+    sync: runOperation('SandboxFile.sync', (signal) => sandboxFile.sync({ signal })),
+    close: runOperation('SandboxFile.close', (signal) => sandboxFile.close({ signal })),
+    [Symbol.asyncDispose]: () => sandboxFile[Symbol.asyncDispose](),
   };
 }
 

@@ -29,6 +29,15 @@ export const capabilities: readonly Case[] = [
     },
   },
   {
+    id: 'capabilities.no-open-files',
+    rule: 'Without openFiles, opening one is Unsupported.',
+    checks: ['Sandbox.openFile'],
+    when: { openFiles: false },
+    async run(t) {
+      await fails('openFile', t.sandbox.openFile({ path: t.path('file'), flag: 'w' }), 'Unsupported');
+    },
+  },
+  {
     id: 'capabilities.no-ports',
     rule: 'Without ports, its operations are Unsupported.',
     checks: ['Sandbox.setPorts', 'Sandbox.endpoint'],
@@ -96,7 +105,7 @@ export const capabilities: readonly Case[] = [
     rule: 'No capability is declared that the suite has no proof for.',
     checks: ['Provider.create'],
     async run(t) {
-      const proved = ['isolation', 'detach', 'watch', 'ports', 'reverseTunnels'];
+      const proved = ['isolation', 'detach', 'watch', 'openFiles', 'ports', 'reverseTunnels'];
       const declared = Object.entries(t.sandbox.capabilities).flatMap(([name, value]) => (value ? [name] : []));
       equal(
         'Capabilities with no proof',

@@ -7,9 +7,11 @@ import { environment } from './environment.ts';
 import { errors } from './errors.ts';
 import { exec } from './exec.ts';
 import { fileContent } from './file-content.ts';
+import { fileTools } from './file-tools.ts';
 import { fileTree } from './file-tree.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
+import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
 import { processControl } from './process-control.ts';
 import { spawn } from './spawn.ts';
@@ -28,6 +30,8 @@ export const cases: readonly Case[] = [
   ...fileContent,
   ...fileTree,
   ...lines,
+  ...fileTools,
+  ...openFiles,
   ...watch,
   ...ports,
   ...tunnels,

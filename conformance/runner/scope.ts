@@ -5,7 +5,7 @@ import { promptly, show } from '../support/assert.ts';
 import { Inexpressible } from '../support/partly.ts';
 import type { Offers } from './types.ts';
 
-type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'Tunnel';
+type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'SandboxFile' | 'Tunnel';
 
 /** The operations that give a handle: its kind, and the method that ends it. */
 const handles: Readonly<Record<string, readonly [Kind, string]>> = {
@@ -13,6 +13,7 @@ const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Provider.resume': ['Sandbox', 'close'],
   'Sandbox.spawn': ['SandboxProcess', 'kill'],
   'Sandbox.attach': ['SandboxProcess', 'kill'],
+  'Sandbox.openFile': ['SandboxFile', 'close'],
   'Sandbox.reverseTunnel': ['Tunnel', 'close'],
 };
 

@@ -108,6 +108,7 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
   isolation: is.boolean,
   detach: is.boolean,
   watch: is.boolean,
+  openFiles: is.boolean,
   ports: is.boolean,
   reverseTunnels: is.boolean,
   networkPolicy: is.boolean,
@@ -269,10 +270,26 @@ export const fileStat: is.Check<types.FileStat> = is.object({
   gid: is.integer(0),
   atimeMs: is.number,
   mtimeMs: is.number,
+  birthtimeMs: is.optional(is.number),
+  device: is.matching(/^[0-9]{1,20}$/, 'a whole number in decimal'),
+  inode: is.matching(/^[0-9]{1,20}$/, 'a whole number in decimal'),
+  specialDevice: is.matching(/^[0-9]{1,20}$/, 'a whole number in decimal'),
+  links: is.integer(0),
+  blockSize: is.integer(0),
+  blocks: is.integer(0),
+});
+
+export const checkAccessInput: is.Check<types.CheckAccessInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  read: is.optional(is.boolean),
+  write: is.optional(is.boolean),
+  signal: is.optional(is.signal),
 });
 
 export const listDirectoryInput: is.Check<types.ListDirectoryInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  recursive: is.optional(is.boolean),
+  follow: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -285,9 +302,27 @@ export const makeDirectoryInput: is.Check<types.MakeDirectoryInput> = is.object(
   signal: is.optional(is.signal),
 });
 
+export const makeTemporaryInput: is.Check<types.MakeTemporaryInput> = is.object({
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  prefix: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+  file: is.optional(is.boolean),
+  suffix: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+  signal: is.optional(is.signal),
+});
+
+export const copyInput: is.Check<types.CopyInput> = is.object({
+  from: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  to: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  recursive: is.optional(is.boolean),
+  overwrite: is.optional(is.boolean),
+  preserveTimestamps: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
 export const removeInput: is.Check<types.RemoveInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   recursive: is.optional(is.boolean),
+  emptyDirectory: is.optional(is.boolean),
   force: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
@@ -322,11 +357,20 @@ export const realpathInput: is.Check<types.RealpathInput> = is.object({
 
 export const setAttributesInput: is.Check<types.SetAttributesInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  size: is.optional(is.integer(0)),
   mode: is.optional(is.integer(0, 4095)),
   uid: is.optional(is.integer(0)),
   gid: is.optional(is.integer(0)),
   atimeMs: is.optional(is.number),
   mtimeMs: is.optional(is.number),
+  signal: is.optional(is.signal),
+});
+
+export const openFileInput: is.Check<types.OpenFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  flag: is.optional(is.oneOf(['r', 'r+', 'w', 'wx', 'w+', 'wx+', 'a', 'ax', 'a+', 'ax+'])),
+  mode: is.optional(is.integer(0, 4095)),
+  follow: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -432,6 +476,34 @@ export const processKillInput: is.Check<types.ProcessKillInput> = is.object({
   signal: is.optional(is.signal),
 });
 
+export const fileReadInput: is.Check<types.FileReadInput> = is.object({
+  length: is.integer(0),
+  offset: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const fileWriteInput: is.Check<types.FileWriteInput> = is.object({
+  content: is.bytes,
+  signal: is.optional(is.signal),
+});
+
+export const fileSeekInput: is.Check<types.FileSeekInput> = is.object({
+  offset: is.integer(-9007199254740991),
+  from: is.optional(is.oneOf(['start', 'current'])),
+  signal: is.optional(is.signal),
+});
+
+export const fileTruncateInput: is.Check<types.FileTruncateInput> = is.object({
+  size: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const fileStatInput: is.Check<types.FileStatInput> = is.object({ signal: is.optional(is.signal) });
+
+export const fileSyncInput: is.Check<types.FileSyncInput> = is.object({ signal: is.optional(is.signal) });
+
+export const fileCloseInput: is.Check<types.FileCloseInput> = is.object({ signal: is.optional(is.signal) });
+
 export const tunnelCloseInput: is.Check<types.TunnelCloseInput> = is.object({ signal: is.optional(is.signal) });
 
 export const workspaceOpenInput: is.Check<types.WorkspaceOpenInput> = is.object({
@@ -486,6 +558,41 @@ export const checkoutWriteLocalFileInput: is.Check<types.CheckoutWriteLocalFileI
 export const checkoutSuspendInput: is.Check<types.CheckoutSuspendInput> = is.object({ signal: is.optional(is.signal) });
 
 export const checkoutCloseInput: is.Check<types.CheckoutCloseInput> = is.object({ signal: is.optional(is.signal) });
+
+export const machineReadDescriptorInput: is.Check<types.MachineReadDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  length: is.integer(0),
+  offset: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const machineWriteDescriptorInput: is.Check<types.MachineWriteDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  content: is.bytes,
+  offset: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const machineTruncateDescriptorInput: is.Check<types.MachineTruncateDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  size: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const machineStatDescriptorInput: is.Check<types.MachineStatDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const machineSyncDescriptorInput: is.Check<types.MachineSyncDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const machineCloseDescriptorInput: is.Check<types.MachineCloseDescriptorInput> = is.object({
+  descriptor: is.integer(0),
+  signal: is.optional(is.signal),
+});
 
 export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),

@@ -49,10 +49,14 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
     readLines: (input) => guard('readLines', checks.readLinesInput, input, () => target.readLines(input)),
     writeFile: (input) => guard('writeFile', checks.writeFileInput, input, () => target.writeFile(input)),
     stat: (input) => guard('stat', checks.statInput, input, () => target.stat(input)),
+    checkAccess: (input) => guard('checkAccess', checks.checkAccessInput, input, () => target.checkAccess(input)),
     listDirectory: (input) =>
       guard('listDirectory', checks.listDirectoryInput, input, () => target.listDirectory(input)),
     makeDirectory: (input) =>
       guard('makeDirectory', checks.makeDirectoryInput, input, () => target.makeDirectory(input)),
+    makeTemporary: (input = {}) =>
+      guard('makeTemporary', checks.makeTemporaryInput, input, () => target.makeTemporary(input)),
+    copy: (input) => guard('copy', checks.copyInput, input, () => target.copy(input)),
     remove: (input) => guard('remove', checks.removeInput, input, () => target.remove(input)),
     rename: (input) => guard('rename', checks.renameInput, input, () => target.rename(input)),
     symlink: (input) => guard('symlink', checks.symlinkInput, input, () => target.symlink(input)),
@@ -61,6 +65,7 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
     realpath: (input) => guard('realpath', checks.realpathInput, input, () => target.realpath(input)),
     setAttributes: (input) =>
       guard('setAttributes', checks.setAttributesInput, input, () => target.setAttributes(input)),
+    openFile: (input) => guard('openFile', checks.openFileInput, input, () => target.openFile(input), 'openFiles'),
     watch: (input) => guard('watch', checks.watchInput, input, () => target.watch(input), 'watch'),
     setPorts: (input) => guard('setPorts', checks.setPortsInput, input, () => target.setPorts(input), 'ports'),
     endpoint: (input) => guard('endpoint', checks.endpointInput, input, () => target.endpoint(input), 'ports'),
@@ -119,6 +124,19 @@ export function guardSandboxProcess(guard: Guard, target: types.SandboxProcess):
     setDetached: (input) =>
       guard('setDetached', checks.processSetDetachedInput, input, () => target.setDetached(input), 'detach'),
     kill: (input = {}) => guard('kill', checks.processKillInput, input, () => target.kill(input)),
+    [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
+  };
+}
+
+export function guardSandboxFile(guard: Guard, target: types.SandboxFile): types.SandboxFile {
+  return {
+    read: (input) => guard('read', checks.fileReadInput, input, () => target.read(input)),
+    write: (input) => guard('write', checks.fileWriteInput, input, () => target.write(input)),
+    seek: (input) => guard('seek', checks.fileSeekInput, input, () => target.seek(input)),
+    truncate: (input) => guard('truncate', checks.fileTruncateInput, input, () => target.truncate(input)),
+    stat: (input = {}) => guard('stat', checks.fileStatInput, input, () => target.stat(input)),
+    sync: (input = {}) => guard('sync', checks.fileSyncInput, input, () => target.sync(input)),
+    close: (input = {}) => guard('close', checks.fileCloseInput, input, () => target.close(input)),
     [Symbol.asyncDispose]: () => target[Symbol.asyncDispose](),
   };
 }

@@ -10,8 +10,11 @@ export interface Handlers {
   readLines(input: types.ReadLinesInput): Promise<types.LinePage>;
   writeFile(input: types.WriteFileInput): Promise<void>;
   stat(input: types.StatInput): Promise<types.FileStat>;
+  checkAccess(input: types.CheckAccessInput): Promise<void>;
   listDirectory(input: types.ListDirectoryInput): Promise<readonly types.DirectoryEntry[]>;
   makeDirectory(input: types.MakeDirectoryInput): Promise<void>;
+  makeTemporary(input: types.MakeTemporaryInput): Promise<string>;
+  copy(input: types.CopyInput): Promise<void>;
   remove(input: types.RemoveInput): Promise<void>;
   rename(input: types.RenameInput): Promise<void>;
   symlink(input: types.SymlinkInput): Promise<void>;
@@ -19,6 +22,13 @@ export interface Handlers {
   readLink(input: types.ReadLinkInput): Promise<string>;
   realpath(input: types.RealpathInput): Promise<string>;
   setAttributes(input: types.SetAttributesInput): Promise<void>;
+  openDescriptor(input: types.OpenFileInput): Promise<number>;
+  readDescriptor(input: types.MachineReadDescriptorInput): Promise<Uint8Array>;
+  writeDescriptor(input: types.MachineWriteDescriptorInput): Promise<void>;
+  truncateDescriptor(input: types.MachineTruncateDescriptorInput): Promise<void>;
+  statDescriptor(input: types.MachineStatDescriptorInput): Promise<types.FileStat>;
+  syncDescriptor(input: types.MachineSyncDescriptorInput): Promise<void>;
+  closeDescriptor(input: types.MachineCloseDescriptorInput): Promise<void>;
   listProcesses(input: types.ListProcessesInput): Promise<readonly types.ProcessSummary[]>;
   killProcess(input: types.KillProcessInput): Promise<boolean>;
   run(input: types.ExecInput): Promise<types.RawExecResult>;
@@ -44,8 +54,11 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
     ['readLines', route(operations.readLines, handlers.readLines)],
     ['writeFile', route(operations.writeFile, handlers.writeFile)],
     ['stat', route(operations.stat, handlers.stat)],
+    ['checkAccess', route(operations.checkAccess, handlers.checkAccess)],
     ['listDirectory', route(operations.listDirectory, handlers.listDirectory)],
     ['makeDirectory', route(operations.makeDirectory, handlers.makeDirectory)],
+    ['makeTemporary', route(operations.makeTemporary, handlers.makeTemporary)],
+    ['copy', route(operations.copy, handlers.copy)],
     ['remove', route(operations.remove, handlers.remove)],
     ['rename', route(operations.rename, handlers.rename)],
     ['symlink', route(operations.symlink, handlers.symlink)],
@@ -53,6 +66,13 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
     ['readLink', route(operations.readLink, handlers.readLink)],
     ['realpath', route(operations.realpath, handlers.realpath)],
     ['setAttributes', route(operations.setAttributes, handlers.setAttributes)],
+    ['openDescriptor', route(operations.openDescriptor, handlers.openDescriptor)],
+    ['readDescriptor', route(operations.readDescriptor, handlers.readDescriptor)],
+    ['writeDescriptor', route(operations.writeDescriptor, handlers.writeDescriptor)],
+    ['truncateDescriptor', route(operations.truncateDescriptor, handlers.truncateDescriptor)],
+    ['statDescriptor', route(operations.statDescriptor, handlers.statDescriptor)],
+    ['syncDescriptor', route(operations.syncDescriptor, handlers.syncDescriptor)],
+    ['closeDescriptor', route(operations.closeDescriptor, handlers.closeDescriptor)],
     ['listProcesses', route(operations.listProcesses, handlers.listProcesses)],
     ['killProcess', route(operations.killProcess, handlers.killProcess)],
     ['run', route(operations.run, handlers.run)],

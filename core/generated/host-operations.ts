@@ -11,8 +11,11 @@ interface Operations {
   readLines: WireOperation<types.ReadLinesInput, types.LinePage>;
   writeFile: WireOperation<types.WriteFileInput, void>;
   stat: WireOperation<types.StatInput, types.FileStat>;
+  checkAccess: WireOperation<types.CheckAccessInput, void>;
   listDirectory: WireOperation<types.ListDirectoryInput, readonly types.DirectoryEntry[]>;
   makeDirectory: WireOperation<types.MakeDirectoryInput, void>;
+  makeTemporary: WireOperation<types.MakeTemporaryInput, string>;
+  copy: WireOperation<types.CopyInput, void>;
   remove: WireOperation<types.RemoveInput, void>;
   rename: WireOperation<types.RenameInput, void>;
   symlink: WireOperation<types.SymlinkInput, void>;
@@ -20,6 +23,13 @@ interface Operations {
   readLink: WireOperation<types.ReadLinkInput, string>;
   realpath: WireOperation<types.RealpathInput, string>;
   setAttributes: WireOperation<types.SetAttributesInput, void>;
+  openDescriptor: WireOperation<types.OpenFileInput, number>;
+  readDescriptor: WireOperation<types.MachineReadDescriptorInput, Uint8Array>;
+  writeDescriptor: WireOperation<types.MachineWriteDescriptorInput, void>;
+  truncateDescriptor: WireOperation<types.MachineTruncateDescriptorInput, void>;
+  statDescriptor: WireOperation<types.MachineStatDescriptorInput, types.FileStat>;
+  syncDescriptor: WireOperation<types.MachineSyncDescriptorInput, void>;
+  closeDescriptor: WireOperation<types.MachineCloseDescriptorInput, void>;
   listProcesses: WireOperation<types.ListProcessesInput, readonly types.ProcessSummary[]>;
   killProcess: WireOperation<types.KillProcessInput, boolean>;
   run: WireOperation<types.ExecInput, types.RawExecResult>;
@@ -64,6 +74,11 @@ export const operations: Operations = {
     input: { check: checks.statInput, attachments: {} },
     output: { check: checks.fileStat, attachments: {} },
   },
+  checkAccess: {
+    name: 'checkAccess',
+    input: { check: checks.checkAccessInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
   listDirectory: {
     name: 'listDirectory',
     input: { check: checks.listDirectoryInput, attachments: {} },
@@ -72,6 +87,16 @@ export const operations: Operations = {
   makeDirectory: {
     name: 'makeDirectory',
     input: { check: checks.makeDirectoryInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  makeTemporary: {
+    name: 'makeTemporary',
+    input: { check: checks.makeTemporaryInput, attachments: {} },
+    output: { check: is.string, attachments: {} },
+  },
+  copy: {
+    name: 'copy',
+    input: { check: checks.copyInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
   },
   remove: {
@@ -107,6 +132,41 @@ export const operations: Operations = {
   setAttributes: {
     name: 'setAttributes',
     input: { check: checks.setAttributesInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  openDescriptor: {
+    name: 'openDescriptor',
+    input: { check: checks.openFileInput, attachments: {} },
+    output: { check: is.integer(0), attachments: {} },
+  },
+  readDescriptor: {
+    name: 'readDescriptor',
+    input: { check: checks.machineReadDescriptorInput, attachments: {} },
+    output: { check: is.bytes, attachments: { '': 'bytes' } },
+  },
+  writeDescriptor: {
+    name: 'writeDescriptor',
+    input: { check: checks.machineWriteDescriptorInput, attachments: { content: 'bytes' } },
+    output: { check: is.nothing, attachments: {} },
+  },
+  truncateDescriptor: {
+    name: 'truncateDescriptor',
+    input: { check: checks.machineTruncateDescriptorInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  statDescriptor: {
+    name: 'statDescriptor',
+    input: { check: checks.machineStatDescriptorInput, attachments: {} },
+    output: { check: checks.fileStat, attachments: {} },
+  },
+  syncDescriptor: {
+    name: 'syncDescriptor',
+    input: { check: checks.machineSyncDescriptorInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  closeDescriptor: {
+    name: 'closeDescriptor',
+    input: { check: checks.machineCloseDescriptorInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
   },
   listProcesses: {

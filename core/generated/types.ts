@@ -52,10 +52,16 @@ export interface Sandbox extends AsyncDisposable {
   writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
   /** Describes a path. */
   stat(input: StatInput): ResultAsync<FileStat, SandboxError>;
+  /** Succeeds if a path exists and the sandbox’s user may use it in the given ways. It follows links. */
+  checkAccess(input: CheckAccessInput): ResultAsync<void, SandboxError>;
   /** Lists a directory, sorted by name. */
   listDirectory(input: ListDirectoryInput): ResultAsync<readonly DirectoryEntry[], SandboxError>;
   /** Creates a directory. */
   makeDirectory(input: MakeDirectoryInput): ResultAsync<void, SandboxError>;
+  /** Creates a private directory with a new name, and gives its absolute path. The caller removes it. */
+  makeTemporary(input?: MakeTemporaryInput): ResultAsync<string, SandboxError>;
+  /** Copies a file or a tree within the sandbox, with its permissions. */
+  copy(input: CopyInput): ResultAsync<void, SandboxError>;
   /** Removes a file, a link or a directory. It never follows a link. */
   remove(input: RemoveInput): ResultAsync<void, SandboxError>;
   /** Moves a path within one file system, replacing a file at the destination. */
@@ -68,8 +74,10 @@ export interface Sandbox extends AsyncDisposable {
   readLink(input: ReadLinkInput): ResultAsync<string, SandboxError>;
   /** Resolves every link in a path. */
   realpath(input: RealpathInput): ResultAsync<string, SandboxError>;
-  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  /** Changes the size, permissions, owner or times of a path. What is left out stays. */
   setAttributes(input: SetAttributesInput): ResultAsync<void, SandboxError>;
+  /** Opens a file, which then stays readable and writable even if it is moved or removed. */
+  openFile(input: OpenFileInput): ResultAsync<SandboxFile, SandboxError>;
   /** Reports changes to a file or a directory, from when it returns until the stream is cancelled. */
   watch(input: WatchInput): ResultAsync<ReadableStream<WatchEvent>, SandboxError>;
   /** Replaces the exposed ports, and closes the endpoints of those left out. */
@@ -118,6 +126,24 @@ export interface SandboxProcess extends AsyncDisposable {
   setDetached(input: ProcessSetDetachedInput): ResultAsync<void, SandboxError>;
   /** Ends it and all that it started, and returns once they are gone. */
   kill(input?: ProcessKillInput): ResultAsync<void, SandboxError>;
+}
+
+/** An open file with a position. It closes at the latest with the sandbox’s handle that opened it. Disposing: Closes it. */
+export interface SandboxFile extends AsyncDisposable {
+  /** Reads from the position, and moves it. At the end of the file it gives no bytes. */
+  read(input: FileReadInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Writes at the position, and moves it. With an `a` flag it writes at the end, and the position stays. */
+  write(input: FileWriteInput): ResultAsync<void, SandboxError>;
+  /** Moves the position, and gives the new one. */
+  seek(input: FileSeekInput): ResultAsync<number, SandboxError>;
+  /** Cuts the file or fills it with zeros. Without an `a` flag, a position past the new end moves to it. */
+  truncate(input: FileTruncateInput): ResultAsync<void, SandboxError>;
+  /** Describes the file. */
+  stat(input?: FileStatInput): ResultAsync<FileStat, SandboxError>;
+  /** Waits until what was written is on the disk. */
+  sync(input?: FileSyncInput): ResultAsync<void, SandboxError>;
+  /** Closes the file. It can be repeated. */
+  close(input?: FileCloseInput): ResultAsync<void, SandboxError>;
 }
 
 /** A listener in the sandbox that leads to a server on the caller’s side. Disposing: Closes it. */
@@ -170,10 +196,16 @@ export interface Machine {
   writeFile(input: WriteFileInput): ResultAsync<void, SandboxError>;
   /** Describes a path. */
   stat(input: StatInput): ResultAsync<FileStat, SandboxError>;
+  /** Succeeds if a path exists and the sandbox’s user may use it in the given ways. It follows links. */
+  checkAccess(input: CheckAccessInput): ResultAsync<void, SandboxError>;
   /** Lists a directory, sorted by name. */
   listDirectory(input: ListDirectoryInput): ResultAsync<readonly DirectoryEntry[], SandboxError>;
   /** Creates a directory. */
   makeDirectory(input: MakeDirectoryInput): ResultAsync<void, SandboxError>;
+  /** Creates a private directory with a new name, and gives its absolute path. The caller removes it. */
+  makeTemporary(input?: MakeTemporaryInput): ResultAsync<string, SandboxError>;
+  /** Copies a file or a tree within the sandbox, with its permissions. */
+  copy(input: CopyInput): ResultAsync<void, SandboxError>;
   /** Removes a file, a link or a directory. It never follows a link. */
   remove(input: RemoveInput): ResultAsync<void, SandboxError>;
   /** Moves a path within one file system, replacing a file at the destination. */
@@ -186,8 +218,22 @@ export interface Machine {
   readLink(input: ReadLinkInput): ResultAsync<string, SandboxError>;
   /** Resolves every link in a path. */
   realpath(input: RealpathInput): ResultAsync<string, SandboxError>;
-  /** Changes the permissions, owner or times of a path. What is left out stays. */
+  /** Changes the size, permissions, owner or times of a path. What is left out stays. */
   setAttributes(input: SetAttributesInput): ResultAsync<void, SandboxError>;
+  /** Opens a file, which then stays readable and writable even if it is moved or removed. */
+  openDescriptor(input: OpenFileInput): ResultAsync<number, SandboxError>;
+  /** Reads a range. */
+  readDescriptor(input: MachineReadDescriptorInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Writes all of `content`. */
+  writeDescriptor(input: MachineWriteDescriptorInput): ResultAsync<void, SandboxError>;
+  /** Cuts the file or fills it with zeros. */
+  truncateDescriptor(input: MachineTruncateDescriptorInput): ResultAsync<void, SandboxError>;
+  /** Describes the file. */
+  statDescriptor(input: MachineStatDescriptorInput): ResultAsync<FileStat, SandboxError>;
+  /** Waits until what was written is on the disk. */
+  syncDescriptor(input: MachineSyncDescriptorInput): ResultAsync<void, SandboxError>;
+  /** Closes the file. It can be repeated. */
+  closeDescriptor(input: MachineCloseDescriptorInput): ResultAsync<void, SandboxError>;
   /** Lists detached processes, running and lately finished, whoever started them. */
   listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
@@ -347,6 +393,8 @@ export interface Capabilities {
   readonly detach: boolean;
   /** Changes to files arrive as events. */
   readonly watch: boolean;
+  /** A file can be held open, and read and written at any position. */
+  readonly openFiles: boolean;
   /** A server in the sandbox can be reached from the caller. */
   readonly ports: boolean;
   /** A server on the caller’s side can be reached from the sandbox. */
@@ -560,18 +608,47 @@ export interface FileStat {
   readonly atimeMs: number;
   /** When its content last changed. */
   readonly mtimeMs: number;
+  /** When it was created, where the system tells. */
+  readonly birthtimeMs?: number | undefined;
+  /** The device that holds it, in decimal, since 64 bits do not fit a number. */
+  readonly device: string;
+  /** Its number on that device, in decimal. */
+  readonly inode: string;
+  /** The device that it stands for, in decimal. `0` for other kinds. */
+  readonly specialDevice: string;
+  /** How many names it has. */
+  readonly links: number;
+  /** The best size for one read or write, in bytes. */
+  readonly blockSize: number;
+  /** The space that it takes, in blocks of 512 bytes. */
+  readonly blocks: number;
+}
+
+export interface CheckAccessInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** It must be readable. Default: false. */
+  readonly read?: boolean | undefined;
+  /** It must be writable. Default: false. */
+  readonly write?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface ListDirectoryInput {
   /** A path in the sandbox, absolute or relative to `root`. */
   readonly path: string;
+  /** List its subdirectories too. Default: false. */
+  readonly recursive?: boolean | undefined;
+  /** With `recursive`: enter links to directories, except one that leads back to a directory being listed. Default: false. */
+  readonly follow?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
 
 /** One entry of a directory. */
 export interface DirectoryEntry {
-  /** Its name. */
+  /** Its name, or its path below the listed directory. */
   readonly name: string;
   /** Its kind. Links are not followed. */
   readonly type: FileType;
@@ -588,11 +665,41 @@ export interface MakeDirectoryInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface MakeTemporaryInput {
+  /** Where to create it. Default: the sandbox’s `TMPDIR`. */
+  readonly directory?: string | undefined;
+  /** The start of its name. */
+  readonly prefix?: string | undefined;
+  /** Create an empty file in it, and give that file’s path. Default: false. */
+  readonly file?: boolean | undefined;
+  /** With `file`: the end of the file’s name. */
+  readonly suffix?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CopyInput {
+  /** What to copy. */
+  readonly from: string;
+  /** The path of the copy. */
+  readonly to: string;
+  /** Allow a directory, merge it into one that exists, create missing parents, and copy links as links. Default: false. */
+  readonly recursive?: boolean | undefined;
+  /** Replace files that exist. Otherwise they are skipped. Default: true. */
+  readonly overwrite?: boolean | undefined;
+  /** Give copied files the times of their originals. Default: false. */
+  readonly preserveTimestamps?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface RemoveInput {
   /** A path in the sandbox, absolute or relative to `root`. */
   readonly path: string;
   /** Allow a directory, and remove all that it holds. Default: false. */
   readonly recursive?: boolean | undefined;
+  /** Allow a directory that holds nothing. Default: false. */
+  readonly emptyDirectory?: boolean | undefined;
   /** Accept that the path is missing. Default: false. */
   readonly force?: boolean | undefined;
   /** Aborts the call. */
@@ -643,6 +750,8 @@ export interface RealpathInput {
 export interface SetAttributesInput {
   /** A path in the sandbox, absolute or relative to `root`. */
   readonly path: string;
+  /** Its length in bytes. A file is cut, or filled with zeros. */
+  readonly size?: number | undefined;
   /** Its permissions. */
   readonly mode?: number | undefined;
   /** Its owner. */
@@ -653,6 +762,19 @@ export interface SetAttributesInput {
   readonly atimeMs?: number | undefined;
   /** When its content last changed. */
   readonly mtimeMs?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface OpenFileInput {
+  /** A path in the sandbox, absolute or relative to `root`. */
+  readonly path: string;
+  /** As for `fopen`: `r` (the default) reads, `w` creates or empties, `a` creates or appends, `+` both reads and writes, and `x` fails if the path exists. */
+  readonly flag?: ('r' | 'r+' | 'w' | 'wx' | 'w+' | 'wx+' | 'a' | 'ax' | 'a+' | 'ax+') | undefined;
+  /** The permissions of a file that this call creates, before the umask. */
+  readonly mode?: number | undefined;
+  /** Allow the path to be a symlink. Default: true. */
+  readonly follow?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -825,6 +947,53 @@ export interface ProcessKillInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface FileReadInput {
+  /** The most bytes to read. */
+  readonly length: number;
+  /** Read from here instead, and leave the position. */
+  readonly offset?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileWriteInput {
+  /** What to write. All of it is written. */
+  readonly content: Uint8Array;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileSeekInput {
+  /** How many bytes to move. */
+  readonly offset: number;
+  /** Where to count from. Default: `start`. */
+  readonly from?: ('start' | 'current') | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileTruncateInput {
+  /** Its new length in bytes. */
+  readonly size: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileStatInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileSyncInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface FileCloseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface TunnelCloseInput {
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
@@ -901,6 +1070,58 @@ export interface CheckoutSuspendInput {
 }
 
 export interface CheckoutCloseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineReadDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
+  /** The most bytes to read. */
+  readonly length: number;
+  /** Where to read. */
+  readonly offset: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineWriteDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
+  /** What to write. All of it is written. */
+  readonly content: Uint8Array;
+  /** Where to write. Left out for a file that appends. */
+  readonly offset?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineTruncateDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
+  /** Its new length in bytes. */
+  readonly size: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineStatDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineSyncDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineCloseDescriptorInput {
+  /** What `openDescriptor` gave. */
+  readonly descriptor: number;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -7,6 +7,7 @@ import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
 import { Lifetime } from './lifetime.ts';
+import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
 import { openTunnel } from './tunnel.ts';
 import { watch } from './watch.ts';
@@ -24,6 +25,7 @@ const noCapabilities: Capabilities = {
   isolation: false,
   detach: false,
   watch: false,
+  openFiles: false,
   ports: false,
   reverseTunnels: false,
   networkPolicy: false,
@@ -70,6 +72,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
       machine
         .readStream(input)
         .map((bytes) => (input.signal ? mapStream(bytes, (chunk) => chunk, input.signal) : bytes)),
+    openFile: (input) => openFile(machine, input),
     watch: (input) => watch(machine, input),
 
     setPorts: (input) => {

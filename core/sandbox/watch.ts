@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { toSandboxError } from '../errors/convert.ts';
 import type { Fallible } from '../errors/result.ts';
 import { watchEvent } from '../generated/checks.ts';
-import type { Machine, WatchEvent, WatchInput } from '../generated/types.ts';
+import type { Machine, Sandbox, WatchEvent, WatchInput } from '../generated/types.ts';
 import { decodeJson } from '../host/wire/frames.ts';
 import { mapStream } from '../streams/map.ts';
 
@@ -15,3 +16,10 @@ function parse(chunk: Uint8Array): WatchEvent {
 
 export const watch = (machine: Machine, input: WatchInput): Fallible<ReadableStream<WatchEvent>> =>
   machine.watchChanges(input).map((chunks) => mapStream(chunks, parse, input.signal));
+
+/** Like `watch`, with paths as Node gives them: below the watched directory, or the name of the watched file. */
+export function watchRelative(sandbox: Sandbox, input: WatchInput): Fallible<ReadableStream<WatchEvent>> {
+  const shorten = (path: string): string =>
+    posix.relative(posix.resolve(sandbox.root, input.path), path) || posix.basename(path);
+  return sandbox.watch(input).map((events) => mapStream(events, ({ type, path }) => ({ type, path: shorten(path) })));
+}

@@ -1,57 +1,9 @@
 import Type from 'typebox';
-import type { ErrorCode } from '../errors.ts';
-import {
-  ByteStream,
-  Bytes,
-  Content,
-  field,
-  named,
-  type Operation,
-  type Operations,
-  optional,
-  shape,
-  streamOf,
-} from '../schema.ts';
-import { Count, Mode, Path } from '../values.ts';
+import { ByteStream, Bytes, Content, field, type Operation, type Operations, optional, streamOf } from '../schema.ts';
+import { Count, Mode, Path, Text } from '../values.ts';
+import { DirectoryEntry, FileStat, lookup, path, WatchEvent } from './file-values.ts';
 import { readLines } from './lines.ts';
 
-const FileType = named(
-  'FileType',
-  'The kind of a directory entry.',
-  Type.Enum(['file', 'directory', 'symlink', 'fifo', 'socket', 'blockDevice', 'characterDevice']),
-);
-
-const FileStat = named(
-  'FileStat',
-  'What the file system records of a path.',
-  shape({
-    type: field(FileType, 'Its kind.'),
-    size: field(Count, 'Its length in bytes.'),
-    mode: field(Count, 'Its permission and type bits.'),
-    uid: field(Count, 'Its owner.'),
-    gid: field(Count, 'Its group.'),
-    atimeMs: field(Type.Number(), 'When it was last read, in milliseconds since 1970.'),
-    mtimeMs: field(Type.Number(), 'When its content last changed.'),
-  }),
-);
-
-const DirectoryEntry = named(
-  'DirectoryEntry',
-  'One entry of a directory.',
-  shape({ name: field(Type.String(), 'Its name.'), type: field(FileType, 'Its kind. Links are not followed.') }),
-);
-
-export const WatchEvent = named(
-  'WatchEvent',
-  'A change under a watched path.',
-  shape({
-    type: field(Type.Enum(['create', 'update', 'remove']), 'What happened.'),
-    path: field(Type.String(), 'The absolute path that it happened to.'),
-  }),
-);
-
-const path = field(Path, 'A path in the sandbox, absolute or relative to `root`.');
-const lookup: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied'];
 const range = {
   path,
   offset: optional(Count, 'The first byte to read. Default: 0.'),
@@ -98,10 +50,27 @@ export const fileOperations: Operations = {
     output: FileStat,
     errors: lookup,
   },
+  checkAccess: {
+    description: 'Succeeds if a path exists and the sandbox’s user may use it in the given ways. It follows links.',
+    kind: 'call',
+    input: {
+      path,
+      read: optional(Type.Boolean(), 'It must be readable. Default: false.'),
+      write: optional(Type.Boolean(), 'It must be writable. Default: false.'),
+    },
+    errors: lookup,
+  },
   listDirectory: {
     description: 'Lists a directory, sorted by name.',
     kind: 'call',
-    input: { path },
+    input: {
+      path,
+      recursive: optional(Type.Boolean(), 'List its subdirectories too. Default: false.'),
+      follow: optional(
+        Type.Boolean(),
+        'With `recursive`: enter links to directories, except one that leads back to a directory being listed. Default: false.',
+      ),
+    },
     output: Type.Array(DirectoryEntry),
     errors: lookup,
   },
@@ -115,12 +84,40 @@ export const fileOperations: Operations = {
     },
     errors: [...lookup, 'AlreadyExists'],
   },
+  makeTemporary: {
+    description: 'Creates a private directory with a new name, and gives its absolute path. The caller removes it.',
+    kind: 'call',
+    input: {
+      directory: optional(Path, 'Where to create it. Default: the sandbox’s `TMPDIR`.'),
+      prefix: optional(Text, 'The start of its name.'),
+      file: optional(Type.Boolean(), 'Create an empty file in it, and give that file’s path. Default: false.'),
+      suffix: optional(Text, 'With `file`: the end of the file’s name.'),
+    },
+    output: Type.String(),
+    errors: lookup,
+  },
+  copy: {
+    description: 'Copies a file or a tree within the sandbox, with its permissions.',
+    kind: 'call',
+    input: {
+      from: field(Path, 'What to copy.'),
+      to: field(Path, 'The path of the copy.'),
+      recursive: optional(
+        Type.Boolean(),
+        'Allow a directory, merge it into one that exists, create missing parents, and copy links as links. Default: false.',
+      ),
+      overwrite: optional(Type.Boolean(), 'Replace files that exist. Otherwise they are skipped. Default: true.'),
+      preserveTimestamps: optional(Type.Boolean(), 'Give copied files the times of their originals. Default: false.'),
+    },
+    errors: [...lookup, 'IsDirectory', 'AlreadyExists'],
+  },
   remove: {
     description: 'Removes a file, a link or a directory. It never follows a link.',
     kind: 'call',
     input: {
       path,
       recursive: optional(Type.Boolean(), 'Allow a directory, and remove all that it holds. Default: false.'),
+      emptyDirectory: optional(Type.Boolean(), 'Allow a directory that holds nothing. Default: false.'),
       force: optional(Type.Boolean(), 'Accept that the path is missing. Default: false.'),
     },
     errors: [...lookup, 'IsDirectory', 'NotEmpty'],
@@ -158,17 +155,18 @@ export const fileOperations: Operations = {
     errors: lookup,
   },
   setAttributes: {
-    description: 'Changes the permissions, owner or times of a path. What is left out stays.',
+    description: 'Changes the size, permissions, owner or times of a path. What is left out stays.',
     kind: 'call',
     input: {
       path,
+      size: optional(Count, 'Its length in bytes. A file is cut, or filled with zeros.'),
       mode: optional(Mode, 'Its permissions.'),
       uid: optional(Count, 'Its owner.'),
       gid: optional(Count, 'Its group.'),
       atimeMs: optional(Type.Number(), 'When it was last read, in milliseconds since 1970.'),
       mtimeMs: optional(Type.Number(), 'When its content last changed.'),
     },
-    errors: lookup,
+    errors: [...lookup, 'IsDirectory'],
   },
 };
 

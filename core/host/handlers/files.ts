@@ -1,30 +1,20 @@
-import type { Dirent, Stats } from 'node:fs';
+import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs/promises';
 import { errnoOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
-import type { FileStat, FileType, RemoveInput, SetAttributesInput } from '../../generated/types.ts';
+import type { MakeTemporaryInput, RemoveInput, SetAttributesInput } from '../../generated/types.ts';
+import { copy } from './copy.ts';
+import { describe, list } from './describe.ts';
 import { readLines } from './lines.ts';
 import { onPath, under } from './paths.ts';
 import { readAsStream, readWhole } from './read.ts';
 import { watchPath } from './watch.ts';
 import { writeFile } from './write.ts';
 
-function typeOf(entry: Stats | Dirent): FileType {
-  if (entry.isFile()) return 'file';
-  if (entry.isDirectory()) return 'directory';
-  if (entry.isSymbolicLink()) return 'symlink';
-  if (entry.isFIFO()) return 'fifo';
-  if (entry.isSocket()) return 'socket';
-  return entry.isBlockDevice() ? 'blockDevice' : 'characterDevice';
-}
-
-function describe(stats: Stats): FileStat {
-  const { size, mode, uid, gid, atimeMs, mtimeMs } = stats;
-  return { type: typeOf(stats), size, mode, uid, gid, atimeMs, mtimeMs };
-}
-
-async function setAttributes(path: string, { mode, uid, gid, atimeMs, mtimeMs }: SetAttributesInput): Promise<void> {
+async function setAttributes(path: string, input: SetAttributesInput): Promise<void> {
+  const { size, mode, uid, gid, atimeMs, mtimeMs } = input;
+  if (size !== undefined) await fs.truncate(path, size);
   const old = await fs.stat(path);
   if (uid !== undefined || gid !== undefined) await fs.chown(path, uid ?? -1, gid ?? -1);
   if (mode !== undefined) await fs.chmod(path, mode);
@@ -33,10 +23,11 @@ async function setAttributes(path: string, { mode, uid, gid, atimeMs, mtimeMs }:
   await fs.utimes(path, String((atimeMs ?? old.atimeMs) / 1000), String((mtimeMs ?? old.mtimeMs) / 1000));
 }
 
-async function remove(path: string, { recursive = false, force = false }: RemoveInput): Promise<void> {
+async function remove(path: string, { recursive = false, force = false, emptyDirectory }: RemoveInput): Promise<void> {
   // With a slash at its end, a link would be followed and its target emptied.
   await fs.rm(path.replace(/(?<=[^/])\/+$/, ''), { recursive, force }).catch((error) => {
     if (errnoOf(error) !== 'ERR_FS_EISDIR') throw error;
+    if (emptyDirectory) return fs.rmdir(path);
     const message = `Cannot remove ${path}: it is a directory. Set \`recursive\` to remove it with all that it holds.`;
     throw new SandboxError('IsDirectory', message, { details: { errno: 'EISDIR' } });
   });
@@ -54,7 +45,18 @@ async function move(from: string, to: string): Promise<void> {
   });
 }
 
-export function fileHandlers(root: string) {
+async function makeTemporary(parent: string, { prefix = '', file, suffix = '' }: MakeTemporaryInput): Promise<string> {
+  const directory = await fs.mkdtemp(`${parent.replace(/\/+$/, '')}/${prefix}`);
+  if (!file) return directory;
+  const path = `${directory}/${randomBytes(6).toString('hex')}${suffix}`;
+  await fs.writeFile(path, '', { flag: 'wx' }).catch(async (error) => {
+    await fs.rmdir(directory);
+    throw error;
+  });
+  return path;
+}
+
+export function fileHandlers(root: string, temporaryDirectory: () => string | undefined) {
   const at =
     <Input extends { path: string }, Output>(verb: string, work: (path: string, input: Input) => Promise<Output>) =>
     (input: Input): Promise<Output> =>
@@ -65,12 +67,21 @@ export function fileHandlers(root: string) {
     readStream: at('read', readAsStream),
     readLines: at('read', readLines),
     writeFile: at('write', writeFile),
-    stat: at('stat', async (path, { follow = true }) => describe(await (follow ? fs.stat(path) : fs.lstat(path)))),
-    listDirectory: at('list', async (path) =>
-      (await fs.readdir(path, { withFileTypes: true }))
-        .map((entry) => ({ name: entry.name, type: typeOf(entry) }))
-        .sort((a, b) => (a.name < b.name ? -1 : 1)),
+    stat: at('stat', async (path, { follow = true }) =>
+      describe(await (follow ? fs.stat : fs.lstat)(path, { bigint: true })),
     ),
+    checkAccess: at('access', (path, { read, write }) =>
+      fs.access(path, (read ? fs.constants.R_OK : 0) | (write ? fs.constants.W_OK : 0)),
+    ),
+    listDirectory: at('list', list),
+    makeTemporary: (input) =>
+      onPath('create a directory in', under(root, input.directory ?? (temporaryDirectory() || '/tmp')), (path) =>
+        makeTemporary(path, input),
+      ),
+    copy: (input) =>
+      onPath(`copy ${under(root, input.from)} to`, under(root, input.to), (path) =>
+        copy(under(root, input.from), path, input),
+      ),
     makeDirectory: at('create', async (path, { recursive = false, mode }) => {
       await fs.mkdir(path, { recursive, mode });
     }),

@@ -25,7 +25,7 @@ async function openForWriting(
   }
 }
 
-async function fill(file: FileHandle, { content, offset, signal }: WriteFileInput): Promise<void> {
+export async function fill(file: FileHandle, { content, offset, signal }: Omit<WriteFileInput, 'path'>): Promise<void> {
   let position = offset ?? null;
   const write = async (chunk: Uint8Array): Promise<void> => {
     for (let at = 0; at < chunk.length; ) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { hello } from '../../generated/checks.ts';
 import { hostRoutes } from '../../generated/host-dispatch.ts';
 import type { Hello, HostSettings } from '../../generated/types.ts';
+import { descriptorHandlers } from '../handlers/descriptors.ts';
 import { fileHandlers } from '../handlers/files.ts';
 import { portHandlers } from '../handlers/ports.ts';
 import { processHandlers } from '../handlers/processes.ts';
@@ -77,7 +78,8 @@ export class Host {
     for (const [name, value] of Object.entries(greeting.env)) this.env.set(name, value);
     const session = new Session(greeting, (caller) =>
       hostRoutes({
-        ...fileHandlers(this.root),
+        ...fileHandlers(this.root, () => this.env.get('TMPDIR') ?? caller.baseEnv.TMPDIR),
+        ...descriptorHandlers(this.root, caller),
         ...processHandlers(this, caller),
         ...portHandlers(caller),
         shutdown: () => this.shutdown(),

@@ -1,0 +1,72 @@
+import {
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { basename } from 'node:path';
+import * as NodeFileSystem from '@effect/platform-node/NodeFileSystem';
+import { Effect, FileSystem } from 'effect';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { unwrap } from '../../../core/errors/result.ts';
+import { scratchProvider } from '../../../core/providers/local/fixtures/harness.ts';
+import { outcome, perform, programs } from './fixtures/operations.ts';
+import { fileSystem } from './services.ts';
+
+const numRuns = Number(process.env.SANDBAY_PROPERTY_RUNS ?? 100);
+const seed = Number(process.env.SANDBAY_PROPERTY_SEED ?? 1);
+
+function tree(path) {
+  const stats = lstatSync(path);
+  if (stats.isSymbolicLink()) return { link: readlinkSync(path) };
+  if (stats.isFile()) return { mode: stats.mode, names: stats.nlink, content: readFileSync(path, 'hex') };
+  return {
+    mode: stats.mode,
+    entries: Object.fromEntries(readdirSync(path).map((name) => [name, tree(`${path}/${name}`)])),
+  };
+}
+
+function isDirectory(path) {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The differences that docs/effect.md lists, where Node's answer is not one to copy. */
+function differsOnPurpose(root, [member, first, second]) {
+  const onDirectory = first !== undefined && isDirectory(`${root}/${first}`);
+  return onDirectory && (member === 'copyFile' || (member === 'stream' && second.bytesToRead === 0));
+}
+
+test('random file operations give the values, error reasons and trees of @effect/platform-node', {
+  timeout: 20_000 + numRuns * 500,
+}, async () => {
+  const sandbox = await unwrap(scratchProvider().provider.create());
+  const ours = fileSystem(sandbox);
+  const node = await Effect.runPromise(Effect.provide(FileSystem.FileSystem, NodeFileSystem.layer));
+  const seen = new Set();
+
+  const agrees = fc.asyncProperty(programs, async (program) => {
+    const [left, right] = ['ours', 'node'].map((name) => realpathSync(mkdtempSync(`${sandbox.root}/${name}`)));
+    for (const operation of program) {
+      if (differsOnPurpose(right, operation)) continue;
+      const [actual, expected] = await Promise.all([
+        Effect.runPromise(outcome(perform(ours, left, (name) => `${basename(left)}/${name}`, operation))),
+        Effect.runPromise(outcome(perform(node, right, (name) => `${right}/${name}`, operation))),
+      ]);
+      expect(actual, fc.stringify(operation)).toEqual(expected);
+      expect(tree(left), fc.stringify(operation)).toEqual(tree(right));
+      seen.add(expected.reason);
+    }
+    for (const root of [left, right]) rmSync(root, { recursive: true });
+  });
+  await fc.assert(agrees, { seed, numRuns, includeErrorInReport: true, endOnFailure: true });
+  expect([...seen]).toEqual(expect.arrayContaining([undefined, 'NotFound', 'AlreadyExists', 'BadResource', 'Unknown']));
+});

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { Effect, type FileSystem, PlatformError, type Scope } from 'effect';
+import { err, ok } from 'neverthrow';
+import type { MakeTemporaryInput, Sandbox, SandboxFile, WriteFileInput } from '../../../core/index.ts';
+import { type Call, runFileSystem } from '../runtime.ts';
+import { toOpenFile } from '../shim.generated.ts';
+import { toPermissions, toPosition } from './values.ts';
+
+type Members = FileSystem.FileSystem;
+type Outcome<T, R = never> = Effect.Effect<T, PlatformError.PlatformError, R>;
+
+/** The core refuses an empty path as malformed. For Effect it is not found, so that `exists('')` is false. */
+export const runOnPath = <T>(method: string, call: Call<T>, path?: unknown): Outcome<T> =>
+  path === ''
+    ? Effect.fail(
+        PlatformError.systemError({
+          _tag: 'NotFound',
+          module: 'FileSystem',
+          method,
+          pathOrDescriptor: path,
+          description: 'The path is empty.',
+        }),
+      )
+    : runFileSystem(method, call, path);
+
+/** The first argument of an open file's member is not a path. */
+export const runOnFile = <T>(method: string, call: Call<T>, _argument?: unknown): Outcome<T> =>
+  runFileSystem(method, call);
+
+export const openScoped =
+  (sandbox: Sandbox, method = 'open'): Members['open'] =>
+  (path, { flag, mode, noFollow } = {}) =>
+    Effect.acquireRelease(
+      runOnPath(method, () => sandbox.openFile({ path, flag, mode: toPermissions(mode), follow: !noFollow }), path),
+      (file) => Effect.orDie(runOnPath(method, () => file.close(), path)),
+    ).pipe(Effect.map(toOpenFile));
+
+export const readInto =
+  (file: SandboxFile): FileSystem.File['read'] =>
+  (buffer, options) =>
+    runOnFile('read', (signal) =>
+      file.read({ length: buffer.length, offset: toPosition(options?.position), signal }).map((bytes) => {
+        buffer.set(bytes);
+        return bytes.length;
+      }),
+    );
+
+export const writeCounted =
+  (file: SandboxFile): FileSystem.File['write'] =>
+  (content) =>
+    runOnFile('write', (signal) => file.write({ content, signal }).map(() => content.length));
+
+const strategies: Partial<Record<FileSystem.OpenFlag, WriteFileInput['strategy']>> = {
+  w: 'inPlace',
+  'w+': 'inPlace',
+  a: 'append',
+  'a+': 'append',
+  wx: 'create',
+  'wx+': 'create',
+  ax: 'create',
+  'ax+': 'create',
+};
+
+/** The options of `writeFile` that do what a flag does. The `r` flags have none, and need an open file. */
+export function writeOptions({
+  flag = 'w',
+  mode,
+}: Parameters<Members['sink']>[1] = {}): Omit<WriteFileInput, 'path' | 'content'> | undefined {
+  const strategy = strategies[flag];
+  return strategy && { strategy, mode: toPermissions(mode), parents: false };
+}
+
+export const writeBytes =
+  (sandbox: Sandbox): Members['writeFile'] =>
+  (path, content, options) => {
+    const how = writeOptions(options);
+    return how
+      ? runOnPath('writeFile', (signal) => sandbox.writeFile({ ...how, path, content, signal }), path)
+      : Effect.scoped(
+          Effect.flatMap(openScoped(sandbox, 'writeFile')(path, options), (file) => file.writeAll(content)),
+        );
+  };
+
+function scopedTemporary(sandbox: Sandbox, method: string, input: MakeTemporaryInput): Outcome<string, Scope.Scope> {
+  const remove = (path: string): Outcome<void> =>
+    runFileSystem(method, () =>
+      // A stopped sandbox can remove nothing, and its TMPDIR goes when it is destroyed.
+      sandbox
+        .remove({ path, recursive: true, force: true })
+        .orElse((error) => (error.code === 'Closed' ? ok() : err(error))),
+    );
+  return Effect.acquireRelease(
+    runFileSystem(method, () => sandbox.makeTemporary(input)),
+    (path) => Effect.orDie(remove(input.file ? posix.dirname(path) : path)),
+  );
+}
+
+export const scopedTemporaryDirectory =
+  (sandbox: Sandbox): Members['makeTempDirectoryScoped'] =>
+  ({ directory, prefix } = {}) =>
+    scopedTemporary(sandbox, 'makeTempDirectoryScoped', { directory, prefix });
+
+export const scopedTemporaryFile =
+  (sandbox: Sandbox): Members['makeTempFileScoped'] =>
+  ({ directory, prefix, suffix } = {}) =>
+    scopedTemporary(sandbox, 'makeTempFileScoped', { directory, prefix, suffix, file: true });
