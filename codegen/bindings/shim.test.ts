@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import Type from 'typebox';
 import { describe, expect, test } from 'vitest';
 import { aiSdk } from '../../bindings/ai-sdk/mapping.ts';
+import { effect } from '../../bindings/effect/mapping.ts';
 import { spec } from '../../spec/index.ts';
 import { buildModel } from '../model.ts';
 import { projectRoot } from '../source-file.ts';
+import { emitDeclaredReasons } from './reasons.ts';
 import { declarations, emitShim } from './shim.ts';
 
 const model = buildModel(spec);
@@ -86,4 +88,19 @@ describe('the coverage check', () => {
       'HarnessProcess.stdout is required, so it cannot be left out as unsupported',
     ]);
   });
+});
+
+test('a new operation reaches Effect, with its errors, without a row', () => {
+  const operation = {
+    description: 'Measures it.',
+    kind: 'call',
+    input: {},
+    output: Type.Number(),
+    errors: ['NotFound'],
+  };
+  const grown = withOperation('diskUsage', operation);
+  const shim = emitShim({ ...effect, adapters: {}, modules: ['./operations.ts'] }, grown, installed);
+  expect(shim).toContain("readonly diskUsage: Operation<'Sandbox.diskUsage', number>");
+  expect(shim).toContain('(signal) => sandbox.diskUsage({ signal })');
+  expect(emitDeclaredReasons(grown)).toContain(`'Sandbox.diskUsage': ["NotFound"]`);
 });
