@@ -1,6 +1,7 @@
-import { Context, Effect, Layer, Semaphore } from 'effect';
+import { Context, Effect, FileSystem, Layer, Path, Semaphore } from 'effect';
 import { ChildProcessSpawner } from 'effect/process';
 import type * as sandbay from '../../core/index.ts';
+import { fileSystem, path } from './file-system/services.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { type Operation, runOperation } from './operations.ts';
 import { spawner } from './process/spawner.ts';
@@ -60,11 +61,13 @@ export function make(handle: sandbay.Sandbox): Sandbox {
   return Object.assign(operations, contract);
 }
 
-export type Services = Sandbox | ChildProcessSpawner.ChildProcessSpawner;
+export type Services = Sandbox | FileSystem.FileSystem | Path.Path | ChildProcessSpawner.ChildProcessSpawner;
 
 /** Effect's own platform services, working inside the sandbox, and the sandbox itself. */
 export const layerServices = (sandbox: Sandbox): Layer.Layer<Services> =>
   Layer.mergeAll(
     Layer.succeed(Sandbox, sandbox),
+    Layer.sync(FileSystem.FileSystem, () => fileSystem(sandbox.handle)),
+    Layer.sync(Path.Path, () => path(sandbox)),
     Layer.sync(ChildProcessSpawner.ChildProcessSpawner, () => spawner(sandbox.handle)),
   );
