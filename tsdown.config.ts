@@ -3,6 +3,7 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     index: 'core/index.ts',
+    tanstack: 'bindings/tanstack/index.ts',
     conformance: 'conformance/index.ts',
     effect: 'bindings/effect/index.ts',
     cli: 'bindings/cli/main.ts',

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { aiSdk } from '../bindings/ai-sdk/mapping.ts';
 import { effect } from '../bindings/effect/mapping.ts';
+import { tanstack } from '../bindings/tanstack/mapping.ts';
 import { spec } from '../spec/index.ts';
 import { emitDeclaredReasons, emitReasons } from './bindings/reasons.ts';
 import { declarations, emitShim } from './bindings/shim.ts';
@@ -51,7 +52,7 @@ const files: GeneratedFiles = {
   'docs/reference.md': emitReference(model),
 };
 const project = declarations();
-for (const binding of [aiSdk, effect]) {
+for (const binding of [aiSdk, tanstack, effect]) {
   try {
     files[`bindings/${binding.name}/shim.generated.ts`] = emitShim(binding, model, project);
   } catch (error) {

@@ -5,6 +5,8 @@ import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 export interface Repository {
   readonly path: string;
   readonly signal: AbortSignal | undefined;
+  /** Further variables for git. */
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 export interface GitResult {
@@ -17,7 +19,7 @@ export interface GitResult {
 // A caller that a git hook started has variables, such as GIT_DIR, that point at another repository.
 const inherited = /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|CEILING_DIRECTORIES$)/;
 
-const optionsFor = ({ signal }: Repository, input: string) =>
+const optionsFor = ({ signal, env }: Repository, input: string) =>
   ({
     input,
     reject: false,
@@ -28,6 +30,7 @@ const optionsFor = ({ signal }: Repository, input: string) =>
       GIT_NO_REPLACE_OBJECTS: '1',
       // A partial clone would fetch what it lacks, and that is a write.
       GIT_NO_LAZY_FETCH: '1',
+      ...env,
     },
     ...(signal && { cancelSignal: signal }),
   }) as const;

@@ -1,0 +1,63 @@
+import type { Capabilities, Sandbox } from '../../core/index.ts';
+import { exposePort } from '../../core/sandbox/expose-port.ts';
+import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
+import type { ProviderState } from './provider.ts';
+import { settle } from './runtime.ts';
+import { fsShim, handleShim, processShim } from './shim.generated.ts';
+
+export interface HandleState extends ProviderState {
+  /** The id as TanStack gave it. */
+  readonly id: string | undefined;
+  /** The workspace's `root`, where TanStack expects its clone to land. */
+  readonly sourceDirectory?: string | undefined;
+}
+
+const sandboxes = new WeakMap<SandboxHandle, Sandbox>();
+
+/** What is behind a handle that this binding made. */
+export const sandboxOf = (handle: SandboxHandle): Sandbox | undefined => sandboxes.get(handle);
+
+export function handleFor(sandbox: Sandbox, state: HandleState): SandboxHandle {
+  const handle = handleShim(sandbox, state);
+  sandboxes.set(handle, sandbox);
+  return handle;
+}
+
+export const toCapabilities = ({ ports }: Pick<Capabilities, 'ports'>): HandleCapabilities => ({
+  fs: true,
+  exec: true,
+  env: true,
+  ports,
+  backgroundProcesses: true,
+  writableStdin: true,
+  killableProcesses: true,
+  durableFilesystem: true,
+  snapshots: false,
+  fork: false,
+  // This would promise that TanStack's `policy` restricts connections.
+  networkPolicy: false,
+});
+
+export const handleId = (sandbox: Sandbox, { id }: HandleState): string => id ?? sandbox.id;
+
+export const handleFs = (sandbox: Sandbox, _: HandleState): SandboxHandle['fs'] => fsShim(sandbox);
+
+export const handleProcess = (sandbox: Sandbox, _: HandleState): SandboxHandle['process'] => processShim(sandbox);
+
+export const destroyHandle =
+  (sandbox: Sandbox, { pool }: HandleState): SandboxHandle['destroy'] =>
+  () =>
+    settle(sandbox.destroy().map(() => pool.forget(sandbox)));
+
+export const setVariables =
+  (sandbox: Sandbox, { pool }: HandleState): SandboxEnv['set'] =>
+  (vars) =>
+    settle(pool.setEnv(sandbox, vars));
+
+export const connectPort =
+  (sandbox: Sandbox, { options }: HandleState): SandboxPorts['connect'] =>
+  async (port) => {
+    if (options.ports === undefined) await settle(exposePort(sandbox, port));
+    const { url } = await settle(sandbox.endpoint({ port }));
+    return { url };
+  };

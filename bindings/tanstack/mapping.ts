@@ -1,0 +1,156 @@
+import type { Binding, CallRow, HandwrittenRow } from '../../codegen/bindings/mapping.ts';
+
+const path = { path: { to: 'path', via: 'toPath' } };
+const command: CallRow['input'] = {
+  command: 'command',
+  'options.cwd': { to: 'cwd', via: 'toDirectory' },
+  'options.env': 'env',
+  'options.signal': 'signal',
+};
+const byId = ['input.id', 'input.signal'];
+const git = (handwritten: string, ...handles: string[]): HandwrittenRow => ({ handwritten, handles });
+const noSnapshots = { unsupported: 'No provider takes snapshots.' };
+
+export const tanstack: Binding = {
+  name: 'tanstack',
+  framework: './framework.ts',
+  modules: ['./runtime.ts', './provider.ts', './handle.ts', './files.ts', './git.ts'],
+  run: 'settle',
+  adapters: {
+    providerShim: {
+      from: 'Provider',
+      to: 'SandboxProvider',
+      context: 'ProviderState',
+      members: {
+        name: { property: 'name', via: 'providerName' },
+        capabilities: { handwritten: 'providerCapabilities' },
+        create: {
+          handwritten: 'createHandle',
+          // The harness's adapter enforces `policy`: it is about the agent's tools, not about the sandbox.
+          handles: [...byId, 'input.workspace', 'input.env', 'input.policy'],
+          uses: ['Provider.create'],
+        },
+        resume: { handwritten: 'resumeHandle', handles: byId, uses: ['Provider.resume'] },
+        destroy: { handwritten: 'destroyById', handles: byId, uses: ['Provider.destroy'] },
+        restoreSnapshot: noSnapshots,
+      },
+    },
+    handleShim: {
+      from: 'Sandbox',
+      to: 'SandboxHandle',
+      context: 'HandleState',
+      members: {
+        id: { handwritten: 'handleId' },
+        provider: { property: 'provider', via: 'providerName' },
+        workspaceRoot: { property: 'root' },
+        capabilities: { property: 'capabilities', via: 'toCapabilities' },
+        fs: { handwritten: 'handleFs' },
+        git: { handwritten: 'gitShim' },
+        process: { handwritten: 'handleProcess' },
+        ports: { handwritten: 'portsShim' },
+        env: { handwritten: 'envShim' },
+        destroy: { handwritten: 'destroyHandle', uses: ['Sandbox.destroy'] },
+        snapshot: noSnapshots,
+        fork: noSnapshots,
+      },
+    },
+    fsShim: {
+      from: 'Sandbox',
+      to: 'HandleFs',
+      members: {
+        read: { call: 'readFile', input: path, output: 'decodeText' },
+        readBytes: { call: 'readFile', input: path },
+        write: { handwritten: 'fsWrite', handles: ['path', 'data'], uses: ['Sandbox.writeFile'] },
+        list: { handwritten: 'fsList', handles: ['path'], uses: ['Sandbox.listDirectory'] },
+        mkdir: { call: 'makeDirectory', input: path, fixed: { recursive: true } },
+        remove: { call: 'remove', input: path, fixed: { recursive: true, force: true } },
+        rename: { call: 'rename', input: { from: { to: 'from', via: 'toPath' }, to: { to: 'to', via: 'toPath' } } },
+        exists: { call: 'stat', input: path, run: 'settleFound' },
+        lstat: { call: 'stat', input: path, fixed: { follow: false }, output: 'toPathStat', run: 'settleOrUndefined' },
+        watch: { handwritten: 'fsWatch', handles: ['path', 'onEvent'], uses: ['Sandbox.watch'] },
+      },
+    },
+    gitShim: {
+      from: 'Sandbox',
+      to: 'SandboxGit',
+      context: 'HandleState',
+      members: {
+        clone: git('gitClone', 'input.url', 'input.dir', 'input.ref', 'input.auth', 'input.depth'),
+        status: git('gitStatus', 'dir'),
+        add: git('gitAdd', 'paths', 'dir'),
+        commit: git('gitCommit', 'message', 'dir'),
+        push: git('gitPush', 'dir'),
+        pull: git('gitPull', 'dir'),
+        branch: git('gitBranch', 'dir'),
+      },
+    },
+    processShim: {
+      from: 'Sandbox',
+      to: 'HandleProcess',
+      members: {
+        exec: { call: 'exec', input: command, output: 'toCommandResult' },
+        spawn: { call: 'spawn', input: command, output: 'spawnShim' },
+      },
+    },
+    portsShim: {
+      from: 'Sandbox',
+      to: 'SandboxPorts',
+      context: 'HandleState',
+      members: {
+        connect: { handwritten: 'connectPort', handles: ['port'], uses: ['Sandbox.setPorts', 'Sandbox.endpoint'] },
+      },
+    },
+    envShim: {
+      from: 'Sandbox',
+      to: 'SandboxEnv',
+      context: 'HandleState',
+      members: { set: { handwritten: 'setVariables', handles: ['vars'], uses: ['Sandbox.close'] } },
+    },
+    spawnShim: {
+      from: 'SandboxProcess',
+      to: 'SpawnHandle',
+      members: {
+        pid: { property: 'pid' },
+        stdout: { property: 'stdout', via: 'decodeChunks' },
+        stderr: { property: 'stderr', via: 'decodeChunks' },
+        stdin: { handwritten: 'stdinShim' },
+        wait: { call: 'wait', output: 'toExitCode' },
+        kill: { call: 'kill', input: { signal: { to: 'killSignal', via: 'toSignalName' } } },
+      },
+    },
+    stdinShim: {
+      from: 'SandboxProcess',
+      to: 'SpawnStdin',
+      members: {
+        write: { call: 'write', input: { data: 'content' } },
+        end: { call: 'closeStdin' },
+      },
+    },
+  },
+  unused: {
+    'TanStack has workspaces of its own.': ['Workspace', 'Checkout'],
+    'TanStack neither lists nor stops sandboxes.': ['Provider.list', 'Provider.stop', 'Sandbox.stop'],
+    '`withToolTunnel` opens one for the app’s tools.': ['Sandbox.reverseTunnel', 'Tunnel'],
+    'TanStack has no such file call.': [
+      'Sandbox.readStream',
+      'Sandbox.readLines',
+      'Sandbox.symlink',
+      'Sandbox.hardLink',
+      'Sandbox.readLink',
+      'Sandbox.realpath',
+      'Sandbox.setAttributes',
+      'Sandbox.checkAccess',
+      'Sandbox.makeTemporary',
+      'Sandbox.copy',
+      'Sandbox.openFile',
+      'SandboxFile',
+    ],
+    'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses', 'Sandbox.killProcess'],
+    'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],
+    'A handle has no say over the network; the provider’s `network` option has.': [
+      'Sandbox.setNetworkPolicy',
+      'Sandbox.setRequestTransformations',
+      'Sandbox.addRequestTransformations',
+    ],
+  },
+};

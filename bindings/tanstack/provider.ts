@@ -1,0 +1,53 @@
+import type { WorkspaceDefinition } from '@tanstack/ai-sandbox';
+import type { Provider, ProviderCreateInput, Template } from '../../core/index.ts';
+import { SandboxPool } from '../../core/sandbox/pool.ts';
+import type { SandboxProvider } from './framework.ts';
+import { handleFor, toCapabilities } from './handle.ts';
+import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
+import { providerShim } from './shim.generated.ts';
+
+export type SandboxProviderOptions = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;
+
+export interface ProviderState {
+  readonly pool: SandboxPool;
+  readonly options: SandboxProviderOptions;
+}
+
+/** A provider for `defineSandbox({provider})`. */
+export const toSandboxProvider = (provider: Provider, options: SandboxProviderOptions = {}): SandboxProvider =>
+  providerShim(provider, { pool: new SandboxPool(provider, options), options });
+
+export const providerCapabilities = (_: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
+  return () => toCapabilities({ ports: true });
+};
+
+/** TanStack clones a git source itself, and leaves a local one to the provider. */
+const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
+  name: 'workspace',
+  prepare: async ({ sandbox, signal }) => {
+    const directory = toDirectory(root);
+    if (source.type !== 'local') return sandbox.makeDirectory({ path: directory, recursive: true, signal });
+    const { copyProject } = await import('../../core/git/copy-project.ts');
+    return copyProject(sandbox, { path: source.path, directory, signal });
+  },
+});
+
+export const createHandle =
+  (_: Provider, state: ProviderState): SandboxProvider['create'] =>
+  async ({ id, workspace, env, signal }) => {
+    const sandbox = await settle(state.pool.create({ id, env, signal, template: workspace && layOut(workspace) }));
+    return handleFor(sandbox, { ...state, id, sourceDirectory: workspace?.root });
+  };
+
+/** `null` makes TanStack call `create`, which is also how a stopped sandbox gets its secrets back. */
+export const resumeHandle =
+  (_: Provider, state: ProviderState): SandboxProvider['resume'] =>
+  async ({ id, signal }) => {
+    const sandbox = await settleOrUndefined(state.pool.resume({ id, signal }));
+    return sandbox ? handleFor(sandbox, { ...state, id }) : null;
+  };
+
+export const destroyById =
+  (_: Provider, { pool }: ProviderState): SandboxProvider['destroy'] =>
+  ({ id, signal }) =>
+    settle(pool.destroy({ id, signal }));

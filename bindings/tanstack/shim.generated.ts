@@ -1,0 +1,140 @@
+// Generated from spec/ and bindings/tanstack/mapping.ts by `npm run generate`. Do not edit.
+
+import type * as sandbay from '../../core/index.ts';
+import type {
+  HandleFs,
+  HandleProcess,
+  SandboxEnv,
+  SandboxGit,
+  SandboxHandle,
+  SandboxPorts,
+  SandboxProvider,
+  SpawnHandle,
+  SpawnStdin,
+} from './framework.ts';
+import {
+  type HandleState,
+  connectPort,
+  destroyHandle,
+  handleFs,
+  handleId,
+  handleProcess,
+  setVariables,
+  toCapabilities,
+} from './handle.ts';
+import { type ProviderState, createHandle, destroyById, providerCapabilities, resumeHandle } from './provider.ts';
+import {
+  decodeChunks,
+  decodeText,
+  providerName,
+  settle,
+  settleFound,
+  settleOrUndefined,
+  toCommandResult,
+  toDirectory,
+  toExitCode,
+  toPath,
+  toPathStat,
+  toSignalName,
+} from './runtime.ts';
+import { fsList, fsWatch, fsWrite } from './files.ts';
+import { gitAdd, gitBranch, gitClone, gitCommit, gitPull, gitPush, gitStatus } from './git.ts';
+
+export function providerShim(provider: sandbay.Provider, context: ProviderState): SandboxProvider {
+  return {
+    name: providerName(provider.name),
+    capabilities: providerCapabilities(provider, context),
+    create: createHandle(provider, context),
+    resume: resumeHandle(provider, context),
+    destroy: destroyById(provider, context),
+  };
+}
+
+export function handleShim(sandbox: sandbay.Sandbox, context: HandleState): SandboxHandle {
+  return {
+    id: handleId(sandbox, context),
+    provider: providerName(sandbox.provider),
+    workspaceRoot: sandbox.root,
+    capabilities: toCapabilities(sandbox.capabilities),
+    fs: handleFs(sandbox, context),
+    git: gitShim(sandbox, context),
+    process: handleProcess(sandbox, context),
+    ports: portsShim(sandbox, context),
+    env: envShim(sandbox, context),
+    destroy: destroyHandle(sandbox, context),
+  };
+}
+
+export function fsShim(sandbox: sandbay.Sandbox): HandleFs {
+  return {
+    read: (path) => settle(sandbox.readFile({ path: toPath(path) }).map(decodeText)),
+    readBytes: (path) => settle(sandbox.readFile({ path: toPath(path) })),
+    write: fsWrite(sandbox),
+    list: fsList(sandbox),
+    mkdir: (path) => settle(sandbox.makeDirectory({ path: toPath(path), recursive: true })),
+    remove: (path) => settle(sandbox.remove({ path: toPath(path), recursive: true, force: true })),
+    rename: (from, to) => settle(sandbox.rename({ from: toPath(from), to: toPath(to) })),
+    exists: (path) => settleFound(sandbox.stat({ path: toPath(path) })),
+    lstat: (path) => settleOrUndefined(sandbox.stat({ path: toPath(path), follow: false }).map(toPathStat)),
+    watch: fsWatch(sandbox),
+  };
+}
+
+export function gitShim(sandbox: sandbay.Sandbox, context: HandleState): SandboxGit {
+  return {
+    clone: gitClone(sandbox, context),
+    status: gitStatus(sandbox, context),
+    add: gitAdd(sandbox, context),
+    commit: gitCommit(sandbox, context),
+    push: gitPush(sandbox, context),
+    pull: gitPull(sandbox, context),
+    branch: gitBranch(sandbox, context),
+  };
+}
+
+export function processShim(sandbox: sandbay.Sandbox): HandleProcess {
+  return {
+    exec: (command, options) =>
+      settle(
+        sandbox
+          .exec({ command, cwd: toDirectory(options?.cwd), env: options?.env, signal: options?.signal })
+          .map(toCommandResult),
+      ),
+    spawn: (command, options) =>
+      settle(
+        sandbox
+          .spawn({ command, cwd: toDirectory(options?.cwd), env: options?.env, signal: options?.signal })
+          .map(spawnShim),
+      ),
+  };
+}
+
+export function portsShim(sandbox: sandbay.Sandbox, context: HandleState): SandboxPorts {
+  return {
+    connect: connectPort(sandbox, context),
+  };
+}
+
+export function envShim(sandbox: sandbay.Sandbox, context: HandleState): SandboxEnv {
+  return {
+    set: setVariables(sandbox, context),
+  };
+}
+
+export function spawnShim(sandboxProcess: sandbay.SandboxProcess): SpawnHandle {
+  return {
+    pid: sandboxProcess.pid,
+    stdout: decodeChunks(sandboxProcess.stdout),
+    stderr: decodeChunks(sandboxProcess.stderr),
+    stdin: stdinShim(sandboxProcess),
+    wait: () => settle(sandboxProcess.wait({}).map(toExitCode)),
+    kill: (signal) => settle(sandboxProcess.kill({ killSignal: toSignalName(signal) })),
+  };
+}
+
+export function stdinShim(sandboxProcess: sandbay.SandboxProcess): SpawnStdin {
+  return {
+    write: (data) => settle(sandboxProcess.write({ content: data })),
+    end: () => settle(sandboxProcess.closeStdin({})),
+  };
+}

@@ -1,0 +1,93 @@
+import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
+import { createOrResume } from './create-or-resume.ts';
+import { safeName } from './safe-name.ts';
+
+type Variables = Readonly<Record<string, string>>;
+type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;
+
+/** An id that is safe stays, so that the ids in a listing work too. */
+const sandboxId = (id: string): string => (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(id) ? id : safeName(id));
+
+/**
+ * For frameworks that open a sandbox for each run, by any id, and never close it. It keeps one handle on
+ * each sandbox, and the variables that a stop makes the sandbox forget.
+ */
+export class SandboxPool {
+  readonly #provider: Provider;
+  readonly #settings: Settings;
+  readonly #kept = new Map<string, { readonly sandbox: Sandbox; env: Variables }>();
+
+  constructor(provider: Provider, settings: Settings) {
+    this.#provider = provider;
+    this.#settings = settings;
+  }
+
+  /** Opens the sandbox if it exists. */
+  create(input: Omit<ProviderCreateInput, 'ports' | 'network'>): Fallible<Sandbox> {
+    const id = input.id === undefined ? undefined : sandboxId(input.id);
+    const env = { ...this.#settings.env, ...input.env };
+    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }).andThen((opened) =>
+      this.#live(opened.id, input.signal).andThen((kept) => {
+        this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
+        return kept ? opened.close().map(() => kept) : ok(opened);
+      }),
+    );
+  }
+
+  /** Gives `undefined` for a sandbox that has lost variables which only a `create` can bring back. */
+  resume({ id: given, signal }: ProviderDestroyInput): Fallible<Sandbox | undefined> {
+    const id = sandboxId(given);
+    return safeTry(
+      async function* (this: SandboxPool) {
+        const kept = yield* this.#live(id, signal);
+        if (kept) return ok(kept);
+        const known = this.#kept.get(id)?.env;
+        const env = known ?? this.#settings.env ?? {};
+        const sandbox = yield* this.#provider.resume({ id, env, signal }).orTee(({ code }) => {
+          if (code === 'NotFound') this.#kept.delete(id);
+        });
+        if (!known && sandbox.missingEnv.length > 0) return sandbox.close().map(() => undefined);
+        this.#kept.set(id, { sandbox, env });
+        return ok(sandbox);
+      }.bind(this),
+    );
+  }
+
+  setEnv(sandbox: Sandbox, env: Variables): Fallible<void> {
+    // The first call refuses a handle whose sandbox was stopped, which the second would start again.
+    return sandbox
+      .stat({ path: '/' })
+      .andThen(() => this.#provider.resume({ id: sandbox.id, env }))
+      .andThen((second) => second.close())
+      .map(() => {
+        const kept = this.#kept.get(sandbox.id);
+        if (kept) kept.env = { ...kept.env, ...env };
+      });
+  }
+
+  /** Accepts that the sandbox is gone. */
+  destroy({ id: given, signal }: ProviderDestroyInput): Fallible<void> {
+    const id = sandboxId(given);
+    const kept = this.#kept.get(id)?.sandbox;
+    return this.#live(id, signal)
+      .andThen((live) => (live ? live.destroy({ signal }) : this.#provider.destroy({ id, signal })))
+      .orElse((error) => (error.code === 'NotFound' ? okAsync(undefined) : errAsync(error)))
+      .map(() => kept && this.forget(kept));
+  }
+
+  forget(sandbox: Sandbox): void {
+    if (this.#kept.get(sandbox.id)?.sandbox === sandbox) this.#kept.delete(sandbox.id);
+  }
+
+  /** The kept handle, if it still answers. */
+  #live(id: string, signal: AbortSignal | undefined): Fallible<Sandbox | undefined> {
+    const sandbox = this.#kept.get(id)?.sandbox;
+    if (sandbox === undefined) return okAsync(undefined);
+    return sandbox
+      .stat({ path: '/', signal })
+      .map(() => sandbox)
+      .orElse((error) => (error.code === 'Aborted' ? errAsync(error) : okAsync(undefined)));
+  }
+}

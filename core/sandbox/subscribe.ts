@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import { messageOf } from '../errors/convert.ts';
+import type { Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Sandbox, WatchEvent } from '../generated/types.ts';
+
+export interface Subscription {
+  stop(): Promise<void>;
+}
+
+type Listener = (event: WatchEvent) => void;
+
+// A listener has no way to hear of a failure, and a watch must not end unnoticed.
+function warn(path: string, error: unknown): void {
+  if (SandboxError.isInstance(error) && error.code === 'Closed') return;
+  process.emitWarning(`Watching ${path}: ${messageOf(error)}`, { type: 'SandbayWarning', code: 'SANDBAY_WATCH' });
+}
+
+async function deliver(reader: ReadableStreamDefaultReader<WatchEvent>, top: string, listen: Listener): Promise<void> {
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    try {
+      listen({ type: next.value.type, path: posix.relative(top, next.value.path) });
+    } catch (error) {
+      warn(top, error);
+    }
+  }
+}
+
+/** Calls back for each change under a path. The events' paths are relative to it. */
+export const subscribe = (sandbox: Sandbox, path: string, listen: Listener): Fallible<Subscription> =>
+  sandbox.watch({ path, recursive: true }).map((events) => {
+    const top = posix.resolve(sandbox.root, path);
+    const reader = events.getReader();
+    deliver(reader, top, listen).catch((error) => warn(top, error));
+    return { stop: () => reader.cancel().catch(() => {}) };
+  });
