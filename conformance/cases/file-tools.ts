@@ -26,7 +26,12 @@ export const fileTools: readonly Case[] = [
       await must(t.sandbox.copy({ from: t.path('a/y'), to: t.path('b/y'), overwrite: false }));
       await t.prints('cat b/y', 'old\n');
       await must(t.sandbox.copy({ from: t.path('a/y'), to: t.path('b/y') }));
-      await t.prints('cat b/y', 'new\n');
+      await t.prints('cat b/y; ln -s . here', 'new\n');
+      const onLink = { from: t.path('here'), to: t.path('b/link'), recursive: true };
+      await must(t.sandbox.copy({ ...onLink, overwrite: false }));
+      await t.sh('test -f b/link');
+      await must(t.sandbox.copy(onLink));
+      await t.sh('test -h b/link && test -d b/link');
     },
   },
   {

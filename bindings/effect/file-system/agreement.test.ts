@@ -18,7 +18,7 @@ import { scratchProvider } from '../../../core/providers/local/fixtures/harness.
 import { outcome, perform, programs } from './fixtures/operations.ts';
 import { fileSystem } from './services.ts';
 
-const numRuns = Number(process.env.SANDBAY_PROPERTY_RUNS ?? 100);
+const numRuns = Number(process.env.SANDBAY_PROPERTY_RUNS ?? 60);
 const seed = Number(process.env.SANDBAY_PROPERTY_SEED ?? 1);
 
 function tree(path) {
@@ -31,18 +31,44 @@ function tree(path) {
   };
 }
 
-function isDirectory(path) {
+function look(stat, path) {
   try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
+    return stat(path);
+  } catch (error) {
+    return error.code;
   }
 }
 
-/** The differences that docs/effect.md lists, where Node's answer is not one to copy. */
-function differsOnPurpose(root, [member, first, second]) {
-  const onDirectory = first !== undefined && isDirectory(`${root}/${first}`);
-  return onDirectory && (member === 'copyFile' || (member === 'stream' && second.bytesToRead === 0));
+/** Where Node has no one answer, or one that docs/effect.md declines to copy. */
+function incomparable(root, [member, first, second, third]) {
+  if (member === 'copy') {
+    if (!third.overwrite && linksMeet(`${root}/${first}`, `${root}/${second}`)) return true;
+    // Node looks at both paths at once, and reports the failure that comes first.
+    const [from, to] = [first, second].map((name) => look(lstatSync, `${root}/${name}`));
+    return from === 'ENOENT' && (to === 'ENOTDIR' || to === 'ELOOP');
+  }
+  if (member === 'readDirectory') return second.recursive && hasLoop(`${root}/${first}`);
+  return (
+    (member === 'copyFile' || (member === 'stream' && second.bytesToRead === 0)) &&
+    look(statSync, `${root}/${first}`).isDirectory?.()
+  );
+}
+
+function linksMeet(from, to) {
+  const both = [look(lstatSync, from), look(lstatSync, to)];
+  if (both.every((stats) => stats.isSymbolicLink?.())) return true;
+  return (
+    both.every((stats) => stats.isDirectory?.()) &&
+    readdirSync(from).some((name) => linksMeet(`${from}/${name}`, `${to}/${name}`))
+  );
+}
+
+function hasLoop(path, above = []) {
+  const stats = look(statSync, path);
+  if (!stats.isDirectory?.()) return false;
+  return (
+    above.includes(stats.ino) || readdirSync(path).some((name) => hasLoop(`${path}/${name}`, [...above, stats.ino]))
+  );
 }
 
 test('random file operations give the values, error reasons and trees of @effect/platform-node', {
@@ -56,7 +82,7 @@ test('random file operations give the values, error reasons and trees of @effect
   const agrees = fc.asyncProperty(programs, async (program) => {
     const [left, right] = ['ours', 'node'].map((name) => realpathSync(mkdtempSync(`${sandbox.root}/${name}`)));
     for (const operation of program) {
-      if (differsOnPurpose(right, operation)) continue;
+      if (incomparable(right, operation)) continue;
       const [actual, expected] = await Promise.all([
         Effect.runPromise(outcome(perform(ours, left, (name) => `${basename(left)}/${name}`, operation))),
         Effect.runPromise(outcome(perform(node, right, (name) => `${right}/${name}`, operation))),

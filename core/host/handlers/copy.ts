@@ -1,4 +1,5 @@
-import { constants, copyFile, cp, stat, utimes } from 'node:fs/promises';
+import { constants, copyFile, cp, lstat, readlink, realpath, stat, symlink, unlink, utimes } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import type { ErrorCode } from '../../../spec/errors.ts';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
@@ -10,10 +11,31 @@ const refusals = new Map<string | undefined, [ErrorCode, string]>([
   ['ERR_FS_CP_EINVAL', ['InvalidInput', 'the destination is the source, or lies within it']],
 ]);
 
+/**
+ * Copies a link onto another link, and tells whether that was the case. `cp` would judge the target from
+ * the host's working directory, and replace the link even when told not to overwrite.
+ */
+async function linkOverLink(from: string, to: string, overwrite: boolean): Promise<boolean> {
+  const old = await lstat(to, { bigint: true }).catch(() => undefined);
+  if (!old?.isSymbolicLink()) return false;
+  const source = await lstat(from, { bigint: true });
+  if (!source.isSymbolicLink() || (source.ino === old.ino && source.dev === old.dev)) return false;
+  if (!overwrite) return true;
+  const target = await readlink(from);
+  // `to` may lead through the very link that it names.
+  const place = `${await realpath(dirname(to))}/${basename(to)}`;
+  await unlink(place);
+  await symlink(target, place);
+  return true;
+}
+
 async function copyTree(from: string, to: string, input: CopyInput): Promise<void> {
   const { overwrite: force = true, preserveTimestamps = false, signal } = input;
+  // When both paths are bad, `cp` reports whichever it hears of first.
+  await lstat(from);
   // `cp` takes no signal, but asks this before each entry.
-  const filter = (): boolean => !signal?.aborted;
+  const filter = async (source: string, copied: string): Promise<boolean> =>
+    !signal?.aborted && !(await linkOverLink(source, copied, force));
   await cp(from, to, { recursive: true, verbatimSymlinks: true, force, preserveTimestamps, filter }).catch((error) => {
     const errno = errnoOf(error);
     const refusal = refusals.get(errno);
