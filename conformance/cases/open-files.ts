@@ -19,7 +19,6 @@ export const openFiles: readonly Case[] = [
     async run(t) {
       await t.sh('printf abcdef > file');
       const file = await must(t.sandbox.openFile({ path: t.path('file'), flag: 'r+' }));
-      t.defer(() => file.close());
       sameBytes('The first read', await must(file.read({ length: 2 })), Buffer.from('ab'));
       await must(file.write({ content: Buffer.from('XY') }));
       await must(file.sync());
