@@ -40,9 +40,9 @@ function look(stat, path) {
 }
 
 /** Where Node has no one answer, or one that docs/effect.md declines to copy. */
-function incomparable(root, [member, first, second, third]) {
+function incomparable(root, [member, first, second]) {
   if (member === 'copy') {
-    if (!third.overwrite && linksMeet(`${root}/${first}`, `${root}/${second}`)) return true;
+    if (linksMeet(`${root}/${first}`, `${root}/${second}`)) return true;
     // Node looks at both paths at once, and reports the failure that comes first.
     const [from, to] = [first, second].map((name) => look(lstatSync, `${root}/${name}`));
     return from === 'ENOENT' && (to === 'ENOTDIR' || to === 'ELOOP');
