@@ -1,4 +1,5 @@
 // What the adapters that present a framework to the suite have in common.
+import { setTimeout as delay } from 'node:timers/promises';
 import { okAsync, ResultAsync } from 'neverthrow';
 import {
   type Content,
@@ -13,7 +14,6 @@ import {
 } from '../../core/index.ts';
 import { show } from './assert.ts';
 import { partly } from './partly.ts';
-import { allBytes } from './streams.ts';
 
 export type Fallible<T> = ResultAsync<T, SandboxError>;
 
@@ -65,12 +65,32 @@ export function waitWithin({ wait, kill }: Waiting, timeoutMs: number | undefine
   return () => exit;
 }
 
+/** How long output may be silent after an exit before it counts as held open by a background job. */
+const silenceMs = 750;
+
+/** Starts to read. The function that it gives is for after the exit, and gives the text so far. */
+function collect(output: ReadableStream<Uint8Array>): () => Promise<string> {
+  const chunks: Uint8Array[] = [];
+  const ended = output.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+  ended.catch(() => {});
+  return async () => {
+    for (let before = -1; before !== chunks.length; ) {
+      before = chunks.length;
+      await Promise.race([ended, delay(silenceMs)]);
+    }
+    return String(Buffer.concat(chunks));
+  };
+}
+
 /** For options that a framework's own exec lacks, and its spawn can give. */
 export const execBySpawn = (spawn: Sandbox['spawn'], input: SpawnInput): Fallible<ExecResult> =>
   spawn(input).andThen((child) => {
-    const textOf = (output: ReadableStream<Uint8Array>): Fallible<string> =>
-      calling(() => allBytes(output), input.signal).map(String);
-    return ResultAsync.combine([child.wait(), textOf(child.stdout), textOf(child.stderr)]).map(
-      ([exit, stdout, stderr]) => partly<ExecResult>('ExecResult', { ...exit, stdout, stderr }),
-    );
+    const texts = [collect(child.stdout), collect(child.stderr)];
+    return child
+      .wait()
+      .andThen((exit) =>
+        calling(() => Promise.all(texts.map((text) => text())), input.signal).map(([stdout, stderr]) =>
+          partly<ExecResult>('ExecResult', { ...exit, stdout, stderr }),
+        ),
+      );
   });
