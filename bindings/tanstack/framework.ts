@@ -10,6 +10,8 @@ export type {
   SpawnHandle,
 } from '@tanstack/ai-sandbox';
 
+export type { WorkspaceBackend } from './backend/contract.ts';
+
 export type SpawnStdin = SpawnHandle['stdin'];
 
 // Releases after 0.2.4 add `lstat` and `killableProcesses`.

@@ -1,4 +1,5 @@
 import type { Binding, CallRow, HandwrittenRow } from '../../codegen/bindings/mapping.ts';
+import { backendShim } from './backend/mapping.ts';
 
 const path = { path: { to: 'path', via: 'toPath' } };
 const command: CallRow['input'] = {
@@ -14,9 +15,10 @@ const noSnapshots = { unsupported: 'No provider takes snapshots.' };
 export const tanstack: Binding = {
   name: 'tanstack',
   framework: './framework.ts',
-  modules: ['./runtime.ts', './provider.ts', './handle.ts', './files.ts', './git.ts'],
+  modules: ['./runtime.ts', './provider.ts', './handle.ts', './files.ts', './git.ts', './backend/members.ts'],
   run: 'settle',
   adapters: {
+    backendShim,
     providerShim: {
       from: 'Provider',
       to: 'SandboxProvider',
@@ -133,11 +135,9 @@ export const tanstack: Binding = {
     '`withToolTunnel` opens one for the app’s tools.': ['Sandbox.reverseTunnel', 'Tunnel'],
     'TanStack has no such file call.': [
       'Sandbox.readStream',
-      'Sandbox.readLines',
       'Sandbox.symlink',
       'Sandbox.hardLink',
       'Sandbox.readLink',
-      'Sandbox.realpath',
       'Sandbox.setAttributes',
       'Sandbox.checkAccess',
       'Sandbox.makeTemporary',
@@ -145,7 +145,7 @@ export const tanstack: Binding = {
       'Sandbox.openFile',
       'SandboxFile',
     ],
-    'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses', 'Sandbox.killProcess'],
+    'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses'],
     'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],
     'A handle has no say over the network; the provider’s `network` option has.': [
       'Sandbox.setNetworkPolicy',

@@ -11,6 +11,7 @@ import type {
   SandboxProvider,
   SpawnHandle,
   SpawnStdin,
+  WorkspaceBackend,
 } from './framework.ts';
 import {
   type HandleState,
@@ -22,6 +23,17 @@ import {
   setVariables,
   toCapabilities,
 } from './handle.ts';
+import {
+  type Jobs,
+  backendBinding,
+  backendClose,
+  backendExec,
+  backendRealpath,
+  backendSpawn,
+  toBackendEntries,
+  toBackendPage,
+  toBackendStat,
+} from './backend/members.ts';
 import { type ProviderState, createHandle, destroyById, providerCapabilities, resumeHandle } from './provider.ts';
 import {
   decodeChunks,
@@ -39,6 +51,30 @@ import {
 } from './runtime.ts';
 import { fsList, fsWatch, fsWrite } from './files.ts';
 import { gitAdd, gitBranch, gitClone, gitCommit, gitPull, gitPush, gitStatus } from './git.ts';
+
+export function backendShim(sandbox: sandbay.Sandbox, context: Jobs): WorkspaceBackend {
+  return {
+    shell: 'sh',
+    root: sandbox.root,
+    readFile: (path, options) => settle(sandbox.readFile({ path, signal: options?.signal })),
+    readLines: (path, options) =>
+      settle(
+        sandbox
+          .readLines({ path, signal: options.signal, offset: options.offset, limit: options.limit })
+          .map(toBackendPage),
+      ),
+    writeFile: (path, data, options) => settle(sandbox.writeFile({ path, signal: options?.signal, content: data })),
+    remove: (path, options) => settle(sandbox.remove({ path, signal: options?.signal })),
+    stat: (path, options) => settleOrUndefined(sandbox.stat({ path, signal: options?.signal }).map(toBackendStat)),
+    realpath: backendRealpath(sandbox, context),
+    readdir: (path, options) => settle(sandbox.listDirectory({ path, signal: options?.signal }).map(toBackendEntries)),
+    exec: backendExec(sandbox, context),
+    spawn: backendSpawn(sandbox, context),
+    killJob: (jobId) => settle(sandbox.killProcess({ id: jobId })),
+    binding: backendBinding(sandbox, context),
+    close: backendClose(sandbox, context),
+  };
+}
 
 export function providerShim(provider: sandbay.Provider, context: ProviderState): SandboxProvider {
   return {

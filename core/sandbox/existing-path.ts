@@ -2,12 +2,9 @@ import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { RealpathInput, Sandbox } from '../generated/types.ts';
+import { whenMissing } from '../workspace/record.ts';
 
-/** Gives `undefined` when nothing is at the path that a call was about. */
-export const ifPresent = <T>(result: Fallible<T>): Fallible<T | undefined> =>
-  result.orElse((error) =>
-    error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(undefined) : errAsync(error),
-  );
+const ifPresent = <T>(result: Fallible<T>): Fallible<T | undefined> => result.orElse(whenMissing(undefined));
 
 /** A dangling link fails: taken for a free path, a write through it could land anywhere. */
 export function realpathIfPresent(sandbox: Sandbox, input: RealpathInput): Fallible<string | undefined> {

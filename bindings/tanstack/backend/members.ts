@@ -1,0 +1,53 @@
+import type { DirectoryEntry, FileStat, LinePage, Sandbox } from '../../../core/index.ts';
+import type { Jobs } from '../../../core/jobs/jobs.ts';
+import { realpathIfPresent } from '../../../core/sandbox/existing-path.ts';
+import { providerName, settle } from '../runtime.ts';
+import type { BackendEntry, BackendPage, BackendStat, WorkspaceBackend } from './contract.ts';
+
+export type { Jobs };
+
+type Member<Name extends keyof WorkspaceBackend> = (sandbox: Sandbox, jobs: Jobs) => WorkspaceBackend[Name];
+
+const fileOrDir = (type: FileStat['type']): BackendStat['type'] => (type === 'directory' ? 'dir' : 'file');
+
+export const toBackendStat = ({ type, size, mtimeMs }: FileStat): BackendStat => ({
+  type: fileOrDir(type),
+  size,
+  mtimeMs,
+});
+
+export const toBackendEntries = (entries: readonly DirectoryEntry[]): BackendEntry[] =>
+  entries.map(({ name, type }) => ({ name, type: type === 'symlink' ? 'link' : fileOrDir(type) }));
+
+/** To TanStack, an empty file has one empty line. */
+export const toBackendPage = ({ head, size, lines, total }: LinePage): BackendPage =>
+  total === 0 ? { head, size, lines: [''], total: 1 } : { head, size, lines: [...lines], total };
+
+export const backendRealpath: Member<'realpath'> = (sandbox) => (path, options) =>
+  settle(realpathIfPresent(sandbox, { path, signal: options?.signal }));
+
+export const backendExec: Member<'exec'> =
+  (_sandbox, jobs) =>
+  (command, { cwd, env, timeoutMs, signal, onStart } = {}) =>
+    settle(jobs.run({ command, cwd, env, signal, timeoutMs: timeoutMs === 0 ? undefined : timeoutMs }, onStart));
+
+export const backendSpawn: Member<'spawn'> =
+  (_sandbox, jobs) =>
+  (command, { cwd, env, onOutput } = {}) => {
+    const job = jobs.background({ command, cwd, env }, onOutput);
+    return {
+      jobId: job.id,
+      wait: async () => ({ exitCode: await job.exitCode }),
+      kill: () => void job.kill(),
+      output: job.output,
+    };
+  };
+
+export const backendBinding: Member<'binding'> = (sandbox) => () => ({
+  kind: 'sandbox',
+  provider: providerName(sandbox.provider),
+  sandboxId: sandbox.id,
+});
+
+export const backendClose: Member<'close'> = (_sandbox, jobs) => (input) =>
+  settle(input.reason === 'moved' ? jobs.releaseAll() : jobs.killAll());
