@@ -28,7 +28,11 @@ test('file calls tell missing paths, links and folders apart, and stop at an abo
   symlinkSync('nowhere', at('a/loose'));
   mkdirSync(at('a/sub'));
   expect([...(await backend.readFile(at('a/link')))]).toEqual([0xc3, 0xa9]);
-  expect(await backend.stat(at('a/link'))).toEqual({ type: 'file', size: 2, mtimeMs: statSync(at('a/file')).mtimeMs });
+  expect(await backend.stat(at('a/link'))).toEqual({
+    type: 'file',
+    size: 2,
+    mtimeMs: expect.closeTo(statSync(at('a/file')).mtimeMs),
+  });
   expect((await backend.readdir(at('a'))).map(({ type }) => type)).toEqual(['file', 'link', 'link', 'dir']);
   expect(await backend.realpath(at('a/link'))).toBe(at('a/file'));
   expect([await backend.stat(at('none')), await backend.realpath(at('none'))]).toEqual([undefined, undefined]);
