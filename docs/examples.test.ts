@@ -33,6 +33,10 @@ afterAll(() => {
   for (const directory of [sources, scratch]) rmSync(directory, { recursive: true, force: true });
 });
 
+// From 24 on Node runs the examples as they are, and starts much sooner for it.
+const node =
+  Number.parseInt(process.versions.node, 10) >= 24 ? ['node'] : ['node', '--import', import.meta.resolve('tsx')];
+
 async function userMachine() {
   const home = mkdtempSync(join(scratch, 'home-'));
   const cwd = join(home, 'project');
@@ -46,8 +50,8 @@ async function userMachine() {
 }
 
 async function removeSandboxes(run) {
-  const { stdout } = await run`sandbay ls --json`;
-  for (const { id } of JSON.parse(stdout)) await run`sandbay rm --force ${id}`;
+  const ids = JSON.parse((await run`sandbay ls --json`).stdout).map(({ id }) => id);
+  if (ids.length > 0) await run`sandbay rm --force ${ids}`;
 }
 
 describe('the examples in the docs', () => {
@@ -60,7 +64,7 @@ describe('the examples in the docs', () => {
 
   test.for(examples.filter(({ runs }) => runs))('$name runs', async ({ language, file }) => {
     const run = await userMachine();
-    const argv = language === 'ts' ? ['node', '--import', import.meta.resolve('tsx'), file] : ['sh', '-e', file];
+    const argv = language === 'ts' ? [...node, file] : ['sh', '-e', file];
     const { exitCode, all } = await run({ reject: false, all: true })`${argv}`;
     await removeSandboxes(run);
     expect(exitCode, all).toBe(0);

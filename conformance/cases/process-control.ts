@@ -1,5 +1,5 @@
 import type { Case } from '../case.ts';
-import { equal, has, must } from '../support/assert.ts';
+import { equal, eventually, has, must } from '../support/assert.ts';
 import { sleeper } from '../support/inside.ts';
 import { readLines } from '../support/streams.ts';
 
@@ -43,7 +43,7 @@ export const processControl: readonly Case[] = [
       await must(tied.setDetached({ detached: true }));
       await must(tied.setDetached({ detached: false }));
       await must(first.sandbox.close());
-      await t.gone(tiedJob);
+      await eventually(() => t.gone(tiedJob));
       await t.alive(freedJob);
     },
   },
