@@ -1,4 +1,4 @@
 export { type HarnessProviderOptions, type HarnessTemplate, toHarnessProvider } from './provider.ts';
-export { toHarnessSession } from './session.ts';
+export { type ForkableSession, toHarnessSession } from './session.ts';
 export type { HarnessCheckout } from './shim.generated.ts';
 export { createWorkspace, type HarnessWorkspace, withWorkspace } from './workspace.ts';

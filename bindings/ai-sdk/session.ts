@@ -1,5 +1,6 @@
 import type { Sandbox } from '../../core/index.ts';
 import { readText, writeText } from '../../core/sandbox/text-files.ts';
+import { sharedView } from '../../core/sandbox/view.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
 import { settle, settleOrNull } from './runtime.ts';
 import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';
@@ -10,6 +11,13 @@ export interface SessionState {
   readonly sessionId: string | undefined;
   /** Nobody has chosen ports, so each bridge may bind a free one. */
   automaticPorts: boolean;
+  /** Called once the session is stopped or destroyed. */
+  readonly onEnd: Set<() => void>;
+}
+
+export interface ForkableSession extends NetworkSession {
+  /** A view of the same sandbox with its own ports. `release`, `stop` and `destroy` end only the view's processes. */
+  fork(options?: { readonly ports?: readonly number[] }): ForkableSession & { release(): Promise<void> };
 }
 
 const states = new WeakMap<HarnessSession, SessionState>();
@@ -22,14 +30,24 @@ function remember<Session extends HarnessSession>(session: Session, state: Sessi
   return session;
 }
 
-export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = false): NetworkSession {
+export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = false): ForkableSession {
   const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
-  const state = { sandbox, sessionId, automaticPorts };
-  return remember(sessionShim(sandbox, state), state);
+  const state = { sandbox, sessionId, automaticPorts, onEnd: new Set<() => void>() };
+  const shim = sessionShim(sandbox, state);
+  const ending = (end: () => PromiseLike<void>) => async (): Promise<void> => {
+    await end();
+    for (const listener of state.onEnd) listener();
+    state.onEnd.clear();
+  };
+  const fork: ForkableSession['fork'] = ({ ports: own } = {}) => {
+    const view = sessionFor(sharedView(sandbox, own ?? []), undefined, own !== undefined);
+    return Object.assign(view, { release: async () => view.stop() });
+  };
+  return remember(Object.assign(shim, { fork, stop: ending(shim.stop), destroy: ending(shim.destroy) }), state);
 }
 
 /** A sandbox as a session for `agent.createSession({sandboxSession})`. The harness never stops it. */
-export const toHarnessSession = (sandbox: Sandbox): NetworkSession => sessionFor(sandbox);
+export const toHarnessSession = (sandbox: Sandbox): ForkableSession => sessionFor(sandbox);
 
 export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
   const view = remember(restrictedShim(sandbox), state);

@@ -49,3 +49,30 @@ test('the core’s workspace works too', async () => {
   await withWorkspace({ harness }, createCoreWorkspace({ source })).sandboxConfig.onSession(context);
   expect(await sandboxSession.readTextFile({ path: `${context.sessionWorkDir}/file` })).toBe('old\n');
 });
+
+test('a managed session is readable while suspended, and gone once discarded', async () => {
+  const workspace = createWorkspace({ source });
+  const acquire = async () => {
+    const view = sandboxSession.fork({ ports: [] });
+    return { sandboxSession: view, suspend: view.release, close: view.release };
+  };
+  const sandboxes = workspace.sandboxes({ acquire });
+  const lease = await sandboxes.acquire('managed', { resume: false });
+  const context = { ...contextFor('elsewhere'), session: lease.sandboxSession.restricted() };
+  await workspace.onSession(context);
+  await workspace.fromSandbox(context.session).run('echo new > file');
+  await lease.suspend();
+  expect(await workspace.session('managed').changedFiles()).toMatchObject([{ path: 'file' }]);
+  await sandboxes.discard('managed');
+  expect(workspace.session('managed')).toBeUndefined();
+  expect(await sandboxSession.readTextFile({ path: `${context.sessionWorkDir}/file` })).toBeNull();
+});
+
+test('destroying a view ends its background jobs and no others', async () => {
+  const views = [sandboxSession.fork({ ports: [4001] }), sandboxSession.fork({ ports: [4002] })];
+  const jobs = await Promise.all(views.map((view) => view.run({ command: 'sleep 600 >/dev/null 2>&1 & echo $!' })));
+  await views[0].destroy();
+  const states = await Promise.all(jobs.map((job) => views[1].run({ command: `ps -o stat= -p ${job.stdout}` })));
+  expect(states.map(({ stdout }) => /^[RS]/.test(stdout.trim()))).toEqual([false, true]);
+  expect(views[1].ports).toEqual([4002]);
+});

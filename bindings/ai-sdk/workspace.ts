@@ -1,52 +1,148 @@
 import type { HarnessAgentSandboxConfig } from '@ai-sdk/harness/agent';
 import {
+  type CheckoutExecInput,
   createWorkspace as createCoreWorkspace,
+  type ExecResult,
+  type Sandbox,
   SandboxError,
   type Workspace,
   type WorkspaceOptions,
 } from '../../core/index.ts';
+import type { HarnessSession } from './framework.ts';
+import { aliasOf, type Lease, overlay, type SessionSandboxes } from './lease.ts';
 import { settle } from './runtime.ts';
 import { stateOf } from './session.ts';
 import { type HarnessCheckout, toHarnessCheckout } from './shim.generated.ts';
 
 type OnSession = NonNullable<HarnessAgentSandboxConfig['onSession']>;
+type Context = Parameters<OnSession>[0];
+type RunOptions = Pick<CheckoutExecInput, 'env' | 'timeoutMs'> & { readonly abortSignal?: AbortSignal | undefined };
+
+interface SessionCheckout extends HarnessCheckout {
+  run(command: string, options?: RunOptions): Promise<ExecResult>;
+}
+
+interface Claim<Session = HarnessSession> {
+  readonly sessionId: string;
+  readonly sandboxSession: Session;
+  /** Fail with `CheckoutLost` rather than start afresh. */
+  readonly resume?: boolean | undefined;
+}
 
 /** A workspace that speaks promises, and knows the checkouts that agents work in. */
 export interface HarnessWorkspace {
-  /** The checkout of a session that an agent of this process has started or resumed. */
-  session(sessionId: string): HarnessCheckout | undefined;
+  /** The checkout of a session that this process has started or resumed, until it is closed. */
+  session(sessionId: string): SessionCheckout | undefined;
+  /** The checkout behind the sandbox that a tool is given. */
+  fromSandbox(sandbox: HarnessSession): SessionCheckout | undefined;
+  /** Ties a sandbox to a session. Give the lease's `sandboxSession` to the agent. */
+  open<Session extends HarnessSession>(input: Claim<Session>): Lease<Session>;
+  /** The hook that `withWorkspace` installs. */
+  onSession(context: Context & { readonly harnessId?: string }): Promise<void>;
+  /** Gives each session of a session manager a lease. */
+  sandboxes<Sandboxes extends SessionSandboxes<HarnessSession>>(sandboxes: Sandboxes): Sandboxes;
 }
 
-interface Backing {
-  readonly workspace: Workspace;
-  readonly checkouts?: Map<string, HarnessCheckout>;
+async function sandboxOf(session: HarnessSession): Promise<Sandbox> {
+  const sandbox = stateOf(session)?.sandbox;
+  if (sandbox) return sandbox;
+  const message = 'A workspace needs a sandbox from Sandbay: see `toHarnessProvider` and `toHarnessSession`.';
+  throw new SandboxError('InvalidInput', message, { operation: 'withWorkspace' });
 }
 
-const backings = new WeakMap<object, Backing>();
+function adapt(core: Workspace): HarnessWorkspace {
+  const checkouts = new Map<string, SessionCheckout>();
+  const claims = new WeakMap<object, Claim>();
+  const users = new WeakMap<object, Set<string>>();
 
-/** Takes the options of `createWorkspace` from `sandbay`. */
-export function createWorkspace(options: WorkspaceOptions): HarnessWorkspace {
-  const checkouts = new Map<string, HarnessCheckout>();
-  const workspace = { session: (sessionId: string) => checkouts.get(sessionId) };
-  backings.set(workspace, { workspace: createCoreWorkspace(options), checkouts });
+  async function remove({ sessionId, sandboxSession }: Claim): Promise<void> {
+    try {
+      const sandbox = await sandboxOf(sandboxSession);
+      await settle(core.open({ sessionId, sandbox, resume: true }).andThen((checkout) => checkout.close()));
+    } catch (error) {
+      if (!SandboxError.isInstance(error) || error.code !== 'CheckoutLost') throw error;
+    }
+  }
+
+  const workspace: HarnessWorkspace = {
+    session: (sessionId) => checkouts.get(sessionId),
+
+    fromSandbox: (session) => {
+      const [only, another] = users.get(stateOf(session) ?? session) ?? [];
+      const sessionId = claims.get(session)?.sessionId ?? (another === undefined ? only : undefined);
+      return sessionId === undefined ? undefined : checkouts.get(sessionId);
+    },
+
+    open: (claim) => {
+      let closed = false;
+      return {
+        sandboxSession: aliasOf(claim.sandboxSession, (alias) => claims.set(alias, claim)),
+        suspend: async () => checkouts.get(claim.sessionId)?.suspend(),
+        close: async () => {
+          if (closed) return;
+          const checkout = checkouts.get(claim.sessionId);
+          checkouts.delete(claim.sessionId);
+          await (checkout?.close() ?? remove(claim));
+          closed = true;
+        },
+      };
+    },
+
+    onSession: async ({ session, sessionWorkDir: directory, abortSignal: signal, harnessId }) => {
+      const claim = claims.get(session);
+      const state = stateOf(session);
+      const sandbox = await sandboxOf(claim?.sandboxSession ?? session);
+      // The hook is not told the session's id, but its directory is named after it unless `workDir` is set.
+      const sessionId = claim?.sessionId ?? state?.sessionId ?? directory.replace(`${sandbox.root}/${harnessId}-`, '');
+      const opened = await settle(core.open({ sessionId, sandbox, directory, signal, resume: claim?.resume }));
+      const mirror = toHarnessCheckout(opened);
+      const sharing = users.get(state ?? session) ?? new Set();
+      const forget = (): void => {
+        if (checkouts.get(sessionId) !== checkout) return;
+        checkouts.delete(sessionId);
+        sharing.delete(sessionId);
+        state?.onEnd.delete(forget);
+      };
+      const checkout: SessionCheckout = {
+        ...mirror,
+        run: (command, { abortSignal, ...options } = {}) => mirror.exec({ ...options, command, signal: abortSignal }),
+        close: (input) => mirror.close(input).then(forget),
+      };
+      checkouts.set(sessionId, checkout);
+      users.set(state ?? session, sharing.add(sessionId));
+      state?.onEnd.add(forget);
+    },
+
+    sandboxes: (inner) => {
+      const wrapped: SessionSandboxes<HarnessSession> = {
+        acquire: async (sessionId, options) => {
+          const held = await inner.acquire(sessionId, options);
+          const lease = workspace.open({ sessionId, sandboxSession: held.sandboxSession, resume: options?.resume });
+          return {
+            sandboxSession: lease.sandboxSession,
+            suspend: () => Promise.resolve(lease.suspend()).finally(() => held.suspend()),
+            close: () => Promise.resolve(lease.close()).finally(() => held.close()),
+          };
+        },
+        discard: async (sessionId) => {
+          checkouts.delete(sessionId);
+          try {
+            // A sandbox of the session's own takes the checkout with it.
+            if ('ownSandboxes' in inner && inner.ownSandboxes) return;
+            await (await wrapped.acquire(sessionId, { resume: true })).close();
+          } finally {
+            await inner.discard?.(sessionId);
+          }
+        },
+      };
+      return overlay(inner, { ...wrapped });
+    },
+  };
   return workspace;
 }
 
-function checkOut(given: Workspace | HarnessWorkspace, harnessId: string): OnSession {
-  const backing: Backing | undefined = 'open' in given ? { workspace: given } : backings.get(given);
-  return async ({ session, sessionWorkDir: directory, abortSignal: signal }) => {
-    const state = stateOf(session);
-    if (state === undefined || backing === undefined) {
-      const message =
-        '`withWorkspace` needs a workspace and a sandbox from Sandbay: see `toHarnessProvider` and `toHarnessSession`.';
-      throw new SandboxError('InvalidInput', message, { operation: 'withWorkspace' });
-    }
-    // The hook is not told the session's id, but its directory is named after it unless `workDir` is set.
-    const { sandbox, sessionId = directory.replace(`${sandbox.root}/${harnessId}-`, '') } = state;
-    const checkout = await settle(backing.workspace.open({ sessionId, sandbox, directory, signal }));
-    backing.checkouts?.set(sessionId, toHarnessCheckout(checkout));
-  };
-}
+/** Takes the options of `createWorkspace` from `sandbay`. */
+export const createWorkspace = (options: WorkspaceOptions): HarnessWorkspace => adapt(createCoreWorkspace(options));
 
 interface AgentSettings {
   readonly harness: { readonly harnessId: string };
@@ -59,10 +155,11 @@ export function withWorkspace<Settings extends AgentSettings>(
   settings: Settings,
   workspace: Workspace | HarnessWorkspace,
 ): Settings {
-  const first = checkOut(workspace, settings.harness.harnessId);
   const second = settings.sandboxConfig?.onSession ?? settings.onSandboxSession;
   const onSession: OnSession = async (context) => {
-    await first(context);
+    // Nobody can ask the core's workspace for a checkout, so none is kept.
+    const first = 'onSession' in workspace ? workspace : adapt(workspace);
+    await first.onSession({ ...context, harnessId: settings.harness.harnessId });
     await second?.(context);
   };
   return { ...settings, sandboxConfig: { ...settings.sandboxConfig, onSession } };
