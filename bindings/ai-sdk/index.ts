@@ -1,3 +1,4 @@
+export { fromHarnessSession } from './foreign.ts';
 export { type HarnessProviderOptions, type HarnessTemplate, toHarnessProvider } from './provider.ts';
 export { type ForkableSession, toHarnessSession } from './session.ts';
 export type { HarnessCheckout } from './shim.generated.ts';

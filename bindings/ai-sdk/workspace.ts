@@ -3,11 +3,11 @@ import {
   type CheckoutExecInput,
   createWorkspace as createCoreWorkspace,
   type ExecResult,
-  type Sandbox,
   SandboxError,
   type Workspace,
   type WorkspaceOptions,
 } from '../../core/index.ts';
+import { fromHarnessSession } from './foreign.ts';
 import type { HarnessSession } from './framework.ts';
 import { aliasOf, type Lease, overlay, type SessionSandboxes } from './lease.ts';
 import { settle } from './runtime.ts';
@@ -43,13 +43,6 @@ export interface HarnessWorkspace {
   sandboxes<Sandboxes extends SessionSandboxes<HarnessSession>>(sandboxes: Sandboxes): Sandboxes;
 }
 
-async function sandboxOf(session: HarnessSession): Promise<Sandbox> {
-  const sandbox = stateOf(session)?.sandbox;
-  if (sandbox) return sandbox;
-  const message = 'A workspace needs a sandbox from Sandbay: see `toHarnessProvider` and `toHarnessSession`.';
-  throw new SandboxError('InvalidInput', message, { operation: 'withWorkspace' });
-}
-
 function adapt(core: Workspace): HarnessWorkspace {
   const checkouts = new Map<string, SessionCheckout>();
   const claims = new WeakMap<object, Claim>();
@@ -57,7 +50,7 @@ function adapt(core: Workspace): HarnessWorkspace {
 
   async function remove({ sessionId, sandboxSession }: Claim): Promise<void> {
     try {
-      const sandbox = await sandboxOf(sandboxSession);
+      const sandbox = await fromHarnessSession(sandboxSession);
       await settle(core.open({ sessionId, sandbox, resume: true }).andThen((checkout) => checkout.close()));
     } catch (error) {
       if (!SandboxError.isInstance(error) || error.code !== 'CheckoutLost') throw error;
@@ -91,7 +84,7 @@ function adapt(core: Workspace): HarnessWorkspace {
     onSession: async ({ session, sessionWorkDir: directory, abortSignal: signal, harnessId }) => {
       const claim = claims.get(session);
       const state = stateOf(session);
-      const sandbox = await sandboxOf(claim?.sandboxSession ?? session);
+      const sandbox = await fromHarnessSession(claim?.sandboxSession ?? session);
       // The hook is not told the session's id, but its directory is named after it unless `workDir` is set.
       const sessionId = claim?.sessionId ?? state?.sessionId ?? directory.replace(`${sandbox.root}/${harnessId}-`, '');
       const opened = await settle(core.open({ sessionId, sandbox, directory, signal, resume: claim?.resume }));
