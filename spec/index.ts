@@ -7,6 +7,7 @@ import { sandboxProcess } from './operations/processes.ts';
 import { provider, providerConstructors, SandboxRecord } from './provider.ts';
 import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
+import { sourceConstructors } from './sources.ts';
 import { wireMessages } from './wire.ts';
 import { checkout, SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
 
@@ -23,7 +24,7 @@ export interface Spec {
 }
 
 export const spec: Spec = {
-  constructors: { ...providerConstructors, ...workspaceConstructors },
+  constructors: { ...providerConstructors, ...workspaceConstructors, ...sourceConstructors },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout],
   machine,
   stored: [SandboxRecord, SessionRecord],

@@ -40,17 +40,6 @@ export const workspaceConstructors: Record<string, Constructor> = {
       }),
     ),
   },
-  hostRepository: {
-    description: 'A git repository on the caller’s machine, as a source. It is only read.',
-    options: named(
-      'HostRepositoryOptions',
-      'The options of `hostRepository`.',
-      shape({
-        path: field(Path, 'The repository, or any directory in it.'),
-        ref: optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.'),
-      }),
-    ),
-  },
 };
 
 const sessionId = field(Name, 'Names the session. Any text will do.');
