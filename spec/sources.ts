@@ -1,8 +1,12 @@
 import Type from 'typebox';
-import { type Constructor, field, named, optional, shape } from './schema.ts';
-import { Path } from './values.ts';
+import { type Constructor, callback, field, named, type Operation, optional, secret, shape } from './schema.ts';
+import { Name, Path } from './values.ts';
 
 const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
+const Url = secret(Type.String({ pattern: '^[^-\\0\\r\\n][^\\0\\r\\n]*$', expected: 'the URL of a git repository' }));
+
+const ref = optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.');
+const lfs = optional(Type.Enum(['refuse', 'pointers']), 'What to do about files in Git LFS. Default: `refuse`.');
 
 export const sourceConstructors: Record<string, Constructor> = {
   hostRepository: {
@@ -10,10 +14,79 @@ export const sourceConstructors: Record<string, Constructor> = {
     options: named(
       'HostRepositoryOptions',
       'The options of `hostRepository`.',
+      shape({ path: field(Path, 'The repository, or any directory in it.'), ref, lfs }),
+    ),
+  },
+  workingTree: {
+    description: 'A project on the caller’s machine as it is now, with its uncommitted changes. It is only read.',
+    options: named(
+      'WorkingTreeOptions',
+      'The options of `workingTree`.',
       shape({
-        path: field(Path, 'The repository, or any directory in it.'),
-        ref: optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.'),
+        path: field(Path, 'The repository, any directory in it, or a plain folder.'),
+        include: optional(Type.Array(Path), 'Files, folders or globs to copy as local files, relative to `path`.'),
+        lfs,
       }),
     ),
   },
+  gitRepository: {
+    description: 'A repository on a git server, as a source. Its credentials never enter the sandbox.',
+    options: named(
+      'GitRepositoryOptions',
+      'The options of `gitRepository`.',
+      shape({
+        url: field(Url, 'An HTTP(S), SSH or file URL.'),
+        ref,
+        credentials: optional(
+          secret(callback('() => { token: string } | PromiseLike<{ token: string }>')),
+          'Gives a token for HTTP(S), at each fetch and push. Default: what the caller’s git would use.',
+        ),
+        username: optional(Line, 'Goes with the token. Default: the one in the URL, or else `x-access-token`.'),
+        fetch: optional(Type.Enum(['caller', 'sandbox']), 'Which side talks to the server. Default: `caller`.'),
+        lfs,
+      }),
+    ),
+  },
+  sandboxRepository: {
+    description: 'A git repository that is already in the sandbox, as a source. It is only read.',
+    options: named(
+      'SandboxRepositoryOptions',
+      'The options of `sandboxRepository`.',
+      shape({ path: field(Path, 'The repository, absolute or relative to the sandbox’s `root`.'), ref, lfs }),
+    ),
+  },
+  defineSource: {
+    description: 'A source of your own.',
+    options: named(
+      'SourceDefinition',
+      'The options of `defineSource`.',
+      shape({
+        name: field(Name, 'Sources of one name share their copy in a sandbox.'),
+        fetch: field(
+          callback(
+            '(input: { sandbox: Sandbox; gitDirectory: string; ref: string; signal: AbortSignal | undefined }) => PromiseLike<unknown>',
+          ),
+          'Points `ref`, in the bare repository `gitDirectory` in the sandbox, at the commit to check out.',
+        ),
+        lfs,
+      }),
+    ),
+  },
+};
+
+export const publish: Operation = {
+  description: 'Commits the patch and pushes it, from the caller’s side and as the caller. It never forces.',
+  kind: 'call',
+  input: {
+    branch: field(Line, 'A new branch, one that this session published, or one that has not moved past `base`.'),
+    message: field(Name, 'The commit message.'),
+    remote: optional(Url, 'For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`.'),
+    uncommitted: optional(Type.Boolean(), 'With `workingTree`: also publish the changes that it started with.'),
+  },
+  output: named(
+    'Published',
+    'What `publish` pushed.',
+    shape({ branch: field(Type.String(), 'The branch.'), commit: field(Type.String(), 'The commit at its tip.') }),
+  ),
+  errors: ['NotFound', 'AlreadyExists', 'Authentication', 'WorkspaceFailed', 'CheckoutLost'],
 };

@@ -9,8 +9,11 @@ export interface Flag {
 }
 
 export const flags = {
-  repo: { type: 'string', value: '<path>', help: 'The repository. Default: the current directory.' },
+  repo: { type: 'string', value: '<path|url>', help: 'The repository. Default: the current directory.' },
   ref: { type: 'string', value: '<ref>', help: 'The branch, tag or commit to start from. Default: HEAD.' },
+  dirty: { type: 'boolean', help: 'Start from the files as they are now, with uncommitted changes.' },
+  include: { type: 'string', value: '<path>', help: 'With --dirty, also copy this ignored file. Can be repeated.' },
+  'lfs-pointers': { type: 'boolean', help: 'Accept pointers in place of the files in Git LFS.' },
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
   id: { type: 'string', value: '<id>', help: 'The new sandbox’s id. Default: a UUID.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },

@@ -3,6 +3,7 @@ import { err, ok } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, ExecResult, Sandbox } from '../generated/types.ts';
+import { refused } from './remote.ts';
 
 export interface GitCall extends Pick<ExecInput, 'cwd' | 'env' | 'stdin' | 'signal'> {
   /** Completes "Cannot …". */
@@ -11,8 +12,6 @@ export interface GitCall extends Pick<ExecInput, 'cwd' | 'env' | 'stdin' | 'sign
   /** Kept out of the error. */
   readonly secret?: string | undefined;
 }
-
-const refused = /Authentication failed|could not read (Username|Password)|returned error: 40[13]|\(publickey/;
 
 function failure(sandbox: Sandbox, { action, secret }: GitCall, result: ExecResult): SandboxError {
   // `git commit` says on stdout that there is nothing to commit.

@@ -1,9 +1,10 @@
-import { createWorkspace, hostRepository } from '../../../core/index.ts';
+import { createWorkspace } from '../../../core/index.ts';
 import { runForPatch } from '../../../core/run/run-for-patch.ts';
 import type { Command } from '../command.ts';
 import { parseEnv, parseTimeout, usageError } from '../flags.ts';
 import { patchOutput } from '../patch-output.ts';
 import { keptNotice } from '../report.ts';
+import { sourceFrom } from '../source.ts';
 import { catchInterrupts, input, progress, tell } from '../terminal.ts';
 
 const labels = {
@@ -14,19 +15,20 @@ const labels = {
   cleanUp: 'Cleaning up',
 };
 
-const flagByField: Readonly<Record<string, string>> = { id: '--id', ref: '--ref', path: '--repo' };
+const flagByField: Readonly<Record<string, string>> = { id: '--id', ref: '--ref', path: '--repo', url: '--repo' };
 
 export const run: Command = {
   name: 'run',
   usage: '[flags] -- <program> [arguments...]',
   summary: 'Run a program in a fresh checkout. Its output goes to stderr, and its patch to stdout.',
-  flags: ['repo', 'ref', 'out', 'id', 'keep', 'env', 'timeout'],
+  flags: ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', 'out', 'id', 'keep', 'env', 'timeout'],
   operands: { least: 0, most: 0 },
   takesProgram: true,
 
   async run(args, provider) {
     const env = parseEnv(args.all('env'));
     const timeoutMs = parseTimeout(args.value('timeout'));
+    const source = sourceFrom(args);
     const output = await patchOutput(args);
     const keep = args.has('keep');
     let holdsWork: string | undefined;
@@ -35,9 +37,7 @@ export const run: Command = {
 
     const result = await runForPatch({
       provider,
-      workspace: createWorkspace({
-        source: hostRepository({ path: args.value('repo') ?? '.', ref: args.value('ref') }),
-      }),
+      workspace: createWorkspace({ source }),
       id: args.value('id'),
       env,
       keep,

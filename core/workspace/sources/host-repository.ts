@@ -1,5 +1,3 @@
-import { resolve } from 'node:path';
-import { attempt } from '../../errors/result.ts';
 import { hostRepositoryOptions } from '../../generated/checks.ts';
 import type { HostRepositoryOptions, WorkspaceSource } from '../../generated/types.ts';
 import { invalidInput } from '../../validation/explain.ts';
@@ -10,14 +8,5 @@ export const hostRepository = (options: HostRepositoryOptions): WorkspaceSource 
   sourceHandle('hostRepository', async () => {
     const problem = hostRepositoryOptions(options);
     if (problem) throw invalidInput('hostRepository', problem);
-    const path = resolve(options.path);
-    const { safeName } = await import('../../sandbox/safe-name.ts');
-    return {
-      name: safeName(path),
-      resolve: (signal) =>
-        attempt(async () => {
-          const { resolveRevision } = await import('./revision.ts');
-          return resolveRevision({ path, signal }, options.ref ?? 'HEAD');
-        }),
-    };
+    return (await import('./caller.ts')).hostOrigin(options);
   });

@@ -1,5 +1,8 @@
 import type { Fallible } from '../../errors/result.ts';
-import type { WorkspaceSource } from '../../generated/types.ts';
+import type { Remote } from '../../git/remote.ts';
+import type { Worktree } from '../layout.ts';
+import type { Repository } from './git.ts';
+import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
 import { invalidInput } from '../../validation/explain.ts';
 
 /** A commit to check out, and the way to get it into a sandbox. */
@@ -12,11 +15,29 @@ export interface Revision {
   bundle(known: readonly string[], send: (bundle: AsyncIterable<Uint8Array>) => Fallible<void>): Fallible<void>;
 }
 
+/** What a source gives a new session. */
+export interface Supply extends Omit<Revision, 'bundle'> {
+  /** Puts a bundle of the commit, less what the `known` commits bring, at `path` in the sandbox. */
+  send(worktree: Worktree, known: readonly string[], path: string): Fallible<unknown>;
+  /** Adds to a new checkout what no commit holds. */
+  furnish?(worktree: Worktree): Fallible<unknown>;
+  /** Called last, however the open ends. */
+  release?(): Promise<unknown>;
+}
+
+/** Where `publish` makes its commit, and where it pushes. */
+export interface Outlet {
+  readonly repository: Repository;
+  readonly remote: Remote;
+}
+
 /** What stands behind a source. */
 export interface Origin {
   /** Names the bare copy. Sources of one name share it. */
   readonly name: string;
-  resolve(signal: AbortSignal | undefined): Fallible<Revision>;
+  resolve(sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<Supply>;
+  /** Absent if the caller's side has no repository to publish from. */
+  outlet?(base: string, input: Pick<CheckoutPublishInput, 'remote' | 'signal'>): Promise<Outlet>;
 }
 
 const loaders = new WeakMap<WorkspaceSource, () => Promise<Origin>>();

@@ -1,0 +1,79 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { CheckoutPublishInput, Published } from '../../generated/types.ts';
+import { overlay } from '../../git/working-tree.ts';
+import { invalidInput } from '../../validation/explain.ts';
+import { takePatch } from '../changes.ts';
+import type { Worktree } from '../layout.ts';
+import { git } from '../sources/git.ts';
+import type { Origin, Outlet } from '../sources/origin.ts';
+import { gitWith, remoteFailure } from '../sources/remote/access.ts';
+import { listRefs, quietFetch } from '../sources/remote/refs.ts';
+import { runStep } from '../step.ts';
+import { applyAll, must, startOf, uncommittedPatch } from './tree.ts';
+
+const overlapping = 'the changes build on uncommitted work. Pass `uncommitted: true` to publish that too.';
+
+const taken = (branch: string): SandboxError =>
+  new SandboxError(
+    'AlreadyExists',
+    `Cannot publish: branch ${JSON.stringify(branch)} has commits that this session did not make, and Sandbay never forces. Choose another branch.`,
+    { details: { branch } },
+  );
+
+async function push({ repository, remote }: Outlet, worktree: Worktree, patch: Uint8Array, input: CheckoutPublishInput): Promise<Published> {
+  const { branch, message, signal } = input;
+  const ref = `refs/heads/${branch}`;
+  if (/^(-|refs\/|HEAD$)/.test(branch) || (await git(repository, ['check-ref-format', ref])).exitCode !== 0) {
+    throw invalidInput('publish', { path: ['branch'], expected: 'a name that git allows for a branch', actual: branch });
+  }
+  const inSandbox = (script: string, id: string): Promise<string> =>
+    unwrap(runStep(worktree, { name: 'publish', script, args: [id], signal }));
+  const start = await startOf(repository, worktree);
+  const isDirty = start !== worktree.base;
+  const earlier = isDirty && input.uncommitted ? [await uncommittedPatch(worktree, start, signal)] : [];
+  const why = isDirty && !input.uncommitted ? overlapping : 'the patch does not apply.';
+  const tree = await applyAll(repository, start, [...earlier, patch], why);
+
+  const run = gitWith(repository, remote);
+  const tip = (await listRefs(run, remote, ref, 'publish')).get(ref);
+  const isOurs = tip && (await inSandbox('grep -xF "$1" "$private/published" 2>/dev/null || :', tip));
+  if (isOurs) {
+    const fetched = await run([...quietFetch, '--', remote.url, ref]);
+    if (fetched.exitCode !== 0) throw remoteFailure(remote, 'publish', fetched.stderr);
+  }
+  const parent = isOurs ? tip : start;
+  if (tree === (await must(repository, ['rev-parse', `${parent}^{tree}`], 'the branch cannot be read.'))) {
+    if (isOurs) return { branch, commit: parent };
+    throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.');
+  }
+  const commitTree = ['commit-tree', '-p', parent, tree];
+  const commit = await must(repository, commitTree, 'git cannot commit as you.', `${message.trimEnd()}\n`);
+  // Noted first, so that a push whose answer is lost can be repeated.
+  await inSandbox('echo "$1" >>"$private/published"', commit);
+  const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no'];
+  const { exitCode, stdout, stderr } = await run(['push', ...options, '--', remote.url, `${commit}:${ref}`]);
+  if (exitCode === 0) return { branch, commit };
+  throw stdout.includes('\t[rejected]') ? taken(branch) : remoteFailure(remote, 'publish', `${stderr}\n${stdout}`);
+}
+
+/** All that git writes on the caller's side goes to a temporary directory. The changes then count as read. */
+export const publish = (origin: Origin | undefined, worktree: Worktree, input: CheckoutPublishInput): Fallible<Published> =>
+  attempt(async () => {
+    if (!origin?.outlet) {
+      const message = 'Cannot publish: that needs a checkout opened from `gitRepository`, `hostRepository` or `workingTree`. Apply `changes()` in a clone instead.';
+      throw new SandboxError('Unsupported', message);
+    }
+    const { repository, remote } = await origin.outlet(worktree.base, input);
+    const scratch = await mkdtemp(join(tmpdir(), 'sandbay-publish-'));
+    try {
+      const diverted = await overlay(repository, scratch);
+      const outlet = { remote, repository: { ...diverted, env: { ...repository.env, ...diverted.env } } };
+      return await unwrap(takePatch(worktree, (patch) => attempt(() => push(outlet, worktree, patch, input)), input.signal));
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  });

@@ -1,0 +1,50 @@
+import { unwrap } from '../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { Worktree } from '../layout.ts';
+import { git, type Repository } from '../sources/git.ts';
+import { runStep, withTransferFile } from '../step.ts';
+
+export const cannotPublish = (why: string, stderr = ''): SandboxError =>
+  new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), { details: { step: 'publish', stderr } });
+
+/** Runs git without the repository's hooks, and without a write outside the scratch index and objects. */
+export async function must(repository: Repository, args: string[], why: string, input?: string | Uint8Array): Promise<string> {
+  const settings = ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
+  const { exitCode, stdout, stderr } = await git(repository, [...settings, ...args], input);
+  checkAborted(repository.signal);
+  if (exitCode !== 0) throw cannotPublish(why, stderr);
+  return stdout;
+}
+
+export const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
+  (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
+
+/** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree. */
+export async function startOf(repository: Repository, worktree: Worktree): Promise<string> {
+  if (await hasCommit(repository, worktree.base)) return worktree.base;
+  const script = 'isolate; git --git-dir="$bare" cat-file commit "$base"';
+  const text = await unwrap(runStep(worktree, { name: 'publish', script, signal: repository.signal }));
+  // The sandbox is not trusted to say which of the caller's commits get pushed.
+  const id = await must(repository, ['hash-object', '-t', 'commit', '--stdin'], 'its base is damaged.', text);
+  const parent = /^tree \w+\nparent (\w+)\n.*\n.*\n\nWorking tree\n$/.exec(text)?.[1];
+  if (id === worktree.base && parent && (await hasCommit(repository, parent))) return parent;
+  throw cannotPublish(`${repository.path} has no commit that this session started from. Apply \`changes()\` by hand.`);
+}
+
+/** What was uncommitted when the session started, as a patch. */
+export const uncommittedPatch = (worktree: Worktree, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
+  unwrap(
+    withTransferFile(worktree.sandbox, (path) => {
+      const script = 'isolate; git --git-dir="$bare" diff-tree -r --patch --binary --full-index "$1" "$base" >"$2"';
+      return runStep(worktree, { name: 'publish', script, args: [start, path], signal }).andThen(() =>
+        worktree.sandbox.readFile({ path, signal }),
+      );
+    }),
+  );
+
+export async function applyAll(repository: Repository, start: string, patches: Uint8Array[], why: string): Promise<string> {
+  await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
+  const apply = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--cached', '--whitespace=nowarn'];
+  for (const patch of patches) if (patch.length > 0) await must(repository, apply, why, patch);
+  return must(repository, ['write-tree'], 'git cannot write the tree.');
+}

@@ -1,0 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import { unwrap } from '../../../errors/result.ts';
+import { SandboxError } from '../../../errors/sandbox-error.ts';
+import type { Sandbox } from '../../../generated/types.ts';
+import { authorization, type Remote } from '../../../git/remote.ts';
+
+/** Gives `work` git options that send a placeholder, which the sandbox's proxy swaps for the token meanwhile. */
+export async function brokering<T>(sandbox: Sandbox, { url, login }: Remote, work: (settings: string[]) => Promise<T>): Promise<T> {
+  if (!login) return work([]);
+  if (!sandbox.capabilities.brokering) {
+    const message = `Cannot fetch ${url} from inside sandbox ${sandbox.id}: it lacks the \`brokering\` capability, so the token would have to enter it. Leave \`fetch\` out, to fetch on the caller's side.`;
+    throw new SandboxError('Unsupported', message, { details: { capability: 'brokering' } });
+  }
+  const { hostname, pathname } = new URL(url);
+  const placeholder = `Basic ${Buffer.from(`sandbay:${randomUUID()}`).toString('base64')}`;
+  const match = {
+    host: hostname,
+    path: { startsWith: pathname.replace(/\/?$/, '/') },
+    headers: [{ key: { exact: 'authorization' }, value: { exact: placeholder } }],
+  };
+  const swapFor = (value: string) =>
+    sandbox.addRequestTransformations({ transformations: [{ match, transform: { headers: { authorization: value } } }] });
+  await unwrap(swapFor(authorization(login)));
+  try {
+    return await work(['-c', 'credential.helper=', '-c', `http.extraHeader=Authorization: ${placeholder}`]);
+  } finally {
+    // One rule cannot be removed, but it can be replaced.
+    await unwrap(swapFor(placeholder));
+  }
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { ignoring } from '../../../errors/convert.ts';
+
+export function cacheDirectory(): string {
+  const base = process.env.XDG_CACHE_HOME ?? '';
+  return join(isAbsolute(base) ? base : join(homedir(), '.cache'), 'sandbay', 'repositories-v1');
+}
+
+/** Builds a directory aside and renames it, so that of several processes one wins and none sees half. */
+export async function buildOnce(path: string, build: (directory: string) => Promise<unknown>): Promise<void> {
+  if (existsSync(path)) return;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const aside = await mkdtemp(`${path}.tmp-`);
+  try {
+    await build(aside);
+    await rename(aside, path).catch(ignoring('ENOTEMPTY', 'EEXIST'));
+  } finally {
+    await rm(aside, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,101 @@
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../../../errors/convert.ts';
+import { attempt, unlessAborted, unwrap } from '../../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
+import type { GitRepositoryOptions, Sandbox } from '../../../generated/types.ts';
+import { isHttp, isRemoteUrl, type Remote } from '../../../git/remote.ts';
+import { run } from '../../../git/working-tree.ts';
+import { safeName } from '../../../sandbox/safe-name.ts';
+import { callerSupply } from '../caller.ts';
+import { git, type Repository } from '../git.ts';
+import { gitInside, insideSupply, landing } from '../inside.ts';
+import type { Origin, Supply } from '../origin.ts';
+import { resolveRevision } from '../revision.ts';
+import { checkedRemote, gitWith } from './access.ts';
+import { brokering } from './brokered.ts';
+import { buildOnce, cacheDirectory } from './cache.ts';
+import { choose, fetchCommit, listRefs, type Refs, type Wanted } from './refs.ts';
+
+type Signal = AbortSignal | undefined;
+
+async function askToken({ credentials }: GitRepositoryOptions): Promise<string | undefined> {
+  if (!credentials) return undefined;
+  try {
+    const token: unknown = (await credentials())?.token;
+    if (typeof token === 'string' && token.trim()) return token;
+    throw new Error('it must give `{ token }`, with a token that is not empty.');
+  } catch (cause) {
+    throw new SandboxError('Authentication', `\`credentials\` failed: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Outside any repository, whose settings would otherwise count. */
+const nowhere = (signal: Signal): Repository => ({ path: tmpdir(), signal, env: { GIT_DIR: '/dev/null' } });
+
+async function lookUp(remote: Remote, ref: string, hasGit: boolean, signal: Signal): Promise<Refs> {
+  const askGit = (): Promise<Refs> => listRefs(gitWith(nowhere(signal), remote), remote, ref);
+  const isProxied = Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name));
+  if (!isHttp(remote.url) || (hasGit && isProxied)) return askGit();
+  const { listRefsOverHttp } = await import('./http.ts');
+  if (!hasGit) return listRefsOverHttp(remote, signal);
+  // Only git knows the account's credential helpers, certificates and rewritten URLs.
+  return listRefsOverHttp(remote, AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])])).catch(() => {
+    checkAborted(signal);
+    return askGit();
+  });
+}
+
+export function serverOrigin(options: GitRepositoryOptions): Origin {
+  const { ref = 'HEAD', username, lfs } = options;
+  const url = isRemoteUrl(options.url) || options.fetch === 'sandbox' ? options.url : resolve(options.url);
+  const name = safeName(URL.parse(checkedRemote(url).url)?.href ?? url);
+
+  async function signIn(signal: Signal): Promise<Remote> {
+    const token = await unwrap(unlessAborted(attempt(() => askToken(options)), signal));
+    return checkedRemote(url, { username, token });
+  }
+
+  async function cached(remote: Remote, wanted: Wanted, signal: Signal): Promise<[Repository, string]> {
+    const path = join(cacheDirectory(), `${name}.git`);
+    const init = ['init', '--quiet', '--bare', '--template=', `--object-format=${wanted.format}`];
+    await buildOnce(path, (aside) => run({ path: aside, signal }, init));
+    const repository = { path, signal, env: { GIT_DIR: path } };
+    return [repository, await fetchCommit(gitWith(repository, remote), remote, wanted)];
+  }
+
+  async function fetchHere(_sandbox: Sandbox, signal: Signal): Promise<Supply> {
+    const remote = await signIn(signal);
+    const hasGit = (await git(nowhere(signal), ['--version'])).code !== 'ENOENT';
+    const wanted = choose(remote, await lookUp(remote, ref, hasGit, signal), ref);
+    if (!hasGit) {
+      const { supplyWithoutGit } = await import('./http.ts');
+      return supplyWithoutGit(join(cacheDirectory(), `${name}.packs`), remote, wanted, lfs, signal);
+    }
+    const [repository, commit] = await cached(remote, wanted, signal);
+    return callerSupply(repository, await resolveRevision(repository, commit), lfs);
+  }
+
+  async function fetchInside(sandbox: Sandbox, signal: Signal): Promise<Supply> {
+    const remote = await signIn(signal);
+    return brokering(sandbox, remote, async (settings) => {
+      const gitAt = (path: string) => (args: readonly string[]) => gitInside({ sandbox, path, signal })([...settings, ...args]);
+      const wanted = choose(remote, await listRefs(gitAt('/'), remote, ref), ref);
+      const repository = await landing(sandbox, name, wanted.format, signal);
+      return insideSupply(repository, await fetchCommit(gitAt(repository.path), remote, wanted), lfs);
+    });
+  }
+
+  return {
+    name,
+    resolve: (sandbox, signal) => attempt(() => (options.fetch === 'sandbox' ? fetchInside : fetchHere)(sandbox, signal)),
+    async outlet(base, input) {
+      if (input.remote) {
+        throw new SandboxError('InvalidInput', 'A `gitRepository` is published to its own `url`. Leave `remote` out.');
+      }
+      const remote = await signIn(input.signal);
+      const [repository] = await cached(remote, choose(remote, new Map(), base), input.signal);
+      return { repository, remote };
+    },
+  };
+}
