@@ -4,7 +4,7 @@ export type * from './generated/public-types.ts';
 export { local } from './providers/local/local.ts';
 export { defineSource } from './workspace/sources/define-source.ts';
 export { gitRepository } from './workspace/sources/git-repository.ts';
+export { hostRepository } from './workspace/sources/host-repository.ts';
 export { sandboxRepository } from './workspace/sources/sandbox-repository.ts';
 export { workingTree } from './workspace/sources/working-tree.ts';
-export { hostRepository } from './workspace/sources/host-repository.ts';
 export { createWorkspace } from './workspace/workspace.ts';

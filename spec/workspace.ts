@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { exec } from './operations/processes.ts';
 import { Bytes, type Constructor, Content, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { publish } from './sources.ts';
 import { Id, Name, Path } from './values.ts';
 
 const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
@@ -60,7 +61,7 @@ export const workspace: Handle = {
         resume: optional(Type.Boolean(), 'Fail with `CheckoutLost` rather than start afresh. Default: false.'),
       },
       output: handle('Checkout'),
-      errors: ['NotFound', 'AlreadyExists', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],
+      errors: ['NotFound', 'AlreadyExists', 'PermissionDenied', 'Authentication', 'WorkspaceFailed', 'CheckoutLost'],
     },
   },
 };
@@ -105,6 +106,7 @@ export const checkout: Handle = {
       },
       errors: ['IsDirectory', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],
     },
+    publish,
     suspend: {
       description: 'Keeps the checkout for a later `open`. This handle can then only read changes, and close.',
       kind: 'call',

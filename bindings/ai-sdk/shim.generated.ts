@@ -109,6 +109,8 @@ export interface HarnessCheckout {
   changedFiles(input?: sandbay.CheckoutChangedFilesInput): Promise<readonly sandbay.ChangedFile[]>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(input: sandbay.CheckoutPublishInput): Promise<sandbay.Published>;
   /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
   suspend(input?: sandbay.CheckoutSuspendInput): Promise<void>;
   /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
@@ -133,6 +135,7 @@ export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
     changes: (input) => settle(checkout.changes(input)),
     changedFiles: (input) => settle(checkout.changedFiles(input)),
     writeLocalFile: (input) => settle(checkout.writeLocalFile(input)),
+    publish: (input) => settle(checkout.publish(input)),
     suspend: (input) => settle(checkout.suspend(input)),
     close: (input) => settle(checkout.close(input)),
   };

@@ -496,6 +496,8 @@ export interface Checkout {
   writeLocalFile(
     input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
   ): Operation<'Checkout.writeLocalFile', void>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(input: Omit<sandbay.CheckoutPublishInput, 'signal'>): Operation<'Checkout.publish', sandbay.Published>;
 }
 
 export function toCheckout(checkout: sandbay.Checkout): Checkout {
@@ -517,6 +519,7 @@ export function toCheckout(checkout: sandbay.Checkout): Checkout {
     changedFiles: runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ signal })),
     writeLocalFile: (input) =>
       runOperation('Checkout.writeLocalFile', (signal) => checkout.writeLocalFile({ ...input, signal })),
+    publish: (input) => runOperation('Checkout.publish', (signal) => checkout.publish({ ...input, signal })),
     suspend: runOperation('Checkout.suspend', (signal) => checkout.suspend({ signal })),
     close: runOperation('Checkout.close', (signal) => checkout.close({ signal })),
   };

@@ -24,6 +24,34 @@ export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object({
 export const hostRepositoryOptions: is.Check<types.HostRepositoryOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+});
+
+export const workingTreeOptions: is.Check<types.WorkingTreeOptions> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+});
+
+export const gitRepositoryOptions: is.Check<types.GitRepositoryOptions> = is.object({
+  url: is.secret(is.matching(/^[^-\0\r\n][^\0\r\n]*$/, 'the URL of a git repository')),
+  ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  credentials: is.optional(is.secret(is.callback)),
+  username: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  fetch: is.optional(is.oneOf(['caller', 'sandbox'])),
+  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+});
+
+export const sandboxRepositoryOptions: is.Check<types.SandboxRepositoryOptions> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+});
+
+export const sourceDefinition: is.Check<types.SourceDefinition> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  fetch: is.callback,
+  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
 });
 
 export const template: is.Check<types.Template> = is.object({
@@ -554,6 +582,16 @@ export const checkoutWriteLocalFileInput: is.Check<types.CheckoutWriteLocalFileI
   content: content,
   signal: is.optional(is.signal),
 });
+
+export const checkoutPublishInput: is.Check<types.CheckoutPublishInput> = is.object({
+  branch: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
+  message: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  remote: is.optional(is.secret(is.matching(/^[^-\0\r\n][^\0\r\n]*$/, 'the URL of a git repository'))),
+  uncommitted: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const published: is.Check<types.Published> = is.object({ branch: is.string, commit: is.string });
 
 export const checkoutSuspendInput: is.Check<types.CheckoutSuspendInput> = is.object({ signal: is.optional(is.signal) });
 

@@ -177,6 +177,7 @@ export function guardCheckout(guard: Guard, target: types.Checkout): types.Check
       guard('changedFiles', checks.checkoutChangedFilesInput, input, () => target.changedFiles(input)),
     writeLocalFile: (input) =>
       guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, () => target.writeLocalFile(input)),
+    publish: (input) => guard('publish', checks.checkoutPublishInput, input, () => target.publish(input)),
     suspend: (input = {}) => guard('suspend', checks.checkoutSuspendInput, input, () => target.suspend(input)),
     close: (input = {}) => guard('close', checks.checkoutCloseInput, input, () => target.close(input)),
   };

@@ -178,6 +178,8 @@ export interface Checkout {
   changedFiles(input?: CheckoutChangedFilesInput): ResultAsync<readonly ChangedFile[], SandboxError>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
   /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
   suspend(input?: CheckoutSuspendInput): ResultAsync<void, SandboxError>;
   /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
@@ -306,6 +308,59 @@ export interface HostRepositoryOptions {
   readonly path: string;
   /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
   readonly ref?: string | undefined;
+  /** What to do about files in Git LFS. Default: `refuse`. */
+  readonly lfs?: ('refuse' | 'pointers') | undefined;
+}
+
+/** The options of `workingTree`. */
+export interface WorkingTreeOptions {
+  /** The repository, any directory in it, or a plain folder. */
+  readonly path: string;
+  /** Files, folders or globs to copy as local files, relative to `path`. */
+  readonly include?: readonly string[] | undefined;
+  /** What to do about files in Git LFS. Default: `refuse`. */
+  readonly lfs?: ('refuse' | 'pointers') | undefined;
+}
+
+/** The options of `gitRepository`. */
+export interface GitRepositoryOptions {
+  /** An HTTP(S), SSH or file URL. */
+  readonly url: string;
+  /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
+  readonly ref?: string | undefined;
+  /** Gives a token for HTTP(S), at each fetch and push. Default: what the caller’s git would use. */
+  readonly credentials?: (() => { token: string } | PromiseLike<{ token: string }>) | undefined;
+  /** Goes with the token. Default: the one in the URL, or else `x-access-token`. */
+  readonly username?: string | undefined;
+  /** Which side talks to the server. Default: `caller`. */
+  readonly fetch?: ('caller' | 'sandbox') | undefined;
+  /** What to do about files in Git LFS. Default: `refuse`. */
+  readonly lfs?: ('refuse' | 'pointers') | undefined;
+}
+
+/** The options of `sandboxRepository`. */
+export interface SandboxRepositoryOptions {
+  /** The repository, absolute or relative to the sandbox’s `root`. */
+  readonly path: string;
+  /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
+  readonly ref?: string | undefined;
+  /** What to do about files in Git LFS. Default: `refuse`. */
+  readonly lfs?: ('refuse' | 'pointers') | undefined;
+}
+
+/** The options of `defineSource`. */
+export interface SourceDefinition {
+  /** Sources of one name share their copy in a sandbox. */
+  readonly name: string;
+  /** Points `ref`, in the bare repository `gitDirectory` in the sandbox, at the commit to check out. */
+  readonly fetch: (input: {
+    sandbox: Sandbox;
+    gitDirectory: string;
+    ref: string;
+    signal: AbortSignal | undefined;
+  }) => PromiseLike<unknown>;
+  /** What to do about files in Git LFS. Default: `refuse`. */
+  readonly lfs?: ('refuse' | 'pointers') | undefined;
 }
 
 /** What to do to a new sandbox before it is used. */
@@ -1062,6 +1117,27 @@ export interface CheckoutWriteLocalFileInput {
   readonly content: Content;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutPublishInput {
+  /** A new branch, one that this session published, or one that has not moved past `base`. */
+  readonly branch: string;
+  /** The commit message. */
+  readonly message: string;
+  /** For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`. */
+  readonly remote?: string | undefined;
+  /** With `workingTree`: also publish the changes that it started with. */
+  readonly uncommitted?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What `publish` pushed. */
+export interface Published {
+  /** The branch. */
+  readonly branch: string;
+  /** The commit at its tip. */
+  readonly commit: string;
 }
 
 export interface CheckoutSuspendInput {

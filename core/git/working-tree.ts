@@ -70,7 +70,12 @@ async function standIn(folder: Repository, scratch: string): Promise<Repository>
 }
 
 /** Brings the scratch index up to date, and gives the paths of nested repositories. */
-async function stage(repository: Repository, scratch: string, included: string[], head: string | undefined): Promise<string[]> {
+async function stage(
+  repository: Repository,
+  scratch: string,
+  included: string[],
+  head: string | undefined,
+): Promise<string[]> {
   const entries = (await run(repository, ['ls-files', '-v', '-z'])).split('\0');
   // Files that git was told not to look at. Those that a sparse checkout left out stay as committed.
   const hidden = entries
@@ -80,8 +85,12 @@ async function stage(repository: Repository, scratch: string, included: string[]
   for (const flag of hidden.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : []) {
     await run(repository, ['update-index', flag, '-z', '--stdin'], hidden.join(''));
   }
-  await withholding((args, input) => run(repository, args, input), included, head, () =>
- run(repository, ['-c', `lfs.storage=${join(scratch, 'lfs')}`, 'add', '--all', '--sparse', '.']));
+  await withholding(
+    (args, input) => run(repository, args, input),
+    included,
+    head,
+    () => run(repository, ['-c', `lfs.storage=${join(scratch, 'lfs')}`, 'add', '--all', '--sparse', '.']),
+  );
   return (await run(repository, ['ls-files', '--stage', '-z']))
     .split('\0')
     .filter((entry) => entry.startsWith('160000 '))
@@ -89,7 +98,11 @@ async function stage(repository: Repository, scratch: string, included: string[]
     .filter((path) => existsSync(join(repository.path, path, '.git')));
 }
 
-async function take(folder: Repository, scratch: string, include: readonly string[]): Promise<Omit<WorkingTree, keyof AsyncDisposable>> {
+async function take(
+  folder: Repository,
+  scratch: string,
+  include: readonly string[],
+): Promise<Omit<WorkingTree, keyof AsyncDisposable>> {
   const prefix = await prefixOf(folder);
   const repository = await (prefix === undefined ? standIn : overlay)(folder, scratch);
   const head = prefix === '' ? await ask(folder, 'rev-parse', '--quiet', '--verify', 'HEAD') : undefined;
@@ -99,8 +112,17 @@ async function take(folder: Repository, scratch: string, include: readonly strin
   const tree = await run(repository, ['write-tree', ...(prefix ? [`--prefix=${prefix}`] : [])]);
   const parent = head ? ['-p', head] : [];
   const isClean = head && tree === (await run(repository, ['rev-parse', `${head}^{tree}`]));
-  const commit = isClean ? head : await run(repository, ['commit-tree', '--no-gpg-sign', '-m', 'Working tree', ...parent, tree]);
-  return { revision: await resolveRevision(repository, commit), head, branch: branch || undefined, nested, included, repository };
+  const commit = isClean
+    ? head
+    : await run(repository, ['commit-tree', '--no-gpg-sign', '-m', 'Working tree', ...parent, tree]);
+  return {
+    revision: await resolveRevision(repository, commit),
+    head,
+    branch: branch || undefined,
+    nested,
+    included,
+    repository,
+  };
 }
 
 /** Takes a snapshot of a folder on the caller's side. All that git writes goes to a temporary directory. */

@@ -8,7 +8,9 @@ import { guard } from '../validation/guard.ts';
 import { changedFiles, takePatch } from './changes.ts';
 import { sessionName, type Worktree } from './layout.ts';
 import { writeLocalFile } from './local-file.ts';
+import { publish } from './publish/index.ts';
 import { close } from './scripts/checkout.ts';
+import type { Origin } from './sources/origin.ts';
 import { runStep } from './step.ts';
 
 type State = 'open' | 'suspended' | 'closed';
@@ -17,7 +19,7 @@ type State = 'open' | 'suspended' | 'closed';
 export const worktreeOf: WeakMap<Checkout, Worktree> = new WeakMap();
 
 /** Builds the checkout that users hold. */
-export function checkoutHandle(worktree: Worktree): Checkout {
+export function checkoutHandle(worktree: Worktree, origin?: Origin): Checkout {
   const { sandbox, sessionId, directory, base } = worktree;
   let state: State = 'open';
   const refuse = (): Fallible<never> =>
@@ -33,6 +35,7 @@ export function checkoutHandle(worktree: Worktree): Checkout {
     writeLocalFile: (input) => (state === 'open' ? writeLocalFile(worktree, input) : refuse()),
     changes: (input) => (state === 'closed' ? refuse() : takePatch(worktree, (patch) => okAsync(patch), input?.signal)),
     changedFiles: (input) => (state === 'closed' ? refuse() : changedFiles(worktree, input?.signal)),
+    publish: (input) => (state === 'closed' ? refuse() : publish(origin, worktree, input)),
     suspend: () => {
       if (state === 'closed') return refuse();
       state = 'suspended';

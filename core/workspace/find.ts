@@ -15,4 +15,4 @@ export const listWorktrees = (sandbox: Sandbox): Fallible<Worktree[]> =>
 
 /** The checkouts in a sandbox, from its records alone. */
 export const listCheckouts = (sandbox: Sandbox): Fallible<Checkout[]> =>
-  listWorktrees(sandbox).map((worktrees) => worktrees.map(checkoutHandle));
+  listWorktrees(sandbox).map((worktrees) => worktrees.map((worktree) => checkoutHandle(worktree)));

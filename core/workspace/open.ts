@@ -8,18 +8,22 @@ import { sessionName, type Worktree } from './layout.ts';
 import { parseRecord, readRecord } from './record.ts';
 import * as scripts from './scripts/open.ts';
 import { exits } from './scripts/prelude.ts';
-import type { Origin } from './sources/origin.ts';
+import { type Origin, type Supply, withSupply } from './sources/origin.ts';
 import { checkoutLost, runStep, withTransferFile } from './step.ts';
 
 const taken = ({ sessionId, directory }: Worktree, message: string): SandboxError =>
   new SandboxError('AlreadyExists', message, { details: { sessionId, directory } });
 
-function create(origin: Origin, committer: Committer | undefined, input: WorkspaceOpenInput): Fallible<Worktree> {
+function create(
+  origin: Origin,
+  revision: Supply,
+  committer: Committer | undefined,
+  input: WorkspaceOpenInput,
+): Fallible<Worktree> {
   const { sandbox, sessionId, signal } = input;
   const name = sessionName(sessionId);
   const directory = posix.resolve(sandbox.root, input.directory ?? name);
   return safeTry(async function* () {
-    const revision = yield* origin.resolve(signal);
     const base = revision.commit;
     const worktree: Worktree = { sandbox, sessionId, repository: origin.name, directory, base };
     const repositories = [{ name: origin.name, path: '.', base }];
@@ -40,12 +44,10 @@ function create(origin: Origin, committer: Committer | undefined, input: Workspa
     const known = held.includes('shallow') ? [] : held.filter(Boolean);
     const standing = yield* held.includes(base)
       ? checkOut('')
-      : withTransferFile(sandbox, (path) =>
-          revision
-            .bundle(known, (content) => sandbox.writeFile({ path, content, signal }))
-            .andThen(() => checkOut(path)),
-        );
-    return parseRecord(sandbox, name, standing);
+      : withTransferFile(sandbox, (path) => revision.send(worktree, known, path).andThen(() => checkOut(path)));
+    const made = yield* parseRecord(sandbox, name, standing);
+    if (revision.furnish) yield* revision.furnish(made);
+    return ok(made);
   });
 }
 
@@ -81,6 +83,6 @@ export const openCheckout = (
   safeTry(async function* () {
     const found = yield* find(input);
     if (!found && input.resume) return err(checkoutLost(input.sandbox, input.sessionId));
-    const worktree = found ?? (yield* create(origin, committer, input));
-    return confirm(worktree, origin, input).map(checkoutHandle);
+    const worktree = found ?? (yield* withSupply(origin, input, (supply) => create(origin, supply, committer, input)));
+    return confirm(worktree, origin, input).map((confirmed) => checkoutHandle(confirmed, origin));
   });

@@ -8,7 +8,7 @@ import { exits, prelude } from './scripts/prelude.ts';
 
 export interface Step {
   /** What `details.step` calls it. */
-  readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'close';
+  readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'publish' | 'close';
   readonly script: string;
   readonly args?: readonly string[];
   readonly signal?: AbortSignal | undefined;

@@ -24,11 +24,20 @@ const taken = (branch: string): SandboxError =>
     { details: { branch } },
   );
 
-async function push({ repository, remote }: Outlet, worktree: Worktree, patch: Uint8Array, input: CheckoutPublishInput): Promise<Published> {
+async function push(
+  { repository, remote }: Outlet,
+  worktree: Worktree,
+  patch: Uint8Array,
+  input: CheckoutPublishInput,
+): Promise<Published> {
   const { branch, message, signal } = input;
   const ref = `refs/heads/${branch}`;
   if (/^(-|refs\/|HEAD$)/.test(branch) || (await git(repository, ['check-ref-format', ref])).exitCode !== 0) {
-    throw invalidInput('publish', { path: ['branch'], expected: 'a name that git allows for a branch', actual: branch });
+    throw invalidInput('publish', {
+      path: ['branch'],
+      expected: 'a name that git allows for a branch',
+      actual: branch,
+    });
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(worktree, { name: 'publish', script, args: [id], signal }));
@@ -61,10 +70,15 @@ async function push({ repository, remote }: Outlet, worktree: Worktree, patch: U
 }
 
 /** All that git writes on the caller's side goes to a temporary directory. The changes then count as read. */
-export const publish = (origin: Origin | undefined, worktree: Worktree, input: CheckoutPublishInput): Fallible<Published> =>
+export const publish = (
+  origin: Origin | undefined,
+  worktree: Worktree,
+  input: CheckoutPublishInput,
+): Fallible<Published> =>
   attempt(async () => {
     if (!origin?.outlet) {
-      const message = 'Cannot publish: that needs a checkout opened from `gitRepository`, `hostRepository` or `workingTree`. Apply `changes()` in a clone instead.';
+      const message =
+        'Cannot publish: that needs a checkout opened from `gitRepository`, `hostRepository` or `workingTree`. Apply `changes()` in a clone instead.';
       throw new SandboxError('Unsupported', message);
     }
     const { repository, remote } = await origin.outlet(worktree.base, input);
@@ -72,7 +86,9 @@ export const publish = (origin: Origin | undefined, worktree: Worktree, input: C
     try {
       const diverted = await overlay(repository, scratch);
       const outlet = { remote, repository: { ...diverted, env: { ...repository.env, ...diverted.env } } };
-      return await unwrap(takePatch(worktree, (patch) => attempt(() => push(outlet, worktree, patch, input)), input.signal));
+      return await unwrap(
+        takePatch(worktree, (patch) => attempt(() => push(outlet, worktree, patch, input)), input.signal),
+      );
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }

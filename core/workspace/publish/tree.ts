@@ -5,10 +5,17 @@ import { git, type Repository } from '../sources/git.ts';
 import { runStep, withTransferFile } from '../step.ts';
 
 export const cannotPublish = (why: string, stderr = ''): SandboxError =>
-  new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), { details: { step: 'publish', stderr } });
+  new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), {
+    details: { step: 'publish', stderr },
+  });
 
 /** Runs git without the repository's hooks, and without a write outside the scratch index and objects. */
-export async function must(repository: Repository, args: string[], why: string, input?: string | Uint8Array): Promise<string> {
+export async function must(
+  repository: Repository,
+  args: string[],
+  why: string,
+  input?: string | Uint8Array,
+): Promise<string> {
   const settings = ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
   const { exitCode, stdout, stderr } = await git(repository, [...settings, ...args], input);
   checkAborted(repository.signal);
@@ -42,7 +49,12 @@ export const uncommittedPatch = (worktree: Worktree, start: string, signal?: Abo
     }),
   );
 
-export async function applyAll(repository: Repository, start: string, patches: Uint8Array[], why: string): Promise<string> {
+export async function applyAll(
+  repository: Repository,
+  start: string,
+  patches: Uint8Array[],
+  why: string,
+): Promise<string> {
   await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
   const apply = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--cached', '--whitespace=nowarn'];
   for (const patch of patches) if (patch.length > 0) await must(repository, apply, why, patch);

@@ -27,7 +27,8 @@ export async function callerOutlet(folder: Repository, remote = 'origin'): Promi
   if (isRemoteUrl(remote)) return { repository, remote: checkedRemote(remote) };
   const named = await git(repository, ['remote', 'get-url', '--push', '--', remote]);
   if (named.exitCode === 0) return { repository, remote: checkedRemote(named.stdout) };
-  if (/^[./]/.test(remote) && existsSync(resolve(repository.path, remote))) return { repository, remote: { url: remote } };
+  if (/^[./]/.test(remote) && existsSync(resolve(repository.path, remote)))
+    return { repository, remote: { url: remote } };
   const message = `Cannot publish: ${folder.path} has no remote ${JSON.stringify(remote)}. Give \`remote\` a name or a URL, or "." for a branch in that repository itself.`;
   throw new SandboxError('NotFound', message, { details: { path: folder.path } });
 }

@@ -17,7 +17,8 @@ export interface GitResult {
 }
 
 // A caller that a git hook started has variables, such as GIT_DIR, that point at another repository.
-const inherited = /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|CEILING_DIRECTORIES$|SSH|SSL_|PROXY_|ASKPASS$|ALLOW_PROTOCOL$|(AUTHOR|COMMITTER)_(NAME|EMAIL)$)/;
+const inherited =
+  /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|CEILING_DIRECTORIES$|SSH|SSL_|PROXY_|ASKPASS$|ALLOW_PROTOCOL$|(AUTHOR|COMMITTER)_(NAME|EMAIL)$)/;
 
 const optionsFor = ({ signal, env }: Repository, input: string | Uint8Array) =>
   ({
@@ -43,8 +44,11 @@ export function gitFailure({ path, signal }: Repository, { code, stderr }: Omit<
   });
 }
 
-export const git = (repository: Repository, args: readonly string[], input: string | Uint8Array = ''): Promise<GitResult> =>
-  execa('git', ['-C', repository.path, ...args], optionsFor(repository, input));
+export const git = (
+  repository: Repository,
+  args: readonly string[],
+  input: string | Uint8Array = '',
+): Promise<GitResult> => execa('git', ['-C', repository.path, ...args], optionsFor(repository, input));
 
 /** What git prints, as fast as it is read. A failure of git is thrown at the end. */
 export async function* gitOutput(

@@ -62,14 +62,20 @@ export async function insideSupply(repository: Inside, ref: string, lfs: LfsChoi
     const message = `Cannot read the repository at ${path} in sandbox ${sandbox.id}: ${found.stderr.trim() || lack}. Check \`path\` and \`ref\`.`;
     throw new SandboxError('NotFound', message, { details: { path, ref } });
   }
-  const cut = isShallow === 'true' ? await unwrap(sandbox.readFile({ path: `${gitDirectory}/shallow`, signal })) : undefined;
+  const cut =
+    isShallow === 'true' ? await unwrap(sandbox.readFile({ path: `${gitDirectory}/shallow`, signal })) : undefined;
   return {
     commit,
     objectFormat,
     shallow: new TextDecoder().decode(cut).split('\n').filter(Boolean),
     send: (worktree, known, file) =>
       attempt(() => refuseLfs(run, commit, lfs)).andThen(() =>
-        runStep(worktree, { name: 'fetch', script: writeBundle, args: [gitDirectory, objectFormat, file, ...known], signal }),
+        runStep(worktree, {
+          name: 'fetch',
+          script: writeBundle,
+          args: [gitDirectory, objectFormat, file, ...known],
+          signal,
+        }),
       ),
   };
 }

@@ -1,9 +1,9 @@
-import type { Fallible } from '../../errors/result.ts';
+import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
+import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
 import type { Remote } from '../../git/remote.ts';
+import { invalidInput } from '../../validation/explain.ts';
 import type { Worktree } from '../layout.ts';
 import type { Repository } from './git.ts';
-import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
-import { invalidInput } from '../../validation/explain.ts';
 
 /** A commit to check out, and the way to get it into a sandbox. */
 export interface Revision {
@@ -39,6 +39,14 @@ export interface Origin {
   /** Absent if the caller's side has no repository to publish from. */
   outlet?(base: string, input: Pick<CheckoutPublishInput, 'remote' | 'signal'>): Promise<Outlet>;
 }
+
+/** Lends `work` what the source has now, and releases it however the work ends. */
+export const withSupply = <T>(
+  origin: Origin,
+  { sandbox, signal }: { readonly sandbox: Sandbox; readonly signal?: AbortSignal | undefined },
+  work: (supply: Supply) => Fallible<T>,
+): Fallible<T> =>
+  origin.resolve(sandbox, signal).andThen((supply) => attempt(() => unwrap(work(supply)).finally(supply.release)));
 
 const loaders = new WeakMap<WorkspaceSource, () => Promise<Origin>>();
 

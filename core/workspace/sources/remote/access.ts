@@ -1,5 +1,4 @@
-import { SandboxError } from '../../../errors/sandbox-error.ts';
-import { checkAborted } from '../../../errors/sandbox-error.ts';
+import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { type Auth, isHttp, offer, type Remote, redact, refused, remoteOf } from '../../../git/remote.ts';
 import { git, gitFailure, type Repository } from '../git.ts';
 import type { RunGit } from '../lfs.ts';
@@ -22,11 +21,20 @@ export function checkedRemote(given: string, auth?: Auth): Remote {
   return remote;
 }
 
-export function remoteFailure(remote: Remote, step: 'fetch' | 'publish', said: string, denied = refused.test(said)): SandboxError {
+export function remoteFailure(
+  remote: Remote,
+  step: 'fetch' | 'publish',
+  said: string,
+  denied = refused.test(said),
+): SandboxError {
   const stderr = redact(remote, said.trim());
   const advice = denied ? '\nGive `credentials` that may do this, or sign git in to that server.' : '';
   const message = `Cannot ${step === 'fetch' ? 'fetch' : 'publish to'} ${remote.url}: ${stderr}${advice}`;
-  const code = denied ? 'Authentication' : /not found|does not appear to be a git/i.test(said) ? 'NotFound' : 'WorkspaceFailed';
+  const code = denied
+    ? 'Authentication'
+    : /not found|does not appear to be a git/i.test(said)
+      ? 'NotFound'
+      : 'WorkspaceFailed';
   return new SandboxError(code, message, { details: { step, url: remote.url, stderr } });
 }
 

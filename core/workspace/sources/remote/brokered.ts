@@ -5,7 +5,11 @@ import type { Sandbox } from '../../../generated/types.ts';
 import { authorization, type Remote } from '../../../git/remote.ts';
 
 /** Gives `work` git options that send a placeholder, which the sandbox's proxy swaps for the token meanwhile. */
-export async function brokering<T>(sandbox: Sandbox, { url, login }: Remote, work: (settings: string[]) => Promise<T>): Promise<T> {
+export async function brokering<T>(
+  sandbox: Sandbox,
+  { url, login }: Remote,
+  work: (settings: string[]) => Promise<T>,
+): Promise<T> {
   if (!login) return work([]);
   if (!sandbox.capabilities.brokering) {
     const message = `Cannot fetch ${url} from inside sandbox ${sandbox.id}: it lacks the \`brokering\` capability, so the token would have to enter it. Leave \`fetch\` out, to fetch on the caller's side.`;
@@ -19,7 +23,9 @@ export async function brokering<T>(sandbox: Sandbox, { url, login }: Remote, wor
     headers: [{ key: { exact: 'authorization' }, value: { exact: placeholder } }],
   };
   const swapFor = (value: string) =>
-    sandbox.addRequestTransformations({ transformations: [{ match, transform: { headers: { authorization: value } } }] });
+    sandbox.addRequestTransformations({
+      transformations: [{ match, transform: { headers: { authorization: value } } }],
+    });
   await unwrap(swapFor(authorization(login)));
   try {
     return await work(['-c', 'credential.helper=', '-c', `http.extraHeader=Authorization: ${placeholder}`]);

@@ -32,11 +32,13 @@ const client = ({ login }: Remote, signal: AbortSignal | undefined): isomorphic.
   },
 });
 
-const failing = (remote: Remote, signal: AbortSignal | undefined) => (error: unknown): never => {
-  checkAborted(signal);
-  const denied = error instanceof isomorphic.Errors.HttpError && [401, 403].includes(error.data.statusCode);
-  throw remoteFailure(remote, 'fetch', messageOf((error instanceof Error && error.cause) || error), denied);
-};
+const failing =
+  (remote: Remote, signal: AbortSignal | undefined) =>
+  (error: unknown): never => {
+    checkAborted(signal);
+    const denied = error instanceof isomorphic.Errors.HttpError && [401, 403].includes(error.data.statusCode);
+    throw remoteFailure(remote, 'fetch', messageOf((error instanceof Error && error.cause) || error), denied);
+  };
 
 /** One request, and no process. */
 export async function listRefsOverHttp(remote: Remote, signal: AbortSignal | undefined): Promise<Refs> {
@@ -59,12 +61,19 @@ async function findPointer(gitdir: string, oid: string): Promise<string> {
   return (await holding(attributes, 'filter=lfs')) && holding(files, pointerStart);
 }
 
-async function download(gitdir: string, remote: Remote, { name, id }: Wanted, signal: AbortSignal | undefined): Promise<void> {
+async function download(
+  gitdir: string,
+  remote: Remote,
+  { name, id }: Wanted,
+  signal: AbortSignal | undefined,
+): Promise<void> {
   const repository = { fs, gitdir, cache: {} };
   await isomorphic.init({ ...repository, bare: true });
   await isomorphic.addRemote({ ...repository, remote: 'origin', url: remote.url });
   const range = { ref: name ?? 'HEAD', singleBranch: name !== undefined, tags: name === undefined };
-  await isomorphic.fetch({ ...repository, http: client(remote, signal), remote: 'origin', ...range }).catch(failing(remote, signal));
+  await isomorphic
+    .fetch({ ...repository, http: client(remote, signal), remote: 'origin', ...range })
+    .catch(failing(remote, signal));
   const { oid } = await isomorphic
     .expandOid({ ...repository, oid: id })
     .then((full) => isomorphic.readCommit({ ...repository, oid: full }))

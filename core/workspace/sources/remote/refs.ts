@@ -31,7 +31,12 @@ export function choose(remote: Remote, refs: Refs, ref: string): Wanted {
   return { ...(name && { name }), id, format: (refs.get('HEAD') ?? id).length === 64 ? 'sha256' : 'sha1' };
 }
 
-export async function listRefs(run: RunGit, remote: Remote, ref: string, step: 'fetch' | 'publish' = 'fetch'): Promise<Refs> {
+export async function listRefs(
+  run: RunGit,
+  remote: Remote,
+  ref: string,
+  step: 'fetch' | 'publish' = 'fetch',
+): Promise<Refs> {
   const { exitCode, stdout, stderr } = await run(['ls-remote', '--', remote.url, 'HEAD', ...namesFor(ref)]);
   if (exitCode !== 0) throw remoteFailure(remote, step, stderr);
   return new Map([...stdout.matchAll(/^(\w+)\t(.+)$/gm)].map(([, id = '', name = '']) => [name, id]));

@@ -40,10 +40,12 @@ async function lookUp(remote: Remote, ref: string, hasGit: boolean, signal: Sign
   const { listRefsOverHttp } = await import('./http.ts');
   if (!hasGit) return listRefsOverHttp(remote, signal);
   // Only git knows the account's credential helpers, certificates and rewritten URLs.
-  return listRefsOverHttp(remote, AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])])).catch(() => {
-    checkAborted(signal);
-    return askGit();
-  });
+  return listRefsOverHttp(remote, AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])])).catch(
+    () => {
+      checkAborted(signal);
+      return askGit();
+    },
+  );
 }
 
 export function serverOrigin(options: GitRepositoryOptions): Origin {
@@ -52,7 +54,12 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
   const name = safeName(URL.parse(checkedRemote(url).url)?.href ?? url);
 
   async function signIn(signal: Signal): Promise<Remote> {
-    const token = await unwrap(unlessAborted(attempt(() => askToken(options)), signal));
+    const token = await unwrap(
+      unlessAborted(
+        attempt(() => askToken(options)),
+        signal,
+      ),
+    );
     return checkedRemote(url, { username, token });
   }
 
@@ -79,7 +86,8 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
   async function fetchInside(sandbox: Sandbox, signal: Signal): Promise<Supply> {
     const remote = await signIn(signal);
     return brokering(sandbox, remote, async (settings) => {
-      const gitAt = (path: string) => (args: readonly string[]) => gitInside({ sandbox, path, signal })([...settings, ...args]);
+      const gitAt = (path: string) => (args: readonly string[]) =>
+        gitInside({ sandbox, path, signal })([...settings, ...args]);
       const wanted = choose(remote, await listRefs(gitAt('/'), remote, ref), ref);
       const repository = await landing(sandbox, name, wanted.format, signal);
       return insideSupply(repository, await fetchCommit(gitAt(repository.path), remote, wanted), lfs);
@@ -88,7 +96,8 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
 
   return {
     name,
-    resolve: (sandbox, signal) => attempt(() => (options.fetch === 'sandbox' ? fetchInside : fetchHere)(sandbox, signal)),
+    resolve: (sandbox, signal) =>
+      attempt(() => (options.fetch === 'sandbox' ? fetchInside : fetchHere)(sandbox, signal)),
     async outlet(base, input) {
       if (input.remote) {
         throw new SandboxError('InvalidInput', 'A `gitRepository` is published to its own `url`. Leave `remote` out.');
