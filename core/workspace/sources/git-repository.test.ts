@@ -1,0 +1,147 @@
+import { readFileSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { basename, dirname } from 'node:path';
+import { inspect } from 'node:util';
+import { okAsync } from 'neverthrow';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { unwrap } from '../../errors/result.ts';
+import { createWorkspace, gitRepository } from '../../index.ts';
+import { gitServer } from '../fixtures/git-server.ts';
+import { bench, run, sh } from '../fixtures/repository.ts';
+
+const { repository, sandbox, directory } = bench();
+const token = 'tok3n-s3cret';
+const credentials = () => ({ token });
+let home = '';
+
+beforeEach(() => {
+  home = directory();
+  sh(home, 'printf "[user]\\nname=Caller\\nemail=caller@example.com\\n[credential]\\nhelper=store\\n" >.gitconfig');
+  for (const name of ['HOME', 'XDG_CACHE_HOME']) vi.stubEnv(name, home);
+  for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+async function served(path = repository(), tls = undefined) {
+  const server = await gitServer({ root: dirname(path), token, tls });
+  onTestFinished(() => server[Symbol.asyncDispose]());
+  return { path, server, url: `${server.origin}/${encodeURIComponent(basename(path))}` };
+}
+
+let count = 0;
+const open = (box, options) =>
+  createWorkspace({ source: gitRepository(options) }).open({ sessionId: `s${count++}`, sandbox: box });
+const holdingToken = (path) => sh(path, `grep -rlF -e ${token} -e ${btoa(`x-access-token:${token}`)} . || :`);
+
+test('a token reaches nothing in the sandbox, and no file or command line of the caller', async () => {
+  const { url, server, path } = await served();
+  const spies = directory();
+  sh(spies, `printf '#!/bin/sh\\necho "$*" >>"$HOME/argv"\\nexec %s "$@"\\n' "$(command -v git)" >git; chmod +x git`);
+  const box = await sandbox();
+  vi.stubEnv('PATH', `${spies}:${process.env.PATH}`);
+  const exec = vi.fn(box.exec);
+  const checkout = await unwrap(open({ ...box, exec }, { url: url.replace('//', `//me:${token}@`) }));
+  expect(checkout.base).toBe(sh(path, 'git rev-parse HEAD'));
+  expect(exec).toHaveBeenCalled();
+  expect(JSON.stringify(exec.mock.calls) + (await run(checkout, 'env; git config -l'))).not.toContain(token);
+  expect(readFileSync(`${home}/argv`, 'utf8')).toContain(' fetch ');
+  expect(holdingToken(home) + holdingToken(dirname(box.root))).toBe('');
+
+  // Unchanged, it costs one request. The token is asked for each time.
+  server.requests.length = 0;
+  const asked = vi.fn(credentials);
+  for (const _ of [1, 2]) await unwrap(open(box, { url, credentials: asked }));
+  expect([server.requests.length, asked.mock.calls.length]).toEqual([2, 2]);
+});
+
+test.each(['git', 'no git'])('with %s, any kind of ref opens, and a refusal hides the token', async (mode) => {
+  const { url, path } = await served();
+  const first = sh(path, 'git tag -am v1 v1; git rev-parse HEAD');
+  const second = sh(path, 'echo 2 >two; git add .; git commit -qm two; git branch dev; git rev-parse HEAD');
+  const box = await sandbox();
+  if (mode === 'no git') vi.stubEnv('PATH', directory());
+  const refs = [undefined, 'dev', 'v1', first, first.slice(0, 8)];
+  const opened = await Promise.all(refs.map((ref) => unwrap(open(box, { url, ref, credentials }))));
+  expect(opened.map(({ base }) => base)).toEqual([second, second, first, first, first]);
+  expect(await run(opened[0], 'cat two; git log --format=%s')).toBe('2\ntwo\nfirst');
+  expect((await open(box, { url, ref: 'nope', credentials })).error.code).toBe('NotFound');
+  for (const options of [
+    { url, credentials: () => ({ token: `${token}x` }) },
+    { url: url.replace('//', `//${token}@`) },
+  ]) {
+    const { error } = await open(box, options);
+    expect(error.code).toBe('Authentication');
+    expect(inspect(error, { depth: 9 })).not.toContain(token);
+  }
+});
+
+test('over HTTPS, a certificate that only git trusts will do', async () => {
+  sh(
+    home,
+    'openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=t -addext subjectAltName=IP:127.0.0.1',
+  );
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(`${home}/${name}`, 'utf8'));
+  const { url } = await served(repository(), { key, cert });
+  vi.stubEnv('GIT_SSL_CAINFO', `${home}/cert`);
+  expect(await run(await unwrap(open(await sandbox(), { url, credentials })), 'cat README.md')).toBe('hello');
+});
+
+test('an SSH URL goes through the caller’s ssh command, and an empty repository is named', async () => {
+  const box = await sandbox();
+  vi.stubEnv('GIT_SSH_VARIANT', 'simple');
+  vi.stubEnv('GIT_SSH_COMMAND', 'f() { sh -c "$2"; }; f');
+  expect(await run(await unwrap(open(box, { url: `git@localhost:${repository()}` })), 'ls')).toBe('README.md');
+  sh(home, 'git init -q empty');
+  expect((await open(box, { url: `${home}/empty` })).error.message).toContain('no commits yet');
+});
+
+test('a fetch from inside needs brokering for a token, and withdraws the rule afterwards', async () => {
+  const { url, server } = await served();
+  const box = await sandbox();
+  const options = { url, credentials, fetch: 'sandbox' };
+  expect((await open(box, options)).error).toMatchObject({ code: 'Unsupported', message: /brokering/ });
+
+  let rule = { match: { headers: [] } };
+  const proxy = createServer((incoming, outgoing) => {
+    const matches = incoming.headers.authorization === rule.match.headers[0].value.exact;
+    const headers = { ...incoming.headers, ...(matches && rule.transform.headers) };
+    const onward = request(server.origin + incoming.url, { method: incoming.method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(onward);
+  });
+  await new Promise((listening) => proxy.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => proxy.close().closeAllConnections());
+  const exec = vi.fn(box.exec);
+  const addRequestTransformations = ({ transformations }) => {
+    [rule] = transformations;
+    return okAsync();
+  };
+  const brokered = { ...box, exec, capabilities: { brokering: true }, addRequestTransformations };
+  const checkout = await unwrap(open(brokered, { ...options, url: url.replace(server.port, proxy.address().port) }));
+  expect(await run(checkout, 'cat README.md')).toBe('hello');
+  expect(JSON.stringify([exec.mock.calls, rule])).not.toMatch(
+    new RegExp(`${token}|${btoa(`x-access-token:${token}`)}`),
+  );
+  expect(holdingToken(dirname(box.root))).toBe('');
+});
+
+test('publish pushes as the caller, can be repeated, and never forces', async () => {
+  const { url, path } = await served();
+  const checkout = await unwrap(open(await sandbox(), { url, credentials }));
+  const publish = (branch, message = 'Work') => checkout.publish({ branch, message });
+  expect((await publish('fix')).error.message).toContain('no changes');
+  await run(checkout, 'printf "\\0\\377" >binary; echo 1 >gone');
+  await unwrap(publish('fix', 'One'));
+  await run(checkout, 'rm gone');
+  const { commit } = await unwrap(publish('fix', 'Two'));
+  expect(await unwrap(publish('fix'))).toEqual({ branch: 'fix', commit });
+  expect(sh(path, 'git log --format=%an:%s fix; git ls-tree --name-only fix')).toBe(
+    'Caller:Two\nCaller:One\nTest:first\nREADME.md\nbinary',
+  );
+  const theirs = sh(path, 'git update-ref refs/heads/fix $(git commit-tree -p fix -m theirs fix:); git rev-parse fix');
+  expect((await publish('fix')).error.code).toBe('AlreadyExists');
+  expect((await publish('a:b')).error.code).toBe('InvalidInput');
+  expect(sh(path, 'git rev-parse fix')).toBe(theirs);
+  expect(holdingToken(home)).toBe('');
+});
