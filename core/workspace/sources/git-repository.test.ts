@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
+import { execa } from 'execa';
 import { okAsync } from 'neverthrow';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
@@ -99,7 +100,10 @@ test('a fetch from inside needs brokering for a token, and withdraws the rule af
   const { url, server } = await served();
   const box = await sandbox();
   const options = { url, credentials, fetch: 'sandbox' };
-  expect((await open(box, options)).error).toMatchObject({ code: 'Unsupported', message: /brokering/ });
+  expect((await open(box, options)).error).toMatchObject({
+    code: 'Unsupported',
+    message: expect.stringContaining('brokering'),
+  });
 
   let rule = { match: { headers: [] } };
   const proxy = createServer((incoming, outgoing) => {
@@ -144,4 +148,13 @@ test('publish pushes as the caller, can be repeated, and never forces', async ()
   expect((await publish('a:b')).error.code).toBe('InvalidInput');
   expect(sh(path, 'git rev-parse fix')).toBe(theirs);
   expect(holdingToken(home)).toBe('');
+});
+
+test('several processes fill one cache at once', async () => {
+  const { url } = await served();
+  const cli = join(import.meta.dirname, '../../../dist/cli.js');
+  const args = [cli, 'run', '--directory', directory(), '--repo', url.replace('//', `//me:${token}@`), '--', 'ls'];
+  const runs = await Promise.all([1, 2, 3].map(() => execa(process.execPath, args, { stdin: 'ignore' })));
+  expect(runs.map(({ stderr }) => stderr)).toEqual(['README.md', 'README.md', 'README.md']);
+  expect(sh(`${home}/sandbay/repositories-v1`, 'git -C * fsck; ls')).toMatch(/^[^\n]+\.git$/);
 });
