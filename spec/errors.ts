@@ -21,7 +21,10 @@ export const errors = {
     description: 'A step of a workspace failed. `details` has `step` and `stderr`.',
   },
   CheckoutLost: { retryable: false, description: 'A session’s checkout is gone. `details` has `sessionId`.' },
-  SetupFailed: { retryable: false, description: 'A command that sets up a new checkout failed.' },
+  SetupFailed: {
+    retryable: false,
+    description: 'A command that sets up a new checkout failed. `details` has `command`, `exitCode` and `output`.',
+  },
 } as const;
 
 export type ErrorCode = keyof typeof errors;

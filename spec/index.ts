@@ -1,4 +1,5 @@
 import type { TSchema } from 'typebox';
+import { checkout, repositoryCheckout } from './checkout.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
@@ -9,7 +10,7 @@ import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { sourceConstructors } from './sources.ts';
 import { wireMessages } from './wire.ts';
-import { checkout, SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
+import { SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
 
 export interface Spec {
   constructors: Record<string, Constructor>;
@@ -25,7 +26,7 @@ export interface Spec {
 
 export const spec: Spec = {
   constructors: { ...providerConstructors, ...workspaceConstructors, ...sourceConstructors },
-  handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout],
+  handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
   stored: [SandboxRecord, SessionRecord],
   internal: [...wireMessages, WatchEvent],

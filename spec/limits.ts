@@ -13,6 +13,7 @@ export const limits = {
   tunnelConnections: 1024,
   openFiles: 512,
   pendingEvents: 16_384,
+  abandonedSetupMs: 15_000,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -29,4 +30,5 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   tunnelConnections: 'Open connections through one reverse tunnel. Further ones wait.',
   openFiles: 'Files that one handle of a sandbox holds open with `openFile`.',
   pendingEvents: 'Unread events of one `watch`. Past it, the stream fails.',
+  abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
 };

@@ -1,8 +1,7 @@
 import Type from 'typebox';
-import { exec } from './operations/processes.ts';
-import { Bytes, type Constructor, Content, field, type Handle, handle, named, optional, shape } from './schema.ts';
-import { publish } from './sources.ts';
-import { Id, Name, Path } from './values.ts';
+import { sessionId } from './checkout.ts';
+import { Bytes, type Constructor, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { Count, Env, Id, Name, Path, Timeout } from './values.ts';
 
 const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
 const CommitId = Type.String({ pattern: '^([0-9a-f]{40}|[0-9a-f]{64})$', expected: 'a full commit id' });
@@ -19,13 +18,31 @@ const WorkspaceSource = named(
   shape({ kind: field(Type.String(), 'The function that made it.') }),
 );
 
-const ChangedFile = named(
-  'ChangedFile',
-  'A file that differs from `base`.',
+const Setup = Type.Union([Name, Type.Array(Name)]);
+
+const repositoryPath = optional(
+  Line,
+  'Where the sandbox keeps the bare copy: a missing or empty directory. Default: one in `.sandbay`.',
+);
+
+const RepositoryOptions = named(
+  'RepositoryOptions',
+  'One of several repositories.',
   shape({
-    path: field(Type.String(), 'Its path, relative to the checkout.'),
-    status: field(Type.Enum(['added', 'modified', 'deleted', 'renamed']), 'What happened to it.'),
-    previousPath: optional(Type.String(), 'Where a renamed file was.'),
+    source: field(WorkspaceSource, 'Where its code comes from.'),
+    setup: optional(Setup, 'Commands to run in its new checkout, before the workspace’s own.'),
+    setupEnv: optional(Env, 'Variables for those commands, on top of the workspace’s.'),
+    repositoryPath,
+  }),
+);
+
+const RecoveredWork = named(
+  'RecoveredWork',
+  'What a session had changed when it was closed.',
+  shape({
+    patch: field(Bytes, 'What `changes` would have given.'),
+    bases: field(Type.Record(Type.String(), Type.String()), 'The `base` of each repository, by its name.'),
+    expiresAt: field(Type.String(), 'When it stops being kept, in ISO 8601.'),
   }),
 );
 
@@ -35,15 +52,34 @@ export const workspaceConstructors: Record<string, Constructor> = {
     options: named(
       'WorkspaceOptions',
       'The options of `createWorkspace`.',
-      shape({
-        source: field(WorkspaceSource, 'Where the code comes from.'),
-        committer: optional(Committer, 'Default: the identity that git has in the sandbox, or else `Sandbay agent`.'),
-      }),
+      shape(
+        {
+          source: optional(WorkspaceSource, 'Where the code comes from.'),
+          repositories: optional(
+            Type.Record(Type.String(), Type.Union([RepositoryOptions, WorkspaceSource])),
+            'Several repositories side by side. Each key is a name, and a directory in the session’s.',
+          ),
+          repositoryPath,
+          setup: optional(
+            Setup,
+            'Commands to run in a new session’s directory, in order. A failure undoes the session.',
+          ),
+          setupEnv: optional(Env, 'Variables for every set-up command. Errors hide their values.'),
+          setupTimeoutMs: optional(Timeout, 'The time limit of each set-up command. Default: 10 minutes.'),
+          stepTimeoutMs: optional(
+            Timeout,
+            'The time limit of each of Sandbay’s own steps, such as a fetch. Default: none.',
+          ),
+          keepClosedMs: optional(Count, 'How long `recover` finds the changes of a closed session. Default: 7 days.'),
+          committer: optional(Committer, 'Default: the identity that git has in the sandbox, or else `Sandbay agent`.'),
+        },
+        ['source', 'repositories'],
+      ),
     ),
   },
 };
 
-const sessionId = field(Name, 'Names the session. Any text will do.');
+const where = { sessionId, sandbox: field(handle('Sandbox'), 'The sandbox that it was opened in.') };
 
 export const workspace: Handle = {
   name: 'Workspace',
@@ -61,62 +97,28 @@ export const workspace: Handle = {
         resume: optional(Type.Boolean(), 'Fail with `CheckoutLost` rather than start afresh. Default: false.'),
       },
       output: handle('Checkout'),
-      errors: ['NotFound', 'AlreadyExists', 'PermissionDenied', 'Authentication', 'WorkspaceFailed', 'CheckoutLost'],
-    },
-  },
-};
-
-export const checkout: Handle = {
-  name: 'Checkout',
-  prefix: 'Checkout',
-  description: 'One session’s files in a sandbox.',
-  properties: {
-    sessionId,
-    directory: field(Type.String(), 'Its absolute path in the sandbox.'),
-    branch: field(Type.String(), 'The branch that it started on.'),
-    base: field(Type.String(), 'The commit that it started from. It never moves.'),
-  },
-  operations: {
-    exec: {
-      ...exec,
-      description: 'Runs a command as the sandbox’s `exec` does, in the checkout.',
-      input: { ...exec.input, cwd: optional(Path, 'Where it starts, absolute or relative to the checkout.') },
-    },
-    changes: {
-      description:
-        'Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ.',
-      kind: 'call',
-      input: {},
-      output: Bytes,
-      errors: ['WorkspaceFailed', 'CheckoutLost'],
-    },
-    changedFiles: {
-      description: 'Lists the files in that patch. This does not count as reading the changes.',
-      kind: 'call',
-      input: {},
-      output: Type.Array(ChangedFile),
-      errors: ['WorkspaceFailed', 'CheckoutLost'],
-    },
-    writeLocalFile: {
-      description: 'Writes a file whose path stays out of every patch, whether or not the repository tracks it.',
-      kind: 'call',
-      input: {
-        path: field(Path, 'A path inside the checkout, absolute or relative to it.'),
-        content: field(Content, 'What to write.'),
-      },
-      errors: ['IsDirectory', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],
-    },
-    publish,
-    suspend: {
-      description: 'Keeps the checkout for a later `open`. This handle can then only read changes, and close.',
-      kind: 'call',
-      input: {},
+      errors: [
+        'NotFound',
+        'AlreadyExists',
+        'PermissionDenied',
+        'Authentication',
+        'WorkspaceFailed',
+        'CheckoutLost',
+        'SetupFailed',
+      ],
     },
     close: {
-      description: 'Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated.',
+      description: 'Closes a session by its id, even one that has lost a checkout. One that is not there is no error.',
       kind: 'call',
-      input: {},
+      input: where,
       errors: ['WorkspaceFailed'],
+    },
+    recover: {
+      description: 'Gives the changes of a closed session: the latest that are unread, or else the latest.',
+      kind: 'call',
+      input: where,
+      output: RecoveredWork,
+      errors: ['NotFound', 'WorkspaceFailed'],
     },
   },
 };
@@ -127,6 +129,7 @@ export const SessionRecord = named(
   shape({
     format: field(Type.Literal(1), 'The version of this format.'),
     sessionId,
+    instance: field(Id, 'Tells it from earlier and later sessions of the same id.'),
     directory: field(Path, 'Its working directory.'),
     repositories: field(
       Type.Array(
@@ -134,6 +137,7 @@ export const SessionRecord = named(
           name: field(Id, 'Names the bare copy.'),
           path: field(Path, 'Where it is checked out, relative to `directory`.'),
           base: field(CommitId, 'The commit that it started from.'),
+          bare: optional(Path, 'Where the bare copy is, if `repositoryPath` chose that.'),
         }),
         { minItems: 1 },
       ),

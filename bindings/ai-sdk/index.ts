@@ -1,5 +1,5 @@
 export { fromHarnessSession } from './foreign.ts';
 export { type HarnessProviderOptions, type HarnessTemplate, toHarnessProvider } from './provider.ts';
 export { type ForkableSession, toHarnessSession } from './session.ts';
-export type { HarnessCheckout } from './shim.generated.ts';
+export type { HarnessCheckout, HarnessRepositoryCheckout } from './shim.generated.ts';
 export { createWorkspace, type HarnessWorkspace, withWorkspace } from './workspace.ts';

@@ -99,7 +99,10 @@ export const aiSdk: Binding = {
       },
     },
   },
-  mirrors: { names: { Checkout: 'HarnessCheckout' }, returns: (output) => `Promise<${output}>` },
+  mirrors: {
+    names: { Checkout: 'HarnessCheckout', RepositoryCheckout: 'HarnessRepositoryCheckout' },
+    returns: (output) => `Promise<${output}>`,
+  },
   unused: {
     '`withWorkspace` opens each session’s checkout.': ['Workspace'],
     'The harness reaches a sandbox only through its own session.': [

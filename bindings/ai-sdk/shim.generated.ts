@@ -99,8 +99,10 @@ export interface HarnessCheckout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it started from. It never moves. */
+  /** The commit that it, or its first repository, started from. It never moves. */
   readonly base: string;
+  /** Each of its repositories. */
+  readonly repositories: readonly HarnessRepositoryCheckout[];
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
@@ -111,9 +113,15 @@ export interface HarnessCheckout {
   writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: sandbay.CheckoutPublishInput): Promise<sandbay.Published>;
-  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
+  /** Finds one of `repositories`. */
+  repository(input: sandbay.CheckoutRepositoryInput): Promise<HarnessRepositoryCheckout>;
+  /** Saves the files that a patch covers, and gives an id that lasts until the session is closed. */
+  checkpoint(input?: sandbay.CheckoutCheckpointInput): Promise<string>;
+  /** Puts the files back as they were at a checkpoint. Ignored and local files are left alone. */
+  restore(input?: sandbay.CheckoutRestoreInput): Promise<sandbay.Restored>;
+  /** Keeps the checkout for a later `open`. This handle can then no longer run commands or change files. */
   suspend(input?: sandbay.CheckoutSuspendInput): Promise<void>;
-  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
+  /** Removes the checkout, and keeps its last patch for the workspace’s `recover`. It can be repeated. */
   close(input?: sandbay.CheckoutCloseInput): Promise<void>;
 }
 
@@ -131,12 +139,62 @@ export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
     get base() {
       return checkout.base;
     },
+    get repositories() {
+      return checkout.repositories.map(toHarnessRepositoryCheckout);
+    },
     exec: (input) => settle(checkout.exec(input)),
     changes: (input) => settle(checkout.changes(input)),
     changedFiles: (input) => settle(checkout.changedFiles(input)),
     writeLocalFile: (input) => settle(checkout.writeLocalFile(input)),
     publish: (input) => settle(checkout.publish(input)),
+    repository: (input) => settle(checkout.repository(input).map(toHarnessRepositoryCheckout)),
+    checkpoint: (input) => settle(checkout.checkpoint(input)),
+    restore: (input) => settle(checkout.restore(input)),
     suspend: (input) => settle(checkout.suspend(input)),
     close: (input) => settle(checkout.close(input)),
+  };
+}
+
+/** One repository of a session. Paths and patches are relative to it. */
+export interface HarnessRepositoryCheckout {
+  /** Its key in `repositories`, or `.` for a workspace’s `source`. */
+  readonly name: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it started from. It never moves. */
+  readonly base: string;
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: sandbay.CheckoutChangesInput): Promise<Uint8Array>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(input?: sandbay.CheckoutChangedFilesInput): Promise<readonly sandbay.ChangedFile[]>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(input: sandbay.CheckoutPublishInput): Promise<sandbay.Published>;
+}
+
+export function toHarnessRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheckout): HarnessRepositoryCheckout {
+  return {
+    get name() {
+      return repositoryCheckout.name;
+    },
+    get directory() {
+      return repositoryCheckout.directory;
+    },
+    get branch() {
+      return repositoryCheckout.branch;
+    },
+    get base() {
+      return repositoryCheckout.base;
+    },
+    exec: (input) => settle(repositoryCheckout.exec(input)),
+    changes: (input) => settle(repositoryCheckout.changes(input)),
+    changedFiles: (input) => settle(repositoryCheckout.changedFiles(input)),
+    writeLocalFile: (input) => settle(repositoryCheckout.writeLocalFile(input)),
+    publish: (input) => settle(repositoryCheckout.publish(input)),
   };
 }

@@ -3,7 +3,7 @@ import {
   type CheckoutExecInput,
   createWorkspace as createCoreWorkspace,
   type ExecResult,
-  SandboxError,
+  type RecoveredWork,
   type Workspace,
   type WorkspaceOptions,
 } from '../../core/index.ts';
@@ -37,6 +37,8 @@ export interface HarnessWorkspace {
   fromSandbox(sandbox: HarnessSession): SessionCheckout | undefined;
   /** Ties a sandbox to a session. Give the lease's `sandboxSession` to the agent. */
   open<Session extends HarnessSession>(input: Claim<Session>): Lease<Session>;
+  /** The changes of a closed session. */
+  recover(input: Omit<Claim, 'resume'>): Promise<RecoveredWork>;
   /** The hook that `withWorkspace` installs. */
   onSession(context: Context & { readonly harnessId?: string }): Promise<void>;
   /** Gives each session of a session manager a lease. */
@@ -49,12 +51,7 @@ function adapt(core: Workspace): HarnessWorkspace {
   const users = new WeakMap<object, Set<string>>();
 
   async function remove({ sessionId, sandboxSession }: Claim): Promise<void> {
-    try {
-      const sandbox = await fromHarnessSession(sandboxSession);
-      await settle(core.open({ sessionId, sandbox, resume: true }).andThen((checkout) => checkout.close()));
-    } catch (error) {
-      if (!SandboxError.isInstance(error) || error.code !== 'CheckoutLost') throw error;
-    }
+    await settle(core.close({ sessionId, sandbox: await fromHarnessSession(sandboxSession) }));
   }
 
   const workspace: HarnessWorkspace = {
@@ -80,6 +77,9 @@ function adapt(core: Workspace): HarnessWorkspace {
         },
       };
     },
+
+    recover: async ({ sessionId, sandboxSession }) =>
+      settle(core.recover({ sessionId, sandbox: await fromHarnessSession(sandboxSession) })),
 
     onSession: async ({ session, sessionWorkDir: directory, abortSignal: signal, harnessId }) => {
       const claim = claims.get(session);

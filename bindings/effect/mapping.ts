@@ -27,6 +27,7 @@ export const effect: Binding = {
       SandboxFile: 'SandboxFile',
       Tunnel: 'Tunnel',
       Checkout: 'Checkout',
+      RepositoryCheckout: 'RepositoryCheckout',
     },
     run: (operation) => `run${idiom(operation)}`,
     returns: (output, operation, id) =>
@@ -41,6 +42,8 @@ export const effect: Binding = {
       'Sandbox.setRequestTransformations',
       'Sandbox.addRequestTransformations',
       'Workspace.open',
+      'Workspace.close',
+      'Workspace.recover',
     ],
   },
 };

@@ -117,9 +117,9 @@ test('closing a scope keeps unread work, and removes the sandbox once the work i
       sandbox: yield* provider.resume('unread'),
       resume: true,
     });
-    expect(Buffer.from(yield* checkout.changes).toString()).toContain('+work');
+    expect(Buffer.from(yield* checkout.changes()).toString()).toContain('+work');
 
-    yield* session('read', (open) => open.changes);
+    yield* session('read', (open) => open.changes());
     expect(yield* statusOf('read')).toBeUndefined();
     warn.mockRestore();
   }));

@@ -60,5 +60,5 @@ export class WorkspaceFailedError extends Data.TaggedError('WorkspaceFailedError
 /** A session’s checkout is gone. `details` has `sessionId`. */
 export class CheckoutLostError extends Data.TaggedError('CheckoutLostError')<ReasonFields> {}
 
-/** A command that sets up a new checkout failed. */
+/** A command that sets up a new checkout failed. `details` has `command`, `exitCode` and `output`. */
 export class SetupFailedError extends Data.TaggedError('SetupFailedError')<ReasonFields> {}

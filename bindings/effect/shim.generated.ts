@@ -480,24 +480,36 @@ export interface Checkout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it started from. It never moves. */
+  /** The commit that it, or its first repository, started from. It never moves. */
   readonly base: string;
-  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
-  readonly changes: Operation<'Checkout.changes', Uint8Array>;
-  /** Lists the files in that patch. This does not count as reading the changes. */
-  readonly changedFiles: Operation<'Checkout.changedFiles', readonly sandbay.ChangedFile[]>;
-  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
+  /** Each of its repositories. */
+  readonly repositories: readonly RepositoryCheckout[];
+  /** Saves the files that a patch covers, and gives an id that lasts until the session is closed. */
+  readonly checkpoint: Operation<'Checkout.checkpoint', string>;
+  /** Keeps the checkout for a later `open`. This handle can then no longer run commands or change files. */
   readonly suspend: Operation<'Checkout.suspend', void>;
-  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
+  /** Removes the checkout, and keeps its last patch for the workspace’s `recover`. It can be repeated. */
   readonly close: Operation<'Checkout.close', void>;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'Checkout.exec', sandbay.ExecResult>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: Omit<sandbay.CheckoutChangesInput, 'signal'>): Operation<'Checkout.changes', Uint8Array>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(
+    input?: Omit<sandbay.CheckoutChangedFilesInput, 'signal'>,
+  ): Operation<'Checkout.changedFiles', readonly sandbay.ChangedFile[]>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(
     input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
   ): Operation<'Checkout.writeLocalFile', void>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: Omit<sandbay.CheckoutPublishInput, 'signal'>): Operation<'Checkout.publish', sandbay.Published>;
+  /** Finds one of `repositories`. */
+  repository(
+    input: Omit<sandbay.CheckoutRepositoryInput, 'signal'>,
+  ): Operation<'Checkout.repository', RepositoryCheckout>;
+  /** Puts the files back as they were at a checkpoint. Ignored and local files are left alone. */
+  restore(input?: Omit<sandbay.CheckoutRestoreInput, 'signal'>): Operation<'Checkout.restore', sandbay.Restored>;
 }
 
 export function toCheckout(checkout: sandbay.Checkout): Checkout {
@@ -514,13 +526,81 @@ export function toCheckout(checkout: sandbay.Checkout): Checkout {
     get base() {
       return checkout.base;
     },
+    get repositories() {
+      return checkout.repositories.map(toRepositoryCheckout);
+    },
     exec: (input) => runOperation('Checkout.exec', (signal) => checkout.exec({ ...input, signal })),
-    changes: runOperation('Checkout.changes', (signal) => checkout.changes({ signal })),
-    changedFiles: runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ signal })),
+    changes: (input) => runOperation('Checkout.changes', (signal) => checkout.changes({ ...input, signal })),
+    changedFiles: (input) =>
+      runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ ...input, signal })),
     writeLocalFile: (input) =>
       runOperation('Checkout.writeLocalFile', (signal) => checkout.writeLocalFile({ ...input, signal })),
     publish: (input) => runOperation('Checkout.publish', (signal) => checkout.publish({ ...input, signal })),
+    repository: (input) =>
+      runOperation('Checkout.repository', (signal) =>
+        checkout.repository({ ...input, signal }).map(toRepositoryCheckout),
+      ),
+    checkpoint: runOperation('Checkout.checkpoint', (signal) => checkout.checkpoint({ signal })),
+    restore: (input) => runOperation('Checkout.restore', (signal) => checkout.restore({ ...input, signal })),
     suspend: runOperation('Checkout.suspend', (signal) => checkout.suspend({ signal })),
     close: runOperation('Checkout.close', (signal) => checkout.close({ signal })),
+  };
+}
+
+/** One repository of a session. Paths and patches are relative to it. */
+export interface RepositoryCheckout {
+  /** Its key in `repositories`, or `.` for a workspace’s `source`. */
+  readonly name: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it started from. It never moves. */
+  readonly base: string;
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'RepositoryCheckout.exec', sandbay.ExecResult>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: Omit<sandbay.CheckoutChangesInput, 'signal'>): Operation<'RepositoryCheckout.changes', Uint8Array>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(
+    input?: Omit<sandbay.CheckoutChangedFilesInput, 'signal'>,
+  ): Operation<'RepositoryCheckout.changedFiles', readonly sandbay.ChangedFile[]>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(
+    input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
+  ): Operation<'RepositoryCheckout.writeLocalFile', void>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(
+    input: Omit<sandbay.CheckoutPublishInput, 'signal'>,
+  ): Operation<'RepositoryCheckout.publish', sandbay.Published>;
+}
+
+export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheckout): RepositoryCheckout {
+  return {
+    get name() {
+      return repositoryCheckout.name;
+    },
+    get directory() {
+      return repositoryCheckout.directory;
+    },
+    get branch() {
+      return repositoryCheckout.branch;
+    },
+    get base() {
+      return repositoryCheckout.base;
+    },
+    exec: (input) => runOperation('RepositoryCheckout.exec', (signal) => repositoryCheckout.exec({ ...input, signal })),
+    changes: (input) =>
+      runOperation('RepositoryCheckout.changes', (signal) => repositoryCheckout.changes({ ...input, signal })),
+    changedFiles: (input) =>
+      runOperation('RepositoryCheckout.changedFiles', (signal) =>
+        repositoryCheckout.changedFiles({ ...input, signal }),
+      ),
+    writeLocalFile: (input) =>
+      runOperation('RepositoryCheckout.writeLocalFile', (signal) =>
+        repositoryCheckout.writeLocalFile({ ...input, signal }),
+      ),
+    publish: (input) =>
+      runOperation('RepositoryCheckout.publish', (signal) => repositoryCheckout.publish({ ...input, signal })),
   };
 }

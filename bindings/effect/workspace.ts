@@ -1,20 +1,26 @@
 import { Context, Effect, Layer } from 'effect';
 import * as sandbay from '../../core/index.ts';
-import { acquire, inScope, type ScopedOperation } from './operations.ts';
+import { acquire, inScope, type Operation, runOperation, type ScopedOperation } from './operations.ts';
 import type { Sandbox } from './sandbox.ts';
-import { type Checkout, toCheckout } from './shim.generated.ts';
+import { type Checkout, type RepositoryCheckout, toCheckout } from './shim.generated.ts';
 
-export type { Checkout };
+export type { Checkout, RepositoryCheckout };
 
 export interface OpenOptions extends Omit<sandbay.WorkspaceOpenInput, 'sandbox' | 'signal'> {
   /** Where to work. */
   readonly sandbox: Sandbox;
 }
 
+type SessionOptions = Pick<OpenOptions, 'sessionId' | 'sandbox'>;
+
 /** Gives each session a checkout of its own. */
 export interface Workspace {
   /** Checks the source out, or finds the session's checkout. Closing the scope suspends it: only `close` removes it. */
   open(options: OpenOptions): ScopedOperation<'Workspace.open', Checkout>;
+  /** Closes a session by its id. */
+  close(options: SessionOptions): Operation<'Workspace.close', void>;
+  /** Gives the changes of a closed session. */
+  recover(options: SessionOptions): Operation<'Workspace.recover', sandbay.RecoveredWork>;
 }
 
 export const Workspace: Context.Service<Workspace, Workspace> = Context.Service('sandbay/Workspace');
@@ -33,6 +39,10 @@ export function make(options: sandbay.WorkspaceOptions): Workspace {
       );
       return Effect.map(inScope(opened, suspend), toCheckout);
     },
+    close: ({ sandbox, ...input }) =>
+      runOperation('Workspace.close', (signal) => workspace.close({ ...input, sandbox: sandbox.handle, signal })),
+    recover: ({ sandbox, ...input }) =>
+      runOperation('Workspace.recover', (signal) => workspace.recover({ ...input, sandbox: sandbox.handle, signal })),
   };
 }
 

@@ -84,7 +84,7 @@ test('TanStack’s marker stays out of a checkout’s patch and status', async (
   const checkout = await unwrap(workspace.open({ sessionId: 'one', sandbox }));
   await handle.fs.write('/workspace/one/.tanstack-projected-abc', '');
   await handle.fs.write('/workspace/one/new', '');
-  expect(await unwrap(checkout.changedFiles())).toEqual([{ path: 'new', status: 'added' }]);
+  expect(await unwrap(checkout.changedFiles())).toEqual([{ repository: '.', path: 'new', status: 'added' }]);
   expect(await handle.git.status('/workspace/one')).toBe('?? new\n');
   await handle.git.add(['/workspace/one/new'], '/workspace/one');
   expect(await handle.git.status('/workspace/one')).toBe('A  new\n');

@@ -11,15 +11,56 @@ export const localOptions: is.Check<types.LocalOptions> = is.object({
 
 export const workspaceSource: is.Check<types.WorkspaceSource> = is.object({ kind: is.string });
 
+export const repositoryOptions: is.Check<types.RepositoryOptions> = is.object({
+  source: workspaceSource,
+  setup: is.optional(
+    is.union([
+      is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+    ]),
+  ),
+  setupEnv: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  repositoryPath: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+});
+
 export const committer: is.Check<types.Committer> = is.object({
   name: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
   email: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
 });
 
-export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object({
-  source: workspaceSource,
-  committer: is.optional(committer),
-});
+export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object(
+  {
+    source: is.optional(workspaceSource),
+    repositories: is.optional(is.record(is.string, is.union([repositoryOptions, workspaceSource]))),
+    repositoryPath: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+    setup: is.optional(
+      is.union([
+        is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+        is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+      ]),
+    ),
+    setupEnv: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    setupTimeoutMs: is.optional(is.integer(1, 2147483647)),
+    stepTimeoutMs: is.optional(is.integer(1, 2147483647)),
+    keepClosedMs: is.optional(is.integer(0)),
+    committer: is.optional(committer),
+  },
+  ['source', 'repositories'],
+);
 
 export const hostRepositoryOptions: is.Check<types.HostRepositoryOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
@@ -542,6 +583,18 @@ export const workspaceOpenInput: is.Check<types.WorkspaceOpenInput> = is.object(
   signal: is.optional(is.signal),
 });
 
+export const workspaceCloseInput: is.Check<types.WorkspaceCloseInput> = is.object({
+  sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  sandbox: is.handle,
+  signal: is.optional(is.signal),
+});
+
+export const recoveredWork: is.Check<types.RecoveredWork> = is.object({
+  patch: is.bytes,
+  bases: is.record(is.string, is.string),
+  expiresAt: is.string,
+});
+
 export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
   {
     command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
@@ -565,13 +618,28 @@ export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
   ['command', 'argv'],
 );
 
-export const checkoutChangesInput: is.Check<types.CheckoutChangesInput> = is.object({ signal: is.optional(is.signal) });
+export const checkoutChangesInput: is.Check<types.CheckoutChangesInput> = is.object({
+  since: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  signal: is.optional(is.signal),
+});
 
 export const checkoutChangedFilesInput: is.Check<types.CheckoutChangedFilesInput> = is.object({
+  since: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
   signal: is.optional(is.signal),
 });
 
 export const changedFile: is.Check<types.ChangedFile> = is.object({
+  repository: is.string,
   path: is.string,
   status: is.oneOf(['added', 'modified', 'deleted', 'renamed']),
   previousPath: is.optional(is.string),
@@ -592,6 +660,27 @@ export const checkoutPublishInput: is.Check<types.CheckoutPublishInput> = is.obj
 });
 
 export const published: is.Check<types.Published> = is.object({ branch: is.string, commit: is.string });
+
+export const checkoutRepositoryInput: is.Check<types.CheckoutRepositoryInput> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  signal: is.optional(is.signal),
+});
+
+export const checkoutCheckpointInput: is.Check<types.CheckoutCheckpointInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const checkoutRestoreInput: is.Check<types.CheckoutRestoreInput> = is.object({
+  checkpoint: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const restored: is.Check<types.Restored> = is.object({ undo: is.string, skipped: is.array(is.string, 0) });
 
 export const checkoutSuspendInput: is.Check<types.CheckoutSuspendInput> = is.object({ signal: is.optional(is.signal) });
 
@@ -739,6 +828,10 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
 export const sessionRecord: is.Check<types.SessionRecord> = is.object({
   format: is.oneOf([1]),
   sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  instance: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
   directory: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   repositories: is.array(
     is.object({
@@ -748,6 +841,7 @@ export const sessionRecord: is.Check<types.SessionRecord> = is.object({
       ),
       path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
       base: is.matching(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'a full commit id'),
+      bare: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
     }),
     1,
   ),

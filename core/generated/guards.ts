@@ -154,6 +154,8 @@ export function guardTunnel(guard: Guard, target: types.Tunnel): types.Tunnel {
 export function guardWorkspace(guard: Guard, target: types.Workspace): types.Workspace {
   return {
     open: (input) => guard('open', checks.workspaceOpenInput, input, () => target.open(input)),
+    close: (input) => guard('close', checks.workspaceCloseInput, input, () => target.close(input)),
+    recover: (input) => guard('recover', checks.workspaceCloseInput, input, () => target.recover(input)),
   };
 }
 
@@ -171,6 +173,9 @@ export function guardCheckout(guard: Guard, target: types.Checkout): types.Check
     get base() {
       return target.base;
     },
+    get repositories() {
+      return target.repositories;
+    },
     exec: (input) => guard('exec', checks.checkoutExecInput, input, () => target.exec(input)),
     changes: (input = {}) => guard('changes', checks.checkoutChangesInput, input, () => target.changes(input)),
     changedFiles: (input = {}) =>
@@ -178,7 +183,35 @@ export function guardCheckout(guard: Guard, target: types.Checkout): types.Check
     writeLocalFile: (input) =>
       guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, () => target.writeLocalFile(input)),
     publish: (input) => guard('publish', checks.checkoutPublishInput, input, () => target.publish(input)),
+    repository: (input) => guard('repository', checks.checkoutRepositoryInput, input, () => target.repository(input)),
+    checkpoint: (input = {}) =>
+      guard('checkpoint', checks.checkoutCheckpointInput, input, () => target.checkpoint(input)),
+    restore: (input = {}) => guard('restore', checks.checkoutRestoreInput, input, () => target.restore(input)),
     suspend: (input = {}) => guard('suspend', checks.checkoutSuspendInput, input, () => target.suspend(input)),
     close: (input = {}) => guard('close', checks.checkoutCloseInput, input, () => target.close(input)),
+  };
+}
+
+export function guardRepositoryCheckout(guard: Guard, target: types.RepositoryCheckout): types.RepositoryCheckout {
+  return {
+    get name() {
+      return target.name;
+    },
+    get directory() {
+      return target.directory;
+    },
+    get branch() {
+      return target.branch;
+    },
+    get base() {
+      return target.base;
+    },
+    exec: (input) => guard('exec', checks.checkoutExecInput, input, () => target.exec(input)),
+    changes: (input = {}) => guard('changes', checks.checkoutChangesInput, input, () => target.changes(input)),
+    changedFiles: (input = {}) =>
+      guard('changedFiles', checks.checkoutChangedFilesInput, input, () => target.changedFiles(input)),
+    writeLocalFile: (input) =>
+      guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, () => target.writeLocalFile(input)),
+    publish: (input) => guard('publish', checks.checkoutPublishInput, input, () => target.publish(input)),
   };
 }

@@ -158,12 +158,50 @@ export interface Tunnel extends AsyncDisposable {
 export interface Workspace {
   /** Checks the source out for a new session, or finds the checkout of one that exists. */
   open(input: WorkspaceOpenInput): ResultAsync<Checkout, SandboxError>;
+  /** Closes a session by its id, even one that has lost a checkout. One that is not there is no error. */
+  close(input: WorkspaceCloseInput): ResultAsync<void, SandboxError>;
+  /** Gives the changes of a closed session: the latest that are unread, or else the latest. */
+  recover(input: WorkspaceCloseInput): ResultAsync<RecoveredWork, SandboxError>;
 }
 
 /** One session’s files in a sandbox. */
 export interface Checkout {
   /** Names the session. Any text will do. */
   readonly sessionId: string;
+  /** Its absolute path in the sandbox. */
+  readonly directory: string;
+  /** The branch that it started on. */
+  readonly branch: string;
+  /** The commit that it, or its first repository, started from. It never moves. */
+  readonly base: string;
+  /** Each of its repositories. */
+  readonly repositories: readonly RepositoryCheckout[];
+  /** Runs a command as the sandbox’s `exec` does, in the checkout. */
+  exec(input: CheckoutExecInput): ResultAsync<ExecResult, SandboxError>;
+  /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
+  changes(input?: CheckoutChangesInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Lists the files in that patch. This does not count as reading the changes. */
+  changedFiles(input?: CheckoutChangedFilesInput): ResultAsync<readonly ChangedFile[], SandboxError>;
+  /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
+  writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
+  /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
+  publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
+  /** Finds one of `repositories`. */
+  repository(input: CheckoutRepositoryInput): ResultAsync<RepositoryCheckout, SandboxError>;
+  /** Saves the files that a patch covers, and gives an id that lasts until the session is closed. */
+  checkpoint(input?: CheckoutCheckpointInput): ResultAsync<string, SandboxError>;
+  /** Puts the files back as they were at a checkpoint. Ignored and local files are left alone. */
+  restore(input?: CheckoutRestoreInput): ResultAsync<Restored, SandboxError>;
+  /** Keeps the checkout for a later `open`. This handle can then no longer run commands or change files. */
+  suspend(input?: CheckoutSuspendInput): ResultAsync<void, SandboxError>;
+  /** Removes the checkout, and keeps its last patch for the workspace’s `recover`. It can be repeated. */
+  close(input?: CheckoutCloseInput): ResultAsync<void, SandboxError>;
+}
+
+/** One repository of a session. Paths and patches are relative to it. */
+export interface RepositoryCheckout {
+  /** Its key in `repositories`, or `.` for a workspace’s `source`. */
+  readonly name: string;
   /** Its absolute path in the sandbox. */
   readonly directory: string;
   /** The branch that it started on. */
@@ -180,10 +218,6 @@ export interface Checkout {
   writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
-  /** Keeps the checkout for a later `open`. This handle can then only read changes, and close. */
-  suspend(input?: CheckoutSuspendInput): ResultAsync<void, SandboxError>;
-  /** Removes the checkout, and leaves its last patch in `.sandbay/closed`. It can be repeated. */
-  close(input?: CheckoutCloseInput): ResultAsync<void, SandboxError>;
 }
 
 /** The operations that run inside a sandbox. */
@@ -286,6 +320,18 @@ export interface WorkspaceSource {
   readonly kind: string;
 }
 
+/** One of several repositories. */
+export interface RepositoryOptions {
+  /** Where its code comes from. */
+  readonly source: WorkspaceSource;
+  /** Commands to run in its new checkout, before the workspace’s own. */
+  readonly setup?: (string | readonly string[]) | undefined;
+  /** Variables for those commands, on top of the workspace’s. */
+  readonly setupEnv?: Readonly<Record<string, string>> | undefined;
+  /** Where the sandbox keeps the bare copy: a missing or empty directory. Default: one in `.sandbay`. */
+  readonly repositoryPath?: string | undefined;
+}
+
 /** Who the agent’s commits are from. */
 export interface Committer {
   /** Their name. */
@@ -297,7 +343,21 @@ export interface Committer {
 /** The options of `createWorkspace`. */
 export interface WorkspaceOptions {
   /** Where the code comes from. */
-  readonly source: WorkspaceSource;
+  readonly source?: WorkspaceSource | undefined;
+  /** Several repositories side by side. Each key is a name, and a directory in the session’s. */
+  readonly repositories?: Readonly<Record<string, RepositoryOptions | WorkspaceSource>> | undefined;
+  /** Where the sandbox keeps the bare copy: a missing or empty directory. Default: one in `.sandbay`. */
+  readonly repositoryPath?: string | undefined;
+  /** Commands to run in a new session’s directory, in order. A failure undoes the session. */
+  readonly setup?: (string | readonly string[]) | undefined;
+  /** Variables for every set-up command. Errors hide their values. */
+  readonly setupEnv?: Readonly<Record<string, string>> | undefined;
+  /** The time limit of each set-up command. Default: 10 minutes. */
+  readonly setupTimeoutMs?: number | undefined;
+  /** The time limit of each of Sandbay’s own steps, such as a fetch. Default: none. */
+  readonly stepTimeoutMs?: number | undefined;
+  /** How long `recover` finds the changes of a closed session. Default: 7 days. */
+  readonly keepClosedMs?: number | undefined;
   /** Default: the identity that git has in the sandbox, or else `Sandbay agent`. */
   readonly committer?: Committer | undefined;
 }
@@ -1067,6 +1127,25 @@ export interface WorkspaceOpenInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface WorkspaceCloseInput {
+  /** Names the session. Any text will do. */
+  readonly sessionId: string;
+  /** The sandbox that it was opened in. */
+  readonly sandbox: Sandbox;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a session had changed when it was closed. */
+export interface RecoveredWork {
+  /** What `changes` would have given. */
+  readonly patch: Uint8Array;
+  /** The `base` of each repository, by its name. */
+  readonly bases: Readonly<Record<string, string>>;
+  /** When it stops being kept, in ISO 8601. */
+  readonly expiresAt: string;
+}
+
 export interface CheckoutExecInput {
   /** A script for bash without rc files, or for sh where there is no bash. */
   readonly command?: string | undefined;
@@ -1091,18 +1170,24 @@ export interface CheckoutExecInput {
 }
 
 export interface CheckoutChangesInput {
+  /** A checkpoint to compare with, in place of `base`. */
+  readonly since?: string | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
 
 export interface CheckoutChangedFilesInput {
+  /** A checkpoint to compare with, in place of `base`. */
+  readonly since?: string | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
 
-/** A file that differs from `base`. */
+/** A file that differs. */
 export interface ChangedFile {
-  /** Its path, relative to the checkout. */
+  /** The `name` of its repository. */
+  readonly repository: string;
+  /** Its path, relative to the checkout that was asked. */
   readonly path: string;
   /** What happened to it. */
   readonly status: 'added' | 'modified' | 'deleted' | 'renamed';
@@ -1138,6 +1223,33 @@ export interface Published {
   readonly branch: string;
   /** The commit at its tip. */
   readonly commit: string;
+}
+
+export interface CheckoutRepositoryInput {
+  /** Its `name`. */
+  readonly name: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutCheckpointInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutRestoreInput {
+  /** What to go back to. Default: `base`. */
+  readonly checkpoint?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What `restore` did. */
+export interface Restored {
+  /** A checkpoint of the files as they were just before. */
+  readonly undo: string;
+  /** Files left out because an ignored or local file is in their way. */
+  readonly skipped: readonly string[];
 }
 
 export interface CheckoutSuspendInput {
@@ -1332,10 +1444,17 @@ export interface SessionRecord {
   readonly format: 1;
   /** Names the session. Any text will do. */
   readonly sessionId: string;
+  /** Tells it from earlier and later sessions of the same id. */
+  readonly instance: string;
   /** Its working directory. */
   readonly directory: string;
   /** What is checked out there. */
-  readonly repositories: readonly { readonly name: string; readonly path: string; readonly base: string }[];
+  readonly repositories: readonly {
+    readonly name: string;
+    readonly path: string;
+    readonly base: string;
+    readonly bare?: string | undefined;
+  }[];
 }
 
 /** What a host is started with. */

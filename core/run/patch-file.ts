@@ -6,7 +6,7 @@ import { attempt, type Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 
 /** Resolves only once every byte has been written. */
-export type PatchWriter = (patch: Uint8Array) => Fallible<void>;
+export type PatchWriter = (patch: AsyncIterable<Uint8Array>) => Fallible<void>;
 
 /** Checks now that a patch can be saved at the path, and gives what saves it atomically. */
 export function patchFile(path: string): Fallible<PatchWriter> {

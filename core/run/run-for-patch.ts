@@ -13,7 +13,7 @@ export interface Run {
   readonly command: Omit<Foreground, 'cwd' | 'env' | 'endJobs'>;
   readonly onStep: (step: 'create' | 'checkout' | 'command' | 'patch' | 'cleanUp', id?: string) => void;
   /** Resolves only once the patch is safe. */
-  readonly save: (patch: Uint8Array, finished: Finished) => Fallible<void>;
+  readonly save: (patch: AsyncIterable<Uint8Array>, finished: Finished) => Fallible<void>;
 }
 
 export interface Finished extends Exit {

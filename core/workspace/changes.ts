@@ -1,41 +1,72 @@
+import { errAsync } from 'neverthrow';
+import { limits } from '../../spec/limits.ts';
 import type { Fallible } from '../errors/result.ts';
-import type { ChangedFile } from '../generated/types.ts';
-import type { Worktree } from './layout.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { ChangedFile, CheckoutChangesInput, Sandbox } from '../generated/types.ts';
+import { unknownCheckpoint } from './checkpoints.ts';
+import type { Session } from './layout.ts';
 import * as scripts from './scripts/checkout.ts';
-import { runStep, withTransferFile } from './step.ts';
-
-interface Output {
-  readonly printed: string;
-  readonly file: Uint8Array;
-}
+import { removeTransferFile, runStep, temporaryPath, withTransferFile } from './step.ts';
 
 // A command's output is text and has a cap, so these travel as files.
-const produce = (worktree: Worktree, script: string, signal?: AbortSignal): Fallible<Output> =>
-  withTransferFile(worktree.sandbox, (path) =>
-    runStep(worktree, { name: 'changes', script, args: [path], signal }).andThen((printed) =>
-      worktree.sandbox.readFile({ path, signal }).map((file) => ({ printed: printed.trim(), file })),
-    ),
-  );
+const produce = (
+  session: Session,
+  script: string,
+  path: string,
+  { since, signal }: CheckoutChangesInput,
+): Fallible<string> =>
+  runStep(session, {
+    name: 'changes',
+    script,
+    args: [path, since ?? ''],
+    signal,
+    refusals: unknownCheckpoint(session, since),
+  });
 
-/** Hands the patch to `take`. It counts as read only once that has succeeded. */
-export const takePatch = <T>(
-  worktree: Worktree,
-  take: (patch: Uint8Array) => Fallible<T>,
-  signal?: AbortSignal,
-): Fallible<T> =>
-  produce(worktree, scripts.writePatch, signal).andThen(({ printed: tree, file }) =>
-    take(file).andThrough(() => runStep(worktree, { name: 'changes', script: scripts.markRead, args: [tree] })),
-  );
+/** Hands `take` the path of the patch in the sandbox. It counts as read only once that has succeeded. */
+export function takePatch<T>(
+  session: Session,
+  take: (path: string) => Fallible<T>,
+  input: CheckoutChangesInput = {},
+): Fallible<T> {
+  const path = temporaryPath(session.sandbox);
+  const markRead = (printed: string): Fallible<string> =>
+    runStep(session, { name: 'changes', script: scripts.markRead, args: [path, ...printed.trim().split(/\s/)] });
+  return produce(session, scripts.writePatch, path, input)
+    .andThen((printed) => take(path).andThrough(() => markRead(printed)))
+    .orElse((error) => removeTransferFile(session.sandbox, path).andThen(() => errAsync(error)));
+}
+
+export const readPatch = (sandbox: Sandbox, path: string, signal: AbortSignal | undefined): Fallible<Uint8Array> =>
+  sandbox.readFile({ path, signal }).mapErr((error) => {
+    if (error.code !== 'LimitExceeded') return error;
+    const message = `The patch is larger than the ${limits.wholeFileBytes / 2 ** 20} MiB that one call returns. Nothing is lost: \`sandbay diff ${sandbox.id}\` streams a patch of any size. If build output is the cause, add it to .gitignore.`;
+    return new SandboxError('LimitExceeded', message, { cause: error });
+  });
 
 const statuses: Readonly<Record<string, ChangedFile['status']>> = { A: 'added', D: 'deleted' };
 
-const parseFileList = (list: string): ChangedFile[] =>
+const parseFileList = (list: string): Omit<ChangedFile, 'repository'>[] =>
   [...list.matchAll(/(?:R\d+\0([^\0]+)|([A-Z]))\0([^\0]+)\0/g)].map(([, previousPath, letter = '', path = '']) =>
     previousPath ? { path, status: 'renamed', previousPath } : { path, status: statuses[letter] ?? 'modified' },
   );
 
-export const changedFiles = (worktree: Worktree, signal?: AbortSignal): Fallible<ChangedFile[]> =>
-  produce(worktree, scripts.writeFileList, signal).map(({ file }) => parseFileList(new TextDecoder().decode(file)));
+/** `only` names the repository of a session that has just one. */
+export function changedFiles(
+  session: Session,
+  only: string,
+  input: CheckoutChangesInput = {},
+): Fallible<ChangedFile[]> {
+  const repositoryOf = (file: string): string =>
+    session.repositories.find(({ path }) => file.startsWith(`${path}/`))?.path ?? only;
+  return withTransferFile(session.sandbox, (path) =>
+    produce(session, scripts.writeFileList, path, input).andThen(() =>
+      session.sandbox.readFile({ path, signal: input.signal }),
+    ),
+  ).map((list) =>
+    parseFileList(new TextDecoder().decode(list)).map((file) => ({ repository: repositoryOf(file.path), ...file })),
+  );
+}
 
-export const isUnread = (worktree: Worktree): Fallible<boolean> =>
-  runStep(worktree, { name: 'changes', script: scripts.checkUnread }).map((printed) => printed !== '');
+export const isUnread = (session: Session): Fallible<boolean> =>
+  runStep(session, { name: 'changes', script: scripts.checkUnread }).map((printed) => printed !== '');

@@ -2,52 +2,84 @@ import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import { guardCheckout } from '../generated/guards.ts';
-import type { Checkout } from '../generated/types.ts';
+import { guardCheckout, guardRepositoryCheckout } from '../generated/guards.ts';
+import type { Checkout, RepositoryCheckout } from '../generated/types.ts';
 import { guard } from '../validation/guard.ts';
-import { changedFiles, takePatch } from './changes.ts';
-import { sessionName, type Worktree } from './layout.ts';
+import { changedFiles, readPatch, takePatch } from './changes.ts';
+import { restore, saveCheckpoint } from './checkpoints.ts';
+import { closeSession } from './closed.ts';
+import { baseOf, narrow, type Session, sessionName } from './layout.ts';
 import { writeLocalFile } from './local-file.ts';
+import type { Planned } from './plan.ts';
 import { publish } from './publish/index.ts';
-import { close } from './scripts/checkout.ts';
-import type { Origin } from './sources/origin.ts';
-import { runStep } from './step.ts';
 
 type State = 'open' | 'suspended' | 'closed';
 
 /** What stands behind each handle, for the parts of Sandbay that need more than users do. */
-export const worktreeOf: WeakMap<Checkout, Worktree> = new WeakMap();
+export const sessionOf: WeakMap<Checkout | RepositoryCheckout, Session> = new WeakMap();
 
 /** Builds the checkout that users hold. */
-export function checkoutHandle(worktree: Worktree, origin?: Origin): Checkout {
-  const { sandbox, sessionId, directory, base } = worktree;
+export function checkoutHandle(session: Session, planned: readonly Planned[] = []): Checkout {
+  const { sandbox, sessionId } = session;
   let state: State = 'open';
   const refuse = (): Fallible<never> =>
     errAsync(new SandboxError('Closed', `Session ${JSON.stringify(sessionId)} is ${state}. Open it again to go on.`));
+  const whileOpen = <T>(work: () => Fallible<T>): Fallible<T> => (state === 'open' ? work() : refuse());
+  const untilClosed = <T>(work: () => Fallible<T>): Fallible<T> => (state === 'closed' ? refuse() : work());
+
+  const filesOf = (part: Session, name: string): Omit<RepositoryCheckout, 'name'> => ({
+    directory: part.directory,
+    branch: `session/${sessionName(sessionId)}`,
+    base: baseOf(part),
+    exec: (input) => whileOpen(() => sandbox.exec({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
+    writeLocalFile: (input) => whileOpen(() => writeLocalFile(part, input)),
+    changes: (input) => untilClosed(() => takePatch(part, (path) => readPatch(sandbox, path, input?.signal), input)),
+    changedFiles: (input) => untilClosed(() => changedFiles(part, name, input)),
+    publish: (input) =>
+      untilClosed(() => {
+        // A lone repository is published as itself, whatever its key.
+        const [only, other] = part.repositories;
+        const key = name === '.' ? only?.path : name;
+        return publish(
+          planned.find((one) => one.key === key)?.origin,
+          only && !other ? narrow(part, only) : part,
+          input,
+        );
+      }),
+  });
+
+  const repositories = session.repositories.map((repository) => {
+    const part = narrow(session, repository);
+    const handle = guardRepositoryCheckout(guard, { name: repository.path, ...filesOf(part, repository.path) });
+    sessionOf.set(handle, part);
+    return handle;
+  });
 
   const checkout = guardCheckout(guard, {
     sessionId,
-    directory,
-    branch: `session/${sessionName(sessionId)}`,
-    base,
-    exec: (input) =>
-      state === 'open' ? sandbox.exec({ ...input, cwd: posix.resolve(directory, input.cwd ?? '.') }) : refuse(),
-    writeLocalFile: (input) => (state === 'open' ? writeLocalFile(worktree, input) : refuse()),
-    changes: (input) => (state === 'closed' ? refuse() : takePatch(worktree, (patch) => okAsync(patch), input?.signal)),
-    changedFiles: (input) => (state === 'closed' ? refuse() : changedFiles(worktree, input?.signal)),
-    publish: (input) => (state === 'closed' ? refuse() : publish(origin, worktree, input)),
-    suspend: () => {
-      if (state === 'closed') return refuse();
-      state = 'suspended';
-      return okAsync();
+    ...filesOf(session, '.'),
+    repositories: Object.freeze(repositories),
+    repository: ({ name }) => {
+      const found = repositories.find((repository) => repository.name === name);
+      if (found) return okAsync(found);
+      const names = repositories.map((repository) => JSON.stringify(repository.name)).join(', ');
+      const message = `Session ${JSON.stringify(sessionId)} has no repository ${JSON.stringify(name)}. It has ${names}.`;
+      return errAsync(new SandboxError('NotFound', message, { details: { sessionId, repository: name } }));
     },
+    checkpoint: (input) => untilClosed(() => saveCheckpoint(session, input?.signal)),
+    restore: (input) => whileOpen(() => restore(session, input)),
+    suspend: () =>
+      untilClosed(() => {
+        state = 'suspended';
+        return okAsync();
+      }),
     close: (input) =>
       state === 'closed'
         ? okAsync()
-        : runStep(worktree, { name: 'close', script: close, signal: input?.signal }).map(() => {
+        : closeSession(session, input?.signal).map(() => {
             state = 'closed';
           }),
   });
-  worktreeOf.set(checkout, worktree);
+  sessionOf.set(checkout, session);
   return checkout;
 }

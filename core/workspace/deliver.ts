@@ -1,17 +1,28 @@
 import { errAsync } from 'neverthrow';
-import { attempt, type Fallible } from '../errors/result.ts';
+import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout } from '../generated/types.ts';
+import type { Checkout, Sandbox } from '../generated/types.ts';
 import { takePatch } from './changes.ts';
-import { worktreeOf } from './checkout.ts';
+import { sessionOf } from './checkout.ts';
 
-/** Hands the patch to `write`. If that throws or rejects, the changes stay unread. */
-export function deliverChanges(
-  checkout: Checkout,
-  write: (patch: Uint8Array) => void | Promise<void>,
-  signal?: AbortSignal,
-): Fallible<void> {
-  const worktree = worktreeOf.get(checkout);
-  if (!worktree) return errAsync(new SandboxError('InvalidInput', 'This is not a checkout that Sandbay opened.'));
-  return takePatch(worktree, (patch) => attempt(() => write(patch), 'write the patch'), signal);
+/** Takes a patch of any size. It must read to the end, and resolve only once the patch is safe. */
+export type PatchSink = (patch: AsyncIterable<Uint8Array>) => unknown;
+
+export function streamTo(sandbox: Sandbox, path: string, write: PatchSink, signal?: AbortSignal): Fallible<void> {
+  let whole = false;
+  async function* patch(): AsyncGenerator<Uint8Array> {
+    yield* await unwrap(sandbox.readStream({ path, signal }));
+    whole = true;
+  }
+  return attempt(async () => {
+    await write(patch());
+    if (!whole) throw new Error('it was not read to its end');
+  }, 'write the patch');
+}
+
+/** Streams the patch to `write`. If that throws, rejects or stops early, the changes stay unread. */
+export function deliverChanges(checkout: Checkout, write: PatchSink, signal?: AbortSignal): Fallible<void> {
+  const session = sessionOf.get(checkout);
+  if (!session) return errAsync(new SandboxError('InvalidInput', 'This is not a checkout that Sandbay opened.'));
+  return takePatch(session, (path) => streamTo(session.sandbox, path, write, signal), { signal });
 }

@@ -4,20 +4,20 @@ import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { CheckoutWriteLocalFileInput } from '../generated/types.ts';
 import { invalidInput } from '../validation/explain.ts';
-import type { Worktree } from './layout.ts';
+import type { Session } from './layout.ts';
 import { recordLocalFile } from './scripts/checkout.ts';
 import { exits } from './scripts/prelude.ts';
 import { runStep } from './step.ts';
 
-export function writeLocalFile(worktree: Worktree, input: CheckoutWriteLocalFileInput): Fallible<void> {
+export function writeLocalFile(session: Session, input: CheckoutWriteLocalFileInput): Fallible<void> {
   const { content, signal } = input;
-  const path = posix.resolve(worktree.directory, input.path);
-  const parts = posix.relative(worktree.directory, path).split('/');
+  const path = posix.resolve(session.directory, input.path);
+  const parts = posix.relative(session.directory, path).split('/');
   const expected = 'the path of a file inside the checkout and outside .git';
   const outside = (): SandboxError => invalidInput('writeLocalFile', { path: ['path'], expected, actual: input.path });
   if (parts.some((part) => ['', '..', '.git'].includes(part.toLowerCase()))) return errAsync(outside());
   // Recorded first, so that no patch made meanwhile holds it.
-  return runStep(worktree, {
+  return runStep(session, {
     name: 'writeLocalFile',
     script: recordLocalFile,
     args: [posix.basename(path), ...parts.slice(0, -1)],
@@ -26,5 +26,5 @@ export function writeLocalFile(worktree: Worktree, input: CheckoutWriteLocalFile
       [exits.outside]: outside,
       [exits.isDirectory]: () => new SandboxError('IsDirectory', `Cannot write ${path}: it is a directory.`),
     },
-  }).andThen(() => worktree.sandbox.writeFile({ path, content, signal }));
+  }).andThen(() => session.sandbox.writeFile({ path, content, signal }));
 }

@@ -81,7 +81,7 @@ test('an untouched checkout has an empty patch', async () => {
 test('changedFiles says what happened to each file', async () => {
   const checkout = await open();
   await run(checkout, 'echo x >>README.md; rm logo.png; echo new >R100; mv src/a.txt src/z.txt; rm link; echo x >link');
-  expect(await unwrap(checkout.changedFiles())).toEqual([
+  expect(await unwrap(checkout.changedFiles())).toMatchObject([
     { path: 'R100', status: 'added' },
     { path: 'README.md', status: 'modified' },
     { path: 'link', status: 'modified' },

@@ -4,16 +4,20 @@ import { SandboxError } from '../errors/sandbox-error.ts';
 import { sessionRecord } from '../generated/checks.ts';
 import type { Sandbox } from '../generated/types.ts';
 import { passes } from '../validation/is.ts';
-import { sessionsDirectory, type Worktree, worktreesOf } from './layout.ts';
+import { type Session, type Settings, sessionName, sessionsDirectory } from './layout.ts';
 
-const recordPath = (sandbox: Sandbox, name: string): string => `${sessionsDirectory(sandbox)}/${name}/session.json`;
+export const recordPath = (sandbox: Sandbox, sessionId: string): string =>
+  `${sessionsDirectory(sandbox)}/${sessionName(sessionId)}/session.json`;
 const parseJson = Result.fromThrowable((text: string): unknown => JSON.parse(text));
 
-export function parseRecord(sandbox: Sandbox, name: string, text: string): Result<Worktree, SandboxError> {
+export function parseRecord(
+  sandbox: Sandbox,
+  path: string,
+  text: string,
+  settings: Settings = {},
+): Result<Session, SandboxError> {
   const record = parseJson(text).unwrapOr(undefined);
-  const [worktree, ...others] = passes(sessionRecord, record) ? worktreesOf(sandbox, record) : [];
-  if (worktree && others.length === 0) return ok(worktree);
-  const path = recordPath(sandbox, name);
+  if (passes(sessionRecord, record)) return ok({ ...record, sandbox, settings });
   const message = `The record ${path} is damaged, or from a newer release of Sandbay. Upgrade, or copy the session's files out by hand.`;
   return err(new SandboxError('WorkspaceFailed', message, { details: { step: 'record', path } }));
 }
@@ -24,8 +28,10 @@ export const whenMissing =
   (error: SandboxError): Fallible<T> =>
     error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(value) : errAsync(error);
 
-export const readRecord = (sandbox: Sandbox, name: string): Fallible<Worktree | undefined> =>
-  sandbox
-    .readFile({ path: recordPath(sandbox, name) })
-    .andThen((bytes) => parseRecord(sandbox, name, new TextDecoder().decode(bytes)))
+export function readRecord(sandbox: Sandbox, sessionId: string, settings: Settings): Fallible<Session | undefined> {
+  const path = recordPath(sandbox, sessionId);
+  return sandbox
+    .readFile({ path })
+    .andThen((bytes) => parseRecord(sandbox, path, new TextDecoder().decode(bytes), settings))
     .orElse(whenMissing(undefined));
+}

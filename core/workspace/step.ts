@@ -3,12 +3,12 @@ import { err, ok, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecResult, Sandbox } from '../generated/types.ts';
-import { sessionName, stateDirectory, type Worktree } from './layout.ts';
+import { type Session, sessionName, stateDirectory } from './layout.ts';
 import { exits, prelude } from './scripts/prelude.ts';
 
 export interface Step {
   /** What `details.step` calls it. */
-  readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'publish' | 'close';
+  readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'checkpoint' | 'restore' | 'publish' | 'close';
   readonly script: string;
   readonly args?: readonly string[];
   readonly signal?: AbortSignal | undefined;
@@ -16,40 +16,60 @@ export interface Step {
   readonly refusals?: Readonly<Record<number, () => SandboxError>>;
 }
 
-const temporaryPath = (sandbox: Sandbox): string => `${stateDirectory(sandbox)}/tmp/${randomUUID()}`;
+export const temporaryPath = (sandbox: Sandbox): string => `${stateDirectory(sandbox)}/tmp/${randomUUID()}`;
 
-export const checkoutLost = (sandbox: Sandbox, sessionId: string): SandboxError =>
+export function checkoutLost(sandbox: Sandbox, sessionId: string, repository?: string): SandboxError {
+  const session = `Session ${JSON.stringify(sessionId)}`;
+  const message = repository
+    ? `${session} has lost its checkout of ${JSON.stringify(repository)} in sandbox ${sandbox.id}. Close the session through the workspace; \`recover\` then gives the changes to the other repositories.`
+    : `${session} has no checkout in sandbox ${sandbox.id}: it was closed, removed or never opened there. Open it without \`resume\` to start afresh.`;
+  return new SandboxError('CheckoutLost', message, { details: { sessionId, ...(repository && { repository }) } });
+}
+
+export const outOfTime = (step: Step['name'], sessionId: string, limit: number | undefined): SandboxError =>
   new SandboxError(
-    'CheckoutLost',
-    `Session ${JSON.stringify(sessionId)} has no checkout in sandbox ${sandbox.id}: it was closed, removed or never opened there. Open it without \`resume\` to start afresh.`,
-    { details: { sessionId } },
+    'WorkspaceFailed',
+    `The ${step} step of session ${JSON.stringify(sessionId)} took more than ${limit} ms. Raise \`stepTimeoutMs\`.`,
+    { details: { step, sessionId, exitCode: 124, stderr: '' } },
   );
 
-function failure({ sandbox, sessionId }: Worktree, step: Step, { exitCode, stderr }: ExecResult): SandboxError {
-  if (exitCode === exits.lost) return checkoutLost(sandbox, sessionId);
+export function stepFailure({ sandbox, sessionId, settings }: Session, step: Step, result: ExecResult): SandboxError {
+  const { exitCode, stderr } = result;
+  if (result.outcome === 'timedOut') return outOfTime(step.name, sessionId, settings.stepTimeoutMs);
+  if (exitCode === exits.lost) return checkoutLost(sandbox, sessionId, stderr === '.' ? undefined : stderr);
   const reason = stderr.trim() || `exit code ${exitCode}`;
   const message = `The ${step.name} step of session ${JSON.stringify(sessionId)} failed in sandbox ${sandbox.id}: ${reason}`;
   const details = { step: step.name, sessionId, exitCode, stderr };
   return step.refusals?.[exitCode]?.() ?? new SandboxError('WorkspaceFailed', message, { details });
 }
 
-/** Runs a script in the sandbox, and gives what it printed. */
-export function runStep(worktree: Worktree, step: Step): Fallible<string> {
-  const { sandbox, sessionId, repository, directory, base } = worktree;
-  const place = [stateDirectory(sandbox), sessionName(sessionId), repository, directory, base, temporaryPath(sandbox)];
-  return sandbox
-    .exec({ argv: ['sh', '-c', prelude + step.script, 'sandbay', ...place, ...(step.args ?? [])], signal: step.signal })
-    .andThen((result) => (result.exitCode === 0 ? ok(result.stdout) : err(failure(worktree, step, result))));
+/** Runs a script in the sandbox, and leaves its exit code to the caller. */
+export function execStep(session: Session, { script, args = [], signal }: Step): Fallible<ExecResult> {
+  const { sandbox, sessionId, instance, directory, repositories } = session;
+  const state = stateDirectory(sandbox);
+  const place = [state, sessionName(sessionId), instance, directory, temporaryPath(sandbox), `${repositories.length}`];
+  const each = repositories.flatMap(({ name, path, base, bare }) => [
+    name,
+    path,
+    base,
+    bare ?? `${state}/repositories/${name}.git`,
+  ]);
+  const argv = ['sh', '-c', prelude + script, 'sandbay', ...place, ...each, ...args];
+  return sandbox.exec({ argv, signal, timeoutMs: session.settings.stepTimeoutMs });
 }
+
+/** Runs a script in the sandbox, and gives what it printed. */
+export const runStep = (session: Session, step: Step): Fallible<string> =>
+  execStep(session, step).andThen((result) =>
+    result.exitCode === 0 ? ok(result.stdout) : err(stepFailure(session, step, result)),
+  );
+
+/** A file left behind costs only space, so this never fails. */
+export const removeTransferFile = (sandbox: Sandbox, path: string): Fallible<unknown> =>
+  sandbox.exec({ argv: ['rm', '-f', path] }).orElse(() => ok());
 
 /** Lends a path for a file on its way in or out, and removes the file however the work ends. */
 export function withTransferFile<T>(sandbox: Sandbox, work: (path: string) => Fallible<T>): Fallible<T> {
   const path = temporaryPath(sandbox);
-  const run = async () => {
-    const result = await work(path);
-    // A file left behind costs only space, so it does not fail the work.
-    await sandbox.remove({ path, force: true });
-    return result;
-  };
-  return new ResultAsync(run());
+  return new ResultAsync(Promise.resolve(work(path)).finally(() => removeTransferFile(sandbox, path)));
 }

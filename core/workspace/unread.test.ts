@@ -1,6 +1,9 @@
+import { readdirSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository } from '../index.ts';
+import { deliverSession } from '../run/checkouts.ts';
 import { deliverChanges } from './deliver.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';
@@ -51,8 +54,41 @@ test('changes are unread until a patch that holds them has been delivered', asyn
   const failed = await deliverChanges(checkout, () => Promise.reject(new Error('disk full')));
   expect(failed._unsafeUnwrapErr().message).toContain('disk full');
   expect(await unread()).toBe(true);
-  await unwrap(deliverChanges(checkout, async () => void (await run(checkout, 'echo meanwhile >b'))));
+  await unwrap(deliverChanges(checkout, (patch) => buffer(patch).then(() => run(checkout, 'echo meanwhile >b'))));
   expect(await unread()).toBe(true);
-  await unwrap(deliverChanges(checkout, () => {}));
+  expect((await deliverChanges(checkout, () => {}))._unsafeUnwrapErr().message).toContain('not read to its end');
+  expect(await unread()).toBe(true);
+  await unwrap(deliverChanges(checkout, buffer));
   expect(await unread()).toBe(false);
+});
+
+test('unread work of a closed session holds the sandbox back until it is recovered', async () => {
+  const { id, status } = await disposeAfter(async (checkout) => {
+    await run(checkout, 'echo first >a');
+    await unwrap(checkout.suspend());
+    await unwrap(checkout.close());
+  });
+  expect(status).toBe('stopped');
+  const where = { sessionId: 'work', sandbox: await unwrap(scratch.provider.resume({ id })) };
+  await run(await unwrap(workspace.open(where)), 'echo second >a');
+  await unwrap(workspace.close(where));
+  const { patch, expiresAt } = await unwrap(workspace.recover(where));
+  expect(Buffer.from(patch).toString()).toContain('+second');
+  expect(Math.round((Date.parse(expiresAt) - Date.now()) / 86_400_000)).toBe(7);
+  expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(true);
+  await unwrap(
+    deliverSession(where.sandbox, undefined, async (older) => expect(String(await buffer(older))).toContain('+first')),
+  );
+  expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(false);
+});
+
+test('closed work is pruned once it has expired', async () => {
+  const brief = createWorkspace({ source: hostRepository({ path: scratch.repository() }), keepClosedMs: 60_000 });
+  const where = { sessionId: 'work', sandbox: await scratch.sandbox() };
+  await run(await unwrap(brief.open(where)), 'echo a >a');
+  await unwrap(brief.close(where));
+  expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(true);
+  using _ = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  expect((await brief.recover(where))._unsafeUnwrapErr().code).toBe('NotFound');
+  expect(readdirSync(`${where.sandbox.root}/.sandbay/closed`)).toEqual([]);
 });

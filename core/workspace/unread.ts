@@ -2,13 +2,15 @@ import { ok, safeTry } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import type { Sandbox } from '../generated/types.ts';
 import { isUnread } from './changes.ts';
-import { listWorktrees } from './find.ts';
+import { survey } from './survey.ts';
 
-/** Whether any checkout has changes other than those last read. With no checkout, no command runs. */
+/** Whether any session, open or closed, has changes other than those last read. */
 export const hasUnreadChanges = (sandbox: Sandbox): Fallible<boolean> =>
   safeTry(async function* () {
-    for (const worktree of yield* listWorktrees(sandbox)) {
-      if (yield* isUnread(worktree)) return ok(true);
+    const { sessions, closed } = yield* survey(sandbox);
+    if (closed.some(({ unread }) => unread)) return ok(true);
+    for (const session of sessions) {
+      if (yield* isUnread(session)) return ok(true);
     }
     return ok(false);
   });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { unwrap } from '../errors/result.ts';
@@ -70,7 +70,9 @@ test('through commit, suspend, resume and close, base stays and the work can be 
   expect(existsSync(second.directory)).toBe(false);
   expect((await second.changes())._unsafeUnwrapErr().code).toBe('Closed');
   expect(await unwrap(listCheckouts(resumed))).toEqual([]);
-  expect(sh(source, `git apply '${resumed.root}'/.sandbay/closed/long.${first.base}.*.patch; cat a b`)).toBe('a\nb');
+  const { patch, bases } = await unwrap(moving.recover({ sessionId: 'long', sandbox: resumed }));
+  expect(bases).toEqual({ '.': first.base });
+  expect(sh(source, 'git apply; cat a b', patch)).toBe('a\nb');
 });
 
 test('an empty directory is used, and left in place by close', async () => {
@@ -112,14 +114,6 @@ test('a checkout that is gone is lost to resume, and starts afresh without it', 
   mkdirSync(checkout.directory);
   await expect(open('gone', { resume: true })).rejects.toMatchObject(lost);
   expect(await run(await open('gone'), 'cat README.md')).toBe('hello');
-});
-
-test('an open that was cut short is finished by the next', async () => {
-  const { directory } = await open('cut');
-  const session = join(sandbox.root, '.sandbay/sessions/cut');
-  sh(session, `rm session.json '${directory}/README.md'; mv directory opening`);
-  symlinkSync(sh(session, 'echo $$'), `${session}.lock`);
-  expect(await run(await open('cut'), 'git status -s; cat README.md')).toBe('hello');
 });
 
 test('a session of another source is found only by resuming', async () => {

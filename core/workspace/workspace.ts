@@ -1,22 +1,33 @@
-import { attempt, unwrap } from '../errors/result.ts';
+import { attempt, type Fallible } from '../errors/result.ts';
 import { workspaceOptions } from '../generated/checks.ts';
 import { guardWorkspace } from '../generated/guards.ts';
-import type { Checkout, Workspace, WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
+import type { Sandbox, Workspace, WorkspaceOptions } from '../generated/types.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
-import { loadOrigin } from './sources/origin.ts';
 
-async function open(options: WorkspaceOptions, input: WorkspaceOpenInput): Promise<Checkout> {
-  const problem = workspaceOptions(options);
-  if (problem) throw invalidInput('createWorkspace', problem);
-  if (typeof input.sandbox.exec !== 'function' || typeof input.sandbox.root !== 'string') {
-    const expected = 'a sandbox, as `create` or `resume` gives inside its Result';
-    throw invalidInput('open', { path: ['sandbox'], expected, actual: input.sandbox });
-  }
-  const [origin, { openCheckout }] = await Promise.all([loadOrigin(options.source), import('./open.ts')]);
-  return unwrap(openCheckout(origin, options.committer, input));
+/** Describes the code that sessions work on. It does no I/O: each operation checks the options. */
+export function createWorkspace(options: WorkspaceOptions): Workspace {
+  const prepare = <T>(operation: string, sandbox: Sandbox, load: () => Promise<T>): Fallible<T> =>
+    attempt(() => {
+      const problem = workspaceOptions(options);
+      if (problem) throw invalidInput('createWorkspace', problem);
+      if (typeof sandbox.exec !== 'function' || typeof sandbox.root !== 'string') {
+        const expected = 'a sandbox, as `create` or `resume` gives inside its Result';
+        throw invalidInput(operation, { path: ['sandbox'], expected, actual: sandbox });
+      }
+      return load();
+    });
+
+  return guardWorkspace(guard, {
+    open: (input) =>
+      prepare('open', input.sandbox, () =>
+        Promise.all([import('./open.ts'), import('./plan.ts').then(({ plan }) => plan(options))]),
+      ).andThen(([{ openCheckout }, planned]) => openCheckout(planned, options, input)),
+    close: (input) =>
+      prepare('close', input.sandbox, () => import('./closed.ts')).andThen(({ closeById }) =>
+        closeById(input, options),
+      ),
+    recover: (input) =>
+      prepare('recover', input.sandbox, () => import('./closed.ts')).andThen(({ recover }) => recover(input)),
+  });
 }
-
-/** Describes the code that sessions work on. It does no I/O: `open` checks the options. */
-export const createWorkspace = (options: WorkspaceOptions): Workspace =>
-  guardWorkspace(guard, { open: (input) => attempt(() => open(options, input)) });

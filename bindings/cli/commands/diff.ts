@@ -1,6 +1,5 @@
 import { unwrap } from '../../../core/errors/result.ts';
-import { chooseCheckout } from '../../../core/run/checkouts.ts';
-import { deliverChanges } from '../../../core/workspace/deliver.ts';
+import { deliverSession } from '../../../core/run/checkouts.ts';
 import type { Command } from '../command.ts';
 import { patchOutput } from '../patch-output.ts';
 import { progress } from '../terminal.ts';
@@ -17,8 +16,7 @@ export const diff: Command = {
     const output = await patchOutput(args);
     progress('Taking the patch');
     const sandbox = await unwrap(provider.resume({ id }));
-    const checkout = await unwrap(chooseCheckout(sandbox, sessionId));
-    await unwrap(deliverChanges(checkout, (patch) => unwrap(output(patch, { id }))));
+    await unwrap(deliverSession(sandbox, sessionId, (patch) => unwrap(output(patch, { id }))));
     return 0;
   },
 };

@@ -6,8 +6,8 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { CheckoutPublishInput, Published } from '../../generated/types.ts';
 import { overlay } from '../../git/working-tree.ts';
 import { invalidInput } from '../../validation/explain.ts';
-import { takePatch } from '../changes.ts';
-import type { Worktree } from '../layout.ts';
+import { readPatch, takePatch } from '../changes.ts';
+import { baseOf, type Session } from '../layout.ts';
 import { git } from '../sources/git.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
@@ -26,7 +26,7 @@ const taken = (branch: string): SandboxError =>
 
 async function push(
   { repository, remote }: Outlet,
-  worktree: Worktree,
+  session: Session,
   patch: Uint8Array,
   input: CheckoutPublishInput,
 ): Promise<Published> {
@@ -40,10 +40,10 @@ async function push(
     });
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
-    unwrap(runStep(worktree, { name: 'publish', script, args: [id], signal }));
-  const start = await startOf(repository, worktree);
-  const isDirty = start !== worktree.base;
-  const earlier = isDirty && input.uncommitted ? [await uncommittedPatch(worktree, start, signal)] : [];
+    unwrap(runStep(session, { name: 'publish', script, args: [id], signal }));
+  const start = await startOf(repository, session);
+  const isDirty = start !== baseOf(session);
+  const earlier = isDirty && input.uncommitted ? [await uncommittedPatch(session, start, signal)] : [];
   const why = isDirty && !input.uncommitted ? overlapping : 'the patch does not apply.';
   const tree = await applyAll(repository, start, [...earlier, patch], why);
 
@@ -72,22 +72,35 @@ async function push(
 /** All that git writes on the caller's side goes to a temporary directory. The changes then count as read. */
 export const publish = (
   origin: Origin | undefined,
-  worktree: Worktree,
+  session: Session,
   input: CheckoutPublishInput,
 ): Fallible<Published> =>
   attempt(async () => {
+    if (session.repositories.length > 1) {
+      throw new SandboxError(
+        'Unsupported',
+        'Cannot publish several repositories as one. Call `publish` on each of `repositories`.',
+      );
+    }
     if (!origin?.outlet) {
       const message =
         'Cannot publish: that needs a checkout opened from `gitRepository`, `hostRepository` or `workingTree`. Apply `changes()` in a clone instead.';
       throw new SandboxError('Unsupported', message);
     }
-    const { repository, remote } = await origin.outlet(worktree.base, input);
+    const { repository, remote } = await origin.outlet(baseOf(session), input);
     const scratch = await mkdtemp(join(tmpdir(), 'sandbay-publish-'));
     try {
       const diverted = await overlay(repository, scratch);
       const outlet = { remote, repository: { ...diverted, env: { ...repository.env, ...diverted.env } } };
       return await unwrap(
-        takePatch(worktree, (patch) => attempt(() => push(outlet, worktree, patch, input)), input.signal),
+        takePatch(
+          session,
+          (path) =>
+            readPatch(session.sandbox, path, input.signal).andThen((patch) =>
+              attempt(() => push(outlet, session, patch, input)),
+            ),
+          { signal: input.signal },
+        ),
       );
     } finally {
       await rm(scratch, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import { unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { Worktree } from '../layout.ts';
+import { baseOf, type Session } from '../layout.ts';
 import { git, type Repository } from '../sources/git.ts';
 import { runStep, withTransferFile } from '../step.ts';
 
@@ -27,24 +27,24 @@ export const hasCommit = async (repository: Repository, id: string): Promise<boo
   (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
 
 /** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree. */
-export async function startOf(repository: Repository, worktree: Worktree): Promise<string> {
-  if (await hasCommit(repository, worktree.base)) return worktree.base;
+export async function startOf(repository: Repository, session: Session): Promise<string> {
+  if (await hasCommit(repository, baseOf(session))) return baseOf(session);
   const script = 'isolate; git --git-dir="$bare" cat-file commit "$base"';
-  const text = await unwrap(runStep(worktree, { name: 'publish', script, signal: repository.signal }));
+  const text = await unwrap(runStep(session, { name: 'publish', script, signal: repository.signal }));
   // The sandbox is not trusted to say which of the caller's commits get pushed.
   const id = await must(repository, ['hash-object', '-t', 'commit', '--stdin'], 'its base is damaged.', text);
   const parent = /^tree \w+\nparent (\w+)\n.*\n.*\n\nWorking tree\n$/.exec(text)?.[1];
-  if (id === worktree.base && parent && (await hasCommit(repository, parent))) return parent;
+  if (id === baseOf(session) && parent && (await hasCommit(repository, parent))) return parent;
   throw cannotPublish(`${repository.path} has no commit that this session started from. Apply \`changes()\` by hand.`);
 }
 
 /** What was uncommitted when the session started, as a patch. */
-export const uncommittedPatch = (worktree: Worktree, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
+export const uncommittedPatch = (session: Session, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
   unwrap(
-    withTransferFile(worktree.sandbox, (path) => {
+    withTransferFile(session.sandbox, (path) => {
       const script = 'isolate; git --git-dir="$bare" diff-tree -r --patch --binary --full-index "$1" "$base" >"$2"';
-      return runStep(worktree, { name: 'publish', script, args: [start, path], signal }).andThen(() =>
-        worktree.sandbox.readFile({ path, signal }),
+      return runStep(session, { name: 'publish', script, args: [start, path], signal }).andThen(() =>
+        session.sandbox.readFile({ path, signal }),
       );
     }),
   );

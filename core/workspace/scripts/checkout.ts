@@ -1,75 +1,116 @@
+import { loading } from './checkpoints.ts';
+import { lifetime } from './lifetime.ts';
 import { exits } from './prelude.ts';
 import { snapshot } from './snapshot.ts';
 
-/** Writes the patch to the file `$1`, and prints the tree that it leads to. */
-export const writePatch: string = `
-require_checkout
-${snapshot}
-patch >"$1"
-echo "$tree"
+// Puts both trees below the repository's key. A prefix option of git would miss the lines of a rename.
+const nesting = String.raw`
+below() { printf '040000 tree %s\t%s\0' "$(git rev-parse "$2^{tree}")" "$1" | git mktree -z; }
+nest() {
+  rest=./$key
+  while [ "$key" != . ] && [ "$rest" != . ]; do
+    base=$(below "${'$'}{rest##*/}" "$base")
+    tree=$(below "${'$'}{rest##*/}" "$tree")
+    rest=${'$'}{rest%/*}
+  done
+}
 `;
 
-/** Writes the status and path of each changed file to the file `$1`. */
-export const writeFileList: string = `
-require_checkout
-${snapshot}
-git diff-tree -r -M -z --name-status "$base" "$tree" >"$1"
+/** Runs `action` for each repository, with `$base` at the checkpoint `$2`. It may add to the file `$1`. */
+const comparing = (action: string): string => `${loading}${nesting}
+compare() {
+  require_checkout
+  require_checkpoint "$2"
+  ${snapshot}
+  load_checkpoint "$2"
+  base=$saved
+  ${action}
+}
+each compare "$@"
 `;
 
-/** Notes that the patch to the tree `$1` has reached the caller. */
-export const markRead: string = `
-[ -d "$private" ] || exit 0
-echo "$1" >"$scratch"
-mv -f "$scratch" "$private/read"
+/** Writes the patch, and prints what it leads from and to in each repository. */
+export const writePatch: string = comparing('echo "$base $tree"; nest; patch >>"$1"');
+
+/** Writes the status and path of each changed file. */
+export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$base" "$tree" >>"$1"');
+
+const reading = `
+base_tree() { git --git-dir="$private" rev-parse "$base^{tree}"; }
+is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_tree)" ]; }
+`;
+
+/**
+ * Removes the file `$1`, and notes that the patch in it has reached the caller. The rest is what `writePatch`
+ * printed. A patch from a checkpoint counts only if all before the checkpoint was read.
+ */
+export const markRead: string = `${reading}
+mark() {
+  shift $((n * 2))
+  if [ "$1" = "$base" ] || { isolate; is_read "$1"; }; then echo "$2" >"$private/read"; fi
+}
+rm -f "$1"
+shift
+! is_this_session || each mark "$@"
 `;
 
 /** Prints `unread` if there are changes, and they are not those last read. */
-export const checkUnread: string = `
-require_checkout
-${snapshot}
-[ "$tree" = "$(git rev-parse "$base^{tree}")" ] || [ "$tree" = "$(cat "$private/read" 2>/dev/null)" ] || echo unread
+export const checkUnread: string = `${reading}
+check() {
+  require_checkout
+  ${snapshot}
+  is_read "$tree" || echo unread
+}
+each check
 `;
 
 /** Records the file `$1` as local, below the directories that follow, under the path that git will see it by. */
 export const recordLocalFile: string = String.raw`
-require_checkout
-cd -P "$directory"
-top=$PWD
+each require_checkout
+cd -P "$top"
+inside=$PWD
 enter() {
   [ -d "./$1" ] || mkdir -p "./$1"
   cd -P "./$1"
-  case $PWD/ in "$top"/*) ;; *) exit ${exits.outside} ;; esac
+  case $PWD/ in "$inside"/*) ;; *) exit ${exits.outside} ;; esac
 }
 file=$1
 shift
 for part do enter "$part"; done
 [ ! -d "./$file" ] || exit ${exits.isDirectory}
 path=$PWD/$file
-printf '%s\0' "${'$'}{path#"$top"/}" >>"$private/local"
+note() {
+  cd -P "$directory"
+  case $path in "$PWD"/*) printf '%s\0' "${'$'}{path#"$PWD"/}" >>"$private/local" ;; esac
+}
+each note
 # A write would follow a link, and change a file that is not local.
 [ ! -L "./$file" ] || rm "./$file"
 `;
 
-/** Saves the last patch, and removes the checkout. A directory that was there before is left, empty. */
-export const close: string = `
-[ -d "$session" ] || exit 0
+/** Keeps the last patch until the time `$2`, and removes the checkouts. `$1` is the time now. */
+export const close: string = `${lifetime}${nesting}${reading}
+is_this_session || exit 0
 lock_session
-is_recorded && is_this_checkout || exit 0
-if has_entries "$directory"; then
+is_this_session || exit 0
+entry=$scratch/entry
+keep() {
+  has_entries "$directory" || return 0
   ${snapshot}
-  patch >"$scratch/patch"
-  if [ -s "$scratch/patch" ]; then
-    mkdir -p "$state/closed"
-    mv "$scratch/patch" "$state/closed/$name.$base.$tree.patch"
-  fi
-  # Some tools make their directories read-only.
-  empty() { find . ! -name . -prune -exec rm -rf {} +; }
-  empty 2>/dev/null || { find . -type d -exec chmod u+rwx {} ';'; empty; }
-  cd /
+  is_read "$tree" || : >"$entry/unread"
+  nest
+  patch >>"$entry/patch"
+}
+cd /
+if is_recorded; then
+  mkdir -p "$entry" "$state/closed"
+  each keep
+  cp "$session/session.json" "$entry/"
+  [ ! -s "$entry/patch" ] || mv "$entry" "$state/closed/$2.\${scratch##*/}"
+  : >"$session/directory.ours"
 fi
-[ ! -f "$session/created" ] || [ ! -d "$directory" ] || rmdir "$directory"
-# Moved first, since git fails when it meets half a worktree.
-mkdir -p "$scratch"
-[ ! -d "$admin" ] || mv "$admin" "$scratch/worktree"
-mv "$session" "$scratch/session"
+discard
+prune "$1"
+# What killed callers left on its way in or out.
+find "$state/tmp/." ! -name . -prune -mtime +1 -exec rm -rf {} + 2>/dev/null || :
 `;

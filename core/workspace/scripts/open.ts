@@ -1,98 +1,111 @@
+import { lifetime } from './lifetime.ts';
 import { exits } from './prelude.ts';
+import { ownership } from './supply.ts';
 
-/** Succeeds if the session's files are there. */
-export const verify: string = 'require_checkout';
+/** Succeeds if the session's files are there. It names a lost repository only if something else is left. */
+export const verify: string = `has_entries "$top" || exit ${exits.lost}; each require_checkout`;
 
-/** Prints the commits that the bare copy holds, and `shallow` if it lacks some of their history. */
-export const survey: string = `
-command -v git >/dev/null || { echo 'git is not installed in the sandbox' >&2; exit 1; }
-isolate
-mkdir -p "$state/repositories" "$state/sessions" "$state/tmp"
-[ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"
-[ ! -s "$bare/shallow" ] || echo shallow
-[ ! -d "$bare" ] || git --git-dir="$bare" for-each-ref --format='%(objectname)' refs/sandbay/v1/commits
+const requireCommit = `
+require_commit() {
+  pin=refs/sandbay/v1/commits/$base
+  is_our_copy || exit ${exits.lacking}
+  [ -f "$bare/$pin" ] || git --git-dir="$bare" show-ref -q --verify "$pin" || exit ${exits.lacking}
+}
 `;
 
-// Built aside and renamed, so that of several opens at once one wins and none sees half a repository.
-const makeBare = `
-if [ ! -d "$bare" ]; then
-  new=$scratch/$repository.git
-  git init -q --bare --template= --object-format="$format" "$new"
-  mkdir "$new/worktrees" "$new/info" "$new/hooks"
-  git config -f "$new/config" core.repositoryFormatVersion 1
-  git config -f "$new/config" extensions.worktreeConfig true
-  git config -f "$new/config" --unset core.bare
-  git config -f "$new/config.worktree" core.bare true
-  if [ -z "$identity" ]; then
-    git config -f "$new/config" user.name 'Sandbay agent'
-    git config -f "$new/config" user.email agent@sandbay.invalid
-  fi
-  mv "$new" "$state/repositories/" || [ -d "$bare" ]
-fi
-`;
-
-const receive = String.raw`
-shared() { git --git-dir="$bare" -c core.hooksPath=/dev/null -c core.filesRefLockTimeout=10000 "$@"; }
-if [ -n "$bundle" ]; then
-  shared bundle unbundle "$bundle" >/dev/null
-  [ $# -eq 0 ] || printf '%s\n' "$@" >>"$bare/shallow"
-  shared update-ref "refs/sandbay/v1/commits/$base" "$base"
-fi
-`;
-
-// "opening" lets the next open finish one that was cut short. "created" lets close remove the directory.
+// Of two sessions that want one directory, the one that writes the first pointer has it.
 const claimDirectory = String.raw`
-if [ "$(cat "$session/opening" 2>/dev/null)" != "$directory" ] ||
-  [ "$(cat "$directory/.git" 2>/dev/null)" != "gitdir: $admin" ]; then
-  if has_entries "$directory" || [ -f "$directory" ]; then exit ${exits.occupied}; fi
-  rm -rf "$session"
-  mkdir -p "$session"
-  printf '%s\n' "$directory" >"$session/opening"
-  [ -d "$directory" ] || { mkdir -p "$directory"; : >"$session/created"; }
-  (set -C; printf 'gitdir: %s\n' "$admin" >"$directory/.git") || exit ${exits.occupied}
-fi
+if has_entries "$top" || [ -f "$top" ]; then exit ${exits.occupied}; fi
+mkdir -p "$session"
+: >"$session/$instance.id"
+printf %s "$top" >"$session/directory.path"
+printf %s "$directory/.git" >"$session/pointer.path"
+[ -d "$top" ] || : >"$session/directory.created"
+mkdir -p "$directory"
+(set -C; printf 'gitdir: %s\n' "$admin" >"$directory/.git") || { rm -rf "$session"; exit ${exits.occupied}; }
 `;
 
 // The worktree is laid out as gitrepository-layout(5) describes. "git worktree add" fails when it meets
 // another that is half made, and would check the files out under whatever settings an agent left.
 const addWorktree = String.raw`
-rm -rf "$private"
-[ ! -d "$admin" ] || mv "$admin" "$scratch/old"
-git init -q --bare --template= --object-format="$format" "$private"
-echo "../../../../repositories/$repository.git/objects" >"$private/objects/info/alternates"
-(cd "$directory" && git --git-dir="$private" --work-tree=. read-tree --reset -u "$base")
-shared update-ref --create-reflog "refs/heads/session/$name" "$base"
-new=$scratch/worktree
-mkdir "$new"
-echo "ref: refs/heads/session/$name" >"$new/HEAD"
-echo ../.. >"$new/commondir"
-printf '%s/.git\n' "$(cd "$directory" && pwd -P)" >"$new/gitdir"
-cp -p "$private/index" "$new/index"
-if [ -n "$committer" ]; then
-  git config -f "$new/config.worktree" user.name "$committer"
-  git config -f "$new/config.worktree" user.email "$email"
-fi
-mkdir -p "$bare/worktrees"
-mv "$new" "$admin"
+add_worktree() {
+  new=$private/new/$name branch=refs/heads/session/$name format=sha1
+  [ ${'$'}{#base} -eq 40 ] || format=sha256
+  mkdir -p "$directory" "$new" "$bare/worktrees"
+  [ $n -eq 0 ] || printf 'gitdir: %s\n' "$admin" >"$directory/.git"
+  retire_worktree
+  git init -q --bare --template= --object-format=$format "$private"
+  printf '%s\n' "$bare/objects" >"$private/objects/info/alternates"
+  cd -P "$directory"
+  git --git-dir="$private" --work-tree=. -c checkout.workers=0 read-tree --reset -u "$base"
+  # Only an open that was killed can have left this lock.
+  [ ! -e "$bare/$branch.lock" ] || rm -f "$bare/$branch.lock"
+  git --git-dir="$bare" -c core.hooksPath=/dev/null update-ref --create-reflog "$branch" "$base"
+  echo "ref: $branch" >"$new/HEAD"
+  echo ../.. >"$new/commondir"
+  printf '%s/.git\n' "$PWD" >"$new/gitdir"
+  cp -p "$private/index" "$new/index"
+  # Out of the checkout, whose pointer leads nowhere yet.
+  cd /
+  if [ -n "$committer" ]; then
+    git config -f "$new/config.worktree" user.name "$committer"
+    git config -f "$new/config.worktree" user.email "$email"
+  fi
+  mv "$new" "$admin"
+}
 `;
 
-/** Makes the checkout, unless another caller just has, and prints the record that stands. */
-export const create: string = String.raw`
-record=$1 format=$2 bundle=$3 committer=$4 email=$5
-shift 5
-# Away from any repository that the root is in.
+const record = 'mv "$session/next.json" "$session/session.json"';
+
+/**
+ * Makes the checkouts, or prints the record of a caller that just has. With a set-up to come, it leaves a claim in
+ * place of the record. It prints another caller's claim as it refuses, unless that is the one known to have lapsed.
+ */
+export const create: string = String.raw`${lifetime}${ownership}${requireCommit}${addWorktree}
+record=$1 committer=$2 email=$3 has_setup=$4 lapsed=$5 now=$6
 cd /
-identity=$(git config user.name && git config user.email) || identity=
 isolate
-mkdir -p "$scratch"
 lock_session
-if ! is_recorded || ! has_entries "$(cat "$session/directory")"; then
-  ${makeBare}${receive}${claimDirectory}${addWorktree}
-  cp "$session/opening" "$session/directory"
-  : >"$private/base-$base"
-  printf '%s\n' "$record" >"$scratch/session.json"
-  mv "$scratch/session.json" "$session/"
-  rm "$session/opening"
+[ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"
+prune "$now"
+if is_recorded; then
+  read_path directory
+  if has_entries "$path"; then cat "$session/session.json"; exit; fi
+elif [ -f "$session/setup.claim" ]; then
+  claim=$(cat "$session/setup.claim")
+  [ "$claim" = "$lapsed" ] || { printf %s "$claim"; exit ${exits.busy}; }
 fi
-cat "$session/session.json"
+each require_commit
+[ ! -d "$session" ] || { discard; rm -rf "$scratch"; }
+${claimDirectory}
+each add_worktree
+printf '%s\n' "$record" >"$session/next.json"
+if [ -n "$has_setup" ]; then echo "$instance" >"$session/setup.claim"; else ${record}; fi
+`;
+
+const requireClaim = `is_this_session || exit ${exits.lost}`;
+
+/** Shows other callers that the set-up is still attended. `$1` differs each time. */
+export const heartbeat: string = `${lifetime}
+lock_session
+${requireClaim}
+echo "$instance $1" >"$session/setup.claim"
+`;
+
+/** Ends the set-up: from here on the session exists. */
+export const commit: string = `${lifetime}
+lock_session
+${requireClaim}
+${record}
+rm "$session/setup.claim"
+`;
+
+/** Undoes an opening that failed, unless another caller has taken it over. */
+export const abandon: string = `${lifetime}
+lock_session
+${requireClaim}
+! is_recorded || exit 0
+cd /
+[ ! -f "$session/setup.claim" ] || : >"$session/directory.ours"
+discard
 `;

@@ -1,45 +1,61 @@
 /** Exit codes by which a script names its failure. Any other but 0 is a failed step. */
-export const exits = { lost: 80, occupied: 81, outside: 82, isDirectory: 83 } as const;
+export const exits = {
+  lost: 80,
+  occupied: 81,
+  outside: 82,
+  isDirectory: 83,
+  lacking: 84,
+  busy: 85,
+  noCheckpoint: 86,
+} as const;
 
-/** Starts every script. It takes six arguments, and leaves the rest to the script. */
+/** Starts every script. It takes six arguments and four for each repository, and leaves the rest to the script. */
 export const prelude: string = String.raw`
 set -eu
-state=$1 name=$2 repository=$3 directory=$4 base=$5 scratch=$6
+state=$1 name=$2 instance=$3 top=$4 scratch=$5 count=$6
 shift 6
-bare=$state/repositories/$repository.git
-admin=$bare/worktrees/$name
+n=0
+while [ $n -lt $count ]; do
+  eval "repository_$n=\$1 key_$n=\$2 base_$n=\$3 bare_$n=\$4"
+  shift 4
+  n=$((n + 1))
+done
 session=$state/sessions/$name
-private=$session/$repository
-lock=
-trap 'rm -rf "$scratch"; [ -z "$lock" ] || rm -f "$lock"' EXIT
+lock= isolated=
+trap '[ ! -e "$scratch" ] || rm -rf "$scratch"; [ -z "$lock" ] || rm -f "$lock"' EXIT
 trap 'exit 143' HUP INT TERM
+
+use() {
+  eval "repository=\$repository_$1 key=\$key_$1 base=\$base_$1 bare=\$bare_$1"
+  directory=$top admin=$bare/worktrees/$name private=$session/$repository
+  [ "$key" = . ] || directory=$top/$key
+}
+use 0
+# Runs a function for each repository, number $n. Inside a condition, "set -e" would not hold for it.
+each() {
+  n=0
+  while [ $n -lt $count ]; do
+    (use $n; scratch=$scratch/$n; "$@")
+    n=$((n + 1))
+  done
+}
 
 # From here on, git takes no setting from the environment, the account or the machine.
 isolate() {
-  unset XDG_CONFIG_HOME $(env | sed -n 's/^\(GIT_[A-Z0-9_]*\)=.*/\1/p')
+  [ -z "$isolated" ] || return 0
+  case $(export -p) in *GIT_*) unset $(env | sed -n 's/^\(GIT_[A-Z0-9_]*\)=.*/\1/p') ;; esac
+  unset XDG_CONFIG_HOME
   export HOME=/dev/null LC_ALL=C GIT_CONFIG_NOSYSTEM=1 GIT_ATTR_NOSYSTEM=1 GIT_NO_REPLACE_OBJECTS=1
+  export GIT_DEFAULT_REF_FORMAT=files
+  isolated=yes
 }
 
 has_entries() { [ -e "$1/.git" ] || { [ -d "$1" ] && [ -n "$(ls -A "$1" || echo unreadable)" ]; }; }
 is_recorded() { [ -f "$session/session.json" ]; }
-# False once the session was closed, and opened anew in another directory or at another commit.
-is_this_checkout() { [ -f "$private/base-$base" ] && [ "$(cat "$session/directory")" = "$directory" ]; }
-is_present() { is_recorded && is_this_checkout && has_entries "$directory"; }
-require_checkout() { is_present || exit ${exits.lost}; }
-
-# One open or close of a session at a time. A lock whose process is gone is taken over.
-lock_session() {
-  tries=0
-  until ln -s $$ "$session.lock" 2>/dev/null; do
-    tries=$((tries + 1))
-    [ $tries -lt 3000 ] || { echo "cannot take $session.lock" >&2; exit 1; }
-    if owner=$(readlink "$session.lock") && ! kill -0 "$owner" 2>/dev/null; then
-      [ "$(readlink "$session.lock")" != "$owner" ] || rm -f "$session.lock"
-    else
-      [ -w "$state/sessions" ] || { echo "cannot write to $state/sessions" >&2; exit 1; }
-      sleep 0.1
-    fi
-  done
-  lock=$session.lock
+# False once the session was closed, even if its id is in use again.
+is_this_session() { [ -f "$session/$instance.id" ]; }
+require_checkout() {
+  { is_recorded || [ -f "$session/setup.claim" ]; } && is_this_session || exit ${exits.lost}
+  has_entries "$directory" || { printf %s "$key" >&2; exit ${exits.lost}; }
 }
 `;

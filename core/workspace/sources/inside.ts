@@ -68,9 +68,9 @@ export async function insideSupply(repository: Inside, ref: string, lfs: LfsChoi
     commit,
     objectFormat,
     shallow: new TextDecoder().decode(cut).split('\n').filter(Boolean),
-    send: (worktree, known, file) =>
+    send: (session, known, file) =>
       attempt(() => refuseLfs(run, commit, lfs)).andThen(() =>
-        runStep(worktree, {
+        runStep(session, {
           name: 'fetch',
           script: writeBundle,
           args: [gitDirectory, objectFormat, file, ...known],

@@ -1,8 +1,8 @@
-import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
+import type { Fallible } from '../../errors/result.ts';
 import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
 import type { Remote } from '../../git/remote.ts';
 import { invalidInput } from '../../validation/explain.ts';
-import type { Worktree } from '../layout.ts';
+import type { Session } from '../layout.ts';
 import type { Repository } from './git.ts';
 
 /** A commit to check out, and the way to get it into a sandbox. */
@@ -18,9 +18,9 @@ export interface Revision {
 /** What a source gives a new session. */
 export interface Supply extends Omit<Revision, 'bundle'> {
   /** Puts a bundle of the commit, less what the `known` commits bring, at `path` in the sandbox. */
-  send(worktree: Worktree, known: readonly string[], path: string): Fallible<unknown>;
+  send(session: Session, known: readonly string[], path: string): Fallible<unknown>;
   /** Adds to a new checkout what no commit holds. */
-  furnish?(worktree: Worktree): Fallible<unknown>;
+  furnish?(session: Session): Fallible<unknown>;
   /** Called last, however the open ends. */
   release?(): Promise<unknown>;
 }
@@ -39,14 +39,6 @@ export interface Origin {
   /** Absent if the caller's side has no repository to publish from. */
   outlet?(base: string, input: Pick<CheckoutPublishInput, 'remote' | 'signal'>): Promise<Outlet>;
 }
-
-/** Lends `work` what the source has now, and releases it however the work ends. */
-export const withSupply = <T>(
-  origin: Origin,
-  { sandbox, signal }: { readonly sandbox: Sandbox; readonly signal?: AbortSignal | undefined },
-  work: (supply: Supply) => Fallible<T>,
-): Fallible<T> =>
-  origin.resolve(sandbox, signal).andThen((supply) => attempt(() => unwrap(work(supply)).finally(supply.release)));
 
 const loaders = new WeakMap<WorkspaceSource, () => Promise<Origin>>();
 

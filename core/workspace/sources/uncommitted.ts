@@ -8,7 +8,7 @@ import { runGit } from '../../git/run.ts';
 import { prefixOf, snapshotWorkingTree } from '../../git/working-tree.ts';
 import { safeName } from '../../sandbox/safe-name.ts';
 import { invalidInput } from '../../validation/explain.ts';
-import type { Worktree } from '../layout.ts';
+import type { Session } from '../layout.ts';
 import { writeLocalFile } from '../local-file.ts';
 import { runStep } from '../step.ts';
 import { callerOutlet, callerSupply } from './caller.ts';
@@ -16,21 +16,21 @@ import { git, type Repository } from './git.ts';
 import type { Origin, Supply } from './origin.ts';
 
 /** The caller's side has forgotten earlier snapshots, but has the commits that they stood on. */
-const withParents = (worktree: Worktree, known: readonly string[]): Fallible<string[]> =>
+const withParents = (session: Session, known: readonly string[]): Fallible<string[]> =>
   known.length === 0
     ? okAsync([])
-    : runStep(worktree, {
+    : runStep(session, {
         name: 'fetch',
         script: 'isolate; git --git-dir="$bare" rev-list --no-walk --parents "$@"',
         args: known,
       }).map((printed) => [...new Set(printed.match(/[0-9a-f]{40,}/g))]);
 
-async function copyIn(worktree: Worktree, { path: top, signal }: Repository, files: readonly string[]): Promise<void> {
+async function copyIn(session: Session, { path: top, signal }: Repository, files: readonly string[]): Promise<void> {
   for (const path of files) {
     const { mode } = await stat(join(top, path));
-    await unwrap(writeLocalFile(worktree, { path, content: createReadStream(join(top, path)), signal }));
-    const argv = ['chmod', (mode & 0o777).toString(8), posix.join(worktree.directory, path)];
-    await unwrap(runGit(worktree.sandbox, { action: `set the mode of ${path}`, argv, signal }));
+    await unwrap(writeLocalFile(session, { path, content: createReadStream(join(top, path)), signal }));
+    const argv = ['chmod', (mode & 0o777).toString(8), posix.join(session.directory, path)];
+    await unwrap(runGit(session.sandbox, { action: `set the mode of ${path}`, argv, signal }));
   }
 }
 
@@ -47,8 +47,8 @@ async function supply(folder: Repository, options: WorkingTreeOptions): Promise<
   const committed = callerSupply(tree.repository, tree.revision, options.lfs);
   return {
     ...committed,
-    send: (worktree, known, path) => withParents(worktree, known).andThen((all) => committed.send(worktree, all, path)),
-    furnish: (worktree) => attempt(() => copyIn(worktree, top, tree.included)),
+    send: (session, known, path) => withParents(session, known).andThen((all) => committed.send(session, all, path)),
+    furnish: (session) => attempt(() => copyIn(session, top, tree.included)),
     release: async () => tree[Symbol.asyncDispose](),
   };
 }

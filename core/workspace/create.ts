@@ -1,0 +1,125 @@
+import { randomBytes } from 'node:crypto';
+import { posix } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { err, ok, okAsync, Result, ResultAsync, safeTry } from 'neverthrow';
+import { limits } from '../../spec/limits.ts';
+import { attempt, type Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { SessionRecord, WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
+import { narrow, type Repository, type Session, sessionName } from './layout.ts';
+import type { Planned } from './plan.ts';
+import { parseRecord, recordPath } from './record.ts';
+import * as scripts from './scripts/open.ts';
+import { exits } from './scripts/prelude.ts';
+import { runSetup, type SetupCommand, setupCommands } from './setup.ts';
+import { execStep, runStep, type Step, stepFailure } from './step.ts';
+import { type Resolved, supply } from './supply.ts';
+
+export const taken = ({ sessionId, directory }: Session, message: string): SandboxError =>
+  new SandboxError('AlreadyExists', message, { details: { sessionId, directory } });
+
+type Source = Resolved & { readonly repository: Repository };
+
+interface Opening {
+  readonly session: Session;
+  readonly sources: readonly Source[];
+  /** The first arguments of the `create` script. */
+  readonly args: readonly string[];
+  readonly signal: AbortSignal | undefined;
+}
+
+/** Makes the checkouts, unless another caller has: then it gives that one's session. Most often it is one command. */
+const checkOut = ({ session, sources, args, signal }: Opening): Fallible<Session | undefined> =>
+  safeTry(async function* () {
+    const { sandbox, sessionId, directory, settings } = session;
+    const occupied = `Cannot check out into ${directory}: it is not an empty directory. Choose another \`directory\` or session id.`;
+    const refusals = { [exits.occupied]: () => taken(session, occupied) };
+    let filled = false;
+    // Timed on this side, so that no two clocks need to agree.
+    let claim = { text: 'none', seenAt: performance.now() };
+    for (let lapsed = 'none'; ; ) {
+      const step: Step = {
+        name: 'checkout',
+        script: scripts.create,
+        args: [...args, lapsed, `${Date.now()}`],
+        signal,
+        refusals,
+      };
+      const result = yield* execStep(session, step);
+      const { exitCode, stdout } = result;
+      if (exitCode === 0)
+        return stdout ? parseRecord(sandbox, recordPath(sandbox, sessionId), stdout, settings) : ok(undefined);
+      if (exitCode === exits.busy) {
+        if (stdout !== claim.text) claim = { text: stdout, seenAt: performance.now() };
+        if (performance.now() - claim.seenAt > limits.abandonedSetupMs) lapsed = claim.text;
+        else await delay(200);
+      } else if (exitCode === exits.lacking && !filled) {
+        // All are awaited, so that none is still at work when a failure is reported.
+        const fills = await Promise.all(sources.map(({ fill, repository }) => fill(narrow(session, repository))));
+        for (const outcome of fills) yield* outcome;
+        filled = true;
+      } else return err(stepFailure(session, step, result));
+    }
+  });
+
+/** Gives nothing if another caller took the session over during its set-up. */
+const make = (
+  sources: readonly Source[],
+  commands: readonly SetupCommand[],
+  options: WorkspaceOptions,
+  input: WorkspaceOpenInput,
+): Fallible<Session | undefined> =>
+  attempt(async () => {
+    const { sandbox, sessionId, signal } = input;
+    const record: SessionRecord = {
+      format: 1,
+      sessionId,
+      instance: randomBytes(16).toString('hex'),
+      directory: posix.resolve(sandbox.root, input.directory ?? sessionName(sessionId)),
+      repositories: sources.map(({ repository }) => repository),
+    };
+    const session: Session = { ...record, sandbox, settings: options };
+    const furnishings = sources.flatMap(({ furnish, repository }) =>
+      furnish ? [() => furnish(narrow(session, repository))] : [],
+    );
+    const hasSetup = furnishings.length + commands.length > 0;
+    const { name = '', email = '' } = options.committer ?? {};
+    const args = [JSON.stringify(record), name, email, hasSetup ? 'yes' : ''];
+
+    const made = await checkOut({ session, sources, args, signal }).andThrough((other) =>
+      other || !hasSetup ? ok() : runSetup(session, furnishings, commands, signal),
+    );
+    if (made.isOk()) return made.value ?? session;
+    // If this fails too, the next open discards what is left.
+    const undone = await runStep({ ...session, settings: {} }, { name: 'checkout', script: scripts.abandon });
+    const overtaken = undone.isErr() && undone.error.code === 'CheckoutLost';
+    const inSetup = made.error.code === 'SetupFailed' || made.error.code === 'CheckoutLost';
+    if (overtaken && inSetup) return undefined;
+    throw made.error;
+  });
+
+/** Makes a session, or leaves none of it. */
+export function createSession(
+  planned: readonly Planned[],
+  options: WorkspaceOptions,
+  input: WorkspaceOpenInput,
+): Fallible<Session> {
+  const resolve = ({ key, origin, repositoryPath }: Planned): Fallible<Source> =>
+    supply(origin, input, options).map((source) => {
+      const bare = repositoryPath && posix.resolve(input.sandbox.root, repositoryPath);
+      return { ...source, repository: { name: origin.name, path: key, base: source.commit, bare } };
+    });
+  const once = async (): Promise<Result<Session | undefined, SandboxError>> => {
+    const resolved = await Promise.all(planned.map(resolve));
+    try {
+      return await Result.combine(resolved).asyncAndThen((sources) =>
+        make(sources, setupCommands(planned, options), options, input),
+      );
+    } finally {
+      await Promise.all(resolved.map((source) => source.unwrapOr(undefined)?.release?.()));
+    }
+  };
+  return new ResultAsync(once()).andThen((session) =>
+    session ? okAsync(session) : createSession(planned, options, input),
+  );
+}

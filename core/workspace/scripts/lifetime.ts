@@ -1,0 +1,56 @@
+import { sweep } from '../../shell/sweep.ts';
+import { locking } from './lock.ts';
+
+/*
+ * A session's directory without `session.json` is half made or half removed, and the next `open` discards it.
+ *   <instance>.id    says which opening this is
+ *   directory.path   the working directory; directory.created if it was missing before
+ *   pointer.path     the first `.git` file in it, which shows that the files there are this session's
+ *   directory.ours   they are, even once that file is gone
+ *   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
+ */
+
+/** With an instance after it, names a variable that marks the processes of that one set-up. */
+export const setupMarker = 'SANDBAY_SETUP_';
+
+/** Defines `prune`, which removes the closed sessions that have expired by the time `$1`, in milliseconds. */
+export const pruning: string = `
+prune() {
+  for kept in "$state/closed"/[0-9]*.*; do
+    expiry=\${kept##*/}
+    [ ! -d "$kept" ] || [ "\${expiry%%.*}" -gt "$1" ] || rm -rf "$kept" 2>/dev/null || :
+  done
+}
+`;
+
+/** Defines `lock_session`, `prune` and `discard`. */
+export const lifetime: string = `${locking}${pruning}
+read_path() { path=$(cat "$session/$1.path" 2>/dev/null; echo .); path=\${path%.}; }
+end_setup() (
+  read -r owner _ <"$session/setup.claim" || exit 0
+  set +eu -- "${setupMarker}$owner=1" TERM 20
+  ${sweep}
+)
+empty() { find . ! -name . -prune -exec rm -rf {} +; }
+retire_worktree() { [ ! -d "$admin" ] || { mkdir -p "$scratch"; mv "$admin" "$scratch/retired"; }; }
+
+discard() {
+  rm -f "$session/session.json"
+  [ ! -f "$session/setup.claim" ] || end_setup >/dev/null
+  read_path pointer
+  case $(cat "$path" 2>/dev/null) in "gitdir: "*"/worktrees/$name") : >"$session/directory.ours" ;; esac
+  read_path directory
+  if [ -d "$path" ]; then
+    # A pointer that was cut short is empty.
+    if [ -f "$session/directory.ours" ] || [ -z "$(find "$path/" ! -type d ! '(' -name .git -size 0 ')' 2>&1)" ]; then
+      # Some tools make their directories read-only.
+      (cd "$path"; empty 2>/dev/null || { find . -type d -exec chmod u+rwx {} ';'; empty; })
+      [ ! -f "$session/directory.created" ] || rmdir "$path"
+    fi
+  fi
+  # Moved rather than removed, since git fails when it meets half a worktree.
+  each retire_worktree
+  mkdir -p "$scratch"
+  mv "$session" "$scratch/session"
+}
+`;

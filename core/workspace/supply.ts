@@ -1,0 +1,56 @@
+import { okAsync, ResultAsync } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { WorkspaceOpenInput } from '../generated/types.ts';
+import type { Session, Settings } from './layout.ts';
+import { exits } from './scripts/prelude.ts';
+import * as scripts from './scripts/supply.ts';
+import type { Origin, Supply } from './sources/origin.ts';
+import { outOfTime, runStep, withTransferFile } from './step.ts';
+
+/** A source's commit, and the way to get it into the sandbox. */
+export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release'> {
+  /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */
+  fill(part: Session): Fallible<unknown>;
+}
+
+function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<unknown> {
+  const { sandbox } = part;
+  const path = part.repositories[0]?.bare;
+  const message = `Cannot keep the bare copy in ${path ?? '.sandbay/repositories'}: it holds something else. Choose a \`repositoryPath\` that is missing or empty.`;
+  const refusals = { [exits.occupied]: () => new SandboxError('AlreadyExists', message, { details: { path } }) };
+  const receive = (bundle: string, shallow: readonly string[]): Fallible<string> =>
+    runStep(part, {
+      name: 'fetch',
+      script: scripts.receive,
+      args: [revision.objectFormat, bundle, ...shallow],
+      signal,
+      refusals,
+    });
+
+  return runStep(part, { name: 'fetch', script: scripts.heldCommits, signal }).andThen((printed) => {
+    const held = printed.split('\n').filter(Boolean);
+    if (held.includes(revision.commit)) return path === undefined ? okAsync('') : receive('', []);
+    // In a shallow copy, a commit does not stand for its ancestors.
+    const known = held.includes('shallow') ? [] : held;
+    return withTransferFile(sandbox, (bundle) =>
+      revision.send(part, known, bundle).andThen(() => receive(bundle, revision.shallow)),
+    );
+  });
+}
+
+/** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */
+export function supply(origin: Origin, input: WorkspaceOpenInput, { stepTimeoutMs }: Settings): Fallible<Resolved> {
+  const late = new AbortController();
+  const signal = input.signal ? AbortSignal.any([input.signal, late.signal]) : late.signal;
+  const inTime = <T>(work: Fallible<T>): Fallible<T> => {
+    const timer = stepTimeoutMs === undefined ? undefined : setTimeout(() => late.abort(), stepTimeoutMs);
+    return new ResultAsync(Promise.resolve(work).finally(() => clearTimeout(timer))).mapErr((error) =>
+      late.signal.aborted ? outOfTime('fetch', input.sessionId, stepTimeoutMs) : error,
+    );
+  };
+  return inTime(origin.resolve(input.sandbox, signal)).map((revision) => ({
+    ...revision,
+    fill: (part) => inTime(fill(part, revision, signal)),
+  }));
+}

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import { err, ok, okAsync, Result } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Sandbox } from '../generated/types.ts';
+import { type Session, stateDirectory } from './layout.ts';
+import { parseRecord } from './record.ts';
+import { pruning } from './scripts/lifetime.ts';
+
+export interface ClosedSession {
+  readonly session: Session;
+  /** Its patch, in the sandbox. */
+  readonly path: string;
+  readonly expiry: number;
+  readonly unread: boolean;
+}
+
+export interface Survey {
+  readonly sessions: Session[];
+  /** The one that expires last comes first. */
+  readonly closed: ClosedSession[];
+}
+
+// A line for each record: its directory, whether it is unread, and its content. `ls` fails if it cannot look.
+const script = `set -eu
+state=$1
+${pruning}
+[ -e "$state" ] || exit 0
+prune "$2"
+cd "$state"
+for kind in sessions closed; do
+  [ -e $kind ] || continue
+  entries=$(ls -r $kind)
+  for entry in $entries; do
+    [ -f "$kind/$entry/session.json" ] || continue
+    [ -f "$kind/$entry/unread" ] && unread=1 || unread=0
+    read -r record <"$kind/$entry/session.json" || :
+    printf '%s\\n' "$kind/$entry $unread \${record-}"
+  done
+done`;
+
+const isMissing = (sandbox: Sandbox, path: string): Fallible<boolean> =>
+  sandbox
+    .readFile({ path })
+    .map(() => false)
+    .orElse(({ code }) => ok(code === 'NotFound' || code === 'NotDirectory'));
+
+function parse(sandbox: Sandbox, printed: string): Result<Survey, SandboxError> {
+  const entries = [...printed.matchAll(/([^ \n]+) ([01]) ([^\n]*)/g)].map(([, entry = '', unread, text = '']) => {
+    const directory = `${stateDirectory(sandbox)}/${entry}`;
+    const facts = {
+      path: `${directory}/patch`,
+      expiry: Number.parseInt(posix.basename(entry), 10),
+      unread: unread === '1',
+    };
+    return parseRecord(sandbox, `${directory}/session.json`, text).map((session) => ({
+      isOpen: entry.startsWith('sessions/'),
+      session,
+      ...facts,
+    }));
+  });
+  return Result.combine(entries).map((all) => ({
+    sessions: all
+      .filter(({ isOpen }) => isOpen)
+      .map(({ session }) => session)
+      .reverse(),
+    closed: all.filter(({ isOpen }) => !isOpen),
+  }));
+}
+
+/** The sessions of a sandbox, from its records alone. Where none was ever opened, no command runs. */
+export function survey(sandbox: Sandbox, signal?: AbortSignal): Fallible<Survey> {
+  const state = stateDirectory(sandbox);
+  const list = (): Fallible<Survey> =>
+    sandbox
+      .exec({ argv: ['sh', '-c', script, 'sandbay', state, `${Date.now()}`], signal })
+      .andThen(({ exitCode, stdout, stderr, truncated }) => {
+        if (exitCode === 0 && !truncated) return parse(sandbox, stdout);
+        const message = `Cannot list the sessions in ${state}: ${stderr.trim() || 'the list was cut short'}`;
+        return err(new SandboxError('WorkspaceFailed', message, { details: { step: 'record', stderr } }));
+      });
+  // Some sandboxes call a directory missing when it is read as a file, and an agent may remove the file.
+  return isMissing(sandbox, state)
+    .andThen((missing) => (missing ? isMissing(sandbox, `${state}/.gitignore`) : okAsync(false)))
+    .andThen((missing) => (missing ? okAsync({ sessions: [], closed: [] }) : list()));
+}
