@@ -19,6 +19,20 @@ fetch() {
   hash -r
 }
 
+# conda-forge has no BusyBox. Unpacking Debian's package needs no root.
+fetch_busybox() {
+  echo 'Fetching busybox from Debian into .toolchain' >&2
+  mkdir -p "$toolchain/bin" "$toolchain/busybox"
+  if ! (cd "$toolchain/busybox" && mkdir -p lists/partial &&
+    { apt-get download busybox || { set -- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" &&
+      apt-get "$@" update && apt-get "$@" download busybox; }; } &&
+    dpkg-deb -x busybox_*.deb root && cp "$(find root -type f -path '*/bin/busybox')" "$toolchain/bin/") >&2; then
+    echo 'The tests need BusyBox: install it.' >&2
+    exit 1
+  fi
+  rm -rf "$toolchain/busybox"
+}
+
 node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
   process.exit(major > 22 || (major === 22 && minor >= 12) ? 0 : 1)' 2>/dev/null ||
   fetch 'Node 22.12 or later' nodejs=24
@@ -28,6 +42,7 @@ if [ "${1:-}" = --for-tests ]; then
   # Claude Code installs itself with pnpm, and fails with releases after 10.
   case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
   if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
+  if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
 fi
 
 if ! cmp -s package-lock.json node_modules/.installed-lock.json; then

@@ -1,50 +1,36 @@
-import { toSandboxError } from '../errors/convert.ts';
-import type { Content } from '../generated/types.ts';
-import { chunkReader } from '../streams/content.ts';
+import type { Duplex } from 'node:stream';
 
-/** All that the shell machine needs of a machine. Paths are absolute. */
+/** All that the shell machine needs of a machine. Only `start` is required. Paths are absolute. */
 export interface Shell {
-  run(script: string): PromiseLike<{ exitCode: number; stdout: string; stderr: string }>;
-  read(path: string): PromiseLike<ReadableStream<Uint8Array> | null>;
-  write(path: string, content: ReadableStream<Uint8Array>): PromiseLike<void>;
+  /** Has a POSIX sh run a script. What is printed before it, such as a login banner, does no harm. */
+  start(script: string): PromiseLike<ShellProcess>;
+  /** Whether its processes have `stdin`. */
+  readonly stdin?: boolean | undefined;
+  /** Output arrives only once a script has ended, so there is no `spawn`. */
+  readonly buffered?: boolean | undefined;
+  /** How many scripts may run at once: 3 or more. Further calls queue. */
+  readonly maxProcesses?: number | undefined;
+  /** Gives `null` for a missing file. With this, no file's content passes through `stdout`. */
+  read?(path: string): PromiseLike<ReadableStream<Uint8Array> | null>;
+  /** Without `stdin`, this carries file content, input and the values of variables. */
+  write?(path: string, content: ReadableStream<Uint8Array>): PromiseLike<void>;
+  /** Connects to a port on the machine's loopback. The stream must allow a half-close. */
+  connect?(port: number): PromiseLike<Duplex>;
+  /** Listens on the machine's loopback. Port 0 stands for any. */
+  listen?(port: number, onConnection: (connection: Duplex) => void): PromiseLike<ShellListener>;
 }
 
-/** The only way in which text enters a script. */
-export const quote = (...words: readonly string[]): string =>
-  words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
-
-const errnos = {
-  'No such file': 'ENOENT',
-  'File exists': 'EEXIST',
-  'Permission denied': 'EACCES',
-  'Is a directory': 'EISDIR',
-  'Not a directory': 'ENOTDIR',
-  'No space left': 'ENOSPC',
-};
-
-/** Runs a fixed script on arguments, and gives what it printed. `action` completes "Cannot …". */
-export async function tool(shell: Shell, action: string, script: string, ...args: string[]): Promise<string> {
-  const { exitCode, stdout, stderr } = await shell.run(`LC_ALL=C ${quote('sh', '-ec', script, 'sandbay', ...args)}`);
-  if (exitCode === 0) return stdout;
-  const reason = stderr.trim().split(': ').at(-1) ?? '';
-  const code = Object.entries(errnos).find(([text]) => reason.toLowerCase().startsWith(text.toLowerCase()))?.[1];
-  throw toSandboxError(Object.assign(new Error(stderr.trim()), { code }), action);
+export interface ShellProcess {
+  readonly stdout: ReadableStream<Uint8Array>;
+  readonly stderr: ReadableStream<Uint8Array>;
+  readonly stdin?: WritableStream<Uint8Array> | undefined;
+  /** Settles once it no longer counts against `maxProcesses`. It rejects if the connection is lost. */
+  readonly exit: PromiseLike<number>;
+  /** Lets go of it. Nothing relies on this reaching the process. */
+  kill?(): unknown;
 }
 
-export async function inScratch<T>(shell: Shell, work: (directory: string) => Promise<T>): Promise<T> {
-  const directory = (await tool(shell, 'create a temporary directory', 'mktemp -d')).trim();
-  try {
-    return await work(directory);
-  } finally {
-    await shell.run(quote('rm', '-rf', directory));
-  }
-}
-
-export function upload(shell: Shell, path: string, content: Content): PromiseLike<void> {
-  const source = chunkReader(content);
-  const stream = new ReadableStream<Uint8Array>({
-    pull: (controller) => source.read().then((chunk) => (chunk ? controller.enqueue(chunk) : controller.close())),
-    cancel: source.cancel,
-  });
-  return shell.write(path, stream);
+export interface ShellListener {
+  readonly port: number;
+  close(): unknown;
 }

@@ -1,17 +1,17 @@
 import { once } from 'node:events';
-import type { Server, Socket } from 'node:net';
-import { finished } from 'node:stream';
+import type { Server } from 'node:net';
+import { type Duplex, finished } from 'node:stream';
 import { toSandboxError } from '../errors/convert.ts';
 import type { Content } from '../generated/types.ts';
 import { forEachChunk } from './content.ts';
 import { fromReadable, writeChunk } from './node.ts';
 
 /** What a socket receives. Cancelling closes it only once all that is being sent down it has left. */
-export const fromSocket = (socket: Socket): ReadableStream<Uint8Array> =>
+export const fromSocket = (socket: Duplex): ReadableStream<Uint8Array> =>
   fromReadable(socket, () => finished(socket.resume(), { readable: false }, () => socket.destroy()));
 
 /** Sends content down a socket and half-closes it. A failure on either side closes the other. */
-export async function pourInto(socket: Socket, content: Content): Promise<void> {
+export async function pourInto(socket: Duplex, content: Content): Promise<void> {
   const closed = new AbortController();
   socket.once('close', () => closed.abort());
   try {

@@ -1,0 +1,99 @@
+import { buffer } from 'node:stream/consumers';
+import { limits } from '../../../spec/limits.ts';
+import { toSandboxError } from '../../errors/convert.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { LinePage, ReadFileInput, ReadLinesInput } from '../../generated/types.ts';
+import type { Runner } from '../channel/runner.ts';
+import { download, readNatively } from '../channel/transfer.ts';
+import { prelude } from './prelude.ts';
+
+const check = `${prelude}need_content "$1"
+if [ -n "$4" ]; then
+  rest=$(($(size_of "$1") - $2))
+  [ "$rest" -le "$4" ] || [ "\${3:-$rest}" -le "$4" ] || refuse "file too large for one read of $4 bytes. Use readStream, or read a range"
+fi
+`;
+
+// `dd` only moves the position, which the next tool inherits.
+const range = `exec <"$1"
+[ "$2" = 0 ] || dd bs=1 skip="$2" count=0 2>/dev/null
+case $3 in '') cat ;; 0) ;; *) head -c "$3" ;; esac`;
+
+async function* read(runner: Runner, path: string, input: ReadFileInput, limit?: number): AsyncGenerator<Uint8Array> {
+  const { offset = 0, length, signal } = input;
+  const tool = { action: `read ${path}`, args: [path, offset, length ?? '', limit ?? ''], signal };
+  if (runner.shell.read === undefined || offset > 0 || length !== undefined) {
+    return yield* download(runner, { ...tool, script: check + range });
+  }
+  await runner.run({ ...tool, script: check });
+  yield* readNatively(runner, path);
+}
+
+export async function readFile(runner: Runner, path: string, input: ReadFileInput): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let total = 0;
+  for await (const chunk of read(runner, path, input, limits.wholeFileBytes)) {
+    checkAborted(input.signal);
+    chunks.push(chunk);
+    total += chunk.length;
+    if (total <= limits.wholeFileBytes) continue;
+    const message = `Cannot read ${path} at once: it is over ${limits.wholeFileBytes} bytes. Use \`readStream\`, or read a range.`;
+    throw new SandboxError('LimitExceeded', message);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function readStream(
+  runner: Runner,
+  path: string,
+  input: ReadFileInput,
+): Promise<ReadableStream<Uint8Array>> {
+  const chunks = read(runner, path, input);
+  // A file that cannot be read fails the call, not the stream.
+  const ahead: IteratorResult<Uint8Array>[] = [await chunks.next()];
+  return new ReadableStream(
+    {
+      pull: async (controller) => {
+        const next =
+          ahead.pop() ?? (await chunks.next().catch((error) => Promise.reject<never>(toSandboxError(error))));
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+      cancel: () => void chunks.return(undefined).catch(() => {}),
+    },
+    { highWaterMark: 0 },
+  );
+}
+
+/** A line of figures, the head, and enough from the first line on for any page. */
+const page = `${prelude}need_content "$1"
+[ -f "$1" ] || refuse 'invalid argument, as it is a device'
+unended=$(tail -c 1 "$1" | tr -d '\\n' | wc -c)
+echo $(size_of "$1") $(($(wc -l <"$1") + unended)) $(head -c 8192 "$1" | wc -c)
+head -c 8192 "$1"
+tail -n "+$2" "$1" 2>/dev/null | head -c "$3"`;
+
+export async function readLines(runner: Runner, path: string, input: ReadLinesInput): Promise<LinePage> {
+  const { offset = 1, limit = Number.POSITIVE_INFINITY, signal } = input;
+  const args = [path, offset, limits.pageBytes * 2 + 1];
+  const answer = await buffer(download(runner, { action: `read ${path}`, script: page, args, signal }));
+  const headStart = answer.indexOf('\n') + 1;
+  const [size = 0, total = 0, headBytes = 0] = answer.toString('utf8', 0, headStart).split(' ').map(Number);
+  const body = answer.subarray(headStart + headBytes);
+  let [count, lastLine, position] = [0, 0, 0];
+  for (; count < limit && position < Math.min(body.length, limits.pageBytes); count += 1) {
+    lastLine = position;
+    position = body.indexOf('\n', position) + 1 || body.length;
+  }
+  const end = Math.min(position, lastLine + limits.pageBytes);
+  const truncated = end < position;
+  // As a stream, the decoder holds back a character that the cut has split.
+  const text = new TextDecoder('utf-8', { ignoreBOM: offset > 1 }).decode(body.subarray(0, end), { stream: truncated });
+  return {
+    lines: text.split(/\r?\n/).slice(0, count),
+    truncated,
+    total: offset - 1 + count >= total ? total : undefined,
+    size,
+    head: answer.subarray(headStart, headStart + headBytes),
+  };
+}

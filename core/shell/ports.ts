@@ -1,0 +1,89 @@
+import type { Duplex } from 'node:stream';
+import { limits } from '../../spec/limits.ts';
+import { toSandboxError } from '../errors/convert.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type * as types from '../generated/types.ts';
+import { fromSocket, pourInto } from '../streams/socket.ts';
+import type { Runner } from './channel/runner.ts';
+import type { ShellListener } from './shell.ts';
+
+interface Listener {
+  readonly native: ShellListener;
+  readonly waiting: Duplex[];
+  wake?: () => void;
+}
+
+/** Linux can tell without a connection, which a server that takes only one would notice. */
+const listening = `[ -r /proc/net/tcp ] || exit 0
+if grep -qs ":$(printf %04X "$1") 00*:0000 0A " /proc/net/tcp /proc/net/tcp6; then echo yes; else echo no; fi`;
+
+const lacking = (): SandboxError => new SandboxError('Unsupported', 'This sandbox cannot carry connections.');
+
+/** TCP, which sh cannot do, through the shell's own `connect` and `listen`. */
+export function portCalls(runner: Runner) {
+  const { shell, closed } = runner;
+  const listeners = new Map<number, Listener>();
+  const sockets = new Set<Duplex>();
+
+  function track(socket: Duplex): Duplex {
+    sockets.add(socket.on('error', () => {}).once('close', () => sockets.delete(socket)));
+    return closed.aborted ? socket.destroy() : socket;
+  }
+
+  async function dial(port: number): Promise<Duplex> {
+    if (!shell.connect) throw lacking();
+    return shell.connect(port).then(track, (error) => Promise.reject(toSandboxError(error, `connect to port ${port}`)));
+  }
+
+  function splice(socket: Duplex, outgoing: types.Content): ReadableStream<Uint8Array> {
+    void pourInto(socket, outgoing);
+    return fromSocket(socket);
+  }
+
+  async function unlisten({ port }: types.MachineUnlistenInput): Promise<void> {
+    const listener = listeners.get(port);
+    listeners.delete(port);
+    for (const socket of listener?.waiting.splice(0) ?? []) socket.destroy();
+    listener?.wake?.();
+    await listener?.native.close();
+  }
+
+  closed.addEventListener('abort', () => {
+    for (const port of listeners.keys()) unlisten({ port }).catch(() => {});
+    for (const socket of sockets) socket.destroy();
+  });
+
+  return {
+    unlisten,
+    connect: async ({ port, outgoing }: types.MachineConnectInput) => splice(await dial(port), outgoing),
+    isListening: async ({ port, signal }: types.MachineIsListeningInput): Promise<boolean> => {
+      const answer = await runner.run({ action: `look for port ${port}`, script: listening, args: [port], signal });
+      return answer === '' ? (await dial(port).catch(() => undefined))?.destroy() !== undefined : answer === 'yes\n';
+    },
+    listen: async ({ port }: types.MachineListenInput): Promise<number> => {
+      if (!shell.listen) throw lacking();
+      const waiting: Duplex[] = [];
+      let listener: Listener | undefined;
+      const native = await shell.listen(port, (socket) => {
+        if (waiting.length < limits.tunnelConnections) waiting.push(track(socket));
+        else socket.destroy();
+        listener?.wake?.();
+      });
+      listener = { native, waiting };
+      listeners.set(native.port, listener);
+      if (closed.aborted) await unlisten(native);
+      return native.port;
+    },
+    accept: async ({ port, outgoing }: types.MachineAcceptInput): Promise<ReadableStream<Uint8Array>> => {
+      const listener = listeners.get(port);
+      if (listener?.waiting.length === 0) {
+        await new Promise<void>((resolve) => {
+          listener.wake = resolve;
+        });
+      }
+      const socket = listener?.waiting.shift();
+      if (socket === undefined) throw new SandboxError('Closed', 'The tunnel is closed.');
+      return splice(socket, outgoing);
+    },
+  };
+}
