@@ -4,11 +4,23 @@ import type { Sandbox } from '../generated/types.ts';
 
 const latest = new WeakMap<Sandbox, Fallible<void>>();
 
-/** Adds a port to the exposed ones. Calls take turns, since each replaces the whole list. */
-export function exposePort(sandbox: Sandbox, port: number): Fallible<void> {
-  const exposed = ResultAsync.fromSafePromise(Promise.resolve(latest.get(sandbox))).andThen(() =>
-    sandbox.ports.includes(port) ? okAsync(undefined) : sandbox.setPorts({ ports: [...sandbox.ports, port] }),
-  );
-  latest.set(sandbox, exposed);
-  return exposed;
+/** Calls take turns, since each replaces the whole list. */
+function inTurn(sandbox: Sandbox, change: () => readonly number[]): Fallible<void> {
+  const changed = ResultAsync.fromSafePromise(Promise.resolve(latest.get(sandbox))).andThen(() => {
+    const ports = change();
+    return ports.length === sandbox.ports.length ? okAsync(undefined) : sandbox.setPorts({ ports });
+  });
+  latest.set(sandbox, changed);
+  return changed;
 }
+
+/** Adds a port to the exposed ones. */
+export const exposePort = (sandbox: Sandbox, port: number): Fallible<void> =>
+  inTurn(sandbox, () => [...new Set([...sandbox.ports, port])]);
+
+/** Stops exposing the ports that `choose` gives once it is this call's turn. */
+export const withdrawPorts = (sandbox: Sandbox, choose: () => readonly number[]): Fallible<void> =>
+  inTurn(sandbox, () => {
+    const withdrawn = choose();
+    return sandbox.ports.filter((port) => !withdrawn.includes(port));
+  });

@@ -1,39 +1,83 @@
-import { err, errAsync, ok, okAsync } from 'neverthrow';
+import { err, errAsync, ok } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, Sandbox } from '../generated/types.ts';
 import { newMarker, sweepArgv } from '../shell/sweep.ts';
-import { exposePort } from './expose-port.ts';
+import { exposePort, withdrawPorts } from './expose-port.ts';
+
+/** How many live views use each port that a view exposed. A port that the sandbox's owner exposed is not counted. */
+const portUsers = new WeakMap<Sandbox, Map<number, number>>();
 
 /** One user's share of a sandbox: the same files, with ports and processes of its own. Ending it ends only those. */
 export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandbox {
   const marker = newMarker();
+  const users = portUsers.get(sandbox) ?? new Map<number, number>();
+  portUsers.set(sandbox, users);
+  const held = new Set<number>();
+  const ending = new AbortController();
   let ports = ownPorts;
+
+  const whileOpen = <T>(operation: string, work: () => Fallible<T>): Fallible<T> =>
+    ending.signal.aborted
+      ? errAsync(new SandboxError('Closed', 'This view was released. Fork the sandbox again.', { operation }))
+      : work();
   const marked = <Input extends ExecInput>(input: Input): Input => ({ ...input, env: { ...input.env, [marker]: '1' } });
-  const end = (): Fallible<void> =>
-    sandbox
-      .exec({ argv: sweepArgv(marker) })
-      .andThen(({ exitCode, stderr }) =>
-        exitCode === 0 ? ok() : err(new SandboxError('Failed', `Cannot end the view's processes: ${stderr.trim()}`)),
-      )
-      // A sandbox that was stopped has ended them already.
-      .orElse((error) => (error.code === 'Closed' ? ok() : err(error)));
+  // A command that is on its way when the view ends would escape the sweep.
+  const unlessEnded = (signal: AbortSignal | undefined): AbortSignal =>
+    AbortSignal.any([ending.signal, ...(signal ? [signal] : [])]);
+
+  function hold(port: number): Fallible<void> {
+    if (!held.has(port) && (users.has(port) || !sandbox.ports.includes(port))) {
+      held.add(port);
+      users.set(port, (users.get(port) ?? 0) + 1);
+    }
+    return exposePort(sandbox, port);
+  }
+
+  function keepOnly(kept: readonly number[]): Fallible<void> {
+    ports = kept;
+    const unused = [...held].filter((port) => {
+      if (kept.includes(port)) return false;
+      held.delete(port);
+      users.set(port, (users.get(port) ?? 0) - 1);
+      return users.get(port) === 0;
+    });
+    return withdrawPorts(sandbox, () => unused.filter((port) => users.get(port) === 0 && users.delete(port)));
+  }
+
+  function end(): Fallible<void> {
+    ending.abort(new Error('The view was released.'));
+    return (
+      sandbox
+        .exec({ argv: sweepArgv(marker) })
+        .andThen(({ exitCode, stderr }) =>
+          exitCode === 0 ? ok() : err(new SandboxError('Failed', `Cannot end the view's processes: ${stderr.trim()}`)),
+        )
+        .andThen(() => keepOnly([]))
+        // A sandbox that was stopped has ended them already.
+        .orElse((error) => (error.code === 'Closed' ? ok() : err(error)))
+    );
+  }
 
   return {
     ...sandbox,
     get ports() {
       return ports;
     },
-    exec: (input) => sandbox.exec(marked(input)),
-    spawn: (input) => sandbox.spawn(marked(input)),
-    setPorts: (input) => {
-      ports = [...new Set(input.ports)];
-      return okAsync();
-    },
+    exec: (input) => whileOpen('exec', () => sandbox.exec({ ...marked(input), signal: unlessEnded(input.signal) })),
+    spawn: (input) =>
+      whileOpen('spawn', () =>
+        sandbox
+          .spawn(marked(input))
+          .andThen((child) => (ending.signal.aborted ? child.kill().map(() => child) : ok(child))),
+      ),
+    setPorts: (input) => whileOpen('setPorts', () => keepOnly([...new Set(input.ports)])),
     endpoint: (input) =>
-      ports.includes(input.port) || ports.includes(0)
-        ? exposePort(sandbox, ports.includes(input.port) ? input.port : 0).andThen(() => sandbox.endpoint(input))
-        : errAsync(new SandboxError('NotFound', `Port ${input.port} is not one of this view's \`ports\`.`)),
+      whileOpen('endpoint', () =>
+        ports.includes(input.port) || ports.includes(0)
+          ? hold(ports.includes(input.port) ? input.port : 0).andThen(() => sandbox.endpoint(input))
+          : errAsync(new SandboxError('NotFound', `Port ${input.port} is not one of this view's \`ports\`.`)),
+      ),
     close: end,
     stop: end,
     destroy: end,
