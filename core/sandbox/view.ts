@@ -8,6 +8,14 @@ import { exposePort, withdrawPorts } from './expose-port.ts';
 /** How many live views use each port that a view exposed. A port that the sandbox's owner exposed is not counted. */
 const portUsers = new WeakMap<Sandbox, Map<number, number>>();
 
+const released = new WeakMap<Sandbox, Sandbox>();
+
+/** Where Sandbay's own scripts run, so that a checkout stays readable once its view is released. */
+export function beneathReleased(sandbox: Sandbox): Sandbox {
+  const beneath = released.get(sandbox);
+  return beneath ? beneathReleased(beneath) : sandbox;
+}
+
 /** One user's share of a sandbox: the same files, with ports and processes of its own. Ending it ends only those. */
 export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandbox {
   const marker = newMarker();
@@ -46,9 +54,10 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
   }
 
   function end(): Fallible<void> {
+    released.set(view, sandbox);
     ending.abort(new Error('The view was released.'));
     return (
-      sandbox
+      beneathReleased(sandbox)
         .exec({ argv: sweepArgv(marker) })
         .andThen(({ exitCode, stderr }) =>
           exitCode === 0 ? ok() : err(new SandboxError('Failed', `Cannot end the view's processes: ${stderr.trim()}`)),
@@ -59,7 +68,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     );
   }
 
-  return {
+  const view: Sandbox = {
     ...sandbox,
     get ports() {
       return ports;
@@ -83,4 +92,5 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     destroy: end,
     [Symbol.asyncDispose]: async () => void (await end()),
   };
+  return view;
 }

@@ -3,6 +3,7 @@ import { err, ok, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecResult, Sandbox } from '../generated/types.ts';
+import { beneathReleased } from '../sandbox/view.ts';
 import { type Session, sessionName, stateDirectory } from './layout.ts';
 import { exits, prelude } from './scripts/prelude.ts';
 
@@ -55,7 +56,7 @@ export function execStep(session: Session, { script, args = [], signal }: Step):
     bare ?? `${state}/repositories/${name}.git`,
   ]);
   const argv = ['sh', '-c', prelude + script, 'sandbay', ...place, ...each, ...args];
-  return sandbox.exec({ argv, signal, timeoutMs: session.settings.stepTimeoutMs });
+  return beneathReleased(sandbox).exec({ argv, signal, timeoutMs: session.settings.stepTimeoutMs });
 }
 
 /** Runs a script in the sandbox, and gives what it printed. */
@@ -66,7 +67,9 @@ export const runStep = (session: Session, step: Step): Fallible<string> =>
 
 /** A file left behind costs only space, so this never fails. */
 export const removeTransferFile = (sandbox: Sandbox, path: string): Fallible<unknown> =>
-  sandbox.exec({ argv: ['rm', '-f', path] }).orElse(() => ok());
+  beneathReleased(sandbox)
+    .exec({ argv: ['rm', '-f', path] })
+    .orElse(() => ok());
 
 /** Lends a path for a file on its way in or out, and removes the file however the work ends. */
 export function withTransferFile<T>(sandbox: Sandbox, work: (path: string) => Fallible<T>): Fallible<T> {
