@@ -6,6 +6,8 @@ import { judge, withFigures } from './table.ts';
 test.each([
   [{ atMostTimes: 1.3 }, 12, 10, true],
   [{ atMostTimes: 1.3 }, 14, 10, false],
+  [{ atMostTimes: 1.3, plus: 50 }, 179, 100, true],
+  [{ atMostTimes: 1.3, plus: 50 }, 181, 100, false],
   [{ timesFaster: 5 }, 2, 11, true],
   [{ timesFaster: 5 }, 2, 9, false],
   [{ growsAtMost: 100 }, 140, 50, true],

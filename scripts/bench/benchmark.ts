@@ -4,9 +4,11 @@ export interface Figures {
   readonly floor: number;
 }
 
-/** A bound on `ours / floor`, on `floor / ours`, or on `ours - floor`. */
+/** A bound on `ours / floor` with an allowance on top, on `floor / ours`, or on `ours - floor`. */
 export type Target =
-  { readonly atMostTimes: number } | { readonly timesFaster: number } | { readonly growsAtMost: number };
+  | { readonly atMostTimes: number; readonly plus?: number }
+  | { readonly timesFaster: number }
+  | { readonly growsAtMost: number };
 
 export interface Row extends Figures {
   readonly name: string;

@@ -5,7 +5,9 @@ const figure = (value: number): string => value.toFixed(Math.abs(value) < 10 ? 2
 export function judge({ ours, floor, unit, target }: Row): { target: string; ratio: string; met: boolean } {
   if ('atMostTimes' in target) {
     const ratio = ours / floor;
-    return { target: `≤ ${target.atMostTimes}×`, ratio: `${figure(ratio)}×`, met: ratio <= target.atMostTimes };
+    const { atMostTimes, plus = 0 } = target;
+    const met = ours <= floor * atMostTimes + plus;
+    return { target: `≤ ${atMostTimes}×${plus ? ` + ${plus} ${unit}` : ''}`, ratio: `${figure(ratio)}×`, met };
   }
   if ('timesFaster' in target) {
     const ratio = floor / ours;

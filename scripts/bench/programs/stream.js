@@ -1,13 +1,10 @@
 // Streams 1 GiB in the given direction, and prints each side's resident memory before and at its peak.
 import assert from 'node:assert/strict';
-import { createReadStream, readFileSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import { must, run, withSandbox } from './sandbox.js';
+import { must, residentMiB, run, withSandbox } from './sandbox.js';
 
 const GiB = 1024 ** 3;
-
-const residentMiB = (pid, field) =>
-  Number(new RegExp(`^${field}:\\s*(\\d+) kB`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
 async function count(stream) {
   let bytes = 0;
