@@ -41,7 +41,7 @@ const checkOut = ({ session, sources, args, signal }: Opening): Fallible<Session
       const step: Step = {
         name: 'checkout',
         script: scripts.create,
-        args: [...args, lapsed, `${Date.now()}`],
+        args: [...args, lapsed, `${Date.now()}`, ...sources.map(({ commits }) => commits.join(' '))],
         signal,
         refusals,
       };

@@ -1,8 +1,9 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { files } from './fixtures/files.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 
 const scratch = bench();
@@ -16,19 +17,6 @@ const open = (where = sandbox) => unwrap(workspace.open({ sessionId: `s${session
 beforeAll(async () => {
   sandbox = await scratch.sandbox();
 });
-
-/** Every file below a directory, read without git. */
-const files = (directory: string, prefix = ''): string[] =>
-  readdirSync(directory)
-    .filter((name) => name !== '.git')
-    .sort()
-    .flatMap((name) => {
-      const file = join(directory, name);
-      const stats = lstatSync(file);
-      if (stats.isDirectory()) return files(file, `${prefix}${name}/`);
-      const content = stats.isSymbolicLink() ? `-> ${readlinkSync(file)}` : readFileSync(file, 'hex');
-      return `${prefix}${name} ${stats.mode & 0o100} ${content}`;
-    });
 
 async function expectExactPatch(checkout: Checkout) {
   const patch = await unwrap(checkout.changes());
@@ -59,6 +47,8 @@ const edits = {
     git add -A; git commit -qm nested`,
   'ignored files that are tracked or committed':
     'echo more >>tracked.log; echo forced >forced.log; git add -f forced.log; git commit -qm forced; echo on >>forced.log',
+  'an ignored, tracked file that was a directory in the last commit': `rm tracked.log; mkdir tracked.log; echo x >tracked.log/x
+    git add -Af; git commit -qm directory; rm -r tracked.log; echo back >tracked.log`,
   'index flags': `git update-index --assume-unchanged README.md; git update-index --skip-worktree src/a.txt
     echo x >>README.md; echo x >>src/a.txt`,
   'a .git that the agent replaced': 'rm .git; git init -q; echo a >a',
@@ -174,13 +164,39 @@ test('a failure of git is an error, never an empty patch, and close then removes
   expect(await run(checkout, 'cat work')).toBe('work');
 });
 
-// Root can read any directory.
-test.skipIf(process.getuid?.() === 0)('a directory that cannot be read is an error that names it', async () => {
+// Root can read any directory, so git is run without root's capabilities.
+async function unprivilegedSandbox() {
+  if (process.getuid?.() !== 0) return sandbox;
+  const bin = scratch.directory();
+  const script = `#!/bin/sh\nexec bwrap --dev-bind / / --unshare-user --cap-drop ALL '${sh(bin, 'command -v git')}' "$@"`;
+  writeFileSync(join(bin, 'git'), script, { mode: 0o755 });
+  return scratch.sandbox({ PATH: `${bin}:${process.env.PATH}` });
+}
+
+test('a directory or file that cannot be read is an error that names it', async () => {
+  const checkout = await open(await unprivilegedSandbox());
+  await run(checkout, 'mkdir shut; echo x >shut/x; echo x >>README.md');
+  for (const name of ['shut', 'docs', 'README.md', '.gitignore']) {
+    await run(checkout, `chmod 0 ${name}`);
+    const result = await checkout.changes();
+    await run(checkout, `chmod u+rwX ${name}`);
+    expect(result._unsafeUnwrapErr().message).toContain(name);
+  }
+  expect(await changedPaths(checkout)).toEqual(['README.md', 'shut/x']);
+});
+
+test('a name that git refuses is an error that names it', async () => {
   const checkout = await open();
-  await run(checkout, 'mkdir shut; echo x >shut/x; chmod 0 shut');
-  const result = await checkout.changes();
-  await run(checkout, 'chmod 700 shut');
-  expect(result._unsafeUnwrapErr().message).toContain('shut/');
+  await run(checkout, 'echo work >git~1');
+  expect((await checkout.changes())._unsafeUnwrapErr().message).toContain('git refuses: git~1');
+});
+
+test('a local path hides nothing that takes its place or its parent’s', async () => {
+  const checkout = await open();
+  for (const file of ['.env', 'docs/guide.md'])
+    await unwrap(checkout.writeLocalFile({ path: file, content: 'secret' }));
+  await run(checkout, 'rm -r .env docs; mkdir .env; echo a >.env/a; echo b >docs');
+  expect(await changedPaths(checkout)).toEqual(['.env/a', 'docs', 'docs/guide.md']);
 });
 
 test('local files stay out of the patch, in their own session only', async () => {
@@ -205,4 +221,15 @@ test('a local file must be a file inside the checkout', async () => {
   for (const file of ['../x', '.', '.git', 'up/made/x']) expect(await code(file)).toBe('InvalidInput');
   expect(await code('src')).toBe('IsDirectory');
   expect(readdirSync(sandbox.root)).not.toContain('made');
+});
+
+test('new attributes apply to untouched files, however old they are', async () => {
+  const source = hostRepository({ path: scratch.repository("printf 'a\\r\\n' >old.txt") });
+  const checkout = await unwrap(createWorkspace({ source }).open({ sessionId: 'attributes', sandbox }));
+  await run(checkout, 'touch -t 200001010000 old.txt');
+  expect(await changedPaths(checkout)).toEqual([]);
+  await run(checkout, "echo '*.txt text' >.gitattributes");
+  expect(await changedPaths(checkout)).toEqual(['.gitattributes', 'old.txt']);
+  await run(checkout, 'rm .gitattributes');
+  expect(await changedPaths(checkout)).toEqual([]);
 });

@@ -10,9 +10,13 @@ import { outOfTime, runStep, withTransferFile } from './step.ts';
 
 /** A source's commit, and the way to get it into the sandbox. */
 export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release'> {
+  /** The commit, and those of its submodules. */
+  readonly commits: readonly string[];
   /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */
   fill(part: Session): Fallible<unknown>;
 }
+
+const commitsOf = ({ commit, submodules = [] }: Supply): string[] => [...submodules, commit];
 
 function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<unknown> {
   const { sandbox } = part;
@@ -23,14 +27,15 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
     runStep(part, {
       name: 'fetch',
       script: scripts.receive,
-      args: [revision.objectFormat, bundle, ...shallow],
+      args: [revision.objectFormat, bundle, commitsOf(revision).join(' '), ...shallow],
       signal,
       refusals,
     });
 
   return runStep(part, { name: 'fetch', script: scripts.heldCommits, signal }).andThen((printed) => {
     const held = printed.split('\n').filter(Boolean);
-    if (held.includes(revision.commit)) return path === undefined ? okAsync('') : receive('', []);
+    if (commitsOf(revision).every((commit) => held.includes(commit)))
+      return path === undefined ? okAsync('') : receive('', []);
     // In a shallow copy, a commit does not stand for its ancestors.
     const known = held.includes('shallow') ? [] : held;
     return withTransferFile(sandbox, (bundle) =>
@@ -51,6 +56,7 @@ export function supply(origin: Origin, input: WorkspaceOpenInput, { stepTimeoutM
   };
   return inTime(origin.resolve(input.sandbox, signal)).map((revision) => ({
     ...revision,
+    commits: commitsOf(revision),
     fill: (part) => inTime(fill(part, revision, signal)),
   }));
 }

@@ -9,34 +9,36 @@ below() { printf '040000 tree %s\t%s\0' "$(git rev-parse "$2^{tree}")" "$1" | gi
 nest() {
   rest=./$key
   while [ "$key" != . ] && [ "$rest" != . ]; do
-    base=$(below "${'$'}{rest##*/}" "$base")
+    from=$(below "${'$'}{rest##*/}" "$from")
     tree=$(below "${'$'}{rest##*/}" "$tree")
     rest=${'$'}{rest%/*}
   done
 }
 `;
 
-/** Runs `action` for each repository, with `$base` at the checkpoint `$2`. It may add to the file `$1`. */
+/** Runs `action` for each repository, with `$from` at the checkpoint `$2`. It may add to the file `$1`. */
 const comparing = (action: string): string => `${loading}${nesting}
 compare() {
   require_checkout
   require_checkpoint "$2"
   ${snapshot}
   load_checkpoint "$2"
-  base=$saved
+  from=$saved
   ${action}
 }
 each compare "$@"
 `;
 
 /** Writes the patch, and prints what it leads from and to in each repository. */
-export const writePatch: string = comparing('echo "$base $tree"; nest; patch >>"$1"');
+export const writePatch: string = comparing(
+  'if [ -n "$2" ]; then echo "$from $tree"; else echo "$base $tree"; fi; nest; patch >>"$1"',
+);
 
 /** Writes the status and path of each changed file. */
-export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$base" "$tree" >>"$1"');
+export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$from" "$tree" >>"$1"');
 
 const reading = `
-base_tree() { git --git-dir="$private" rev-parse "$base^{tree}"; }
+base_tree() { git --git-dir="$private" rev-parse "$from^{tree}"; }
 is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_tree)" ]; }
 `;
 
@@ -47,7 +49,7 @@ is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_
 export const markRead: string = `${reading}
 mark() {
   shift $((n * 2))
-  if [ "$1" = "$base" ] || { isolate; is_read "$1"; }; then echo "$2" >"$private/read"; fi
+  if [ "$1" = "$base" ] || { isolate; read_from; is_read "$1"; }; then echo "$2" >"$private/read"; fi
 }
 rm -f "$1"
 shift

@@ -2,18 +2,18 @@ import { locking } from './lock.ts';
 import { exits } from './prelude.ts';
 import { snapshot } from './snapshot.ts';
 
-/** Defines `load_checkpoint`, which follows a snapshot. It sets `$saved` to the tree of `$1`, or to `base`. */
+/** Defines `load_checkpoint`, which follows a snapshot. It sets `$saved` to the tree of `$1`, or to `$from`. */
 export const loading: string = `
 require_checkpoint() { [ -z "$1" ] || [ -s "$private/checkpoints/$1" ] || exit ${exits.noCheckpoint}; }
 load_checkpoint() {
-  saved=$base
+  saved=$from
   [ -n "$1" ] || return 0
   read -r saved <"$private/checkpoints/$1"
   # A path may have become local since.
   [ ! -s "$private/local" ] || saved=$(
     export GIT_INDEX_FILE="$scratch/saved"
     git read-tree "$saved" &&
-      git --literal-pathspecs reset -q "$base" --pathspec-from-file="$private/local" --pathspec-file-nul &&
+      git --literal-pathspecs reset -q "$from" --pathspec-from-file="$private/local" --pathspec-file-nul &&
       git write-tree
   )
 }
@@ -61,6 +61,7 @@ put_back() {
   cd "$directory"
   export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/target"
   read -r current <"$private/checkpoints/$undo"
+  read_from
   load_checkpoint "$target"
   git diff-tree -r -z --name-only --diff-filter=A "$current" "$saved" >"$scratch/added"
   git read-tree "$saved"

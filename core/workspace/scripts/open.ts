@@ -1,5 +1,6 @@
 import { lifetime } from './lifetime.ts';
 import { exits } from './prelude.ts';
+import { checkOutSubmodules } from './submodules.ts';
 import { ownership } from './supply.ts';
 
 /** Succeeds if the session's files are there. It names a lost repository only if something else is left. */
@@ -7,9 +8,12 @@ export const verify: string = `has_entries "$top" || exit ${exits.lost}; each re
 
 const requireCommit = `
 require_commit() {
-  pin=refs/sandbay/v1/commits/$base
   is_our_copy || exit ${exits.lacking}
-  [ -f "$bare/$pin" ] || git --git-dir="$bare" show-ref -q --verify "$pin" || exit ${exits.lacking}
+  shift $n
+  for commit in $1; do
+    pin=refs/sandbay/v1/commits/$commit
+    [ -f "$bare/$pin" ] || git --git-dir="$bare" show-ref -q --verify "$pin" || exit ${exits.lacking}
+  done
 }
 `;
 
@@ -47,6 +51,7 @@ add_worktree() {
   cp -p "$private/index" "$new/index"
   # Out of the checkout, whose pointer leads nowhere yet.
   cd /
+  ${checkOutSubmodules}
   if [ -n "$committer" ]; then
     git config -f "$new/config.worktree" user.name "$committer"
     git config -f "$new/config.worktree" user.email "$email"
@@ -60,9 +65,11 @@ const record = 'mv "$session/next.json" "$session/session.json"';
 /**
  * Makes the checkouts, or prints the record of a caller that just has. With a set-up to come, it leaves a claim in
  * place of the record. It prints another caller's claim as it refuses, unless that is the one known to have lapsed.
+ * Each argument after the sixth lists the commits that one repository needs.
  */
 export const create: string = String.raw`${lifetime}${ownership}${requireCommit}${addWorktree}
 record=$1 committer=$2 email=$3 has_setup=$4 lapsed=$5 now=$6
+shift 6
 cd /
 isolate
 lock_session
@@ -75,7 +82,7 @@ elif [ -f "$session/setup.claim" ]; then
   claim=$(cat "$session/setup.claim")
   [ "$claim" = "$lapsed" ] || { printf %s "$claim"; exit ${exits.busy}; }
 fi
-each require_commit
+each require_commit "$@"
 [ ! -d "$session" ] || { discard; rm -rf "$scratch"; }
 ${claimDirectory}
 each add_worktree

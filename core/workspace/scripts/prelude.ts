@@ -50,6 +50,9 @@ isolate() {
   isolated=yes
 }
 
+# Patches start from "base" with the files of its submodules in their place.
+read_from() { from=$base; [ ! -f "$private/flat" ] || read -r from <"$private/flat"; }
+
 has_entries() { [ -e "$1/.git" ] || { [ -d "$1" ] && [ -n "$(ls -A "$1" || echo unreadable)" ]; }; }
 is_recorded() { [ -f "$session/session.json" ]; }
 # False once the session was closed, even if its id is in use again.

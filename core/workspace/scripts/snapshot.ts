@@ -1,74 +1,151 @@
+import { flatten, graftFetched, listInSubmodules } from './submodules.ts';
+
 /*
  * A snapshot is the tree of the files as they stand. It is made in a git directory of Sandbay's own, so
- * the agent's index, settings and hooks play no part. The kept index holds `base` and nothing else, and
+ * the agent's index, settings and hooks play no part. The kept index holds `$from` and nothing else, and
  * each snapshot works on a copy: unchanged files are not read, and no snapshot depends on another.
- * Lists of paths are in git's quoted form, one a line, which `update-index` reads back.
+ *
+ * Paths gather in two lists, `gone` and `present`, in git's quoted form, one a line. Each process costs
+ * a good part of a `git status`, so the rarer steps run only when something calls for them.
  */
 
+// git only warns of what it cannot read and of names that it refuses, and leaves them out.
+const strictly = `
+strictly() {
+  "$@" 2>"$scratch/warnings" || { cat "$scratch/warnings" >&2; exit 1; }
+  [ -s "$scratch/warnings" ] || return 0
+  if grep -e 'could not open directory' -e 'Permission denied' "$scratch/warnings" >&2; then exit 1; fi
+  if sed -n 's/^Ignoring path /Rename or remove this path, which git refuses: /p' "$scratch/warnings" | grep '' >&2; then
+    exit 1
+  fi
+}
+`;
+
+// These print paths below the current directory. They spoil the index, so they are given a spare one.
+const listings = String.raw`
+enter() {
+  sed "s/^/100644 $base${'\t'}/" "$1" >"$scratch/entries"
+  strictly git update-index --index-info <"$scratch/entries"
+}
+
+# git lists a nested repository as "path/", and looks inside only once the index has an entry there.
+list_untracked() {
+  while :; do
+    strictly list ls-files --others --exclude-per-directory=.gitignore --exclude='.sandbay-*.tmp' >"$scratch/paths"
+    sed -n 's|/\("*\)$|/.sandbay-nested.tmp\1|p' "$scratch/paths" >"$scratch/stand-ins"
+    [ -s "$scratch/stand-ins" ] || break
+    enter "$scratch/stand-ins"
+  done
+  cat "$scratch/paths"
+}
+
+# The files that the HEAD of the git directory $1 adds to the commit $2, and that are still there.
+# Its refs are in $3. They are read by hand where that is simple, which spares a process and the agent's settings.
+list_committed() {
+  head=
+  [ ! -f "$1/HEAD" ] || read -r head <"$1/HEAD" || :
+  case $head in 'ref: '*) ref=$3/${'$'}{head#ref: }; head=; [ ! -f "$ref" ] || read -r head <"$ref" || : ;; esac
+  # Status 1 means a branch with no commit yet.
+  case $head in '' | *[!0-9a-f]*) head=$(git --git-dir="$1" rev-parse -q --verify HEAD) || [ $? -eq 1 ] ;; esac
+  [ -n "$head" ] && [ "$head" != "$2" ] || return 0
+  list diff-tree -r --diff-filter=AT "$2" "$head" >"$scratch/raw"
+  sed -e '/^:[0-7]* 160000/d' -e '/[${'\t'}/"][.]sandbay-[^/]*[.]tmp"*$/d' -e 's/^[^${'\t'}]*${'\t'}//' "$scratch/raw" >"$scratch/paths"
+  [ -s "$scratch/paths" ] || return 0
+  rm -f "$GIT_INDEX_FILE"
+  enter "$scratch/paths"
+  strictly list diff-files --ignore-submodules=dirty >"$scratch/raw"
+  sed -n 's/^:[0-7]* 1[02]0[^${'\t'}]*${'\t'}//p' "$scratch/raw"
+}
+`;
+
+// One pass over the files. A changed entry reads "1 XY sub mode mode mode id id path": the third mode is the file's.
+const scan = String.raw`
+scan() {
+  strictly list status --porcelain=2 --untracked-files=all --no-renames --ignore-submodules=dirty >"$scratch/status"
+  cd "$scratch"
+  sed -n -e '/^1 .[.]/d' -e '/^? \(.*[/"]\)\{0,1\}[.]sandbay-[^/]*[.]tmp"*$/d' \
+    -e '/[ /"][.]gitattributes"*$/w attributes' \
+    -e '/^1 .. .... [0-7]* [0-7]* 160000 /w replaced' -e '/^? .*\/"*$/{' -e 'w nested' -e d -e '}' \
+    -e 's/^1 .. .... [0-7]* [0-7]* [01][06]0000 [^ ]* [^ ]* /-/' -e '/^-/{' -e 's/^-//w gone' -e d -e '}' \
+    -e 's/^1 .. .... [0-7]* [0-7]* [0-7]* [^ ]* [^ ]* /? /' -e 's/^? //p' status >present
+  cd "$directory"
+}
+`;
+
+// Local paths are matched exactly. The record is read after the scan, since a path is recorded before it is written.
+const update = `
+update() {
+  if [ -s "$private/local" ]; then
+    GIT_INDEX_FILE=$scratch/none xargs -0 git -c core.quotePath=false check-attr local -- <"$private/local" >"$scratch/raw"
+    sed 's/: local: [^ ]*$//' "$scratch/raw" >"$scratch/local"
+  fi
+  update_from "$scratch/gone" --force-remove
+  update_from "$scratch/present" --remove
+}
+update_from() {
+  paths=$1
+  if [ -s "$1" ] && [ -s "$scratch/local" ]; then
+    paths=$scratch/paths
+    grep -vFxf "$scratch/local" "$1" >"$paths" || [ $? -eq 1 ]
+  fi
+  [ ! -s "$paths" ] || strictly git update-index --add --replace "$2" --stdin <"$paths"
+}
+`;
+
 // The copies keep the index's time, by which git knows the files that it must read to be sure.
+// A link serves as a copy, since git replaces an index and never writes into it.
 const copyIndex = `
 mkdir -p "$scratch"
 cd "$directory"
 export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/index"
-cp -p "$private/index" "$scratch/index"
-git update-index -q --ignore-submodules --refresh
-cp -p "$scratch/index" "$scratch/kept"
-mv -f "$scratch/kept" "$private/index"
+ln "$private/index" "$scratch/index" 2>/dev/null || cp -p "$private/index" "$scratch/index"
+keep=yes
+read_from
 `;
 
-// Enters paths with a stand-in for their content, which a later update replaces or removes.
-const helpers = `
-enter() { sed "s/^/100644 $base\t/" "$1" >"$scratch/entries"; git update-index --index-info <"$scratch/entries"; }
-update() { [ ! -s "$2" ] || git update-index --add --replace "$1" --stdin <"$2"; }
-`;
-
-// What the agent committed is in, even if it is ignored. Status 1 means a branch with no commit yet.
-const trackCommitted = `
-head=$(git --git-dir="$admin" rev-parse -q --verify HEAD) || [ $? -eq 1 ]
-if [ -n "$head" ] && [ "$head" != "$base" ]; then
-  git diff-tree -r --diff-filter=A "$base" "$head" >"$scratch/raw"
-  sed -e '/^:000000 160000/d' -e '/[\t/"][.]sandbay-[^/]*[.]tmp"*$/d' -e 's/^[^\t]*\t//' "$scratch/raw" >"$scratch/paths"
-  enter "$scratch/paths"
+// The scan notes the files that it read and found unchanged. That holds only under the attributes of `$from`.
+const keepIndex = `
+if [ -n "$keep" ] && [ ! -s "$scratch/attributes" ] && [ "$scratch/index" -nt "$private/index" ]; then
+  cp -p "$scratch/index" "$scratch/kept"
+  mv -f "$scratch/kept" "$private/index"
 fi
 `;
 
-const updateTracked = `
-git diff-files --name-status --ignore-submodules=dirty >"$scratch/raw"
-if [ -s "$scratch/raw" ]; then
-  sed -n 's/^D.//p' "$scratch/raw" >"$scratch/paths"
-  update --force-remove "$scratch/paths"
-  sed -n 's/^[^D].//p' "$scratch/raw" >"$scratch/paths"
-  update --remove "$scratch/paths"
+// What the agent committed is in, even if it is ignored.
+const listMore = `
+GIT_INDEX_FILE=$scratch/spare
+if [ -s "$scratch/nested" ] || [ -s "$scratch/replaced" ]; then
+  cp -p "$scratch/index" "$scratch/spare"
+  git update-index --force-remove --stdin <"$scratch/gone"
+  list_untracked >>"$scratch/present"
+  if grep -q '[.]gitattributes"*$' "$scratch/paths"; then echo >"$scratch/attributes"; fi
+fi
+list_committed "$admin" "$base" "$bare" >>"$scratch/present"
+${listInSubmodules}
+GIT_INDEX_FILE=$scratch/index
+`;
+
+// Under new attributes an untouched file may be stored differently. read-tree makes git read them all again.
+const rereadUnderNewAttributes = `
+if [ -s "$scratch/attributes" ]; then
+  tree=$(git write-tree)
+  git read-tree "$tree"
+  scan
+  update
 fi
 `;
 
-// git lists a nested repository as "path/", and looks inside only once the index has an entry there.
-const addUntracked = String.raw`
-: >"$scratch/stand-ins"
-while :; do
-  git ls-files --others --exclude-per-directory=.gitignore --exclude='.sandbay-*.tmp' \
-    >"$scratch/paths" 2>"$scratch/warnings" || { cat "$scratch/warnings" >&2; exit 1; }
-  if [ -s "$scratch/warnings" ] && grep 'could not open directory' "$scratch/warnings" >&2; then exit 1; fi
-  sed -n 's|/\("*\)$|/.sandbay-nested.tmp\1|p' "$scratch/paths" >"$scratch/nested"
-  [ -s "$scratch/nested" ] || break
-  # One that is listed twice has a name that git refuses.
-  if [ -s "$scratch/stand-ins" ] && grep -Fxf "$scratch/stand-ins" "$scratch/nested" >&2; then exit 1; fi
-  enter "$scratch/nested"
-  cat "$scratch/nested" >>"$scratch/stand-ins"
-done
-update --remove "$scratch/paths"
-update --force-remove "$scratch/stand-ins"
-`;
-
-const leaveOutLocalFiles = `
-[ ! -s "$private/local" ] ||
-  git --literal-pathspecs reset -q "$base" --pathspec-from-file="$private/local" --pathspec-file-nul
-`;
-
-/** Sets `$tree`, and defines `patch`, which prints the patch from `base` to it. */
+/**
+ * Sets `$tree`, and `$from`, which is `base` with the files of its submodules in their place.
+ * Defines `patch`, which prints the patch from one to the other.
+ */
 export const snapshot: string = `
 isolate
-${copyIndex}${helpers}${trackCommitted}${updateTracked}${addUntracked}${leaveOutLocalFiles}
+${flatten}${strictly}${listings}${scan}${update}${copyIndex}${graftFetched}
+scan
+${keepIndex}${listMore}
+update
+${rereadUnderNewAttributes}
 tree=$(git write-tree)
-patch() { git diff-tree -r -M --patch --binary --full-index "$base" "$tree"; }
+patch() { git diff-tree -r -M --patch --binary --full-index "$from" "$tree"; }
 `;

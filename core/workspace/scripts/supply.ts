@@ -43,14 +43,20 @@ is_our_copy || exit ${exits.occupied}
 // Renamed into place: "git update-ref", if killed, leaves a lock that would fail every later open of the commit.
 const pin = `
 mkdir -p "$bare/refs/sandbay/v1/commits"
-echo "$base" >"$bare/$instance.pin"
-mv -f "$bare/$instance.pin" "$bare/refs/sandbay/v1/commits/$base"
+for commit in $commits; do
+  git --git-dir="$bare" cat-file -e "$commit^{commit}"
+  echo "$commit" >"$bare/$instance.pin"
+  mv -f "$bare/$instance.pin" "$bare/refs/sandbay/v1/commits/$commit"
+done
 `;
 
-/** Takes the bundle `$2`, if any, into the bare copy, whose object format is `$1`. The rest are shallow commits. */
+/**
+ * Takes the bundle `$2`, if any, into the bare copy, whose object format is `$1`, and keeps the commits listed in `$3`.
+ * The rest are shallow commits.
+ */
 export const receive: string = `${ownership}
-format=$1 bundle=$2
-shift 2
+format=$1 bundle=$2 commits=$3
+shift 3
 # Away from any repository that the root is in.
 cd /
 identity=$(git config user.name && git config user.email) || identity=
@@ -58,6 +64,5 @@ isolate
 ${makeBare}
 [ -z "$bundle" ] || git --git-dir="$bare" -c core.hooksPath=/dev/null bundle unbundle "$bundle" >/dev/null
 [ $# -eq 0 ] || printf '%s\\n' "$@" >>"$bare/shallow"
-git --git-dir="$bare" cat-file -e "$base^{commit}"
 ${pin}
 `;

@@ -11,6 +11,8 @@ export interface Revision {
   readonly objectFormat: string;
   /** Commits whose parents the source lacks. */
   readonly shallow: readonly string[];
+  /** The commits of submodules that the bundle holds too. */
+  readonly submodules?: readonly string[];
   /** Gives `send` a bundle of the commit, less what the `known` commits bring. */
   bundle(known: readonly string[], send: (bundle: AsyncIterable<Uint8Array>) => Fallible<void>): Fallible<void>;
 }

@@ -4,6 +4,7 @@ import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { type GitResult, git, gitFailure, gitOutput, type Repository } from './git.ts';
 import type { Revision } from './origin.ts';
+import { findSubmodules, withObjectsOf } from './submodules.ts';
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 
@@ -32,7 +33,8 @@ async function* bundleOf(repository: Repository, revision: Revision, common: str
   const { commit, objectFormat } = revision;
   const prerequisites = common.map((id) => `-${id}\n`).join('');
   yield Buffer.from(`# v3 git bundle\n@object-format=${objectFormat}\n${prerequisites}${commit} HEAD\n\n`);
-  const range = [commit, ...common.map((id) => `^${id}`)].join('\n');
+  const ends = revision.shallow.map((id) => `--shallow ${id}`);
+  const range = [...ends, commit, ...(revision.submodules ?? []), ...common.map((id) => `^${id}`)].join('\n');
   const pack = ['pack-objects', '--revs', '--thin', '--delta-base-offset', '--stdout', '--quiet'];
   yield* gitOutput(repository, pack, `${range}\n`);
 }
@@ -48,12 +50,16 @@ export async function resolveRevision(repository: Repository, ref: string): Prom
     throw await explain(repository, ref, result.exitCode === 0 ? { ...result, exitCode: 1 } : result);
   }
   const shallowFile = resolve(repository.path, rest.join('\n'));
+  const submodules = await findSubmodules(repository, commit);
+  const whole = withObjectsOf(repository, submodules);
+  const shallow = isShallow === 'true' ? lines(await readFile(shallowFile, 'utf8')) : [];
   const revision: Revision = {
     commit,
     objectFormat,
-    shallow: isShallow === 'true' ? lines(await readFile(shallowFile, 'utf8')) : [],
+    shallow: [...shallow, ...submodules.flatMap((submodule) => submodule.shallow)],
+    submodules: submodules.map((submodule) => submodule.commit),
     bundle: (known, send) =>
-      attempt(() => inCommon(repository, known)).andThen((common) => send(bundleOf(repository, revision, common))),
+      attempt(() => inCommon(whole, known)).andThen((common) => send(bundleOf(whole, revision, common))),
   };
   return revision;
 }
