@@ -7,15 +7,18 @@ toolchain=$PWD/.toolchain
 PATH=$PWD/node_modules/.bin:$toolchain/bin:$PATH
 export PATH
 
-# Usage: fetch <what to tell the user to install> <conda-forge package>
+# Usage: fetch <what to tell the user to install> <conda-forge package> [a prefix of its own, which stays off PATH]
 fetch() {
+  prefix=$toolchain${3:+/$3}
   if ! command -v micromamba >/dev/null; then
     echo "Sandbay needs $1: install it, or install micromamba and this script fetches it." >&2
     exit 1
   fi
   echo "Fetching $2 from conda-forge into .toolchain" >&2
-  if [ -d "$toolchain/conda-meta" ]; then action=install; else action=create; fi
-  micromamba "$action" --quiet --yes --prefix "$toolchain" --override-channels --channel conda-forge "$2" >&2
+  # micromamba creates no prefix in a folder that is already in use, but installs into one that looks like its own.
+  mkdir -p "$prefix/conda-meta"
+  touch "$prefix/conda-meta/history"
+  micromamba install --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2
   hash -r
 }
 
@@ -43,6 +46,10 @@ if [ "${1:-}" = --for-tests ]; then
   case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
   if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
   if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
+  # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.
+  [ -x "$toolchain/openssh/bin/sshd" ] || fetch 'OpenSSH, linked as .toolchain/openssh/bin/{sshd,ssh,ssh-keygen}' openssh openssh
+  [ -x "$toolchain/node18/bin/node" ] || fetch 'Node 18, linked as .toolchain/node18/bin/node' nodejs=18 node18
+  [ -x "$toolchain/tcsh/bin/tcsh" ] || fetch 'tcsh, linked as .toolchain/tcsh/bin/tcsh' tcsh tcsh
 fi
 
 if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
