@@ -6,6 +6,7 @@ import { sandboxFile } from './operations/open-files.ts';
 import { tunnel } from './operations/ports.ts';
 import { sandboxProcess } from './operations/processes.ts';
 import { provider, providerConstructors, SandboxRecord } from './provider.ts';
+import { remoteConstructors } from './remote.ts';
 import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { sourceConstructors } from './sources.ts';
@@ -25,7 +26,7 @@ export interface Spec {
 }
 
 export const spec: Spec = {
-  constructors: { ...providerConstructors, ...workspaceConstructors, ...sourceConstructors },
+  constructors: { ...providerConstructors, ...remoteConstructors, ...workspaceConstructors, ...sourceConstructors },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
   stored: [SandboxRecord, SessionRecord],

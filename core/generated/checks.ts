@@ -9,6 +9,15 @@ export const localOptions: is.Check<types.LocalOptions> = is.object({
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
 });
 
+export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
+  argv: is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1),
+  scriptOnStdin: is.optional(is.boolean),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  loginShell: is.optional(is.boolean),
+});
+
 export const workspaceSource: is.Check<types.WorkspaceSource> = is.object({ kind: is.string });
 
 export const repositoryOptions: is.Check<types.RepositoryOptions> = is.object({

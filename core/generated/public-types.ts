@@ -41,6 +41,7 @@ export type {
   HardLinkInput,
   HostRepositoryOptions,
   KillProcessInput,
+  LauncherOptions,
   LinePage,
   ListDirectoryInput,
   ListProcessesInput,

@@ -314,6 +314,22 @@ export interface LocalOptions {
   readonly passEnv?: readonly string[] | undefined;
 }
 
+/** The options of `launcher`. */
+export interface LauncherOptions {
+  /** The command, such as `docker exec -i box`. Sandbay appends `sh -c` and a script. */
+  readonly argv: readonly string[];
+  /** Append only `sh`, and send the script on stdin: for a command that joins its arguments into one line. */
+  readonly scriptOnStdin?: boolean | undefined;
+  /** Where sandboxes are kept on that machine. Default: `sandbay/sandboxes` in the account’s state directory. */
+  readonly directory?: string | undefined;
+  /** An existing directory on that machine for new sandboxes to work in. It is never deleted. */
+  readonly root?: string | undefined;
+  /** How long a dropped link may take to come back. Default: 60,000. */
+  readonly reconnectGraceMs?: number | undefined;
+  /** Whether commands start from a login environment. Default: false, which keeps the PATH of a container’s image. */
+  readonly loginShell?: boolean | undefined;
+}
+
 /** Where a workspace’s code comes from. Only a function such as `hostRepository` makes one. */
 export interface WorkspaceSource {
   /** The function that made it. */

@@ -16,7 +16,7 @@ export const baseEnvironment = (sandbox: StoredSandbox, passEnv: readonly string
 });
 
 /** A host started from inside another sandbox keeps that one's mark, so that it stops with it. */
-export const hostEnvironment = ({ token }: StoredSandbox): Record<string, string> => ({
+export const hostEnvironment = ({ token }: Pick<StoredSandbox, 'token'>): Record<string, string> => ({
   ...callerVariables((name) => name === 'PATH' || name.startsWith(markerPrefix)),
   [markerName(token)]: 'host',
 });

@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { okAsync } from 'neverthrow';
 import { ignoring } from '../../errors/convert.ts';
 import { attempt, type Fallible } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../generated/types.ts';
 import { HostConnection } from '../../host/client/connection.ts';
+import { askToShutDown } from '../../host/client/shut-down.ts';
 import { endTree, markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
@@ -21,7 +21,6 @@ export interface HostLauncher {
 }
 
 const connectAttempts = 4;
-const shutdownPatienceMs = 4000;
 
 /** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
 const greet = (
@@ -80,7 +79,7 @@ export class DirectoryPlacement implements Placement {
       const host = new HostSocket(this.#stored.token);
       // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
       const socket = await host.connect().catch(() => undefined);
-      if (socket) await askToShutDown(socket);
+      if (socket) await askToShutDown(() => okAsync(socket));
       // The mark finds the host itself, and what a dead or hung one left running.
       const marker = markerName(this.#stored.token);
       await endTree((entry) => entry.variable(marker) !== undefined);
@@ -107,17 +106,4 @@ export class DirectoryPlacement implements Placement {
     if (record === undefined) throw new SandboxError('NotFound', `Sandbox "${this.id}" was destroyed.`);
     return record;
   }
-}
-
-async function askToShutDown(socket: Socket): Promise<void> {
-  const signal = AbortSignal.timeout(shutdownPatienceMs);
-  const connection = await greet(socket, { env: {}, baseEnv: {} }, signal);
-  if (connection.isErr()) return;
-  const { machine, closed } = connection.value;
-  const hangUp = (): void => connection.value.close(new SandboxError('Closed', 'The host did not shut down.'));
-  signal.addEventListener('abort', hangUp);
-  await machine.shutdown();
-  // The host hangs up on all of its callers at once, after it has told them how their processes ended.
-  await sleep(shutdownPatienceMs, undefined, { signal: closed }).catch(() => {});
-  hangUp();
 }

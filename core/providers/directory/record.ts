@@ -11,6 +11,8 @@ export const recordFormat = 1;
 
 const recordPath = (directory: string): string => join(directory, 'sandbox.json');
 
+export const recordText = (record: SandboxRecord): string => `${JSON.stringify(record, null, 2)}\n`;
+
 export function parseRecord(bytes: Uint8Array, path: string): SandboxRecord {
   try {
     const record = JSON.parse(new TextDecoder().decode(bytes));
@@ -38,7 +40,7 @@ export async function readRecord(directory: string): Promise<SandboxRecord | und
 export async function writeRecord(directory: string, record: SandboxRecord): Promise<void> {
   const temporary = join(directory, `.${randomUUID()}.tmp`);
   try {
-    await writeFile(temporary, `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
+    await writeFile(temporary, recordText(record), { mode: 0o600 });
     await rename(temporary, recordPath(directory));
   } catch (error) {
     await rm(temporary, { force: true });

@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, mkdirSync } from 'node:fs';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 
 /**
@@ -17,16 +15,4 @@ export function runtimeDirectory(): string {
     'PermissionDenied',
     `${path} must be a directory of your own with mode 0700. Remove it, and try again.`,
   );
-}
-
-/** The host travels inside the package's code, so that it survives a bundler. This gives it a file. */
-export async function hostProgram(): Promise<string> {
-  const { hash, source } = await import('../../host/bundle.js');
-  const path = join(runtimeDirectory(), `host-${hash}.cjs`);
-  if (!existsSync(path)) {
-    const temporary = `${path}.${randomUUID()}`;
-    writeFileSync(temporary, source);
-    renameSync(temporary, path);
-  }
-  return path;
 }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { chmod, lstat, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
@@ -17,17 +17,18 @@ export interface StoredSandbox {
   readonly token: string;
 }
 
-async function locate(path: string, record: SandboxRecord): Promise<StoredSandbox> {
-  const directory = await realpath(path);
-  return {
-    record,
-    directory,
-    root: record.root ?? join(directory, 'workspace'),
-    home: join(directory, 'home'),
-    tmp: join(directory, 'tmp'),
-    token: createHash('sha256').update(`${directory}\0${record.nonce}`).digest('hex').slice(0, 20),
-  };
-}
+/** `directory` is a real path. */
+export const layOut = (directory: string, record: SandboxRecord): StoredSandbox => ({
+  record,
+  directory,
+  root: record.root ?? posix.join(directory, 'workspace'),
+  home: posix.join(directory, 'home'),
+  tmp: posix.join(directory, 'tmp'),
+  token: createHash('sha256').update(`${directory}\0${record.nonce}`).digest('hex').slice(0, 20),
+});
+
+const locate = async (path: string, record: SandboxRecord): Promise<StoredSandbox> =>
+  layOut(await realpath(path), record);
 
 /** The sandbox appears whole or not at all, and of two that race for an id one fails. */
 export async function createSandbox(store: string, record: SandboxRecord): Promise<StoredSandbox> {

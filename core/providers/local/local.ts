@@ -4,7 +4,7 @@ import type { Driver } from '../../sandbox/driver.ts';
 import { providerHandle } from '../../sandbox/provider.ts';
 import { directoryDriver } from '../directory/driver.ts';
 import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
-import { hostProgram } from '../directory/runtime-directory.ts';
+import { hostProgram } from '../directory/host-program.ts';
 
 const localDriver = async (options: LocalOptions): Promise<Driver> =>
   directoryDriver(

@@ -1,0 +1,33 @@
+import { messageOf } from '../../errors/convert.ts';
+import type { HostSettings } from '../../generated/types.ts';
+import { hostEnvironment } from '../../providers/directory/environment.ts';
+import { type HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
+
+/**
+ * Joins stdio to a sandbox's one host, for a caller on another machine. Its first line is `cue`
+ * and a word for how that went. Only in the mode `start` does it start a host.
+ */
+export async function relay(program: string, [cue, mode, token = '', root = '']: string[]): Promise<void> {
+  const say = (word: string): boolean => process.stdout.write(`${cue} ${word}\n`);
+  try {
+    const host = new HostSocket(token);
+    const command = async (): Promise<HostCommand> => {
+      const settings: HostSettings = { root, token, scratch: host.directory };
+      return { program: process.execPath, args: [program, JSON.stringify(settings)], env: hostEnvironment({ token }) };
+    };
+    const socket = await (mode === 'start' ? host.connectOrStart(command) : host.connect());
+    if (socket === undefined) {
+      console.error(host.lastWords());
+      say('absent');
+      return;
+    }
+    say('ready');
+    process.stdin.on('error', () => socket.end()).pipe(socket);
+    process.stdout.on('error', () => process.exit());
+    socket.on('error', () => {}).pipe(process.stdout);
+    socket.on('close', () => process.stdin.destroy());
+  } catch (error) {
+    console.error(messageOf(error));
+    say('failed');
+  }
+}

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { attempt } from '../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { LauncherOptions } from '../../generated/types.ts';
+import type { Driver, Placement } from '../../sandbox/driver.ts';
+import { recordFormat } from '../directory/record.ts';
+import { Line } from './line.ts';
+import { RemotePlacement, type Site } from './placement.ts';
+import type { Dial } from './remote.ts';
+import { RemoteStore } from './store.ts';
+import { survey } from './survey.ts';
+
+export { type Probe, probe } from './probe.ts';
+
+export interface RemoteKind {
+  readonly name: string;
+  readonly dial: Dial;
+}
+
+export type RemoteOptions = Pick<LauncherOptions, 'directory' | 'root' | 'reconnectGraceMs' | 'loginShell'>;
+
+const defaultGraceMs = 60_000;
+
+/** Keeps sandboxes as directories on another machine. Each placement has a link of its own. */
+export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions = {}): Driver {
+  const { directory, loginShell, reconnectGraceMs: graceMs = defaultGraceMs } = options;
+
+  /** The login is surveyed while `place` works on the record, which saves its round trips. */
+  async function onSite(
+    signal: AbortSignal | undefined,
+    place: (site: Site) => Promise<Placement>,
+  ): Promise<Placement> {
+    const line = new Line(dial);
+    const unwanted = new AbortController();
+    return line.use(() => {
+      const stopper = AbortSignal.any(signal ? [signal, unwanted.signal] : [unwanted.signal]);
+      const surveyed = attempt(() => survey(line, { loginShell, signal: stopper }));
+      return place({ line, store: new RemoteStore(line, directory), survey: surveyed, graceMs }).catch((error) => {
+        unwanted.abort();
+        throw error;
+      });
+    }, signal);
+  }
+
+  return {
+    capabilities: {},
+
+    create: (id, settings, signal) =>
+      attempt(() =>
+        onSite(signal, async (site) => {
+          const root = options.root === undefined ? undefined : await site.store.existingRoot(options.root, signal);
+          checkAborted(signal);
+          const birth = { provider: name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+          const stored = await site.store.create({ format: recordFormat, id, ...birth, root, ...settings });
+          return new RemotePlacement(stored, site);
+        }),
+      ),
+
+    find: (id, signal) =>
+      attempt(() =>
+        onSite(signal, async (site) => {
+          const { store, stored } = await site.store.find(id, signal);
+          if (stored?.record.provider === name) return new RemotePlacement(stored, site);
+          const hint = stored
+            ? `It belongs to \`${stored.record.provider}\`.`
+            : 'List them to see those that there are.';
+          throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}" in ${store}. ${hint}`);
+        }),
+      ),
+
+    list: (signal) => attempt(() => new RemoteStore(new Line(dial), directory).list(name, signal)),
+  };
+}

@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { Transport } from '../../host/wire/pipe.ts';
+import { newToken } from '../../shell/channel/records.ts';
+import { quote } from '../../shell/quote.ts';
+import type { StoredSandbox } from '../directory/store.ts';
+import { awaitCue, complaints } from './cue.ts';
+import type { Line } from './line.ts';
+import type { Remote, RemoteChannel } from './remote.ts';
+import { runRepeatable } from './scripts.ts';
+import { destroyed, isCurrent } from './store.ts';
+
+/** Sets `$runtime` to the account's directory for sockets, and fails unless nobody else can write there. */
+const enterRuntime = `runtime=/tmp/sandbay-$(id -u)
+{ [ -d "$runtime" ] || mkdir -m 700 "$runtime" || [ -d "$runtime" ]; } && [ -O "$runtime" ] &&
+  case $(ls -ld "$runtime") in drwx--[-S]---*) ;; *) false ;; esac ||
+  { echo "$runtime must be a directory of the account's own with mode 0700" >&2; false; }`;
+
+const upload = `${enterRuntime}
+umask 077; temporary=$runtime/$2; trap 'rm -f "$temporary"' EXIT
+cat >"$temporary"
+[ "$(wc -c <"$temporary")" -eq "$3" ]
+mv -f "$temporary" "$runtime/host-$1.cjs"`;
+
+/** Runs the host's file only if it has the right hash. Not every machine has a tool for that, but Node does. */
+const loader = `var file = process.argv[1], hash = require("crypto").createHash("sha256");
+if (require("fs").existsSync(file)) hash.update(require("fs").readFileSync(file));
+if (file.endsWith("-" + hash.digest("hex").slice(0, 16) + ".cjs")) require(file);
+else console.log(process.argv[3] + " missing");`;
+
+const relay = `cue=$3
+say() { echo "$cue $1"; exit; }
+if [ "$4" = start ]; then ${isCurrent} || say destroyed; [ -d "$6" ] || say rootless; fi
+${enterRuntime} || say failed
+unset NODE_OPTIONS
+exec "$7" -e ${quote(loader)} "$runtime/host-$8.cjs" relay "$3" "$4" "$5" "$6"`;
+
+export interface HostRoute {
+  readonly line: Line;
+  readonly stored: StoredSandbox;
+  readonly node: string;
+}
+
+/** `join` is for a host that must be running already. */
+export type RelayMode = 'start' | 'join';
+
+export const rootless = ({ record, root }: StoredSandbox): SandboxError =>
+  new SandboxError(
+    'NotFound',
+    `The root of sandbox "${record.id}", ${root}, is gone. Restore it, or destroy the sandbox.`,
+  );
+
+function refusal(stored: StoredSandbox, mode: RelayMode, word: string | undefined, said: string): SandboxError {
+  const { id } = stored.record;
+  if (word === 'destroyed') return destroyed(id);
+  if (word === 'rootless') return rootless(stored);
+  if (word === 'missing') return new SandboxError('Failed', 'The host was damaged on its way to the machine.');
+  if (word === 'failed') return new SandboxError('Failed', `Cannot start sandbox "${id}": ${said}`);
+  const message = `The host of sandbox "${id}" ${word === 'absent' ? 'is not running' : 'was not reached'}. ${said}`;
+  return new SandboxError('ConnectionLost', message.trim(), { retryable: word !== 'absent' || mode === 'start' });
+}
+
+/** Ties a long-lived channel to its link: it has a lease, which `ref` and `unref` steer, and ends with it. */
+export function leased(line: Line, remote: Remote, { stdio }: RemoteChannel): Transport {
+  const lease = line.lease();
+  const drop = (): void => {
+    remote.closed.removeEventListener('abort', drop);
+    lease.release();
+    stdio.destroy();
+  };
+  remote.closed.addEventListener('abort', drop);
+  stdio.once('close', drop);
+  if (remote.closed.aborted || stdio.destroyed) drop();
+  // An SSH channel says `close` only once the other end has answered, and its output has been read.
+  const destroy = stdio.destroy.bind(stdio);
+  return Object.assign(stdio, {
+    ref: () => lease.hold(true),
+    unref: () => lease.hold(false),
+    destroy: (error?: Error) => {
+      remote.closed.removeEventListener('abort', drop);
+      lease.release();
+      return destroy(error);
+    },
+  });
+}
+
+/** One channel to the sandbox's host. The host's file is uploaded first if the machine lacks it. */
+export const hostPipe = (route: HostRoute, mode: RelayMode, signal: AbortSignal | undefined): Promise<Transport> =>
+  route.line.use(async (remote) => {
+    const { line, stored, node } = route;
+    const { hash, source } = await import('../../host/bundle.js');
+    for (let uploaded = false; ; uploaded = true) {
+      const cue = newToken();
+      const args = quote(stored.directory, stored.record.nonce, cue, mode, stored.token, stored.root, node, hash);
+      const channel = await remote.open(`set -- ${args}\n${relay}`);
+      channel.exit.catch(() => {});
+      const said = complaints(channel);
+      const transport = leased(line, remote, channel);
+      const word = await awaitCue(channel, cue, signal);
+      if (word === 'ready') return transport;
+      transport.resume().end();
+      // Its last words come on another stream, which may be behind.
+      await Promise.race([channel.exit.catch(() => {}), sleep(1000, undefined, { ref: false })]);
+      transport.destroy();
+      if (word !== 'missing' || uploaded) throw refusal(stored, mode, word, said());
+      const file = [hash, cue, Buffer.byteLength(source)];
+      await runRepeatable(line, { action: 'upload the host', script: upload, args: file, stdin: source, signal });
+    }
+  }, signal);

@@ -1,0 +1,36 @@
+import { attempt, unlessAborted } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import { HostConnection, type HostConnectionOptions } from '../../host/client/connection.ts';
+import { type HostRoute, hostPipe, type RelayMode } from './host-pipe.ts';
+
+const connectAttempts = 4;
+
+export const hostDial =
+  (route: HostRoute, mode: RelayMode): HostConnectionOptions['dial'] =>
+  (signal) =>
+    unlessAborted(
+      attempt(() => hostPipe(route, mode, signal)),
+      signal,
+    );
+
+/** Opens a session, and starts the host if need be. A reconnect starts none, since a new one would not know it. */
+export async function hostSession(
+  route: HostRoute,
+  options: Omit<HostConnectionOptions, 'dial'>,
+): Promise<HostConnection> {
+  let mode: RelayMode = 'start';
+  const dial: HostConnectionOptions['dial'] = (signal) => hostDial(route, mode)(signal);
+  // An idle host can exit just as it is called.
+  for (let tries = 1; ; tries += 1) {
+    const connection = await HostConnection.open({ ...options, dial });
+    if (connection.isOk()) {
+      mode = 'join';
+      return connection.value;
+    }
+    const { error } = connection;
+    if (error.code !== 'ConnectionLost') throw error;
+    if (tries === connectAttempts) {
+      throw new SandboxError('Unavailable', `Cannot start the sandbox. ${error.message}`, { cause: error });
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
+import { askToShutDown, shutDown } from '../../host/client/shut-down.ts';
+import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import type { StoredSandbox } from '../directory/store.ts';
+import { hostDial, hostSession } from './host-session.ts';
+import type { Line } from './line.ts';
+import { shellSession } from './shell-session.ts';
+import type { RemoteStore } from './store.ts';
+import type { Survey } from './survey.ts';
+
+/** What a handle knows of its machine. */
+export interface Site {
+  readonly line: Line;
+  readonly store: RemoteStore;
+  readonly survey: Fallible<Survey>;
+  readonly graceMs: number;
+}
+
+export class RemotePlacement implements Placement {
+  readonly id: string;
+  readonly root: string;
+  settings: Settings;
+  readonly #stored: StoredSandbox;
+  readonly #site: Site;
+  #session: Connection | undefined;
+  #stopping = false;
+
+  constructor(stored: StoredSandbox, site: Site) {
+    this.id = stored.record.id;
+    this.root = stored.root;
+    this.settings = stored.record;
+    this.#stored = stored;
+    this.#site = site;
+  }
+
+  save(change: Partial<Settings>): Fallible<void> {
+    return attempt(async () => {
+      this.settings = await this.#site.store.update(this.#stored, change);
+    });
+  }
+
+  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+    return attempt(async () => {
+      const [{ line, graceMs }, stored] = [this.#site, this.#stored];
+      const { node, env: login } = await unwrap(unlessAborted(this.#site.survey, signal));
+      const baseEnv = { HOME: stored.home, TMPDIR: stored.tmp, ...login };
+      this.#session = await (node === undefined
+        ? shellSession(line, stored, { baseEnv, env, signal, stopping: () => this.#stopping })
+        : hostSession({ line, stored, node }, { baseEnv, env, signal, graceMs }));
+      return this.#session;
+    }, `start sandbox "${this.id}"`);
+  }
+
+  stop(): Fallible<void> {
+    return this.#end('stop');
+  }
+
+  destroy(): Fallible<void> {
+    return this.#end('destroy');
+  }
+
+  #end(how: 'stop' | 'destroy'): Fallible<void> {
+    const { line, store, survey } = this.#site;
+    const end = async (): Promise<void> => {
+      // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
+      const node = (await survey).unwrapOr(undefined)?.node;
+      if (node !== undefined && this.#session?.closed.aborted === false) await shutDown(this.#session);
+      else if (node !== undefined) await askToShutDown(hostDial({ line, stored: this.#stored, node }, 'join'));
+      await store.end(this.#stored, how);
+    };
+    this.#stopping = true;
+    return attempt(() => line.use(end), `${how} sandbox "${this.id}"`);
+  }
+}

@@ -1,0 +1,84 @@
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { Hello } from '../../generated/types.ts';
+import { markerName } from '../../host/processes/tree.ts';
+import type { Connection } from '../../sandbox/driver.ts';
+import { newToken } from '../../shell/channel/records.ts';
+import { shellConnection } from '../../shell/connection.ts';
+import { quote } from '../../shell/quote.ts';
+import type { Shell } from '../../shell/shell.ts';
+import type { StoredSandbox } from '../directory/store.ts';
+import { awaitCue, complaints } from './cue.ts';
+import { leased, rootless } from './host-pipe.ts';
+import type { Line } from './line.ts';
+import type { Remote } from './remote.ts';
+import { asProcess } from './scripts.ts';
+import { destroyed, isCurrent } from './store.ts';
+
+/** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
+const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }
+[ -d "$4" ] || { echo "$3 rootless"; exit; }
+env "$5=handle" sh -c 'echo "$1 ready"; read -r nothing' sandbay "$3"
+echo "$3 stopped"`;
+
+/** One channel shows the handle's presence, and one is left for stopping it and for its record. */
+const reservedChannels = 2;
+
+function shellOver(line: Line, remote: Remote): Shell {
+  const [connect, listen] = [remote.connect?.bind(remote), remote.listen?.bind(remote)];
+  return {
+    stdin: true,
+    maxProcesses: remote.maxProcesses && Math.max(3, remote.maxProcesses - reservedChannels),
+    // After a loss this dials again, so that the commands which were running are ended.
+    start: (script) =>
+      line.use(async (current) => {
+        const channel = await current.open(script);
+        const { release } = line.lease();
+        channel.exit.then(release, release);
+        return asProcess(channel);
+      }),
+    ...(connect && { connect: (port) => line.use(() => connect(port)) }),
+    ...(listen && { listen: (port, onConnection) => line.use(() => listen(port, onConnection)) }),
+  };
+}
+
+export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
+  readonly signal: AbortSignal | undefined;
+  /** Whether this handle is stopping the sandbox, and will close the session itself. */
+  stopping(): boolean;
+}
+
+/** The shell machine, for a machine with no Node. It ends with its link. */
+export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSessionOptions): Promise<Connection> =>
+  line.use(async (remote) => {
+    const { directory, record, root } = stored;
+    const [cue, marker] = [newToken(), markerName(stored.token)];
+    const channel = await remote.open(`set -- ${quote(directory, record.nonce, cue, root, marker)}\n${presence}`);
+    channel.exit.catch(() => {});
+    const said = complaints(channel);
+    const pipe = leased(line, remote, channel);
+    const lost = (): SandboxError =>
+      new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', {
+        cause: remote.closed.reason ?? said(),
+      });
+    const word = await awaitCue(channel, cue, options.signal);
+    if (word !== 'ready') {
+      pipe.destroy();
+      throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(stored) : lost();
+    }
+    // A login can export functions, under names that sh cannot set.
+    const baseEnv = Object.fromEntries(Object.entries(options.baseEnv).filter(([name]) => /^[A-Za-z_]\w*$/.test(name)));
+    const connection = shellConnection(shellOver(line, remote), { root, marker, baseEnv, env: options.env });
+    let last = '';
+    const ended = (): void => {
+      if (!last.includes(`${cue} stopped`)) connection.close(lost());
+      else if (!options.stopping())
+        connection.close(new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.'));
+    };
+    pipe.on('data', (chunk) => {
+      last = (last + chunk).slice(-200);
+    });
+    pipe.on('end', ended).on('close', ended).resume().unref?.();
+    remote.closed.addEventListener('abort', ended);
+    connection.closed.addEventListener('abort', () => pipe.end().destroy());
+    return connection;
+  }, options.signal);

@@ -1,0 +1,146 @@
+import { attempt } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { SandboxRecord, SandboxSummary } from '../../generated/types.ts';
+import { markerName, markerPrefix } from '../../host/processes/tree.ts';
+import { newToken } from '../../shell/channel/records.ts';
+import { sweep, sweepArguments } from '../../shell/sweep.ts';
+import { parseRecord, recordText } from '../directory/record.ts';
+import { layOut, type StoredSandbox } from '../directory/store.ts';
+import type { Line } from './line.ts';
+import { runRepeatable } from './scripts.ts';
+
+/** Sets `$path` to `$1`, which may start with `~` or be relative to where scripts start. */
+const expand = `case $1 in
+  /*) path=$1 ;;
+  '~' | '~/'*) path=\${HOME:?is not set there, so give an absolute directory}\${1#?} ;;
+  '') case \${XDG_STATE_HOME-} in
+    /*) path=$XDG_STATE_HOME/sandbay/sandboxes ;;
+    *) path=\${HOME:?is not set there, so give an absolute directory}/.local/state/sandbay/sandboxes ;;
+  esac ;;
+  *) path=$PWD/$1 ;;
+esac`;
+
+const realPath = `real() { (cd -P "$1" && printf '%s\\0' "$PWD"); }`;
+
+/** Whether the directory `$1` still holds the sandbox whose nonce is `$2`. */
+export const isCurrent = 'grep -qsF "\\"$2\\"" "$1/sandbox.json"';
+
+// Moving a namesake into the store is a rename, which fails if the id is taken. Moving it onto the id would nest it.
+const create = `${expand}; ${realPath}
+taken() { [ -e "$path/$1" ] || [ -L "$path/$1" ]; }
+if taken "$2"; then printf 'taken\\0%s\\0' "$path/$2"; exit; fi
+umask 077; staging=$path/.new-$3; trap 'rm -rf "$staging"' EXIT
+mkdir -p "$staging/$2/home" "$staging/$2/tmp" \${4:+"$staging/$2/$4"}
+printf %s "$5" >"$staging/$2/sandbox.json"
+if mv -f "$staging/$2" "$path/"; then printf 'made\\0'; real "$path/$2"
+else taken "$2"; printf 'taken\\0%s\\0' "$path/$2"; fi`;
+
+/** The store's path, then the name, real path and record of each sandbox, or of the one named `$2`. */
+const read = `${expand}; ${realPath}
+printf '%s\\0' "$path"
+[ -e "$path" ] || exit 0
+ls "$path/." >/dev/null
+if [ -n "$2" ]; then set -- "$path/$2"; else set -- "$path"/*; fi
+for one; do
+  if [ -e "$one/sandbox.json" ] && record=$(tr '\\000' '?' <"$one/sandbox.json" || :) && [ -x "$one" ]; then
+    printf '%s\\0' "\${one##*/}"; real "$one" || printf '\\0'; printf '%s\\0' "$record"
+  fi
+done`;
+
+const liveMarks = String.raw`
+if [ -r /proc/self/environ ]; then printf '%s\n' /proc/[0-9]*/environ | xargs cat 2>/dev/null | tr '\000' '\n'
+else ps axeww -o command= | tr ' ' '\n'
+fi | sed -n 's/^\(${markerPrefix}[0-9a-f]*\)=.*/\1/p' | sort -u`;
+
+const write = `${isCurrent} || { echo gone; exit; }
+umask 077; temporary=$1/.$3.tmp; trap 'rm -f "$temporary"' EXIT
+printf %s "$4" >"$temporary"; mv -f "$temporary" "$1/sandbox.json"`;
+
+// The id is free as soon as the move is done. Tools such as Go leave directories that their owner may not write to.
+const end = `(shift 5; ${sweep}\n) >/dev/null
+rm -rf "/tmp/sandbay-$(id -u)/$3"
+if [ -n "$4" ] && ${isCurrent}; then
+  trash=\${1%/*}/.old-$5
+  mv "$1" "$trash" || [ ! -e "$1" ]
+  rm -rf "$trash" 2>/dev/null || { chmod -R u+rwx "$trash" 2>/dev/null || :; rm -rf "$trash"; }
+fi`;
+
+export const destroyed = (id: string): SandboxError => new SandboxError('NotFound', `Sandbox "${id}" was destroyed.`);
+
+const decode = (directory: string, text: string): SandboxRecord =>
+  parseRecord(Buffer.from(text), `${directory}/sandbox.json`);
+
+/** The sandboxes in a directory of another machine, laid out as on this one. Each call is one script. */
+export class RemoteStore {
+  readonly #line: Line;
+  readonly #directory: string;
+
+  constructor(line: Line, directory: string | undefined) {
+    this.#line = line;
+    this.#directory = directory ?? '';
+  }
+
+  async existingRoot(root: string, signal: AbortSignal | undefined): Promise<string> {
+    const script = `${expand}; ${realPath}; ls -d "$path/." >/dev/null; real "$path"`;
+    const action = `use ${root} as \`root\``;
+    return (await runRepeatable(this.#line, { action, script, args: [root], signal })).slice(0, -1);
+  }
+
+  /** It cannot be aborted, since only its answer tells what there is to remove. */
+  async create(record: SandboxRecord): Promise<StoredSandbox> {
+    const { id, nonce, root } = record;
+    const args = [this.#directory, id, nonce, root === undefined ? 'workspace' : '', recordText(record)];
+    const action = `create a sandbox in ${this.#directory || 'the account’s state directory'}`;
+    const [outcome, path = ''] = (await runRepeatable(this.#line, { action, script: create, args })).split('\0');
+    if (outcome === 'made') return layOut(path, record);
+    // The link may have dropped after a first attempt had made it.
+    const found = await this.find(id).catch(() => undefined);
+    if (found?.stored?.record.nonce === nonce) return found.stored;
+    throw new SandboxError('AlreadyExists', `${path} already exists. Resume it, or choose another id.`);
+  }
+
+  async find(id: string, signal?: AbortSignal): Promise<{ store: string; stored: StoredSandbox | undefined }> {
+    const tool = { action: `read sandbox "${id}"`, script: read, args: [this.#directory, id], signal };
+    const [store = '', , directory, text] = (await runRepeatable(this.#line, tool)).split('\0');
+    const stored = directory && text !== undefined ? layOut(directory, decode(directory, text)) : undefined;
+    // The ids differ where file names ignore case, and in a directory that someone copied.
+    return { store, stored: stored?.record.id === id ? stored : undefined };
+  }
+
+  async list(provider: string, signal: AbortSignal | undefined): Promise<SandboxSummary[]> {
+    const script = `${liveMarks}; printf '\\0'\n${read}`;
+    const tool = { action: 'list the sandboxes', script, args: [this.#directory, ''], signal };
+    const [marks = '', , ...fields] = (await runRepeatable(this.#line, tool)).split('\0');
+    const summaries: SandboxSummary[] = [];
+    for (let index = 0; index + 3 < fields.length; index += 3) {
+      const [id = '', directory = '', text = ''] = fields.slice(index, index + 3);
+      const record = await attempt(() => decode(directory, text));
+      if (record.isErr()) summaries.push({ id, status: 'unreadable' });
+      else if (record.value.id === id && record.value.provider === provider) {
+        const { root, token } = layOut(directory, record.value);
+        const status = marks.includes(markerName(token)) ? 'running' : 'stopped';
+        const { prepared, createdAt } = record.value;
+        summaries.push({ id, status: prepared ? status : 'preparing', root, createdAt });
+      }
+    }
+    return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  async update({ directory, record }: StoredSandbox, change: Partial<SandboxRecord>): Promise<SandboxRecord> {
+    const { stored } = await this.find(record.id);
+    if (stored?.record.nonce !== record.nonce) throw destroyed(record.id);
+    const changed = { ...stored.record, ...change };
+    const args = [directory, record.nonce, newToken(), recordText(changed)];
+    if (await runRepeatable(this.#line, { action: `update sandbox "${record.id}"`, script: write, args })) {
+      throw destroyed(record.id);
+    }
+    return changed;
+  }
+
+  /** Ends the processes that the sandbox's mark proves, and for `destroy` removes its directory. */
+  async end({ directory, record, token }: StoredSandbox, how: 'stop' | 'destroy'): Promise<void> {
+    const args = [directory, record.nonce, token, how === 'destroy' ? 'yes' : '', record.nonce];
+    const action = `${how} sandbox "${record.id}"`;
+    await runRepeatable(this.#line, { action, script: end, args: [...args, ...sweepArguments(markerName(token))] });
+  }
+}
