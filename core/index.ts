@@ -3,6 +3,7 @@ export { SandboxError } from './errors/sandbox-error.ts';
 export type * from './generated/public-types.ts';
 export { launcher } from './providers/launcher/launcher.ts';
 export { local } from './providers/local/local.ts';
+export { ssh } from './providers/ssh/ssh.ts';
 export { defineSource } from './workspace/sources/define-source.ts';
 export { gitRepository } from './workspace/sources/git-repository.ts';
 export { hostRepository } from './workspace/sources/host-repository.ts';

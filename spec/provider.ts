@@ -3,6 +3,7 @@ import type { ErrorCode } from './errors.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { ssh } from './ssh.ts';
 import { Env, EnvName, Id, Name, Path } from './values.ts';
 
 const Template = named(
@@ -94,6 +95,7 @@ export const providerConstructors: Record<string, Constructor> = {
     description: 'Sandboxes as directories on this machine. It isolates nothing.',
     options: named('LocalOptions', 'The options of `local`.', shape(directoryFields)),
   },
+  ssh,
 };
 
 export const SandboxRecord = named(

@@ -9,6 +9,23 @@ export const localOptions: is.Check<types.LocalOptions> = is.object({
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
 });
 
+export const sshOptions: is.Check<types.SshOptions> = is.object({
+  host: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  port: is.optional(is.integer(1, 65535)),
+  username: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  configFile: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  identityFile: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  passphrase: is.optional(is.secret(is.union([is.string, is.callback]))),
+  password: is.optional(is.secret(is.union([is.string, is.callback]))),
+  knownHostsFile: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  acceptNewHostKey: is.optional(is.boolean),
+  connectTimeoutMs: is.optional(is.integer(1, 2147483647)),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  loginShell: is.optional(is.boolean),
+});
+
 export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   argv: is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1),
   scriptOnStdin: is.optional(is.boolean),

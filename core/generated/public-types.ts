@@ -90,6 +90,7 @@ export type {
   SetRequestTransformationsInput,
   SourceDefinition,
   SpawnInput,
+  SshOptions,
   StatInput,
   StopInput,
   SymlinkInput,

@@ -314,6 +314,49 @@ export interface LocalOptions {
   readonly passEnv?: readonly string[] | undefined;
 }
 
+/** The options of `ssh`. Each wins over the SSH config. */
+export interface SshOptions {
+  /** A name, an address or an alias from the SSH config, as `[user@]host[:port]`. */
+  readonly host: string;
+  /** Default: the config’s, or 22. */
+  readonly port?: number | undefined;
+  /** Default: the config’s, or the caller’s own. */
+  readonly username?: string | undefined;
+  /** The only SSH config to read, or `none`. Default: the user’s and the system’s. */
+  readonly configFile?: string | undefined;
+  /** The only key to offer. Default: the agent’s, the config’s or the usual files. */
+  readonly identityFile?: string | undefined;
+  /** Unlocks a key file. */
+  readonly passphrase?:
+    | (string | ((question: { file: string }) => string | undefined | PromiseLike<string | undefined>))
+    | undefined;
+  /** The account’s password. A function also answers other prompts, and those of jump hosts. */
+  readonly password?:
+    | (
+        | string
+        | ((question: {
+            host: string;
+            username: string;
+            prompt: string;
+          }) => string | undefined | PromiseLike<string | undefined>)
+      )
+    | undefined;
+  /** The only file of host keys to trust. Default: those that `ssh` uses. */
+  readonly knownHostsFile?: string | undefined;
+  /** Trusts and records an unknown host’s key. A changed key is always refused. */
+  readonly acceptNewHostKey?: boolean | undefined;
+  /** How long each host may take to answer. Default: the config’s, or 30 seconds. */
+  readonly connectTimeoutMs?: number | undefined;
+  /** Where sandboxes are kept on that machine. Default: `sandbay/sandboxes` in the account’s state directory. */
+  readonly directory?: string | undefined;
+  /** An existing directory on that machine for new sandboxes to work in. It is never deleted. */
+  readonly root?: string | undefined;
+  /** How long a dropped link may take to come back. Default: 60,000. */
+  readonly reconnectGraceMs?: number | undefined;
+  /** Whether commands start from the account’s login environment. Default: true. */
+  readonly loginShell?: boolean | undefined;
+}
+
 /** The options of `launcher`. */
 export interface LauncherOptions {
   /** The command, such as `docker exec -i box`. Sandbay appends `sh -c` and a script. */
