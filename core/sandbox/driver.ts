@@ -9,6 +9,8 @@ export interface Driver {
   /** Leaves nothing behind when it fails. */
   create(id: string, settings: Settings, signal: AbortSignal | undefined): Fallible<Placement>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
+  /** For where opening a sandbox costs more than ending it. Default: `find`. */
+  findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Pick<Placement, 'stop' | 'destroy'>>;
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
 }
 
@@ -31,6 +33,8 @@ export interface Placement {
   stop(): Fallible<void>;
   /** Stops it, and removes what the provider created. */
   destroy(): Fallible<void>;
+  /** Undoes a `create` that failed later on. Default: `destroy`. */
+  discard?(): Fallible<void>;
 }
 
 export interface Connection {

@@ -51,7 +51,7 @@ function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> 
     if (network && !kind.driver.capabilities.networkPolicy) yield* requireOpenNetwork(kind.name, network);
     const placement = yield* kind.driver.create(id, settings, signal);
     const sandbox = await setUp(kind, placement, input);
-    if (sandbox.isErr()) await placement.destroy();
+    if (sandbox.isErr()) await (placement.discard?.() ?? placement.destroy());
     return sandbox;
   });
 }
@@ -84,8 +84,8 @@ export function providerHandle<Options>(
     if (problem) return errAsync(invalidInput(name, problem));
     return attempt(async () => ({ name, driver: await load(options) }));
   };
-  const find = ({ id, signal }: ProviderResumeInput): Fallible<Placement> =>
-    kind().andThen(({ driver }) => driver.find(id, signal));
+  const find = ({ id, signal }: ProviderResumeInput): Fallible<Pick<Placement, 'stop' | 'destroy'>> =>
+    kind().andThen(({ driver }) => driver.findToEnd?.(id, signal) ?? driver.find(id, signal));
 
   return guardProvider(guard, {
     name,
