@@ -1,5 +1,6 @@
 import type { TSchema } from 'typebox';
 import { checkout, repositoryCheckout } from './checkout.ts';
+import { CoderClaim, coderConstructors } from './coder.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
@@ -26,9 +27,15 @@ export interface Spec {
 }
 
 export const spec: Spec = {
-  constructors: { ...providerConstructors, ...remoteConstructors, ...workspaceConstructors, ...sourceConstructors },
+  constructors: {
+    ...providerConstructors,
+    ...coderConstructors,
+    ...remoteConstructors,
+    ...workspaceConstructors,
+    ...sourceConstructors,
+  },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
-  stored: [SandboxRecord, SessionRecord],
+  stored: [SandboxRecord, SessionRecord, CoderClaim],
   internal: [...wireMessages, WatchEvent],
 };

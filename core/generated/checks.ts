@@ -26,6 +26,76 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
   loginShell: is.optional(is.boolean),
 });
 
+export const coderCreateSettings: is.Check<types.CoderCreateSettings> = is.object({
+  template: is.matching(/^[^-\0][^\0]*$/, 'a name that does not start with "-"'),
+  templateVersion: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  preset: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  parameters: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a parameter name without "=" or NUL'),
+        is.union([
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+          is.number,
+          is.boolean,
+          is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0),
+        ]),
+      ),
+    ),
+  ),
+  parameterFile: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  useParameterDefaults: is.optional(is.boolean),
+  ephemeralParameters: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a parameter name without "=" or NUL'),
+        is.union([
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+          is.number,
+          is.boolean,
+          is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0),
+        ]),
+      ),
+    ),
+  ),
+  stopAfter: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  automaticUpdates: is.optional(is.oneOf(['always', 'never'])),
+  org: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  owner: is.optional(is.matching(/^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$/, 'letters and digits with single inner hyphens')),
+  ifExists: is.optional(is.oneOf(['attach', 'error'])),
+  namePrefix: is.optional(
+    is.matching(/^(?=.{1,19}$)[A-Za-z0-9]+(-[A-Za-z0-9]+)*$/, '1 to 19 letters and digits with single inner hyphens'),
+  ),
+  validate: is.optional(is.boolean),
+});
+
+export const coderOptions: is.Check<types.CoderOptions> = is.object({
+  workspace: is.optional(is.union([is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), is.callback])),
+  create: is.optional(coderCreateSettings),
+  readyTimeoutMs: is.optional(is.integer(1, 2147483647)),
+  ports: is.optional(is.array(is.integer(0, 65535), 0)),
+  defaultWorkingDirectory: is.optional(
+    is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  ),
+  ownsLifecycle: is.optional(is.boolean),
+  ensureStarted: is.optional(is.boolean),
+  coderBinary: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  url: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  token: is.optional(is.secret(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'))),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  waitMode: is.optional(is.oneOf(['yes', 'no', 'auto'])),
+  loginShell: is.optional(is.boolean),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+});
+
 export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   argv: is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1),
   scriptOnStdin: is.optional(is.boolean),
@@ -871,6 +941,18 @@ export const sessionRecord: is.Check<types.SessionRecord> = is.object({
     }),
     1,
   ),
+});
+
+export const coderClaim: is.Check<types.CoderClaim> = is.object({
+  format: is.oneOf([1]),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  workspace: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  workspaceId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  owned: is.boolean,
+  createdAt: is.string,
 });
 
 export const hostSettings: is.Check<types.HostSettings> = is.object({

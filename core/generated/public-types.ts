@@ -18,6 +18,8 @@ export type {
   CheckoutSuspendInput,
   CheckoutWriteLocalFileInput,
   CloseInput,
+  CoderCreateSettings,
+  CoderOptions,
   Committer,
   Content,
   CopyInput,

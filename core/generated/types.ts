@@ -357,6 +357,72 @@ export interface SshOptions {
   readonly loginShell?: boolean | undefined;
 }
 
+/** How to create a Coder workspace. */
+export interface CoderCreateSettings {
+  /** The template to create it from. */
+  readonly template: string;
+  /** Default: the active version. */
+  readonly templateVersion?: string | undefined;
+  /** A preset, whose values beat `parameters`. `none` turns the default preset off. */
+  readonly preset?: string | undefined;
+  /** The template’s parameters. They beat `parameterFile`. */
+  readonly parameters?: Readonly<Record<string, string | number | boolean | readonly string[]>> | undefined;
+  /** A YAML file of parameters, on the caller’s side. */
+  readonly parameterFile?: string | undefined;
+  /** Takes the template’s defaults for the rest. Default: false. */
+  readonly useParameterDefaults?: boolean | undefined;
+  /** Parameters for the first build only. */
+  readonly ephemeralParameters?: Readonly<Record<string, string | number | boolean | readonly string[]>> | undefined;
+  /** When Coder stops it by itself, such as `8h`. */
+  readonly stopAfter?: string | undefined;
+  /** Whether a start takes the newest template version. */
+  readonly automaticUpdates?: ('always' | 'never') | undefined;
+  /** The organization, where several have a template of that name. */
+  readonly org?: string | undefined;
+  /** The owner of a workspace whose name is derived. Default: the user who is logged in. */
+  readonly owner?: string | undefined;
+  /** What to do if the workspace exists. Default: `attach`. */
+  readonly ifExists?: ('attach' | 'error') | undefined;
+  /** Starts a derived name. Default: `agent`. */
+  readonly namePrefix?: string | undefined;
+  /** Checks first that `preset` exists. Default: true. */
+  readonly validate?: boolean | undefined;
+}
+
+/** The options of `coder`. */
+export interface CoderOptions {
+  /** `[owner/]name[.agent]`, or a function that gives it for a sandbox’s id. Default: derived from the id. */
+  readonly workspace?: (string | ((id: string) => string)) | undefined;
+  /** Creates the workspace if there is none. */
+  readonly create?: CoderCreateSettings | undefined;
+  /** How long to wait for the workspace’s agent. Default: 300,000. */
+  readonly readyTimeoutMs?: number | undefined;
+  /** The exposed ports of a sandbox that is created with none. */
+  readonly ports?: readonly number[] | undefined;
+  /** An existing directory for new sandboxes to work in. */
+  readonly defaultWorkingDirectory?: string | undefined;
+  /** Whether `stop` stops the workspace and `destroy` deletes it. Default: only one that `create` made. */
+  readonly ownsLifecycle?: boolean | undefined;
+  /** Starts a stopped workspace. Default: with `create`, or when the workspace is owned. */
+  readonly ensureStarted?: boolean | undefined;
+  /** Coder’s CLI. Default: `coder` on PATH. */
+  readonly coderBinary?: string | undefined;
+  /** The deployment. Default: the CLI’s own login. */
+  readonly url?: string | undefined;
+  /** A session token. Default: the CLI’s own login. */
+  readonly token?: string | undefined;
+  /** More variables for the CLI. They do not reach the sandbox. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether `coder ssh` itself waits for start-up scripts. Default: `no`. */
+  readonly waitMode?: ('yes' | 'no' | 'auto') | undefined;
+  /** Starts from the environment of a login shell. Default: true. */
+  readonly loginShell?: boolean | undefined;
+  /** Where sandboxes are kept on that machine. Default: `sandbay/sandboxes` in the account’s state directory. */
+  readonly directory?: string | undefined;
+  /** How long a dropped link may take to come back. Default: 60,000. */
+  readonly reconnectGraceMs?: number | undefined;
+}
+
 /** The options of `launcher`. */
 export interface LauncherOptions {
   /** The command, such as `docker exec -i box`. Sandbay appends `sh -c` and a script. */
@@ -1514,6 +1580,22 @@ export interface SessionRecord {
     readonly base: string;
     readonly bare?: string | undefined;
   }[];
+}
+
+/** What the caller’s side remembers of a sandbox in a Coder workspace. */
+export interface CoderClaim {
+  /** The version of this format. */
+  readonly format: 1;
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** The workspace, as `[owner/]name`. */
+  readonly workspace: string;
+  /** Coder’s id of the workspace. */
+  readonly workspaceId: string;
+  /** Whether the workspace ends with the sandbox. */
+  readonly owned: boolean;
+  /** When the sandbox was created, in ISO 8601. */
+  readonly createdAt: string;
 }
 
 /** What a host is started with. */

@@ -1,0 +1,107 @@
+import { attempt, unwrap } from '../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { CoderOptions } from '../../generated/types.ts';
+import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
+import { remoteDriver } from '../remote/driver.ts';
+import type { Dial } from '../remote/remote.ts';
+import { readClaim, writeClaim } from './claims.ts';
+import { Cli } from './cli.ts';
+import { dialAgent } from './dial.ts';
+import { listSandboxes } from './list.ts';
+import { nameFor, refOf } from './names.ts';
+import { cleanUp, findWorkspace, obtain } from './obtain.ts';
+import { Tenancy, type Terms } from './tenancy.ts';
+import type { CoderWorkspace } from './workspace.ts';
+
+type Signal = AbortSignal | undefined;
+
+/** Puts a workspace's life around the driver that keeps sandboxes on any remote machine. */
+export function coderDriver(options: CoderOptions): Driver {
+  const { create, ownsLifecycle, waitMode, readyTimeoutMs = 300_000 } = options;
+  if (options.workspace === undefined && create === undefined)
+    throw new SandboxError('InvalidInput', '`coder` needs `workspace`, `create` or both.');
+  const cli = new Cli(options);
+  const derived = options.workspace === undefined;
+
+  function driverInside(workspace: CoderWorkspace): Driver {
+    const { directory, defaultWorkingDirectory: root, reconnectGraceMs, loginShell } = options;
+    let address = workspace.ref;
+    const dial: Dial = (signal) => {
+      // A link that dropped goes back to the same agent, even if that was last seen disconnected.
+      address = workspace.address ?? address;
+      return dialAgent(cli, address, { waitMode, readyTimeoutMs }, signal);
+    };
+    return remoteDriver({ name: 'coder', dial }, { directory, root, reconnectGraceMs, loginShell });
+  }
+
+  function termsFor(id: string, workspace: CoderWorkspace, owned: boolean, created = false): Terms {
+    const mayStart = options.ensureStarted ?? (owned || create !== undefined);
+    const script = created ? 'succeeded' : create ? 'ended' : 'anything';
+    const wake: Terms['wake'] = (signal) => workspace.wake({ mayStart, script, timeoutMs: readyTimeoutMs, signal });
+    return { id, workspace, inside: driverInside(workspace), wake };
+  }
+
+  async function createSandbox(id: string, settings: Settings, signal: Signal): Promise<Placement> {
+    const { workspace, created } = await obtain(cli, nameFor(options, id), create, signal);
+    // Without `create`, `ownsLifecycle: true` hands a workspace over. With it, one that was merely found stays.
+    const owned = create ? ownsLifecycle !== false && (created || derived) : ownsLifecycle === true;
+    const terms = termsFor(id, workspace, owned, created);
+    const tenancy = new Tenancy(terms);
+    const ports = settings.ports.length > 0 ? settings.ports : [...new Set(options.ports)];
+    let placement: Placement | undefined;
+    try {
+      checkAborted(signal);
+      await terms.wake(signal);
+      placement = await unwrap(terms.inside.create(id, { ...settings, ports }, signal));
+      const createdAt = new Date().toISOString();
+      await writeClaim({ format: 1, id, workspace: workspace.ref, workspaceId: workspace.id, owned, createdAt });
+      return tenancy.around(placement, owned, created);
+    } catch (error) {
+      // Another create of the same id has won, and lives there.
+      const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
+      const destroy = async (): Promise<void> => placement && unwrap(placement.destroy());
+      if (!lostRace && (created || placement))
+        await cleanUp(workspace.ref, () => tenancy.end('destroy', created, destroy));
+      throw error;
+    }
+  }
+
+  async function locate(id: string, signal: Signal): Promise<Terms & { owned: boolean; claimed: boolean }> {
+    const name = nameFor(options, id);
+    const workspace = await findWorkspace(cli, name, signal);
+    if (workspace === undefined)
+      throw new SandboxError('NotFound', `There is no sandbox "${id}": no Coder workspace is named "${refOf(name)}".`);
+    const claim = await readClaim(workspace.id, id);
+    const owned = ownsLifecycle !== false && (claim?.owned ?? derived);
+    return { ...termsFor(id, workspace, owned), owned, claimed: claim !== undefined || derived };
+  }
+
+  return {
+    capabilities: {},
+    create: (id, settings, signal) => attempt(() => createSandbox(id, settings, signal)),
+    list: (signal) => attempt(() => listSandboxes(cli, options, driverInside, signal)),
+
+    find: (id, signal) =>
+      attempt(async () => {
+        const terms = await locate(id, signal);
+        await terms.wake(signal);
+        return new Tenancy(terms).around(await unwrap(terms.inside.find(id, signal)), terms.owned);
+      }),
+
+    findToEnd: (id, signal) =>
+      attempt(async () => {
+        const terms = await locate(id, signal);
+        const ending = (how: 'stop' | 'destroy') => async (): Promise<void> => {
+          const found = await terms.inside.find(id, signal);
+          if (found.isOk()) return unwrap(found.value[how]());
+          // A restart may have wiped the sandbox, and its claim must still go.
+          if (found.error.code !== 'NotFound' || !terms.claimed) throw found.error;
+        };
+        const tenancy = new Tenancy(terms);
+        return {
+          stop: () => attempt(() => tenancy.end('stop', terms.owned, ending('stop'))),
+          destroy: () => attempt(() => tenancy.end('destroy', terms.owned, ending('destroy'))),
+        };
+      }),
+  };
+}

@@ -1,0 +1,79 @@
+import { messageOf } from '../../errors/convert.ts';
+import { attempt } from '../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { CoderCreateSettings } from '../../generated/types.ts';
+import type { Cli } from './cli.ts';
+import { createFlags } from './create.ts';
+import { refOf, type WorkspaceName } from './names.ts';
+import { lookUp } from './status.ts';
+import { CoderWorkspace } from './workspace.ts';
+
+export interface Obtained {
+  readonly workspace: CoderWorkspace;
+  /** This very call made it. */
+  readonly created: boolean;
+}
+
+export async function findWorkspace(
+  cli: Cli,
+  name: WorkspaceName,
+  signal?: AbortSignal,
+): Promise<CoderWorkspace | undefined> {
+  const row = await lookUp(cli, name, signal);
+  return row && new CoderWorkspace(cli, name, row);
+}
+
+export const warn = (message: string, code: string): void =>
+  process.emitWarning(message, { type: 'SandbayWarning', code });
+
+/** The first error is the one to return, so a clean-up that fails as well becomes a warning. */
+export async function cleanUp(ref: string, work: () => Promise<unknown>): Promise<void> {
+  await work().catch((error) =>
+    warn(`The Coder workspace "${ref}" was not cleaned up: ${messageOf(error)}`, 'SANDBAY_CLEANUP_FAILED'),
+  );
+}
+
+/** Gives `false` if someone else has just taken the name. */
+async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): Promise<boolean> {
+  const ref = refOf(name);
+  const built = await attempt(() => cli.build(['create', ref, ...flags]));
+  if (built.isOk()) return true;
+  const { code, message, details } = built.error;
+  if (code === 'AlreadyExists') return false;
+  if (code === 'Failed' && /\bEOF\.$/.test(message) && !/watch build|https?:/.test(message)) {
+    const remedy = 'Give every parameter a value, through `parameters`, a preset or `useParameterDefaults`.';
+    throw new SandboxError('InvalidInput', `\`coder create ${ref}\` asked a question. ${remedy}`, { details });
+  }
+  // A build that fails leaves its workspace. After a plain refusal, one of that name would be someone else's.
+  if (code === 'Failed' || code === 'Unavailable')
+    await cleanUp(ref, async () => (await findWorkspace(cli, name))?.delete());
+  throw built.error;
+}
+
+/** Finds a workspace, or creates it. An abort during the build is left to the caller, who can then delete it. */
+export async function obtain(
+  cli: Cli,
+  name: WorkspaceName,
+  settings: CoderCreateSettings | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Obtained> {
+  const ref = refOf(name);
+  let workspace = await findWorkspace(cli, name, signal);
+  let created = false;
+  if (workspace === undefined && settings) {
+    const flags = await createFlags(cli, settings, signal);
+    checkAborted(signal);
+    created = await build(cli, name, flags);
+    workspace = await findWorkspace(cli, name).catch(async (error) => {
+      if (created) await cleanUp(ref, () => cli.build(['delete', ref]));
+      throw error;
+    });
+  }
+  if (workspace === undefined)
+    throw new SandboxError('NotFound', `There is no Coder workspace "${ref}". See \`coder list\`, or give \`create\`.`);
+  if (!created && settings?.ifExists === 'error') {
+    const message = `The Coder workspace "${ref}" already exists. Choose another name, or set \`ifExists\` to "attach".`;
+    throw new SandboxError('AlreadyExists', message);
+  }
+  return { workspace, created };
+}
