@@ -1,13 +1,13 @@
 import { type ChildProcessWithoutNullStreams as Child, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Socket } from 'node:net';
-import { Duplex } from 'node:stream';
+import { Duplex, PassThrough } from 'node:stream';
 import { errnoOf, messageOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../generated/types.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { quote } from '../../shell/quote.ts';
-import { awaitCue } from '../remote/cue.ts';
+import { awaitCue, complaints } from '../remote/cue.ts';
 import type { Dial, Remote, RemoteChannel } from '../remote/remote.ts';
 
 type Command = Pick<LauncherOptions, 'argv' | 'scriptOnStdin'>;
@@ -46,6 +46,8 @@ class Launcher implements Remote {
   readonly #children = new Set<Child>();
   readonly #lifetime = new AbortController();
   #held = true;
+  /** A run has shown that the command gives a shell with stdin. */
+  #proven = false;
 
   constructor(command: Command) {
     this.#command = command;
@@ -57,16 +59,29 @@ class Launcher implements Remote {
 
   async open(script: string): Promise<RemoteChannel> {
     this.closed.throwIfAborted();
-    if (!this.#command.scriptOnStdin) return this.#run(['sh', '-c', script]);
-    // A shell may read ahead of its script, so nothing more is sent until it has begun.
+    const { argv, scriptOnStdin } = this.#command;
+    if (this.#proven && !scriptOnStdin) return this.#run(['sh', '-c', script]);
+    // Nothing more is sent until the script has begun, since a shell may read ahead of one that comes on stdin.
     const cue = newToken();
-    const channel = await this.#run(['sh']);
-    channel.stdio.write(`echo ${cue} ready; exec sh -c ${quote(script)}\n`);
-    await awaitCue(channel, cue, this.closed);
-    return channel;
+    const check = `read -r sandbay_word; echo "${cue} \${sandbay_word:-deaf}"; [ -n "$sandbay_word" ] || exit`;
+    const channel = await this.#run(scriptOnStdin ? ['sh'] : ['sh', '-c', `${check}\n${script}`]);
+    channel.stdio.write(scriptOnStdin ? `echo ${cue} ready; exec sh -c ${quote(script)}\n` : 'ready\n');
+    const word = await awaitCue(channel, cue, this.closed);
+    this.#proven = word === 'ready';
+    if (word === 'ready') return channel;
+    const said = await complaints(channel)();
+    if (word === 'deaf') {
+      throw new SandboxError(
+        'InvalidInput',
+        `${argv[0]} does not pass stdin on. Add \`-i\`, or its like, to \`argv\`.`,
+      );
+    }
+    const reason = said || 'it ended without a word. It must run its last arguments, and pass stdin on';
+    throw new SandboxError('Unavailable', `${argv[0]} gave no shell on the machine: ${reason}`);
   }
 
   hold(held: boolean): void {
+    if (held === this.#held) return;
     this.#held = held;
     for (const child of this.#children) this.#applyHold(child);
   }
@@ -88,16 +103,19 @@ class Launcher implements Remote {
     });
     this.#children.add(child.once('close', () => this.#children.delete(child)));
     this.#applyHold(child);
+    // Node throws away what is unread of a child's output when it exits, unless that is piped.
+    const stderr = child.stderr.pipe(new PassThrough());
     const exit = once(child, 'exit').then(
       ([code, signal]) =>
         code ?? Promise.reject(new SandboxError('ConnectionLost', `${program} was ended by ${signal}.`)),
     );
     exit.catch(() => {});
-    return { stdio: stdioOf(child), stderr: child.stderr, exit };
+    return { stdio: stdioOf(child), stderr, exit };
   }
 
   #applyHold(child: Child): void {
-    for (const handle of [child, ...child.stdio.filter((stream) => stream instanceof Socket)]) {
+    const sockets = child.stdio.filter((stream) => stream instanceof Socket).filter(({ destroyed }) => !destroyed);
+    for (const handle of [child, ...sockets]) {
       if (this.#held) handle.ref();
       else handle.unref();
     }

@@ -1,17 +1,24 @@
+import { finished } from 'node:stream/promises';
 import { abortedError, SandboxError } from '../../errors/sandbox-error.ts';
 import type { RemoteChannel } from './remote.ts';
 
 const patienceMs = 60_000;
 
-/** Reads stderr for as long as the channel lives, and gives the end of it so far. */
-export function complaints({ stderr }: RemoteChannel): () => string {
+/** Reads stderr for as long as the channel lives. The function that it gives lets go of a script that failed, and says why. */
+export function complaints({ stdio, stderr }: RemoteChannel): () => Promise<string> {
   let words = '';
   stderr
     .on('error', () => {})
     .on('data', (chunk) => {
       words = (words + chunk).slice(-2000);
     });
-  return () => words.trim();
+  return async () => {
+    stdio.resume().end();
+    // A job that the login started can keep stderr open.
+    await finished(stderr, { writable: false, signal: AbortSignal.timeout(1000) }).catch(() => {});
+    stdio.destroy();
+    return words.trim();
+  };
 }
 
 /**

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Transport } from '../../host/wire/pipe.ts';
 import { newToken } from '../../shell/channel/records.ts';
@@ -98,11 +97,8 @@ export const hostPipe = (route: HostRoute, mode: RelayMode, signal: AbortSignal 
       const transport = leased(line, remote, channel);
       const word = await awaitCue(channel, cue, signal);
       if (word === 'ready') return transport;
-      transport.resume().end();
-      // Its last words come on another stream, which may be behind.
-      await Promise.race([channel.exit.catch(() => {}), sleep(1000, undefined, { ref: false })]);
-      transport.destroy();
-      if (word !== 'missing' || uploaded) throw refusal(stored, mode, word, said());
+      const words = await said();
+      if (word !== 'missing' || uploaded) throw refusal(stored, mode, word, words);
       const file = [hash, cue, Buffer.byteLength(source)];
       await runRepeatable(line, { action: 'upload the host', script: upload, args: file, stdin: source, signal });
     }

@@ -44,8 +44,9 @@ export class RemotePlacement implements Placement {
       const [{ line, graceMs }, stored] = [this.#site, this.#stored];
       const { node, env: login } = await unwrap(unlessAborted(this.#site.survey, signal));
       const baseEnv = { HOME: stored.home, TMPDIR: stored.tmp, ...login };
+      const hasEnv = this.settings.envNames.length > 0;
       this.#session = await (node === undefined
-        ? shellSession(line, stored, { baseEnv, env, signal, stopping: () => this.#stopping })
+        ? shellSession(line, stored, { baseEnv, env, signal, hasEnv, stopping: () => this.#stopping })
         : hostSession({ line, stored, node }, { baseEnv, env, signal, graceMs }));
       return this.#session;
     }, `start sandbox "${this.id}"`);

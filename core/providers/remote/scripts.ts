@@ -7,6 +7,12 @@ import type { RemoteChannel } from './remote.ts';
 
 const outputLimit = 32 * 1024 * 1024;
 
+/** Prints the variables of the account's processes, one a line. */
+export const environments = String.raw`
+if [ -r /proc/self/environ ]; then printf '%s\n' /proc/[0-9]*/environ | xargs cat 2>/dev/null | tr '\000' '\n'
+else ps axeww -o command= | tr ' ' '\n'
+fi`;
+
 export function asProcess({ stdio, stderr, exit }: RemoteChannel): ShellProcess {
   stdio.on('error', () => {});
   return {
@@ -20,7 +26,7 @@ export function asProcess({ stdio, stderr, exit }: RemoteChannel): ShellProcess 
 }
 
 /** Runs one of the driver's own scripts. `$sandbay_locale` is `LC_ALL=…` as it was before the runner set it, or empty. */
-export const runScript = (line: Line, tool: Tool): Promise<string> =>
+const runScript = (line: Line, tool: Tool): Promise<string> =>
   line.use(async (remote) => {
     const start: Shell['start'] = async (script) =>
       asProcess(await remote.open(`sandbay_locale=\${LC_ALL+"LC_ALL=$LC_ALL"}\n${script}`));

@@ -7,7 +7,8 @@ import { shellConnection } from '../../shell/connection.ts';
 import { quote } from '../../shell/quote.ts';
 import type { Shell } from '../../shell/shell.ts';
 import type { StoredSandbox } from '../directory/store.ts';
-import { awaitCue, complaints } from './cue.ts';
+import { awaitCue } from './cue.ts';
+import { holdEnv } from './held-env.ts';
 import { leased, rootless } from './host-pipe.ts';
 import type { Line } from './line.ts';
 import type { Remote } from './remote.ts';
@@ -28,7 +29,7 @@ function shellOver(line: Line, remote: Remote): Shell {
   return {
     stdin: true,
     maxProcesses: remote.maxProcesses && Math.max(3, remote.maxProcesses - reservedChannels),
-    // After a loss this dials again, so that the commands which were running are ended.
+    // Each script has a lease, so the kills that follow a `close` still have their link.
     start: (script) =>
       line.use(async (current) => {
         const channel = await current.open(script);
@@ -43,6 +44,8 @@ function shellOver(line: Line, remote: Remote): Shell {
 
 export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
   readonly signal: AbortSignal | undefined;
+  /** Whether any handle has given the sandbox variables. */
+  readonly hasEnv: boolean;
   /** Whether this handle is stopping the sandbox, and will close the session itself. */
   stopping(): boolean;
 }
@@ -52,13 +55,14 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
   line.use(async (remote) => {
     const { directory, record, root } = stored;
     const [cue, marker] = [newToken(), markerName(stored.token)];
+    const env = options.hasEnv ? await holdEnv(line, marker, options.env, options.signal) : {};
     const channel = await remote.open(`set -- ${quote(directory, record.nonce, cue, root, marker)}\n${presence}`);
     channel.exit.catch(() => {});
-    const said = complaints(channel);
+    channel.stderr.on('error', () => {}).resume();
     const pipe = leased(line, remote, channel);
     const lost = (): SandboxError =>
       new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', {
-        cause: remote.closed.reason ?? said(),
+        cause: remote.closed.reason,
       });
     const word = await awaitCue(channel, cue, options.signal);
     if (word !== 'ready') {
@@ -67,7 +71,7 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     }
     // A login can export functions, under names that sh cannot set.
     const baseEnv = Object.fromEntries(Object.entries(options.baseEnv).filter(([name]) => /^[A-Za-z_]\w*$/.test(name)));
-    const connection = shellConnection(shellOver(line, remote), { root, marker, baseEnv, env: options.env });
+    const connection = shellConnection(shellOver(line, remote), { root, marker, baseEnv, env });
     let last = '';
     const ended = (): void => {
       if (!last.includes(`${cue} stopped`)) connection.close(lost());

@@ -7,15 +7,15 @@ import { sweep, sweepArguments } from '../../shell/sweep.ts';
 import { parseRecord, recordText } from '../directory/record.ts';
 import { layOut, type StoredSandbox } from '../directory/store.ts';
 import type { Line } from './line.ts';
-import { runRepeatable } from './scripts.ts';
+import { environments, runRepeatable } from './scripts.ts';
 
 /** Sets `$path` to `$1`, which may start with `~` or be relative to where scripts start. */
 const expand = `case $1 in
   /*) path=$1 ;;
-  '~' | '~/'*) path=\${HOME:?is not set there, so give an absolute directory}\${1#?} ;;
+  '~' | '~/'*) path=\${HOME:?HOME is not set there, so give an absolute path}\${1#?} ;;
   '') case \${XDG_STATE_HOME-} in
     /*) path=$XDG_STATE_HOME/sandbay/sandboxes ;;
-    *) path=\${HOME:?is not set there, so give an absolute directory}/.local/state/sandbay/sandboxes ;;
+    *) path=\${HOME:?HOME is not set there, so give an absolute path}/.local/state/sandbay/sandboxes ;;
   esac ;;
   *) path=$PWD/$1 ;;
 esac`;
@@ -47,10 +47,7 @@ for one; do
   fi
 done`;
 
-const liveMarks = String.raw`
-if [ -r /proc/self/environ ]; then printf '%s\n' /proc/[0-9]*/environ | xargs cat 2>/dev/null | tr '\000' '\n'
-else ps axeww -o command= | tr ' ' '\n'
-fi | sed -n 's/^\(${markerPrefix}[0-9a-f]*\)=.*/\1/p' | sort -u`;
+const liveMarks = String.raw`${environments} | sed -n 's/^\(${markerPrefix}[0-9a-f]*\)=.*/\1/p' | sort -u`;
 
 const write = `${isCurrent} || { echo gone; exit; }
 umask 077; temporary=$1/.$3.tmp; trap 'rm -f "$temporary"' EXIT

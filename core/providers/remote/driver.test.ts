@@ -1,0 +1,152 @@
+import * as fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { unwrap } from '../../errors/result.ts';
+import { processTable } from '../../host/processes/table.ts';
+import { eventually, failure } from '../local/fixtures/harness.ts';
+import { local } from '../local/local.ts';
+import { toolchain } from '../ssh/fixtures/tools.ts';
+import { probe } from './driver.ts';
+import { linked, printed } from './fixtures/link.ts';
+
+describe('the store', () => {
+  it('has the layout and record of local, wherever it is', async () => {
+    const { provider, home } = linked({ directory: `~/it's "$(a)" *\nstore` });
+    const store = `${home}/it's "$(a)" *\nstore`;
+    const sandbox = await unwrap(provider.create({ id: 'one' }));
+    expect(sandbox.root).toBe(`${store}/one/workspace`);
+    expect(fs.readdirSync(`${store}/one`).sort()).toEqual(['home', 'sandbox.json', 'tmp', 'workspace']);
+    expect(fs.statSync(`${store}/one`).mode & 0o777).toBe(0o700);
+    expect((await failure(local({ directory: store }).resume({ id: 'one' }))).message).toContain('belongs to `far`');
+    await printed(sandbox, 'mkdir -p locked/in; chmod 0 locked');
+    await unwrap(sandbox.destroy());
+    expect(fs.readdirSync(store)).toEqual([]);
+  });
+
+  it('leaves alone a directory that it did not make, and lists a damaged record as unreadable', async () => {
+    const { provider, store } = linked();
+    for (const id of ['mine', 'torn']) fs.mkdirSync(`${store}/${id}`, { recursive: true });
+    fs.writeFileSync(`${store}/torn/sandbox.json`, '{"format":\0');
+    expect((await failure(provider.create({ id: 'mine' }))).code).toBe('AlreadyExists');
+    expect((await failure(provider.destroy({ id: 'mine' }))).code).toBe('NotFound');
+    expect((await failure(provider.resume({ id: 'torn' }))).message).toContain('damaged');
+    expect(await unwrap(provider.list())).toEqual([{ id: 'torn', status: 'unreadable' }]);
+    expect(fs.readdirSync(store).sort()).toEqual(['mine', 'torn']);
+  });
+
+  it.each([true, false])('works in an existing root and never deletes it (Node: %s)', async (node) => {
+    const { provider, home } = linked({ node, root: '~/app' });
+    expect(await failure(provider.create())).toMatchObject({
+      code: 'NotFound',
+      message: expect.stringContaining('~/app'),
+    });
+    fs.mkdirSync(`${home}/app`);
+    const sandbox = await unwrap(provider.create());
+    await printed(sandbox, 'echo kept >file');
+    fs.renameSync(`${home}/app`, `${home}/moved`);
+    expect((await failure(provider.resume({ id: sandbox.id }))).message).toContain('is gone');
+    fs.renameSync(`${home}/moved`, `${home}/app`);
+    await unwrap(sandbox.destroy());
+    expect(fs.readFileSync(`${home}/app/file`, 'utf8')).toBe('kept\n');
+  });
+});
+
+describe('the login', () => {
+  const profile = (home, text) => fs.writeFileSync(`${home}/.bash_profile`, `PATH=$HOME/bin:$PATH\n${text}\n`);
+  const env = ['SHELL=/bin/bash'];
+
+  it('runs once, and gives its variables but not its banner', async () => {
+    const { provider, home } = linked({ env, loginShell: true });
+    profile(home, `printf Hello; echo run >>~/runs; export ODD='50%0A\né'; f() { :; }; export -f f`);
+    const sandbox = await unwrap(provider.create());
+    const command = `printf '%s|' "$ODD" "$HOME" "\${LC_ALL-none}" "\${SANDBAY_REPORT-none}"`;
+    expect(await printed(sandbox, command)).toBe(`50%0A\né|${home}|none|none|`);
+    await unwrap(sandbox.destroy());
+    expect(fs.readFileSync(`${home}/runs`, 'utf8')).toBe('run\n');
+  });
+
+  it('may hand over to another shell', async () => {
+    const { provider, home } = linked({ env, loginShell: true });
+    profile(home, 'export FROM=profile; exec sh');
+    expect(await printed(await unwrap(provider.create()), 'echo $FROM')).toBe('profile\n');
+  });
+
+  it('may be a shell that is not POSIX', async () => {
+    const { provider, home } = linked({ env: [`SHELL=${toolchain('tcsh', 'tcsh')}`], loginShell: true });
+    fs.writeFileSync(`${home}/.login`, 'echo Hello\nsetenv FROM login\n');
+    expect(await printed(await unwrap(provider.create()), 'echo $FROM')).toBe('login\n');
+  });
+
+  it('fails with the remedy, and leaves nothing, when it exits early', async () => {
+    const { provider, home, store } = linked({ env, loginShell: true });
+    profile(home, 'exit');
+    expect((await failure(provider.create())).message).toContain('loginShell: false');
+    expect(fs.readdirSync(store)).toEqual([]);
+  });
+});
+
+it('opens a sandbox on one link, runs every call on one channel, and then hangs up', async () => {
+  const { provider, link } = linked();
+  await unwrap((await unwrap(provider.create({ id: 'one' }))).close());
+  await eventually(() => expect(link.live.size).toBe(0));
+  Object.assign(link, { dials: 0, scripts: [] });
+  const sandbox = await unwrap(provider.resume({ id: 'one' }));
+  await Promise.all(Array.from({ length: 12 }, () => printed(sandbox, 'true')));
+  expect([link.dials, link.scripts.length]).toEqual([1, 3]);
+});
+
+it('replaces a host file that has the wrong hash, and uploads a sound one no more', async () => {
+  const { provider, link, bin } = linked();
+  // Another user id gives this test a directory for hosts that no other test reads.
+  const name = `test-${crypto.randomUUID()}`;
+  fs.writeFileSync(`${bin}/id`, `#!/bin/sh\necho ${name}\n`, { mode: 0o755 });
+  const uploads = async () => {
+    await unwrap((await unwrap(provider.create())).stop());
+    return link.scripts.filter((script) => script.includes('wc -c')).length;
+  };
+  try {
+    expect([await uploads(), await uploads()]).toEqual([1, 1]);
+    const [file] = fs.readdirSync(`/tmp/sandbay-${name}`);
+    fs.appendFileSync(`/tmp/sandbay-${name}/${file}`, ' ');
+    expect(await uploads()).toBe(2);
+    fs.chmodSync(`/tmp/sandbay-${name}`, 0o777);
+    expect((await failure(provider.create())).message).toContain('0700');
+  } finally {
+    fs.rmSync(`${bin}/id`);
+    fs.rmSync(`/tmp/sandbay-${name}`, { recursive: true, force: true });
+  }
+});
+
+it('counts a Node older than 18 as none, and says what is missing', async () => {
+  const { provider, bin, dial, settings } = linked({ node: false });
+  fs.writeFileSync(`${bin}/node`, '#!/bin/sh\necho "$SANDBAY_CUE node 16.20.2 $0"\n', { mode: 0o755 });
+  const missing = ['detach', 'watch', 'openFiles', 'ports', 'reverseTunnels'];
+  expect(await unwrap(probe(dial, settings))).toMatchObject({ node: '16.20.2', missing });
+  const { capabilities } = await unwrap(provider.create());
+  expect(missing.filter((name) => capabilities[name])).toEqual([]);
+});
+
+it('probes the system, Node and git', async () => {
+  const { dial, settings } = linked();
+  expect(await unwrap(probe(dial, settings))).toEqual({
+    system: expect.stringMatching(/^(Linux|Darwin) /),
+    node: expect.stringMatching(/^18\./),
+    git: expect.stringMatching(/^2\./),
+    missing: [],
+  });
+});
+
+it('holds variables without Node in one process, and in no script or file', async () => {
+  const { provider, link, store } = linked({ node: false });
+  const [secret, large] = [crypto.randomUUID(), 'é'.repeat(50_000)];
+  const first = await unwrap(provider.create({ id: 'one', env: { A: 'old', EMPTY: '', LARGE: large } }));
+  const marker = (await printed(first, 'env')).match(/SANDBAY_MARK_\w+/)[0];
+  await unwrap(provider.resume({ id: 'one', env: { A: `${secret}\n'` } }));
+  const third = await unwrap(provider.resume({ id: 'one' }));
+  expect(await printed(third, `printf %s "$A\${EMPTY-unset}$LARGE"`)).toBe(`${secret}\n'${large}`);
+  expect(link.scripts.join() + fs.readFileSync(`${store}/one/sandbox.json`)).not.toContain(secret);
+  const holders = async () => (await processTable()).filter((entry) => /^\d{9}_/.test(entry.variable(marker) ?? ''));
+  expect(await holders()).toHaveLength(1);
+  await unwrap(provider.stop({ id: 'one' }));
+  expect(await holders()).toEqual([]);
+  await eventually(async () => expect((await failure(third.exec({ command: 'true' }))).code).toBe('Closed'));
+});
