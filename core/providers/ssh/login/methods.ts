@@ -17,6 +17,7 @@ export type Credentials = Pick<SshOptions, 'passphrase' | 'password'>;
 
 /** Only through an agent does ssh2 offer a key before it needs the private half. */
 class OneKey extends ssh2.BaseAgent<ParsedKey> {
+  signed = false;
   readonly #identity: Identity;
   readonly #fail: (error: unknown) => void;
 
@@ -31,6 +32,7 @@ class OneKey extends ssh2.BaseAgent<ParsedKey> {
   }
 
   sign(_key: ParsedKey, data: Buffer, options: SigningRequestOptions | SignCallback, done?: SignCallback): void {
+    this.signed = true;
     this.#identity
       .sign(data, typeof options === 'function' ? {} : options)
       .then((signature) => (Buffer.isBuffer(signature) ? done?.(null, signature) : done?.(new Error('Cannot sign.'))))
@@ -79,9 +81,10 @@ export function loginMethods(
     if (allowed.includes('publickey')) {
       for await (const identity of identities(login, settings, passphrase)) {
         tried.push(identity.name);
-        yield { type: 'agent', username, agent: new OneKey(identity, fail) };
+        const agent = new OneKey(identity, fail);
+        yield { type: 'agent', username, agent };
         // A key may be only the first factor. ssh2 drops the server's word on that, so ask again.
-        if (password !== undefined && allowed.length === 1) yield { type: 'none', username };
+        if (agent.signed) yield { type: 'none', username };
         if (!allowed.includes('publickey')) break;
       }
     }
