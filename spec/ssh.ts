@@ -36,6 +36,10 @@ export const ssh: Constructor = {
         Timeout,
         'How long each host may take to answer. Default: the config’s, or 30 seconds.',
       ),
+      maxSessions: optional(
+        Type.Integer({ minimum: 5 }),
+        'The server’s MaxSessions, which it does not tell. Without Node there, commands queue within it. Default: 10.',
+      ),
       ...remoteFields,
     }),
   ),

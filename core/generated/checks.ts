@@ -20,6 +20,7 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
   knownHostsFile: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   acceptNewHostKey: is.optional(is.boolean),
   connectTimeoutMs: is.optional(is.integer(1, 2147483647)),
+  maxSessions: is.optional(is.integer(5)),
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),

@@ -347,6 +347,8 @@ export interface SshOptions {
   readonly acceptNewHostKey?: boolean | undefined;
   /** How long each host may take to answer. Default: the config’s, or 30 seconds. */
   readonly connectTimeoutMs?: number | undefined;
+  /** The server’s MaxSessions, which it does not tell. Without Node there, commands queue within it. Default: 10. */
+  readonly maxSessions?: number | undefined;
   /** Where sandboxes are kept on that machine. Default: `sandbay/sandboxes` in the account’s state directory. */
   readonly directory?: string | undefined;
   /** An existing directory on that machine for new sandboxes to work in. It is never deleted. */

@@ -64,5 +64,8 @@ export function sshDial(target: SshOptions): Dial {
       throw error;
     });
   }
-  return (signal) => reach(target, [], 0, signal);
+  return async (signal) => {
+    const remote = await reach(target, [], 0, signal);
+    return { ...remote, maxProcesses: target.maxSessions ?? remote.maxProcesses };
+  };
 }
