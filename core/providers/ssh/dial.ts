@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SshOptions } from '../../generated/types.ts';
+import { Slots } from '../../shell/channel/slots.ts';
 import type { Dial } from '../remote/remote.ts';
 import type { Ssh2Remote } from '../ssh2/remote.ts';
 import { parseDestination } from './config/destination.ts';
@@ -10,6 +11,8 @@ import { logIn } from './login/log-in.ts';
 import { commandRoute, directRoute, jumpRoute, type Route } from './route.ts';
 
 const mostJumps = 8;
+/** OpenSSH starts to drop connections once ten are logging in. */
+const mostLogins = 6;
 
 /** What holds for a jump host too. The account's own name, key and password are not for it. */
 function forJump(options: SshOptions, host: string): SshOptions {
@@ -33,6 +36,7 @@ function withOptions(settings: Settings, options: SshOptions): Settings {
 /** Connects as `ssh` would, reading the config afresh each time. */
 export function sshDial(target: SshOptions): Dial {
   const remembered = new Map<string, string>();
+  const logins = new Slots(mostLogins);
 
   /** `before` is the part of a ProxyJump chain that leads to this host. */
   async function reach(
@@ -65,7 +69,9 @@ export function sshDial(target: SshOptions): Dial {
     });
   }
   return async (signal) => {
-    const remote = await reach(target, [], 0, signal);
+    // The lane that may fill every slot.
+    const release = await logins.take('kill', signal ?? new AbortController().signal);
+    const remote = await reach(target, [], 0, signal).finally(release);
     return { ...remote, maxProcesses: target.maxSessions ?? remote.maxProcesses };
   };
 }
