@@ -20,8 +20,12 @@ export const flags = {
   env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
   timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
   force: { type: 'boolean', help: 'Remove it even if it has changes that nobody has read.' },
-  on: { type: 'string', value: '<provider>', help: 'Where sandboxes are. Default: local, which isolates nothing.' },
-  directory: { type: 'string', value: '<path>', help: 'Where their files are kept. Default: your state directory.' },
+  on: { type: 'string', value: '<place>', help: 'local (the default), ssh://[user@]host[:port] or coder://workspace.' },
+  directory: {
+    type: 'string',
+    value: '<path>',
+    help: 'Where sandboxes are kept there. Default: your state directory.',
+  },
   json: { type: 'boolean', help: 'Print the result, or the error, as one line of JSON.' },
   help: { type: 'boolean', short: 'h', help: 'Show this help.' },
 } as const satisfies Record<string, Flag>;

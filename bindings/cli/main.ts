@@ -4,16 +4,17 @@ import { unwrap } from '../../core/errors/result.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
 import { diff } from './commands/diff.ts';
+import { doctor } from './commands/doctor.ts';
 import { exec } from './commands/exec.ts';
 import { ls, rm, stop } from './commands/manage.ts';
 import { run } from './commands/run.ts';
 import { usageError } from './flags.ts';
 import { commandHelp, overview } from './help.ts';
-import { chooseProvider } from './providers.ts';
+import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
 
-const commands = [run, exec, ls, diff, stop, rm];
+const commands = [run, exec, ls, diff, stop, rm, doctor];
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 
@@ -30,7 +31,7 @@ async function main([name, ...rest]: string[]): Promise<number> {
     args = new Arguments(command, rest);
     if (args.has('help')) return await show(commandHelp(command));
     args.check();
-    return await command.run(args, chooseProvider(args));
+    return await command.run(args, choosePlace(args).provider);
   } catch (error) {
     return report(toSandboxError(error), args);
   }

@@ -1,19 +1,53 @@
-import { local, type Provider } from '../../core/index.ts';
+import { coderCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
+import type { Check } from '../../core/doctor/findings.ts';
+import { coder, local, type Provider, ssh } from '../../core/index.ts';
+import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
+
+interface Place {
+  readonly provider: Provider;
+  /** What `doctor` runs for it. */
+  readonly checks: readonly Check[];
+}
 
 interface Choice {
   /** How to write it. */
   readonly form: string;
   readonly pattern: RegExp;
-  readonly make: (on: string, directory: string | undefined) => Provider;
+  readonly make: (on: string, directory: string | undefined) => Place;
 }
 
 const choices: readonly Choice[] = [
-  { form: 'local', pattern: /^local$/, make: (_, directory) => local({ directory }) },
+  {
+    form: 'local',
+    pattern: /^local$/i,
+    make: (_, directory) => {
+      const provider = local({ directory });
+      return { provider, checks: [storeCheck('caller', provider)] };
+    },
+  },
+  {
+    form: sshForm,
+    pattern: /^ssh:\/\//i,
+    make: (on, directory) => {
+      const options = { ...parseSshAddress(on), directory };
+      const provider = ssh(options);
+      return { provider, checks: [sshCheck(provider, options)] };
+    },
+  },
+  {
+    form: 'coder://workspace',
+    pattern: /^coder:\/\/[^/]/i,
+    make: (on, directory) => {
+      const workspace = on.slice('coder://'.length).replace(/\/$/, '');
+      const provider = coder({ workspace, directory });
+      return { provider, checks: [coderCheck(provider, workspace)] };
+    },
+  },
 ];
 
-export function chooseProvider(args: Arguments): Provider {
+export function choosePlace(args: Arguments): Place {
   const on = args.value('on') ?? 'local';
   const choice = choices.find(({ pattern }) => pattern.test(on));
   if (choice) return choice.make(on, args.value('directory'));

@@ -1,0 +1,47 @@
+import { machine, type } from 'node:os';
+import { attempt, unwrap } from '../errors/result.ts';
+import type { Provider, SshOptions } from '../generated/types.ts';
+import type { Probe } from '../providers/remote/probe.ts';
+import type { Dial } from '../providers/remote/remote.ts';
+import { type Check, type Finding, failedFinding, gitFinding, reachedFindings, type Where } from './findings.ts';
+
+const thisMachine: Check = async () => {
+  const { execa } = await import('execa');
+  const { stdout = '' } = await execa('git', ['--version'], { reject: false, stdin: 'ignore' });
+  return [
+    { where: 'caller', name: 'system', status: 'ok', detail: `${type()} ${machine()}` },
+    { where: 'caller', name: 'node', status: 'ok', detail: process.versions.node },
+    gitFinding('caller', /\d\S*/.exec(stdout)?.[0]),
+  ];
+};
+
+/** Whether the place where sandboxes are kept can be read. */
+export const storeCheck =
+  (where: Where, provider: Provider): Check =>
+  () =>
+    provider.list().match(
+      ({ length }): Finding[] => [{ where, name: 'sandboxes', status: 'ok', detail: `${length} kept` }],
+      (error) => [failedFinding(where, 'sandboxes', error)],
+    );
+
+function remoteCheck(provider: Provider, load: () => Promise<Dial>): Check {
+  const look = async (): Promise<Probe> => {
+    const { probe } = await import('../providers/remote/probe.ts');
+    return unwrap(probe(await load()));
+  };
+  return async () => {
+    const seen = await attempt(look);
+    if (seen.isErr()) return [failedFinding('target', 'connection', seen.error)];
+    return [...reachedFindings(seen.value), ...(await storeCheck('target', provider)())];
+  };
+}
+
+export const sshCheck = (provider: Provider, options: SshOptions): Check =>
+  remoteCheck(provider, async () => (await import('../providers/ssh/dial.ts')).sshDial(options));
+
+export const coderCheck = (provider: Provider, workspace: string): Check =>
+  remoteCheck(provider, async () => (await import('../providers/coder/reach.ts')).runningWorkspaceDial(workspace));
+
+/** What this machine has, and then what a provider's own checks find. */
+export const diagnose = async (checks: readonly Check[]): Promise<Finding[]> =>
+  (await Promise.all([thisMachine, ...checks].map((check) => check()))).flat();
