@@ -1,0 +1,59 @@
+import { createServer } from 'node:net';
+import { dirname } from 'node:path';
+import { startRelay } from '../../../core/providers/ssh/fixtures/relay.ts';
+import { clientArguments, startSshd } from '../../../core/providers/ssh/fixtures/sshd.ts';
+import { toolchain } from '../../../core/providers/ssh/fixtures/tools.ts';
+import { listenOnLoopback } from '../../../core/streams/socket.ts';
+import type { Benchmark, Figures, Row, Target } from '../benchmark.ts';
+import { node, program } from '../node.ts';
+
+type MakeRow = (key: string, name: string, floorName: string, target: Target) => Row;
+
+/** Runs programs/ssh.js against a new server. The echo server behind the same delay tells what a round trip takes. */
+async function measured(scratch: string, roundTripMs: number, settings: object): Promise<MakeRow> {
+  const sshd = await startSshd({ path: `${dirname(process.execPath)}:/usr/bin:/bin` });
+  const echo = createServer({ noDelay: true }, (socket) => socket.on('error', () => {}).pipe(socket));
+  const relay = await startRelay(sshd.options.port, { roundTripMs });
+  const echoRelay = await startRelay(await listenOnLoopback(echo, 0), { roundTripMs });
+  try {
+    const options = roundTripMs === 0 ? sshd.options : sshd.through(relay.port);
+    const client = [toolchain('openssh', 'ssh'), ...clientArguments(options)];
+    const input = JSON.stringify({ ...settings, options, client, echoPort: echoRelay.port });
+    const all: Record<string, Figures> = JSON.parse(await node(scratch, program('ssh'), input));
+    return (key, name, floorName, target) => {
+      const figures = all[key];
+      if (figures === undefined) throw new Error(`The program did not measure ${key}.`);
+      return { name, floorName, target, unit: 'ms', ...figures };
+    };
+  } finally {
+    echo.close();
+    await Promise.all([relay.stop(), echoRelay.stop(), sshd.stop()]);
+  }
+}
+
+const latency: Benchmark = {
+  name: 'ssh/latency',
+  async run(scratch) {
+    const row = await measured(scratch, 20, { measure: 'latency' });
+    return [
+      row('process', 'SSH at 20 ms: run `true`', 'one `ssh` each', { timesFaster: 10 }),
+      row('master', 'SSH at 20 ms: run `true`', 'ControlMaster', { timesFaster: 2 }),
+      ...['read', 'write', 'stat'].map((call) =>
+        row(call, `SSH at 20 ms: a small ${call}`, 'round trip', { atMostTimes: 1.25 }),
+      ),
+    ];
+  },
+};
+
+const bulk = (roundTripMs: number, MiB: number): Benchmark => ({
+  name: `ssh/bulk-${roundTripMs}-ms`,
+  async run(scratch) {
+    const row = await measured(scratch, roundTripMs, { measure: 'bulk', MiB });
+    // 0.8 of the rate is 1.25 times the time.
+    return ['download', 'upload'].map((way) =>
+      row(way, `SSH at ${roundTripMs} ms: ${way} ${MiB} MiB`, 'OpenSSH', { atMostTimes: 1.25 }),
+    );
+  },
+});
+
+export const benchmarks: Benchmark[] = [latency, bulk(0, 256), bulk(20, 64)];
