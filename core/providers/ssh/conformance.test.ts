@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { afterAll, describe, expect, test } from 'vitest';
+import { describeConformance } from '../../../conformance/index.ts';
+import { unwrap } from '../../errors/result.ts';
+import { ssh } from '../../index.ts';
+import { hideOwnSshFiles } from './fixtures/machine.ts';
+import { startSshd } from './fixtures/sshd.ts';
+
+const withNode = await startSshd({ tools: 'node18' });
+// Without Node each command takes a session, and `exec.side-by-side` needs 30 to run together.
+const busybox = await startSshd({ tools: 'busybox', config: ['MaxSessions 100'] });
+hideOwnSshFiles(withNode.directory);
+afterAll(() => Promise.all([withNode.stop(), busybox.stop()]));
+
+test('one machine runs the host on Node 18, and the other has no Node', async () => {
+  await using hosted = await unwrap(ssh(withNode.options).create());
+  expect(hosted.capabilities).toMatchObject({ detach: true, watch: true, ports: true, reverseTunnels: true });
+  const parent = (await unwrap(hosted.exec({ command: 'ps -o args= -p $PPID' }))).stdout.split(' ')[0];
+  expect(execFileSync(parent, ['--version'], { env: { PATH: withNode.path }, encoding: 'utf8' })).toMatch(/^v18\./);
+
+  await using bare = await unwrap(ssh(busybox.options).create());
+  expect(bare.capabilities).toMatchObject({ detach: false, watch: false, ports: true });
+  expect((await unwrap(bare.exec({ command: 'command -v node' }))).exitCode).not.toBe(0);
+});
+
+describe('with Node 18', () => describeConformance({ provider: ssh(withNode.options) }));
+describe('with BusyBox alone', () => describeConformance({ provider: ssh({ ...busybox.options, maxSessions: 100 }) }));
