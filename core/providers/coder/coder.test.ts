@@ -2,11 +2,15 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { execa } from 'execa';
+import { err, ok } from 'neverthrow';
 import { describe, expect, it, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
-import { type CoderOptions, coder, type Sandbox } from '../../index.ts';
+import { type CoderOptions, coder, type Sandbox, type SandboxError } from '../../index.ts';
 import { token } from './fixtures/deployment.ts';
 import { StandIn } from './fixtures/stand-in.ts';
+
+// Each step starts a program, which takes long on a busy machine.
+vi.setConfig({ testTimeout: 180_000 });
 
 const on = (deployment: StandIn, options: CoderOptions) => coder({ ...deployment.options, ...options });
 const failure = async (deployment: StandIn, options: CoderOptions, input = {}) =>
@@ -14,6 +18,7 @@ const failure = async (deployment: StandIn, options: CoderOptions, input = {}) =
 const echo = async (sandbox: Sandbox, text: string) => (await unwrap(sandbox.exec({ command: `echo ${text}` }))).stdout;
 const workspaces = (deployment: StandIn) => readdirSync(join(deployment.directory, 'workspaces'));
 const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000 });
+const gone = (error: SandboxError) => (error.code === 'NotFound' ? ok() : err(error));
 const docker = { template: 'docker' };
 
 describe.concurrent('a workspace that exists', () => {
@@ -123,7 +128,10 @@ describe.concurrent('a workspace for each sandbox', () => {
       parameters: { note, cpus: '8', gpu: 'false', zones: '["a","b"]', once: 'x,y', disk: '10', region: 'eu' },
       flags: { 'template-version': 'v2', org: 'acme', 'stop-after': '8h', 'automatic-updates': 'never' },
     });
-    await unwrap(sandbox.destroy());
+    await Promise.all([
+      unwrap(sandbox.destroy()),
+      unwrap(on(deployment, { create }).destroy({ id: 'a' }).orElse(gone)),
+    ]);
     expect(workspaces(deployment)).toEqual([]);
   });
 

@@ -3,13 +3,17 @@ import { describeConformance } from '../../../conformance/index.ts';
 import { coder } from '../../index.ts';
 import { StandIn } from './fixtures/stand-in.ts';
 
+// Each step starts a program, which takes long on a busy machine.
+const timeoutMs = 120_000;
+
 describe('in a workspace that exists', async () => {
-  await describeConformance({ provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }) });
+  await describeConformance({ provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }), timeoutMs });
 });
 
 describe('with a workspace for each sandbox', async () => {
   await describeConformance({
     provider: coder({ ...new StandIn().options, create: { template: 'docker' } }),
-    filter: ['create.duplicate-id', 'create.aborted', 'lifecycle.by-id', 'lifecycle.dispose'],
+    filter: ['create.duplicate-id', 'create.failed-template', 'lifecycle.by-id'],
+    timeoutMs,
   });
 });

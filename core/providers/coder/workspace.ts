@@ -75,15 +75,24 @@ export class CoderWorkspace {
     }
   }
 
-  async stop(): Promise<void> {
-    await this.#settle();
-    if (this.exists && !this.stopped) await this.#cli.build(['stop', this.ref]);
+  stop(): Promise<void> {
+    return this.#end('stop', () => !this.exists || this.stopped);
   }
 
   async delete(): Promise<void> {
-    await this.#settle();
-    if (this.exists) await this.#cli.build(['delete', this.ref]);
+    await this.#end('delete', () => !this.exists);
     this.#row = undefined;
+  }
+
+  async #end(command: string, done: () => boolean): Promise<void> {
+    await this.#settle();
+    if (done()) return;
+    await this.#cli.build([command, this.ref]).catch(async (error) => {
+      // Another caller may have done the same meanwhile.
+      await this.refresh();
+      await this.#settle();
+      if (!done()) throw error;
+    });
   }
 
   /** Coder refuses a build while another runs. */
