@@ -3,6 +3,7 @@ export const capabilities = {
   detach: 'Processes can outlive their caller, and another caller can list, attach to and kill them.',
   watch: 'Changes to files arrive as events.',
   openFiles: 'A file can be held open, and read and written at any position.',
+  terminals: 'A command can run in a terminal, and be typed into.',
   ports: 'A server in the sandbox can be reached from the caller.',
   reverseTunnels: 'A server on the caller’s side can be reached from the sandbox.',
   networkPolicy: 'Outbound connections can be restricted.',

@@ -2,6 +2,7 @@ import Type from 'typebox';
 import { fileOperations, watch } from './operations/files.ts';
 import { descriptorOperations } from './operations/open-files.ts';
 import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
+import { openTerminal, terminalOperations } from './operations/terminals.ts';
 import { ByteStream, Bytes, Content, field, type Handle, named, optional, shape } from './schema.ts';
 import { Id, Port, PortOrAny } from './values.ts';
 
@@ -30,6 +31,8 @@ export const machine: Handle = {
     ...fileOperations,
     ...descriptorOperations,
     ...processOperations,
+    ...terminalOperations,
+    openTerminal,
     run: { ...exec, output: RawExecResult },
     start: { ...spawn, output: RawProcess },
     follow: { ...attach, output: RawProcess },

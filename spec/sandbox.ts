@@ -4,6 +4,7 @@ import { networkOperations } from './operations/network.ts';
 import { openFile } from './operations/open-files.ts';
 import { Ports, portOperations } from './operations/ports.ts';
 import { attach, exec, processOperations, spawn } from './operations/processes.ts';
+import { startTerminal, terminalOperations } from './operations/terminals.ts';
 import { field, type Handle } from './schema.ts';
 import { Capabilities, Id } from './values.ts';
 
@@ -26,13 +27,16 @@ export const sandbox: Handle = {
     spawn,
     attach,
     ...processOperations,
+    startTerminal,
+    ...terminalOperations,
     ...fileOperations,
     openFile,
     watch,
     ...portOperations,
     ...networkOperations,
     close: {
-      description: 'Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on.',
+      description:
+        'Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on.',
       kind: 'call',
       input: {},
     },

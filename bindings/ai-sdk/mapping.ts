@@ -139,6 +139,16 @@ export const aiSdk: Binding = {
       'Sandbox.listProcesses',
       'Sandbox.killProcess',
     ],
+    'The harness has no terminals.': [
+      'Sandbox.startTerminal',
+      'Sandbox.writeTerminal',
+      'Sandbox.readTerminal',
+      'Sandbox.streamTerminal',
+      'Sandbox.resizeTerminal',
+      'Sandbox.snapshotTerminal',
+      'Sandbox.listTerminals',
+      'Sandbox.terminateTerminal',
+    ],
     'The harness’s tools travel over the bridge’s own connection.': ['Sandbox.reverseTunnel', 'Tunnel'],
   },
 };

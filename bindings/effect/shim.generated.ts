@@ -240,7 +240,9 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly missingEnv: readonly string[];
   /** Lists detached processes, running and lately finished, whoever started them. */
   readonly listProcesses: Operation<'Sandbox.listProcesses', readonly sandbay.ProcessSummary[]>;
-  /** Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on. */
+  /** Lists this handle’s terminals, running and lately finished. */
+  readonly listTerminals: Operation<'Sandbox.listTerminals', readonly sandbay.TerminalSummary[]>;
+  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
   readonly close: Operation<'Sandbox.close', void>;
   /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
   readonly stop: Operation<'Sandbox.stop', void>;
@@ -254,6 +256,32 @@ export interface SandboxOperations extends AsyncDisposable {
   attach(input: Omit<sandbay.AttachInput, 'signal'>): ScopedOperation<'Sandbox.attach', SandboxProcess>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: Omit<sandbay.KillProcessInput, 'signal'>): Operation<'Sandbox.killProcess', boolean>;
+  /** Starts a command in a terminal, and returns its first output. Aborting the call ends it. */
+  startTerminal(
+    input: Omit<sandbay.StartTerminalInput, 'signal'>,
+  ): Operation<'Sandbox.startTerminal', sandbay.TerminalOutput>;
+  /** Types into a terminal, and returns its new output. `\x03` is Ctrl-C, and `\x04` is Ctrl-D. */
+  writeTerminal(
+    input: Omit<sandbay.WriteTerminalInput, 'signal'>,
+  ): Operation<'Sandbox.writeTerminal', sandbay.TerminalOutput>;
+  /** Returns a terminal’s new output. Aborting leaves the terminal running. */
+  readTerminal(
+    input: Omit<sandbay.ReadTerminalInput, 'signal'>,
+  ): Operation<'Sandbox.readTerminal', sandbay.TerminalOutput>;
+  /** Gives a terminal’s bytes from the oldest kept, as they come. Unread bytes pause the command. */
+  streamTerminal(
+    input: Omit<sandbay.StreamTerminalInput, 'signal'>,
+  ): StreamOperation<'Sandbox.streamTerminal', Uint8Array>;
+  /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
+  resizeTerminal(input: Omit<sandbay.ResizeTerminalInput, 'signal'>): Operation<'Sandbox.resizeTerminal', void>;
+  /** Describes a terminal, without counting its output as read. */
+  snapshotTerminal(
+    input: Omit<sandbay.SnapshotTerminalInput, 'signal'>,
+  ): Operation<'Sandbox.snapshotTerminal', sandbay.TerminalSnapshot>;
+  /** Ends all that a terminal started, with `SIGHUP` and then `SIGKILL`, and returns its last output. */
+  terminateTerminal(
+    input: Omit<sandbay.TerminateTerminalInput, 'signal'>,
+  ): Operation<'Sandbox.terminateTerminal', sandbay.TerminalOutput>;
   /** Reads a file, or a range of it, into memory. */
   readFile(input: Omit<sandbay.ReadFileInput, 'signal'>): Operation<'Sandbox.readFile', Uint8Array>;
   /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
@@ -327,6 +355,21 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
       runScopedOperation('Sandbox.attach', (signal) => sandbox.attach({ ...input, signal }).map(toSandboxProcess)),
     listProcesses: runOperation('Sandbox.listProcesses', (signal) => sandbox.listProcesses({ signal })),
     killProcess: (input) => runOperation('Sandbox.killProcess', (signal) => sandbox.killProcess({ ...input, signal })),
+    startTerminal: (input) =>
+      runOperation('Sandbox.startTerminal', (signal) => sandbox.startTerminal({ ...input, signal })),
+    writeTerminal: (input) =>
+      runOperation('Sandbox.writeTerminal', (signal) => sandbox.writeTerminal({ ...input, signal })),
+    readTerminal: (input) =>
+      runOperation('Sandbox.readTerminal', (signal) => sandbox.readTerminal({ ...input, signal })),
+    streamTerminal: (input) =>
+      runStreamOperation('Sandbox.streamTerminal', (signal) => sandbox.streamTerminal({ ...input, signal })),
+    resizeTerminal: (input) =>
+      runOperation('Sandbox.resizeTerminal', (signal) => sandbox.resizeTerminal({ ...input, signal })),
+    snapshotTerminal: (input) =>
+      runOperation('Sandbox.snapshotTerminal', (signal) => sandbox.snapshotTerminal({ ...input, signal })),
+    listTerminals: runOperation('Sandbox.listTerminals', (signal) => sandbox.listTerminals({ signal })),
+    terminateTerminal: (input) =>
+      runOperation('Sandbox.terminateTerminal', (signal) => sandbox.terminateTerminal({ ...input, signal })),
     readFile: (input) => runOperation('Sandbox.readFile', (signal) => sandbox.readFile({ ...input, signal })),
     readStream: (input) =>
       runStreamOperation('Sandbox.readStream', (signal) => sandbox.readStream({ ...input, signal })),

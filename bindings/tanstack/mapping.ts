@@ -145,6 +145,16 @@ export const tanstack: Binding = {
       'Sandbox.openFile',
       'SandboxFile',
     ],
+    'A handle has no terminals.': [
+      'Sandbox.startTerminal',
+      'Sandbox.writeTerminal',
+      'Sandbox.readTerminal',
+      'Sandbox.streamTerminal',
+      'Sandbox.resizeTerminal',
+      'Sandbox.snapshotTerminal',
+      'Sandbox.listTerminals',
+      'Sandbox.terminateTerminal',
+    ],
     'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses'],
     'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],
     'A handle has no say over the network; the provider’s `network` option has.': [

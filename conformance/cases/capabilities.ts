@@ -105,7 +105,7 @@ export const capabilities: readonly Case[] = [
     rule: 'No capability is declared that the suite has no proof for.',
     checks: ['Provider.create'],
     async run(t) {
-      const proved = ['isolation', 'detach', 'watch', 'openFiles', 'ports', 'reverseTunnels'];
+      const proved = ['isolation', 'detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels'];
       const declared = Object.entries(t.sandbox.capabilities).flatMap(([name, value]) => (value ? [name] : []));
       equal(
         'Capabilities with no proof',

@@ -15,6 +15,7 @@ import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
 import { processControl } from './process-control.ts';
 import { spawn } from './spawn.ts';
+import { terminals } from './terminals.ts';
 import { tunnels } from './tunnels.ts';
 import { watch } from './watch.ts';
 
@@ -27,6 +28,7 @@ export const cases: readonly Case[] = [
   ...spawn,
   ...processControl,
   ...detached,
+  ...terminals,
   ...fileContent,
   ...fileTree,
   ...lines,

@@ -275,6 +275,7 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
   detach: is.boolean,
   watch: is.boolean,
   openFiles: is.boolean,
+  terminals: is.boolean,
   ports: is.boolean,
   reverseTunnels: is.boolean,
   networkPolicy: is.boolean,
@@ -377,6 +378,132 @@ export const killProcessInput: is.Check<types.KillProcessInput> = is.object({
   killSignal: is.optional(is.matching(/^SIG[A-Z0-9]+$/, 'a signal name such as "SIGINT"')),
   graceMs: is.optional(is.integer(0, 2147483647)),
   graceAfterExit: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const startTerminalInput: is.Check<types.StartTerminalInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    columns: is.optional(is.integer(1, 10000)),
+    rows: is.optional(is.integer(1, 10000)),
+    yieldTimeMs: is.optional(is.integer(0, 2147483647)),
+    maxOutputTokens: is.optional(is.integer(0, 250000)),
+    shell: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    login: is.optional(is.boolean),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
+export const terminalOutput: is.Check<types.TerminalOutput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  running: is.boolean,
+  exitCode: is.optional(is.integer(0)),
+  timedOut: is.boolean,
+  output: is.string,
+  truncated: is.boolean,
+});
+
+export const writeTerminalInput: is.Check<types.WriteTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  content: content,
+  yieldTimeMs: is.optional(is.integer(0, 2147483647)),
+  maxOutputTokens: is.optional(is.integer(0, 250000)),
+  signal: is.optional(is.signal),
+});
+
+export const readTerminalInput: is.Check<types.ReadTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  yieldTimeMs: is.optional(is.integer(0, 2147483647)),
+  maxOutputTokens: is.optional(is.integer(0, 250000)),
+  signal: is.optional(is.signal),
+});
+
+export const streamTerminalInput: is.Check<types.StreamTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const resizeTerminalInput: is.Check<types.ResizeTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  columns: is.integer(1, 10000),
+  rows: is.integer(1, 10000),
+  signal: is.optional(is.signal),
+});
+
+export const snapshotTerminalInput: is.Check<types.SnapshotTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const terminalSnapshot: is.Check<types.TerminalSnapshot> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  running: is.boolean,
+  exitCode: is.optional(is.integer(0)),
+  timedOut: is.boolean,
+  command: is.string,
+  cwd: is.string,
+  columns: is.integer(1, 10000),
+  rows: is.integer(1, 10000),
+  output: is.string,
+});
+
+export const listTerminalsInput: is.Check<types.ListTerminalsInput> = is.object({ signal: is.optional(is.signal) });
+
+export const terminalSummary: is.Check<types.TerminalSummary> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  running: is.boolean,
+  exitCode: is.optional(is.integer(0)),
+  timedOut: is.boolean,
+  command: is.string,
+  cwd: is.string,
+  columns: is.integer(1, 10000),
+  rows: is.integer(1, 10000),
+});
+
+export const terminateTerminalInput: is.Check<types.TerminateTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  maxOutputTokens: is.optional(is.integer(0, 250000)),
   signal: is.optional(is.signal),
 });
 
@@ -817,6 +944,31 @@ export const machineCloseDescriptorInput: is.Check<types.MachineCloseDescriptorI
   descriptor: is.integer(0),
   signal: is.optional(is.signal),
 });
+
+export const machineOpenTerminalInput: is.Check<types.MachineOpenTerminalInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    columns: is.optional(is.integer(1, 10000)),
+    rows: is.optional(is.integer(1, 10000)),
+    yieldTimeMs: is.optional(is.integer(0, 2147483647)),
+    maxOutputTokens: is.optional(is.integer(0, 250000)),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
 
 export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),

@@ -44,6 +44,28 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
       guard('listProcesses', checks.listProcessesInput, input, () => target.listProcesses(input), 'detach'),
     killProcess: (input) =>
       guard('killProcess', checks.killProcessInput, input, () => target.killProcess(input), 'detach'),
+    startTerminal: (input) =>
+      guard('startTerminal', checks.startTerminalInput, input, () => target.startTerminal(input), 'terminals'),
+    writeTerminal: (input) =>
+      guard('writeTerminal', checks.writeTerminalInput, input, () => target.writeTerminal(input), 'terminals'),
+    readTerminal: (input) =>
+      guard('readTerminal', checks.readTerminalInput, input, () => target.readTerminal(input), 'terminals'),
+    streamTerminal: (input) =>
+      guard('streamTerminal', checks.streamTerminalInput, input, () => target.streamTerminal(input), 'terminals'),
+    resizeTerminal: (input) =>
+      guard('resizeTerminal', checks.resizeTerminalInput, input, () => target.resizeTerminal(input), 'terminals'),
+    snapshotTerminal: (input) =>
+      guard('snapshotTerminal', checks.snapshotTerminalInput, input, () => target.snapshotTerminal(input), 'terminals'),
+    listTerminals: (input = {}) =>
+      guard('listTerminals', checks.listTerminalsInput, input, () => target.listTerminals(input), 'terminals'),
+    terminateTerminal: (input) =>
+      guard(
+        'terminateTerminal',
+        checks.terminateTerminalInput,
+        input,
+        () => target.terminateTerminal(input),
+        'terminals',
+      ),
     readFile: (input) => guard('readFile', checks.readFileInput, input, () => target.readFile(input)),
     readStream: (input) => guard('readStream', checks.readFileInput, input, () => target.readStream(input)),
     readLines: (input) => guard('readLines', checks.readLinesInput, input, () => target.readLines(input)),

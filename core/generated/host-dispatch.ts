@@ -31,6 +31,14 @@ export interface Handlers {
   closeDescriptor(input: types.MachineCloseDescriptorInput): Promise<void>;
   listProcesses(input: types.ListProcessesInput): Promise<readonly types.ProcessSummary[]>;
   killProcess(input: types.KillProcessInput): Promise<boolean>;
+  writeTerminal(input: types.WriteTerminalInput): Promise<types.TerminalOutput>;
+  readTerminal(input: types.ReadTerminalInput): Promise<types.TerminalOutput>;
+  streamTerminal(input: types.StreamTerminalInput): Promise<ReadableStream<Uint8Array>>;
+  resizeTerminal(input: types.ResizeTerminalInput): Promise<void>;
+  snapshotTerminal(input: types.SnapshotTerminalInput): Promise<types.TerminalSnapshot>;
+  listTerminals(input: types.ListTerminalsInput): Promise<readonly types.TerminalSummary[]>;
+  terminateTerminal(input: types.TerminateTerminalInput): Promise<types.TerminalOutput>;
+  openTerminal(input: types.MachineOpenTerminalInput): Promise<types.TerminalOutput>;
   run(input: types.ExecInput): Promise<types.RawExecResult>;
   start(input: types.SpawnInput): Promise<types.RawProcess>;
   follow(input: types.AttachInput): Promise<types.RawProcess>;
@@ -75,6 +83,14 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
     ['closeDescriptor', route(operations.closeDescriptor, handlers.closeDescriptor)],
     ['listProcesses', route(operations.listProcesses, handlers.listProcesses)],
     ['killProcess', route(operations.killProcess, handlers.killProcess)],
+    ['writeTerminal', route(operations.writeTerminal, handlers.writeTerminal)],
+    ['readTerminal', route(operations.readTerminal, handlers.readTerminal)],
+    ['streamTerminal', route(operations.streamTerminal, handlers.streamTerminal)],
+    ['resizeTerminal', route(operations.resizeTerminal, handlers.resizeTerminal)],
+    ['snapshotTerminal', route(operations.snapshotTerminal, handlers.snapshotTerminal)],
+    ['listTerminals', route(operations.listTerminals, handlers.listTerminals)],
+    ['terminateTerminal', route(operations.terminateTerminal, handlers.terminateTerminal)],
+    ['openTerminal', route(operations.openTerminal, handlers.openTerminal)],
     ['run', route(operations.run, handlers.run)],
     ['start', route(operations.start, handlers.start)],
     ['follow', route(operations.follow, handlers.follow)],

@@ -32,6 +32,14 @@ interface Operations {
   closeDescriptor: WireOperation<types.MachineCloseDescriptorInput, void>;
   listProcesses: WireOperation<types.ListProcessesInput, readonly types.ProcessSummary[]>;
   killProcess: WireOperation<types.KillProcessInput, boolean>;
+  writeTerminal: WireOperation<types.WriteTerminalInput, types.TerminalOutput>;
+  readTerminal: WireOperation<types.ReadTerminalInput, types.TerminalOutput>;
+  streamTerminal: WireOperation<types.StreamTerminalInput, ReadableStream<Uint8Array>>;
+  resizeTerminal: WireOperation<types.ResizeTerminalInput, void>;
+  snapshotTerminal: WireOperation<types.SnapshotTerminalInput, types.TerminalSnapshot>;
+  listTerminals: WireOperation<types.ListTerminalsInput, readonly types.TerminalSummary[]>;
+  terminateTerminal: WireOperation<types.TerminateTerminalInput, types.TerminalOutput>;
+  openTerminal: WireOperation<types.MachineOpenTerminalInput, types.TerminalOutput>;
   run: WireOperation<types.ExecInput, types.RawExecResult>;
   start: WireOperation<types.SpawnInput, types.RawProcess>;
   follow: WireOperation<types.AttachInput, types.RawProcess>;
@@ -178,6 +186,46 @@ export const operations: Operations = {
     name: 'killProcess',
     input: { check: checks.killProcessInput, attachments: {} },
     output: { check: is.boolean, attachments: {} },
+  },
+  writeTerminal: {
+    name: 'writeTerminal',
+    input: { check: checks.writeTerminalInput, attachments: { content: 'stream' } },
+    output: { check: checks.terminalOutput, attachments: {} },
+  },
+  readTerminal: {
+    name: 'readTerminal',
+    input: { check: checks.readTerminalInput, attachments: {} },
+    output: { check: checks.terminalOutput, attachments: {} },
+  },
+  streamTerminal: {
+    name: 'streamTerminal',
+    input: { check: checks.streamTerminalInput, attachments: {} },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  resizeTerminal: {
+    name: 'resizeTerminal',
+    input: { check: checks.resizeTerminalInput, attachments: {} },
+    output: { check: is.nothing, attachments: {} },
+  },
+  snapshotTerminal: {
+    name: 'snapshotTerminal',
+    input: { check: checks.snapshotTerminalInput, attachments: {} },
+    output: { check: checks.terminalSnapshot, attachments: {} },
+  },
+  listTerminals: {
+    name: 'listTerminals',
+    input: { check: checks.listTerminalsInput, attachments: {} },
+    output: { check: is.array(checks.terminalSummary, 0), attachments: {} },
+  },
+  terminateTerminal: {
+    name: 'terminateTerminal',
+    input: { check: checks.terminateTerminalInput, attachments: {} },
+    output: { check: checks.terminalOutput, attachments: {} },
+  },
+  openTerminal: {
+    name: 'openTerminal',
+    input: { check: checks.machineOpenTerminalInput, attachments: {} },
+    output: { check: checks.terminalOutput, attachments: {} },
   },
   run: {
     name: 'run',

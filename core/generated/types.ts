@@ -42,6 +42,22 @@ export interface Sandbox extends AsyncDisposable {
   listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
+  /** Starts a command in a terminal, and returns its first output. Aborting the call ends it. */
+  startTerminal(input: StartTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Types into a terminal, and returns its new output. `\x03` is Ctrl-C, and `\x04` is Ctrl-D. */
+  writeTerminal(input: WriteTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Returns a terminal’s new output. Aborting leaves the terminal running. */
+  readTerminal(input: ReadTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Gives a terminal’s bytes from the oldest kept, as they come. Unread bytes pause the command. */
+  streamTerminal(input: StreamTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
+  resizeTerminal(input: ResizeTerminalInput): ResultAsync<void, SandboxError>;
+  /** Describes a terminal, without counting its output as read. */
+  snapshotTerminal(input: SnapshotTerminalInput): ResultAsync<TerminalSnapshot, SandboxError>;
+  /** Lists this handle’s terminals, running and lately finished. */
+  listTerminals(input?: ListTerminalsInput): ResultAsync<readonly TerminalSummary[], SandboxError>;
+  /** Ends all that a terminal started, with `SIGHUP` and then `SIGKILL`, and returns its last output. */
+  terminateTerminal(input: TerminateTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Reads a file, or a range of it, into memory. */
   readFile(input: ReadFileInput): ResultAsync<Uint8Array, SandboxError>;
   /** Reads a file of any size, or a range of it, as fast as the stream is consumed. */
@@ -92,7 +108,7 @@ export interface Sandbox extends AsyncDisposable {
   setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
   /** Adds request transformations. One with the same `match` as an earlier one replaces it. */
   addRequestTransformations(input: AddRequestTransformationsInput): ResultAsync<void, SandboxError>;
-  /** Lets go of the sandbox. This handle’s attached processes and endpoints end; all else goes on. */
+  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
   close(input?: CloseInput): ResultAsync<void, SandboxError>;
   /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
   stop(input?: StopInput): ResultAsync<void, SandboxError>;
@@ -274,6 +290,22 @@ export interface Machine {
   listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
+  /** Types into a terminal, and returns its new output. `\x03` is Ctrl-C, and `\x04` is Ctrl-D. */
+  writeTerminal(input: WriteTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Returns a terminal’s new output. Aborting leaves the terminal running. */
+  readTerminal(input: ReadTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Gives a terminal’s bytes from the oldest kept, as they come. Unread bytes pause the command. */
+  streamTerminal(input: StreamTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
+  resizeTerminal(input: ResizeTerminalInput): ResultAsync<void, SandboxError>;
+  /** Describes a terminal, without counting its output as read. */
+  snapshotTerminal(input: SnapshotTerminalInput): ResultAsync<TerminalSnapshot, SandboxError>;
+  /** Lists this handle’s terminals, running and lately finished. */
+  listTerminals(input?: ListTerminalsInput): ResultAsync<readonly TerminalSummary[], SandboxError>;
+  /** Ends all that a terminal started, with `SIGHUP` and then `SIGKILL`, and returns its last output. */
+  terminateTerminal(input: TerminateTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
+  /** Starts a command in a terminal, and returns its first output. Aborting the call ends it. */
+  openTerminal(input: MachineOpenTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Runs a command to its end. Aborting ends it and all that it started. */
   run(input: ExecInput): ResultAsync<RawExecResult, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
@@ -637,6 +669,8 @@ export interface Capabilities {
   readonly watch: boolean;
   /** A file can be held open, and read and written at any position. */
   readonly openFiles: boolean;
+  /** A command can run in a terminal, and be typed into. */
+  readonly terminals: boolean;
   /** A server in the sandbox can be reached from the caller. */
   readonly ports: boolean;
   /** A server on the caller’s side can be reached from the sandbox. */
@@ -765,6 +799,158 @@ export interface KillProcessInput {
   readonly graceMs?: number | undefined;
   /** Let the command itself take as long as it likes, and count `graceMs` from its exit. Default: false. */
   readonly graceAfterExit?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface StartTerminalInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** The width. Default: 80. */
+  readonly columns?: number | undefined;
+  /** The height. Default: 24. */
+  readonly rows?: number | undefined;
+  /** How long to gather output, unless the command ends sooner. Default: 1000. */
+  readonly yieldTimeMs?: number | undefined;
+  /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
+  readonly maxOutputTokens?: number | undefined;
+  /** The shell that runs `command`, by name or path. */
+  readonly shell?: string | undefined;
+  /** Run `command` in a login shell: `shell`, or else bash. Default: false. */
+  readonly login?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a terminal printed since it was last read. */
+export interface TerminalOutput {
+  /** What the other terminal operations take. */
+  readonly id: string;
+  /** Whether its command has yet to end. */
+  readonly running: boolean;
+  /** Once it has ended: its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode?: number | undefined;
+  /** Whether `timeoutMs` ended it. */
+  readonly timedOut: boolean;
+  /** As UTF-8, with the echo of what was typed, `\r\n` and escape sequences. */
+  readonly output: string;
+  /** Whether the middle was left out. A line in its place says how much. */
+  readonly truncated: boolean;
+}
+
+export interface WriteTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** What to type. */
+  readonly content: Content;
+  /** How long to gather output, unless the command ends sooner. Default: 1000. */
+  readonly yieldTimeMs?: number | undefined;
+  /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
+  readonly maxOutputTokens?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ReadTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** How long to gather output, unless the command ends sooner. Default: 1000. */
+  readonly yieldTimeMs?: number | undefined;
+  /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
+  readonly maxOutputTokens?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface StreamTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ResizeTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** Its width. */
+  readonly columns: number;
+  /** Its height. */
+  readonly rows: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SnapshotTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A terminal and its latest output. */
+export interface TerminalSnapshot {
+  /** What the other terminal operations take. */
+  readonly id: string;
+  /** Whether its command has yet to end. */
+  readonly running: boolean;
+  /** Once it has ended: its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode?: number | undefined;
+  /** Whether `timeoutMs` ended it. */
+  readonly timedOut: boolean;
+  /** What it runs, for display. */
+  readonly command: string;
+  /** Where it started. */
+  readonly cwd: string;
+  /** Its width. */
+  readonly columns: number;
+  /** Its height. */
+  readonly rows: number;
+  /** The end of all that it printed, read or not. */
+  readonly output: string;
+}
+
+export interface ListTerminalsInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A terminal. */
+export interface TerminalSummary {
+  /** What the other terminal operations take. */
+  readonly id: string;
+  /** Whether its command has yet to end. */
+  readonly running: boolean;
+  /** Once it has ended: its own code, 128 + the signal’s number, or 124 for a timeout. */
+  readonly exitCode?: number | undefined;
+  /** Whether `timeoutMs` ended it. */
+  readonly timedOut: boolean;
+  /** What it runs, for display. */
+  readonly command: string;
+  /** Where it started. */
+  readonly cwd: string;
+  /** Its width. */
+  readonly columns: number;
+  /** Its height. */
+  readonly rows: number;
+}
+
+export interface TerminateTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
+  readonly maxOutputTokens?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1437,6 +1623,33 @@ export interface MachineSyncDescriptorInput {
 export interface MachineCloseDescriptorInput {
   /** What `openDescriptor` gave. */
   readonly descriptor: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineOpenTerminalInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** The width. Default: 80. */
+  readonly columns?: number | undefined;
+  /** The height. Default: 24. */
+  readonly rows?: number | undefined;
+  /** How long to gather output, unless the command ends sooner. Default: 1000. */
+  readonly yieldTimeMs?: number | undefined;
+  /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
+  readonly maxOutputTokens?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }

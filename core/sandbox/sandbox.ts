@@ -3,6 +3,7 @@ import { attempt, type Fallible } from '../errors/result.ts';
 import { guardSandbox } from '../generated/guards.ts';
 import type { Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
 import { mapStream } from '../streams/map.ts';
+import { withShell } from '../terminal/shell-command.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
@@ -26,6 +27,7 @@ const noCapabilities: Capabilities = {
   detach: false,
   watch: false,
   openFiles: false,
+  terminals: false,
   ports: false,
   reverseTunnels: false,
   networkPolicy: false,
@@ -67,6 +69,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
         : machine.start(input).map((raw) => processHandle(connection, guard, raw, input)),
+    startTerminal: (input) => attempt(() => withShell(input)).andThen((command) => machine.openTerminal(command)),
     attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
     readStream: (input) =>
       machine

@@ -17,7 +17,9 @@ const lacking = (): Fallible<never> =>
 const absent = {
   openDescriptor: lacking, readDescriptor: lacking, writeDescriptor: lacking, truncateDescriptor: lacking,
   statDescriptor: lacking, syncDescriptor: lacking, closeDescriptor: lacking, listProcesses: lacking,
-  follow: lacking, setProcessDetached: lacking, watchChanges: lacking,
+  follow: lacking, setProcessDetached: lacking, watchChanges: lacking, openTerminal: lacking,
+  writeTerminal: lacking, readTerminal: lacking, streamTerminal: lacking, resizeTerminal: lacking,
+  snapshotTerminal: lacking, listTerminals: lacking, terminateTerminal: lacking,
 };
 
 const unconnected = (shell: Shell): Runner => new Runner(shell, new AbortController().signal);

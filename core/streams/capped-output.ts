@@ -12,6 +12,10 @@ export class CappedOutput {
     this.#headBytes = Math.floor(limit / 2);
   }
 
+  get total(): number {
+    return this.#total;
+  }
+
   get truncated(): boolean {
     return this.#total > this.#limit;
   }
@@ -30,12 +34,15 @@ export class CappedOutput {
     this.#total += chunk.length;
   }
 
-  bytes(): Buffer {
-    if (!this.truncated) return this.#bytes.subarray(0, this.#total);
+  /** `limit` can cut it further. */
+  bytes(limit: number = this.#limit): Buffer {
+    const kept = this.#bytes.subarray(0, this.#total);
+    if (this.#total <= limit) return kept;
     const oldest = this.#limit === 0 ? 0 : this.#position(this.#total);
-    const ring = Buffer.concat([this.#bytes.subarray(oldest), this.#bytes.subarray(this.#headBytes, oldest)]);
+    const end = this.truncated ? Buffer.concat([kept.subarray(oldest), kept.subarray(this.#headBytes, oldest)]) : kept;
+    const ring = end.subarray(end.length - Math.ceil(limit / 2));
     // Neither cut may split a character.
-    const head = withoutSplitEnd(this.#bytes.subarray(0, this.#headBytes));
+    const head = withoutSplitEnd(kept.subarray(0, Math.floor(limit / 2)));
     let start = 0;
     while (start < 3 && isContinuation(ring[start])) start += 1;
     const tail = ring.subarray(start);

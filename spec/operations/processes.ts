@@ -51,7 +51,7 @@ const ProcessSummary = named(
   }),
 );
 
-const commandFields = {
+export const commandFields = {
   command: optional(Text, 'A script for bash without rc files, or for sh where there is no bash.'),
   argv: optional(Type.Array(Text, { minItems: 1 }), 'A program and its arguments, run without a shell.'),
   cwd: optional(Path, 'Where it starts. Default: `root`.'),
@@ -61,7 +61,7 @@ const commandFields = {
   timeoutMs: optional(Timeout, 'When to end it and all that it started. Default: never.'),
 };
 
-const startErrors: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied'];
+export const startErrors: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied'];
 const processId = field(Id, 'The process’s `id`. Unlike a pid, it is never reused.');
 
 const killFields = {

@@ -23,7 +23,14 @@ const lost = (cause?: unknown): SandboxError =>
 
 /** A session with a host, which it does not trust. */
 export class HostConnection implements Connection {
-  readonly capabilities = { detach: true, watch: true, openFiles: true, ports: true, reverseTunnels: true };
+  readonly capabilities = {
+    detach: true,
+    watch: true,
+    openFiles: true,
+    terminals: true,
+    ports: true,
+    reverseTunnels: true,
+  };
   readonly machine: Machine;
   envNames: readonly string[] = [];
   readonly #options: HostConnectionOptions;

@@ -5,27 +5,35 @@ import type { SpawnInput } from '../../generated/types.ts';
 import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
 import { Job } from '../processes/jobs.ts';
+import type { Launch } from '../processes/launch.ts';
 import { shellArgv } from '../processes/shell.ts';
 import type { Host } from '../program/host.ts';
 import type { Session } from '../program/session.ts';
 import { under } from './paths.ts';
 
+function environment(
+  host: Host,
+  session: Session,
+  { env, inheritEnv = true, unsetEnv = [] }: SpawnInput,
+): Record<string, string> {
+  const inherited = inheritEnv ? [...Object.entries(session.baseEnv), ...host.env] : [];
+  return { ...Object.fromEntries(inherited.filter(([name]) => !unsetEnv.includes(name))), ...env };
+}
+
+export function launchOf(host: Host, session: Session, input: SpawnInput, stdin: boolean): Launch {
+  const cwd = input.cwd === undefined ? host.root : under(host.root, input.cwd);
+  const env = environment(host, session, input);
+  const argv = input.argv ?? shellArgv(input.command ?? '', session.baseEnv.PATH);
+  if (argv[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
+  return { argv, cwd, env, stdin };
+}
+
 export function processHandlers(host: Host, session: Session) {
   /** The jobs that this caller started and that still run. */
   const started = new Map<string, Job>();
 
-  function environment({ env, inheritEnv = true, unsetEnv = [] }: SpawnInput): Record<string, string> {
-    const inherited = inheritEnv ? [...Object.entries(session.baseEnv), ...host.env] : [];
-    return { ...Object.fromEntries(inherited.filter(([name]) => !unsetEnv.includes(name))), ...env };
-  }
-
-  function begin(input: SpawnInput, stdin: boolean): Promise<Command> {
-    const cwd = input.cwd === undefined ? host.root : under(host.root, input.cwd);
-    const env = environment(input);
-    const argv = input.argv ?? shellArgv(input.command ?? '', session.baseEnv.PATH);
-    if (argv[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
-    return host.commands.start({ argv, cwd, env, stdin }, input.timeoutMs);
-  }
+  const begin = (input: SpawnInput, stdin: boolean): Promise<Command> =>
+    host.commands.start(launchOf(host, session, input, stdin), input.timeoutMs);
 
   return {
     run: async (input) => {

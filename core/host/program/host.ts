@@ -7,8 +7,10 @@ import { descriptorHandlers } from '../handlers/descriptors.ts';
 import { fileHandlers } from '../handlers/files.ts';
 import { portHandlers } from '../handlers/ports.ts';
 import { processHandlers } from '../handlers/processes.ts';
+import { terminalHandlers } from '../handlers/terminals.ts';
 import { Commands } from '../processes/commands.ts';
 import { DetachedJobs } from '../processes/jobs.ts';
+import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
 import { Session } from './session.ts';
@@ -22,6 +24,7 @@ export class Host {
   readonly root: string;
   readonly commands: Commands;
   readonly jobs = new DetachedJobs();
+  readonly terminals = new Terminals();
   /** Values that exist nowhere else. */
   readonly env = new Map<string, string>();
   readonly #sessions = new Map<string, Session>();
@@ -51,6 +54,7 @@ export class Host {
   async shutdown(): Promise<void> {
     if (this.#exiting) return;
     try {
+      await this.terminals.terminateAll();
       await this.commands.killAll();
     } finally {
       // Later than the replies of the commands that were just killed, and than this call's own.
@@ -81,6 +85,7 @@ export class Host {
         ...fileHandlers(this.root, () => this.env.get('TMPDIR') ?? caller.baseEnv.TMPDIR),
         ...descriptorHandlers(this.root, caller),
         ...processHandlers(this, caller),
+        ...terminalHandlers(this, caller),
         ...portHandlers(caller),
         shutdown: () => this.shutdown(),
       }),

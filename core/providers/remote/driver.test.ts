@@ -119,7 +119,7 @@ it('replaces a host file that has the wrong hash, and uploads a sound one no mor
 it('counts a Node older than 18 as none, and says what is missing', async () => {
   const { provider, bin, dial, settings } = linked({ node: false });
   fs.writeFileSync(`${bin}/node`, '#!/bin/sh\necho "$SANDBAY_CUE node 16.20.2 $0"\n', { mode: 0o755 });
-  const missing = ['detach', 'watch', 'openFiles', 'ports', 'reverseTunnels'];
+  const missing = ['detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels'];
   expect(await unwrap(probe(dial, settings))).toMatchObject({ node: '16.20.2', missing });
   const { capabilities } = await unwrap(provider.create());
   expect(missing.filter((name) => capabilities[name])).toEqual([]);

@@ -16,7 +16,7 @@ export interface Probe {
 }
 
 function lackedByShell({ connect, listen }: Remote): Capability[] {
-  const missing: Capability[] = ['detach', 'watch', 'openFiles'];
+  const missing: Capability[] = ['detach', 'watch', 'openFiles', 'terminals'];
   if (connect === undefined) missing.push('ports');
   if (listen === undefined) missing.push('reverseTunnels');
   return missing;
