@@ -6,6 +6,7 @@ export default defineConfig({
     tanstack: 'bindings/tanstack/index.ts',
     conformance: 'conformance/index.ts',
     effect: 'bindings/effect/index.ts',
+    host: 'core/host/client/index.ts',
     cli: 'bindings/cli/main.ts',
     'ai-sdk': 'bindings/ai-sdk/index.ts',
   },

@@ -63,11 +63,22 @@ export class Calls {
   readonly call: Call = (operation, input) =>
     attempt(async () => {
       const { payload, arrivals } = await this.#request(operation, input);
+      const { signal } = input;
+      const cancel = (error?: SandboxError): void => {
+        for (const incoming of arrivals.values()) incoming.cancel(error);
+      };
+      // A host can name the bytes of its answer and never send them.
+      const abort = (): void => cancel(abortedError(signal));
+      const awaitsBytes = Object.values(operation.output.attachments).includes('bytes');
+      if (awaitsBytes && signal?.aborted) abort();
+      else if (awaitsBytes) signal?.addEventListener('abort', abort);
       try {
         return await unpack(operation.output, payload, arrivals);
       } catch (error) {
-        for (const incoming of arrivals.values()) incoming.cancel();
+        cancel();
         throw SandboxError.isInstance(error) ? error : brokenProtocol(error);
+      } finally {
+        signal?.removeEventListener('abort', abort);
       }
     });
 

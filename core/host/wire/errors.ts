@@ -10,4 +10,4 @@ export const toWire = ({ code, message, details: { errno } }: SandboxError): Wir
 });
 
 export const fromWire = ({ code, message, errno }: WireError): SandboxError =>
-  new SandboxError(code, message, { details: errno === undefined ? {} : { errno } });
+  new SandboxError(code, message.slice(0, longestMessage), { details: errno === undefined ? {} : { errno } });

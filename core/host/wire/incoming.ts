@@ -36,9 +36,11 @@ export class Incoming {
     this.#wake?.();
   }
 
-  cancel(): void {
+  /** With an error, a reader fails, and does not take what it has for the whole. */
+  cancel(error?: SandboxError): void {
     if (!this.#ended) this.#peer.cancel();
     this.#queue = [];
+    if (error) this.#ended = { error };
     this.end();
   }
 

@@ -24,6 +24,7 @@ export class Link {
   #untoldFrames = 0;
   #untoldBytes = 0;
   #waiting: (() => void)[] = [];
+  #ackQueuedOn: Pipe | undefined;
   #closed = false;
 
   constructor(listener: PipeListener) {
@@ -46,7 +47,9 @@ export class Link {
         this.#listener.closed(violation);
       },
     };
+    pipe.transport.on('drain', () => this.#resume());
     for (const frame of this.#unacked) pipe.write(frame);
+    this.#resume();
   }
 
   send(type: number, id: number, payload?: Uint8Array): void {
@@ -59,7 +62,9 @@ export class Link {
 
   /** Whether bulk data should wait for `room`. */
   get congested(): boolean {
-    return this.#unackedBytes > unackedBytesLimit || this.#unacked.length > unackedFramesLimit;
+    // The backlog counts too, since a peer can acknowledge frames that it has not read.
+    const bytes = Math.max(this.#unackedBytes, this.#pipe?.backlog ?? 0);
+    return bytes > unackedBytesLimit || this.#unacked.length > unackedFramesLimit;
   }
 
   room(): Promise<void> {
@@ -72,7 +77,9 @@ export class Link {
     this.#closed = true;
     this.#pipe?.end(encodeFrame(FrameType.bye, 0, this.received));
     this.#pipe = undefined;
-    this.#release(this.#unacked.length);
+    this.#unacked = [];
+    this.#unackedBytes = 0;
+    this.#resume();
   }
 
   #encode(type: number, id: number, payload?: Uint8Array): Buffer {
@@ -89,9 +96,19 @@ export class Link {
     this.#untoldFrames += 1;
     this.#untoldBytes += frame.payload.length;
     this.#listener.frame(frame);
-    if (this.#untoldFrames >= ackEveryFrames || this.#untoldBytes >= ackEveryBytes) {
-      this.#pipe?.write(this.#encode(FrameType.ack, 0));
-    }
+    this.#tell();
+  }
+
+  /** One ack waits in the pipe at most, or a peer that sends and never reads would pile them up. */
+  #tell(): void {
+    const pipe = this.#pipe;
+    if (pipe === undefined || pipe === this.#ackQueuedOn) return;
+    if (this.#untoldFrames < ackEveryFrames && this.#untoldBytes < ackEveryBytes) return;
+    this.#ackQueuedOn = pipe;
+    pipe.write(this.#encode(FrameType.ack, 0), () => {
+      if (this.#ackQueuedOn === pipe) this.#ackQueuedOn = undefined;
+      this.#tell();
+    });
   }
 
   #acknowledge(count: number): void {
@@ -100,12 +117,19 @@ export class Link {
     if (fresh <= 0) return;
     if (fresh > this.#unacked.length) throw new Error('frames that were never sent are acknowledged');
     this.#acked = count;
-    for (const frame of this.#unacked.slice(0, fresh)) recycleFrame(frame);
     this.#release(fresh);
   }
 
   #release(frames: number): void {
-    for (const frame of this.#unacked.splice(0, frames)) this.#unackedBytes -= frame.length;
+    for (const frame of this.#unacked.splice(0, frames)) {
+      this.#unackedBytes -= frame.length;
+      // Reusing a frame that still waits in the pipe would send this peer the bytes of another session.
+      if ((this.#pipe?.backlog ?? 0) <= this.#unackedBytes) recycleFrame(frame);
+    }
+    this.#resume();
+  }
+
+  #resume(): void {
     if (!this.congested) for (const resume of this.#waiting.splice(0)) resume();
   }
 }

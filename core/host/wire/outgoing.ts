@@ -19,8 +19,9 @@ export class Outgoing {
   }
 
   grant(credit: number): void {
+    // Waking a sender that waits for room would queue it again, once for each frame of credit.
+    if (this.#credit <= 0) this.#wake?.();
     this.#credit += credit;
-    this.#wake?.();
   }
 
   cancel(): void {

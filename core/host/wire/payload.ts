@@ -62,7 +62,10 @@ export function expectStreams(side: Side<unknown>, payload: Payload, streams: St
 /** Joins the JSON and the streams again, and checks the result. */
 export async function unpack<T>(side: Side<T>, payload: Payload, arrivals: Arrivals): Promise<T> {
   if (arrivals.size === 0) return checked(side.check, payload.value, 'the value');
-  const fields: Record<string, unknown> = { ...(payload.value ?? {}) };
+  const value = payload.value ?? {};
+  // Spreading a long string or list would make a field of each of its items.
+  if (typeof value !== 'object' || Array.isArray(value)) throw new Error('the value is not an object');
+  const fields: Record<string, unknown> = { ...value };
   for (const [name, incoming] of arrivals) {
     fields[name] =
       side.attachments[name] === 'bytes' ? await incoming.collect(limits.wholeFileBytes) : incoming.toStream();

@@ -11,6 +11,8 @@ export interface PipeListener {
   closed(violation?: unknown): void;
 }
 
+const farewellMs = 5000;
+
 /** One connection, as frames. A session can outlive several. */
 export class Pipe {
   listener: PipeListener | undefined;
@@ -30,20 +32,30 @@ export class Pipe {
     for (const event of ['end', 'close', 'error']) transport.on(event, () => this.#lose());
   }
 
-  write(frame: Buffer): void {
+  /** Bytes that were written and have yet to leave. */
+  get backlog(): number {
+    return this.transport.writableLength;
+  }
+
+  write(frame: Buffer, left?: () => void): void {
     if (!this.#open) return;
     // Frames of one tick leave in one packet.
     if (this.transport.writableCorked === 0) {
       this.transport.cork();
       process.nextTick(() => this.transport.uncork());
     }
-    this.transport.write(frame);
+    this.transport.write(frame, left);
   }
 
   /** Sends what is queued and a last frame, then closes. */
   end(last: Buffer): void {
     this.listener = undefined;
-    if (this.#open) this.transport.end(last, () => this.transport.destroy());
+    if (this.#open) {
+      // An end that never reads would keep the transport, and with it this process, for ever.
+      const timer = setTimeout(() => this.transport.destroy(), farewellMs).unref();
+      this.transport.once('close', () => clearTimeout(timer));
+      this.transport.end(last, () => this.transport.destroy());
+    }
     this.#open = false;
     this.transport.unref?.();
   }

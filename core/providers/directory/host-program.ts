@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SandboxError } from '../../errors/sandbox-error.ts';
 import { runtimeDirectory } from './runtime-directory.ts';
 
 /** The host travels inside the package's code, so that it survives a bundler. This gives it a file. */
-export async function hostProgram(): Promise<string> {
+async function packagedProgram(): Promise<string> {
   const { hash, source } = await import('../../host/bundle.js');
   const path = join(runtimeDirectory(), `host-${hash}.cjs`);
   if (!existsSync(path)) {
@@ -13,4 +14,16 @@ export async function hostProgram(): Promise<string> {
     renameSync(temporary, path);
   }
   return path;
+}
+
+/** The host's file: the one chosen, or else the one in `SANDBAY_HOST_PROGRAM`, or else the package's. */
+export async function hostProgram(chosen?: string): Promise<string> {
+  const path = chosen ?? (process.env.SANDBAY_HOST_PROGRAM || undefined);
+  if (path === undefined) return packagedProgram();
+  if (existsSync(path) && statSync(path).isFile()) return realpathSync(path);
+  const source = chosen === undefined ? 'SANDBAY_HOST_PROGRAM' : '`program`';
+  throw new SandboxError(
+    'NotFound',
+    `${source} is "${path}", which is not a file. Give the host’s script, or leave it out to use the package’s.`,
+  );
 }
