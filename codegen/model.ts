@@ -11,6 +11,7 @@ export interface Schema {
   enum?: string[];
   const?: string | number | boolean;
   anyOf?: Schema[];
+  mentions?: Schema[];
   items?: Schema;
   minItems?: number;
   properties?: Record<string, Schema>;
@@ -68,7 +69,7 @@ export function namedSchemas(roots: (Schema | undefined)[], found = new Map<stri
   for (const schema of roots) {
     if (schema === undefined) continue;
     const children = [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), schema.items];
-    namedSchemas([...children, recordValues(schema)], found);
+    namedSchemas([...children, ...(schema.mentions ?? []), recordValues(schema)], found);
     if (schema.title !== undefined) found.set(schema.title, schema);
   }
   return found;

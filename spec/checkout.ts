@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { gated } from './approvals.ts';
 import { exec } from './operations/processes.ts';
 import { Bytes, Content, field, type Handle, handle, named, type Operations, optional, shape } from './schema.ts';
 import { publish } from './sources.ts';
@@ -34,11 +35,11 @@ const place = {
 const since = optional(Id, 'A checkpoint to compare with, in place of `base`.');
 
 const onFiles: Operations = {
-  exec: {
+  exec: gated({
     ...exec,
     description: 'Runs a command as the sandbox’s `exec` does, in the checkout.',
     input: { ...exec.input, cwd: optional(Path, 'Where it starts, absolute or relative to the checkout.') },
-  },
+  }),
   changes: {
     description: 'Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ.',
     kind: 'call',

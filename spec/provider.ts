@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { approvalFields } from './approvals.ts';
 import type { ErrorCode } from './errors.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
@@ -88,6 +89,7 @@ const directoryFields = {
   directory: optional(Path, 'Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory.'),
   root: optional(Path, 'An existing directory for new sandboxes to work in. It is never deleted.'),
   passEnv: optional(Type.Array(EnvName), 'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.'),
+  ...approvalFields,
 };
 
 export const providerConstructors: Record<string, Constructor> = {

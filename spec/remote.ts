@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { approvalFields } from './approvals.ts';
 import { type Constructor, field, named, optional, shape } from './schema.ts';
 import { Milliseconds, Path, Text } from './values.ts';
 
@@ -11,6 +12,7 @@ export const remoteFields = {
   root: optional(Path, 'An existing directory on that machine for new sandboxes to work in. It is never deleted.'),
   reconnectGraceMs: optional(Milliseconds, 'How long a dropped link may take to come back. Default: 60,000.'),
   loginShell: optional(Type.Boolean(), 'Whether commands start from the account’s login environment. Default: true.'),
+  ...approvalFields,
 };
 
 export const remoteConstructors: Record<string, Constructor> = {

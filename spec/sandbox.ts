@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { gated } from './approvals.ts';
 import { fileOperations, watch } from './operations/files.ts';
 import { networkOperations } from './operations/network.ts';
 import { openFile } from './operations/open-files.ts';
@@ -23,11 +24,11 @@ export const sandbox: Handle = {
   dispose:
     'Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id.',
   operations: {
-    exec,
-    spawn,
+    exec: gated(exec),
+    spawn: gated(spawn),
     attach,
     ...processOperations,
-    startTerminal,
+    startTerminal: gated(startTerminal),
     ...terminalOperations,
     ...fileOperations,
     openFile,

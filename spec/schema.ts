@@ -70,4 +70,8 @@ export const Content = named(
 );
 export const streamOf = (item: TSchema): TSchema => Type.Unsafe({ native: 'stream', items: item });
 export const handle = (name: string): TSchema => native('handle', name);
-export const callback = (signature: string): TSchema => native('callback', signature);
+/** `mentions` are the named schemas in the signature that nothing else reaches. */
+export const callback = (signature: string, ...mentions: TSchema[]): TSchema => ({
+  ...native('callback', signature),
+  mentions,
+});

@@ -3,10 +3,43 @@
 import * as is from '../validation/is.ts';
 import type * as types from './types.ts';
 
+export const approvalDecision: is.Check<types.ApprovalDecision> = is.oneOf([
+  'accept',
+  'acceptForSession',
+  'decline',
+  'cancel',
+]);
+
+export const approvalRequest: is.Check<types.ApprovalRequest> = is.object({
+  sandboxId: is.string,
+  command: is.string,
+  cwd: is.string,
+  envNames: is.array(is.string, 0),
+  escalate: is.boolean,
+  reason: is.string,
+  decisions: is.array(approvalDecision, 0),
+  signal: is.signal,
+});
+
+export const approvalRule: is.Check<types.ApprovalRule> = is.object({
+  prefix: is.union([
+    is.matching(/^[^\0]*[^\s\0][^\0]*$/, 'words such as "git push"'),
+    is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+  ]),
+  decision: is.oneOf(['allow', 'ask', 'deny']),
+  reason: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+});
+
+export const approvals: is.Check<types.Approvals> = is.object({
+  resolver: is.optional(is.callback),
+  rules: is.optional(is.array(approvalRule, 0)),
+});
+
 export const localOptions: is.Check<types.LocalOptions> = is.object({
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  approvals: is.optional(approvals),
 });
 
 export const sshOptions: is.Check<types.SshOptions> = is.object({
@@ -25,6 +58,7 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
   loginShell: is.optional(is.boolean),
+  approvals: is.optional(approvals),
 });
 
 export const coderCreateSettings: is.Check<types.CoderCreateSettings> = is.object({
@@ -95,6 +129,7 @@ export const coderOptions: is.Check<types.CoderOptions> = is.object({
   loginShell: is.optional(is.boolean),
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  approvals: is.optional(approvals),
 });
 
 export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
@@ -104,6 +139,7 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
   loginShell: is.optional(is.boolean),
+  approvals: is.optional(approvals),
 });
 
 export const workspaceSource: is.Check<types.WorkspaceSource> = is.object({ kind: is.string });
@@ -302,6 +338,7 @@ export const execInput: is.Check<types.ExecInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -336,6 +373,7 @@ export const spawnInput: is.Check<types.SpawnInput> = is.object(
     stdin: is.optional(content),
     detached: is.optional(is.boolean),
     killOnFailure: is.optional(is.boolean),
+    escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -403,6 +441,7 @@ export const startTerminalInput: is.Check<types.StartTerminalInput> = is.object(
     maxOutputTokens: is.optional(is.integer(0, 250000)),
     shell: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
     login: is.optional(is.boolean),
+    escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -837,6 +876,7 @@ export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -970,6 +1010,29 @@ export const machineOpenTerminalInput: is.Check<types.MachineOpenTerminalInput> 
   ['command', 'argv'],
 );
 
+export const machineRunInput: is.Check<types.MachineRunInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
 export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
   exitCode: is.integer(0),
@@ -979,6 +1042,30 @@ export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   stdout: is.bytes,
   stderr: is.bytes,
 });
+
+export const machineStartInput: is.Check<types.MachineStartInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    detached: is.optional(is.boolean),
+    killOnFailure: is.optional(is.boolean),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
 
 export const rawProcess: is.Check<types.RawProcess> = is.object({
   id: is.matching(

@@ -39,8 +39,8 @@ export interface Handlers {
   listTerminals(input: types.ListTerminalsInput): Promise<readonly types.TerminalSummary[]>;
   terminateTerminal(input: types.TerminateTerminalInput): Promise<types.TerminalOutput>;
   openTerminal(input: types.MachineOpenTerminalInput): Promise<types.TerminalOutput>;
-  run(input: types.ExecInput): Promise<types.RawExecResult>;
-  start(input: types.SpawnInput): Promise<types.RawProcess>;
+  run(input: types.MachineRunInput): Promise<types.RawExecResult>;
+  start(input: types.MachineStartInput): Promise<types.RawProcess>;
   follow(input: types.AttachInput): Promise<types.RawProcess>;
   writeStdin(input: types.MachineWriteStdinInput): Promise<void>;
   isProcessRunning(input: types.MachineIsProcessRunningInput): Promise<boolean>;

@@ -40,8 +40,8 @@ interface Operations {
   listTerminals: WireOperation<types.ListTerminalsInput, readonly types.TerminalSummary[]>;
   terminateTerminal: WireOperation<types.TerminateTerminalInput, types.TerminalOutput>;
   openTerminal: WireOperation<types.MachineOpenTerminalInput, types.TerminalOutput>;
-  run: WireOperation<types.ExecInput, types.RawExecResult>;
-  start: WireOperation<types.SpawnInput, types.RawProcess>;
+  run: WireOperation<types.MachineRunInput, types.RawExecResult>;
+  start: WireOperation<types.MachineStartInput, types.RawProcess>;
   follow: WireOperation<types.AttachInput, types.RawProcess>;
   writeStdin: WireOperation<types.MachineWriteStdinInput, void>;
   isProcessRunning: WireOperation<types.MachineIsProcessRunningInput, boolean>;
@@ -229,12 +229,12 @@ export const operations: Operations = {
   },
   run: {
     name: 'run',
-    input: { check: checks.execInput, attachments: { stdin: 'stream' } },
+    input: { check: checks.machineRunInput, attachments: { stdin: 'stream' } },
     output: { check: checks.rawExecResult, attachments: { stdout: 'bytes', stderr: 'bytes' } },
   },
   start: {
     name: 'start',
-    input: { check: checks.spawnInput, attachments: { stdin: 'stream' } },
+    input: { check: checks.machineStartInput, attachments: { stdin: 'stream' } },
     output: { check: checks.rawProcess, attachments: { stdout: 'stream', stderr: 'stream', exit: 'stream' } },
   },
   follow: {

@@ -2,6 +2,10 @@
 
 export type {
   AddRequestTransformationsInput,
+  ApprovalDecision,
+  ApprovalRequest,
+  ApprovalRule,
+  Approvals,
   AttachInput,
   Capabilities,
   ChangedFile,

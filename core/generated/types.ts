@@ -307,9 +307,9 @@ export interface Machine {
   /** Starts a command in a terminal, and returns its first output. Aborting the call ends it. */
   openTerminal(input: MachineOpenTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Runs a command to its end. Aborting ends it and all that it started. */
-  run(input: ExecInput): ResultAsync<RawExecResult, SandboxError>;
+  run(input: MachineRunInput): ResultAsync<RawExecResult, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
-  start(input: SpawnInput): ResultAsync<RawProcess, SandboxError>;
+  start(input: MachineStartInput): ResultAsync<RawProcess, SandboxError>;
   /** Picks up a detached process, replaying its output from an offset. */
   follow(input: AttachInput): ResultAsync<RawProcess, SandboxError>;
   /** Writes to a process’s standard input, or without `content` ends it. */
@@ -336,6 +336,47 @@ export interface Machine {
   shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
 }
 
+/** A resolver’s answer. `decline` and `cancel` both give `Declined`, and `details.decision` tells them apart. */
+export type ApprovalDecision = 'accept' | 'acceptForSession' | 'decline' | 'cancel';
+
+/** A command that waits for a decision. */
+export interface ApprovalRequest {
+  /** The sandbox that it would run in. */
+  readonly sandboxId: string;
+  /** The script, or `argv` quoted as a shell would need it. */
+  readonly command: string;
+  /** The absolute directory that it would start in. */
+  readonly cwd: string;
+  /** The names of the variables that the call sets, never their values. */
+  readonly envNames: readonly string[];
+  /** Whether it asks to run outside the jail. */
+  readonly escalate: boolean;
+  /** Why it needs approval, worded for the person who decides. */
+  readonly reason: string;
+  /** The answers that are allowed. */
+  readonly decisions: readonly ApprovalDecision[];
+  /** Fires when the answer is no longer needed: the call was aborted, or the handle closed. */
+  readonly signal: AbortSignal;
+}
+
+/** What to do with the simple commands that start with some words. The longest prefix wins, then the strictest. */
+export interface ApprovalRule {
+  /** The words, as a list or with spaces between them. An empty list matches every command. */
+  readonly prefix: string | readonly string[];
+  /** Whether it runs, goes to the resolver, or is `Declined`. */
+  readonly decision: 'allow' | 'ask' | 'deny';
+  /** Added to the request or the error. */
+  readonly reason?: string | undefined;
+}
+
+/** Which commands need approval, and who gives it. Rules guide; only a jail enforces. */
+export interface Approvals {
+  /** Decides. Without one, or if it throws or answers anything else, a command that asks is `Declined`. */
+  readonly resolver?: ((request: ApprovalRequest) => ApprovalDecision | PromiseLike<ApprovalDecision>) | undefined;
+  /** Applied to each simple command of a script. */
+  readonly rules?: readonly ApprovalRule[] | undefined;
+}
+
 /** The options of `local`. */
 export interface LocalOptions {
   /** Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory. */
@@ -344,6 +385,8 @@ export interface LocalOptions {
   readonly root?: string | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
 }
 
 /** The options of `ssh`. Each wins over the SSH config. */
@@ -389,6 +432,8 @@ export interface SshOptions {
   readonly reconnectGraceMs?: number | undefined;
   /** Whether commands start from the account’s login environment. Default: true. */
   readonly loginShell?: boolean | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
 }
 
 /** How to create a Coder workspace. */
@@ -455,6 +500,8 @@ export interface CoderOptions {
   readonly directory?: string | undefined;
   /** How long a dropped link may take to come back. Default: 60,000. */
   readonly reconnectGraceMs?: number | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
 }
 
 /** The options of `launcher`. */
@@ -471,6 +518,8 @@ export interface LauncherOptions {
   readonly reconnectGraceMs?: number | undefined;
   /** Whether commands start from a login environment. Default: false, which keeps the PATH of a container’s image. */
   readonly loginShell?: boolean | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
 }
 
 /** Where a workspace’s code comes from. Only a function such as `hostRepository` makes one. */
@@ -703,6 +752,8 @@ export interface ExecInput {
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
+  /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
+  readonly escalate?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -746,6 +797,8 @@ export interface SpawnInput {
   readonly detached?: boolean | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
+  /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
+  readonly escalate?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -830,6 +883,8 @@ export interface StartTerminalInput {
   readonly shell?: string | undefined;
   /** Run `command` in a login shell: `shell`, or else bash. Default: false. */
   readonly login?: boolean | undefined;
+  /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
+  readonly escalate?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1478,6 +1533,8 @@ export interface CheckoutExecInput {
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
+  /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
+  readonly escalate?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1654,6 +1711,29 @@ export interface MachineOpenTerminalInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface MachineRunInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** Its standard input. Default: closed. */
+  readonly stdin?: Content | undefined;
+  /** How much to keep of each output. Default: 16 MiB. */
+  readonly maxOutputBytes?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 /** A finished command, with its output as bytes. */
 export interface RawExecResult {
   /** How it ended. */
@@ -1668,6 +1748,31 @@ export interface RawExecResult {
   readonly durationMs: number;
   readonly stdout: Uint8Array;
   readonly stderr: Uint8Array;
+}
+
+export interface MachineStartInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts. Default: `root`. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** All of its standard input. Default: open, for `write`. */
+  readonly stdin?: Content | undefined;
+  /** Keep it running when this caller is gone. Default: false. */
+  readonly detached?: boolean | undefined;
+  /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
+  readonly killOnFailure?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** A started process. */

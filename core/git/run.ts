@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { err, ok } from 'neverthrow';
+import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, ExecResult, Sandbox } from '../generated/types.ts';
@@ -30,6 +31,6 @@ export function runGit(sandbox: Sandbox, call: GitCall): Fallible<string> {
   // The ceiling keeps git out of a repository that happens to hold the whole sandbox.
   const env = { GIT_TERMINAL_PROMPT: '0', GIT_CEILING_DIRECTORIES: posix.dirname(sandbox.root), ...call.env };
   return sandbox
-    .exec({ argv, cwd, stdin, signal, env: { ...env, LANGUAGE: 'en' } })
+    .exec(own({ argv, cwd, stdin, signal, env: { ...env, LANGUAGE: 'en' } }))
     .andThen((result) => (result.exitCode === 0 ? ok(result.stdout) : err(failure(sandbox, call, result))));
 }

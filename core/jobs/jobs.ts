@@ -22,7 +22,7 @@ export interface BackgroundJob {
 }
 
 /** What a shell would report as the command's own failure. */
-const notStarted: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied', 'Aborted'];
+const notStarted: ErrorCode[] = ['NotFound', 'NotDirectory', 'PermissionDenied', 'Aborted', 'Declined'];
 
 /** The commands of one agent, which can be ended or handed over together. */
 export class Jobs {

@@ -29,6 +29,8 @@ export interface Placement {
   save(change: Partial<Settings>): Fallible<void>;
   /** Starts the sandbox if it is stopped. */
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Connects to a host outside the jail, for escalated commands. `stop` ends it too. Absent where there is no jail. */
+  connectUnconfined?(signal: AbortSignal | undefined): Fallible<Connection>;
   /** Ends every process, whoever started it. */
   stop(): Fallible<void>;
   /** Stops it, and removes what the provider created. */

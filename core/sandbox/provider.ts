@@ -3,7 +3,7 @@ import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { guardProvider } from '../generated/guards.ts';
-import type { Provider, ProviderCreateInput, ProviderResumeInput, Sandbox } from '../generated/types.ts';
+import type { Approvals, Provider, ProviderCreateInput, ProviderResumeInput, Sandbox } from '../generated/types.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
@@ -15,12 +15,13 @@ import { runTemplate } from './template.ts';
 interface Kind {
   readonly name: string;
   readonly driver: Driver;
+  readonly approvals: Approvals | undefined;
 }
 
 type Access = Omit<ProviderResumeInput, 'id'>;
 
 const open = (
-  { name, driver }: Kind,
+  { name, driver, approvals }: Kind,
   placement: Placement,
   access: Access,
   dispose?: Opened['dispose'],
@@ -28,7 +29,7 @@ const open = (
   placement
     .connect(access.env ?? {}, access.signal)
     .map((connection) =>
-      sandboxHandle({ provider: name, capabilities: driver.capabilities, placement, connection, dispose }),
+      sandboxHandle({ provider: name, capabilities: driver.capabilities, placement, connection, approvals, dispose }),
     );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
@@ -73,7 +74,7 @@ const resume = (kind: Kind, input: ProviderResumeInput): Fallible<Sandbox> =>
  * Builds the provider that users hold. A constructor does no I/O and cannot fail, so the options are
  * checked, and the driver is loaded, by each call.
  */
-export function providerHandle<Options>(
+export function providerHandle<Options extends { readonly approvals?: Approvals | undefined }>(
   name: string,
   check: Check<Options>,
   options: Options,
@@ -82,7 +83,7 @@ export function providerHandle<Options>(
   const kind = (): Fallible<Kind> => {
     const problem = check(options);
     if (problem) return errAsync(invalidInput(name, problem));
-    return attempt(async () => ({ name, driver: await load(options) }));
+    return attempt(async () => ({ name, driver: await load(options), approvals: options.approvals }));
   };
   const find = ({ id, signal }: ProviderResumeInput): Fallible<Pick<Placement, 'stop' | 'destroy'>> =>
     kind().andThen(({ driver }) => driver.findToEnd?.(id, signal) ?? driver.find(id, signal));

@@ -1,15 +1,16 @@
 import { errAsync, okAsync } from 'neverthrow';
+import { Gate } from '../approvals/gate.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { guardSandbox } from '../generated/guards.ts';
-import type { Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
+import type { Approvals, Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
 import { mapStream } from '../streams/map.ts';
-import { withShell } from '../terminal/shell-command.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
 import { Lifetime } from './lifetime.ts';
 import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
+import { terminals } from './terminals.ts';
 import { openTunnel } from './tunnel.ts';
 import { watch } from './watch.ts';
 
@@ -18,6 +19,7 @@ export interface Opened {
   readonly capabilities: Partial<Capabilities>;
   readonly placement: Placement;
   readonly connection: Connection;
+  readonly approvals?: Approvals | undefined;
   /** What disposing does to a handle that is not closed. Default: close it. */
   readonly dispose?: (sandbox: Sandbox, connected: boolean) => Promise<void>;
 }
@@ -48,6 +50,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const capabilities = Object.freeze({ ...noCapabilities, ...connection.capabilities, ...opened.capabilities });
   const endpoints = new Endpoints(connection, placement.settings.ports);
   const lifetime = new Lifetime(placement, connection);
+  const gate = new Gate(placement, connection, opened.approvals);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noBrokering = (): Fallible<void> => errAsync(unsupported(provider, 'brokering'));
 
@@ -64,12 +67,17 @@ export function sandboxHandle(opened: Opened): Sandbox {
       return endpoints.ports;
     },
 
-    exec: (input) => machine.run(input).map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
+    exec: (input) =>
+      gate
+        .admit(input, (on, admitted) => on.machine.run(admitted))
+        .map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
     spawn: (input) =>
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
-        : machine.start(input).map((raw) => processHandle(connection, guard, raw, input)),
-    startTerminal: (input) => attempt(() => withShell(input)).andThen((command) => machine.openTerminal(command)),
+        : gate.admit(input, (on, admitted) =>
+            on.machine.start(admitted).map((raw) => processHandle(on, guard, raw, admitted)),
+          ),
+    ...terminals(gate, connection),
     attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
     readStream: (input) =>
       machine

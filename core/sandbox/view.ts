@@ -1,4 +1,5 @@
 import { err, errAsync, ok } from 'neverthrow';
+import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, Sandbox } from '../generated/types.ts';
@@ -58,7 +59,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     ending.abort(new Error('The view was released.'));
     return (
       beneathReleased(sandbox)
-        .exec({ argv: sweepArgv(marker) })
+        .exec(own({ argv: sweepArgv(marker) }))
         .andThen(({ exitCode, stderr }) =>
           exitCode === 0 ? ok() : err(new SandboxError('Failed', `Cannot end the view's processes: ${stderr.trim()}`)),
         )
@@ -77,7 +78,8 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     spawn: (input) =>
       whileOpen('spawn', () =>
         sandbox
-          .spawn(marked(input))
+          // The sweep cannot see outside the jail.
+          .spawn({ ...marked(input), signal: input.escalate ? unlessEnded(input.signal) : input.signal })
           .andThen((child) => (ending.signal.aborted ? child.kill().map(() => child) : ok(child))),
       ),
     setPorts: (input) => whileOpen('setPorts', () => keepOnly([...new Set(input.ports)])),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { err, ok, ResultAsync } from 'neverthrow';
+import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecResult, Sandbox } from '../generated/types.ts';
@@ -56,7 +57,7 @@ export function execStep(session: Session, { script, args = [], signal }: Step):
     bare ?? `${state}/repositories/${name}.git`,
   ]);
   const argv = ['sh', '-c', prelude + script, 'sandbay', ...place, ...each, ...args];
-  return beneathReleased(sandbox).exec({ argv, signal, timeoutMs: session.settings.stepTimeoutMs });
+  return beneathReleased(sandbox).exec(own({ argv, signal, timeoutMs: session.settings.stepTimeoutMs }));
 }
 
 /** Runs a script in the sandbox, and gives what it printed. */
@@ -68,7 +69,7 @@ export const runStep = (session: Session, step: Step): Fallible<string> =>
 /** A file left behind costs only space, so this never fails. */
 export const removeTransferFile = (sandbox: Sandbox, path: string): Fallible<unknown> =>
   beneathReleased(sandbox)
-    .exec({ argv: ['rm', '-f', path] })
+    .exec(own({ argv: ['rm', '-f', path] }))
     .orElse(() => ok());
 
 /** Lends a path for a file on its way in or out, and removes the file however the work ends. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { err, ok, okAsync, Result } from 'neverthrow';
+import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Sandbox } from '../generated/types.ts';
@@ -73,7 +74,7 @@ export function survey(sandbox: Sandbox, signal?: AbortSignal): Fallible<Survey>
   const state = stateDirectory(sandbox);
   const list = (): Fallible<Survey> =>
     sandbox
-      .exec({ argv: ['sh', '-c', script, 'sandbay', state, `${Date.now()}`], signal })
+      .exec(own({ argv: ['sh', '-c', script, 'sandbay', state, `${Date.now()}`], signal }))
       .andThen(({ exitCode, stdout, stderr, truncated }) => {
         if (exitCode === 0 && !truncated) return parse(sandbox, stdout);
         const message = `Cannot list the sessions in ${state}: ${stderr.trim() || 'the list was cut short'}`;

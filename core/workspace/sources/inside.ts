@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { Err } from 'neverthrow';
+import { own } from '../../approvals/own.ts';
 import { messageOf } from '../../errors/convert.ts';
 import { attempt, unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
@@ -32,7 +33,7 @@ export const gitInside =
       GIT_NO_REPLACE_OBJECTS: '1',
       GIT_CEILING_DIRECTORIES: posix.dirname(sandbox.root),
     };
-    return unwrap(sandbox.exec({ argv: ['git', '-C', path, ...settings, ...args], env, signal }));
+    return unwrap(sandbox.exec(own({ argv: ['git', '-C', path, ...settings, ...args], env, signal })));
   };
 
 const writeBundle = String.raw`

@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import type { Approvals, SpawnInput } from '../generated/types.ts';
+import type { Connection, Placement } from '../sandbox/driver.ts';
+import { quote } from '../shell/quote.ts';
+import { isOwn } from './own.ts';
+import { declined, Questions } from './questions.ts';
+
+/** The parts of a call that say what would run. */
+export type Command = Pick<
+  SpawnInput,
+  'command' | 'argv' | 'cwd' | 'env' | 'inheritEnv' | 'unsetEnv' | 'detached' | 'escalate' | 'signal'
+>;
+
+const leavesJail =
+  'The command asks to run outside the jail, with all of your access. Files of the sandbox that it runs, which the agent can write, will run unconfined.';
+const hasNoJail =
+  'The command asks to be escalated. This sandbox has no jail, so it and the files that it runs are unconfined.';
+
+const display = ({ command, argv = [] }: Command): string =>
+  command ?? argv.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : quote(word))).join(' ');
+
+/** What was approved is what runs, even if the caller changes its objects while the resolver decides. */
+const snapshot = <Input extends Command>(input: Input): Input => ({
+  ...input,
+  ...structuredClone({ argv: input.argv, env: input.env, unsetEnv: input.unsetEnv }),
+});
+
+/** Every command of a handle passes here. It decides whether the command runs, and on which connection. */
+export class Gate {
+  readonly #approvals: Approvals;
+  readonly #placement: Placement;
+  readonly #connection: Connection;
+  readonly #questions: Questions;
+  #unconfined: Fallible<Connection> | undefined;
+
+  constructor(placement: Placement, connection: Connection, approvals: Approvals = {}) {
+    this.#approvals = approvals;
+    this.#placement = placement;
+    this.#connection = connection;
+    this.#questions = new Questions(approvals.resolver);
+  }
+
+  /** Calls `start` with the connection to run on and the input to send. With nothing to decide, it does so at once. */
+  admit<Input extends Command, Output>(
+    input: Input,
+    start: (connection: Connection, input: Input) => Fallible<Output>,
+    { terminal = false } = {},
+  ): Fallible<Output> {
+    const sent = (given: Input): Input => ({ ...given, escalate: undefined });
+    if (isOwn(input) || !(input.escalate || this.#hasRules)) return start(this.#connection, sent(input));
+    const fixed = snapshot(input);
+    return attempt(() => this.#decide(fixed, terminal))
+      .mapErr((error) => (this.#connection.closed.aborted ? this.#connection.closed.reason : error))
+      .andThen((connection) => start(connection, sent(fixed)));
+  }
+
+  /** A resolver brings the default rules with it. */
+  get #hasRules(): boolean {
+    return this.#approvals.resolver !== undefined || Boolean(this.#approvals.rules?.length);
+  }
+
+  async #decide(input: Command, terminal: boolean): Promise<Connection> {
+    const leaves = Boolean(input.escalate && this.#placement.connectUnconfined);
+    if (leaves && input.detached) {
+      const message =
+        'A command outside the jail ends with its handle, so it cannot be `detached`. Leave one of `escalate` and `detached` out.';
+      throw new SandboxError('InvalidInput', message, { details: { field: 'detached' } });
+    }
+    const found = this.#hasRules
+      ? (await import('./rules.ts')).objections(input.command ?? input.argv ?? [], this.#approvals, terminal)
+      : [];
+    const denial = found.find(({ decision }) => decision === 'deny');
+    if (denial) throw declined('deny', denial.reason);
+    const reasons = new Set(found.map(({ reason }) => reason));
+    if (input.escalate) reasons.add(leaves ? leavesJail : hasNoJail);
+    if (reasons.size > 0) await unwrap(this.#ask(input, [...reasons].join(' ')));
+    const connection = leaves ? await unwrap(unlessAborted(this.#outside(), input.signal)) : this.#connection;
+    checkAborted(input.signal);
+    this.#connection.closed.throwIfAborted();
+    return connection;
+  }
+
+  #ask(input: Command, reason: string): Fallible<void> {
+    const { command, argv, env = {}, inheritEnv = true, unsetEnv = [], escalate = false } = input;
+    const { id: sandboxId, root } = this.#placement;
+    const cwd = posix.resolve(root, input.cwd ?? '.');
+    const envNames = Object.keys(env).sort();
+    const variables = envNames.map((name) => [name, env[name]]);
+    const key = JSON.stringify([command, argv, cwd, variables, inheritEnv, [...unsetEnv].sort(), escalate]);
+    const signal = AbortSignal.any([this.#connection.closed, ...(input.signal ? [input.signal] : [])]);
+    return this.#questions.ask(key, { sandboxId, command: display(input), cwd, envNames, escalate, reason, signal });
+  }
+
+  /** Opened on first need, and again only after it failed or was lost. It closes with the handle. */
+  #outside(): Fallible<Connection> {
+    const { closed } = this.#connection;
+    const forget = (): void => {
+      this.#unconfined = undefined;
+    };
+    this.#unconfined ??= attempt(async () => {
+      closed.throwIfAborted();
+      const opening = this.#placement.connectUnconfined?.(closed);
+      if (opening === undefined) return this.#connection;
+      const outside = await unwrap(opening);
+      const close = (): void => outside.close(closed.reason);
+      outside.closed.addEventListener('abort', forget);
+      if (closed.aborted) close();
+      else closed.addEventListener('abort', close, { signal: outside.closed });
+      return outside;
+    }).orTee(forget);
+    return this.#unconfined;
+  }
+}

@@ -1,0 +1,59 @@
+import { messageOf } from '../errors/convert.ts';
+import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import type { ApprovalRequest, Approvals } from '../generated/types.ts';
+
+export type Question = Omit<ApprovalRequest, 'decisions'>;
+
+export const declined = (decision: string, message: string, cause?: unknown): SandboxError =>
+  new SandboxError('Declined', `The command was not run. ${message}`, { details: { decision }, cause });
+
+/** Puts one handle's questions to the resolver, and remembers what it accepted for the session. */
+export class Questions {
+  readonly #resolver: Approvals['resolver'];
+  readonly #remembered = new Set<string>();
+  readonly #open = new Map<string, PromiseLike<unknown>>();
+
+  constructor(resolver: Approvals['resolver']) {
+    this.#resolver = resolver;
+  }
+
+  /** Questions with the same `key` take turns, since the first answer may settle the rest. */
+  ask(key: string, question: Question): Fallible<void> {
+    const earlier = this.#open.get(key);
+    const answer = unlessAborted(
+      attempt(async () => {
+        await earlier;
+        checkAborted(question.signal);
+        if (!this.#remembered.has(key)) await this.#resolve(key, question);
+      }),
+      question.signal,
+    );
+    const turn = Promise.all([earlier, answer]).then(() => {
+      if (this.#open.get(key) === turn) this.#open.delete(key);
+    });
+    this.#open.set(key, turn);
+    return answer;
+  }
+
+  async #resolve(key: string, question: Question): Promise<void> {
+    const { reason, signal } = question;
+    const resolver = this.#resolver;
+    if (resolver === undefined)
+      throw declined('none', `${reason} Set \`approvals.resolver\` on the provider to decide.`);
+    let decision: unknown;
+    try {
+      decision = await resolver({ ...question, decisions: ['accept', 'acceptForSession', 'decline', 'cancel'] });
+    } catch (cause) {
+      throw declined('none', `The approval resolver failed: ${messageOf(cause)}`, cause);
+    }
+    // An answer to a question that was withdrawn is not remembered.
+    checkAborted(signal);
+    if (decision === 'decline') throw declined(decision, `Approval was declined. ${reason}`);
+    if (decision === 'cancel') throw declined(decision, `The request for approval was cancelled. ${reason}`);
+    if (decision === 'acceptForSession') this.#remembered.add(key);
+    else if (decision !== 'accept') {
+      throw declined('none', 'The approval resolver must answer "accept", "acceptForSession", "decline" or "cancel".');
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { ResultAsync } from 'neverthrow';
+import type { Gate } from '../approvals/gate.ts';
+import { attempt } from '../errors/result.ts';
+import type { Machine, Sandbox } from '../generated/types.ts';
+import { withShell } from '../terminal/shell-command.ts';
+import type { Connection } from './driver.ts';
+
+type Terminals = Pick<Sandbox, Extract<keyof Sandbox, `${string}Terminal${string}`>>;
+
+/** A handle's terminals. Each call goes to the host that the gate started the terminal on. */
+export function terminals(gate: Gate, connection: Connection): Terminals {
+  const outside = new Map<string, Connection>();
+  const hostOf = ({ id }: { id: string }): Machine => (outside.get(id) ?? connection).machine;
+  return {
+    startTerminal: (input) =>
+      attempt(() => withShell(input)).andThen((command) =>
+        gate.admit(
+          command,
+          (on, admitted) =>
+            on.machine.openTerminal(admitted).andTee(({ id }) => {
+              if (on !== connection) outside.set(id, on);
+            }),
+          { terminal: true },
+        ),
+      ),
+    writeTerminal: (input) => hostOf(input).writeTerminal(input),
+    readTerminal: (input) => hostOf(input).readTerminal(input),
+    streamTerminal: (input) => hostOf(input).streamTerminal(input),
+    resizeTerminal: (input) => hostOf(input).resizeTerminal(input),
+    snapshotTerminal: (input) => hostOf(input).snapshotTerminal(input),
+    terminateTerminal: (input) => hostOf(input).terminateTerminal(input),
+    listTerminals: (input) => {
+      const others = [...new Set(outside.values())].filter(({ closed }) => !closed.aborted);
+      const lists = [connection, ...others].map(({ machine }) => machine.listTerminals(input));
+      return ResultAsync.combine(lists).map((each) => each.flat());
+    },
+  };
+}
