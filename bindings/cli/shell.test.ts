@@ -1,0 +1,64 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { unwrap } from '../../core/errors/result.ts';
+import { driven } from '../../core/terminal/fixtures/driven.ts';
+import { cli, user } from './fixtures/user.ts';
+
+/** Runs the command under a terminal, between two printings of that terminal's settings. */
+async function underTerminal({ provider, repo, env }, ...args) {
+  const outer = await unwrap(provider.create({ id: 'outer' }));
+  onTestFinished(() => outer.close());
+  const script = 'echo pid $$; echo "mode $(stty -g)"; "$@"; echo "code $?"; echo "mode $(stty -g)"; echo finished';
+  const argv = [
+    'sh',
+    '-c',
+    script,
+    'sh',
+    process.execPath,
+    cli,
+    'shell',
+    '--env',
+    'PS1=ready> ',
+    '--env',
+    'SHELL=sh',
+    ...args,
+  ];
+  const terminal = await driven(outer, { argv, cwd: repo, env, inheritEnv: false, columns: 90, rows: 30 });
+  await terminal.sees('ready> ');
+  const expectRestored = async (code) => {
+    const output = await terminal.sees('finished');
+    const [before, after] = output.match(/mode \S+/g);
+    expect(after).toBe(before);
+    expect(output).toContain(`code ${code}\r\n`);
+    return output;
+  };
+  return { ...terminal, outer, expectRestored };
+}
+
+test('shell passes on keys, Ctrl-C, resizes and the exit code, and keeps the work', async () => {
+  const me = user();
+  const { id, outer, type, sees, expectRestored } = await underTerminal(me);
+  await type('cat README.md; stty size; echo new > made\r', 'hello\r\n30 90\r\n');
+  await type(`sh -c 'trap "stty size" WINCH; echo wait""ing; while :; do sleep 0.05; done'\r`, 'waiting');
+  await unwrap(outer.resizeTerminal({ id, columns: 120, rows: 40 }));
+  await sees('40 120\r\n');
+  await type('\x03', 'ready> ');
+  await type('echo "status $?"; exit 9\r', 'status 130');
+  const [, kept] = /Sandbox (\S+) is kept/.exec(await expectRestored(9));
+  expect((await me.sandbay('diff', kept)).stdout).toContain('+new');
+});
+
+test('shell restores the terminal when it is told to end', async () => {
+  const me = user();
+  await unwrap(me.provider.create({ id: 'box' }).andThen((box) => box.close()));
+  const { outer, id, expectRestored } = await underTerminal(me, 'box');
+  // The command is the only child of the script's shell, which says its own pid first.
+  const [, parent] = /pid (\d+)/.exec((await unwrap(outer.snapshotTerminal({ id }))).output);
+  await unwrap(outer.exec({ command: 'kill $(pgrep -P "$PARENT")', env: { PARENT: parent } }));
+  await expectRestored(143);
+});
+
+test('shell without a terminal points to exec, and creates nothing', async () => {
+  const { sandbay, ids } = user();
+  expect(await sandbay('shell')).toMatchObject({ code: 125, stderr: expect.stringContaining('use `exec`') });
+  expect(await ids()).toEqual([]);
+});
