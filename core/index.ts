@@ -4,6 +4,7 @@ export type * from './generated/public-types.ts';
 export { coder } from './providers/coder/coder.ts';
 export { launcher } from './providers/launcher/launcher.ts';
 export { local } from './providers/local/local.ts';
+export { native } from './providers/native/native.ts';
 export { ssh } from './providers/ssh/ssh.ts';
 export { defineSource } from './workspace/sources/define-source.ts';
 export { gitRepository } from './workspace/sources/git-repository.ts';

@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import type { ErrorCode } from './errors.ts';
+import { Walls, wallFields } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
@@ -97,6 +98,10 @@ export const providerConstructors: Record<string, Constructor> = {
     description: 'Sandboxes as directories on this machine. It isolates nothing.',
     options: named('LocalOptions', 'The options of `local`.', shape(directoryFields)),
   },
+  native: {
+    description: 'Sandboxes on this machine, each in a bubblewrap jail with no network. It needs Linux.',
+    options: named('NativeOptions', 'The options of `native`.', shape({ ...directoryFields, ...wallFields })),
+  },
   ssh,
 };
 
@@ -110,6 +115,7 @@ export const SandboxRecord = named(
     nonce: field(Id, 'Tells it from an earlier sandbox with the same id.'),
     createdAt: field(Type.String(), 'When it was created, in ISO 8601.'),
     root: optional(Path, 'The existing directory that it wraps.'),
+    walls: optional(Walls, 'The walls of its jail.'),
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),

@@ -59,9 +59,9 @@ export const capabilities: readonly Case[] = [
   },
   {
     id: 'capabilities.no-network-policy',
-    rule: 'Without networkPolicy, only allow-all is accepted.',
+    rule: 'Without networkPolicy or isolation, only allow-all is accepted.',
     checks: ['Sandbox.setNetworkPolicy', 'Provider.create'],
-    when: { networkPolicy: false },
+    when: { networkPolicy: false, isolation: false },
     async run(t) {
       await must(t.sandbox.setNetworkPolicy({ policy: { mode: 'allow-all' } }));
       for (const policy of [{ mode: 'deny-all' }, { mode: 'custom', allowedHosts: ['a.invalid'] }] as const) {

@@ -42,6 +42,20 @@ export const localOptions: is.Check<types.LocalOptions> = is.object({
   approvals: is.optional(approvals),
 });
 
+export const nativeOptions: is.Check<types.NativeOptions> = is.object({
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  approvals: is.optional(approvals),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+});
+
 export const sshOptions: is.Check<types.SshOptions> = is.object({
   host: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
   port: is.optional(is.integer(1, 65535)),
@@ -1143,6 +1157,15 @@ export const machineUnlistenInput: is.Check<types.MachineUnlistenInput> = is.obj
 
 export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
 
+export const walls: is.Check<types.Walls> = is.object({
+  readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  writable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  hidden: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  git: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  toolchains: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  links: is.record(is.string, is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+});
+
 export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   format: is.oneOf([1]),
   id: is.matching(
@@ -1156,6 +1179,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   ),
   createdAt: is.string,
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  walls: is.optional(walls),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,

@@ -56,6 +56,7 @@ export type {
   MakeDirectoryInput,
   MakeTemporaryInput,
   Matcher,
+  NativeOptions,
   NetworkPolicy,
   OpenFileInput,
   PairMatcher,

@@ -102,7 +102,7 @@ export interface Sandbox extends AsyncDisposable {
   endpoint(input: EndpointInput): ResultAsync<Endpoint, SandboxError>;
   /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
   reverseTunnel(input: ReverseTunnelInput): ResultAsync<Tunnel, SandboxError>;
-  /** Restricts outbound connections. Without the `networkPolicy` capability only `allow-all` is accepted. */
+  /** Restricts outbound connections. Without the `networkPolicy` capability only the one in force is accepted: `deny-all` on `native`, and `allow-all` elsewhere. */
   setNetworkPolicy(input: SetNetworkPolicyInput): ResultAsync<void, SandboxError>;
   /** Replaces all request transformations. */
   setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
@@ -387,6 +387,24 @@ export interface LocalOptions {
   readonly passEnv?: readonly string[] | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
+}
+
+/** The options of `native`. */
+export interface NativeOptions {
+  /** Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory. */
+  readonly directory?: string | undefined;
+  /** An existing directory for new sandboxes to work in. It is never deleted. */
+  readonly root?: string | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
 }
 
 /** The options of `ssh`. Each wins over the SSH config. */
@@ -1861,6 +1879,22 @@ export interface MachineShutdownInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
+export interface Walls {
+  /** From the option. */
+  readonly readable: readonly string[];
+  /** From the option. */
+  readonly writable: readonly string[];
+  /** From the option. */
+  readonly hidden: readonly string[];
+  /** The git files and directories of the project that it wraps, which are read-only. */
+  readonly git: readonly string[];
+  /** What the programs on its creator’s PATH need, which is read-only. */
+  readonly toolchains: readonly string[];
+  /** The real path of each that was named through a symbolic link. */
+  readonly links: Readonly<Record<string, string>>;
+}
+
 /** The content of `sandbox.json`. */
 export interface SandboxRecord {
   /** The version of this format. */
@@ -1875,6 +1909,8 @@ export interface SandboxRecord {
   readonly createdAt: string;
   /** The existing directory that it wraps. */
   readonly root?: string | undefined;
+  /** The walls of its jail. */
+  readonly walls?: Walls | undefined;
   /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
   readonly ports: readonly number[];
   /** The names of its variables, never their values. */

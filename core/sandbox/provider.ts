@@ -9,7 +9,7 @@ import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
 import { destroyOrKeep } from './dispose.ts';
 import type { Driver, Placement } from './driver.ts';
-import { type Opened, requireOpenNetwork, sandboxHandle } from './sandbox.ts';
+import { type Opened, requireFixedNetwork, sandboxHandle } from './sandbox.ts';
 import { runTemplate } from './template.ts';
 
 interface Kind {
@@ -29,7 +29,15 @@ const open = (
   placement
     .connect(access.env ?? {}, access.signal)
     .map((connection) =>
-      sandboxHandle({ provider: name, capabilities: driver.capabilities, placement, connection, approvals, dispose }),
+      sandboxHandle({
+        provider: name,
+        capabilities: driver.capabilities,
+        fixedNetwork: driver.fixedNetwork,
+        placement,
+        connection,
+        approvals,
+        dispose,
+      }),
     );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
@@ -49,7 +57,8 @@ function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> 
   const { id = randomUUID(), env = {}, ports = [], template, network, signal } = input;
   const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
   return safeTry(async function* () {
-    if (network && !kind.driver.capabilities.networkPolicy) yield* requireOpenNetwork(kind.name, network);
+    if (network && !kind.driver.capabilities.networkPolicy)
+      yield* requireFixedNetwork(kind.name, network, kind.driver.fixedNetwork);
     const placement = yield* kind.driver.create(id, settings, signal);
     const sandbox = await setUp(kind, placement, input);
     if (sandbox.isErr()) await (placement.discard?.() ?? placement.destroy());

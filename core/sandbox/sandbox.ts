@@ -5,7 +5,7 @@ import { guardSandbox } from '../generated/guards.ts';
 import type { Approvals, Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
 import { mapStream } from '../streams/map.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
-import type { Connection, Placement } from './driver.ts';
+import type { Connection, Driver, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
 import { Lifetime } from './lifetime.ts';
 import { openFile } from './open-file.ts';
@@ -20,6 +20,7 @@ export interface Opened {
   readonly placement: Placement;
   readonly connection: Connection;
   readonly approvals?: Approvals | undefined;
+  readonly fixedNetwork?: Driver['fixedNetwork'];
   /** What disposing does to a handle that is not closed. Default: close it. */
   readonly dispose?: (sandbox: Sandbox, connected: boolean) => Promise<void>;
 }
@@ -39,9 +40,13 @@ const noCapabilities: Capabilities = {
 // `Buffer` keeps a byte order mark, which `TextDecoder` would drop.
 const text = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 
-/** A sandbox that enforces no policy has `allow-all`, and can be asked for nothing else. */
-export const requireOpenNetwork = (provider: string, policy: NetworkPolicy): Fallible<void> =>
-  policy.mode === 'allow-all' ? okAsync() : errAsync(unsupported(provider, 'networkPolicy'));
+/** A sandbox that cannot change its policy can be asked only for the one that it has. */
+export const requireFixedNetwork = (
+  provider: string,
+  policy: NetworkPolicy,
+  fixed: Driver['fixedNetwork'],
+): Fallible<void> =>
+  policy.mode === (fixed ?? 'allow-all') ? okAsync() : errAsync(unsupported(provider, 'networkPolicy'));
 
 /** Builds the sandbox that users hold. */
 export function sandboxHandle(opened: Opened): Sandbox {
@@ -97,7 +102,8 @@ export function sandboxHandle(opened: Opened): Sandbox {
     endpoint: (input) => endpoints.open(input),
     reverseTunnel: (input) => openTunnel(connection, input),
 
-    setNetworkPolicy: ({ policy }) => stillOpen().andThen(() => requireOpenNetwork(provider, policy)),
+    setNetworkPolicy: ({ policy }) =>
+      stillOpen().andThen(() => requireFixedNetwork(provider, policy, opened.fixedNetwork)),
     setRequestTransformations: noBrokering,
     addRequestTransformations: noBrokering,
 

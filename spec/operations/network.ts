@@ -57,7 +57,8 @@ const transformations = field(Type.Array(RequestTransformation), 'The rules.');
 
 export const networkOperations: Operations = {
   setNetworkPolicy: {
-    description: 'Restricts outbound connections. Without the `networkPolicy` capability only `allow-all` is accepted.',
+    description:
+      'Restricts outbound connections. Without the `networkPolicy` capability only the one in force is accepted: `deny-all` on `native`, and `allow-all` elsewhere.',
     kind: 'call',
     input: { policy: field(NetworkPolicy, 'The new policy.') },
   },

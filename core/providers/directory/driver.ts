@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { Capabilities, LocalOptions, SandboxSummary } from '../../generated/types.ts';
+import type { Capabilities, LocalOptions, SandboxSummary, Walls } from '../../generated/types.ts';
 import type { Driver } from '../../sandbox/driver.ts';
 import { stateDirectory } from '../../state-directory.ts';
 import { HostSocket } from './host-socket.ts';
@@ -15,6 +15,8 @@ import { createSandbox, directoryNames, findSandbox } from './store.ts';
 export interface DirectoryKind extends HostLauncher {
   readonly name: string;
   readonly capabilities: Partial<Capabilities>;
+  /** Settles the walls of a new sandbox. */
+  walls?(root: string | undefined, store: string): Walls;
 }
 
 const existingRoot = (root: string): Promise<string> =>
@@ -46,8 +48,9 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
     create: (id, settings) =>
       attempt(async () => {
         const root = options.root === undefined ? undefined : await existingRoot(options.root);
+        const walls = kind.walls?.(root, store);
         const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-        const stored = await createSandbox(store, { format: recordFormat, id, ...birth, root, ...settings });
+        const stored = await createSandbox(store, { format: recordFormat, id, ...birth, root, walls, ...settings });
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 

@@ -2,7 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { HostSettings } from '../../generated/types.ts';
+import { hostEnvironment } from './environment.ts';
+import type { HostCommand } from './host-socket.ts';
 import { runtimeDirectory } from './runtime-directory.ts';
+import type { StoredSandbox } from './store.ts';
 
 /** The host travels inside the package's code, so that it survives a bundler. This gives it a file. */
 async function packagedProgram(): Promise<string> {
@@ -26,4 +30,11 @@ export async function hostProgram(chosen?: string): Promise<string> {
     'NotFound',
     `${source} is "${path}", which is not a file. Give the host’s script, or leave it out to use the package’s.`,
   );
+}
+
+/** Starts a host with no walls around it. */
+export async function plainHostCommand(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
+  const settings: HostSettings = { root: sandbox.root, token: sandbox.token, scratch };
+  const args = [await hostProgram(), JSON.stringify(settings)];
+  return { program: process.execPath, args, env: hostEnvironment(sandbox) };
 }

@@ -11,13 +11,17 @@ import { endTree, markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
 import { readRecord, writeRecord } from './record.ts';
-import { removeSandbox, type StoredSandbox } from './store.ts';
+import { removeSandbox, removeTree, type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
 export interface HostLauncher {
   /** `scratch` is a private directory beside the host's socket. */
   command(sandbox: StoredSandbox, scratch: string): Promise<HostCommand>;
   baseEnv(sandbox: StoredSandbox): Record<string, string>;
+  /** The error for a host that exits as it starts, given what it printed. */
+  startFailure?(output: string): SandboxError;
+  /** For a launcher that confines its host: one that does not. */
+  unconfined?(sandbox: StoredSandbox): HostLauncher;
 }
 
 const connectAttempts = 4;
@@ -29,10 +33,22 @@ const greet = (
   signal: AbortSignal | undefined,
 ): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
 
+async function stopHost({ token }: StoredSandbox): Promise<void> {
+  const host = new HostSocket(token);
+  // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
+  const socket = await host.connect().catch(() => undefined);
+  if (socket) await askToShutDown(() => okAsync(socket));
+  // The mark finds the host itself, and what a dead or hung one left running.
+  const marker = markerName(token);
+  await endTree((entry) => entry.variable(marker) !== undefined);
+  host.remove();
+}
+
 export class DirectoryPlacement implements Placement {
   readonly id: string;
   readonly root: string;
   settings: Settings;
+  readonly connectUnconfined?: (signal: AbortSignal | undefined) => Fallible<Connection>;
   readonly #stored: StoredSandbox;
   readonly #launcher: HostLauncher;
 
@@ -42,6 +58,8 @@ export class DirectoryPlacement implements Placement {
     this.settings = stored.record;
     this.#stored = stored;
     this.#launcher = launcher;
+    const unconfined = launcher.unconfined?.(stored);
+    if (unconfined) this.connectUnconfined = (signal) => this.#connect(unconfinedSide(stored), unconfined, {}, signal);
   }
 
   save(change: Partial<Settings>): Fallible<void> {
@@ -53,6 +71,15 @@ export class DirectoryPlacement implements Placement {
   }
 
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+    return this.#connect(this.#stored, this.#launcher, env, signal);
+  }
+
+  #connect(
+    side: StoredSandbox,
+    launcher: HostLauncher,
+    env: Hello['env'],
+    signal: AbortSignal | undefined,
+  ): Fallible<Connection> {
     return attempt(async () => {
       await this.#requireRecord();
       if (!(await stat(this.root).catch(ignoring('ENOENT')))) {
@@ -61,29 +88,26 @@ export class DirectoryPlacement implements Placement {
           `The root of sandbox "${this.id}", ${this.root}, is gone. Restore it, or destroy the sandbox.`,
         );
       }
-      const host = new HostSocket(this.#stored.token);
-      const hello = { env, baseEnv: this.#launcher.baseEnv(this.#stored) };
+      const host = new HostSocket(side.token);
+      const hello = { env, baseEnv: launcher.baseEnv(side) };
       // An idle host can exit just as it is called.
       for (let tries = 0; tries < connectAttempts; tries += 1) {
-        const socket = await host.connectOrStart(() => this.#launcher.command(this.#stored, host.directory));
+        const socket = await host.connectOrStart(() => launcher.command(side, host.directory));
         const connection = socket && (await greet(socket, hello, signal));
         if (connection?.isOk()) return connection.value;
         if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;
       }
+      if (launcher.startFailure) throw launcher.startFailure(host.lastWords());
       throw new SandboxError('Unavailable', `The host of sandbox "${this.id}" exits as it starts. ${host.lastWords()}`);
     }, `start sandbox "${this.id}"`);
   }
 
   stop(): Fallible<void> {
     return attempt(async () => {
-      const host = new HostSocket(this.#stored.token);
-      // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
-      const socket = await host.connect().catch(() => undefined);
-      if (socket) await askToShutDown(() => okAsync(socket));
-      // The mark finds the host itself, and what a dead or hung one left running.
-      const marker = markerName(this.#stored.token);
-      await endTree((entry) => entry.variable(marker) !== undefined);
-      host.remove();
+      if (!this.connectUnconfined) return stopHost(this.#stored);
+      const outside = unconfinedSide(this.#stored);
+      await Promise.all([stopHost(this.#stored), stopHost(outside)]);
+      if (await this.#currentRecord().catch(() => undefined)) await removeTree(outside.directory);
     }, `stop sandbox "${this.id}"`);
   }
 

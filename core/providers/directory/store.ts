@@ -27,6 +27,12 @@ export const layOut = (directory: string, record: SandboxRecord): StoredSandbox 
   token: createHash('sha256').update(`${directory}\0${record.nonce}`).digest('hex').slice(0, 20),
 });
 
+/** The sandbox as its escalated commands have it: the same root, and all else apart from the jail's. */
+export const unconfinedSide = (sandbox: StoredSandbox): StoredSandbox => ({
+  ...layOut(posix.join(sandbox.directory, 'unconfined'), sandbox.record),
+  root: sandbox.root,
+});
+
 const locate = async (path: string, record: SandboxRecord): Promise<StoredSandbox> =>
   layOut(await realpath(path), record);
 
@@ -68,10 +74,14 @@ async function unlock(directory: string): Promise<void> {
   for (const name of await directoryNames(directory)) await unlock(join(directory, name));
 }
 
+export async function removeTree(directory: string): Promise<void> {
+  const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
+  await remove().catch(() => unlock(directory).then(remove));
+}
+
 /** The id is free as soon as this starts, so a crash cannot leave half a sandbox under it. */
 export async function removeSandbox({ directory }: StoredSandbox): Promise<void> {
   const trash = join(directory, '..', `.old-${randomUUID()}`);
   await rename(directory, trash).catch(ignoring('ENOENT'));
-  const remove = (): Promise<void> => rm(trash, { recursive: true, force: true });
-  await remove().catch(() => unlock(trash).then(remove));
+  await removeTree(trash);
 }

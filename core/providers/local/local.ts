@@ -1,10 +1,10 @@
 import { localOptions } from '../../generated/checks.ts';
-import type { HostSettings, LocalOptions, Provider } from '../../generated/types.ts';
+import type { LocalOptions, Provider } from '../../generated/types.ts';
 import type { Driver } from '../../sandbox/driver.ts';
 import { providerHandle } from '../../sandbox/provider.ts';
 import { directoryDriver } from '../directory/driver.ts';
-import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
-import { hostProgram } from '../directory/host-program.ts';
+import { baseEnvironment } from '../directory/environment.ts';
+import { plainHostCommand } from '../directory/host-program.ts';
 
 const localDriver = async (options: LocalOptions): Promise<Driver> =>
   directoryDriver(
@@ -12,11 +12,7 @@ const localDriver = async (options: LocalOptions): Promise<Driver> =>
       name: 'local',
       capabilities: {},
       baseEnv: (sandbox) => baseEnvironment(sandbox, options.passEnv),
-      command: async (sandbox, scratch) => {
-        const settings: HostSettings = { root: sandbox.root, token: sandbox.token, scratch };
-        const args = [await hostProgram(), JSON.stringify(settings)];
-        return { program: process.execPath, args, env: hostEnvironment(sandbox) };
-      },
+      command: plainHostCommand,
     },
     options,
   );

@@ -1,0 +1,63 @@
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { HostSettings, NativeOptions } from '../../generated/types.ts';
+import { markerName } from '../../host/processes/tree.ts';
+import type { Driver } from '../../sandbox/driver.ts';
+import { directoryDriver } from '../directory/driver.ts';
+import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
+import { hostProgram } from '../directory/host-program.ts';
+import type { HostCommand } from '../directory/host-socket.ts';
+import type { StoredSandbox } from '../directory/store.ts';
+import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
+import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
+import { jailPolicy } from './policy.ts';
+import { unconfinedLauncher } from './unconfined.ts';
+import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
+
+/**
+ * The jail dies with its parent, so this shell is that, not the caller. It bears the sandbox's mark where
+ * nothing inside can remove it, and keeps the mark from the jail's init, which the host would wait for.
+ */
+const keeper = 'unset "$1"; shift; "$@" & exec 3<&-; wait';
+
+function requireBubblewrap(writable: readonly string[]): string {
+  const found = findBubblewrap(writable);
+  if (typeof found === 'string') return found;
+  throw unavailable(found);
+}
+
+async function jailedHost(sandbox: StoredSandbox): Promise<HostCommand> {
+  const { root, token } = sandbox;
+  const settings: HostSettings = { root, token, scratch: jailedScratch };
+  const jail = [requireBubblewrap(writablePaths(sandbox)), ...jailArguments(jailPolicy(sandbox, await hostProgram()))];
+  const host = [process.execPath, jailedProgram, JSON.stringify(settings)];
+  const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, ...host];
+  return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
+}
+
+const wrongWalls = (output: string): SandboxError =>
+  new SandboxError('Unavailable', `The jail cannot start: ${output}. Check \`readable\`, \`writable\` and \`hidden\`.`);
+
+export const nativeDriver = (options: NativeOptions): Driver => ({
+  ...directoryDriver(
+    {
+      name: 'native',
+      capabilities: { isolation: true },
+      walls(root, store) {
+        requireBubblewrap([]);
+        return planWalls(options, root, store);
+      },
+      baseEnv(sandbox) {
+        requireSameWalls(sandbox, options);
+        return baseEnvironment(sandbox, options.passEnv);
+      },
+      command: jailedHost,
+      startFailure: (output) =>
+        /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
+          ? wrongWalls(output)
+          : unavailable(cannotStart(output)),
+      unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passEnv),
+    },
+    options,
+  ),
+  fixedNetwork: 'deny-all',
+});

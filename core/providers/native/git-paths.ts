@@ -1,0 +1,47 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import { ancestorsOf, isWithin, isWithinAny, realPathOf } from './paths.ts';
+
+/** Follows no link and opens no pipe, since an earlier sandbox may have worked here. */
+function textOf(file: string): string {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size < 2 ** 20 ? readFileSync(file, 'utf8') : '';
+}
+
+function pointedAtBy(file: string): string | undefined {
+  const target = textOf(file).replace(/^gitdir: |[\r\n]+$/g, '');
+  return target === '' ? undefined : realPathOf(resolve(dirname(file), target));
+}
+
+/** The directories that a `.git` file leads to. It could name any, so the rest must vouch for it. */
+function directoriesBehind(dotGit: string, reachable: readonly string[]): string[] {
+  const own = pointedAtBy(dotGit);
+  if (own === undefined) return [];
+  const common = pointedAtBy(join(own, 'commondir')) ?? own;
+  const isWorktree = dirname(own) === join(common, 'worktrees') && pointedAtBy(join(own, 'gitdir')) === dotGit;
+  const isSubmodule = ancestorsOf(dirname(dotGit)).some((parent) => isWithin(common, join(parent, '.git')));
+  if (isWorktree || isSubmodule || [own, common].every((path) => isWithinAny(path, reachable))) return [own, common];
+  throw new SandboxError(
+    'InvalidInput',
+    `${dotGit} points to ${own}, which does not point back. Run \`git worktree repair\`, or add ${common} to \`readable\`.`,
+  );
+}
+
+/** All that git takes configuration and hooks from in a project and its submodules. For before the jail exists. */
+export function gitPaths(project: string, reachable: readonly string[]): string[] {
+  const dotGit = join(project, '.git');
+  const stats = lstatSync(dotGit, { throwIfNoEntry: false });
+  if (stats === undefined) return [];
+  if (stats.isSymbolicLink()) {
+    throw new SandboxError(
+      'InvalidInput',
+      `${dotGit} is a symbolic link, which a jail cannot hold in place. Replace it with a file that says "gitdir: <its target>".`,
+    );
+  }
+  const submodules = [...textOf(join(project, '.gitmodules')).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gim)]
+    .map(([, path = '']) => resolve(project, path))
+    .filter((path) => path.startsWith(`${project}/`) && realPathOf(join(path, '.git')) === join(path, '.git'));
+  const own = [dotGit, ...(stats.isFile() ? directoriesBehind(dotGit, reachable) : [])];
+  return [...own, ...submodules.flatMap((path) => gitPaths(path, [...reachable, ...own]))];
+}

@@ -1,0 +1,80 @@
+import { ancestorsOf, isWithin, isWithinAny } from './paths.ts';
+
+export interface Mount {
+  /** A real path, the same inside and outside. */
+  readonly path: string;
+  readonly access: 'write' | 'read' | 'hideDirectory' | 'hideFile';
+}
+
+export interface JailPolicy {
+  /** The deepest mount decides, and of two for one path the later. */
+  readonly mounts: readonly Mount[];
+  /** Symbolic links to make, as targets by path. */
+  readonly links: Readonly<Record<string, string>>;
+  /** The directory that is `/tmp` inside. */
+  readonly tmp: string;
+  /** The file that is `jailedProgram` inside. */
+  readonly program: string;
+}
+
+export const jailedProgram = '/run/sandbay/host.cjs';
+export const jailedScratch = '/run/sandbay/scratch';
+
+/**
+ * A mount point cannot be renamed, but a directory above it can, which would take the wall along and
+ * leave the path free. So each directory between a writable mount and one inside it is a mount too.
+ */
+function pinnedMounts({ mounts }: JailPolicy): Mount[] {
+  const given = new Map(mounts.map(({ path, access }) => [path, access]));
+  const all = new Map(given);
+  for (const path of given.keys()) {
+    const above = ancestorsOf(path);
+    const nearest = above.findIndex((parent) => given.has(parent));
+    if (given.get(above[nearest] ?? '') !== 'write') continue;
+    for (const parent of above.slice(0, nearest)) all.set(parent, 'write');
+  }
+  return [...all].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
+}
+
+function linksOf({ mounts, links }: JailPolicy): [path: string, target: string][] {
+  const taken = [...mounts.map(({ path }) => path), '/proc', '/dev'];
+  const paths = Object.keys(links);
+  // A link inside a mount is there already, and one inside another link is reached through that.
+  return Object.entries(links).filter(
+    ([path]) => !isWithinAny(path, taken) && !ancestorsOf(path).some((parent) => paths.includes(parent)),
+  );
+}
+
+/** The entries of the jail's `/tmp` that lead to mounts and links. */
+export function entriesInTmp(policy: JailPolicy): string[] {
+  const paths = [...policy.mounts.map(({ path }) => path), ...linksOf(policy).flatMap(([path]) => ancestorsOf(path))];
+  return [...new Set(paths.flatMap((path) => /^\/tmp\/[^/]+/.exec(path) ?? []))];
+}
+
+function mountArguments({ path, access }: Mount): string[] {
+  if (access === 'hideDirectory') return ['--tmpfs', path];
+  // No device can be opened on a plain bind mount.
+  if (access === 'hideFile') return ['--ro-bind', '/dev/null', path];
+  return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+}
+
+/** bubblewrap's arguments for a policy, up to the command. It looks at nothing on this machine. */
+export function jailArguments(policy: JailPolicy): string[] {
+  const mounts = pinnedMounts(policy);
+  // Mount points are made in these, not in the sandbox's own /tmp, where it could leave a link in their way.
+  const cushions = entriesInTmp(policy).filter((entry) => !mounts.some(({ path }) => path === entry));
+  const hidden = mounts.filter(({ access }) => access === 'hideDirectory').map(({ path }) => path);
+  // A link straight in /tmp would outlast the jail.
+  const links = linksOf(policy).filter(([path]) => !isWithin(path, '/tmp') || isWithinAny(path, cushions));
+  return [
+    ...['--unshare-all', '--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
+    ...['--proc', '/proc', '--dev', '/dev', '--bind', policy.tmp, '/tmp'],
+    ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch],
+    ...cushions.flatMap((path) => ['--tmpfs', path]),
+    ...mounts.flatMap(mountArguments),
+    ...links.flatMap(([path, target]) => ['--symlink', target, path]),
+    // Root needs no capability to change the kernel's settings in a writable /proc.
+    ...[...cushions, ...hidden, '/proc', '/'].flatMap((path) => ['--remount-ro', path]),
+    ...['--chdir', '/', '--'],
+  ];
+}
