@@ -9,6 +9,7 @@ import { exec } from './exec.ts';
 import { fileContent } from './file-content.ts';
 import { fileTools } from './file-tools.ts';
 import { fileTree } from './file-tree.ts';
+import { isolation } from './isolation.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
 import { openFiles } from './open-files.ts';
@@ -39,4 +40,5 @@ export const cases: readonly Case[] = [
   ...tunnels,
   ...errors,
   ...capabilities,
+  ...isolation,
 ];

@@ -26,19 +26,17 @@ const open = (
   access: Access,
   dispose?: Opened['dispose'],
 ): Fallible<Sandbox> =>
-  placement
-    .connect(access.env ?? {}, access.signal)
-    .map((connection) =>
-      sandboxHandle({
-        provider: name,
-        capabilities: driver.capabilities,
-        fixedNetwork: driver.fixedNetwork,
-        placement,
-        connection,
-        approvals,
-        dispose,
-      }),
-    );
+  placement.connect(access.env ?? {}, access.signal).map((connection) =>
+    sandboxHandle({
+      provider: name,
+      capabilities: driver.capabilities,
+      fixedNetwork: driver.fixedNetwork,
+      placement,
+      connection,
+      approvals,
+      dispose,
+    }),
+  );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
   const dispose: Opened['dispose'] = (sandbox, connected) =>

@@ -1,11 +1,28 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { execa } from 'execa';
+import { afterAll, describe, expect, test } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { native } from '../../index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-await describeConformance({ provider: native({ directory }) });
+if (process.platform === 'linux') await describeConformance({ provider: native({ directory }) });
+
+describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where root runs the tests on Linux', () => {
+  test('the walls hold for an unprivileged user too', { timeout: 90_000 }, async () => {
+    chmodSync(directory, 0o777);
+    const nobody = 65_534;
+    const program = [join(import.meta.dirname, 'fixtures/unprivileged.ts'), join(directory, 'nobody')];
+    const { stdout } = await execa(process.execPath, ['--experimental-strip-types', ...program], {
+      uid: nobody,
+      gid: nobody,
+      cwd: directory,
+      env: { PATH: process.env.PATH },
+      extendEnv: false,
+    });
+    expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [] });
+  });
+});
