@@ -46,6 +46,8 @@ if [ "${1:-}" = --for-tests ]; then
   case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
   if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
   if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
+  # The terminal tests drive its REPL.
+  command -v python3 >/dev/null || fetch 'Python 3' python
   # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.
   [ -x "$toolchain/openssh/bin/sshd" ] || fetch 'OpenSSH, linked as .toolchain/openssh/bin/{sshd,ssh,ssh-keygen}' openssh openssh
   [ -x "$toolchain/node18/bin/node" ] || fetch 'Node 18, linked as .toolchain/node18/bin/node' nodejs=18 node18

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,6 +20,7 @@ afterAll(async () => {
 });
 
 const here = local({ directory });
+const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
 const toTheEnd = { yieldTimeMs: 20_000 };
 const codeOf = async (pending) => (await pending)._unsafeUnwrapErr().code;
 
@@ -27,8 +29,8 @@ test.each([
   ['over SSH', ssh(sshd.options)],
 ])('a Python REPL takes several writes, Ctrl-C and a resize %s', async (_, provider) => {
   await using sandbox = await unwrap(provider.create());
-  const env = { PATH: '/usr/bin:/bin', PYTHON_BASIC_REPL: '1' };
-  const { id, sees, type } = await driven(sandbox, { argv: ['python3', '-q'], env });
+  const env = { PYTHON_BASIC_REPL: '1' };
+  const { id, sees, type } = await driven(sandbox, { argv: [python, '-q'], env });
   await sees('>>> ');
   await type('import os, time; x = 6\n', '>>> ');
   await type('print("asleep".upper()); time.sleep(60)\n', 'ASLEEP');
@@ -96,6 +98,19 @@ test('aborting a start ends the terminal, and aborting a read does not', async (
   controller.abort();
   expect(await Promise.all(calls.map(codeOf))).toEqual(['Aborted', 'Aborted']);
   await expect.poll(running, { timeout: 10_000 }).toEqual([true, false]);
+});
+
+test('a terminal ends with its command, though a background job still holds it', async () => {
+  await using sandbox = await unwrap(here.create());
+  const command = 'trap "" HUP; sleep 60 & echo started; exit 4';
+  const result = await unwrap(sandbox.startTerminal({ command, ...toTheEnd }));
+  expect(result).toMatchObject({ output: 'started\r\n', exitCode: 4 });
+});
+
+test('a command that has stopped itself is hung up like any other', async () => {
+  await using sandbox = await unwrap(here.create());
+  const { id } = await unwrap(sandbox.startTerminal({ command: 'kill -STOP $$; sleep 60', yieldTimeMs: 200 }));
+  expect(await unwrap(sandbox.terminateTerminal({ id }))).toMatchObject({ exitCode: 129 });
 });
 
 test('a missing tool is named, with the package that has script', () => {

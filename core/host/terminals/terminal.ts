@@ -97,6 +97,8 @@ export class Terminal {
     await endTree((entry) => entry.pid !== pid && (script.owns(entry) || (script.running && entry.parent === pid)), {
       killSignal: 'SIGHUP',
     });
+    // `script` stops itself when its command is stopped.
+    script.child.process.kill('SIGCONT');
     await this.#wait(farewellMs);
     if (!this.running) return;
     // A reader that has stalled is holding it up.
