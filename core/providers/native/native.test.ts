@@ -69,6 +69,17 @@ describe.skipIf(process.platform !== 'linux')('native, which needs Linux', () =>
     await eventually(async () => expect(await Promise.all(jail.map(({ pid }) => isRunning(pid)))).not.toContain(true));
   });
 
+  test('a host that dies takes its jail along, and a resume starts another', async () => {
+    const { at, create, provider } = scene();
+    const sandbox = await create();
+    await output(sandbox, 'env -i setsid sleep 300 >/dev/null 2>&1 &');
+    const marker = markerName((await findSandbox(at('store'), 'a')).token);
+    const jail = membersOf(await processTable(), (entry) => entry.variable(marker) !== undefined);
+    expect((await failure(sandbox.exec({ command: 'kill -9 $PPID; sleep 300' }))).code).toBe('ConnectionLost');
+    await eventually(async () => expect(await Promise.all(jail.map(({ pid }) => isRunning(pid)))).not.toContain(true));
+    expect(await output(await unwrap(provider().resume({ id: 'a' })), 'echo again')).toBe('again\n');
+  });
+
   test('an escalated command runs outside, with nothing of the jail’s on PATH or as HOME, until stop', async () => {
     const { at, create } = scene({
       private: 'private\n',

@@ -55,7 +55,7 @@ export function findToolchains(writable: readonly string[]): { paths: string[]; 
     const directory = realPathOf(entry);
     if (directory === undefined || isWithin(home, directory)) return [];
     if (directory !== entry) links[entry] = directory;
-    // The system's own folders are large, and link only within the system.
+    // Following the thousands of links in the system's own folders would slow every `create`.
     if (/^(\/usr)?\/s?bin$/.test(directory)) return [];
     const programs = linkedPrograms(directory).filter((program) => dirname(program) !== directory);
     return [...withLibraries(directory), ...programs.flatMap(needsOf)];
