@@ -40,6 +40,22 @@ node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
   process.exit(major > 22 || (major === 22 && minor >= 12) ? 0 : 1)' 2>/dev/null ||
   fetch 'Node 22.12 or later' nodejs=24
 
+# The demo runs without a jail where it can get none.
+if [ "${1:-}" = --for-demo ]; then
+  shift
+  if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || (fetch bubblewrap bubblewrap) || true; fi
+fi
+
+# sandbox-runtime, which a benchmark is held against, needs these two.
+if [ "${1:-}" = --for-benchmarks ]; then
+  shift
+  set -- --for-tests "$@"
+  if [ "$(uname)" = Linux ]; then
+    command -v socat >/dev/null || fetch socat socat
+    command -v rg >/dev/null || fetch ripgrep ripgrep
+  fi
+fi
+
 if [ "${1:-}" = --for-tests ]; then
   shift
   # Claude Code installs itself with pnpm, and fails with releases after 10.

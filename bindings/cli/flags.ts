@@ -20,7 +20,11 @@ export const flags = {
   env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
   timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
   force: { type: 'boolean', help: 'Remove it even if it has changes that nobody has read.' },
-  on: { type: 'string', value: '<place>', help: 'local (the default), ssh://[user@]host[:port] or coder://workspace.' },
+  on: {
+    type: 'string',
+    value: '<place>',
+    help: 'native (a jail, the default), local, ssh://[user@]host[:port] or coder://workspace.',
+  },
   directory: {
     type: 'string',
     value: '<path>',

@@ -1,6 +1,7 @@
-import { coderCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
+import { coderCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
 import type { Check } from '../../core/doctor/findings.ts';
-import { coder, local, type Provider, ssh } from '../../core/index.ts';
+import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
+import { thisMachine } from '../../core/run/this-machine.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
@@ -18,7 +19,23 @@ interface Choice {
   readonly make: (on: string, directory: string | undefined) => Place;
 }
 
+const withoutJail = 'To run with no isolation, add --on local.';
+
+/** Nothing falls back: where there is no jail, the error tells how to ask for none. */
+function jailedPlace(provider: Provider): Place {
+  const isolation = isolationCheck(withoutJail);
+  const explain = async (error: SandboxError): Promise<SandboxError> =>
+    error.code === 'Unavailable' && (await isolation())[0]?.status === 'missing'
+      ? new SandboxError(error.code, `${error.message}\n${withoutJail}`)
+      : error;
+  return {
+    provider: { ...provider, create: (input) => provider.create(input).mapErr(explain) },
+    checks: [isolation, storeCheck('caller', provider)],
+  };
+}
+
 const choices: readonly Choice[] = [
+  { form: 'native', pattern: /^native$/i, make: (_, directory) => jailedPlace(native({ directory })) },
   {
     form: 'local',
     pattern: /^local$/i,
@@ -48,7 +65,8 @@ const choices: readonly Choice[] = [
 ];
 
 export function choosePlace(args: Arguments): Place {
-  const on = args.value('on') ?? 'local';
+  const on = args.value('on');
+  if (on === undefined) return jailedPlace(thisMachine(args.value('directory')));
   const choice = choices.find(({ pattern }) => pattern.test(on));
   if (choice) return choice.make(on, args.value('directory'));
   throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);

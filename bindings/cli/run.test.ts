@@ -6,7 +6,7 @@ import { sh, user } from './fixtures/user.ts';
 test('run gives output on stderr, a patch that applies on stdout, the exit code, and leaves nothing', async () => {
   const { start, git, repo, ids } = user();
   const script = 'cat > piped; printf "\\0\\377" > binary; echo "$A $MINE [$OTHER]"; exit 7';
-  const { child, done } = start(['run', '--on', 'local', '--env', 'A=b=c', '--env', 'MINE', ...sh(script)]);
+  const { child, done } = start(['run', '--env', 'A=b=c', '--env', 'MINE', ...sh(script)]);
   child.stdin.end('from stdin');
   const { code, stdout, stderr } = await done;
   expect({ code, stderr }).toEqual({ code: 7, stderr: 'b=c passed []\n' });
@@ -75,7 +75,7 @@ test.runIf(existsSync('/dev/full'))('a full disk keeps the sandbox (needs /dev/f
 test('an --out whose directory goes away during the run keeps the sandbox', async () => {
   const { sandbay, git, repo, ids } = user();
   git(['init', '-q', 'gone']);
-  const flags = ['--id', 'box', '--json', '--out', 'gone/x.patch', '--env', `GONE=${repo}/gone`];
+  const flags = ['--on', 'local', '--id', 'box', '--json', '--out', 'gone/x.patch', '--env', `GONE=${repo}/gone`];
   const { code, stdout } = await sandbay('run', ...flags, ...sh('echo work > a; mv "$GONE" "$GONE-2"'));
   expect([code, JSON.parse(stdout).error.kept]).toEqual([123, 'box']);
   expect(await ids()).toEqual(['box']);
@@ -86,7 +86,7 @@ test.each([
   [['--out', '.'], /--out.*directory/],
   [['--timeout', 'soon'], /--timeout.*90s.*"soon"/],
   [['--env', 'UNSET'], /--env UNSET.*not set/],
-  [['--on', 'moon'], /--on must be local/],
+  [['--on', 'moon'], /--on must be native or local/],
   [['--id', 'a/b'], /--id.*"a\/b"/],
   [['--ref', 'nowhere'], /nowhere/],
   [['--kep'], /no flag --kep.*--keep/],
@@ -94,7 +94,8 @@ test.each([
   [['npm'], /after `--`/],
 ])('run %j is refused before anything runs', async (flags, message) => {
   const { sandbay, home, ids } = user();
-  const result = await sandbay('run', ...flags, '--', 'touch', join(home, 'ran'));
+  // In a jail, a program that did run could not leave its mark.
+  const result = await sandbay('run', '--on', 'local', ...flags, '--', 'touch', join(home, 'ran'));
   expect(result).toEqual({ code: 125, stdout: '', stderr: expect.stringMatching(message) });
   expect(existsSync(join(home, 'ran'))).toBe(false);
   expect(await ids()).toEqual([]);

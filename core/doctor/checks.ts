@@ -1,6 +1,7 @@
 import { machine, type } from 'node:os';
 import { attempt, unwrap } from '../errors/result.ts';
 import type { Provider, SshOptions } from '../generated/types.ts';
+import { checkIsolation } from '../providers/native/availability.ts';
 import type { Probe } from '../providers/remote/probe.ts';
 import type { Dial } from '../providers/remote/remote.ts';
 import { type Check, type Finding, failedFinding, gitFinding, reachedFindings, type Where } from './findings.ts';
@@ -14,6 +15,16 @@ const thisMachine: Check = async () => {
     gitFinding('caller', /\d\S*/.exec(stdout)?.[0]),
   ];
 };
+
+/** Whether a jail can be made here. `otherwise` tells how to do without one. */
+export const isolationCheck =
+  (otherwise: string): Check =>
+  async () => {
+    const found = await checkIsolation();
+    const subject = { where: 'caller', name: 'isolation' } as const;
+    if (found === undefined) return [{ ...subject, status: 'ok', detail: 'bubblewrap' }];
+    return [{ ...subject, status: 'missing', detail: found.problem, remedy: `${found.remedy}\n${otherwise}` }];
+  };
 
 /** Whether the place where sandboxes are kept can be read. */
 export const storeCheck =

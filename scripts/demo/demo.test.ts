@@ -19,6 +19,8 @@ test('the demo prints two separate patches that apply, and leaves nothing', asyn
 
   const [introduction, ...reports] = output.split(/^=== /m);
   expect(introduction).toContain('The model is scripted');
+  // Not every machine allows a jail inside the test's own.
+  expect(introduction).toMatch(/The sandbox is (`native`: a jail|`local`, which isolates nothing. \w)/);
 
   await execa('git', ['clone', '--quiet', '--shared', '--no-checkout', projectRoot, scratch]);
   const git = (args: string[], input = '') => execa('git', args, { cwd: scratch, input });

@@ -1,7 +1,7 @@
 import { HarnessAgent } from '@ai-sdk/harness/agent';
 import { resolveSandboxHomeDir, writeSkills } from '@ai-sdk/harness/utils';
 import { createPi } from '@ai-sdk/harness-pi';
-import { hostRepository, local } from 'sandbay';
+import { hostRepository, local, native } from 'sandbay';
 import { createWorkspace, toHarnessSession, withWorkspace } from 'sandbay/ai-sdk';
 
 const tasks = {
@@ -14,7 +14,9 @@ const harness = createPi({ auth: { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } });
 const workspace = createWorkspace({ source: hostRepository({ path: '.' }) });
 const agent = new HarnessAgent(withWorkspace({ harness, model: 'anthropic/claude-sonnet-4-5' }, workspace));
 
-const created = await local().create();
+// run.ts has looked whether this machine can isolate.
+const provider = process.argv[2] === 'local' ? local() : native();
+const created = await provider.create();
 if (created.isErr()) throw created.error;
 const sandbox = created.value;
 const sandboxSession = toHarnessSession(sandbox);

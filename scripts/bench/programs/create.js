@@ -5,4 +5,4 @@ const began = performance.now();
 await withSandbox(async (sandbox) => {
   await run(sandbox, 'true');
   console.log(performance.now() - began);
-});
+}, process.argv[2]);

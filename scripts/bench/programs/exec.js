@@ -18,4 +18,4 @@ await withSandbox(async (sandbox) => {
   });
   assert(process.memoryUsage.rss() > held.length, 'The held memory is not resident.');
   console.log(JSON.stringify(figures));
-});
+}, process.argv[3]);
