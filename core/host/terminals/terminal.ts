@@ -11,6 +11,7 @@ import { Transcript } from './transcript.ts';
 const defaultYieldMs = 1000;
 /** How long `script` has to pass on the last output after a hang-up. */
 const farewellMs = 3000;
+const wakeMs = 20;
 
 type Description = Pick<TerminalSummary, 'command' | 'cwd' | 'columns' | 'rows'>;
 
@@ -93,12 +94,13 @@ export class Terminal {
     const script = this.#script;
     const { pid } = script.child;
     await this.ready.catch(() => {});
+    // `script` stops with its command, and misses an exit that comes before it has woken.
+    script.child.process.kill('SIGCONT');
+    await this.#wait(wakeMs);
     // An interactive shell ignores SIGTERM.
     await endTree((entry) => entry.pid !== pid && (script.owns(entry) || (script.running && entry.parent === pid)), {
       killSignal: 'SIGHUP',
     });
-    // `script` stops itself when its command is stopped.
-    script.child.process.kill('SIGCONT');
     await this.#wait(farewellMs);
     if (!this.running) return;
     // A reader that has stalled is holding it up.
