@@ -18,6 +18,14 @@ const leavesJail =
 const hasNoJail =
   'The command asks to be escalated. This sandbox has no jail, so it and the files that it runs are unconfined.';
 
+/** `attach` and `killProcess` reach only the jail, so nobody could find the process again. */
+export const cannotDetach = (): SandboxError =>
+  new SandboxError(
+    'InvalidInput',
+    'A command outside the jail ends with its handle, so it cannot be `detached`. Leave out `escalate` or `detached`.',
+    { details: { field: 'detached' } },
+  );
+
 const display = ({ command, argv = [] }: Command): string =>
   command ?? argv.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : quote(word))).join(' ');
 
@@ -63,11 +71,7 @@ export class Gate {
 
   async #decide(input: Command, terminal: boolean): Promise<Connection> {
     const leaves = Boolean(input.escalate && this.#placement.connectUnconfined);
-    if (leaves && input.detached) {
-      const message =
-        'A command outside the jail ends with its handle, so it cannot be `detached`. Leave one of `escalate` and `detached` out.';
-      throw new SandboxError('InvalidInput', message, { details: { field: 'detached' } });
-    }
+    if (leaves && input.detached) throw cannotDetach();
     const found = this.#hasRules
       ? (await import('./rules.ts')).objections(input.command ?? input.argv ?? [], this.#approvals, terminal)
       : [];

@@ -1,4 +1,5 @@
 import { errAsync, okAsync } from 'neverthrow';
+import { cannotDetach } from '../approvals/gate.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { abortedError, SandboxError } from '../errors/sandbox-error.ts';
 import * as checks from '../generated/checks.ts';
@@ -10,6 +11,8 @@ import type { Connection } from './driver.ts';
 
 interface ProcessOptions {
   readonly detached?: boolean | undefined;
+  /** It runs outside the jail. */
+  readonly unconfined?: boolean;
   /** Kills it, at any time in its life. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -82,9 +85,11 @@ export function processHandle(
         .isProcessRunning({ ...input, id })
         .orElse((error) => (error.code === 'Closed' ? waitForExit().map(() => false) : errAsync(error))),
     setDetached: (input) =>
-      machine.setProcessDetached({ ...input, id }).map(() => {
-        detached = input.detached;
-      }),
+      input.detached && options.unconfined
+        ? errAsync(cannotDetach())
+        : machine.setProcessDetached({ ...input, id }).map(() => {
+            detached = input.detached;
+          }),
     kill,
     [Symbol.asyncDispose]: async () => {
       if (!detached) await kill();

@@ -80,7 +80,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
         : gate.admit(input, (on, admitted) =>
-            on.machine.start(admitted).map((raw) => processHandle(on, guard, raw, admitted)),
+            on.machine
+              .start(admitted)
+              .map((raw) => processHandle(on, guard, raw, { ...admitted, unconfined: on !== connection })),
           ),
     ...terminals(gate, connection),
     attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
