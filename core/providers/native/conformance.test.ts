@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { native } from '../../index.ts';
+import { copyForAnyUser } from './fixtures/stranger.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
@@ -15,12 +16,13 @@ describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where
   test('the walls hold for an unprivileged user too', { timeout: 90_000 }, async () => {
     chmodSync(directory, 0o777);
     const nobody = 65_534;
-    const program = [join(import.meta.dirname, 'fixtures/unprivileged.ts'), join(directory, 'nobody')];
-    const { stdout } = await execa(process.execPath, ['--experimental-strip-types', ...program], {
+    const source = join(import.meta.dirname, 'fixtures/unprivileged.ts');
+    const { node, program, PATH } = await copyForAnyUser(source, join(directory, '.tools'));
+    const { stdout } = await execa(node, [program, join(directory, 'nobody')], {
       uid: nobody,
       gid: nobody,
       cwd: directory,
-      env: { PATH: process.env.PATH },
+      env: { PATH },
       extendEnv: false,
     });
     expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [] });
