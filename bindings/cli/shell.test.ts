@@ -38,7 +38,8 @@ test('shell passes on keys, Ctrl-C, resizes and the exit code, and keeps the wor
   const me = user();
   const { id, outer, type, sees, expectRestored } = await underTerminal(me);
   await type('cat README.md; stty size; echo new > made\r', 'hello\r\n30 90\r\n');
-  await type(`sh -c 'trap "stty size" WINCH; echo wait""ing; while :; do sleep 0.05; done'\r`, 'waiting');
+  const reporter = 'trap resized=yes WINCH; echo wait""ing; while sleep 0.05; do [ -z "$resized" ] || stty size; done';
+  await type(`sh -c '${reporter}'\r`, 'waiting');
   await unwrap(outer.resizeTerminal({ id, columns: 120, rows: 40 }));
   await sees('40 120\r\n');
   await type('\x03', 'ready> ');

@@ -42,7 +42,9 @@ export const terminals: readonly Case[] = [
     uses: ['Sandbox.startTerminal'],
     when,
     async run(t) {
-      const command = 'read -r line; trap "stty size" WINCH; echo "got $line"; while :; do sleep 0.05; done';
+      // Columns and rows can be signalled apart, and bash drops a signal that comes while its trap runs.
+      const loop = 'while sleep 0.05; do [ -z "$resized" ] || stty size; done';
+      const command = `read -r line; trap resized=yes WINCH; echo "got $line"; ${loop}`;
       const { id } = await start(t, { command });
       await must(t.sandbox.writeTerminal({ id, content: 'it\n', yieldTimeMs: 0 }));
       await shows(t, id, 'it\r\ngot it\r\n');
