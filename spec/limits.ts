@@ -17,6 +17,7 @@ export const limits = {
   tunnelConnections: 1024,
   openFiles: 512,
   pendingEvents: 16_384,
+  denials: 1000,
   abandonedSetupMs: 15_000,
 } as const;
 
@@ -37,6 +38,7 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   terminalSnapshotBytes: 'The output that `snapshotTerminal` returns.',
   tunnelConnections: 'Open connections through one reverse tunnel. Further ones wait.',
   openFiles: 'Files that one handle of a sandbox holds open with `openFile`.',
-  pendingEvents: 'Unread events of one `watch`. Past it, the stream fails.',
+  pendingEvents: 'Unread events of one `watch` or `watchDenials`. Past it, the stream fails.',
+  denials: 'Entries that `listDenials` keeps. The one seen longest ago goes first.',
   abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
 };

@@ -10,6 +10,11 @@ export const wallFields = {
   hidden: optional(Paths, 'Files and directories to keep from new sandboxes, inside those that they can reach.'),
 };
 
+export const extraCertificates = optional(
+  Paths,
+  'PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`.',
+);
+
 export const Walls = named(
   'Walls',
   'What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created.',

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import type { ErrorCode } from './errors.ts';
-import { Walls, wallFields } from './native.ts';
+import { extraCertificates, Walls, wallFields } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
@@ -14,6 +14,7 @@ const Template = named(
   shape({
     name: optional(Name, 'What error messages call it.'),
     identity: optional(Name, 'Changes whenever the effect of `prepare` does.'),
+    network: optional(NetworkPolicy, 'The policy to prepare under. Default: all that this machine can reach.'),
     prepare: field(
       callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown'),
       'Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails.',
@@ -99,8 +100,13 @@ export const providerConstructors: Record<string, Constructor> = {
     options: named('LocalOptions', 'The options of `local`.', shape(directoryFields)),
   },
   native: {
-    description: 'Sandboxes on this machine, each in a bubblewrap jail with no network. It needs Linux.',
-    options: named('NativeOptions', 'The options of `native`.', shape({ ...directoryFields, ...wallFields })),
+    description:
+      'Sandboxes on this machine, each in a bubblewrap jail whose network is denied by default. It needs Linux.',
+    options: named(
+      'NativeOptions',
+      'The options of `native`.',
+      shape({ ...directoryFields, ...wallFields, extraCertificates }),
+    ),
   },
   ssh,
 };
@@ -116,6 +122,7 @@ export const SandboxRecord = named(
     createdAt: field(Type.String(), 'When it was created, in ISO 8601.'),
     root: optional(Path, 'The existing directory that it wraps.'),
     walls: optional(Walls, 'The walls of its jail.'),
+    network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),

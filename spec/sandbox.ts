@@ -20,6 +20,10 @@ export const sandbox: Handle = {
     capabilities: field(Capabilities, 'What it can do.'),
     ports: Ports,
     missingEnv: field(Type.Array(Type.String()), 'Variables that it was given once and has no value for now.'),
+    missingSecrets: field(
+      Type.Array(Type.String()),
+      'Hosts that it was given request transformations for and has none for now, as after a stop.',
+    ),
   },
   dispose:
     'Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id.',

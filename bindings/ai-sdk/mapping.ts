@@ -130,6 +130,7 @@ export const aiSdk: Binding = {
       'SandboxFile',
       'Sandbox.watch',
     ],
+    'The harness has no place for denials.': ['Sandbox.listDenials', 'Sandbox.watchDenials'],
     'The harness’s processes have no input, and it finds a bridge again by its port.': [
       'SandboxProcess.write',
       'SandboxProcess.closeStdin',

@@ -59,6 +59,8 @@ export const declaredCodes = {
   'Sandbox.endpoint': ['NotFound'],
   'Sandbox.reverseTunnel': ['AlreadyExists', 'PermissionDenied'],
   'Sandbox.setNetworkPolicy': [],
+  'Sandbox.listDenials': [],
+  'Sandbox.watchDenials': [],
   'Sandbox.setRequestTransformations': [],
   'Sandbox.addRequestTransformations': [],
   'Sandbox.close': [],

@@ -238,10 +238,16 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly ports: readonly number[];
   /** Variables that it was given once and has no value for now. */
   readonly missingEnv: readonly string[];
+  /** Hosts that it was given request transformations for and has none for now, as after a stop. */
+  readonly missingSecrets: readonly string[];
   /** Lists detached processes, running and lately finished, whoever started them. */
   readonly listProcesses: Operation<'Sandbox.listProcesses', readonly sandbay.ProcessSummary[]>;
   /** Lists this handle’s terminals, running and lately finished. */
   readonly listTerminals: Operation<'Sandbox.listTerminals', readonly sandbay.TerminalSummary[]>;
+  /** Lists recent denials, oldest first, also those from while no caller was attached. */
+  readonly listDenials: Operation<'Sandbox.listDenials', readonly sandbay.Denial[]>;
+  /** Reports each denial, from when it returns until the stream is cancelled. */
+  readonly watchDenials: StreamOperation<'Sandbox.watchDenials', sandbay.Denial>;
   /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
   readonly close: Operation<'Sandbox.close', void>;
   /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
@@ -348,6 +354,9 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
     get missingEnv() {
       return sandbox.missingEnv;
     },
+    get missingSecrets() {
+      return sandbox.missingSecrets;
+    },
     exec: (input) => runOperation('Sandbox.exec', (signal) => sandbox.exec({ ...input, signal })),
     spawn: (input) =>
       runScopedOperation('Sandbox.spawn', (signal) => sandbox.spawn({ ...input, signal }).map(toSandboxProcess)),
@@ -400,6 +409,8 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
       runScopedOperation('Sandbox.reverseTunnel', (signal) =>
         sandbox.reverseTunnel({ ...input, signal }).map(toTunnel),
       ),
+    listDenials: runOperation('Sandbox.listDenials', (signal) => sandbox.listDenials({ signal })),
+    watchDenials: runStreamOperation('Sandbox.watchDenials', (signal) => sandbox.watchDenials({ signal })),
     close: runOperation('Sandbox.close', (signal) => sandbox.close({ signal })),
     stop: runOperation('Sandbox.stop', (signal) => sandbox.stop({ signal })),
     destroy: runOperation('Sandbox.destroy', (signal) => sandbox.destroy({ signal })),

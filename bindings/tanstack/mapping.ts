@@ -159,6 +159,8 @@ export const tanstack: Binding = {
     'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],
     'A handle has no say over the network; the provider’s `network` option has.': [
       'Sandbox.setNetworkPolicy',
+      'Sandbox.listDenials',
+      'Sandbox.watchDenials',
       'Sandbox.setRequestTransformations',
       'Sandbox.addRequestTransformations',
     ],

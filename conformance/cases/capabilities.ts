@@ -75,6 +75,16 @@ export const capabilities: readonly Case[] = [
     },
   },
   {
+    id: 'capabilities.no-denials',
+    rule: 'Without networkPolicy, asking for denials is Unsupported.',
+    checks: ['Sandbox.listDenials', 'Sandbox.watchDenials'],
+    when: { networkPolicy: false },
+    async run(t) {
+      await fails('listDenials', t.sandbox.listDenials(), 'Unsupported');
+      await fails('watchDenials', t.sandbox.watchDenials(), 'Unsupported');
+    },
+  },
+  {
     id: 'capabilities.no-brokering',
     rule: 'Without brokering, request transformations are Unsupported.',
     checks: ['Sandbox.setRequestTransformations', 'Sandbox.addRequestTransformations'],

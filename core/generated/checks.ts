@@ -54,6 +54,9 @@ export const nativeOptions: is.Check<types.NativeOptions> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
 });
 
 export const sshOptions: is.Check<types.SshOptions> = is.object({
@@ -242,17 +245,18 @@ export const sourceDefinition: is.Check<types.SourceDefinition> = is.object({
   lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
 });
 
-export const template: is.Check<types.Template> = is.object({
-  name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
-  identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
-  prepare: is.callback,
-});
-
 export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
   mode: is.oneOf(['allow-all', 'deny-all', 'custom']),
   allowedHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   allowedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   deniedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+});
+
+export const template: is.Check<types.Template> = is.object({
+  name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  network: is.optional(networkPolicy),
+  prepare: is.callback,
 });
 
 export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.object({
@@ -756,6 +760,20 @@ export const setNetworkPolicyInput: is.Check<types.SetNetworkPolicyInput> = is.o
   signal: is.optional(is.signal),
 });
 
+export const listDenialsInput: is.Check<types.ListDenialsInput> = is.object({ signal: is.optional(is.signal) });
+
+export const denial: is.Check<types.Denial> = is.object({
+  host: is.string,
+  port: is.integer(-9007199254740991),
+  address: is.optional(is.string),
+  rule: is.string,
+  kind: is.oneOf(['host', 'address', 'denied']),
+  count: is.integer(-9007199254740991),
+  lastAt: is.string,
+});
+
+export const watchDenialsInput: is.Check<types.WatchDenialsInput> = is.object({ signal: is.optional(is.signal) });
+
 export const matcher: is.Check<types.Matcher> = is.object(
   { exact: is.optional(is.string), startsWith: is.optional(is.string), regex: is.optional(is.string) },
   ['exact', 'startsWith', 'regex'],
@@ -1180,6 +1198,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   createdAt: is.string,
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   walls: is.optional(walls),
+  network: is.optional(networkPolicy),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,

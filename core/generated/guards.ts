@@ -37,6 +37,9 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
     get missingEnv() {
       return target.missingEnv;
     },
+    get missingSecrets() {
+      return target.missingSecrets;
+    },
     exec: (input) => guard('exec', checks.execInput, input, () => target.exec(input)),
     spawn: (input) => guard('spawn', checks.spawnInput, input, () => target.spawn(input)),
     attach: (input) => guard('attach', checks.attachInput, input, () => target.attach(input), 'detach'),
@@ -95,6 +98,10 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
       guard('reverseTunnel', checks.reverseTunnelInput, input, () => target.reverseTunnel(input), 'reverseTunnels'),
     setNetworkPolicy: (input) =>
       guard('setNetworkPolicy', checks.setNetworkPolicyInput, input, () => target.setNetworkPolicy(input)),
+    listDenials: (input = {}) =>
+      guard('listDenials', checks.listDenialsInput, input, () => target.listDenials(input), 'networkPolicy'),
+    watchDenials: (input = {}) =>
+      guard('watchDenials', checks.watchDenialsInput, input, () => target.watchDenials(input), 'networkPolicy'),
     setRequestTransformations: (input) =>
       guard(
         'setRequestTransformations',

@@ -32,6 +32,8 @@ export interface Sandbox extends AsyncDisposable {
   readonly ports: readonly number[];
   /** Variables that it was given once and has no value for now. */
   readonly missingEnv: readonly string[];
+  /** Hosts that it was given request transformations for and has none for now, as after a stop. */
+  readonly missingSecrets: readonly string[];
   /** Runs a command to its end. Aborting ends it and all that it started. */
   exec(input: ExecInput): ResultAsync<ExecResult, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
@@ -102,8 +104,12 @@ export interface Sandbox extends AsyncDisposable {
   endpoint(input: EndpointInput): ResultAsync<Endpoint, SandboxError>;
   /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
   reverseTunnel(input: ReverseTunnelInput): ResultAsync<Tunnel, SandboxError>;
-  /** Restricts outbound connections. Without the `networkPolicy` capability only the one in force is accepted: `deny-all` on `native`, and `allow-all` elsewhere. */
+  /** Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only `allow-all` is accepted. */
   setNetworkPolicy(input: SetNetworkPolicyInput): ResultAsync<void, SandboxError>;
+  /** Lists recent denials, oldest first, also those from while no caller was attached. */
+  listDenials(input?: ListDenialsInput): ResultAsync<readonly Denial[], SandboxError>;
+  /** Reports each denial, from when it returns until the stream is cancelled. */
+  watchDenials(input?: WatchDenialsInput): ResultAsync<ReadableStream<Denial>, SandboxError>;
   /** Replaces all request transformations. */
   setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
   /** Adds request transformations. One with the same `match` as an earlier one replaces it. */
@@ -405,6 +411,8 @@ export interface NativeOptions {
   readonly writable?: readonly string[] | undefined;
   /** Files and directories to keep from new sandboxes, inside those that they can reach. */
   readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
 }
 
 /** The options of `ssh`. Each wins over the SSH config. */
@@ -649,16 +657,6 @@ export interface SourceDefinition {
   readonly lfs?: ('refuse' | 'pointers') | undefined;
 }
 
-/** What to do to a new sandbox before it is used. */
-export interface Template {
-  /** What error messages call it. */
-  readonly name?: string | undefined;
-  /** Changes whenever the effect of `prepare` does. */
-  readonly identity?: string | undefined;
-  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. */
-  readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown;
-}
-
 /** Where a sandbox may connect to. */
 export interface NetworkPolicy {
   /** Everywhere, nowhere, or what the lists allow. */
@@ -669,6 +667,18 @@ export interface NetworkPolicy {
   readonly allowedCIDRs?: readonly string[] | undefined;
   /** Address ranges to refuse, whatever allows them. */
   readonly deniedCIDRs?: readonly string[] | undefined;
+}
+
+/** What to do to a new sandbox before it is used. */
+export interface Template {
+  /** What error messages call it. */
+  readonly name?: string | undefined;
+  /** Changes whenever the effect of `prepare` does. */
+  readonly identity?: string | undefined;
+  /** The policy to prepare under. Default: all that this machine can reach. */
+  readonly network?: NetworkPolicy | undefined;
+  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. */
+  readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown;
 }
 
 export interface ProviderCreateInput {
@@ -1339,6 +1349,34 @@ export interface SetNetworkPolicyInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface ListDenialsInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Connections that the network policy refused. */
+export interface Denial {
+  /** The name or address that was asked for. The sandbox chose it, so treat it as untrusted. */
+  readonly host: string;
+  /** The port. */
+  readonly port: number;
+  /** The address that was refused, if it came to one. */
+  readonly address?: string | undefined;
+  /** The rule that refused them. */
+  readonly rule: string;
+  /** `host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address. */
+  readonly kind: 'host' | 'address' | 'denied';
+  /** How many there have been for this host, port and rule. */
+  readonly count: number;
+  /** When the last one was, in ISO 8601. */
+  readonly lastAt: string;
+}
+
+export interface WatchDenialsInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 /** A test of a piece of text. */
 export interface Matcher {
   /** It is this. */
@@ -1911,6 +1949,8 @@ export interface SandboxRecord {
   readonly root?: string | undefined;
   /** The walls of its jail. */
   readonly walls?: Walls | undefined;
+  /** Its network policy. Default: `deny-all`. */
+  readonly network?: NetworkPolicy | undefined;
   /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
   readonly ports: readonly number[];
   /** The names of its variables, never their values. */

@@ -1,6 +1,7 @@
 import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
-import type { Capabilities, Machine, SandboxSummary } from '../generated/types.ts';
+import type { Capabilities, Machine, NetworkPolicy, SandboxSummary } from '../generated/types.ts';
+import type { Network } from './network.ts';
 
 /** What a provider must do: manage the life of its sandboxes, and connect to them. The core does the rest. */
 export interface Driver {
@@ -21,6 +22,7 @@ export interface Settings {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
+  readonly network?: NetworkPolicy | undefined;
 }
 
 /** One sandbox that exists, running or not. */
@@ -46,6 +48,8 @@ export interface Connection {
   readonly capabilities: Partial<Capabilities>;
   /** The variables that the sandbox has values for. */
   readonly envNames: readonly string[];
+  /** Present with the `networkPolicy` and `brokering` capabilities. */
+  readonly network?: Network;
   /** Fires when the connection is over. Its reason is the error that every call then gives. */
   readonly closed: AbortSignal;
   close(error: SandboxError): void;

@@ -8,6 +8,7 @@ import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Driver, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
 import { Lifetime } from './lifetime.ts';
+import { networks, withoutNetwork } from './network.ts';
 import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
 import { terminals } from './terminals.ts';
@@ -57,7 +58,6 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const lifetime = new Lifetime(placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
-  const noBrokering = (): Fallible<void> => errAsync(unsupported(provider, 'brokering'));
 
   const guard = guardFor({ provider, capabilities });
 
@@ -104,10 +104,13 @@ export function sandboxHandle(opened: Opened): Sandbox {
     endpoint: (input) => endpoints.open(input),
     reverseTunnel: (input) => openTunnel(connection, input),
 
-    setNetworkPolicy: ({ policy }) =>
-      stillOpen().andThen(() => requireFixedNetwork(provider, policy, opened.fixedNetwork)),
-    setRequestTransformations: noBrokering,
-    addRequestTransformations: noBrokering,
+    ...(connection.network?.operations ??
+      withoutNetwork(provider, ({ policy }) =>
+        stillOpen().andThen(() => requireFixedNetwork(provider, policy, opened.fixedNetwork)),
+      )),
+    get missingSecrets() {
+      return connection.network?.missingSecrets ?? [];
+    },
 
     close: () => lifetime.close(),
     stop: () => lifetime.stop(),
@@ -117,5 +120,6 @@ export function sandboxHandle(opened: Opened): Sandbox {
       await lifetime.close();
     },
   });
+  if (connection.network) networks.set(sandbox, connection.network);
   return sandbox;
 }

@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { field, named, type Operations, optional, secret, shape } from '../schema.ts';
+import { field, named, type Operations, optional, secret, shape, streamOf } from '../schema.ts';
 import { Name } from '../values.ts';
 
 export const NetworkPolicy = named(
@@ -44,7 +44,7 @@ const RequestMatch = named(
   }),
 );
 
-const RequestTransformation = named(
+export const RequestTransformation = named(
   'RequestTransformation',
   'Headers to set on matching requests once they have left the sandbox.',
   shape({
@@ -53,14 +53,48 @@ const RequestTransformation = named(
   }),
 );
 
+export const Denial = named(
+  'Denial',
+  'Connections that the network policy refused.',
+  shape({
+    host: field(
+      Type.String(),
+      'The name or address that was asked for. The sandbox chose it, so treat it as untrusted.',
+    ),
+    port: field(Type.Integer(), 'The port.'),
+    address: optional(Type.String(), 'The address that was refused, if it came to one.'),
+    rule: field(Type.String(), 'The rule that refused them.'),
+    kind: field(
+      Type.Enum(['host', 'address', 'denied']),
+      '`host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address.',
+    ),
+    count: field(Type.Integer(), 'How many there have been for this host, port and rule.'),
+    lastAt: field(Type.String(), 'When the last one was, in ISO 8601.'),
+  }),
+);
+
 const transformations = field(Type.Array(RequestTransformation), 'The rules.');
 
 export const networkOperations: Operations = {
   setNetworkPolicy: {
     description:
-      'Restricts outbound connections. Without the `networkPolicy` capability only the one in force is accepted: `deny-all` on `native`, and `allow-all` elsewhere.',
+      'Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only `allow-all` is accepted.',
     kind: 'call',
     input: { policy: field(NetworkPolicy, 'The new policy.') },
+  },
+  listDenials: {
+    description: 'Lists recent denials, oldest first, also those from while no caller was attached.',
+    kind: 'call',
+    capability: 'networkPolicy',
+    input: {},
+    output: Type.Array(Denial),
+  },
+  watchDenials: {
+    description: 'Reports each denial, from when it returns until the stream is cancelled.',
+    kind: 'stream',
+    capability: 'networkPolicy',
+    input: {},
+    output: streamOf(Denial),
   },
   setRequestTransformations: {
     description: 'Replaces all request transformations.',

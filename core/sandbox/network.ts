@@ -1,0 +1,27 @@
+import { errAsync } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import type { NetworkPolicy, Sandbox } from '../generated/types.ts';
+import { unsupported } from '../validation/guard.ts';
+
+export type NetworkOperations = Pick<
+  Sandbox,
+  'setNetworkPolicy' | 'listDenials' | 'watchDenials' | 'setRequestTransformations' | 'addRequestTransformations'
+>;
+
+/** One handle's say over the network of its sandbox. */
+export interface Network {
+  readonly operations: NetworkOperations;
+  readonly missingSecrets: readonly string[];
+  /** Puts a policy in force without storing it, until the function that this gives is called or the caller is gone. */
+  lend(policy: NetworkPolicy): Fallible<() => Fallible<void>>;
+}
+
+export const networks = new WeakMap<Sandbox, Network>();
+
+export const withoutNetwork = (provider: string, setNetworkPolicy: Sandbox['setNetworkPolicy']): NetworkOperations => ({
+  setNetworkPolicy,
+  listDenials: () => errAsync(unsupported(provider, 'networkPolicy')),
+  watchDenials: () => errAsync(unsupported(provider, 'networkPolicy')),
+  setRequestTransformations: () => errAsync(unsupported(provider, 'brokering')),
+  addRequestTransformations: () => errAsync(unsupported(provider, 'brokering')),
+});
