@@ -1,0 +1,103 @@
+import { isIP } from 'node:net';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { NetworkPolicy } from '../generated/types.ts';
+import { contains, isPublic, parseRange, type Range } from './addresses.ts';
+import { hostAdvice, isLocalName, matchesHost, normalizePattern } from './hosts.ts';
+
+/** Why a policy says no. */
+export interface Objection {
+  readonly rule: string;
+  /** What would admit it: an allowed host, only an allowed CIDR, or nothing. */
+  readonly kind: 'host' | 'address' | 'denied';
+}
+
+/** Takes normalised hosts and addresses. Each method answers `undefined` where it has no objection. */
+export interface Policy {
+  /** Asked before a name is looked up, since a lookup itself carries data out. */
+  beforeLookup(name: string): Objection | undefined;
+  /** Asked of a connection. It has no `address` when only an upstream proxy learns it. */
+  decide(host: string, address: string | undefined): Objection | undefined;
+  /** Whether the host is allowed as such, and not merely for where it resolves to. */
+  names(host: string): boolean;
+}
+
+type List = Exclude<keyof NetworkPolicy, 'mode'>;
+
+const invalid = (field: List, message: string): SandboxError =>
+  new SandboxError('InvalidInput', message, { details: { field } });
+
+function checkLists(policy: NetworkPolicy): void {
+  const senseless: Record<NetworkPolicy['mode'], List[]> = {
+    'deny-all': ['allowedHosts', 'allowedCIDRs', 'deniedCIDRs'],
+    'allow-all': ['allowedHosts'],
+    custom: [],
+  };
+  const list = senseless[policy.mode].find((name) => policy[name]?.length);
+  if (list !== undefined) {
+    throw invalid(list, `${list} has no effect with the mode "${policy.mode}". Leave it out, or use "custom".`);
+  }
+  if (policy.mode === 'custom' && policy.allowedHosts === undefined && policy.allowedCIDRs === undefined) {
+    throw invalid(
+      'allowedHosts',
+      'The mode "custom" needs allowedHosts or allowedCIDRs. To refuse only some ranges, use "allow-all" with deniedCIDRs.',
+    );
+  }
+}
+
+function readHost(text: string): string {
+  const pattern = text === '*' ? text : normalizePattern(text);
+  if (pattern !== undefined) return pattern;
+  const advice = parseRange(text) === undefined ? hostAdvice : 'An address range belongs in allowedCIDRs.';
+  throw invalid('allowedHosts', `allowedHosts holds ${JSON.stringify(text)}, which is not a host. ${advice}`);
+}
+
+const readRanges = (policy: NetworkPolicy, list: List): Range[] =>
+  (policy[list] ?? []).map((text) => {
+    const range = parseRange(text);
+    if (range !== undefined) return range;
+    throw invalid(
+      list,
+      `${list} holds ${JSON.stringify(text)}, which is not an address range. Write one such as "10.0.0.0/8" or "fd00::/8".`,
+    );
+  });
+
+export function compilePolicy(policy: NetworkPolicy): Policy {
+  checkLists(policy);
+  const hosts = policy.mode === 'allow-all' ? ['*'] : (policy.allowedHosts ?? []).map(readHost);
+  const allowed = readRanges(policy, 'allowedCIDRs');
+  const denied = readRanges(policy, 'deniedCIDRs');
+
+  const lists = (host: string): boolean => hosts.some((pattern) => matchesHost(pattern, host));
+  const names = (host: string): boolean => hosts.includes('*') || lists(host);
+  const objection = (isPrivate: boolean): Objection => {
+    const kind = isPrivate ? 'address' : 'host';
+    if (policy.mode === 'deny-all') return { rule: 'deny-all', kind };
+    return { rule: isPrivate ? 'private address' : 'not in allowedHosts', kind };
+  };
+
+  function decideByName(host: string): Objection | undefined {
+    if (isLocalName(host)) return objection(true);
+    if (!names(host)) return objection(false);
+    if (denied.length > 0) return { rule: 'deniedCIDRs cannot be checked through the upstream proxy', kind: 'denied' };
+    // A proxy completes a name without a dot to one of its own network.
+    return host.includes('.') || lists(host) ? undefined : { rule: 'private name', kind: 'host' };
+  }
+
+  function decideByAddress(host: string, address: string): Objection | undefined {
+    const denial = denied.find((range) => contains(range, address));
+    if (denial !== undefined) return { rule: `deniedCIDRs ${denial.text}`, kind: 'denied' };
+    const isPrivate = !isPublic(address);
+    // Who writes 0.0.0.0/0 means the internet, not this machine and its neighbours.
+    if (allowed.some((range) => contains(range, address) && !(isPrivate && range.bits === 0))) return undefined;
+    return !isPrivate && names(host) ? undefined : objection(isPrivate);
+  }
+
+  return {
+    names,
+    beforeLookup: (name) => (names(name) || allowed.length > 0 ? undefined : objection(isLocalName(name))),
+    decide(host, address) {
+      const known = address ?? (isIP(host) === 0 ? undefined : host);
+      return known === undefined ? decideByName(host) : decideByAddress(host, known);
+    },
+  };
+}

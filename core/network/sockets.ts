@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { gatewayLimits } from './limits.ts';
+
+/** For 'error' events. The 'close' that follows one is what the gateway acts on. */
+export const ignore = (): void => {};
+
+export const timeoutError = (): Error => Object.assign(new Error('Timed out.'), { code: 'ETIMEDOUT' });
+
+/** Waits for a new socket to be ready. It is destroyed if that takes too long, and whenever the signal fires. */
+export async function established<S extends Socket>(socket: S, event: string, signal: AbortSignal): Promise<S> {
+  const timer = setTimeout(() => socket.destroy(timeoutError()), gatewayLimits.handshakeMs);
+  try {
+    await once(tie(socket, signal), event, { signal });
+    return socket;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Destroys the socket when the signal fires. */
+export function tie<S extends Duplex>(socket: S, signal: AbortSignal): S {
+  const destroy = (): void => void socket.destroy();
+  if (signal.aborted) destroy();
+  signal.addEventListener('abort', destroy);
+  socket.on('error', ignore).once('close', () => signal.removeEventListener('abort', destroy));
+  return socket;
+}
+
+/** Waits until one of the streams has bytes or has ended, and takes nothing from it. */
+export function untilReadable(...streams: Duplex[]): Promise<void> {
+  const events = ['readable', 'end', 'close'];
+  return new Promise((resolve) => {
+    if (streams.some((stream) => stream.readableLength > 0 || !stream.readable)) return resolve();
+    const done = (): void => {
+      for (const stream of streams) for (const event of events) stream.off(event, done);
+      // A stream notices on the next tick that it has lost its 'readable' listener, and cannot flow before.
+      process.nextTick(resolve);
+    };
+    for (const stream of streams) for (const event of events) stream.on(event, done);
+  });
+}
+
+/** The bytes that have arrived, which stay to be read. */
+export function peek(stream: Duplex): Buffer {
+  if (stream.readableLength === 0) return Buffer.alloc(0);
+  const bytes: Buffer = stream.read();
+  stream.unshift(bytes);
+  return bytes;
+}
+
+/** Carries bytes both ways. Each direction ends on its own, and a failure ends both. */
+export function splice(one: Duplex, other: Duplex): void {
+  for (const [from, to] of [
+    [one, other],
+    [other, one],
+  ] as const) {
+    const closed = (): void => {
+      if (from.readableEnded) to.end(() => to.destroy());
+      else to.destroy();
+    };
+    to.allowHalfOpen = true;
+    if (from.destroyed) closed();
+    else from.once('close', closed).pipe(to);
+  }
+}
+
+/** Sends last words. What the peer still sends is read and dropped, since closing on it could lose them. */
+export function dismiss(socket: Duplex, words: string | Uint8Array): void {
+  const timer = setTimeout(() => socket.destroy(), 1000).unref();
+  socket.once('close', () => clearTimeout(timer));
+  socket.resume().end(words);
+}

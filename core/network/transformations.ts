@@ -1,0 +1,91 @@
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Matcher, PairMatcher, RequestMatch, RequestTransformation } from '../generated/types.ts';
+import { hostAdvice, matchesHost, normalizePattern } from './hosts.ts';
+import { compileMatch, type Pair, type RequestHead } from './matchers.ts';
+
+interface Rule {
+  /** Equal for rules with the same match, however it is written. */
+  readonly identity: string;
+  readonly host: string;
+  readonly matches: (request: RequestHead) => boolean;
+  readonly headers: readonly Pair[];
+}
+
+const token = /^[\w!#$%&'*+.^`|~-]+$/;
+const framingOrRouting =
+  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|te|trailer|expect|proxy-.*)$/i;
+
+const invalid = (host: string, problem: string): SandboxError =>
+  new SandboxError('InvalidInput', `The request transformation for ${JSON.stringify(host)} ${problem}`, {
+    details: { field: 'transformations' },
+  });
+
+function checkHeader(host: string, [name, value]: Pair): void {
+  if (!token.test(name)) {
+    // What follows the first bad character may be a value, as in "Authorization: Bearer …".
+    const start = JSON.stringify(/^[\w-]*.?/s.exec(name)?.[0]);
+    throw invalid(host, `has a bad header name, starting ${start}. Use letters, digits and hyphens.`);
+  }
+  if (framingOrRouting.test(name)) {
+    throw invalid(host, `cannot set ${name}, which frames or routes the request. Leave it out.`);
+  }
+  if (/[^\t\x20-\x7e]/.test(value)) {
+    throw invalid(
+      host,
+      `has a line break, a control character or a character outside ASCII in the value of ${name}. Remove it; a value read from a file often ends in a line break.`,
+    );
+  }
+}
+
+function identityOf(host: string, { path, method, queryString, headers }: RequestMatch): string {
+  const text = (matcher?: Matcher): unknown => [matcher?.exact, matcher?.startsWith, matcher?.regex];
+  const name = (key?: Matcher): unknown => [key?.exact?.toLowerCase(), key?.startsWith?.toLowerCase(), key?.regex];
+  const pairs = (list: readonly PairMatcher[] | undefined, readKey: typeof text): string[] =>
+    (list ?? []).map(({ key, value }) => JSON.stringify([readKey(key), text(value)])).sort();
+  const methods = method?.map((each) => each.toUpperCase()).sort();
+  return JSON.stringify([host, text(path), methods, pairs(queryString, text), pairs(headers, name)]);
+}
+
+function compileRule({ match, transform }: RequestTransformation): Rule {
+  const host = normalizePattern(match.host);
+  if (host === undefined) throw invalid(match.host, `does not name a host. ${hostAdvice}`);
+  if (match.method?.length === 0) throw invalid(host, 'lists no method. Leave the list out to match every method.');
+  const method = match.method?.find((each) => !token.test(each));
+  if (method !== undefined) throw invalid(host, `lists ${JSON.stringify(method)}, which is not an HTTP method.`);
+  const headers = Object.entries(transform.headers);
+  for (const header of headers) checkHeader(host, header);
+  try {
+    return { identity: identityOf(host, match), host, matches: compileMatch(match), headers };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw invalid(host, `has a regex that JavaScript cannot read. ${error.message}.`);
+  }
+}
+
+/** A set of rules. The field is private so that printing one shows no secret. */
+export class Transformations {
+  readonly #rules: readonly Rule[];
+
+  /** A rule takes the place of an earlier one with the same match. */
+  constructor(rules: readonly Rule[]) {
+    this.#rules = [...new Map(rules.map((rule) => [rule.identity, rule])).values()];
+  }
+
+  with(added: Transformations): Transformations {
+    return new Transformations([...this.#rules, ...added.#rules]);
+  }
+
+  covers(host: string): boolean {
+    return this.#rules.some((rule) => matchesHost(rule.host, host));
+  }
+
+  /** What every matching rule sets, in order, so that the last to set a header wins. */
+  headersFor(host: string, request: RequestHead): Pair[] {
+    return this.#rules
+      .filter((rule) => matchesHost(rule.host, host) && rule.matches(request))
+      .flatMap((rule) => rule.headers);
+  }
+}
+
+export const compileTransformations = (rules: readonly RequestTransformation[]): Transformations =>
+  new Transformations(rules.map(compileRule));
