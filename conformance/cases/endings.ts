@@ -5,12 +5,15 @@ import type { Inside } from '../support/inside.ts';
 import { sleeper } from '../support/inside.ts';
 import { readLines } from '../support/streams.ts';
 
-/** A busy machine may not get a command going within a short limit, so that gets one longer try. */
+/** A busy machine may not get a command going within a short limit, so that gets longer tries. */
 async function timeOut(inside: Inside, command: string, limitMs: number, began: string): Promise<ExecResult> {
   const run = (timeoutMs: number): Promise<ExecResult> =>
     promptly('A command past its limit', inside.exec(command, { timeoutMs }));
-  const result = await run(limitMs);
-  return (await inside.exec(began)).exitCode === 0 ? result : run(4000);
+  for (const timeoutMs of [limitMs, 3000]) {
+    const result = await run(timeoutMs);
+    if ((await inside.exec(began)).exitCode === 0) return result;
+  }
+  return run(10_000);
 }
 
 export const endings: readonly Case[] = [

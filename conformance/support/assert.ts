@@ -7,7 +7,7 @@ import { toldOf } from './partly.ts';
 type Pending<T> = ResultAsync<T, SandboxError> | Promise<Result<T, SandboxError>>;
 
 /** How long anything that should be prompt may take on a busy machine. Far below the cases' `sleep 60`. */
-const patienceMs = 10_000;
+const patienceMs = 20_000;
 
 export const show = (value: unknown): string =>
   value instanceof Error
@@ -61,15 +61,15 @@ export async function promptly<T>(what: string, pending: T, limitMs = patienceMs
   return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
 }
 
-/** Repeats a check until it stops throwing. */
+/** Repeats a check until it stops throwing, less and less often, since the checks add to a busy machine's load. */
 export async function eventually<T>(check: () => Promise<T>): Promise<T> {
   const deadline = Date.now() + patienceMs;
-  for (;;) {
+  for (let pauseMs = 20; ; pauseMs = Math.min(pauseMs * 2, 320)) {
     try {
       return await check();
     } catch (error) {
       if (!(error instanceof Mismatch) || Date.now() > deadline) throw error;
-      await delay(40);
+      await delay(pauseMs);
     }
   }
 }

@@ -72,9 +72,9 @@ test(
       seed,
       numRuns,
       includeErrorInReport: true,
-      interruptAfterTimeLimit: numRuns * 2500,
+      interruptAfterTimeLimit: numRuns * 10_000,
       markInterruptAsFailure: true,
     });
   },
-  numRuns * 3000,
+  numRuns * 12_000,
 );

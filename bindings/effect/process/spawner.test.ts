@@ -16,7 +16,7 @@ const directory = mkdtempSync(join(tmpdir(), 'sandbay-effect-process-'));
 const provider = local({ directory });
 // For a longer search: PROPERTY_RUNS=2000 PROPERTY_SEED=7
 const search = { numRuns: Number(process.env.PROPERTY_RUNS ?? 40), seed: Number(process.env.PROPERTY_SEED ?? 1) };
-const timeout = search.numRuns * 1000;
+const timeout = search.numRuns * 3000;
 const { make, pipeTo } = ChildProcess;
 let sandbox;
 

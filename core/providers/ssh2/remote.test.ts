@@ -82,7 +82,7 @@ test.each(['cut', 'silence'])(
   async (fault) => {
     const relay = await startRelay(usual.options.port);
     onTestFinished(relay.stop);
-    const remote = await link(usual, { keepalive: { intervalMs: 20, count: 50 } }, relay.port);
+    const remote = await link(usual, { keepalive: { intervalMs: 100, count: 40 } }, relay.port);
     const { stdio, exit } = await remote.open('cat');
     relay[fault]();
     for (const pending of [text(stdio), exit, remote.open('true')].map((each) => each.catch((error) => error)))
