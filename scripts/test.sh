@@ -1,11 +1,26 @@
 #!/bin/sh
 # With arguments, runs only the tests that they name.
 set -eu
-if [ $# -eq 0 ]; then
-  biome ci --error-on-warnings
-  tsx codegen/generate.ts --check
-  tsc
-fi
+
+# The tests start Node on the same files hundreds of times.
+NODE_COMPILE_CACHE=$(mktemp -d)
+export NODE_COMPILE_CACHE
+trap 'rm -rf "$NODE_COMPILE_CACHE"' EXIT
+
+# Runs each argument as a command, all at once, and fails once they have ended if any has failed.
+side_by_side() {
+  pids= status=0
+  for command; do
+    sh -c "$command" &
+    pids="$pids $!"
+  done
+  for pid in $pids; do wait "$pid" || status=1; done
+  return "$status"
+}
+
 sh scripts/build.sh
-if [ $# -eq 0 ]; then tsc -p scripts/tsconfig.built.json; fi
+if [ $# -eq 0 ]; then
+  side_by_side 'biome ci --error-on-warnings' 'tsx codegen/generate.ts --check' tsc \
+    'tsc -p scripts/tsconfig.built.json' 'tsx scripts/agents/prepare.ts'
+fi
 vitest run "$@"
