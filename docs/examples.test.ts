@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { transformSync } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
 
@@ -33,9 +34,12 @@ afterAll(() => {
   for (const directory of [sources, scratch]) rmSync(directory, { recursive: true, force: true });
 });
 
-// From 24 on Node runs the examples as they are, and starts much sooner for it.
-const node =
-  Number.parseInt(process.versions.node, 10) >= 24 ? ['node'] : ['node', '--import', import.meta.resolve('tsx')];
+/** Node starts much sooner on JavaScript. */
+function compiled(file, code) {
+  const target = `node${process.versions.node}`;
+  writeFileSync(`${file}.mjs`, transformSync(code, { loader: 'ts', target }).code);
+  return `${file}.mjs`;
+}
 
 async function userMachine() {
   const home = mkdtempSync(join(scratch, 'home-'));
@@ -43,10 +47,10 @@ async function userMachine() {
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'README.md'), '# Project\n');
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = Example\nemail = example@example.invalid\n');
-  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home };
+  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home, NODE_COMPILE_CACHE: join(scratch, 'compiled') };
   const run = execa({ cwd, env, extendEnv: false, stdin: 'ignore' });
   await run`sh -c ${'git init -q -b main && git add . && git commit -qm Start'}`;
-  return run;
+  return { run, home };
 }
 
 async function removeSandboxes(run) {
@@ -62,11 +66,12 @@ describe('the examples in the docs', () => {
     expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 0 });
   });
 
-  test.for(examples.filter(({ runs }) => runs))('$name runs', async ({ language, file }) => {
-    const run = await userMachine();
-    const argv = language === 'ts' ? [...node, file] : ['sh', '-e', file];
+  test.for(examples.filter(({ runs }) => runs))('$name runs', async ({ language, file, code }) => {
+    const { run, home } = await userMachine();
+    const argv = language === 'ts' ? ['node', compiled(file, code)] : ['sh', '-e', file];
     const { exitCode, all } = await run({ reject: false, all: true })`${argv}`;
-    await removeSandboxes(run);
+    if (readdirSync(home, { recursive: true }).some((path) => path.endsWith('sandbox.json')))
+      await removeSandboxes(run);
     expect(exitCode, all).toBe(0);
   });
 });

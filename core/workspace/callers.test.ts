@@ -17,7 +17,7 @@ Object.assign(limits, { abandonedSetupMs: 400 });
 
 const caller = ({ id }: Sandbox, job: object) =>
   promisify(execFile)(process.execPath, [
-    ...['--import', 'tsx', join(import.meta.dirname, 'fixtures/caller.ts')],
+    ...['--experimental-strip-types', '--no-warnings', join(import.meta.dirname, 'fixtures/caller.ts')],
     JSON.stringify({ directory: scratch.sandboxes, id, path, setup, sessionIds: ['work'], ...job }),
   ]);
 

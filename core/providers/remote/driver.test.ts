@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
@@ -126,10 +127,10 @@ it('counts a Node older than 18 as none, and says what is missing', async () => 
 });
 
 it('probes the system, Node and git', async () => {
-  const { dial, settings } = linked();
+  const { dial, settings, bin } = linked();
   expect(await unwrap(probe(dial, settings))).toEqual({
     system: expect.stringMatching(/^(Linux|Darwin) /),
-    node: expect.stringMatching(/^18\./),
+    node: execFileSync(`${bin}/node`, ['-v'], { encoding: 'utf8' }).trim().slice(1),
     git: expect.stringMatching(/^2\./),
     missing: [],
   });

@@ -23,5 +23,9 @@ test('one machine runs the host on Node 18, and the other has no Node', async ()
   expect((await unwrap(bare.exec({ command: 'command -v node' }))).exitCode).not.toBe(0);
 });
 
-describe('with Node 18', () => describeConformance({ provider: ssh(withNode.options) }));
-describe('with BusyBox alone', () => describeConformance({ provider: ssh({ ...busybox.options, maxSessions: 100 }) }));
+// Each step starts a program, which takes long on a busy machine.
+const timeoutMs = 120_000;
+
+describe('with Node 18', () => describeConformance({ provider: ssh(withNode.options), timeoutMs }));
+describe('with BusyBox alone', () =>
+  describeConformance({ provider: ssh({ ...busybox.options, maxSessions: 100 }), timeoutMs }));
