@@ -1,6 +1,7 @@
 import type { TSchema } from 'typebox';
 import { checkout, repositoryCheckout } from './checkout.ts';
 import { CoderClaim, coderConstructors } from './coder.ts';
+import { gatewayMessages } from './gateway.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
@@ -37,5 +38,5 @@ export const spec: Spec = {
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
   stored: [SandboxRecord, SessionRecord, CoderClaim],
-  internal: [...wireMessages, WatchEvent],
+  internal: [...wireMessages, ...gatewayMessages, WatchEvent],
 };

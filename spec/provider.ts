@@ -123,6 +123,7 @@ export const SandboxRecord = named(
     root: optional(Path, 'The existing directory that it wraps.'),
     walls: optional(Walls, 'The walls of its jail.'),
     network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
+    secretHosts: optional(Type.Array(Name), 'The hosts that it was given secrets for, never the secrets.'),
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),

@@ -3,7 +3,7 @@ import { errors } from './errors.ts';
 import { field, named, optional, shape } from './schema.ts';
 import { Count, Env, Id, Milliseconds, Path } from './values.ts';
 
-const WireError = named(
+export const WireError = named(
   'WireError',
   'A failure, as it crosses the wire.',
   shape({
@@ -28,6 +28,9 @@ export const wireMessages = [
       root: Path,
       token: field(Id, 'Marks the sandbox’s processes.'),
       scratch: field(Path, 'A private directory for the host’s own files.'),
+      gateway: Type.Optional(
+        field(shape({ port: Type.Integer(), socket: Path }), 'A loopback port to relay to a socket.'),
+      ),
     }),
   ),
   named(

@@ -116,6 +116,8 @@ export const capabilities: readonly Case[] = [
     checks: ['Provider.create'],
     async run(t) {
       const proved = ['isolation', 'detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels'];
+      // The cases of brokering need a policy that lets them reach their server.
+      if (t.sandbox.capabilities.networkPolicy) proved.push('networkPolicy', 'brokering');
       const declared = Object.entries(t.sandbox.capabilities).flatMap(([name, value]) => (value ? [name] : []));
       equal(
         'Capabilities with no proof',

@@ -1,4 +1,5 @@
 import type { Case } from '../case.ts';
+import { brokering } from './brokering.ts';
 import { capabilities } from './capabilities.ts';
 import { creation } from './creation.ts';
 import { detached } from './detached.ts';
@@ -12,6 +13,7 @@ import { fileTree } from './file-tree.ts';
 import { isolation } from './isolation.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
+import { network } from './network.ts';
 import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
 import { processControl } from './process-control.ts';
@@ -41,4 +43,6 @@ export const cases: readonly Case[] = [
   ...errors,
   ...capabilities,
   ...isolation,
+  ...network,
+  ...brokering,
 ];

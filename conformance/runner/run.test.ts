@@ -57,7 +57,8 @@ it.each([
     }),
   ],
   ['isolation that is only claimed', 'capabilities.isolation', /private/, claiming({ isolation: true })],
-  ['a policy that is only claimed', 'capabilities.provable', /networkPolicy/, claiming({ networkPolicy: true })],
+  ['a policy that is only claimed', 'network.default', /expected 'refused/, claiming({ networkPolicy: true })],
+  ['brokering that cannot be proved', 'capabilities.provable', /brokering/, claiming({ brokering: true })],
   ['an undeclared capability that works', 'capabilities.no-watch', /expected Unsupported/, claiming({ watch: false })],
 ])('catches %s', async (_flaw, id, message, flaw) => {
   expect(await runConformance({ provider: broken(flaw), filter: [id] })).toMatchObject({

@@ -1199,6 +1199,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   walls: is.optional(walls),
   network: is.optional(networkPolicy),
+  secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,
@@ -1245,6 +1246,12 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
   ),
   scratch: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  gateway: is.optional(
+    is.object({
+      port: is.integer(-9007199254740991),
+      socket: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+    }),
+  ),
 });
 
 export const hello: is.Check<types.Hello> = is.object({
@@ -1310,4 +1317,30 @@ export const replyMessage: is.Check<types.ReplyMessage> = is.object({
   error: is.optional(wireError),
   value: is.optional(is.anything),
   streams: is.optional(is.record(is.string, is.integer(0))),
+});
+
+export const gatewaySettings: is.Check<types.GatewaySettings> = is.object({
+  directory: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  nonce: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  token: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+});
+
+export const gatewayRequest: is.Check<types.GatewayRequest> = is.object({
+  action: is.oneOf(['refresh', 'lend', 'set', 'add', 'list', 'watch']),
+  proxies: is.secret(is.record(is.string, is.string)),
+  certificates: is.array(is.string, 0),
+  policy: is.optional(networkPolicy),
+  transformations: is.optional(is.array(requestTransformation, 0)),
+});
+
+export const gatewayReply: is.Check<types.GatewayReply> = is.object({
+  error: is.optional(wireError),
+  missingSecrets: is.optional(is.array(is.string, 0)),
+  denials: is.optional(is.array(denial, 0)),
 });

@@ -104,7 +104,7 @@ export interface Sandbox extends AsyncDisposable {
   endpoint(input: EndpointInput): ResultAsync<Endpoint, SandboxError>;
   /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
   reverseTunnel(input: ReverseTunnelInput): ResultAsync<Tunnel, SandboxError>;
-  /** Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only `allow-all` is accepted. */
+  /** Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only the one in force is accepted, which is `allow-all` on Sandbay’s other providers. */
   setNetworkPolicy(input: SetNetworkPolicyInput): ResultAsync<void, SandboxError>;
   /** Lists recent denials, oldest first, also those from while no caller was attached. */
   listDenials(input?: ListDenialsInput): ResultAsync<readonly Denial[], SandboxError>;
@@ -1951,6 +1951,8 @@ export interface SandboxRecord {
   readonly walls?: Walls | undefined;
   /** Its network policy. Default: `deny-all`. */
   readonly network?: NetworkPolicy | undefined;
+  /** The hosts that it was given secrets for, never the secrets. */
+  readonly secretHosts?: readonly string[] | undefined;
   /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
   readonly ports: readonly number[];
   /** The names of its variables, never their values. */
@@ -2001,6 +2003,8 @@ export interface HostSettings {
   readonly token: string;
   /** A private directory for the host’s own files. */
   readonly scratch: string;
+  /** A loopback port to relay to a socket. */
+  readonly gateway?: { readonly port: number; readonly socket: string } | undefined;
 }
 
 /** The caller’s first frame on a pipe. */
@@ -2068,4 +2072,35 @@ export interface ReplyMessage {
   readonly value?: unknown | undefined;
   /** The stream that carries each field of bytes. */
   readonly streams?: Readonly<Record<string, number>> | undefined;
+}
+
+/** What a gateway is started with. */
+export interface GatewaySettings {
+  /** Where the sandbox’s record is. */
+  readonly directory: string;
+  /** Tells the record from a later one. */
+  readonly nonce: string;
+  /** Names the sandbox’s sockets. */
+  readonly token: string;
+}
+
+/** The one line that a caller sends on a connection. Each has the gateway read the stored policy again. */
+export interface GatewayRequest {
+  /** What else to do. */
+  readonly action: 'refresh' | 'lend' | 'set' | 'add' | 'list' | 'watch';
+  /** The caller’s proxy variables. */
+  readonly proxies: Readonly<Record<string, string>>;
+  /** The caller’s extra authorities, in PEM. */
+  readonly certificates: readonly string[];
+  /** With `lend`: in force until the connection ends. */
+  readonly policy?: NetworkPolicy | undefined;
+  /** With `set` and `add`. */
+  readonly transformations?: readonly RequestTransformation[] | undefined;
+}
+
+/** The first line of the answer. After that of `watch`, each further one brings a denial. */
+export interface GatewayReply {
+  readonly error?: WireError | undefined;
+  readonly missingSecrets?: readonly string[] | undefined;
+  readonly denials?: readonly Denial[] | undefined;
 }

@@ -2,7 +2,12 @@ import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import type { NetworkPolicy, Sandbox, Template } from '../generated/types.ts';
 import { networks } from './network.ts';
 
-const everywhere: NetworkPolicy = { mode: 'allow-all', allowedCIDRs: ['0.0.0.0/0', '::/0'] };
+// In halves, since a range of all addresses stands for the public ones only.
+const everywhere: NetworkPolicy = {
+  mode: 'custom',
+  allowedHosts: ['*'],
+  allowedCIDRs: ['0.0.0.0/1', '128.0.0.0/1', '::/1', '8000::/1'],
+};
 
 /**
  * Does `work` under the template's network. The sandbox's own policy is back when this returns, and

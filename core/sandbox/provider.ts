@@ -9,6 +9,7 @@ import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
 import { destroyOrKeep } from './dispose.ts';
 import type { Driver, Placement } from './driver.ts';
+import { whilePreparing } from './preparing-network.ts';
 import { type Opened, requireFixedNetwork, sandboxHandle } from './sandbox.ts';
 import { runTemplate } from './template.ts';
 
@@ -43,7 +44,8 @@ function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fa
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
     const sandbox = yield* open(kind, placement, input, dispose);
-    if (input.template) yield* runTemplate(input.template, sandbox, input.signal);
+    const { template } = input;
+    if (template) yield* whilePreparing(sandbox, template, () => runTemplate(template, sandbox, input.signal));
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
     if (input.template) yield* placement.save({ prepared: true });
     yield* attempt(() => checkAborted(input.signal));

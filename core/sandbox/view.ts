@@ -89,6 +89,17 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
           ? hold(ports.includes(input.port) ? input.port : 0).andThen(() => sandbox.endpoint(input))
           : errAsync(new SandboxError('NotFound', `Port ${input.port} is not one of this view's \`ports\`.`)),
       ),
+    // There is one network, which a view can use until it is released.
+    get missingSecrets() {
+      return sandbox.missingSecrets;
+    },
+    setNetworkPolicy: (input) => whileOpen('setNetworkPolicy', () => sandbox.setNetworkPolicy(input)),
+    setRequestTransformations: (input) =>
+      whileOpen('setRequestTransformations', () => sandbox.setRequestTransformations(input)),
+    addRequestTransformations: (input) =>
+      whileOpen('addRequestTransformations', () => sandbox.addRequestTransformations(input)),
+    watchDenials: (input) =>
+      whileOpen('watchDenials', () => sandbox.watchDenials({ signal: unlessEnded(input?.signal) })),
     close: end,
     stop: end,
     destroy: end,

@@ -78,7 +78,7 @@ const transformations = field(Type.Array(RequestTransformation), 'The rules.');
 export const networkOperations: Operations = {
   setNetworkPolicy: {
     description:
-      'Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only `allow-all` is accepted.',
+      'Restricts outbound connections, and closes those that it forbids. It outlasts a stop. Without the `networkPolicy` capability only the one in force is accepted, which is `allow-all` on Sandbay’s other providers.',
     kind: 'call',
     input: { policy: field(NetworkPolicy, 'The new policy.') },
   },

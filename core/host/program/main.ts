@@ -1,15 +1,18 @@
 import { createServer } from 'node:net';
 import { hostSettings } from '../../generated/checks.ts';
+import type { HostSettings } from '../../generated/types.ts';
 import { decodeJson } from '../wire/frames.ts';
+import { relayToGateway } from './gateway-relay.ts';
 import { Host } from './host.ts';
 import { relay } from './relay.ts';
 
 // Whoever starts the host hands it a listening socket, so the socket's path can be out of its reach.
 const listenerFd = 3;
 
-function serve(settings: string): void {
+function serve(settings: HostSettings): void {
+  if (settings.gateway) relayToGateway(settings.gateway.port, settings.gateway.socket);
   const server = createServer();
-  const host = new Host(decodeJson(hostSettings, Buffer.from(settings)), () => server.close());
+  const host = new Host(settings, () => server.close());
   server.on('connection', (socket) => host.accept(socket));
   server.listen({ fd: listenerFd });
   // Failing to accept one caller, for want of descriptors, must not end the others.
@@ -20,4 +23,4 @@ function serve(settings: string): void {
 
 const [, program = '', first = '', ...rest] = process.argv;
 if (first === 'relay') void relay(program, rest);
-else serve(first);
+else serve(decodeJson(hostSettings, Buffer.from(first)));

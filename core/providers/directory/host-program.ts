@@ -8,10 +8,9 @@ import type { HostCommand } from './host-socket.ts';
 import { runtimeDirectory } from './runtime-directory.ts';
 import type { StoredSandbox } from './store.ts';
 
-/** The host travels inside the package's code, so that it survives a bundler. This gives it a file. */
-async function packagedProgram(): Promise<string> {
-  const { hash, source } = await import('../../host/bundle.js');
-  const path = join(runtimeDirectory(), `host-${hash}.cjs`);
+/** A program travels inside the package's code, so that it survives a bundler. This gives it a file. */
+export function unpackProgram(name: string, { hash, source }: { hash: string; source: string }): string {
+  const path = join(runtimeDirectory(), `${name}-${hash}.cjs`);
   if (!existsSync(path)) {
     const temporary = `${path}.${randomUUID()}`;
     writeFileSync(temporary, source);
@@ -23,7 +22,7 @@ async function packagedProgram(): Promise<string> {
 /** The host's file: the one chosen, or else the one in `SANDBAY_HOST_PROGRAM`, or else the package's. */
 export async function hostProgram(chosen?: string): Promise<string> {
   const path = chosen ?? (process.env.SANDBAY_HOST_PROGRAM || undefined);
-  if (path === undefined) return packagedProgram();
+  if (path === undefined) return unpackProgram('host', await import('../../host/bundle.js'));
   if (existsSync(path) && statSync(path).isFile()) return realpathSync(path);
   const source = chosen === undefined ? 'SANDBAY_HOST_PROGRAM' : '`program`';
   throw new SandboxError(

@@ -10,7 +10,7 @@ import { askToShutDown } from '../../host/client/shut-down.ts';
 import { endTree, markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
-import { readRecord, writeRecord } from './record.ts';
+import { readRecord, updateRecord } from './record.ts';
 import { removeSandbox, removeTree, type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
@@ -20,6 +20,8 @@ export interface HostLauncher {
   baseEnv(sandbox: StoredSandbox): Record<string, string>;
   /** The error for a host that exits as it starts, given what it printed. */
   startFailure?(output: string): SandboxError;
+  /** For a launcher that has a say over its host's network. */
+  withNetwork?(sandbox: StoredSandbox, placement: Placement, connection: Connection): Fallible<Connection>;
   /** For a launcher that confines its host: one that does not. */
   unconfined?(sandbox: StoredSandbox): HostLauncher;
 }
@@ -64,14 +66,16 @@ export class DirectoryPlacement implements Placement {
 
   save(change: Partial<Settings>): Fallible<void> {
     return attempt(async () => {
-      const record = { ...(await this.#requireRecord()), ...change };
-      await writeRecord(this.#stored.directory, record);
-      this.settings = record;
+      await this.#requireRecord();
+      const changed = async (): Promise<SandboxRecord> => ({ ...(await this.#requireRecord()), ...change });
+      this.settings = await updateRecord(this.#stored.directory, changed);
     }, `update sandbox "${this.id}"`);
   }
 
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
-    return this.#connect(this.#stored, this.#launcher, env, signal);
+    return this.#connect(this.#stored, this.#launcher, env, signal).andThen(
+      (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection) ?? okAsync(connection),
+    );
   }
 
   #connect(

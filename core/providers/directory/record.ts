@@ -7,6 +7,8 @@ import { sandboxRecord } from '../../generated/checks.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
 import { checked } from '../../validation/explain.ts';
 
+import { withRecordLock } from './record-lock.ts';
+
 export const recordFormat = 1;
 
 const recordPath = (directory: string): string => join(directory, 'sandbox.json');
@@ -47,3 +49,11 @@ export async function writeRecord(directory: string, record: SandboxRecord): Pro
     throw error;
   }
 }
+
+/** `next` reads the record, and gives what is to replace it. No other update comes between the two. */
+export const updateRecord = (directory: string, next: () => Promise<SandboxRecord>): Promise<SandboxRecord> =>
+  withRecordLock(directory, async () => {
+    const record = await next();
+    await writeRecord(directory, record);
+    return record;
+  });

@@ -1,6 +1,8 @@
+import { mkdirSync } from 'node:fs';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
 import { markerName } from '../../host/processes/tree.ts';
+import { GatewayFiles } from '../../network/control/files.ts';
 import type { Driver } from '../../sandbox/driver.ts';
 import { directoryDriver } from '../directory/driver.ts';
 import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
@@ -9,6 +11,7 @@ import type { HostCommand } from '../directory/host-socket.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
 import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
+import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
 import { jailPolicy } from './policy.ts';
 import { unconfinedLauncher } from './unconfined.ts';
 import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
@@ -27,7 +30,8 @@ function requireBubblewrap(writable: readonly string[]): string {
 
 async function jailedHost(sandbox: StoredSandbox): Promise<HostCommand> {
   const { root, token } = sandbox;
-  const settings: HostSettings = { root, token, scratch: jailedScratch };
+  const settings: HostSettings = { root, token, scratch: jailedScratch, gateway: jailedGateway };
+  mkdirSync(new GatewayFiles(token).shared, { recursive: true, mode: 0o700 });
   const jail = [requireBubblewrap(writablePaths(sandbox)), ...jailArguments(jailPolicy(sandbox, await hostProgram()))];
   const host = [process.execPath, jailedProgram, JSON.stringify(settings)];
   const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, ...host];
@@ -41,16 +45,17 @@ export const nativeDriver = (options: NativeOptions): Driver => ({
   ...directoryDriver(
     {
       name: 'native',
-      capabilities: { isolation: true },
+      capabilities: { isolation: true, networkPolicy: true, brokering: true },
       walls(root, store) {
         requireBubblewrap([]);
         return planWalls(options, root, store);
       },
       baseEnv(sandbox) {
         requireSameWalls(sandbox, options);
-        return baseEnvironment(sandbox, options.passEnv);
+        return { ...baseEnvironment(sandbox, options.passEnv), ...networkEnvironment };
       },
       command: jailedHost,
+      withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
       startFailure: (output) =>
         /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
           ? wrongWalls(output)
@@ -59,5 +64,4 @@ export const nativeDriver = (options: NativeOptions): Driver => ({
     },
     options,
   ),
-  fixedNetwork: 'deny-all',
 });

@@ -15,9 +15,12 @@ export interface JailPolicy {
   readonly tmp: string;
   /** The file that is `jailedProgram` inside. */
   readonly program: string;
+  /** The directory that is `jailedNetwork` inside. */
+  readonly network: string;
 }
 
 export const jailedProgram = '/run/sandbay/host.cjs';
+export const jailedNetwork = '/run/sandbay/network';
 export const jailedScratch = '/run/sandbay/scratch';
 
 /**
@@ -70,6 +73,7 @@ export function jailArguments(policy: JailPolicy): string[] {
     ...['--unshare-all', '--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
     ...['--proc', '/proc', '--dev', '/dev', '--bind', policy.tmp, '/tmp'],
     ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch],
+    ...['--ro-bind', policy.network, jailedNetwork],
     ...cushions.flatMap((path) => ['--tmpfs', path]),
     ...mounts.flatMap(mountArguments),
     ...links.flatMap(([path, target]) => ['--symlink', target, path]),

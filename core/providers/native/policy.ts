@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
+import { GatewayFiles } from '../../network/control/files.ts';
 import { stateDirectory } from '../../state-directory.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { entriesInTmp, type JailPolicy, type Mount } from './jail.ts';
@@ -60,6 +61,7 @@ export function jailPolicy(sandbox: StoredSandbox, program: string): JailPolicy 
     links: { ...walls.links, ...Object.fromEntries(system.filter(([path, real]) => path !== real)) },
     tmp: sandbox.tmp,
     program,
+    network: new GatewayFiles(sandbox.token).shared,
   };
   for (const entry of entriesInTmp(policy)) {
     const path = join(sandbox.tmp, basename(entry));

@@ -1,0 +1,113 @@
+import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
+import type { GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
+import type { HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
+import type { Placement } from '../../sandbox/driver.ts';
+import type { Network, NetworkOperations } from '../../sandbox/network.ts';
+import { mapStream } from '../../streams/map.ts';
+import { ask, askIfRunning, type Exchange } from './channel.ts';
+import { denialStream } from './denial-stream.ts';
+
+export interface GatewayAccess {
+  readonly control: HostSocket;
+  command(): Promise<HostCommand>;
+  readonly placement: Pick<Placement, 'save'>;
+  readonly certificates: readonly string[];
+  /** Fires when the handle is over. */
+  readonly closed: AbortSignal;
+}
+
+type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
+
+const callerProxies = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) =>
+      value !== undefined && /^(https?|all|no)_proxy$/i.test(name) ? [[name, value]] : [],
+    ),
+  );
+
+/**
+ * One handle's way to its sandbox's gateway. A policy is never sent: it is stored, and the gateway is told
+ * to read the store. So the two agree, in whatever order callers come.
+ */
+export class GatewayClient implements Network {
+  missingSecrets: readonly string[] = [];
+  readonly #access: GatewayAccess;
+  #takeBack: (() => Promise<void>) | undefined;
+
+  constructor(access: GatewayAccess) {
+    this.#access = access;
+  }
+
+  readonly operations: NetworkOperations = {
+    setNetworkPolicy: ({ policy, signal }) =>
+      this.#call(signal, async () => {
+        (await import('../policy.ts')).compilePolicy(policy);
+        await unwrap(this.#access.placement.save({ network: policy }));
+        await this.refresh(policy);
+        await this.#takeBack?.();
+      }),
+    setRequestTransformations: ({ transformations, signal }) =>
+      this.#call(signal, async () => void (await this.#once({ action: 'set', transformations }))),
+    addRequestTransformations: ({ transformations, signal }) =>
+      this.#call(signal, async () => void (await this.#once({ action: 'add', transformations }))),
+    listDenials: (input) => this.#call(input?.signal, async () => (await this.#once({ action: 'list' })).denials ?? []),
+    watchDenials: (input) =>
+      this.#call(input?.signal, async () => {
+        const events = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed);
+        return mapStream(events, (denial) => denial, input?.signal);
+      }),
+  };
+
+  /** Puts the stored policy in force. With no gateway nothing gets out, so `deny-all` starts none. */
+  async refresh(stored: NetworkPolicy | undefined): Promise<void> {
+    if (stored && stored.mode !== 'deny-all') return void (await this.#once({ action: 'refresh' }));
+    const { control, closed } = this.#access;
+    const answered = await askIfRunning(control, this.#complete({ action: 'refresh' }), closed);
+    if (answered) this.#note(answered).socket.destroy();
+  }
+
+  lend(policy: NetworkPolicy): Fallible<() => Fallible<void>> {
+    return this.#call(undefined, async () => {
+      const { socket, lines } = await this.#ask({ action: 'lend', policy });
+      const { closed } = this.#access;
+      closed.addEventListener('abort', () => socket.destroy());
+      // The gateway hangs up in turn once the stored policy is back.
+      const over = lines.next().catch(() => {});
+      socket.unref();
+      const takeBack = async (): Promise<void> => {
+        socket.ref().end();
+        await over;
+      };
+      this.#takeBack = takeBack;
+      return () => attempt(takeBack);
+    });
+  }
+
+  #call<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Fallible<T> {
+    const done = attempt(() => {
+      this.#access.closed.throwIfAborted();
+      return work();
+    }, 'reach the sandbox’s gateway');
+    return unlessAborted(done, signal);
+  }
+
+  async #once(request: Request): Promise<GatewayReply> {
+    const { reply, socket } = await this.#ask(request);
+    socket.destroy();
+    return reply;
+  }
+
+  async #ask(request: Request): Promise<Exchange> {
+    const { control, command, closed } = this.#access;
+    return this.#note(await ask(control, command, this.#complete(request), closed));
+  }
+
+  #complete(request: Request): GatewayRequest {
+    return { ...request, proxies: callerProxies(), certificates: this.#access.certificates };
+  }
+
+  #note(answered: Exchange): Exchange {
+    this.missingSecrets = answered.reply.missingSecrets ?? [];
+    return answered;
+  }
+}

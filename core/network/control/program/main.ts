@@ -1,0 +1,12 @@
+import { createServer } from 'node:net';
+import { gatewaySettings } from '../../../generated/checks.ts';
+import { parseLine } from '../lines.ts';
+import { Service } from './service.ts';
+
+// Whoever starts the gateway hands it the socket that callers reach it on.
+const listenerFd = 3;
+
+const service = new Service(parseLine(gatewaySettings, process.argv[2] ?? ''));
+createServer({ allowHalfOpen: true }, (socket) => void service.serve(socket))
+  .listen({ fd: listenerFd })
+  .on('error', (error) => console.error(error));

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { attempt, type Fallible } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { GatewaySettings, HostSettings } from '../../generated/types.ts';
+import { GatewayClient } from '../../network/control/client.ts';
+import { GatewayFiles, sharedNames } from '../../network/control/files.ts';
+import { callerCertificates, publishTrust } from '../../network/control/trust.ts';
+import type { Connection, Placement } from '../../sandbox/driver.ts';
+import { hostEnvironment } from '../directory/environment.ts';
+import { unpackProgram } from '../directory/host-program.ts';
+import type { HostCommand } from '../directory/host-socket.ts';
+import type { StoredSandbox } from '../directory/store.ts';
+import { jailedNetwork } from './jail.ts';
+import { passesThrough } from './paths.ts';
+import { writablePaths } from './walls.ts';
+
+/** Below the ports that the kernel hands out, and no common server's. */
+const proxyPort = 23_128;
+
+export const jailedGateway: HostSettings['gateway'] = {
+  port: proxyPort,
+  socket: join(jailedNetwork, sharedNames.socket),
+};
+
+const all = (names: readonly string[], value: string): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, value]));
+
+const inBothCases = (...names: string[]): string[] => names.flatMap((name) => [name, name.toLowerCase()]);
+
+/** The same for every policy, so that a change reaches programs that are already running. */
+export const networkEnvironment: Readonly<Record<string, string>> = {
+  // Not `socks5h:` for ALL_PROXY: Python's httpx refuses to start on that without an extra package.
+  ...all(inBothCases('HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'), `http://127.0.0.1:${proxyPort}`),
+  ...all(inBothCases('NO_PROXY'), 'localhost,127.0.0.1,::1,0.0.0.0'),
+  NODE_USE_ENV_PROXY: '1',
+  NODE_EXTRA_CA_CERTS: join(jailedNetwork, sharedNames.extraRoots),
+  ...all(
+    [
+      'SSL_CERT_FILE',
+      'CURL_CA_BUNDLE',
+      'GIT_SSL_CAINFO',
+      'REQUESTS_CA_BUNDLE',
+      'PIP_CERT',
+      'AWS_CA_BUNDLE',
+      'CARGO_HTTP_CAINFO',
+    ],
+    join(jailedNetwork, sharedNames.allRoots),
+  ),
+};
+
+async function gatewayCommand(sandbox: StoredSandbox): Promise<HostCommand> {
+  if (passesThrough(process.execPath, writablePaths(sandbox))) {
+    throw new SandboxError(
+      'PermissionDenied',
+      `Cannot start the gateway: the sandbox can write ${process.execPath}, which would run outside its jail. Use a Node that is installed elsewhere.`,
+    );
+  }
+  const settings: GatewaySettings = { directory: sandbox.directory, nonce: sandbox.record.nonce, token: sandbox.token };
+  const program = unpackProgram('gateway', await import('../../network/control/bundle.js'));
+  return { program: process.execPath, args: [program, JSON.stringify(settings)], env: hostEnvironment(sandbox) };
+}
+
+/** Gives a jail's connection its network, with the stored policy in force. */
+export function withNetwork(
+  sandbox: StoredSandbox,
+  placement: Placement,
+  connection: Connection,
+  extraCertificates: readonly string[] = [],
+): Fallible<Connection> {
+  const { machine, capabilities, envNames, closed } = connection;
+  return attempt(async () => {
+    const files = new GatewayFiles(sandbox.token);
+    const certificates = callerCertificates(extraCertificates);
+    await publishTrust(files, certificates);
+    const command = (): Promise<HostCommand> => gatewayCommand(sandbox);
+    const network = new GatewayClient({ control: files.control, command, placement, certificates, closed });
+    network.missingSecrets = sandbox.record.secretHosts ?? [];
+    await network.refresh(placement.settings.network);
+    return { machine, capabilities, envNames, closed, network, close: connection.close.bind(connection) };
+  }, `set up the network of sandbox "${placement.id}"`).orTee((error) => connection.close(error));
+}

@@ -1,0 +1,40 @@
+import Type from 'typebox';
+import { Denial, NetworkPolicy, RequestTransformation } from './operations/network.ts';
+import { field, named, optional, secret, shape } from './schema.ts';
+import { Id, Path } from './values.ts';
+import { WireError } from './wire.ts';
+
+const Texts = Type.Array(Type.String());
+
+/** What a caller and a sandbox's gateway say to each other. */
+export const gatewayMessages = [
+  named(
+    'GatewaySettings',
+    'What a gateway is started with.',
+    shape({
+      directory: field(Path, 'Where the sandbox’s record is.'),
+      nonce: field(Id, 'Tells the record from a later one.'),
+      token: field(Id, 'Names the sandbox’s sockets.'),
+    }),
+  ),
+  named(
+    'GatewayRequest',
+    'The one line that a caller sends on a connection. Each has the gateway read the stored policy again.',
+    shape({
+      action: field(Type.Enum(['refresh', 'lend', 'set', 'add', 'list', 'watch']), 'What else to do.'),
+      proxies: field(secret(Type.Record(Type.String(), Type.String())), 'The caller’s proxy variables.'),
+      certificates: field(Texts, 'The caller’s extra authorities, in PEM.'),
+      policy: optional(NetworkPolicy, 'With `lend`: in force until the connection ends.'),
+      transformations: optional(Type.Array(RequestTransformation), 'With `set` and `add`.'),
+    }),
+  ),
+  named(
+    'GatewayReply',
+    'The first line of the answer. After that of `watch`, each further one brings a denial.',
+    shape({
+      error: Type.Optional(WireError),
+      missingSecrets: Type.Optional(Texts),
+      denials: Type.Optional(Type.Array(Denial)),
+    }),
+  ),
+];
