@@ -8,6 +8,7 @@ export const capabilities = {
   reverseTunnels: 'A server on the caller’s side can be reached from the sandbox.',
   networkPolicy: 'Outbound connections can be restricted.',
   brokering: 'Credentials can be added to requests after they leave the sandbox.',
+  snapshots: 'Its files can be stored as a snapshot, and copied into a fork.',
 } as const;
 
 export type Capability = keyof typeof capabilities;

@@ -11,6 +11,7 @@ import { provider, providerConstructors, SandboxRecord } from './provider.ts';
 import { remoteConstructors } from './remote.ts';
 import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
+import { SnapshotRecord } from './snapshots.ts';
 import { sourceConstructors } from './sources.ts';
 import { wireMessages } from './wire.ts';
 import { SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
@@ -37,6 +38,6 @@ export const spec: Spec = {
   },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
-  stored: [SandboxRecord, SessionRecord, CoderClaim],
+  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim],
   internal: [...wireMessages, ...gatewayMessages, WatchEvent],
 };

@@ -5,6 +5,7 @@ import { extraCertificates, Walls, wallFields } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { Aliases, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
 import { Env, EnvName, Id, Name, Path } from './values.ts';
 
@@ -13,7 +14,10 @@ const Template = named(
   'What to do to a new sandbox before it is used.',
   shape({
     name: optional(Name, 'What error messages call it.'),
-    identity: optional(Name, 'Changes whenever the effect of `prepare` does.'),
+    identity: optional(
+      Name,
+      'Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, and sandboxes get a copy of its files.',
+    ),
     network: optional(NetworkPolicy, 'The policy to prepare under. Default: all that this machine can reach.'),
     prepare: field(
       callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown'),
@@ -43,7 +47,10 @@ export const provider: Handle = {
   name: 'Provider',
   prefix: 'Provider',
   description: 'Makes sandboxes and finds them again.',
-  properties: { name: field(Type.String(), 'Its kind, such as `local`.') },
+  properties: {
+    name: field(Type.String(), 'Its kind, such as `local`.'),
+    hasSnapshots: field(Type.Boolean(), 'Whether the sandboxes that it creates have the `snapshots` capability.'),
+  },
   operations: {
     create: {
       description: 'Creates a sandbox. If that fails or is aborted, nothing is left.',
@@ -52,6 +59,7 @@ export const provider: Handle = {
         id: optional(Id, 'Its id. Default: a UUID.'),
         env: optional(Env, 'Variables for every command. The values are held in memory only.'),
         ports: Type.Optional(Ports),
+        snapshot: optional(Id, 'A snapshot whose files it starts with. A template then runs on top, every time.'),
         template: optional(Template, 'Runs before `create` returns.'),
         network: optional(NetworkPolicy, 'Applies once the template has run.'),
       },
@@ -84,6 +92,7 @@ export const provider: Handle = {
       input: { id },
       errors: [...reach, 'NotFound'],
     },
+    ...snapshotOperations,
   },
 };
 
@@ -121,6 +130,7 @@ export const SandboxRecord = named(
     nonce: field(Id, 'Tells it from an earlier sandbox with the same id.'),
     createdAt: field(Type.String(), 'When it was created, in ISO 8601.'),
     root: optional(Path, 'The existing directory that it wraps.'),
+    aliases: Type.Optional(Aliases),
     walls: optional(Walls, 'The walls of its jail.'),
     network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
     secretHosts: optional(Type.Array(Name), 'The hosts that it was given secrets for, never the secrets.'),

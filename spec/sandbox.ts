@@ -7,6 +7,7 @@ import { Ports, portOperations } from './operations/ports.ts';
 import { attach, exec, processOperations, spawn } from './operations/processes.ts';
 import { startTerminal, terminalOperations } from './operations/terminals.ts';
 import { field, type Handle } from './schema.ts';
+import { copyOperations } from './snapshots.ts';
 import { Capabilities, Id } from './values.ts';
 
 export const sandbox: Handle = {
@@ -39,6 +40,7 @@ export const sandbox: Handle = {
     watch,
     ...portOperations,
     ...networkOperations,
+    ...copyOperations,
     close: {
       description:
         'Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on.',

@@ -130,7 +130,7 @@ export const SessionRecord = named(
     format: field(Type.Literal(1), 'The version of this format.'),
     sessionId,
     instance: field(Id, 'Tells it from earlier and later sessions of the same id.'),
-    directory: field(Path, 'Its working directory.'),
+    directory: field(Path, 'Its working directory. Like `bare`, it is relative to the root if it is inside that.'),
     repositories: field(
       Type.Array(
         shape({

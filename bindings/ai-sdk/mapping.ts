@@ -111,6 +111,13 @@ export const aiSdk: Binding = {
       'Provider.destroy',
       'Sandbox.close',
     ],
+    'The harness has only templates, which `create` stores by their identity.': [
+      'Sandbox.snapshot',
+      'Sandbox.fork',
+      'Provider.listSnapshots',
+      'Provider.removeSnapshot',
+      'Provider.pruneSnapshots',
+    ],
     'The harness only reads and writes files.': [
       'Sandbox.readLines',
       'Sandbox.stat',

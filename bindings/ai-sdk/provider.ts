@@ -7,7 +7,7 @@ import { sessionFor } from './session.ts';
 import { providerShim } from './shim.generated.ts';
 
 export interface HarnessTemplate {
-  /** Changes whenever the effect of `prepare` does. */
+  /** Changes whenever the effect of `prepare` does. With it, a provider with snapshots prepares only once. */
   readonly identity?: string | undefined;
   prepare(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
 }

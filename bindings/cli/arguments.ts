@@ -65,7 +65,11 @@ export class Arguments {
     const { operands, takesProgram } = this.#command;
     const extra = this.operands[operands.most];
     if (extra !== undefined) return `Unexpected "${extra}".${takesProgram ? ' Put the program after `--`.' : ''}`;
-    if (this.operands.length < operands.least) return 'Name a sandbox. `sandbay ls` shows their ids.';
+    if (this.operands.length < operands.least && !this.has('unused')) {
+      return this.has('snapshots')
+        ? 'Name a snapshot, or add --unused. `sandbay ls --snapshots` shows their ids.'
+        : 'Name a sandbox. `sandbay ls` shows their ids.';
+    }
     if (takesProgram && !this.argv[0]) return 'Name the program to run, after `--`.';
     return undefined;
   }

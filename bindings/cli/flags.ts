@@ -20,6 +20,12 @@ export const flags = {
   env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
   timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
   force: { type: 'boolean', help: 'Remove it even if it has changes that nobody has read.' },
+  snapshots: { type: 'boolean', help: 'Act on snapshots and prepared templates, not on sandboxes.' },
+  unused: {
+    type: 'string',
+    value: '<days>',
+    help: 'With --snapshots and no id, remove all that were not used for this long.',
+  },
   on: {
     type: 'string',
     value: '<place>',

@@ -37,6 +37,7 @@ export const effect: Binding = {
     handwritten: [
       'Provider.create',
       'Provider.resume',
+      'Sandbox.fork',
       'Sandbox.endpoint',
       'Sandbox.setNetworkPolicy',
       'Sandbox.setRequestTransformations',

@@ -1,13 +1,14 @@
-import { Context, Effect, FileSystem, Layer, Path, Semaphore } from 'effect';
+import { Context, Effect, FileSystem, Layer, Path, type Scope, Semaphore } from 'effect';
 import { ChildProcessSpawner } from 'effect/process';
 import type * as sandbay from '../../core/index.ts';
 import { fileSystem, path } from './file-system/services.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
-import { type Operation, runOperation } from './operations.ts';
+import { acquire, dispose, type ErrorOf, inScope, type Operation, runOperation } from './operations.ts';
 import { spawner } from './process/spawner.ts';
 import { type SandboxOperations, toSandboxOperations } from './shim.generated.ts';
 
 type Transformations = readonly sandbay.RequestTransformation[];
+type ForkOptions = Omit<sandbay.ForkInput, 'signal'>;
 
 export interface Endpoint extends sandbay.Endpoint {
   /** What a request must carry: nothing, since the listener is on the caller's loopback. */
@@ -20,6 +21,10 @@ export interface Sandbox extends SandboxOperations {
   readonly handle: sandbay.Sandbox;
   /** The same as `root`. */
   readonly workingDirectory: string;
+  /** Creates a sandbox from a copy of this one's files, which lasts until it is destroyed. */
+  fork(options?: ForkOptions): Operation<'Sandbox.fork', Sandbox>;
+  /** Like `fork`, but the scope destroys the copy, unless it has unread changes in a checkout. */
+  forkScoped(options?: ForkOptions): Effect.Effect<Sandbox, ErrorOf<'Sandbox.fork'>, Scope.Scope>;
   /** Adds to the exposed ports. */
   exposePorts(ports: readonly number[]): Operation<'Sandbox.setPorts', void>;
   /** Makes an exposed port reachable from the caller, for as long as this handle is open. */
@@ -35,9 +40,13 @@ export const Sandbox: Context.Service<Sandbox, Sandbox> = Context.Service('sandb
 export function make(handle: sandbay.Sandbox): Sandbox {
   const operations = toSandboxOperations(handle);
   const exposing = Semaphore.makeUnsafe(1);
+  const fork: Sandbox['fork'] = (options) =>
+    acquire('Sandbox.fork', (signal) => handle.fork({ ...options, signal }).map(make), dispose);
   const contract: Omit<Sandbox, keyof SandboxOperations> = {
     handle,
     workingDirectory: handle.root,
+    fork,
+    forkScoped: (options) => inScope(fork(options), dispose),
     exposePorts: (ports) =>
       exposing.withPermit(Effect.suspend(() => operations.setPorts({ ports: [...handle.ports, ...ports] }))),
     endpoint: (port, protocol) =>

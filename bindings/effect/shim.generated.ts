@@ -205,12 +205,24 @@ export function processMembers(sandboxProcess: sandbay.SandboxProcess, context: 
 export interface ProviderOperations {
   /** Its kind, such as `local`. */
   readonly name: string;
+  /** Whether the sandboxes that it creates have the `snapshots` capability. */
+  readonly hasSnapshots: boolean;
   /** Lists the sandboxes, sorted by id. */
   readonly list: Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
+  /** Lists the snapshots and prepared templates, sorted by id. */
+  readonly listSnapshots: Operation<'Provider.listSnapshots', readonly sandbay.Snapshot[]>;
   /** Stops a sandbox without opening it. */
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: Omit<sandbay.ProviderDestroyInput, 'signal'>): Operation<'Provider.destroy', void>;
+  /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
+  removeSnapshot(
+    input: Omit<sandbay.ProviderRemoveSnapshotInput, 'signal'>,
+  ): Operation<'Provider.removeSnapshot', void>;
+  /** Removes and lists the snapshots and prepared templates that are not in use. It also clears what killed callers left half made. */
+  pruneSnapshots(
+    input: Omit<sandbay.ProviderPruneSnapshotsInput, 'signal'>,
+  ): Operation<'Provider.pruneSnapshots', readonly sandbay.Snapshot[]>;
 }
 
 export function toProviderOperations(provider: sandbay.Provider): ProviderOperations {
@@ -218,9 +230,17 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     get name() {
       return provider.name;
     },
+    get hasSnapshots() {
+      return provider.hasSnapshots;
+    },
     list: runOperation('Provider.list', (signal) => provider.list({ signal })),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
     destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
+    listSnapshots: runOperation('Provider.listSnapshots', (signal) => provider.listSnapshots({ signal })),
+    removeSnapshot: (input) =>
+      runOperation('Provider.removeSnapshot', (signal) => provider.removeSnapshot({ ...input, signal })),
+    pruneSnapshots: (input) =>
+      runOperation('Provider.pruneSnapshots', (signal) => provider.pruneSnapshots({ ...input, signal })),
   };
 }
 
@@ -332,6 +352,8 @@ export interface SandboxOperations extends AsyncDisposable {
   setPorts(input: Omit<sandbay.SetPortsInput, 'signal'>): Operation<'Sandbox.setPorts', void>;
   /** Makes a server on the caller’s side reachable on the sandbox’s loopback. */
   reverseTunnel(input: Omit<sandbay.ReverseTunnelInput, 'signal'>): ScopedOperation<'Sandbox.reverseTunnel', Tunnel>;
+  /** Stores a copy of root, HOME and /tmp, for `create({snapshot})`. Processes are paused meanwhile. */
+  snapshot(input?: Omit<sandbay.SnapshotInput, 'signal'>): Operation<'Sandbox.snapshot', sandbay.Snapshot>;
 }
 
 export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations {
@@ -411,6 +433,7 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
       ),
     listDenials: runOperation('Sandbox.listDenials', (signal) => sandbox.listDenials({ signal })),
     watchDenials: runStreamOperation('Sandbox.watchDenials', (signal) => sandbox.watchDenials({ signal })),
+    snapshot: (input) => runOperation('Sandbox.snapshot', (signal) => sandbox.snapshot({ ...input, signal })),
     close: runOperation('Sandbox.close', (signal) => sandbox.close({ signal })),
     stop: runOperation('Sandbox.stop', (signal) => sandbox.stop({ signal })),
     destroy: runOperation('Sandbox.destroy', (signal) => sandbox.destroy({ signal })),

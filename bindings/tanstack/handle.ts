@@ -23,7 +23,10 @@ export function handleFor(sandbox: Sandbox, state: HandleState): SandboxHandle {
   return handle;
 }
 
-export const toCapabilities = ({ ports }: Pick<Capabilities, 'ports'>): HandleCapabilities => ({
+export const toCapabilities = ({
+  ports,
+  snapshots,
+}: Pick<Capabilities, 'ports' | 'snapshots'>): HandleCapabilities => ({
   fs: true,
   exec: true,
   env: true,
@@ -32,8 +35,8 @@ export const toCapabilities = ({ ports }: Pick<Capabilities, 'ports'>): HandleCa
   writableStdin: true,
   killableProcesses: true,
   durableFilesystem: true,
-  snapshots: false,
-  fork: false,
+  snapshots,
+  fork: snapshots,
   // This would promise that TanStack's `policy` restricts connections.
   networkPolicy: false,
 });

@@ -10,12 +10,19 @@ const command: CallRow['input'] = {
 };
 const byId = ['input.id', 'input.signal'];
 const git = (handwritten: string, ...handles: string[]): HandwrittenRow => ({ handwritten, handles });
-const noSnapshots = { unsupported: 'No provider takes snapshots.' };
 
 export const tanstack: Binding = {
   name: 'tanstack',
   framework: './framework.ts',
-  modules: ['./runtime.ts', './provider.ts', './handle.ts', './files.ts', './git.ts', './backend/members.ts'],
+  modules: [
+    './runtime.ts',
+    './provider.ts',
+    './handle.ts',
+    './copies.ts',
+    './files.ts',
+    './git.ts',
+    './backend/members.ts',
+  ],
   run: 'settle',
   adapters: {
     backendShim,
@@ -33,8 +40,15 @@ export const tanstack: Binding = {
           uses: ['Provider.create'],
         },
         resume: { handwritten: 'resumeHandle', handles: byId, uses: ['Provider.resume'] },
-        destroy: { handwritten: 'destroyById', handles: byId, uses: ['Provider.destroy'] },
-        restoreSnapshot: noSnapshots,
+        destroy: {
+          handwritten: 'destroyById',
+          handles: byId,
+          uses: ['Provider.destroy', 'Provider.listSnapshots', 'Provider.removeSnapshot'],
+        },
+        restoreSnapshot: {
+          handwritten: 'restoreHandle',
+          handles: ['input.snapshotId', 'input.workspace', 'input.env', 'input.policy', 'input.signal'],
+        },
       },
     },
     handleShim: {
@@ -52,8 +66,8 @@ export const tanstack: Binding = {
         ports: { handwritten: 'portsShim' },
         env: { handwritten: 'envShim' },
         destroy: { handwritten: 'destroyHandle', uses: ['Sandbox.destroy'] },
-        snapshot: noSnapshots,
-        fork: noSnapshots,
+        snapshot: { handwritten: 'takeSnapshot', handles: ['label'], uses: ['Sandbox.snapshot'] },
+        fork: { handwritten: 'forkHandle', uses: ['Sandbox.fork'] },
       },
     },
     fsShim: {
@@ -132,6 +146,7 @@ export const tanstack: Binding = {
   unused: {
     'TanStack has workspaces of its own.': ['Workspace', 'Checkout', 'RepositoryCheckout'],
     'TanStack neither lists nor stops sandboxes.': ['Provider.list', 'Provider.stop', 'Sandbox.stop'],
+    'TanStack never prunes snapshots.': ['Provider.pruneSnapshots'],
     '`withToolTunnel` opens one for the app’s tools.': ['Sandbox.reverseTunnel', 'Tunnel'],
     'TanStack has no such file call.': [
       'Sandbox.readStream',

@@ -1,6 +1,7 @@
 import type { WorkspaceDefinition } from '@tanstack/ai-sandbox';
 import type { Provider, ProviderCreateInput, Template } from '../../core/index.ts';
 import { SandboxPool } from '../../core/sandbox/pool.ts';
+import { isAutomatic } from './copies.ts';
 import type { SandboxProvider } from './framework.ts';
 import { handleFor, toCapabilities } from './handle.ts';
 import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
@@ -17,8 +18,8 @@ export interface ProviderState {
 export const toSandboxProvider = (provider: Provider, options: SandboxProviderOptions = {}): SandboxProvider =>
   providerShim(provider, { pool: new SandboxPool(provider, options), options });
 
-export const providerCapabilities = (_: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
-  return () => toCapabilities({ ports: true });
+export const providerCapabilities = (provider: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
+  return () => toCapabilities({ ports: true, snapshots: provider.hasSnapshots });
 };
 
 /** TanStack clones a git source itself, and leaves a local one to the provider. */
@@ -49,5 +50,6 @@ export const resumeHandle =
 
 export const destroyById =
   (_: Provider, { pool }: ProviderState): SandboxProvider['destroy'] =>
-  ({ id, signal }) =>
-    settle(pool.destroy({ id, signal }));
+  async ({ id, signal }) => {
+    await settle(pool.destroy({ id, signal }).andThen(() => pool.removeSnapshots({ id, signal }, isAutomatic)));
+  };

@@ -49,6 +49,7 @@ import {
   toPathStat,
   toSignalName,
 } from './runtime.ts';
+import { forkHandle, restoreHandle, takeSnapshot } from './copies.ts';
 import { fsList, fsWatch, fsWrite } from './files.ts';
 import { gitAdd, gitBranch, gitClone, gitCommit, gitPull, gitPush, gitStatus } from './git.ts';
 
@@ -83,6 +84,7 @@ export function providerShim(provider: sandbay.Provider, context: ProviderState)
     create: createHandle(provider, context),
     resume: resumeHandle(provider, context),
     destroy: destroyById(provider, context),
+    restoreSnapshot: restoreHandle(provider, context),
   };
 }
 
@@ -98,6 +100,8 @@ export function handleShim(sandbox: sandbay.Sandbox, context: HandleState): Sand
     ports: portsShim(sandbox, context),
     env: envShim(sandbox, context),
     destroy: destroyHandle(sandbox, context),
+    snapshot: takeSnapshot(sandbox, context),
+    fork: forkHandle(sandbox, context),
   };
 }
 

@@ -115,7 +115,7 @@ export const capabilities: readonly Case[] = [
     rule: 'No capability is declared that the suite has no proof for.',
     checks: ['Provider.create'],
     async run(t) {
-      const proved = ['isolation', 'detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels'];
+      const proved = ['isolation', 'detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels', 'snapshots'];
       // The cases of brokering need a policy that lets them reach their server.
       if (t.sandbox.capabilities.networkPolicy) proved.push('networkPolicy', 'brokering');
       const declared = Object.entries(t.sandbox.capabilities).flatMap(([name, value]) => (value ? [name] : []));

@@ -17,6 +17,7 @@ import { network } from './network.ts';
 import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
 import { processControl } from './process-control.ts';
+import { snapshots } from './snapshots.ts';
 import { spawn } from './spawn.ts';
 import { terminals } from './terminals.ts';
 import { tunnels } from './tunnels.ts';
@@ -25,6 +26,7 @@ import { watch } from './watch.ts';
 export const cases: readonly Case[] = [
   ...creation,
   ...lifecycle,
+  ...snapshots,
   ...environment,
   ...exec,
   ...endings,

@@ -11,6 +11,7 @@ type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'SandboxFile' | 'Tunnel'
 const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Provider.create': ['Sandbox', 'destroy'],
   'Provider.resume': ['Sandbox', 'close'],
+  'Sandbox.fork': ['Sandbox', 'destroy'],
   'Sandbox.spawn': ['SandboxProcess', 'kill'],
   'Sandbox.attach': ['SandboxProcess', 'kill'],
   'Sandbox.openFile': ['SandboxFile', 'close'],

@@ -8,10 +8,13 @@ export const freshId = (): string => `conformance-${randomUUID().slice(0, 13)}`;
 /** What a case gets: its own folder of the shared sandbox, and the provider for sandboxes of its own. */
 export class Context extends Inside {
   readonly provider: Provider;
+  /** For clean-up, which runs once `provider` refuses calls. */
+  readonly cleaner: Provider;
 
-  constructor(provider: Provider, sandbox: Sandbox, directory: string, defer: Defer) {
+  constructor(provider: Provider, sandbox: Sandbox, directory: string, defer: Defer, cleaner: Provider) {
     super(sandbox, directory, defer);
     this.provider = provider;
+    this.cleaner = cleaner;
   }
 
   async create(input: ProviderCreateInput = {}): Promise<Inside> {

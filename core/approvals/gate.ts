@@ -72,6 +72,7 @@ export class Gate {
   async #decide(input: Command, terminal: boolean): Promise<Connection> {
     const leaves = Boolean(input.escalate && this.#placement.connectUnconfined);
     if (leaves && input.detached) throw cannotDetach();
+    if (leaves) this.#placement.checkEscalation?.();
     const found = this.#hasRules
       ? (await import('./rules.ts')).objections(input.command ?? input.argv ?? [], this.#approvals, terminal)
       : [];

@@ -275,6 +275,12 @@ export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.objec
     ),
   ),
   ports: is.optional(is.array(is.integer(0, 65535), 0)),
+  snapshot: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
   template: is.optional(template),
   network: is.optional(networkPolicy),
   signal: is.optional(is.signal),
@@ -324,6 +330,40 @@ export const providerDestroyInput: is.Check<types.ProviderDestroyInput> = is.obj
   signal: is.optional(is.signal),
 });
 
+export const providerListSnapshotsInput: is.Check<types.ProviderListSnapshotsInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const snapshot: is.Check<types.Snapshot> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  kind: is.oneOf(['snapshot', 'template', 'unreadable']),
+  label: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  source: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  createdAt: is.optional(is.string),
+  usedAt: is.optional(is.string),
+});
+
+export const providerRemoveSnapshotInput: is.Check<types.ProviderRemoveSnapshotInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const providerPruneSnapshotsInput: is.Check<types.ProviderPruneSnapshotsInput> = is.object({
+  unusedForMs: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
 export const capabilities: is.Check<types.Capabilities> = is.object({
   isolation: is.boolean,
   detach: is.boolean,
@@ -334,6 +374,7 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
   reverseTunnels: is.boolean,
   networkPolicy: is.boolean,
   brokering: is.boolean,
+  snapshots: is.boolean,
 });
 
 export const content: is.Check<types.Content> = is.content;
@@ -807,6 +848,29 @@ export const addRequestTransformationsInput: is.Check<types.AddRequestTransforma
   signal: is.optional(is.signal),
 });
 
+export const snapshotInput: is.Check<types.SnapshotInput> = is.object({
+  label: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  signal: is.optional(is.signal),
+});
+
+export const forkInput: is.Check<types.ForkInput> = is.object({
+  id: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  signal: is.optional(is.signal),
+});
+
 export const closeInput: is.Check<types.CloseInput> = is.object({ signal: is.optional(is.signal) });
 
 export const stopInput: is.Check<types.StopInput> = is.object({ signal: is.optional(is.signal) });
@@ -1197,12 +1261,31 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   ),
   createdAt: is.string,
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
   walls: is.optional(walls),
   network: is.optional(networkPolicy),
   secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,
+});
+
+export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
+  format: is.oneOf([1]),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  kind: is.oneOf(['snapshot', 'template']),
+  label: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  source: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  createdAt: is.string,
+  aliases: is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0),
 });
 
 export const sessionRecord: is.Check<types.SessionRecord> = is.object({

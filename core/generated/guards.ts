@@ -9,11 +9,20 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     get name() {
       return target.name;
     },
+    get hasSnapshots() {
+      return target.hasSnapshots;
+    },
     create: (input = {}) => guard('create', checks.providerCreateInput, input, () => target.create(input)),
     resume: (input) => guard('resume', checks.providerResumeInput, input, () => target.resume(input)),
     list: (input = {}) => guard('list', checks.providerListInput, input, () => target.list(input)),
     stop: (input) => guard('stop', checks.providerStopInput, input, () => target.stop(input)),
     destroy: (input) => guard('destroy', checks.providerDestroyInput, input, () => target.destroy(input)),
+    listSnapshots: (input = {}) =>
+      guard('listSnapshots', checks.providerListSnapshotsInput, input, () => target.listSnapshots(input)),
+    removeSnapshot: (input) =>
+      guard('removeSnapshot', checks.providerRemoveSnapshotInput, input, () => target.removeSnapshot(input)),
+    pruneSnapshots: (input) =>
+      guard('pruneSnapshots', checks.providerPruneSnapshotsInput, input, () => target.pruneSnapshots(input)),
   };
 }
 
@@ -118,6 +127,8 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
         () => target.addRequestTransformations(input),
         'brokering',
       ),
+    snapshot: (input = {}) => guard('snapshot', checks.snapshotInput, input, () => target.snapshot(input), 'snapshots'),
+    fork: (input = {}) => guard('fork', checks.forkInput, input, () => target.fork(input), 'snapshots'),
     close: (input = {}) => guard('close', checks.closeInput, input, () => target.close(input)),
     stop: (input = {}) => guard('stop', checks.stopInput, input, () => target.stop(input)),
     destroy: (input = {}) => guard('destroy', checks.destroyInput, input, () => target.destroy(input)),

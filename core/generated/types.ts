@@ -6,6 +6,8 @@ import type { SandboxError } from '../errors/sandbox-error.ts';
 export interface Provider {
   /** Its kind, such as `local`. */
   readonly name: string;
+  /** Whether the sandboxes that it creates have the `snapshots` capability. */
+  readonly hasSnapshots: boolean;
   /** Creates a sandbox. If that fails or is aborted, nothing is left. */
   create(input?: ProviderCreateInput): ResultAsync<Sandbox, SandboxError>;
   /** Opens a sandbox, running or stopped, from any process. */
@@ -16,6 +18,12 @@ export interface Provider {
   stop(input: ProviderStopInput): ResultAsync<void, SandboxError>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: ProviderDestroyInput): ResultAsync<void, SandboxError>;
+  /** Lists the snapshots and prepared templates, sorted by id. */
+  listSnapshots(input?: ProviderListSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
+  /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
+  removeSnapshot(input: ProviderRemoveSnapshotInput): ResultAsync<void, SandboxError>;
+  /** Removes and lists the snapshots and prepared templates that are not in use. It also clears what killed callers left half made. */
+  pruneSnapshots(input: ProviderPruneSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
 }
 
 /** A place to run commands and keep files. Disposing: Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id. */
@@ -114,6 +122,10 @@ export interface Sandbox extends AsyncDisposable {
   setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
   /** Adds request transformations. One with the same `match` as an earlier one replaces it. */
   addRequestTransformations(input: AddRequestTransformationsInput): ResultAsync<void, SandboxError>;
+  /** Stores a copy of root, HOME and /tmp, for `create({snapshot})`. Processes are paused meanwhile. */
+  snapshot(input?: SnapshotInput): ResultAsync<Snapshot, SandboxError>;
+  /** Creates a sandbox from a copy of root, HOME and /tmp, with the same walls, ports and network policy. Processes are paused meanwhile, and are not copied. */
+  fork(input?: ForkInput): ResultAsync<Sandbox, SandboxError>;
   /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
   close(input?: CloseInput): ResultAsync<void, SandboxError>;
   /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
@@ -673,7 +685,7 @@ export interface NetworkPolicy {
 export interface Template {
   /** What error messages call it. */
   readonly name?: string | undefined;
-  /** Changes whenever the effect of `prepare` does. */
+  /** Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, and sandboxes get a copy of its files. */
   readonly identity?: string | undefined;
   /** The policy to prepare under. Default: all that this machine can reach. */
   readonly network?: NetworkPolicy | undefined;
@@ -688,6 +700,8 @@ export interface ProviderCreateInput {
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
   readonly ports?: readonly number[] | undefined;
+  /** A snapshot whose files it starts with. A template then runs on top, every time. */
+  readonly snapshot?: string | undefined;
   /** Runs before `create` returns. */
   readonly template?: Template | undefined;
   /** Applies once the template has run. */
@@ -736,6 +750,41 @@ export interface ProviderDestroyInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface ProviderListSnapshotsInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Stored files that sandboxes can start from. */
+export interface Snapshot {
+  /** The snapshot’s id. */
+  readonly id: string;
+  /** `template` for a prepared template; `unreadable` when its record is damaged or from a newer release. */
+  readonly kind: 'snapshot' | 'template' | 'unreadable';
+  /** What it was called: a snapshot’s `label`, or a template’s `name`. */
+  readonly label?: string | undefined;
+  /** The sandbox that it was taken of. A template has none. */
+  readonly source?: string | undefined;
+  /** When it was taken, in ISO 8601. */
+  readonly createdAt?: string | undefined;
+  /** When it was taken, or a sandbox last started from it, in ISO 8601. */
+  readonly usedAt?: string | undefined;
+}
+
+export interface ProviderRemoveSnapshotInput {
+  /** The snapshot’s id. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProviderPruneSnapshotsInput {
+  /** Keeps those that were used more recently. 0 keeps none. */
+  readonly unusedForMs: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 /** What a sandbox can really do. An operation without its capability returns `Unsupported`. */
 export interface Capabilities {
   /** Commands and file calls cannot reach the rest of the machine. */
@@ -756,6 +805,8 @@ export interface Capabilities {
   readonly networkPolicy: boolean;
   /** Credentials can be added to requests after they leave the sandbox. */
   readonly brokering: boolean;
+  /** Its files can be stored as a snapshot, and copied into a fork. */
+  readonly snapshots: boolean;
 }
 
 /** Bytes to send: text (as UTF-8), a buffer, or a stream of any length. */
@@ -1431,6 +1482,22 @@ export interface AddRequestTransformationsInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface SnapshotInput {
+  /** What listings call it. */
+  readonly label?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ForkInput {
+  /** Its id. Default: a UUID. */
+  readonly id?: string | undefined;
+  /** Variables to set, over those that this handle was opened with. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface CloseInput {
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
@@ -1947,6 +2014,8 @@ export interface SandboxRecord {
   readonly createdAt: string;
   /** The existing directory that it wraps. */
   readonly root?: string | undefined;
+  /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
+  readonly aliases?: readonly string[] | undefined;
   /** The walls of its jail. */
   readonly walls?: Walls | undefined;
   /** Its network policy. Default: `deny-all`. */
@@ -1961,6 +2030,24 @@ export interface SandboxRecord {
   readonly prepared: boolean;
 }
 
+/** The content of `snapshot.json`. The file’s modification time is when the snapshot was last used. */
+export interface SnapshotRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** The snapshot’s id. */
+  readonly id: string;
+  /** What made it. */
+  readonly kind: 'snapshot' | 'template';
+  /** What it was called: a snapshot’s `label`, or a template’s `name`. */
+  readonly label?: string | undefined;
+  /** The sandbox that it was taken of. A template has none. */
+  readonly source?: string | undefined;
+  /** When it was taken, in ISO 8601. */
+  readonly createdAt: string;
+  /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
+  readonly aliases: readonly string[];
+}
+
 /** The content of `session.json`. */
 export interface SessionRecord {
   /** The version of this format. */
@@ -1969,7 +2056,7 @@ export interface SessionRecord {
   readonly sessionId: string;
   /** Tells it from earlier and later sessions of the same id. */
   readonly instance: string;
-  /** Its working directory. */
+  /** Its working directory. Like `bare`, it is relative to the root if it is inside that. */
   readonly directory: string;
   /** What is checked out there. */
   readonly repositories: readonly {

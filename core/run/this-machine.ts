@@ -16,8 +16,7 @@ export function thisMachine(directory: string | undefined): Provider {
     });
 
   return {
-    name: jailed.name,
-    create: (input) => jailed.create(input),
+    ...jailed,
     resume: (input) => withOwner(input.id, (owner) => owner.resume(input)),
     stop: (input) => withOwner(input.id, (owner) => owner.stop(input)),
     destroy: (input) => withOwner(input.id, (owner) => owner.destroy(input)),

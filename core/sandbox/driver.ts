@@ -1,6 +1,7 @@
 import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import type { Capabilities, Machine, NetworkPolicy, SandboxSummary } from '../generated/types.ts';
+import type { Copier, SnapshotStore } from '../snapshots/seam.ts';
 import type { Network } from './network.ts';
 
 /** What a provider must do: manage the life of its sandboxes, and connect to them. The core does the rest. */
@@ -14,6 +15,7 @@ export interface Driver {
   find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
   findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Pick<Placement, 'stop' | 'destroy'>>;
+  readonly snapshots?: SnapshotStore;
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
 }
 
@@ -35,6 +37,10 @@ export interface Placement {
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection>;
   /** Connects to a host outside the jail, for escalated commands. `stop` ends it too. Absent where there is no jail. */
   connectUnconfined?(signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Throws where no command may leave the jail, so that nobody is asked to approve one. */
+  checkEscalation?(): void;
+  /** Present with the `snapshots` capability. */
+  readonly copier?: Copier | undefined;
   /** Ends every process, whoever started it. */
   stop(): Fallible<void>;
   /** Stops it, and removes what the provider created. */

@@ -1,5 +1,6 @@
-import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
+import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
+import type { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
 import { createOrResume } from './create-or-resume.ts';
 import { safeName } from './safe-name.ts';
@@ -10,6 +11,8 @@ type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;
 /** An id that is safe stays, so that the ids in a listing work too. */
 const sandboxId = (id: string): string => (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(id) ? id : safeName(id));
 
+const unlessGone = (error: SandboxError): Fallible<void> => (error.code === 'NotFound' ? okAsync() : errAsync(error));
+
 /**
  * For frameworks that open a sandbox for each run, by any id, and never close it. It keeps one handle on
  * each sandbox, and the variables that a stop makes the sandbox forget.
@@ -18,6 +21,7 @@ export class SandboxPool {
   readonly #provider: Provider;
   readonly #settings: Settings;
   readonly #kept = new Map<string, { readonly sandbox: Sandbox; env: Variables }>();
+  readonly #passedOver = new Set<string>();
 
   constructor(provider: Provider, settings: Settings) {
     this.#provider = provider;
@@ -30,6 +34,7 @@ export class SandboxPool {
     const env = { ...this.#settings.env, ...input.env };
     return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }).andThen((opened) =>
       this.#live(opened.id, input.signal).andThen((kept) => {
+        this.#passedOver.delete(opened.id);
         this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
         return kept ? opened.close().map(() => kept) : ok(opened);
       }),
@@ -48,11 +53,46 @@ export class SandboxPool {
         const sandbox = yield* this.#provider.resume({ id, env, signal }).orTee(({ code }) => {
           if (code === 'NotFound') this.#kept.delete(id);
         });
-        if (!known && sandbox.missingEnv.length > 0) return sandbox.close().map(() => undefined);
+        if (!known && sandbox.missingEnv.length > 0) {
+          this.#passedOver.add(id);
+          return sandbox.close().map(() => undefined);
+        }
         this.#kept.set(id, { sandbox, env });
         return ok(sandbox);
       }.bind(this),
     );
+  }
+
+  /** The copy has the variables that the sandbox has now. */
+  fork(sandbox: Sandbox): Fallible<Sandbox> {
+    const env = this.#kept.get(sandbox.id)?.env ?? {};
+    return sandbox.fork({ env }).andTee((copy) => this.#kept.set(copy.id, { sandbox: copy, env }));
+  }
+
+  /**
+   * Starts from a snapshot, under the id of its source if that is free. A source that `resume` passed over for
+   * lack of variables is opened instead, since its files are newer than the snapshot's.
+   */
+  restore(input: Pick<ProviderCreateInput, 'id' | 'snapshot' | 'env' | 'signal'>): Fallible<Sandbox> {
+    const { id, snapshot, signal } = input;
+    if (id !== undefined && this.#passedOver.has(id)) return this.create(input);
+    const env = { ...this.#settings.env, ...input.env };
+    const under = (chosen: string | undefined): Fallible<Sandbox> =>
+      this.#provider.create({ ...this.#settings, id: chosen, snapshot, env, signal });
+    return under(id)
+      .orElse((error) => (error.code === 'AlreadyExists' ? under(undefined) : errAsync(error)))
+      .andTee((sandbox) => this.#kept.set(sandbox.id, { sandbox, env }));
+  }
+
+  /** Removes those snapshots of a sandbox whose label `matches`. */
+  removeSnapshots({ id, signal }: ProviderDestroyInput, matches: (label: string) => boolean): Fallible<unknown> {
+    if (!this.#provider.hasSnapshots) return okAsync(undefined);
+    return this.#provider.listSnapshots({ signal }).andThen((all) => {
+      const due = all.filter(({ source, label = '' }) => source === sandboxId(id) && matches(label));
+      return ResultAsync.combine(
+        due.map((one) => this.#provider.removeSnapshot({ id: one.id, signal }).orElse(unlessGone)),
+      );
+    });
   }
 
   setEnv(sandbox: Sandbox, env: Variables): Fallible<void> {
@@ -73,7 +113,7 @@ export class SandboxPool {
     const kept = this.#kept.get(id)?.sandbox;
     return this.#live(id, signal)
       .andThen((live) => (live ? live.destroy({ signal }) : this.#provider.destroy({ id, signal })))
-      .orElse((error) => (error.code === 'NotFound' ? okAsync(undefined) : errAsync(error)))
+      .orElse(unlessGone)
       .map(() => kept && this.forget(kept));
   }
 

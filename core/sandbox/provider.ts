@@ -3,7 +3,15 @@ import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { guardProvider } from '../generated/guards.ts';
-import type { Approvals, Provider, ProviderCreateInput, ProviderResumeInput, Sandbox } from '../generated/types.ts';
+import type {
+  Approvals,
+  Provider,
+  ProviderCreateInput,
+  ProviderResumeInput,
+  Sandbox,
+  Template,
+} from '../generated/types.ts';
+import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
@@ -21,22 +29,36 @@ interface Kind {
 
 type Access = Omit<ProviderResumeInput, 'id'>;
 
-const open = (
-  { name, driver, approvals }: Kind,
-  placement: Placement,
-  access: Access,
-  dispose?: Opened['dispose'],
-): Fallible<Sandbox> =>
+const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened['dispose']): Fallible<Sandbox> =>
   placement.connect(access.env ?? {}, access.signal).map((connection) =>
     sandboxHandle({
-      provider: name,
-      capabilities: driver.capabilities,
-      fixedNetwork: driver.fixedNetwork,
+      provider: kind.name,
+      capabilities: kind.driver.capabilities,
+      fixedNetwork: kind.driver.fixedNetwork,
       placement,
       connection,
-      approvals,
+      approvals: kind.approvals,
+      copies: copiesOf(kind, placement, access),
       dispose,
     }),
+  );
+
+const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['copies'] =>
+  copier && {
+    snapshot: copier.snapshot,
+    fork: ({ id = randomUUID(), env: added, signal } = {}) => {
+      const env = { ...access.env, ...added };
+      return copier.fork(id, Object.keys(env), signal).andThen((copy) => setUpOrDiscard(kind, copy, { env, signal }));
+    },
+  };
+
+const prepare = (template: Template, sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<void> =>
+  whilePreparing(sandbox, template, () => runTemplate(template, sandbox, signal));
+
+/** Runs a template in a sandbox that exists only for that. */
+const prepareApart = (kind: Kind, placement: Placement, template: Template, access: Access): Fallible<void> =>
+  open(kind, placement, access).andThen((sandbox) =>
+    prepare(template, sandbox, access.signal).andThen(() => sandbox.close()),
   );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
@@ -44,8 +66,7 @@ function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fa
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
     const sandbox = yield* open(kind, placement, input, dispose);
-    const { template } = input;
-    if (template) yield* whilePreparing(sandbox, template, () => runTemplate(template, sandbox, input.signal));
+    if (input.template) yield* prepare(input.template, sandbox, input.signal);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
     if (input.template) yield* placement.save({ prepared: true });
     yield* attempt(() => checkAborted(input.signal));
@@ -53,16 +74,32 @@ function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fa
   });
 }
 
+const setUpOrDiscard = (kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> =>
+  setUp(kind, placement, input).mapErr(async (error) => {
+    await (placement.discard?.() ?? placement.destroy());
+    return error;
+  });
+
 function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> {
-  const { id = randomUUID(), env = {}, ports = [], template, network, signal } = input;
+  const { id = randomUUID(), env = {}, ports = [], snapshot, template, network, signal } = input;
   const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
   return safeTry(async function* () {
     if (network && !kind.driver.capabilities.networkPolicy)
       yield* requireFixedNetwork(kind.name, network, kind.driver.fixedNetwork);
-    const placement = yield* kind.driver.create(id, settings, signal);
-    const sandbox = await setUp(kind, placement, input);
-    if (sandbox.isErr()) await (placement.discard?.() ?? placement.destroy());
-    return sandbox;
+    if (snapshot !== undefined) {
+      const store = yield* requireSnapshots(kind.name, kind.driver);
+      return setUpOrDiscard(kind, yield* store.restore({ id, settings, signal }, snapshot), input);
+    }
+    const fromTemplate = kind.driver.snapshots?.fromTemplate;
+    if (fromTemplate && template?.identity !== undefined) {
+      const copy = yield* fromTemplate(
+        { id, settings: { ...settings, prepared: true }, signal },
+        { name: template.name, identity: template.identity },
+        (apart) => prepareApart(kind, apart, template, input),
+      );
+      return setUpOrDiscard(kind, copy, { ...input, template: undefined });
+    }
+    return setUpOrDiscard(kind, yield* kind.driver.create(id, settings, signal), input);
   });
 }
 
@@ -88,6 +125,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
   check: Check<Options>,
   options: Options,
   load: (options: Options) => Promise<Driver>,
+  { hasSnapshots } = { hasSnapshots: false },
 ): Provider {
   const kind = (): Fallible<Kind> => {
     const problem = check(options);
@@ -99,6 +137,8 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
 
   return guardProvider(guard, {
     name,
+    hasSnapshots,
+    ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
     create: (input) => kind().andThen((loaded) => create(loaded, input)),
     resume: (input) => kind().andThen((loaded) => resume(loaded, input)),
     list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),

@@ -22,6 +22,8 @@ export interface Opened {
   readonly connection: Connection;
   readonly approvals?: Approvals | undefined;
   readonly fixedNetwork?: Driver['fixedNetwork'];
+  /** Present with the `snapshots` capability. */
+  readonly copies?: Pick<Sandbox, 'snapshot' | 'fork'> | undefined;
   /** What disposing does to a handle that is not closed. Default: close it. */
   readonly dispose?: (sandbox: Sandbox, connected: boolean) => Promise<void>;
 }
@@ -36,6 +38,7 @@ const noCapabilities: Capabilities = {
   reverseTunnels: false,
   networkPolicy: false,
   brokering: false,
+  snapshots: false,
 };
 
 // `Buffer` keeps a byte order mark, which `TextDecoder` would drop.
@@ -51,13 +54,19 @@ export const requireFixedNetwork = (
 
 /** Builds the sandbox that users hold. */
 export function sandboxHandle(opened: Opened): Sandbox {
-  const { provider, placement, connection } = opened;
+  const { provider, placement, connection, copies } = opened;
   const { machine } = connection;
-  const capabilities = Object.freeze({ ...noCapabilities, ...connection.capabilities, ...opened.capabilities });
+  const capabilities = Object.freeze({
+    ...noCapabilities,
+    ...connection.capabilities,
+    ...opened.capabilities,
+    snapshots: copies !== undefined,
+  });
   const endpoints = new Endpoints(connection, placement.settings.ports);
   const lifetime = new Lifetime(placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
+  const noCopies = (): Fallible<never> => errAsync(unsupported(provider, 'snapshots'));
 
   const guard = guardFor({ provider, capabilities });
 
@@ -111,6 +120,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
     get missingSecrets() {
       return connection.network?.missingSecrets ?? [];
     },
+
+    snapshot: (input) => stillOpen().andThen(() => copies?.snapshot(input) ?? noCopies()),
+    fork: (input) => stillOpen().andThen(() => copies?.fork(input) ?? noCopies()),
 
     close: () => lifetime.close(),
     stop: () => lifetime.stop(),

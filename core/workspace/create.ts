@@ -8,7 +8,7 @@ import { SandboxError } from '../errors/sandbox-error.ts';
 import type { SessionRecord, WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
 import { narrow, type Repository, type Session, sessionName } from './layout.ts';
 import type { Planned } from './plan.ts';
-import { parseRecord, recordPath } from './record.ts';
+import { parseRecord, recordPath, recordText } from './record.ts';
 import * as scripts from './scripts/open.ts';
 import { exits } from './scripts/prelude.ts';
 import { runSetup, type SetupCommand, setupCommands } from './setup.ts';
@@ -84,7 +84,7 @@ const make = (
     );
     const hasSetup = furnishings.length + commands.length > 0;
     const { name = '', email = '' } = options.committer ?? {};
-    const args = [JSON.stringify(record), name, email, hasSetup ? 'yes' : ''];
+    const args = [recordText(sandbox, record), name, email, hasSetup ? 'yes' : ''];
 
     const made = await checkOut({ session, sources, args, signal }).andThrough((other) =>
       other || !hasSetup ? ok() : runSetup(session, furnishings, commands, signal),

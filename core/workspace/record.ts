@@ -1,14 +1,27 @@
+import { posix } from 'node:path';
 import { err, errAsync, ok, okAsync, Result } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { sessionRecord } from '../generated/checks.ts';
-import type { Sandbox } from '../generated/types.ts';
+import type { Sandbox, SessionRecord } from '../generated/types.ts';
 import { passes } from '../validation/is.ts';
 import { type Session, type Settings, sessionName, sessionsDirectory } from './layout.ts';
 
 export const recordPath = (sandbox: Sandbox, sessionId: string): string =>
   `${sessionsDirectory(sandbox)}/${sessionName(sessionId)}/session.json`;
 const parseJson = Result.fromThrowable((text: string): unknown => JSON.parse(text));
+
+const mapPaths = (record: SessionRecord, map: (path: string) => string): SessionRecord => ({
+  ...record,
+  directory: map(record.directory),
+  repositories: record.repositories.map((one) => (one.bare === undefined ? one : { ...one, bare: map(one.bare) })),
+});
+
+/** Paths in the root are stored relative to it, so that they hold in a copy of the sandbox. */
+export const recordText = ({ root }: Sandbox, record: SessionRecord): string =>
+  JSON.stringify(
+    mapPaths(record, (path) => (`${path}/`.startsWith(`${root}/`) ? posix.relative(root, path) || '.' : path)),
+  );
 
 export function parseRecord(
   sandbox: Sandbox,
@@ -17,7 +30,9 @@ export function parseRecord(
   settings: Settings = {},
 ): Result<Session, SandboxError> {
   const record = parseJson(text).unwrapOr(undefined);
-  if (passes(sessionRecord, record)) return ok({ ...record, sandbox, settings });
+  if (passes(sessionRecord, record)) {
+    return ok({ ...mapPaths(record, (stored) => posix.resolve(sandbox.root, stored)), sandbox, settings });
+  }
   const message = `The record ${path} is damaged, or from a newer release of Sandbay. Upgrade, or copy the session's files out by hand.`;
   return err(new SandboxError('WorkspaceFailed', message, { details: { step: 'record', path } }));
 }

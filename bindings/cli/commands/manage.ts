@@ -5,6 +5,7 @@ import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { suggest } from '../providers.ts';
 import { columns, print, printJson, progress } from '../terminal.ts';
+import { printSnapshots, pruneSnapshots } from './snapshots.ts';
 
 /** One that fails does not hold up the rest. */
 async function forEachId(args: Arguments, verb: string, act: (id: string) => Fallible<void>): Promise<number> {
@@ -23,11 +24,12 @@ export const ls: Command = {
   name: 'ls',
   usage: '[flags]',
   summary: 'List the sandboxes.',
-  flags: [],
+  flags: ['snapshots'],
   operands: { least: 0, most: 0 },
 
   async run(args, provider) {
     progress('Listing');
+    if (args.has('snapshots')) return printSnapshots(args, await unwrap(provider.listSnapshots()));
     const sandboxes = await unwrap(provider.list());
     const rows = sandboxes.map(({ id, status, createdAt = '', root = '' }) => [id, status, createdAt, root]);
     await unwrap(
@@ -56,12 +58,15 @@ export const rm: Command = {
   name: 'rm',
   usage: '<id>... [flags]',
   summary: 'Stop a sandbox and remove its files, unless it has changes that nobody has read.',
-  flags: ['force'],
+  flags: ['force', 'snapshots', 'unused'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
-  run: (args, provider) =>
-    forEachId(args, 'Removing', (id) =>
+  run(args, provider) {
+    if (args.has('unused')) return pruneSnapshots(args, provider);
+    if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));
+    return forEachId(args, 'Removing', (id) =>
       args.has('force')
         ? provider.destroy({ id })
         : destroyIfRead(provider, id).mapErr((error) => withRemedy(args, id, error)),
-    ),
+    );
+  },
 };

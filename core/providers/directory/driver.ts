@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { Capabilities, LocalOptions, SandboxSummary, Walls } from '../../generated/types.ts';
-import type { Driver } from '../../sandbox/driver.ts';
+import type { Capabilities, LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../generated/types.ts';
+import type { Driver, Settings } from '../../sandbox/driver.ts';
 import { stateDirectory } from '../../state-directory.ts';
 import { HostSocket } from './host-socket.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
@@ -22,6 +22,20 @@ export interface DirectoryKind extends HostLauncher {
 const existingRoot = (root: string): Promise<string> =>
   realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
 
+export const storeOf = ({ directory }: Pick<LocalOptions, 'directory'>): string =>
+  resolve(directory ?? join(stateDirectory(), 'sandboxes'));
+
+export function newRecord(
+  kind: DirectoryKind,
+  store: string,
+  id: string,
+  root: string | undefined,
+  settings: Settings,
+): SandboxRecord {
+  const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+  return { format: recordFormat, id, ...birth, root, walls: kind.walls?.(root, store), ...settings };
+}
+
 /** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
 export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions, 'directory' | 'root'>): Driver {
   if (process.platform === 'win32') {
@@ -30,7 +44,7 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
       `\`${kind.name}\` needs Linux or macOS. On Windows, run your program in WSL.`,
     );
   }
-  const store = resolve(options.directory ?? join(stateDirectory(), 'sandboxes'));
+  const store = storeOf(options);
 
   async function summarize(id: string): Promise<SandboxSummary[]> {
     const stored = await attempt(() => findSandbox(store, id));
@@ -48,9 +62,7 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
     create: (id, settings) =>
       attempt(async () => {
         const root = options.root === undefined ? undefined : await existingRoot(options.root);
-        const walls = kind.walls?.(root, store);
-        const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-        const stored = await createSandbox(store, { format: recordFormat, id, ...birth, root, walls, ...settings });
+        const stored = await createSandbox(store, newRecord(kind, store, id, root, settings));
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 

@@ -9,6 +9,7 @@ import { HostConnection } from '../../host/client/connection.ts';
 import { askToShutDown } from '../../host/client/shut-down.ts';
 import { endTree, markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
 import { readRecord, updateRecord } from './record.ts';
 import { removeSandbox, removeTree, type StoredSandbox, unconfinedSide } from './store.ts';
@@ -24,6 +25,8 @@ export interface HostLauncher {
   withNetwork?(sandbox: StoredSandbox, placement: Placement, connection: Connection): Fallible<Connection>;
   /** For a launcher that confines its host: one that does not. */
   unconfined?(sandbox: StoredSandbox): HostLauncher;
+  checkEscalation?(sandbox: StoredSandbox): void;
+  copier?(sandbox: StoredSandbox): Copier | undefined;
 }
 
 const connectAttempts = 4;
@@ -51,6 +54,7 @@ export class DirectoryPlacement implements Placement {
   readonly root: string;
   settings: Settings;
   readonly connectUnconfined?: (signal: AbortSignal | undefined) => Fallible<Connection>;
+  readonly copier: Copier | undefined;
   readonly #stored: StoredSandbox;
   readonly #launcher: HostLauncher;
 
@@ -60,8 +64,13 @@ export class DirectoryPlacement implements Placement {
     this.settings = stored.record;
     this.#stored = stored;
     this.#launcher = launcher;
+    this.copier = launcher.copier?.(stored);
     const unconfined = launcher.unconfined?.(stored);
     if (unconfined) this.connectUnconfined = (signal) => this.#connect(unconfinedSide(stored), unconfined, {}, signal);
+  }
+
+  checkEscalation(): void {
+    this.#launcher.checkEscalation?.(this.#stored);
   }
 
   save(change: Partial<Settings>): Fallible<void> {

@@ -33,26 +33,48 @@ export const unconfinedSide = (sandbox: StoredSandbox): StoredSandbox => ({
   root: sandbox.root,
 });
 
-const locate = async (path: string, record: SandboxRecord): Promise<StoredSandbox> =>
+export const locate = async (path: string, record: SandboxRecord): Promise<StoredSandbox> =>
   layOut(await realpath(path), record);
 
+/** What holds the files of a sandbox that wraps no directory. */
+export const ownFolders: readonly string[] = ['workspace', 'home', 'tmp'];
+
+export const stagingDirectory = (store: string, name: string): string => join(store, `.new-${name}`);
+
+const taken = (path: string): SandboxError =>
+  new SandboxError('AlreadyExists', `${path} already exists. Resume it, or choose another id.`);
+
+export async function requireFree(store: string, name: string): Promise<void> {
+  if (await lstat(join(store, name)).catch(ignoring('ENOENT'))) throw taken(join(store, name));
+}
+
+interface Making {
+  /** Its directory's name. Default: its id. */
+  readonly name?: string;
+  /** Supplies its folders. Default: empty ones. */
+  readonly fill?: (staging: string) => Promise<void>;
+}
+
 /** The sandbox appears whole or not at all, and of two that race for an id one fails. */
-export async function createSandbox(store: string, record: SandboxRecord): Promise<StoredSandbox> {
-  const path = join(store, record.id);
-  const taken = (): SandboxError =>
-    new SandboxError('AlreadyExists', `${path} already exists. Resume it, or choose another id.`);
+export async function createSandbox(
+  store: string,
+  record: SandboxRecord,
+  { name = record.id, fill }: Making = {},
+): Promise<StoredSandbox> {
+  const path = join(store, name);
   // A rename would replace an empty directory, which may be the user's.
-  if (await lstat(path).catch(ignoring('ENOENT'))) throw taken();
-  const staging = join(store, `.new-${record.nonce}`);
+  await requireFree(store, name);
+  const staging = stagingDirectory(store, record.nonce);
   try {
     await mkdir(staging, { recursive: true, mode: 0o700 });
-    const folders = record.root === undefined ? ['workspace', 'home', 'tmp'] : ['home', 'tmp'];
-    for (const name of folders) await mkdir(join(staging, name), { mode: 0o700 });
+    const folders = record.root === undefined ? ownFolders : ['home', 'tmp'];
+    if (fill) await fill(staging);
+    else for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
     await writeRecord(staging, record);
     await rename(staging, path);
   } catch (error) {
-    await rm(staging, { recursive: true, force: true });
-    throw errnoOf(error) === 'ENOTEMPTY' || errnoOf(error) === 'EEXIST' ? taken() : error;
+    await removeTree(staging).catch(ignoring('ENOENT', 'ENOTDIR'));
+    throw errnoOf(error) === 'ENOTEMPTY' || errnoOf(error) === 'EEXIST' ? taken(path) : error;
   }
   return locate(path, record);
 }

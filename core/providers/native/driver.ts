@@ -4,12 +4,15 @@ import type { HostSettings, NativeOptions } from '../../generated/types.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import type { Driver } from '../../sandbox/driver.ts';
-import { directoryDriver } from '../directory/driver.ts';
+import { type DirectoryKind, directoryDriver } from '../directory/driver.ts';
 import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
 import { hostProgram } from '../directory/host-program.ts';
 import type { HostCommand } from '../directory/host-socket.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
+import { requireNoPathToOthers } from './copies/aliases.ts';
+import { copierOf } from './copies/copier.ts';
+import { snapshotStore } from './copies/snapshot-store.ts';
 import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
 import { jailPolicy } from './policy.ts';
@@ -41,27 +44,28 @@ async function jailedHost(sandbox: StoredSandbox): Promise<HostCommand> {
 const wrongWalls = (output: string): SandboxError =>
   new SandboxError('Unavailable', `The jail cannot start: ${output}. Check \`readable\`, \`writable\` and \`hidden\`.`);
 
-export const nativeDriver = (options: NativeOptions): Driver => ({
-  ...directoryDriver(
-    {
-      name: 'native',
-      capabilities: { isolation: true, networkPolicy: true, brokering: true },
-      walls(root, store) {
-        requireBubblewrap([]);
-        return planWalls(options, root, store);
-      },
-      baseEnv(sandbox) {
-        requireSameWalls(sandbox, options);
-        return { ...baseEnvironment(sandbox, options.passEnv), ...networkEnvironment };
-      },
-      command: jailedHost,
-      withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
-      startFailure: (output) =>
-        /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
-          ? wrongWalls(output)
-          : unavailable(cannotStart(output)),
-      unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passEnv),
+export function nativeDriver(options: NativeOptions): Driver {
+  const kind: DirectoryKind = {
+    name: 'native',
+    capabilities: { isolation: true, networkPolicy: true, brokering: true },
+    walls(root, store) {
+      requireBubblewrap([]);
+      return planWalls(options, root, store);
     },
-    options,
-  ),
-});
+    baseEnv(sandbox) {
+      requireSameWalls(sandbox, options);
+      return { ...baseEnvironment(sandbox, options.passEnv), ...networkEnvironment };
+    },
+    command: jailedHost,
+    withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
+    startFailure: (output) =>
+      /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
+        ? wrongWalls(output)
+        : unavailable(cannotStart(output)),
+    unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passEnv),
+    checkEscalation: requireNoPathToOthers,
+    // A wrapped directory is the user's own, and is never copied.
+    copier: (sandbox) => (sandbox.record.root === undefined ? copierOf(sandbox, kind) : undefined),
+  };
+  return { ...directoryDriver(kind, options), snapshots: snapshotStore(kind, options) };
+}

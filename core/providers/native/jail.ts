@@ -11,6 +11,8 @@ export interface JailPolicy {
   readonly mounts: readonly Mount[];
   /** Symbolic links to make, as targets by path. */
   readonly links: Readonly<Record<string, string>>;
+  /** More links, which may lie in a hidden directory. */
+  readonly aliases?: readonly (readonly [path: string, target: string])[];
   /** The directory that is `/tmp` inside. */
   readonly tmp: string;
   /** The file that is `jailedProgram` inside. */
@@ -39,13 +41,14 @@ function pinnedMounts({ mounts }: JailPolicy): Mount[] {
   return [...all].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
 }
 
-function linksOf({ mounts, links }: JailPolicy): [path: string, target: string][] {
+function linksOf({ mounts, links, aliases = [] }: JailPolicy): (readonly [path: string, target: string])[] {
   const taken = [...mounts.map(({ path }) => path), '/proc', '/dev'];
   const paths = Object.keys(links);
   // A link inside a mount is there already, and one inside another link is reached through that.
-  return Object.entries(links).filter(
+  const needed = Object.entries(links).filter(
     ([path]) => !isWithinAny(path, taken) && !ancestorsOf(path).some((parent) => paths.includes(parent)),
   );
+  return [...needed, ...aliases];
 }
 
 /** The entries of the jail's `/tmp` that lead to mounts and links. */

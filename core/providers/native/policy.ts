@@ -4,6 +4,7 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import { stateDirectory } from '../../state-directory.ts';
 import type { StoredSandbox } from '../directory/store.ts';
+import { aliasLinks } from './copies/aliases.ts';
 import { entriesInTmp, type JailPolicy, type Mount } from './jail.ts';
 import { isWithinAny, realPathOf } from './paths.ts';
 import { needsOf, realOnly, systemDirectories } from './toolchains.ts';
@@ -59,6 +60,7 @@ export function jailPolicy(sandbox: StoredSandbox, program: string): JailPolicy 
       ...covered.map(hide),
     ],
     links: { ...walls.links, ...Object.fromEntries(system.filter(([path, real]) => path !== real)) },
+    aliases: aliasLinks(sandbox),
     tmp: sandbox.tmp,
     program,
     network: new GatewayFiles(sandbox.token).shared,

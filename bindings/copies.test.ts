@@ -1,0 +1,74 @@
+import { Effect, FileSystem } from 'effect';
+import { describe, expect, test, vi } from 'vitest';
+import { defineSandbox } from '@tanstack/ai-sandbox';
+import { unwrap } from '../core/errors/result.ts';
+import { local } from '../core/index.ts';
+import { scene } from '../core/providers/native/fixtures/harness.ts';
+import { toHarnessProvider } from './ai-sdk/index.ts';
+import { SandboxProvider } from './effect/index.ts';
+import { toSandboxProvider } from './tanstack/index.ts';
+
+describe.runIf(process.platform === 'linux')('templates and forks through the frameworks', { timeout: 60_000 }, () => {
+  test('the AI SDK runs a template and `onFirstCreate` once for an identity', async () => {
+    const append = (session, word) => session.run({ command: `echo ${word} >> log` });
+    const prepare = vi.fn(({ session }) => append(session, 'template'));
+    const onFirstCreate = vi.fn((session) => append(session, 'bootstrap'));
+    const provider = toHarnessProvider(scene().provider(), { template: { identity: 'v1', prepare } });
+    for (const sessionId of ['one', 'two']) {
+      const session = await provider.createSession({ sessionId, identity: 'agent', onFirstCreate });
+      expect(await session.readTextFile({ path: 'log' })).toBe('template\nbootstrap\n');
+    }
+    expect([prepare.mock.calls.length, onFirstCreate.mock.calls.length]).toEqual([1, 1]);
+  });
+
+  test('Effect prepares once, and a scope destroys its fork', async () => {
+    const provider = SandboxProvider.make(scene().provider());
+    let runs = 0;
+    const prepare = Effect.flatMap(FileSystem.FileSystem, (fs) => fs.writeFileString('runs', `${++runs}`));
+    const template = { identity: 'v1', prepare };
+    const program = Effect.gen(function* () {
+      yield* provider.create({ id: 'kept', template });
+      const fork = yield* (yield* provider.createScoped({ template })).forkScoped();
+      const { id } = yield* fork.snapshot();
+      return (yield* (yield* provider.createScoped({ snapshot: id })).exec({ command: 'cat runs' })).stdout;
+    });
+    expect([await Effect.runPromise(Effect.scoped(program)), runs]).toEqual(['1', 1]);
+    expect(await Effect.runPromise(provider.list)).toMatchObject([{ id: 'kept' }]);
+  });
+
+  test('TanStack forks and restores, and has neither where the provider has not', async () => {
+    const { provider, at } = scene();
+    const tanstack = toSandboxProvider(provider());
+    expect(tanstack.capabilities()).toMatchObject({ snapshots: true, fork: true });
+    const handle = await tanstack.create({ id: 'a' });
+    await handle.fs.write('/workspace/file', 'early');
+    const { id: snapshotId } = await handle.snapshot('mine');
+    await handle.fs.write('/workspace/file', 'late');
+    await handle.env.set({ KEY: 'set' });
+    expect((await (await handle.fork()).process.exec('cat file; echo " $KEY"')).stdout).toBe('late set\n');
+    expect(await (await tanstack.restoreSnapshot({ snapshotId })).fs.read('/workspace/file')).toBe('early');
+    await tanstack.destroy({ id: 'a' });
+    expect((await tanstack.restoreSnapshot({ snapshotId })).id).toBe('a');
+
+    const plain = toSandboxProvider(local({ directory: at('plain') }));
+    expect(plain.capabilities()).toMatchObject({ snapshots: false, fork: false });
+    expect(plain.restoreSnapshot).toBeUndefined();
+  });
+
+  test('TanStack’s own snapshot never rolls back a stopped sandbox, and goes with the sandbox', async () => {
+    const { provider } = scene();
+    const options = { id: 'agent', provider: toSandboxProvider(provider()) };
+    const run = { threadId: 'thread', runId: 'run' };
+    const handle = await defineSandbox(options).ensure(run);
+    await handle.env.set({ KEY: 'forgotten by a stop' });
+    await handle.fs.write('/workspace/work', 'the agent’s');
+    expect(await unwrap(provider().listSnapshots())).toMatchObject([{ label: 'after-setup' }]);
+    const [{ id }] = await unwrap(provider().list());
+    await unwrap(provider().stop({ id }));
+
+    const restarted = defineSandbox({ ...options, provider: toSandboxProvider(provider()) });
+    expect(await (await restarted.ensure(run)).fs.read('/workspace/work')).toBe('the agent’s');
+    await restarted.destroy(run);
+    expect([await unwrap(provider().list()), await unwrap(provider().listSnapshots())]).toEqual([[], []]);
+  });
+});

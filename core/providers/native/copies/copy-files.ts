@@ -1,0 +1,30 @@
+import { SandboxError } from '../../../errors/sandbox-error.ts';
+import { ownFolders } from '../../directory/store.ts';
+import { findBubblewrap, unavailable } from '../availability.ts';
+import { systemDirectories } from '../toolchains.ts';
+import { runProgram, systemProgram } from './tools.ts';
+
+/**
+ * Copies the root, HOME and /tmp in one directory into another. `cp` runs in a jail that holds only those, so
+ * no link leads it elsewhere, even one that is swapped in midway. There it can also read files of any mode.
+ */
+export async function copyFiles(from: string, to: string, signal: AbortSignal | undefined): Promise<void> {
+  const bwrap = findBubblewrap([from]);
+  if (typeof bwrap !== 'string') throw unavailable(bwrap);
+  const jail = [
+    ...[bwrap, '--unshare-all', '--unshare-user', '--new-session', '--die-with-parent'],
+    ...['--cap-drop', 'ALL', '--cap-add', 'CAP_DAC_OVERRIDE', '--proc', '/proc', '--remount-ro', '/proc'],
+    ...systemDirectories.flatMap((path) => (path === '/etc' ? [] : ['--ro-bind-try', path, path])),
+    ...ownFolders.flatMap((name) => ['--ro-bind', `${from}/${name}`, `/from/${name}`]),
+    ...['--bind', to, '/to', '--'],
+  ];
+  const cp = [systemProgram('cp', 'GNU coreutils'), '-a', '--no-preserve=ownership', '--reflink=auto'];
+  const { succeeded, complaint } = await runProgram(
+    [...jail, ...cp, ...ownFolders.map((name) => `/from/${name}`), '/to'],
+    signal,
+  );
+  if (succeeded) return;
+  const reason = complaint.replaceAll("'/from/", "'").replaceAll("'/to/", "'") || '`cp` was killed';
+  const code = /No space left|quota exceeded/.test(reason) ? 'LimitExceeded' : 'Failed';
+  throw new SandboxError(code, `Cannot copy the files of ${from}: ${reason}`);
+}
