@@ -1,6 +1,6 @@
+import { defineSandbox } from '@tanstack/ai-sandbox';
 import { Effect, FileSystem } from 'effect';
 import { describe, expect, test, vi } from 'vitest';
-import { defineSandbox } from '@tanstack/ai-sandbox';
 import { unwrap } from '../core/errors/result.ts';
 import { local } from '../core/index.ts';
 import { scene } from '../core/providers/native/fixtures/harness.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createWorkspace, hostRepository } from '../../core/index.ts';
+import { createWorkspace, hostRepository, native } from '../../core/index.ts';
 import { sh, user } from './fixtures/user.ts';
 import { parseTimeout } from './flags.ts';
 
@@ -20,6 +20,20 @@ test('a kept sandbox can be worked in, stopped, listed and removed', async () =>
   const removed = await sandbay('rm', '--force', 'absent', 'box');
   expect(removed).toMatchObject({ code: 125, stderr: expect.stringContaining('"absent"') });
   expect(await ids()).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')('snapshots can be listed, removed and pruned', async () => {
+  const { sandbay, home } = user();
+  const provider = native({ directory: `${home}/.local/state/sandbay/sandboxes` });
+  const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
+  const { id } = (await sandbox.snapshot())._unsafeUnwrap();
+  await sandbox.snapshot({ label: 'kept' });
+  expect((await sandbay('rm', '--snapshots', id)).code).toBe(0);
+  expect((await sandbay('rm', '--unused', '0')).stderr).toContain('goes with --snapshots');
+  expect((await sandbay('rm', '--snapshots', '--unused', '1', '--json')).stdout).toBe('[]\n');
+  expect((await sandbay('ls', '--snapshots')).stdout).toMatch(/^ID .*\n\S+ +snapshot .* box +kept\n$/);
+  expect((await sandbay('rm', '--snapshots', '--unused', '0')).stdout).toContain('kept');
+  expect((await provider.listSnapshots())._unsafeUnwrap()).toEqual([]);
 });
 
 test('diff asks which session when there are several', async () => {

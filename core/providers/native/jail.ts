@@ -41,19 +41,19 @@ function pinnedMounts({ mounts }: JailPolicy): Mount[] {
   return [...all].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
 }
 
-function linksOf({ mounts, links, aliases = [] }: JailPolicy): (readonly [path: string, target: string])[] {
+function linksOf({ mounts, links }: JailPolicy): [path: string, target: string][] {
   const taken = [...mounts.map(({ path }) => path), '/proc', '/dev'];
   const paths = Object.keys(links);
   // A link inside a mount is there already, and one inside another link is reached through that.
-  const needed = Object.entries(links).filter(
+  return Object.entries(links).filter(
     ([path]) => !isWithinAny(path, taken) && !ancestorsOf(path).some((parent) => paths.includes(parent)),
   );
-  return [...needed, ...aliases];
 }
 
 /** The entries of the jail's `/tmp` that lead to mounts and links. */
 export function entriesInTmp(policy: JailPolicy): string[] {
-  const paths = [...policy.mounts.map(({ path }) => path), ...linksOf(policy).flatMap(([path]) => ancestorsOf(path))];
+  const links = [...linksOf(policy), ...(policy.aliases ?? [])];
+  const paths = [...policy.mounts.map(({ path }) => path), ...links.flatMap(([path]) => ancestorsOf(path))];
   return [...new Set(paths.flatMap((path) => /^\/tmp\/[^/]+/.exec(path) ?? []))];
 }
 
@@ -79,7 +79,7 @@ export function jailArguments(policy: JailPolicy): string[] {
     ...['--ro-bind', policy.network, jailedNetwork],
     ...cushions.flatMap((path) => ['--tmpfs', path]),
     ...mounts.flatMap(mountArguments),
-    ...links.flatMap(([path, target]) => ['--symlink', target, path]),
+    ...[...links, ...(policy.aliases ?? [])].flatMap(([path, target]) => ['--symlink', target, path]),
     // Root needs no capability to change the kernel's settings in a writable /proc.
     ...[...cushions, ...hidden, '/proc', '/'].flatMap((path) => ['--remount-ro', path]),
     ...['--chdir', '/', '--'],

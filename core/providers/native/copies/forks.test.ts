@@ -87,7 +87,7 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     await unwrap(source.spawn({ command: writer('jailed') }));
     await unwrap(source.spawn({ command: writer('escalated'), escalate: true }));
     const terminal = await unwrap(source.startTerminal({ argv: ['bash', '--norc', '-i'] }));
-    await unwrap(source.writeTerminal({ id: terminal.id, input: `(${writer('terminal')})\n` }));
+    await unwrap(source.writeTerminal({ id: terminal.id, content: `(${writer('terminal')})\n` }));
     const size = (sandbox, path) => statSync(`${sandbox.root}/${path}`).size;
     const allGoOn = async () => {
       for (const name of names) {
