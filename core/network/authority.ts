@@ -1,11 +1,16 @@
 import { createPrivateKey, KeyObject, randomUUID, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
-import { createSecureContext, type SecureContext } from 'node:tls';
 import { gatewayLimits } from './limits.ts';
 
 /** A certificate authority, in PEM. */
 export interface Authority {
   readonly certificate: string;
+  readonly key: string;
+}
+
+/** A server's certificate and key, in PEM. */
+export interface ServerCertificate {
+  readonly cert: string;
   readonly key: string;
 }
 
@@ -46,7 +51,7 @@ export async function createAuthority(): Promise<Authority> {
   return { certificate: `${certificate.toString('pem')}\n`, key: toPem(keys.privateKey) };
 }
 
-async function issue(authority: Authority, host: string): Promise<SecureContext> {
+export async function issueCertificate(authority: Authority, host: string): Promise<ServerCertificate> {
   const [x509, keys] = await Promise.all([loadX509(), generateKeys()]);
   const issuer = new x509.X509Certificate(authority.certificate);
   const issuerKey = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
@@ -67,17 +72,17 @@ async function issue(authority: Authority, host: string): Promise<SecureContext>
       await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
     ],
   });
-  return createSecureContext({ cert: certificate.toString('pem'), key: toPem(keys.privateKey) });
+  return { cert: certificate.toString('pem'), key: toPem(keys.privateKey) };
 }
 
 /** Gives what a TLS server needs to answer as a host, to clients that trust the authority. */
-export function createIssuer(authority: Authority): (host: string) => Promise<SecureContext> {
-  const issued = new Map<string, Promise<SecureContext>>();
+export function createIssuer(authority: Authority): (host: string) => Promise<ServerCertificate> {
+  const issued = new Map<string, Promise<ServerCertificate>>();
   return (host) => {
     // A wildcard rule covers any number of hosts.
     if (issued.size > gatewayLimits.certificates) issued.clear();
-    const context = issued.get(host) ?? issue(authority, host);
-    issued.set(host, context);
-    return context;
+    const certificate = issued.get(host) ?? issueCertificate(authority, host);
+    issued.set(host, certificate);
+    return certificate;
   };
 }

@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net';
-import { type SecureContext, TLSSocket } from 'node:tls';
 import type { NetworkPolicy, RequestTransformation } from '../generated/types.ts';
-import { type Authority, createIssuer } from './authority.ts';
+import { type Authority, createIssuer, type ServerCertificate } from './authority.ts';
 import { formatTarget, type Target } from './hosts.ts';
 import { gatewayLimits } from './limits.ts';
 import { compilePolicy, type Objection, type Policy } from './policy.ts';
@@ -11,7 +10,8 @@ import { HttpService } from './serving/http.ts';
 import { formatHead, formatRefusal } from './serving/messages.ts';
 import { sniff } from './serving/sniff.ts';
 import { readSocksTarget, socksGranted, socksRefusal, socksVersion } from './serving/socks.ts';
-import { dismiss, established, ignore, peek, splice, untilReadable } from './sockets.ts';
+import { terminateTls } from './serving/tls.ts';
+import { dismiss, ignore, peek, splice, untilReadable } from './sockets.ts';
 import { compileTransformations, type Transformations } from './transformations.ts';
 import { Dialer } from './upstream/dialer.ts';
 import { Origin } from './upstream/origin.ts';
@@ -45,7 +45,7 @@ const socksAnswers: Answers = { granted: socksGranted, refused: socksRefusal };
 export class Gateway {
   readonly #clients = new Set<Client>();
   readonly #onDenial: (denial: Denial) => void;
-  readonly #certificateFor: (host: string) => Promise<SecureContext>;
+  readonly #certificateFor: (host: string) => Promise<ServerCertificate>;
   readonly #dialer: Dialer;
   readonly #router: Router;
   readonly #http: HttpService;
@@ -160,17 +160,9 @@ export class Gateway {
     const protocol = client.state === 'blind' ? 'other' : await sniff(socket, route.socket);
     if (protocol === 'other') return splice(socket, route.socket);
 
-    let stream = socket;
-    if (protocol === 'tls') {
-      client.origin = new Origin(route, (plain) => this.#dialer.secure(plain, route.host, signal));
-      const secureContext = await this.#certificateFor(route.host);
-      signal.throwIfAborted();
-      stream = new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1', 'http/1.0'] });
-      await established(stream, 'secure', signal);
-      stream.once('close', () => client.close());
-    } else {
-      client.origin = new Origin(route);
-    }
+    const secure = (plain: Socket): Promise<Socket> => this.#dialer.secure(plain, route.host, signal);
+    client.origin = new Origin(route, protocol === 'tls' ? secure : undefined);
+    const stream = protocol === 'tls' ? await terminateTls(client, await this.#certificateFor(route.host)) : socket;
     client.waitAtMost(gatewayLimits.idleMs);
     this.#http.serve(client, stream);
   }

@@ -9,7 +9,7 @@ export const gatewayLimits = {
   handshakeMs: 30_000,
   /** Between the HTTP requests of one connection. A tunnel or a response may be silent for any time. */
   idleMs: 120_000,
-  /** One run of a rule's regular expression. */
+  /** For the regular expressions of one rule, on one request. */
   regexMs: 500,
   /** Hosts whose certificate is kept for the next connection. */
   certificates: 256,

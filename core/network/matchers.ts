@@ -16,18 +16,22 @@ export interface RequestHead {
 
 type Test<T> = (subject: T) => boolean;
 
-let regexRunner: { readonly script: Script; readonly context: Context } | undefined;
+let runner: { readonly script: Script; readonly context: Context } | undefined;
 
-/** The sandbox chooses the text, and could choose one on which the expression backtracks for years. */
-function testInTime(regex: RegExp, text: string): boolean {
-  regexRunner ??= { script: new Script('regex.test(text)'), context: createContext() };
-  const context = Object.assign(regexRunner.context, { regex, text });
+/** The sandbox chooses the text, and could choose one on which an expression backtracks for years. */
+function inTime(test: () => boolean): boolean {
+  runner ??= { script: new Script('test()'), context: createContext() };
   try {
-    return regexRunner.script.runInContext(context, { timeout: gatewayLimits.regexMs }) === true;
+    return runner.script.runInContext(Object.assign(runner.context, { test }), { timeout: gatewayLimits.regexMs });
   } catch {
     throw new Refusal(500, 'The regular expression of a request transformation took too long on this request.');
   }
 }
+
+const hasRegex = ({ path, queryString = [], headers = [] }: RequestMatch): boolean =>
+  [path, ...[...queryString, ...headers].flatMap(({ key, value }) => [key, value])].some(
+    (matcher) => matcher?.regex !== undefined,
+  );
 
 function compileText(
   matcher: Matcher | undefined,
@@ -41,7 +45,7 @@ function compileText(
     return (
       (exact === undefined || text === normalize(exact)) &&
       (startsWith === undefined || text.startsWith(normalize(startsWith))) &&
-      (expression === undefined || testInTime(expression, text))
+      (expression === undefined || expression.test(text))
     );
   };
 }
@@ -93,7 +97,7 @@ export function compileMatch(match: RequestMatch): Test<RequestHead> {
   const testHeaders = compilePairs(match.headers, true);
   // The answer to TRACE is the request itself, secret included.
   const testMethod: Test<string> = (method) => !/TRAC[EK]/.test(method) && (methods?.includes(method) ?? true);
-  return (request) => {
+  const test: Test<RequestHead> = (request) => {
     const [path = ''] = request.url.split('?', 1);
     return (
       methodsOf(request).every(testMethod) &&
@@ -102,4 +106,5 @@ export function compileMatch(match: RequestMatch): Test<RequestHead> {
       testHeaders(request.headers)
     );
   };
+  return hasRegex(match) ? (request) => inTime(() => test(request)) : test;
 }

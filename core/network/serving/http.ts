@@ -22,6 +22,7 @@ export interface HttpOptions {
 export class HttpService {
   readonly #options: HttpOptions;
   readonly #clients = new WeakMap<Duplex, Client>();
+  readonly #responses = new WeakMap<Duplex, ServerResponse>();
   readonly #server: Server<typeof ProxyRequest>;
 
   constructor(options: HttpOptions) {
@@ -39,11 +40,11 @@ export class HttpService {
       this.#enqueue(request, (client) => this.#exchange(client, { request, response, upgrade: false }));
     this.#server.on('request', onRequest).on('checkContinue', onRequest).on('checkExpectation', onRequest);
     this.#server.on('upgrade', (request, socket, head) => {
-      socket.unshift(head);
+      this.#takeOver(socket, head);
       this.#enqueue(request, (client) => this.#upgrade(client, request));
     });
     this.#server.on('connect', (request, socket, head) => {
-      socket.unshift(head);
+      this.#takeOver(socket, head);
       this.#enqueue(request, (client) => this.#connect(client, request));
     });
   }
@@ -53,6 +54,12 @@ export class HttpService {
     this.#clients.set(stream, client);
     this.#server.emit('connection', stream);
     stream.resume();
+  }
+
+  /** Node lets go of a socket at an upgrade or a CONNECT, though a response may yet have to be written to it. */
+  #takeOver(socket: Duplex, head: Buffer): void {
+    socket.unshift(head);
+    socket.on('drain', () => this.#responses.get(socket)?.emit('drain'));
   }
 
   #enqueue({ socket }: IncomingMessage, serve: (client: Client) => Promise<void>): void {
@@ -72,19 +79,19 @@ export class HttpService {
     await this.#options.tunnel(client, target);
   }
 
-  /** Node has let go of the socket, so the response that a refused upgrade needs is made here. */
+  /** Node makes no response for an upgrade, and one that is turned down needs it. */
   #upgrade(client: Client, request: IncomingMessage): Promise<void> {
     const { socket } = request;
     const response = new ServerResponse(request);
     response.shouldKeepAlive = false;
     response.assignSocket(socket);
-    socket.on('drain', () => response.emit('drain'));
     response.once('finish', () => dismiss(socket, ''));
     return this.#exchange(client, { request, response, upgrade: true });
   }
 
   async #exchange(client: Client, exchange: Exchange): Promise<void> {
     const { request, response } = exchange;
+    this.#responses.set(request.socket, response);
     try {
       const [origin, url] = await this.#locate(client, request.url ?? '');
       const head = { method: request.method ?? '', url, headers: headersOf(request) };

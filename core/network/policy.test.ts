@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { normalizeHost } from './hosts.ts';
+import { compilePolicy } from './policy.ts';
+
+// Nothing here connects: these are the decisions alone.
+const decide = (policy, host, address = host) =>
+  compilePolicy(policy).decide(normalizeHost(host), normalizeHost(address));
+const everywhere = { mode: 'allow-all' };
+const custom = (lists) => ({ mode: 'custom', ...lists });
+const outside = '93.184.216.34';
+
+test.each([
+  ['Example.COM.', 'example.com'],
+  ['bücher.example', 'xn--bcher-kva.example'],
+  ['0x7f.1', '127.0.0.1'],
+  ['017700000001', '127.0.0.1'],
+  ['１２７。０。０。１', '127.0.0.1'],
+  ['0', '127.0.0.1'],
+  ['::', '::1'],
+  ['[::FFFF:10.0.0.1]', '10.0.0.1'],
+  ['2606:4700:0:0::1', '2606:4700::1'],
+])('%s is the host %s', (written, host) => expect(normalizeHost(written)).toBe(host));
+
+test.each(['', '.', 'a..b', 'a b', 'a\tb', 'a@b', 'a/b', 'a:80', 'a%2eb', 'fe80::1%eth0', '1.2.3.256', '1.2.3.4..'])(
+  '%j is no host',
+  (written) => expect(normalizeHost(written)).toBeUndefined(),
+);
+
+test('allow-all admits public addresses only', () => {
+  const reserved = `127.0.0.2 0.0.0.0 0.1.2.3 10.0.0.1 172.31.0.1 192.168.0.1 169.254.169.254 100.64.0.1 198.18.0.1
+    224.0.0.1 255.255.255.255 ::1 :: fe80::1 fd00::1 fec0::1 ff02::1 ::ffff:a00:1 ::a00:1 ::ffff:0:a00:1
+    64:ff9b::a9fe:a9fe 64:ff9b:1::808:808 2002:7f00:1:: 2001::1`;
+  for (const address of reserved.split(/\s+/)) {
+    expect(decide(everywhere, 'a.example', address), address).toEqual({ rule: 'private address', kind: 'address' });
+  }
+  for (const address of [outside, '172.32.0.1', '2606:4700::1', '::ffff:808:808', '64:ff9b::808:808']) {
+    expect(decide(everywhere, address), address).toBeUndefined();
+  }
+});
+
+test('deny-all says what would admit a destination', () => {
+  const policy = compilePolicy({ mode: 'deny-all' });
+  expect(policy.beforeLookup('a.example')).toEqual({ rule: 'deny-all', kind: 'host' });
+  expect(policy.beforeLookup('localhost')).toEqual({ rule: 'deny-all', kind: 'address' });
+  expect(policy.decide('10.0.0.1', '10.0.0.1')).toEqual({ rule: 'deny-all', kind: 'address' });
+});
+
+test('a wildcard admits names at any depth below it, and nothing else', () => {
+  const policy = custom({ allowedHosts: ['*.Example.com.', 'bücher.example'] });
+  const admitted = ['a.example.com', 'a.b.example.com', 'xn--bcher-kva.example'];
+  const others = ['example.com', 'badexample.com', 'a.example.com.evil.test', 'a.bücher.example', outside];
+  expect([...admitted, ...others].filter((host) => !decide(policy, host, outside))).toEqual(admitted);
+});
+
+test('a private address needs a range of its own, whatever names it', () => {
+  for (const lists of [{ allowedHosts: ['a.example', '10.0.0.1', '*'] }, { allowedCIDRs: ['0.0.0.0/0'] }]) {
+    expect(decide(custom(lists), 'a.example', outside)).toBeUndefined();
+    expect(decide(custom(lists), 'a.example', '10.0.0.1')?.kind).toBe('address');
+    expect(decide(custom(lists), '10.0.0.1')?.kind).toBe('address');
+  }
+  for (const range of ['10.0.0.0/8', '10.0.0.1', '::ffff:10.0.0.0/104']) {
+    expect(decide({ ...everywhere, allowedCIDRs: [range] }, '10.0.0.1')).toBeUndefined();
+    expect(decide({ ...everywhere, allowedCIDRs: [range] }, '192.168.0.1')?.kind).toBe('address');
+  }
+});
+
+test('denial wins, however the address is wrapped', () => {
+  const policy = custom({ allowedHosts: ['a.example'], allowedCIDRs: ['1.2.3.4/32'], deniedCIDRs: ['1.2.3.0/24'] });
+  for (const address of ['1.2.3.4', '::ffff:1.2.3.4', '64:ff9b::102:304', '2002:102:304::1']) {
+    expect(decide(policy, 'a.example', address)).toEqual({ rule: 'deniedCIDRs 1.2.3.0/24', kind: 'denied' });
+  }
+});
+
+test('a name is looked up only if something could admit it', () => {
+  expect(compilePolicy(custom({ allowedHosts: ['a.example'] })).beforeLookup('b.example')?.kind).toBe('host');
+  expect(compilePolicy(custom({ allowedCIDRs: ['10.0.0.0/8'] })).beforeLookup('b.example')).toBeUndefined();
+});
+
+test.each([
+  [custom({ allowedHosts: ['a.example'] }), 'a.example', undefined],
+  [custom({ allowedHosts: ['intranet'] }), 'intranet', undefined],
+  [everywhere, 'a.example', undefined],
+  [everywhere, 'intranet', 'host'],
+  [everywhere, 'a.localhost', 'address'],
+  [custom({ allowedCIDRs: ['0.0.0.0/0'] }), 'a.example', 'host'],
+  [{ ...everywhere, deniedCIDRs: ['1.2.3.0/24'] }, 'a.example', 'denied'],
+])('with no address to check, %j decides on %s by name', (policy, host, kind) => {
+  expect(compilePolicy(policy).decide(host, undefined)?.kind).toBe(kind);
+});
+
+test.each([
+  [custom({ allowedHosts: ['https://a.example'] }), '"https://a.example"'],
+  [custom({ allowedHosts: ['a.example:443'] }), 'no scheme, port or path'],
+  [custom({ allowedHosts: ['a.*.example'] }), '"a.*.example"'],
+  [custom({ allowedHosts: ['10.0.0.0/8'] }), 'belongs in allowedCIDRs'],
+  [custom({ allowedCIDRs: ['10.0.0.0/33'] }), '"10.0.0.0/33"'],
+  [custom({ allowedCIDRs: ['010.0.0.0/8'] }), '"010.0.0.0/8"'],
+  [{ ...everywhere, deniedCIDRs: ['a.example'] }, 'deniedCIDRs holds "a.example"'],
+  [custom({ deniedCIDRs: ['10.0.0.0/8'] }), 'needs allowedHosts or allowedCIDRs'],
+  [{ ...everywhere, allowedHosts: ['a.example'] }, 'allowedHosts has no effect'],
+  [{ mode: 'deny-all', allowedCIDRs: ['10.0.0.0/8'] }, 'allowedCIDRs has no effect'],
+])('%j is refused with its cause', (policy, cause) => {
+  expect(() => compilePolicy(policy)).toThrow(
+    expect.objectContaining({ code: 'InvalidInput', message: expect.stringContaining(cause) }),
+  );
+});
