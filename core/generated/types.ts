@@ -120,7 +120,7 @@ export interface Sandbox extends AsyncDisposable {
   watchDenials(input?: WatchDenialsInput): ResultAsync<ReadableStream<Denial>, SandboxError>;
   /** Replaces all request transformations. */
   setRequestTransformations(input: SetRequestTransformationsInput): ResultAsync<void, SandboxError>;
-  /** Adds request transformations. One with the same `match` as an earlier one replaces it. */
+  /** Adds request transformations. One with the same `match` as an earlier one replaces it, or, if it sets no header, removes it. */
   addRequestTransformations(input: AddRequestTransformationsInput): ResultAsync<void, SandboxError>;
   /** Stores a copy of root, HOME and /tmp, for `create({snapshot})`. Processes are paused meanwhile. */
   snapshot(input?: SnapshotInput): ResultAsync<Snapshot, SandboxError>;

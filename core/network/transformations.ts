@@ -71,8 +71,10 @@ export class Transformations {
     this.#rules = [...new Map(rules.map((rule) => [rule.identity, rule])).values()];
   }
 
+  /** An added rule that sets nothing only removes the earlier one. */
   with(added: Transformations): Transformations {
-    return new Transformations([...this.#rules, ...added.#rules]);
+    const merged = new Transformations([...this.#rules, ...added.#rules]);
+    return new Transformations(merged.#rules.filter((rule) => rule.headers.length > 0));
   }
 
   covers(host: string): boolean {

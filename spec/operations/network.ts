@@ -103,7 +103,8 @@ export const networkOperations: Operations = {
     input: { transformations },
   },
   addRequestTransformations: {
-    description: 'Adds request transformations. One with the same `match` as an earlier one replaces it.',
+    description:
+      'Adds request transformations. One with the same `match` as an earlier one replaces it, or, if it sets no header, removes it.',
     kind: 'call',
     capability: 'brokering',
     input: { transformations },
