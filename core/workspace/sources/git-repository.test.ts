@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { execa } from 'execa';
-import { okAsync } from 'neverthrow';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, gitRepository } from '../../index.ts';
+import { scene } from '../../providers/native/fixtures/harness.ts';
+import { selfSigned } from '../fixtures/certificate.ts';
 import { gitServer } from '../fixtures/git-server.ts';
 import { bench, run, sh } from '../fixtures/repository.ts';
 
@@ -77,13 +77,9 @@ test.each(['git', 'no git'])('with %s, any kind of ref opens, and a refusal hide
 });
 
 test('over HTTPS, a certificate that only git trusts will do', async () => {
-  sh(
-    home,
-    'openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=t -addext subjectAltName=IP:127.0.0.1',
-  );
-  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(`${home}/${name}`, 'utf8'));
-  const { url } = await served(repository(), { key, cert });
-  vi.stubEnv('GIT_SSL_CAINFO', `${home}/cert`);
+  const tls = selfSigned(home, '127.0.0.1');
+  const { url } = await served(repository(), tls);
+  vi.stubEnv('GIT_SSL_CAINFO', tls.file);
   expect(await run(await unwrap(open(await sandbox(), { url, credentials })), 'cat README.md')).toBe('hello');
 });
 
@@ -96,38 +92,42 @@ test('an SSH URL goes through the caller’s ssh command, and an empty repositor
   expect((await open(box, { url: `${home}/empty` })).error.message).toContain('no commits yet');
 });
 
-test('a fetch from inside needs brokering for a token, and withdraws the rule afterwards', async () => {
-  const { url, server } = await served();
-  const box = await sandbox();
-  const options = { url, credentials, fetch: 'sandbox' };
-  expect((await open(box, options)).error).toMatchObject({
+test('a fetch from inside needs brokering for a token', async () => {
+  const { url } = await served();
+  expect((await open(await sandbox(), { url, credentials, fetch: 'sandbox' })).error).toMatchObject({
     code: 'Unsupported',
     message: expect.stringContaining('brokering'),
   });
+});
 
-  let rule = { match: { headers: [] } };
-  const proxy = createServer((incoming, outgoing) => {
-    const matches = incoming.headers.authorization === rule.match.headers[0].value.exact;
-    const headers = { ...incoming.headers, ...(matches && rule.transform.headers) };
-    const onward = request(server.origin + incoming.url, { method: incoming.method, headers }, (answer) =>
-      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
-    );
-    incoming.pipe(onward);
-  });
-  await new Promise((listening) => proxy.listen(0, '127.0.0.1', listening));
-  onTestFinished(() => proxy.close().closeAllConnections());
+test('a jail fetches a private repository through brokering, with the latest token, and keeps no rule', async () => {
+  const [host, path] = ['127.0.0.2', repository()];
+  const tls = selfSigned(home, host);
+  const serving = { root: dirname(path), token, tls, host };
+  await using server = await gitServer(serving);
+  const url = `${server.origin}/${encodeURIComponent(basename(path))}`;
+  const provider = scene().provider({ extraCertificates: [tls.file] });
+  const box = await unwrap(provider.create({ network: { mode: 'custom', allowedCIDRs: [`${host}/32`] } }));
   const exec = vi.fn(box.exec);
-  const addRequestTransformations = ({ transformations }) => {
-    [rule] = transformations;
-    return okAsync();
-  };
-  const brokered = { ...box, exec, capabilities: { brokering: true }, addRequestTransformations };
-  const checkout = await unwrap(open(brokered, { ...options, url: url.replace(server.port, proxy.address().port) }));
-  expect(await run(checkout, 'cat README.md')).toBe('hello');
-  expect(JSON.stringify([exec.mock.calls, rule])).not.toMatch(
-    new RegExp(`${token}|${btoa(`x-access-token:${token}`)}`),
-  );
+  const fetchWith = (token) => open({ ...box, exec }, { url, credentials: () => ({ token }), fetch: 'sandbox' });
+  expect(await run(await unwrap(fetchWith(token)), 'cat README.md')).toBe('hello');
+
+  serving.token = `${token}-refreshed`;
+  sh(path, 'echo again >README.md; git commit -qam again');
+  expect(await run(await unwrap(fetchWith(serving.token)), 'cat README.md')).toBe('again');
+
+  // What git sent a moment ago opens nothing now.
+  const header = exec.mock.calls.flatMap(([{ argv = [] }]) => argv).findLast((word) => word.startsWith('http.extraH'));
+  const replayed = await unwrap(box.exec({ argv: ['git', '-c', header, 'ls-remote', url] }));
+  expect(replayed.stderr).toContain('could not read Username');
+  expect(JSON.stringify(exec.mock.calls)).not.toMatch(new RegExp(`${token}|${btoa(`x-access-token:${token}`)}`));
   expect(holdingToken(dirname(box.root))).toBe('');
+
+  const { error } = await fetchWith(token);
+  expect(error.code).toBe('Authentication');
+  expect(inspect(error, { depth: 9 })).not.toContain(token);
+  await unwrap(box.stop());
+  expect((await unwrap(provider.resume({ id: box.id }))).missingSecrets).toEqual([]);
 });
 
 test('publish pushes as the caller, can be repeated, and never forces', async () => {

@@ -4,7 +4,7 @@ import { SandboxError } from '../../../errors/sandbox-error.ts';
 import type { Sandbox } from '../../../generated/types.ts';
 import { authorization, type Remote } from '../../../git/remote.ts';
 
-/** Gives `work` git options that send a placeholder, which the sandbox's proxy swaps for the token meanwhile. */
+/** Gives `work` git options that send a placeholder, which the sandbox's gateway swaps for the token meanwhile. */
 export async function brokering<T>(
   sandbox: Sandbox,
   { url, login }: Remote,
@@ -22,15 +22,13 @@ export async function brokering<T>(
     path: { startsWith: pathname.replace(/\/?$/, '/') },
     headers: [{ key: { exact: 'authorization' }, value: { exact: placeholder } }],
   };
-  const swapFor = (value: string) =>
-    sandbox.addRequestTransformations({
-      transformations: [{ match, transform: { headers: { authorization: value } } }],
-    });
-  await unwrap(swapFor(authorization(login)));
+  const swapFor = (headers: Record<string, string>) =>
+    sandbox.addRequestTransformations({ transformations: [{ match, transform: { headers } }] });
+  await unwrap(swapFor({ authorization: authorization(login) }));
   try {
     return await work(['-c', 'credential.helper=', '-c', `http.extraHeader=Authorization: ${placeholder}`]);
   } finally {
-    // One rule cannot be removed, but it can be replaced.
-    await unwrap(swapFor(placeholder));
+    // A rule without headers removes the one with its `match`.
+    await unwrap(swapFor({}));
   }
 }
