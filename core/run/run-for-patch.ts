@@ -1,7 +1,8 @@
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout, Exit, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import type { Checkout, Denial, Exit, Provider, Sandbox, Workspace } from '../generated/types.ts';
 import { deliverChanges } from '../workspace/deliver.ts';
+import { type Access, createWithAccess, noteDenials } from './access.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
 
 export interface Run {
@@ -9,9 +10,12 @@ export interface Run {
   readonly workspace: Workspace;
   readonly id: string | undefined;
   readonly env: Record<string, string>;
+  readonly access: Access;
   readonly keep: boolean;
   readonly command: Omit<Foreground, 'cwd' | 'env' | 'endJobs'>;
   readonly onStep: (step: 'create' | 'checkout' | 'command' | 'patch' | 'cleanUp', id?: string) => void;
+  /** Gets the connections that were refused while the command ran. */
+  readonly onDenials: (denials: Denial[]) => void;
   /** Resolves only once the patch is safe. */
   readonly save: (patch: AsyncIterable<Uint8Array>, finished: Finished) => Fallible<void>;
 }
@@ -21,8 +25,10 @@ export interface Finished extends Exit {
 }
 
 async function work(run: Run, sandbox: Sandbox, checkout: Checkout): Promise<Finished> {
+  const denials = await noteDenials(sandbox);
   run.onStep('command', sandbox.id);
   const exit = await unwrap(runInForeground(sandbox, { ...run.command, cwd: checkout.directory, endJobs: true }));
+  run.onDenials(await denials());
   const finished = { id: sandbox.id, ...exit };
   run.onStep('patch', sandbox.id);
   await unwrap(deliverChanges(checkout, (patch) => unwrap(run.save(patch, finished))));
@@ -37,7 +43,7 @@ export const runForPatch = (run: Run): Fallible<Finished> =>
   attempt(async () => {
     const signal = run.command.interrupt;
     run.onStep('create');
-    const sandbox = await unwrap(run.provider.create({ id: run.id, env: run.env, signal }));
+    const sandbox = await unwrap(createWithAccess(run.provider, { id: run.id, env: run.env, signal }, run.access));
     run.onStep('checkout');
     const checkout = await run.workspace.open({ sessionId: 'run', sandbox, signal });
     if (checkout.isErr()) {

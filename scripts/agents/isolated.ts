@@ -8,6 +8,8 @@ export const projectRoot: string = resolve(import.meta.dirname, '../..');
 export const cannotIsolate: string | undefined =
   process.platform === 'linux' ? undefined : 'Agents are kept off the network with bubblewrap, which needs Linux.';
 
+const resolverSockets = ['/var/run/nscd', '/run/systemd/resolve'];
+
 export interface Mount {
   readonly from: string;
   readonly to: string;
@@ -20,6 +22,8 @@ export interface IsolatedOptions {
   readonly mounts?: readonly Mount[];
   /** Shares this machine's network, where the default is loopback alone. */
   readonly network?: boolean;
+  /** Lets the program make jails of its own. */
+  readonly jails?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -59,6 +63,10 @@ export async function runIsolated(argv: readonly string[], options: IsolatedOpti
     ['--unshare-user', '--uid', '1000', '--gid', '1000', '--unshare-pid', '--die-with-parent'],
     options.network ? [] : ['--unshare-net'],
     ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp', '--dir', home],
+    // Linux mounts a new /proc only where a whole one is in sight, and for root bubblewrap covers parts of its own.
+    options.jails && process.getuid?.() === 0 ? ['--bind', '/proc', '/tmp/.whole-proc'] : [],
+    // These would look a name up for a program that has no network of its own.
+    options.network ? [] : resolverSockets.filter(existsSync).flatMap((path) => ['--tmpfs', realpathSync(path)]),
     ...mounts.map(({ from, to, writable }) => [writable ? '--bind' : '--ro-bind', from, to]),
     ['--chdir', projectRoot],
   ].flat();

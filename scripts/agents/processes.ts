@@ -16,8 +16,11 @@ export function otherProcesses(): Record<string, string> {
 }
 
 /** The other processes once `settled` accepts their command lines, or as they are when patience runs out. */
-export async function otherProcessesOnce(settled: (commands: string[]) => boolean): Promise<Record<string, string>> {
-  const deadline = Date.now() + 15_000;
+export async function otherProcessesOnce(
+  settled: (commands: string[]) => boolean,
+  patienceMs = 15_000,
+): Promise<Record<string, string>> {
+  const deadline = Date.now() + patienceMs;
   while (!settled(Object.values(otherProcesses())) && Date.now() < deadline) await sleep(20);
   return otherProcesses();
 }

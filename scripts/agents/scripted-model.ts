@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 
 /** One answer of the model: words, which end the turn, or a tool call. */
@@ -76,8 +77,18 @@ function refuse(response: ServerResponse, message: string): void {
   response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
 }
 
+export interface Listening {
+  /** An address on loopback. */
+  readonly host?: string;
+  /** Serves HTTPS. */
+  readonly tls?: { readonly key: string; readonly cert: string };
+}
+
 /** Serves the streaming half of Anthropic's Messages API on loopback, and answers from a script. */
-export async function startScriptedModel(script: Script): Promise<ScriptedModel> {
+export async function startScriptedModel(
+  script: Script,
+  { host = '127.0.0.1', tls }: Listening = {},
+): Promise<ScriptedModel> {
   const conversations: (readonly Message[])[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -93,14 +104,15 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
     stream(response, model, reply);
   }
 
-  const server = createServer((request, response) => {
+  const serve = (request: IncomingMessage, response: ServerResponse): void => {
     answer(request, response).catch((error: Error) => refuse(response, error.message));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  };
+  const server = tls ? createSecureServer(tls, serve) : createServer(serve);
+  await once(server.listen(0, host), 'listening');
   const address = server.address();
   if (address === null || typeof address === 'string') throw new Error('The scripted model has no port.');
   return {
-    baseUrl: `http://127.0.0.1:${address.port}`,
+    baseUrl: `${tls ? 'https' : 'http'}://${host}:${address.port}`,
     apiKey,
     conversations,
     async close() {

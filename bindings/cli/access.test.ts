@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import { expect, onTestFinished, test } from 'vitest';
+import { readSecret } from '../../core/run/secrets.ts';
+import { selfSigned } from '../../core/workspace/fixtures/certificate.ts';
+import { accessFrom } from './access.ts';
+import { Arguments } from './arguments.ts';
+import { blockedNotice } from './blocked.ts';
+import { run } from './commands/run.ts';
+import { sh, user } from './fixtures/user.ts';
+
+const host = '127.0.0.2';
+
+test('a secret is swapped in each header, what is blocked is told, and a stopped sandbox takes it again', async () => {
+  const { home, env, sandbay } = user();
+  const tls = selfSigned(home, host);
+  const keys = [];
+  const server = createServer(tls, ({ url, headers }, response) => {
+    keys.push(headers[url.slice(1)]);
+    response.end();
+  });
+  await once(server.listen(0, host), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const { port } = server.address();
+  Object.assign(env, { KEY: 'first\r\n', NODE_EXTRA_CA_CERTS: tls.file });
+  const send = (name, scheme = '') => `curl -fsS -H "${name}: ${scheme}$KEY" https://${host}:${port}/${name};`;
+  const secret = ['--secret', `KEY@${host}`];
+  const ranges = ['--allow-cidr', '127.0.0.2/31', '--deny-cidr', '127.0.0.3/32'];
+  const script = [
+    ...['x-api-key', 'api-key', 'x-goog-api-key', 'x-other'].map((name) => send(name)),
+    ...['Bearer ', 'token '].map((scheme) => send('authorization', scheme)),
+    `curl -s http://127.0.0.3:${port} http://127.0.0.4:${port} >/dev/null`,
+  ];
+
+  const first = await sandbay('run', '--keep', '--id', 'a', ...secret, ...ranges, ...sh(script.join('')));
+  expect(keys, first.stderr).toEqual([
+    'first',
+    'first',
+    'first',
+    'sandbay-placeholder-KEY',
+    'Bearer first',
+    'token first',
+  ]);
+  expect(first.stderr).toContain(
+    '127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n  127.0.0.4: --allow-cidr 127.0.0.4/32\n',
+  );
+
+  await sandbay('stop', 'a');
+  expect((await sandbay('exec', 'a', '--', 'true')).stderr).toContain(`secrets for ${host}. Pass each with --secret`);
+  env.KEY = 'second';
+  const again = await sandbay('exec', 'a', ...secret, ...sh(send('x-api-key')));
+  expect([again.code, again.stderr, keys.at(-1)]).toEqual([0, '', 'second']);
+});
+
+test('flags that cannot be enforced or understood fail before anything runs', async () => {
+  const { sandbay, ids } = user();
+  const refusals = {
+    '--secret needs a `native` sandbox': ['--on', 'local', '--secret', `MINE@${host}`],
+    '--secret needs': ['--on', 'local', '--network', 'allow-all', '--secret', `MINE@${host}`],
+    '--allow-cidr is not usable': ['--allow-cidr', '127.0.0.2/33'],
+  };
+  for (const [message, flags] of Object.entries(refusals)) {
+    const { code, stderr } = await sandbay('run', ...flags, ...sh('echo I-ran'));
+    expect([code, stderr]).toEqual([125, expect.stringContaining(message)]);
+    expect(stderr).not.toContain('I-ran');
+  }
+  expect(await ids()).toEqual([]);
+});
+
+test.each([
+  [['--secret', 'sk-the-key'], /^--secret must be NAME@HOST(?!.*sk-the-key)/],
+  [['--secret', 'PATH@https://example.test/v1'], 'no scheme, port or path'],
+  [['--secret', 'PATH@example.test', '--env', 'PATH'], 'Drop one of them'],
+  [['--network', 'deny-all', '--allow-host', 'example.test'], 'admits nothing'],
+  [['--network', 'some'], 'allow-all or deny-all'],
+])('%j is refused', (flags, message) => {
+  expect(() => accessFrom(new Arguments(run, flags))).toThrow(message);
+});
+
+test.each([
+  [undefined, 'not set'],
+  [' \r\n', 'empty'],
+  ['key\nmore', 'line break'],
+])('the value %j is no secret', (KEY, message) => {
+  expect(readSecret('KEY', host, { KEY }).error.message).toContain(message);
+});
+
+test('the notice offers a flag only for a plain name, shows no control character, and stays short', () => {
+  const denials = [
+    { host: 'example.test', port: 443, kind: 'host' },
+    { host: 'example.test', port: 80, address: '192.0.2.1', kind: 'host' },
+    { host: 'inner.test', address: 'fd00::1', kind: 'address' },
+    { host: 'a\x1b[2J\n\u009b$(b)', kind: 'host' },
+    ...Array.from({ length: 30 }, (_, n) => ({ host: `n${n}.test`, kind: 'host' })),
+  ];
+  const lines = blockedNotice(denials, false).split('\n');
+  expect(lines.slice(1, 4)).toEqual([
+    '  example.test: --allow-host example.test',
+    '  inner.test: --allow-cidr fd00::1/128',
+    '  a??2J????b?: not a host name',
+  ]);
+  expect(lines.slice(21)).toEqual(['  and 13 more']);
+  expect(blockedNotice([], false)).toBeUndefined();
+});

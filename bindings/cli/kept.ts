@@ -1,0 +1,26 @@
+import { unwrap } from '../../core/errors/result.ts';
+import type { Sandbox } from '../../core/index.ts';
+import { lendSecrets } from '../../core/run/access.ts';
+import { placeholders, type Secret } from '../../core/run/secrets.ts';
+import { blameAccess } from './access.ts';
+import type { Arguments } from './arguments.ts';
+import { tell } from './terminal.ts';
+
+/** Gives a kept sandbox its secrets, tells what it still lacks, and gives the variables for the program. */
+export async function resupply(
+  sandbox: Sandbox,
+  args: Arguments,
+  given: Record<string, string>,
+  secrets: readonly Secret[],
+): Promise<Record<string, string>> {
+  await unwrap(lendSecrets(sandbox, secrets).mapErr((error) => blameAccess(error, args)));
+  const env = { ...given, ...placeholders(secrets) };
+  const names = sandbox.missingEnv.filter((name) => !Object.hasOwn(env, name));
+  const hosts = sandbox.missingSecrets.filter((host) => !secrets.some((secret) => secret.host === host));
+  // Advising only --env would lead a key into the sandbox.
+  const how = sandbox.missingSecrets.length > 0 ? '--secret if it was one, or else with --env' : '--env';
+  if (names.length > 0) tell(`The sandbox lost ${names.join(', ')} when it stopped. Pass each with ${how}.`);
+  if (hosts.length > 0)
+    tell(`The sandbox lost its secrets for ${hosts.join(', ')}. Pass each with --secret NAME@HOST.`);
+  return env;
+}

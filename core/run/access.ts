@@ -1,0 +1,51 @@
+import { okAsync } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import type { Denial, NetworkPolicy, Provider, ProviderCreateInput, Sandbox } from '../generated/types.ts';
+import { placeholders, type Secret, swaps } from './secrets.ts';
+
+/** What a user lets a new sandbox reach. With nothing in it, the provider's default holds. */
+export interface Access {
+  /** Default: only what the lists and the secrets admit. */
+  readonly mode: 'allow-all' | 'deny-all' | undefined;
+  readonly allowedHosts: readonly string[];
+  readonly allowedCIDRs: readonly string[];
+  readonly deniedCIDRs: readonly string[];
+  readonly secrets: readonly Secret[];
+}
+
+function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Access): NetworkPolicy | undefined {
+  const allowedHosts = [...new Set([...access.allowedHosts, ...secrets.map(({ host }) => host)])];
+  if (allowedHosts.length + allowedCIDRs.length + deniedCIDRs.length === 0) return mode && { mode };
+  const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs] };
+  if (mode === 'deny-all') return { mode };
+  return mode ? { mode, ...ranges } : { mode: 'custom', allowedHosts, ...ranges };
+}
+
+/** Has the sandbox's gateway swap each secret's placeholder for its value. */
+export const lendSecrets = (sandbox: Sandbox, secrets: readonly Secret[]): Fallible<void> =>
+  secrets.length === 0 ? okAsync() : sandbox.addRequestTransformations({ transformations: swaps(secrets) });
+
+/** Fails, and leaves nothing, where the provider cannot enforce the access. */
+export const createWithAccess = (
+  provider: Provider,
+  input: Omit<ProviderCreateInput, 'network'>,
+  access: Access,
+): Fallible<Sandbox> =>
+  provider
+    .create({ ...input, env: { ...input.env, ...placeholders(access.secrets) }, network: policyOf(access) })
+    .andThrough((sandbox) =>
+      lendSecrets(sandbox, access.secrets).mapErr((error) =>
+        sandbox.destroy().match(
+          () => error,
+          () => error,
+        ),
+      ),
+    );
+
+/** Gives what tells the denials from now on. They are advice, so a failure to list them costs no work. */
+export async function noteDenials(sandbox: Sandbox): Promise<() => Promise<Denial[]>> {
+  const list = async (): Promise<readonly Denial[]> =>
+    sandbox.capabilities.networkPolicy ? sandbox.listDenials().unwrapOr([]) : [];
+  const before = new Set((await list()).map((denial) => JSON.stringify(denial)));
+  return async () => (await list()).filter((denial) => !before.has(JSON.stringify(denial)));
+}
