@@ -49,6 +49,10 @@ export const provider: Handle = {
   description: 'Makes sandboxes and finds them again.',
   properties: {
     name: field(Type.String(), 'Its kind, such as `local`.'),
+    hasNetworkPolicy: field(
+      Type.Boolean(),
+      'Whether the sandboxes that it creates have the `networkPolicy` capability.',
+    ),
     hasSnapshots: field(Type.Boolean(), 'Whether the sandboxes that it creates have the `snapshots` capability.'),
   },
   operations: {

@@ -12,13 +12,22 @@ describe.skipIf(cannotIsolate)(cannotIsolate ?? 'the real Claude Code, with a sc
     installed = await installedClaudeCode();
   }, 300_000);
 
-  const observe = async (fixture: string, signal: AbortSignal) =>
+  const observe = async (fixture: string, signal: AbortSignal, options = {}) =>
     JSON.parse(
-      await runIsolated(nodeArgv(join(import.meta.dirname, 'fixtures', fixture)), { mounts: [installed], signal }),
+      await runIsolated(nodeArgv(join(import.meta.dirname, 'fixtures', fixture)), {
+        mounts: [installed],
+        signal,
+        ...options,
+      }),
     );
 
-  test('outlives its caller, is resumed by another after the grace, and leaves no process', async ({ signal }) => {
-    const seen = await observe('detach-and-resume.ts', signal);
+  test('in a jail with a brokered key, outlives its caller, is resumed by another, and leaves no process', async ({
+    signal,
+  }) => {
+    const seen = await observe('detach-and-resume.ts', signal, {
+      jails: true,
+      env: { MODEL_HOST: '127.0.0.2', INSTALLED: installed.to },
+    });
     const [attached, backgroundJob] = ['sleep 7001', 'sleep 7002'];
     const bridges = (processes: Record<string, string>) =>
       Object.keys(processes).filter((pid) => processes[pid].includes('bridge.mjs'));

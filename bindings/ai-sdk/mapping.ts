@@ -71,8 +71,7 @@ export const aiSdk: Binding = {
         getPortUrl: { handwritten: 'getPortUrl', handles: port },
         stop: { call: 'stop' },
         destroy: { call: 'destroy' },
-        // Always there: callers take a missing one for success, and a policy must never be dropped silently.
-        setNetworkPolicy: { call: 'setNetworkPolicy', input: { policy: 'policy' } },
+        setNetworkPolicy: { call: 'setNetworkPolicy', input: { policy: 'policy' }, when: 'networkPolicy' },
         // Adapters hand over placeholders instead of keys whenever these exist.
         setRequestTransformations: {
           call: 'setRequestTransformations',

@@ -70,7 +70,9 @@ export function sessionShim(sandbox: sandbay.Sandbox, context: SessionState): Ha
     getPortUrl: getPortUrl(sandbox, context),
     stop: () => settle(sandbox.stop({})),
     destroy: () => settle(sandbox.destroy({})),
-    setNetworkPolicy: (policy) => settle(sandbox.setNetworkPolicy({ policy })),
+    ...(sandbox.capabilities.networkPolicy && {
+      setNetworkPolicy: (policy) => settle(sandbox.setNetworkPolicy({ policy })),
+    }),
     ...(sandbox.capabilities.brokering && {
       setRequestTransformations: (transformations) => settle(sandbox.setRequestTransformations({ transformations })),
     }),

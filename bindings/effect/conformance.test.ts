@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Effect } from 'effect';
 import { afterAll } from 'vitest';
 import { describeConformance } from '../../conformance/index.ts';
-import { local } from '../../core/index.ts';
+import { local, native } from '../../core/index.ts';
 import { asProvider } from './fixtures/suite/as-provider.ts';
 import { offers, skip } from './fixtures/suite/contract.ts';
 import { SandboxProvider } from './index.ts';
@@ -12,6 +12,14 @@ import { SandboxProvider } from './index.ts';
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-effect-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-const layer = SandboxProvider.layer(local({ directory }));
-const provider = asProvider(Effect.runSync(Effect.provide(SandboxProvider.SandboxProvider, layer)));
-await describeConformance({ provider, offers, skip });
+const through = (provider) =>
+  asProvider(Effect.runSync(Effect.provide(SandboxProvider.SandboxProvider, SandboxProvider.layer(provider))));
+await describeConformance({ provider: through(local({ directory })), offers, skip });
+if (process.platform === 'linux') {
+  await describeConformance({
+    provider: through(native({ directory })),
+    offers,
+    skip,
+    filter: ['network', 'brokering'],
+  });
+}

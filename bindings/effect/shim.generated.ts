@@ -205,6 +205,8 @@ export function processMembers(sandboxProcess: sandbay.SandboxProcess, context: 
 export interface ProviderOperations {
   /** Its kind, such as `local`. */
   readonly name: string;
+  /** Whether the sandboxes that it creates have the `networkPolicy` capability. */
+  readonly hasNetworkPolicy: boolean;
   /** Whether the sandboxes that it creates have the `snapshots` capability. */
   readonly hasSnapshots: boolean;
   /** Lists the sandboxes, sorted by id. */
@@ -229,6 +231,9 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
   return {
     get name() {
       return provider.name;
+    },
+    get hasNetworkPolicy() {
+      return provider.hasNetworkPolicy;
     },
     get hasSnapshots() {
       return provider.hasSnapshots;

@@ -1,6 +1,7 @@
 import type { Provider, Sandbox } from '../../core/index.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 import { type HandleState, handleFor } from './handle.ts';
+import { toNetwork } from './network.ts';
 import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
 
@@ -20,9 +21,10 @@ export function forkHandle(sandbox: Sandbox, state: HandleState): SandboxHandle[
 
 export function restoreHandle(provider: Provider, state: ProviderState): SandboxProvider['restoreSnapshot'] {
   if (!provider.hasSnapshots) return undefined;
-  return async ({ snapshotId, workspace, env, signal }) => {
+  return async ({ snapshotId, workspace, env, policy, signal }) => {
     const [, id, snapshot = snapshotId] = /^(.+)\/(.+)$/.exec(snapshotId) ?? [];
-    const sandbox = await settle(state.pool.restore({ id, snapshot, env, signal }));
+    const network = toNetwork(provider, policy, state.options.network);
+    const sandbox = await settle(state.pool.restore({ id, snapshot, env, network, signal }));
     return handleFor(sandbox, { ...state, id: undefined, sourceDirectory: workspace?.root });
   };
 }

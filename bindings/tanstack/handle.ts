@@ -26,7 +26,8 @@ export function handleFor(sandbox: Sandbox, state: HandleState): SandboxHandle {
 export const toCapabilities = ({
   ports,
   snapshots,
-}: Pick<Capabilities, 'ports' | 'snapshots'>): HandleCapabilities => ({
+  networkPolicy,
+}: Pick<Capabilities, 'ports' | 'snapshots' | 'networkPolicy'>): HandleCapabilities => ({
   fs: true,
   exec: true,
   env: true,
@@ -37,8 +38,7 @@ export const toCapabilities = ({
   durableFilesystem: true,
   snapshots,
   fork: snapshots,
-  // This would promise that TanStack's `policy` restricts connections.
-  networkPolicy: false,
+  networkPolicy,
 });
 
 export const handleId = (sandbox: Sandbox, { id }: HandleState): string => id ?? sandbox.id;

@@ -35,7 +35,7 @@ export const tanstack: Binding = {
         capabilities: { handwritten: 'providerCapabilities' },
         create: {
           handwritten: 'createHandle',
-          // The harness's adapter enforces `policy`: it is about the agent's tools, not about the sandbox.
+          // Of `policy`, only the network is the sandbox's to enforce. The harness's adapter enforces the rest.
           handles: [...byId, 'input.workspace', 'input.env', 'input.policy'],
           uses: ['Provider.create'],
         },
@@ -172,7 +172,7 @@ export const tanstack: Binding = {
     ],
     'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses'],
     'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],
-    'A handle has no say over the network; the provider’s `network` option has.': [
+    'A handle has no say over the network; `policy` and the provider’s `network` option have.': [
       'Sandbox.setNetworkPolicy',
       'Sandbox.listDenials',
       'Sandbox.watchDenials',

@@ -4,6 +4,7 @@ import { SandboxPool } from '../../core/sandbox/pool.ts';
 import { isAutomatic } from './copies.ts';
 import type { SandboxProvider } from './framework.ts';
 import { handleFor, toCapabilities } from './handle.ts';
+import { toNetwork } from './network.ts';
 import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
 import { providerShim } from './shim.generated.ts';
 
@@ -19,7 +20,8 @@ export const toSandboxProvider = (provider: Provider, options: SandboxProviderOp
   providerShim(provider, { pool: new SandboxPool(provider, options), options });
 
 export const providerCapabilities = (provider: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
-  return () => toCapabilities({ ports: true, snapshots: provider.hasSnapshots });
+  return () =>
+    toCapabilities({ ports: true, snapshots: provider.hasSnapshots, networkPolicy: provider.hasNetworkPolicy });
 };
 
 /** TanStack clones a git source itself, and leaves a local one to the provider. */
@@ -34,9 +36,11 @@ const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
 });
 
 export const createHandle =
-  (_: Provider, state: ProviderState): SandboxProvider['create'] =>
-  async ({ id, workspace, env, signal }) => {
-    const sandbox = await settle(state.pool.create({ id, env, signal, template: workspace && layOut(workspace) }));
+  (provider: Provider, state: ProviderState): SandboxProvider['create'] =>
+  async ({ id, workspace, env, policy, signal }) => {
+    const network = toNetwork(provider, policy, state.options.network);
+    const template = workspace && layOut(workspace);
+    const sandbox = await settle(state.pool.create({ id, env, network, signal, template }));
     return handleFor(sandbox, { ...state, id, sourceDirectory: workspace?.root });
   };
 

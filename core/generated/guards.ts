@@ -9,6 +9,9 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     get name() {
       return target.name;
     },
+    get hasNetworkPolicy() {
+      return target.hasNetworkPolicy;
+    },
     get hasSnapshots() {
       return target.hasSnapshots;
     },

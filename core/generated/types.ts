@@ -6,6 +6,8 @@ import type { SandboxError } from '../errors/sandbox-error.ts';
 export interface Provider {
   /** Its kind, such as `local`. */
   readonly name: string;
+  /** Whether the sandboxes that it creates have the `networkPolicy` capability. */
+  readonly hasNetworkPolicy: boolean;
   /** Whether the sandboxes that it creates have the `snapshots` capability. */
   readonly hasSnapshots: boolean;
   /** Creates a sandbox. If that fails or is aborted, nothing is left. */

@@ -1,13 +1,18 @@
-import { errAsync } from 'neverthrow';
+import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import type { Provider, ProviderCreateInput, Sandbox } from '../generated/types.ts';
 
 /** For frameworks that ask for the same id again, after a restart or a failed start. */
 export function createOrResume(provider: Provider, input: ProviderCreateInput): Fallible<Sandbox> {
-  const { id, env, signal } = input;
+  const { id, env, network, signal } = input;
+  // The sandbox may have been made under a looser policy.
+  const restrict = (sandbox: Sandbox): Fallible<void> =>
+    network ? sandbox.setNetworkPolicy({ policy: network, signal }).orTee(() => sandbox.close()) : okAsync();
   return provider
     .create(input)
     .orElse((error) =>
-      error.code === 'AlreadyExists' && id !== undefined ? provider.resume({ id, env, signal }) : errAsync(error),
+      error.code === 'AlreadyExists' && id !== undefined
+        ? provider.resume({ id, env, signal }).andThrough(restrict)
+        : errAsync(error),
     );
 }

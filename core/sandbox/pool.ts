@@ -29,7 +29,7 @@ export class SandboxPool {
   }
 
   /** Opens the sandbox if it exists. */
-  create(input: Omit<ProviderCreateInput, 'ports' | 'network'>): Fallible<Sandbox> {
+  create(input: Omit<ProviderCreateInput, 'ports'>): Fallible<Sandbox> {
     const id = input.id === undefined ? undefined : sandboxId(input.id);
     const env = { ...this.#settings.env, ...input.env };
     return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }).andThen((opened) =>
@@ -73,12 +73,12 @@ export class SandboxPool {
    * Starts from a snapshot, under the id of its source if that is free. A source that `resume` passed over for
    * lack of variables is opened instead, since its files are newer than the snapshot's.
    */
-  restore(input: Pick<ProviderCreateInput, 'id' | 'snapshot' | 'env' | 'signal'>): Fallible<Sandbox> {
-    const { id, snapshot, signal } = input;
+  restore(input: Pick<ProviderCreateInput, 'id' | 'snapshot' | 'env' | 'network' | 'signal'>): Fallible<Sandbox> {
+    const { id, snapshot, network = this.#settings.network, signal } = input;
     if (id !== undefined && this.#passedOver.has(id)) return this.create(input);
     const env = { ...this.#settings.env, ...input.env };
     const under = (chosen: string | undefined): Fallible<Sandbox> =>
-      this.#provider.create({ ...this.#settings, id: chosen, snapshot, env, signal });
+      this.#provider.create({ ...this.#settings, id: chosen, snapshot, env, network, signal });
     return under(id)
       .orElse((error) => (error.code === 'AlreadyExists' ? under(undefined) : errAsync(error)))
       .andTee((sandbox) => this.#kept.set(sandbox.id, { sandbox, env }));

@@ -125,7 +125,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
   check: Check<Options>,
   options: Options,
   load: (options: Options) => Promise<Driver>,
-  { hasSnapshots } = { hasSnapshots: false },
+  { hasNetworkPolicy, hasSnapshots } = { hasNetworkPolicy: false, hasSnapshots: false },
 ): Provider {
   const kind = (): Fallible<Kind> => {
     const problem = check(options);
@@ -137,6 +137,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
 
   return guardProvider(guard, {
     name,
+    hasNetworkPolicy,
     hasSnapshots,
     ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
     create: (input) => kind().andThen((loaded) => create(loaded, input)),
