@@ -1,0 +1,23 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { checkIsolation } from '../../../core/providers/native/availability.ts';
+import { selfSigned } from '../../../core/workspace/fixtures/certificate.ts';
+import type { Benchmark, Figures } from '../benchmark.ts';
+import { node, program } from '../node.ts';
+
+const skip = (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why';
+
+const kinds = { https: 'HTTPS', brokered: 'HTTPS with a brokered key', http: 'plain HTTP' };
+
+export const benchmarks: Benchmark[] = Object.entries(kinds).map(([kind, label]) => ({
+  name: `gateway/${kind}`,
+  skip,
+  async run(scratch) {
+    const { key, file } = selfSigned(scratch, '127.0.0.2');
+    const keyFile = join(scratch, 'key.pem');
+    await writeFile(keyFile, key);
+    const figures: Figures = JSON.parse(await node(scratch, program('download'), kind, keyFile, file));
+    const name = `Gateway: download 256 MiB, ${label}`;
+    return [{ name, floorName: 'direct', unit: 'ms', target: { atMostTimes: 2 }, ...figures }];
+  },
+}));
