@@ -42,6 +42,8 @@ export class GatewayClient implements Network {
     setNetworkPolicy: ({ policy, signal }) =>
       this.#call(signal, async () => {
         (await import('../policy.ts')).compilePolicy(policy);
+        // A policy that is stored though no gateway can start would make every resume fail.
+        if (policy.mode !== 'deny-all') await this.refresh(policy);
         await unwrap(this.#access.placement.save({ network: policy }));
         await this.refresh(policy);
         await this.#takeBack?.();

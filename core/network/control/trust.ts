@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { ignoring, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Authority } from '../authority.ts';
@@ -70,6 +71,18 @@ async function settleAuthority(files: GatewayFiles): Promise<Authority> {
   return readAuthority(files);
 }
 
+const underWay = new Map<string, Promise<unknown>>();
+
+/** Makes the authority while the jail starts, when its caller would only wait. `publishTrust` reports a failure. */
+export function anticipateTrust(files: GatewayFiles): void {
+  mkdirSync(files.shared, { recursive: true, mode: 0o700 });
+  const settled = setImmediate().then(() => settleAuthority(files));
+  underWay.set(
+    files.authority,
+    settled.catch(() => {}).finally(() => underWay.delete(files.authority)),
+  );
+}
+
 /**
  * Writes what programs in the jail trust. Node reads that as it starts, so the sandbox's authority must
  * be there before the first command, whether or not a rule ever needs it.
@@ -77,7 +90,7 @@ async function settleAuthority(files: GatewayFiles): Promise<Authority> {
 export async function publishTrust(files: GatewayFiles, extra: readonly string[]): Promise<void> {
   const allRoots = join(files.shared, sharedNames.allRoots);
   if (extra.length === 0 && existsSync(allRoots)) return;
-  mkdirSync(files.shared, { recursive: true, mode: 0o700 });
+  await underWay.get(files.authority);
   const own = [(await settleAuthority(files)).certificate.trim(), ...extra];
   replaceFile(join(files.shared, sharedNames.extraRoots), `${own.join('\n')}\n`);
   replaceFile(allRoots, `${[...new Set([...own, ...(await systemRoots())])].join('\n')}\n`);

@@ -22,7 +22,12 @@ export interface HostLauncher {
   /** The error for a host that exits as it starts, given what it printed. */
   startFailure?(output: string): SandboxError;
   /** For a launcher that has a say over its host's network. */
-  withNetwork?(sandbox: StoredSandbox, placement: Placement, connection: Connection): Fallible<Connection>;
+  withNetwork?(
+    sandbox: StoredSandbox,
+    placement: Placement,
+    connection: Connection,
+    signal: AbortSignal | undefined,
+  ): Fallible<Connection>;
   /** For a launcher that confines its host: one that does not. */
   unconfined?(sandbox: StoredSandbox): HostLauncher;
   checkEscalation?(sandbox: StoredSandbox): void;
@@ -83,7 +88,7 @@ export class DirectoryPlacement implements Placement {
 
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
     return this.#connect(this.#stored, this.#launcher, env, signal).andThen(
-      (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection) ?? okAsync(connection),
+      (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection, signal) ?? okAsync(connection),
     );
   }
 

@@ -1,8 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
+import { anticipateTrust } from '../../network/control/trust.ts';
 import type { Driver } from '../../sandbox/driver.ts';
 import { type DirectoryKind, directoryDriver } from '../directory/driver.ts';
 import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
@@ -34,10 +34,10 @@ function requireBubblewrap(writable: readonly string[]): string {
 async function jailedHost(sandbox: StoredSandbox): Promise<HostCommand> {
   const { root, token } = sandbox;
   const settings: HostSettings = { root, token, scratch: jailedScratch, gateway: jailedGateway };
-  mkdirSync(new GatewayFiles(token).shared, { recursive: true, mode: 0o700 });
   const jail = [requireBubblewrap(writablePaths(sandbox)), ...jailArguments(jailPolicy(sandbox, await hostProgram()))];
   const host = [process.execPath, jailedProgram, JSON.stringify(settings)];
   const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, ...host];
+  anticipateTrust(new GatewayFiles(token));
   return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { attempt, type Fallible } from '../../errors/result.ts';
+import { attempt, type Fallible, unlessAborted } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { GatewaySettings, HostSettings } from '../../generated/types.ts';
 import { GatewayClient } from '../../network/control/client.ts';
@@ -65,10 +65,11 @@ export function withNetwork(
   sandbox: StoredSandbox,
   placement: Placement,
   connection: Connection,
+  signal: AbortSignal | undefined,
   extraCertificates: readonly string[] = [],
 ): Fallible<Connection> {
   const { machine, capabilities, envNames, closed } = connection;
-  return attempt(async () => {
+  const ready = attempt(async () => {
     const files = new GatewayFiles(sandbox.token);
     const certificates = callerCertificates(extraCertificates);
     await publishTrust(files, certificates);
@@ -77,5 +78,6 @@ export function withNetwork(
     network.missingSecrets = sandbox.record.secretHosts ?? [];
     await network.refresh(placement.settings.network);
     return { machine, capabilities, envNames, closed, network, close: connection.close.bind(connection) };
-  }, `set up the network of sandbox "${placement.id}"`).orTee((error) => connection.close(error));
+  }, `set up the network of sandbox "${placement.id}"`);
+  return unlessAborted(ready, signal).orTee((error) => connection.close(error));
 }
