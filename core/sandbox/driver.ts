@@ -8,8 +8,6 @@ import type { Network } from './network.ts';
 export interface Driver {
   /** What the provider adds to the capabilities of its connections. */
   readonly capabilities: Partial<Capabilities>;
-  /** The policy that is always in force, without the `networkPolicy` capability. Default: `allow-all`. */
-  readonly fixedNetwork?: 'allow-all' | 'deny-all';
   /** Leaves nothing behind when it fails. */
   create(id: string, settings: Settings, signal: AbortSignal | undefined): Fallible<Placement>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;

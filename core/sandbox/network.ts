@@ -1,5 +1,5 @@
-import { errAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
+import { errAsync, okAsync } from 'neverthrow';
+import { attempt, type Fallible } from '../errors/result.ts';
 import type { NetworkPolicy, Sandbox } from '../generated/types.ts';
 import { unsupported } from '../validation/guard.ts';
 
@@ -17,6 +17,15 @@ export interface Network {
 }
 
 export const networks = new WeakMap<Sandbox, Network>();
+
+export const checkPolicy = (policy: NetworkPolicy): Fallible<void> =>
+  attempt(async () => void (await import('../network/policy.ts')).compilePolicy(policy));
+
+/** A sandbox that cannot enforce a policy can be asked only for the one that it has. */
+export const requireOpenNetwork = (provider: string, policy: NetworkPolicy): Fallible<void> =>
+  policy.mode === 'allow-all' && !policy.deniedCIDRs?.length
+    ? okAsync()
+    : errAsync(unsupported(provider, 'networkPolicy'));
 
 export const withoutNetwork = (provider: string, setNetworkPolicy: Sandbox['setNetworkPolicy']): NetworkOperations => ({
   setNetworkPolicy,

@@ -17,8 +17,9 @@ import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
 import { destroyOrKeep } from './dispose.ts';
 import type { Driver, Placement } from './driver.ts';
+import { checkPolicy, requireOpenNetwork } from './network.ts';
 import { whilePreparing } from './preparing-network.ts';
-import { type Opened, requireFixedNetwork, sandboxHandle } from './sandbox.ts';
+import { type Opened, sandboxHandle } from './sandbox.ts';
 import { runTemplate } from './template.ts';
 
 interface Kind {
@@ -34,7 +35,6 @@ const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened
     sandboxHandle({
       provider: kind.name,
       capabilities: kind.driver.capabilities,
-      fixedNetwork: kind.driver.fixedNetwork,
       placement,
       connection,
       approvals: kind.approvals,
@@ -84,8 +84,9 @@ function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> 
   const { id = randomUUID(), env = {}, ports = [], snapshot, template, network, signal } = input;
   const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
   return safeTry(async function* () {
-    if (network && !kind.driver.capabilities.networkPolicy)
-      yield* requireFixedNetwork(kind.name, network, kind.driver.fixedNetwork);
+    // Before a template that may take minutes.
+    if (network)
+      yield* kind.driver.capabilities.networkPolicy ? checkPolicy(network) : requireOpenNetwork(kind.name, network);
     if (snapshot !== undefined) {
       const store = yield* requireSnapshots(kind.name, kind.driver);
       return setUpOrDiscard(kind, yield* store.restore({ id, settings, signal }, snapshot), input);

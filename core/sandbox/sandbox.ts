@@ -1,14 +1,14 @@
-import { errAsync, okAsync } from 'neverthrow';
+import { errAsync } from 'neverthrow';
 import { Gate } from '../approvals/gate.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { guardSandbox } from '../generated/guards.ts';
-import type { Approvals, Capabilities, NetworkPolicy, Sandbox } from '../generated/types.ts';
+import type { Approvals, Capabilities, Sandbox } from '../generated/types.ts';
 import { mapStream } from '../streams/map.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
-import type { Connection, Driver, Placement } from './driver.ts';
+import type { Connection, Placement } from './driver.ts';
 import { Endpoints } from './endpoints.ts';
 import { Lifetime } from './lifetime.ts';
-import { networks, withoutNetwork } from './network.ts';
+import { networks, requireOpenNetwork, withoutNetwork } from './network.ts';
 import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
 import { terminals } from './terminals.ts';
@@ -21,7 +21,6 @@ export interface Opened {
   readonly placement: Placement;
   readonly connection: Connection;
   readonly approvals?: Approvals | undefined;
-  readonly fixedNetwork?: Driver['fixedNetwork'];
   /** Present with the `snapshots` capability. */
   readonly copies?: Pick<Sandbox, 'snapshot' | 'fork'> | undefined;
   /** What disposing does to a handle that is not closed. Default: close it. */
@@ -43,14 +42,6 @@ const noCapabilities: Capabilities = {
 
 // `Buffer` keeps a byte order mark, which `TextDecoder` would drop.
 const text = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-
-/** A sandbox that cannot change its policy can be asked only for the one that it has. */
-export const requireFixedNetwork = (
-  provider: string,
-  policy: NetworkPolicy,
-  fixed: Driver['fixedNetwork'],
-): Fallible<void> =>
-  policy.mode === (fixed ?? 'allow-all') ? okAsync() : errAsync(unsupported(provider, 'networkPolicy'));
 
 /** Builds the sandbox that users hold. */
 export function sandboxHandle(opened: Opened): Sandbox {
@@ -114,9 +105,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
     reverseTunnel: (input) => openTunnel(connection, input),
 
     ...(connection.network?.operations ??
-      withoutNetwork(provider, ({ policy }) =>
-        stillOpen().andThen(() => requireFixedNetwork(provider, policy, opened.fixedNetwork)),
-      )),
+      withoutNetwork(provider, ({ policy }) => stillOpen().andThen(() => requireOpenNetwork(provider, policy)))),
     get missingSecrets() {
       return connection.network?.missingSecrets ?? [];
     },

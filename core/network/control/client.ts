@@ -2,7 +2,7 @@ import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/resu
 import type { GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
 import type { HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 import type { Placement } from '../../sandbox/driver.ts';
-import type { Network, NetworkOperations } from '../../sandbox/network.ts';
+import { checkPolicy, type Network, type NetworkOperations } from '../../sandbox/network.ts';
 import { mapStream } from '../../streams/map.ts';
 import { ask, askIfRunning, type Exchange } from './channel.ts';
 import { denialStream } from './denial-stream.ts';
@@ -41,7 +41,7 @@ export class GatewayClient implements Network {
   readonly operations: NetworkOperations = {
     setNetworkPolicy: ({ policy, signal }) =>
       this.#call(signal, async () => {
-        (await import('../policy.ts')).compilePolicy(policy);
+        await unwrap(checkPolicy(policy));
         // A policy that is stored though no gateway can start would make every resume fail.
         if (policy.mode !== 'deny-all') await this.refresh(policy);
         await unwrap(this.#access.placement.save({ network: policy }));
