@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
-import net from 'node:net';
-import { TLSSocket } from 'node:tls';
+import https from 'node:https';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
-import { createAuthority, createIssuer } from '../../network/authority.ts';
+import { createAuthority, issueCertificate } from '../../network/authority.ts';
 import { sharedView } from '../../sandbox/view.ts';
 import { output, scene } from './fixtures/harness.ts';
 
@@ -17,14 +16,13 @@ const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 /** Notes the key of each request by the first part of its path, and never ends the answer to `/hold`. */
 async function site(authority?) {
   const keys = {};
-  const web = http.createServer((request, response) => {
+  const answer = (request, response) => {
     keys[request.url.split('/')[1]] = request.headers['x-key'] ?? 'none';
     if (request.url !== '/hold') response.end();
-  });
-  const secureContext = authority && (await createIssuer(authority)(host));
-  const server = net.createServer((socket) =>
-    web.emit('connection', authority ? new TLSSocket(socket, { isServer: true, secureContext }) : socket),
-  );
+  };
+  const server = authority
+    ? https.createServer(await issueCertificate(authority, host), answer)
+    : http.createServer(answer);
   onTestFinished(() => void server.close());
   await once(server.listen(0, host), 'listening');
   return { keys, url: `${authority ? 'https' : 'http'}://${host}:${server.address().port}` };
