@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
@@ -116,6 +117,16 @@ test.each(['CONNECT', 'SOCKS5'])('%s carries early bytes, and an answer after a 
     await client.closed;
     expect(client.text).toMatch(new RegExp(`got ${size}$`));
   }
+});
+
+test('a download reaches a slow reader whole, from a server that speaks first', async () => {
+  const { port } = await startGateway();
+  const content = randomBytes(24 << 20);
+  const pieces = [];
+  for await (const piece of await tunnel(port, `site.test:${await tcpServer((socket) => socket.end(content))}`)) {
+    if (pieces.push(piece) % 20 === 1) await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  expect(Buffer.concat(pieces).equals(content)).toBe(true);
 });
 
 test('a SOCKS5 request may arrive a byte at a time', async () => {

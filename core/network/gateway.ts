@@ -16,7 +16,7 @@ import { compileTransformations, type Transformations } from './transformations.
 import { Dialer } from './upstream/dialer.ts';
 import { Origin } from './upstream/origin.ts';
 import type { Environment } from './upstream/proxy-settings.ts';
-import { type Destination, type Lookup, type Route, Router } from './upstream/router.ts';
+import { type Destination, type Lookup, type Purpose, type Route, Router } from './upstream/router.ts';
 
 export interface Denial extends Destination, Objection {
   /** Milliseconds since the epoch. */
@@ -135,9 +135,10 @@ export class Gateway {
     if (target !== undefined) await this.#tunnel(client, target, socksAnswers);
   }
 
-  async #connect(client: Client, target: Target, purpose: 'request' | 'tunnel'): Promise<Route> {
+  async #connect(client: Client, target: Target, purpose: Purpose): Promise<Route> {
     client.disconnect();
-    const route = await this.#router.open(target, purpose, client.signal);
+    const sink = client.state === 'blind' ? client.socket : undefined;
+    const route = await this.#router.open(target, purpose, client.signal, sink);
     try {
       // The policy may have changed while the connection was being made. From here on, `setPolicy` sees it.
       this.#router.check(route);
@@ -151,12 +152,14 @@ export class Gateway {
 
   async #tunnel(client: Client, target: Target, answers: Answers): Promise<void> {
     const { socket, signal } = client;
+    client.state = this.#transformations.covers(target.host) ? 'inspected' : 'blind';
     const route = await this.#connect(client, target, 'tunnel').catch((error: unknown) =>
       dismiss(socket, answers.refused(toRefusal(error, 'connect'))),
     );
     if (!route) return;
+    // A rule may have come while the connection was being made.
+    if (client.state === 'blind' && this.#transformations.covers(route.host)) return client.close();
     socket.write(answers.granted);
-    client.state = this.#transformations.covers(route.host) ? 'inspected' : 'blind';
     const protocol = client.state === 'blind' ? 'other' : await sniff(socket, route.socket);
     if (protocol === 'other') return splice(socket, route.socket);
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Socket } from 'node:net';
+import { connect, type Socket, type TcpNetConnectOpts } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { gatewayLimits } from './limits.ts';
 
@@ -48,6 +48,22 @@ export function peek(stream: Duplex): Buffer {
   const bytes: Buffer = stream.read();
   stream.unshift(bytes);
   return bytes;
+}
+
+/**
+ * Connects a socket that writes what it receives straight to `sink`, once it is resumed or piped. It emits no data:
+ * one large buffer, used again and again, costs a download far less than a stream's small new ones.
+ */
+export function connectInto(sink: Duplex, options: TcpNetConnectOpts): Socket {
+  const buffer = Buffer.allocUnsafeSlow(256 * 1024);
+  const callback = (length: number): boolean => {
+    sink.write(buffer.subarray(0, length), (error) => held && !error && socket.resume());
+    // Nothing more may be read while the sink still needs the buffer.
+    const held: boolean = sink.writableLength > 0;
+    return !held;
+  };
+  const socket = connect({ ...options, onread: { buffer, callback } });
+  return socket.pause();
 }
 
 /** Carries bytes both ways. Each direction ends on its own, and a failure ends both. */

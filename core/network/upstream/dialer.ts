@@ -4,10 +4,17 @@ import tls from 'node:tls';
 import { formatTarget, type Target } from '../hosts.ts';
 import { gatewayLimits } from '../limits.ts';
 import { codeOf, Refusal, toRefusal } from '../refusal.ts';
-import { established, timeoutError } from '../sockets.ts';
+import { connectInto, established, timeoutError } from '../sockets.ts';
 import { proxyHeaders, type UpstreamProxy } from './proxy-settings.ts';
 
-const tcp = { allowHalfOpen: true, noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 };
+const tcp = {
+  allowHalfOpen: true,
+  noDelay: true,
+  keepAlive: true,
+  keepAliveInitialDelay: 60_000,
+  // Node gives an address up for the next after 250 ms, which a distant server cannot meet.
+  autoSelectFamilyAttemptTimeout: 1500,
+};
 
 /** The upstream proxy said no. */
 export class ProxyRefusal extends Refusal {
@@ -65,11 +72,11 @@ export class Dialer {
   }
 
   /** Connects to the first of the addresses that answers, and looks nothing up. */
-  direct(addresses: readonly string[], port: number, signal: AbortSignal): Promise<Socket> {
+  direct(addresses: readonly string[], port: number, signal: AbortSignal, sink?: Socket): Promise<Socket> {
     const found = addresses.map((address) => ({ address, family: isIP(address) }));
     const lookup: LookupFunction = (_name, _options, answer) => process.nextTick(answer, null, found);
-    const socket = connect({ ...tcp, host: 'checked.invalid', port, lookup, autoSelectFamily: true });
-    return established(socket, 'connect', signal);
+    const options = { ...tcp, host: 'checked.invalid', port, lookup, autoSelectFamily: true };
+    return established(sink ? connectInto(sink, options) : connect(options), 'connect', signal);
   }
 
   async toProxy({ protocol, host, port }: UpstreamProxy, signal: AbortSignal): Promise<Socket> {

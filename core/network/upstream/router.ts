@@ -35,7 +35,7 @@ export interface RouterOptions {
 }
 
 /** What a route is for: a plain HTTP request, or bytes of any kind. */
-type Purpose = 'request' | 'tunnel';
+export type Purpose = 'request' | 'tunnel';
 
 const lookupAll: Lookup = async (name) => (await systemLookup(name, { all: true })).map(({ address }) => address);
 
@@ -47,15 +47,15 @@ export class Router {
     this.#options = options;
   }
 
-  /** Rejects with a Refusal. */
-  async open(target: Target, purpose: Purpose, signal: AbortSignal): Promise<Route> {
+  /** Rejects with a Refusal. With a `sink`, the route's socket is good only for splicing to that. */
+  async open(target: Target, purpose: Purpose, signal: AbortSignal, sink?: Socket): Promise<Route> {
     try {
       const addresses = await this.#admit(target);
       signal.throwIfAborted();
       const scheme = purpose === 'request' || target.port === 80 ? 'http' : 'https';
       // A proxy's loopback is not this machine's.
       const proxy = addresses.some(isLoopback) ? undefined : proxyFor(this.#options.env, scheme, target, addresses);
-      if (proxy === undefined) return await this.#direct(target, addresses, signal);
+      if (proxy === undefined) return await this.#direct(target, addresses, signal, sink);
       return await this.#proxied(target, addresses, proxy, purpose, signal);
     } catch (error) {
       throw toRefusal(error, `connect to ${formatTarget(target)}`);
@@ -86,10 +86,10 @@ export class Router {
     return found.flatMap((address) => normalizeAddress(address) ?? []);
   }
 
-  async #direct(target: Target, addresses: readonly string[], signal: AbortSignal): Promise<Route> {
+  async #direct(target: Target, addresses: readonly string[], signal: AbortSignal, sink?: Socket): Promise<Route> {
     const { dialer } = this.#options;
     if (addresses.length === 0) throw new Refusal(502, `The sandbox's gateway cannot resolve ${target.host}.`);
-    const socket = await dialer.direct(addresses, target.port, signal);
+    const socket = await dialer.direct(addresses, target.port, signal, sink);
     const address = normalizeAddress(socket.remoteAddress ?? '');
     if (address === undefined) throw new Error('The connection closed at once.');
     return { ...target, address, socket, redial: () => dialer.direct([address], target.port, signal) };
