@@ -21,6 +21,14 @@ const rule = (value = 'real', match = {}) => ({
 });
 const keysOf = (site) => site.requests.map((request) => request.headers['x-key']);
 
+// Opens its own tunnel, since Node reads proxy variables only from 22.21 on.
+const node = `
+const url = new URL(process.argv[1]);
+http.request(process.env.https_proxy, { method: 'CONNECT', path: url.host }).end().on('connect', (_, socket) => {
+  const createConnection = () => tls.connect({ socket, host: url.hostname });
+  https.get(url, { createConnection }, (response) => response.pipe(process.stdout));
+});`;
+
 const python = `
 import ssl, sys, urllib.request as web
 context = ssl.create_default_context()
@@ -34,10 +42,7 @@ test('curl, Node and Python trust the gateway, and the server alone sees the sec
   const results = await Promise.all([
     curl('-H', 'x-key: one', '-H', 'X-KEY: two', '-H', 'Connection: x-key', url),
     run('python3', ['-c', python, url], { SSL_CERT_FILE: authorityFile }),
-    run(process.execPath, ['-e', 'fetch(process.argv[1]).then((r) => r.text()).then(console.log)', url], {
-      NODE_EXTRA_CA_CERTS: authorityFile,
-      NODE_USE_ENV_PROXY: '1',
-    }),
+    run(process.execPath, ['-e', node, url], { NODE_EXTRA_CA_CERTS: authorityFile }),
   ]);
   expect(results).toMatchObject([{ stdout: 'ok' }, { stdout: 'ok' }, { stdout: 'ok' }]);
   expect(keysOf(site)).toEqual(['real', 'real', 'real']);
