@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { type Mount, nodeArgv, projectRoot, runIsolated } from './isolated.ts';
 
 /** How this machine reaches its registry, and nothing else of the caller's. */
-async function registryEnvironment(): Promise<Record<string, string>> {
+export async function registryEnvironment(): Promise<Record<string, string>> {
   const { stdout: registry } = await execa('npm', ['config', 'get', 'registry'], { cwd: projectRoot });
   const route = Object.entries(process.env).flatMap(([name, value]) =>
     value !== undefined && /^(NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY)$/i.test(name) ? [[name, value]] : [],
