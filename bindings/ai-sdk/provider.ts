@@ -9,6 +9,8 @@ import { providerShim } from './shim.generated.ts';
 export interface HarnessTemplate {
   /** Changes whenever the effect of `prepare` does. With it, a provider with snapshots prepares only once. */
   readonly identity?: string | undefined;
+  /** The policy for `prepare` and the agent's bootstrap. Default: all that this machine can reach. */
+  readonly network?: Template['network'];
   prepare(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
 }
 
@@ -26,6 +28,7 @@ function inSequence(steps: HarnessTemplate[]): Template | undefined {
   const identities = steps.map((step) => step.identity);
   return {
     identity: identities.includes(undefined) ? undefined : JSON.stringify(identities),
+    network: steps[0]?.network,
     prepare: async ({ sandbox, signal }) => {
       for (const step of steps) await step.prepare({ session: sessionFor(sandbox).restricted(), abortSignal: signal });
     },

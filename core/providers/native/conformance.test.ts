@@ -25,6 +25,6 @@ describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where
       env: { PATH },
       extendEnv: false,
     });
-    expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [] });
+    expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [], copied: '0\ninner' });
   });
 });

@@ -11,6 +11,8 @@ import { timed } from '../sample.js';
 
 const provider = native({ directory: mkdtempSync(join(tmpdir(), 'store-')) });
 const harnessProvider = toHarnessProvider(provider, { env: { npm_config_registry: process.argv[2] } });
+const harness = createClaudeCode();
+const { bootstrapDir: workingDirectory } = await harness.getBootstrap();
 
 /** Until the harness has the session, and has found its bootstrap there. Stopping is no part of it. */
 async function timeToReady() {
@@ -21,7 +23,10 @@ async function timeToReady() {
   };
   const sandboxProvider = { ...harnessProvider, createSession };
   try {
-    return await timed(() => prepareHarnessSandboxTemplate({ harness: createClaudeCode(), sandboxProvider }));
+    const time = await timed(() => prepareHarnessSandboxTemplate({ harness, sandboxProvider }));
+    const { stdout, stderr } = await session.run({ command: 'node_modules/.bin/claude --version', workingDirectory });
+    if (!stdout.includes('Claude Code')) throw new Error(`Claude Code does not run in the copy: ${stderr}`);
+    return time;
   } finally {
     await session?.destroy();
   }

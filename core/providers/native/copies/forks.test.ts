@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../../errors/result.ts';
 import { createWorkspace, hostRepository } from '../../../index.ts';
 import { output, scene } from '../fixtures/harness.ts';
@@ -114,6 +116,18 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     expect([await output(neighbour, 'sleep 0.1; echo free'), answered]).toEqual(['free\n', false]);
     await kill();
     expect(await answer).toBe('awake\n');
+  });
+
+  test('a template prepares with the network, and a fork keeps the policy that its source has by then', async () => {
+    const server = createServer((_, response) => response.end('reached')).listen(0, '127.0.0.2');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const command = `curl -sf http://127.0.0.2:${server.address().port}`;
+    const template = { identity: 'v1', prepare: ({ sandbox }) => sandbox.exec({ command: `${command} > fetched` }) };
+    const source = await unwrap(scene().provider().create({ template }));
+    expect(await output(source, `cat fetched; ${command}`)).toBe('reached');
+    await unwrap(source.setNetworkPolicy({ policy: { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] } }));
+    expect(await output(await unwrap(source.fork()), command)).toBe('reached');
   });
 
   test('a wrapped directory is neither copied nor replaced', async () => {
