@@ -92,7 +92,8 @@ export async function directoryNames(store: string): Promise<string[]> {
 
 /** Tools such as Go leave directories that their owner may not write to. Links are not followed. */
 async function unlock(directory: string): Promise<void> {
-  await chmod(directory, 0o700);
+  // The removal that failed is still at work on other entries.
+  await chmod(directory, 0o700).catch(ignoring('ENOENT'));
   for (const name of await directoryNames(directory)) await unlock(join(directory, name));
 }
 
