@@ -148,6 +148,15 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     expect([ended, keys]).toEqual(['403', { hold: 'none' }]);
   });
 
+  test('a large body makes the round trip intact to a client that reads late', async () => {
+    const echo = http.createServer(async (request, response) => response.end(Buffer.concat(await request.toArray())));
+    onTestFinished(() => void echo.close());
+    await once(echo.listen(0, host), 'listening');
+    const sandbox = await unwrap(scene().provider().create({ network }));
+    const command = `head -c 24000000 /dev/urandom > sent; curl -sSp -T sent "$URL" | { sleep 0.2; cmp - sent; } && echo same`;
+    expect(await output(sandbox, command, { env: { URL: `http://${host}:${echo.address().port}` } })).toBe('same\n');
+  });
+
   test('an escalated command gets no proxy, and a certificate file that is none is named', async () => {
     const { at, create } = scene({ 'empty.pem': 'Nothing.' });
     await expect(create({ extraCertificates: [at('empty.pem')] })).rejects.toMatchObject({
