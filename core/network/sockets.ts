@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, type Socket, type TcpNetConnectOpts } from 'node:net';
+import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { gatewayLimits } from './limits.ts';
 
@@ -54,7 +54,7 @@ export function peek(stream: Duplex): Buffer {
  * Connects a socket that writes what it receives straight to `sink`, once it is resumed or piped. It emits no data:
  * one large buffer, used again and again, costs a download far less than a stream's small new ones.
  */
-export function connectInto(sink: Duplex, options: TcpNetConnectOpts): Socket {
+export function connectInto(sink: Duplex, options: NetConnectOpts): Socket {
   const buffer = Buffer.allocUnsafeSlow(256 * 1024);
   const callback = (length: number): boolean => {
     sink.write(buffer.subarray(0, length), (error) => held && !error && socket.resume());

@@ -1,28 +1,13 @@
-import { connect, createServer, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
+import { connectInto } from '../../network/sockets.ts';
 
 const explanation = 'This sandbox has no network: its policy is deny-all, or its gateway is not running.\n';
 const refusal = `HTTP/1.1 403 Forbidden\r\nContent-Type: text/plain\r\nContent-Length: ${explanation.length}\r\nConnection: close\r\n\r\n${explanation}`;
 const socksVersion = 5;
 const socksRefusal = Uint8Array.of(socksVersion, 0xff);
 
-const bufferBytes = 256 * 1024;
-
-/** Passes on what the gateway sends through one buffer: a download would otherwise allocate for every read. */
-function dialFor(client: Socket, path: string): Socket {
-  const buffer = Buffer.allocUnsafe(bufferBytes);
-  const callback = (length: number): boolean => {
-    let waiting = false;
-    client.write(buffer.subarray(0, length), () => waiting && gateway.resume());
-    // The buffer may be filled again only once it is written.
-    waiting = client.writableLength > 0;
-    return !waiting;
-  };
-  const gateway = connect({ path, allowHalfOpen: true, onread: { buffer, callback } });
-  return gateway.once('end', () => client.end());
-}
-
 function relay(client: Socket, path: string): void {
-  const gateway = dialFor(client, path);
+  const gateway = connectInto(client, { path, allowHalfOpen: true });
   const refuse = (): void => {
     client.once('data', (first) => client.end(first[0] === socksVersion ? socksRefusal : refusal));
     client.once('end', () => client.end());
@@ -32,7 +17,7 @@ function relay(client: Socket, path: string): void {
     // What the gateway said before it hung up, such as a refusal, must still arrive.
     gateway.off('error', refuse).on('error', () => {});
     gateway.once('close', () => client.end().resume());
-    client.pipe(gateway);
+    client.pipe(gateway).pipe(client);
   });
 }
 
