@@ -12,6 +12,7 @@ import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
 import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
 import { emitReference } from './core/reference.ts';
+import { emitTools } from './core/tools.ts';
 import { emitPublicTypes, emitTypes } from './core/types.ts';
 import { buildModel } from './model.ts';
 import { type GeneratedFiles, projectRoot } from './source-file.ts';
@@ -44,6 +45,7 @@ const files: GeneratedFiles = {
   'core/generated/public-types.ts': emitPublicTypes(model),
   'core/generated/checks.ts': emitChecks(model),
   'core/generated/guards.ts': emitGuards(model),
+  'core/generated/tools.ts': emitTools(model),
   'core/generated/host-operations.ts': emitHostOperations(model),
   'core/generated/host-client.ts': emitHostClient(model),
   'core/generated/host-dispatch.ts': emitHostDispatch(model),

@@ -1,6 +1,7 @@
 import type { TSchema } from 'typebox';
 import type { Spec } from '../spec/index.ts';
 import { type Handle, type Operation, optional, Signal, shape } from '../spec/schema.ts';
+import type { ToolSpec } from '../spec/tools.ts';
 
 /** The JSON Schema keywords that the spec uses, and those that it adds. */
 export interface Schema {
@@ -41,10 +42,18 @@ export interface HandleModel extends Omit<Handle, 'properties' | 'operations'> {
   operations: OperationModel[];
 }
 
+export interface ToolModel extends Omit<ToolSpec, 'input'> {
+  name: string;
+  /** Its name in camel case. */
+  identifier: string;
+  input: Schema;
+}
+
 export interface Model {
   constructors: { name: string; description: string; options: Schema }[];
   handles: HandleModel[];
   machine: HandleModel;
+  tools: ToolModel[];
   stored: Schema[];
   /** Every named schema, each after those that it refers to. */
   named: Map<string, Schema>;
@@ -106,12 +115,18 @@ export function buildModel(spec: Spec): Model {
     description,
     options: plain(options),
   }));
+  const tools = Object.entries(spec.tools).map(([name, tool]) => {
+    const words = name.split('_').map(upperFirst).join('');
+    const input = { ...plain(shape(tool.input)), title: `${words}ToolInput` };
+    return { ...tool, name, identifier: lowerFirst(words), input };
+  });
   const stored = spec.stored.map(plain);
   const named = namedSchemas([
     ...constructors.map(({ options }) => options),
     ...[...handles, machine].flatMap(schemasOf),
+    ...tools.map(({ input }) => input),
     ...stored,
     ...spec.internal.map(plain),
   ]);
-  return { constructors, handles, machine, stored, named };
+  return { constructors, handles, machine, tools, stored, named };
 }

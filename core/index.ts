@@ -6,6 +6,8 @@ export { launcher } from './providers/launcher/launcher.ts';
 export { local } from './providers/local/local.ts';
 export { native } from './providers/native/native.ts';
 export { ssh } from './providers/ssh/ssh.ts';
+export { codingTools } from './tools/coding-tools.ts';
+export type { Tool, ToolInputSchema, Toolset } from './tools/types.ts';
 export { defineSource } from './workspace/sources/define-source.ts';
 export { gitRepository } from './workspace/sources/git-repository.ts';
 export { hostRepository } from './workspace/sources/host-repository.ts';

@@ -13,6 +13,7 @@ import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { SnapshotRecord } from './snapshots.ts';
 import { sourceConstructors } from './sources.ts';
+import { type ToolSpec, toolConstructors, tools } from './tools.ts';
 import { wireMessages } from './wire.ts';
 import { SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
 
@@ -22,6 +23,8 @@ export interface Spec {
   handles: Handle[];
   /** What crosses the wire. */
   machine: Handle;
+  /** What a model calls. */
+  tools: Record<string, ToolSpec>;
   /** Formats on disk, which every later release must read. */
   stored: TSchema[];
   /** Other data that needs a type and a check. */
@@ -35,9 +38,11 @@ export const spec: Spec = {
     ...remoteConstructors,
     ...workspaceConstructors,
     ...sourceConstructors,
+    ...toolConstructors,
   },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
+  tools,
   stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim],
   internal: [...wireMessages, ...gatewayMessages, WatchEvent],
 };

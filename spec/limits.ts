@@ -19,6 +19,11 @@ export const limits = {
   pendingEvents: 16_384,
   denials: 1000,
   abandonedSetupMs: 15_000,
+  toolOutputLines: 2000,
+  toolOutputBytes: 50 * 1024,
+  toolCommandMs: 10 * 60_000,
+  editedFileBytes: 16 * MiB,
+  searchedEntries: 200_000,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -41,4 +46,9 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   pendingEvents: 'Unread events of one `watch` or `watchDenials`. Past it, the stream fails.',
   denials: 'Entries that `listDenials` keeps. The one seen longest ago goes first.',
   abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
+  toolOutputLines: 'Lines in the result of a coding tool, before hooks add to it.',
+  toolOutputBytes: 'The size of that result.',
+  toolCommandMs: 'The longest that `bash` waits for a command, unless `maxTimeoutMs` says otherwise.',
+  editedFileBytes: 'A file that `edit_file` or `patch` changes.',
+  searchedEntries: 'Files and directories that one `list_files` or `grep` visits.',
 };

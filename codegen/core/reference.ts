@@ -1,6 +1,14 @@
 import { commonErrors, errors } from '../../spec/errors.ts';
 import { limitDescriptions, limits } from '../../spec/limits.ts';
-import { fieldsOf, type HandleModel, type Model, type OperationModel, publicSchemas, type Schema } from '../model.ts';
+import {
+  fieldsOf,
+  type HandleModel,
+  type Model,
+  type OperationModel,
+  publicSchemas,
+  type Schema,
+  type ToolModel,
+} from '../model.ts';
 import { typeBody, typeText } from './type-text.ts';
 
 const code = (text: string): string => `\`${text}\``;
@@ -46,6 +54,13 @@ const handleSection = (handle: HandleModel): string[] => [
   ...handle.operations.flatMap((operation) => operationSection(handle, operation)),
 ];
 
+const toolSection = ({ name, description, effect, input }: ToolModel): string[] => [
+  `### ${name}`,
+  description.includes('\n') ? `\`\`\`text\n${description}\n\`\`\`` : description,
+  fieldTable(input),
+  effect === 'readOnly' ? 'Marked as read-only.' : 'Marked as destructive.',
+];
+
 const dataSection = (schema: Schema): string[] => [
   `### ${schema.title}`,
   schema.summary ?? '',
@@ -53,7 +68,7 @@ const dataSection = (schema: Schema): string[] => [
 ];
 
 function limitValue(name: string, value: number): string {
-  if (name.endsWith('Bytes')) return `${value / 2 ** 20} MiB`;
+  if (name.endsWith('Bytes')) return value < 2 ** 20 ? `${value / 1024} KiB` : `${value / 2 ** 20} MiB`;
   return name.endsWith('Ms') ? `${value / 60_000} min` : value.toLocaleString('en');
 }
 
@@ -71,6 +86,9 @@ export function emitReference(model: Model): string {
     'They do no I/O. Bad options come back as `InvalidInput` from the first call on what they made.',
     ...model.constructors.flatMap((entry) => [`### ${entry.name}`, entry.description, fieldTable(entry.options)]),
     ...model.handles.flatMap(handleSection),
+    '## Tools',
+    'What `codingTools` offers, in the words that the model reads.',
+    ...model.tools.flatMap(toolSection),
     '## Data',
     ...data.flatMap(dataSection),
     '## Errors',

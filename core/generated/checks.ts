@@ -245,6 +245,33 @@ export const sourceDefinition: is.Check<types.SourceDefinition> = is.object({
   lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
 });
 
+export const toolContext: is.Check<types.ToolContext> = is.object({
+  sandbox: is.handle,
+  root: is.string,
+  tool: is.string,
+  paths: is.array(is.string, 0),
+  signal: is.signal,
+});
+
+export const toolHooks: is.Check<types.ToolHooks> = is.object({
+  afterRead: is.optional(is.callback),
+  beforeWrite: is.optional(is.callback),
+  afterWrite: is.optional(is.callback),
+});
+
+export const codingToolsOptions: is.Check<types.CodingToolsOptions> = is.object(
+  {
+    sandbox: is.optional(is.handle),
+    checkout: is.optional(is.handle),
+    root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    hooks: is.optional(is.union([toolHooks, is.array(toolHooks, 0)])),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    maxTimeoutMs: is.optional(is.integer(1, 2147483647)),
+    escalation: is.optional(is.boolean),
+  },
+  ['sandbox', 'checkout'],
+);
+
 export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
   mode: is.oneOf(['allow-all', 'deny-all', 'custom']),
   allowedHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
@@ -1238,6 +1265,60 @@ export const machineUnlistenInput: is.Check<types.MachineUnlistenInput> = is.obj
 });
 
 export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
+
+export const readFileToolInput: is.Check<types.ReadFileToolInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  offset: is.optional(is.integer(1)),
+  limit: is.optional(is.integer(1)),
+});
+
+export const writeFileToolInput: is.Check<types.WriteFileToolInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  content: is.string,
+});
+
+export const editFileToolInput: is.Check<types.EditFileToolInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  old_string: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  new_string: is.string,
+  replace_all: is.optional(is.boolean),
+});
+
+export const patchToolInput: is.Check<types.PatchToolInput> = is.object({
+  patch: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+});
+
+export const listFilesToolInput: is.Check<types.ListFilesToolInput> = is.object({
+  path: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  glob: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+});
+
+export const grepToolInput: is.Check<types.GrepToolInput> = is.object({
+  pattern: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  path: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  glob: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  literal: is.optional(is.boolean),
+  ignore_case: is.optional(is.boolean),
+  context: is.optional(is.integer(0, 20)),
+});
+
+export const bashToolInput: is.Check<types.BashToolInput> = is.object({
+  command: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  timeout_ms: is.optional(is.integer(1)),
+  background: is.optional(is.boolean),
+  escalate: is.optional(is.boolean),
+});
+
+export const bashOutputToolInput: is.Check<types.BashOutputToolInput> = is.object({
+  job: is.integer(1),
+  wait_ms: is.optional(is.integer(0, 60000)),
+});
+
+export const bashKillToolInput: is.Check<types.BashKillToolInput> = is.object({ job: is.integer(1) });
+
+export const changesToolInput: is.Check<types.ChangesToolInput> = is.object({
+  path: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+});
 
 export const walls: is.Check<types.Walls> = is.object({
   readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),

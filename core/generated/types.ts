@@ -671,6 +671,55 @@ export interface SourceDefinition {
   readonly lfs?: ('refuse' | 'pointers') | undefined;
 }
 
+/** One call of a tool. Every hook of that call gets the same object. */
+export interface ToolContext {
+  /** Where the files are. */
+  readonly sandbox: Sandbox;
+  /** The tools’ root, absolute and with links resolved. */
+  readonly root: string;
+  /** The name of the tool. */
+  readonly tool: string;
+  /** All that the call writes or removes. Empty for a read. */
+  readonly paths: readonly string[];
+  /** Fires when the call is aborted. */
+  readonly signal: AbortSignal;
+}
+
+/** Code that runs around the file tools. `path` is absolute, with links resolved. A hook that throws fails the call. */
+export interface ToolHooks {
+  /** Runs after `read_file`, under the path’s lock. Its text joins the result. */
+  readonly afterRead?: ((path: string, context: ToolContext) => string | void | PromiseLike<string | void>) | undefined;
+  /** Runs for each path that a call would write or remove, before any lock or write. `refuse` fails the whole call. */
+  readonly beforeWrite?:
+    | ((
+        path: string,
+        context: ToolContext,
+      ) => { readonly refuse: string } | void | PromiseLike<{ readonly refuse: string } | void>)
+    | undefined;
+  /** Runs for each file that a call wrote, after its last write and under its locks. Its text joins the result. */
+  readonly afterWrite?:
+    | ((path: string, context: ToolContext) => string | void | PromiseLike<string | void>)
+    | undefined;
+}
+
+/** The options of `codingTools`. It takes exactly one of `sandbox` and `checkout`. */
+export interface CodingToolsOptions {
+  /** The sandbox to work in. */
+  readonly sandbox?: Sandbox | undefined;
+  /** The checkout to work in. It adds `changes`. */
+  readonly checkout?: (Checkout | RepositoryCheckout) | undefined;
+  /** Where file tools stay and commands start. Default, and what it is relative to: the checkout’s directory or the sandbox’s root. */
+  readonly root?: string | undefined;
+  /** Hooks, which run in the order given. */
+  readonly hooks?: (ToolHooks | readonly ToolHooks[]) | undefined;
+  /** The time limit of a command for which the model gives none. Default: 2 min. */
+  readonly timeoutMs?: number | undefined;
+  /** The longest that the model can wait for a command. Default: 10 min, or `timeoutMs` if that is more. */
+  readonly maxTimeoutMs?: number | undefined;
+  /** Let `bash` ask the approval resolver to run outside the jail, where there is one. Default: false. */
+  readonly escalation?: boolean | undefined;
+}
+
 /** Where a sandbox may connect to. */
 export interface NetworkPolicy {
   /** Everywhere, nowhere, or what the lists allow. */
@@ -1984,6 +2033,88 @@ export interface MachineUnlistenInput {
 export interface MachineShutdownInput {
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface ReadFileToolInput {
+  /** The file, relative to the project root or absolute. */
+  readonly path: string;
+  /** The first line to read. Default: 1. */
+  readonly offset?: number | undefined;
+  /** The most lines to read. Default: a full page. */
+  readonly limit?: number | undefined;
+}
+
+export interface WriteFileToolInput {
+  /** The file, relative to the project root or absolute. */
+  readonly path: string;
+  /** The whole content, written exactly as given. */
+  readonly content: string;
+}
+
+export interface EditFileToolInput {
+  /** The file, relative to the project root or absolute. */
+  readonly path: string;
+  /** The text to replace, with enough around it to be unique. */
+  readonly old_string: string;
+  /** The text to put in its place. */
+  readonly new_string: string;
+  /** Replace every occurrence. Default: false. */
+  readonly replace_all?: boolean | undefined;
+}
+
+export interface PatchToolInput {
+  /** The patch, from "*** Begin Patch" to "*** End Patch". */
+  readonly patch: string;
+}
+
+export interface ListFilesToolInput {
+  /** The directory. Default: the project root. */
+  readonly path?: string | undefined;
+  /** Only files that match this glob, such as "*.ts" (at any depth) or "src/*.{ts,tsx}" (relative to path). ** crosses directories. */
+  readonly glob?: string | undefined;
+}
+
+export interface GrepToolInput {
+  /** A regular expression for one line, without lookaround, backreferences or inline flags. */
+  readonly pattern: string;
+  /** The directory or file to search. Default: the project root. */
+  readonly path?: string | undefined;
+  /** Only files that match this glob, such as "*.ts" (at any depth) or "src/*.{ts,tsx}" (relative to path). ** crosses directories. */
+  readonly glob?: string | undefined;
+  /** Take pattern as plain text. Default: false. */
+  readonly literal?: boolean | undefined;
+  /** Match either letter case. Default: false. */
+  readonly ignore_case?: boolean | undefined;
+  /** Lines to show around each match. Default: 0. */
+  readonly context?: number | undefined;
+}
+
+export interface BashToolInput {
+  /** The command. */
+  readonly command: string;
+  /** When to end it and all that it started, in milliseconds. */
+  readonly timeout_ms?: number | undefined;
+  /** Return at once with a job number, for bash_output and bash_kill. The job has no time limit unless you give one. */
+  readonly background?: boolean | undefined;
+  /** Ask the user to let it run outside the sandbox. Only for a command that the sandbox has blocked. */
+  readonly escalate?: boolean | undefined;
+}
+
+export interface BashOutputToolInput {
+  /** The number that bash gave when it started the job. */
+  readonly job: number;
+  /** How long to wait for the job to end first, in milliseconds. Default: 0. */
+  readonly wait_ms?: number | undefined;
+}
+
+export interface BashKillToolInput {
+  /** The number that bash gave when it started the job. */
+  readonly job: number;
+}
+
+export interface ChangesToolInput {
+  /** Only the changes to this file or directory. Default: all. */
+  readonly path?: string | undefined;
 }
 
 /** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */

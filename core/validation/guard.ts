@@ -27,7 +27,7 @@ export const unsupported = (provider: string, capability: Capability): SandboxEr
   );
 
 // A copy, because one failure, such as a lost connection, can answer many calls.
-const during = (operation: string, { code, message, retryable, details, cause }: SandboxError): SandboxError =>
+export const during = (operation: string, { code, message, retryable, details, cause }: SandboxError): SandboxError =>
   new SandboxError(code, message, { operation, retryable, details, cause });
 
 export const guardFor =

@@ -18,6 +18,9 @@ type State = 'open' | 'suspended' | 'closed';
 /** What stands behind each handle, for the parts of Sandbay that need more than users do. */
 export const sessionOf: WeakMap<Checkout | RepositoryCheckout, Session> = new WeakMap();
 
+/** Fails once a handle is suspended or closed, for the parts of Sandbay that reach its files through the sandbox. */
+export const stillOpen: WeakMap<Checkout | RepositoryCheckout, () => Fallible<void>> = new WeakMap();
+
 /** Builds the checkout that users hold. */
 export function checkoutHandle(session: Session, planned: readonly Planned[] = []): Checkout {
   const { sandbox, sessionId } = session;
@@ -81,5 +84,6 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
           }),
   });
   sessionOf.set(checkout, session);
+  for (const handle of [checkout, ...repositories]) stillOpen.set(handle, () => whileOpen(() => okAsync()));
   return checkout;
 }

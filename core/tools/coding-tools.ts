@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { attempt, unwrap } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { codingToolsOptions } from '../generated/checks.ts';
+import * as definitions from '../generated/tools.ts';
+import type { CodingToolsOptions, Sandbox } from '../generated/types.ts';
+import { invalidInput } from '../validation/explain.ts';
+import { during } from '../validation/guard.ts';
+import { passes } from '../validation/is.ts';
+import { sessionOf, stillOpen } from '../workspace/checkout.ts';
+import type { Call } from './call.ts';
+import { bash, bashDefinition } from './commands/bash.ts';
+import { BackgroundJobs } from './commands/jobs.ts';
+import { readFile } from './files/read.ts';
+import { writeFile } from './files/write.ts';
+import type { Tool, ToolDefinition, Toolset } from './types.ts';
+
+type Place = Omit<Call, 'tool' | 'signal'>;
+
+function sandboxOf({ sandbox, checkout }: CodingToolsOptions): Sandbox | undefined {
+  const found = checkout ? sessionOf.get(checkout)?.sandbox : sandbox;
+  return found?.capabilities && typeof found.realpath === 'function' ? found : undefined;
+}
+
+function placeOf(options: CodingToolsOptions): Place {
+  const problem = codingToolsOptions(options);
+  if (problem) throw invalidInput('codingTools', problem);
+  const { checkout, hooks = [] } = options;
+  const sandbox = sandboxOf(options);
+  if (sandbox === undefined) {
+    const field = checkout ? 'checkout' : 'sandbox';
+    const message = `codingTools: \`${field}\` must be Sandbay's own handle, not a Result, a copy or a framework's wrapper.`;
+    throw new SandboxError('InvalidInput', message, { details: { field } });
+  }
+  const root = posix.resolve(checkout?.directory ?? sandbox.root, options.root ?? '.');
+  let real: string | undefined;
+  const realRoot = async (): Promise<string> => (real ??= await unwrap(sandbox.realpath({ path: root })));
+  return { sandbox, session: checkout && sessionOf.get(checkout), root, realRoot, hooks: [hooks].flat() };
+}
+
+/** Some models send `null` for each field that they mean to leave out. */
+const withoutNulls = (input: unknown): unknown =>
+  typeof input === 'object' && input !== null && !Array.isArray(input)
+    ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
+    : (input ?? {});
+
+/** The tools of a coding agent, over a sandbox or a checkout. It does no I/O. */
+export function codingTools(options: CodingToolsOptions): Toolset {
+  const place = attempt(() => placeOf(options));
+  const valid = codingToolsOptions(options) === undefined ? options : {};
+  const jobs = new BackgroundJobs();
+
+  const tool = <Input>(
+    { check, ...described }: ToolDefinition<Input>,
+    run: (call: Call, input: Input) => Promise<string>,
+  ): Tool => ({
+    ...described,
+    execute: (given, { signal = new AbortController().signal } = {}) =>
+      attempt(async () => {
+        const call = { ...(await unwrap(place)), tool: described.name, signal };
+        const input = withoutNulls(given);
+        const problem = check(input);
+        if (!passes(check, input)) throw problem && invalidInput(call.tool, problem);
+        checkAborted(signal);
+        const open = valid.checkout && !described.readOnly ? stillOpen.get(valid.checkout) : undefined;
+        if (open) await unwrap(open());
+        return run(call, input);
+      }).mapErr((error) => during(described.name, error)),
+  });
+
+  const commands = { ...valid, escalation: Boolean(valid.escalation && sandboxOf(valid)?.capabilities.isolation) };
+  return Object.freeze([
+    tool(definitions.readFile, readFile),
+    tool(definitions.writeFile, writeFile),
+    tool(bashDefinition(commands), (call, input) => bash(call, input, commands, jobs)),
+    tool(definitions.bashOutput, (call, input) => jobs.output(call, input)),
+    tool(definitions.bashKill, (call, input) => jobs.kill(call, input)),
+  ]);
+}

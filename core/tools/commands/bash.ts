@@ -1,0 +1,58 @@
+import { limits } from '../../../spec/limits.ts';
+import { unwrap } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import * as definitions from '../../generated/tools.ts';
+import type { BashToolInput, CodingToolsOptions } from '../../generated/types.ts';
+import type { Call } from '../call.ts';
+import { headAndTail, room } from '../output.ts';
+import type { ToolDefinition } from '../types.ts';
+import { type BackgroundJobs, ending } from './jobs.ts';
+
+type Settings = Pick<CodingToolsOptions, 'timeoutMs' | 'maxTimeoutMs' | 'escalation'>;
+
+function timeLimits({ timeoutMs = 120_000, maxTimeoutMs }: Settings): { usual: number; longest: number } {
+  const longest = maxTimeoutMs ?? Math.max(timeoutMs, limits.toolCommandMs);
+  return { usual: Math.min(timeoutMs, longest), longest };
+}
+
+/** Tells the model the time limits, and offers `escalate` only where it can be granted. */
+export function bashDefinition(settings: Settings): ToolDefinition<BashToolInput> {
+  const { description, inputSchema } = definitions.bash;
+  const { usual, longest } = timeLimits(settings);
+  const offered = Object.entries(inputSchema.properties).filter(([name]) => settings.escalation || name !== 'escalate');
+  return {
+    ...definitions.bash,
+    description: `${description} The time limit is ${usual} ms, and timeout_ms can raise it to ${longest}.`,
+    inputSchema: { ...inputSchema, properties: Object.fromEntries(offered) },
+  };
+}
+
+const half = { lines: room.lines / 2, bytes: room.bytes / 2 };
+const longestTimer = 2 ** 31 - 1;
+
+export async function bash(
+  call: Call,
+  input: BashToolInput,
+  settings: Settings,
+  jobs: BackgroundJobs,
+): Promise<string> {
+  const { command, escalate, timeout_ms: asked } = input;
+  if (escalate && !settings.escalation) {
+    throw new SandboxError('Unsupported', 'Commands cannot be escalated here. Leave out `escalate`.');
+  }
+  const common = { command, escalate, cwd: call.root, signal: call.signal };
+  if (input.background) return jobs.start(call, { ...common, timeoutMs: asked && Math.min(asked, longestTimer) });
+
+  const { usual, longest } = timeLimits(settings);
+  const timeoutMs = Math.min(asked ?? usual, longest);
+  // The margin holds the sandbox's note of what it left out, which a second cut would drop.
+  const result = await unwrap(call.sandbox.exec({ ...common, timeoutMs, maxOutputBytes: half.bytes - 100 }));
+  const advice = timeoutMs < longest ? `Raise timeout_ms (up to ${longest}), or use background` : 'Use background';
+  return [
+    result.stdout && headAndTail(result.stdout, half),
+    result.stderr && `[stderr]\n${headAndTail(result.stderr, half)}`,
+    result.outcome === 'timedOut' ? `[Ended at its time limit of ${timeoutMs} ms. ${advice}.]` : `[${ending(result)}]`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
