@@ -71,7 +71,8 @@ export const aiSdk: Binding = {
         getPortUrl: { handwritten: 'getPortUrl', handles: port },
         stop: { call: 'stop' },
         destroy: { call: 'destroy' },
-        setNetworkPolicy: { call: 'setNetworkPolicy', input: { policy: 'policy' }, when: 'networkPolicy' },
+        // Always there: callers take a missing one for success, and a policy must never be dropped silently.
+        setNetworkPolicy: { call: 'setNetworkPolicy', input: { policy: 'policy' } },
         // Adapters hand over placeholders instead of keys whenever these exist.
         setRequestTransformations: {
           call: 'setRequestTransformations',

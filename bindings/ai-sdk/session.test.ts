@@ -108,8 +108,10 @@ describe('ports and the network', () => {
     await expect(own.getPortUrl({ port })).rejects.toThrow('not exposed');
   });
 
-  test('neither a policy nor brokering is offered where it cannot be enforced', () => {
-    expect(Object.keys(session).filter((name) => /(Policy|Transformations)$/.test(name))).toEqual([]);
+  test('a policy that cannot be enforced is refused, and brokering is not offered', async () => {
+    await session.setNetworkPolicy({ mode: 'allow-all' });
+    await expect(session.setNetworkPolicy({ mode: 'deny-all' })).rejects.toMatchObject({ code: 'Unsupported' });
+    expect(Object.keys(session).filter((name) => name.endsWith('Transformations'))).toEqual([]);
   });
 
   test('the restricted view reaches the same files, and nothing that manages the sandbox', async () => {

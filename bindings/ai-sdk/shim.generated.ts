@@ -70,9 +70,7 @@ export function sessionShim(sandbox: sandbay.Sandbox, context: SessionState): Ha
     getPortUrl: getPortUrl(sandbox, context),
     stop: () => settle(sandbox.stop({})),
     destroy: () => settle(sandbox.destroy({})),
-    ...(sandbox.capabilities.networkPolicy && {
-      setNetworkPolicy: (policy) => settle(sandbox.setNetworkPolicy({ policy })),
-    }),
+    setNetworkPolicy: (policy) => settle(sandbox.setNetworkPolicy({ policy })),
     ...(sandbox.capabilities.brokering && {
       setRequestTransformations: (transformations) => settle(sandbox.setRequestTransformations({ transformations })),
     }),
