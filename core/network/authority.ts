@@ -1,5 +1,7 @@
-import { createPrivateKey, KeyObject, randomUUID, webcrypto } from 'node:crypto';
+import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { authorityExtensions, serverExtensions, signCertificate } from './certificate.ts';
 import { gatewayLimits } from './limits.ts';
 
 /** A certificate authority, in PEM. */
@@ -14,70 +16,24 @@ export interface ServerCertificate {
   readonly key: string;
 }
 
-const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const dayMs = 24 * 60 * 60_000;
+const generateKey = (): KeyObject => generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey;
 
-async function loadX509(): Promise<typeof import('@peculiar/x509')> {
-  // The library refuses to load without it.
-  await import('reflect-metadata');
-  return import('@peculiar/x509');
+const toPem = (key: KeyObject): string => key.export({ type: 'pkcs8', format: 'pem' }).toString();
+
+export function createAuthority(): Authority {
+  const key = generateKey();
+  return { certificate: signCertificate(key, key, 3650, authorityExtensions()), key: toPem(key) };
 }
 
-const generateKeys = (): Promise<webcrypto.CryptoKeyPair> =>
-  webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
-
-const toPem = (key: webcrypto.CryptoKey): string =>
-  KeyObject.from(key).export({ type: 'pkcs8', format: 'pem' }).toString();
-
-/** Starts a day early, for a clock that is set back. */
-const validFor = (days: number): { notBefore: Date; notAfter: Date } => ({
-  notBefore: new Date(Date.now() - dayMs),
-  notAfter: new Date(Date.now() + days * dayMs),
-});
-
-export async function createAuthority(): Promise<Authority> {
-  const [x509, keys] = await Promise.all([loadX509(), generateKeys()]);
-  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
-    name: `CN=Sandbay sandbox ${randomUUID()}`,
-    keys,
-    signingAlgorithm: algorithm,
-    ...validFor(3650),
-    extensions: [
-      new x509.BasicConstraintsExtension(true, 0, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.cRLSign, true),
-      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
-    ],
-  });
-  return { certificate: `${certificate.toString('pem')}\n`, key: toPem(keys.privateKey) };
-}
-
-export async function issueCertificate(authority: Authority, host: string): Promise<ServerCertificate> {
-  const [x509, keys] = await Promise.all([loadX509(), generateKeys()]);
-  const issuer = new x509.X509Certificate(authority.certificate);
-  const issuerKey = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
-  const certificate = await x509.X509CertificateGenerator.create({
-    // A common name holds only 64 characters, and clients read the alternative name.
-    subject: 'CN=Sandbay gateway',
-    issuer: issuer.subjectName,
-    publicKey: keys.publicKey,
-    signingKey: await webcrypto.subtle.importKey('pkcs8', issuerKey, algorithm, false, ['sign']),
-    signingAlgorithm: algorithm,
-    ...validFor(365),
-    extensions: [
-      new x509.BasicConstraintsExtension(false, undefined, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-      new x509.SubjectAlternativeNameExtension([{ type: isIP(host) === 0 ? 'dns' : 'ip', value: host }]),
-      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
-      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
-    ],
-  });
-  return { cert: certificate.toString('pem'), key: toPem(keys.privateKey) };
+export function issueCertificate(authority: Authority, host: string): ServerCertificate {
+  const key = generateKey();
+  const extensions = serverExtensions(isIP(host) === 0 ? host : Uint8Array.from(ipaddr.parse(host).toByteArray()));
+  return { cert: signCertificate(key, createPrivateKey(authority.key), 365, extensions), key: toPem(key) };
 }
 
 /** Gives what a TLS server needs to answer as a host, to clients that trust the authority. */
-export function createIssuer(authority: Authority): (host: string) => Promise<ServerCertificate> {
-  const issued = new Map<string, Promise<ServerCertificate>>();
+export function createIssuer(authority: Authority): (host: string) => ServerCertificate {
+  const issued = new Map<string, ServerCertificate>();
   return (host) => {
     // A wildcard rule covers any number of hosts.
     if (issued.size > gatewayLimits.certificates) issued.clear();

@@ -61,7 +61,7 @@ test('git clones a private repository once its token is refreshed', async () => 
   await using server = await gitServer({
     root: directory,
     token: 'fresh',
-    tls: await issueCertificate(world, 'git.test'),
+    tls: issueCertificate(world, 'git.test'),
   });
   const clone = () => git('clone', `https://git.test:${server.port}/private/.git`, 'copy');
 

@@ -45,7 +45,7 @@ const socksAnswers: Answers = { granted: socksGranted, refused: socksRefusal };
 export class Gateway {
   readonly #clients = new Set<Client>();
   readonly #onDenial: (denial: Denial) => void;
-  readonly #certificateFor: (host: string) => Promise<ServerCertificate>;
+  readonly #certificateFor: (host: string) => ServerCertificate;
   readonly #dialer: Dialer;
   readonly #router: Router;
   readonly #http: HttpService;
@@ -165,7 +165,7 @@ export class Gateway {
 
     const secure = (plain: Socket): Promise<Socket> => this.#dialer.secure(plain, route.host, signal);
     client.origin = new Origin(route, protocol === 'tls' ? secure : undefined);
-    const stream = protocol === 'tls' ? await terminateTls(client, await this.#certificateFor(route.host)) : socket;
+    const stream = protocol === 'tls' ? await terminateTls(client, this.#certificateFor(route.host)) : socket;
     client.waitAtMost(gatewayLimits.idleMs);
     this.#http.serve(client, stream);
   }

@@ -60,7 +60,7 @@ async function settleAuthority(files: GatewayFiles): Promise<Authority> {
   if (existsSync(files.authority)) return readAuthority(files);
   const { createAuthority } = await import('../authority.ts');
   const temporary = `${files.authority}.${randomUUID()}`;
-  writeFileSync(temporary, JSON.stringify(await createAuthority()), { mode: 0o600 });
+  writeFileSync(temporary, JSON.stringify(createAuthority()), { mode: 0o600 });
   try {
     linkSync(temporary, files.authority);
   } catch (error) {

@@ -15,7 +15,7 @@ const rules = [{ match: { host: 'api.test' }, transform: { headers: { 'X-Key': '
 
 async function companyProxy({ status = () => 200, secure = false } = {}) {
   const asked = [];
-  const server = secure ? https.createServer(await issueCertificate(world, '127.0.0.1')) : http.createServer();
+  const server = secure ? https.createServer(issueCertificate(world, '127.0.0.1')) : http.createServer();
   server.on('request', (request, response) => {
     asked.push(request);
     response.end('forwarded');

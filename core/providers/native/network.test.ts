@@ -20,9 +20,7 @@ async function site(authority?) {
     keys[request.url.split('/')[1]] = request.headers['x-key'] ?? 'none';
     if (request.url !== '/hold') response.end();
   };
-  const server = authority
-    ? https.createServer(await issueCertificate(authority, host), answer)
-    : http.createServer(answer);
+  const server = authority ? https.createServer(issueCertificate(authority, host), answer) : http.createServer(answer);
   onTestFinished(() => void server.close());
   await once(server.listen(0, host), 'listening');
   return { keys, url: `${authority ? 'https' : 'http'}://${host}:${server.address().port}` };
@@ -52,7 +50,7 @@ const gatewaysIn = (scratch) =>
 describe.skipIf(process.platform !== 'linux')('the network of a jail, which needs Linux', { timeout: 60_000 }, () => {
   test('curl, git, Python and a Node that was already running trust a brokered host unaided', async () => {
     const { at, create, scratch } = scene();
-    const world = await createAuthority();
+    const world = createAuthority();
     writeFileSync(at('world.pem'), `\ufeff${world.key}${world.certificate}`.replaceAll('\n', '\r\n'));
     vi.stubEnv('HTTPS_PROXY', 'http://user:proxy-password@127.0.0.1:1');
     const [sandbox, { url, keys }] = await Promise.all([create({ extraCertificates: [at('world.pem')] }), site(world)]);
