@@ -2,7 +2,6 @@ import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:cryp
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { authorityExtensions, serverExtensions, signCertificate } from './certificate.ts';
-import { gatewayLimits } from './limits.ts';
 
 /** A certificate authority, in PEM. */
 export interface Authority {
@@ -15,6 +14,8 @@ export interface ServerCertificate {
   readonly cert: string;
   readonly key: string;
 }
+
+const keptCertificates = 256;
 
 const generateKey = (): KeyObject => generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey;
 
@@ -36,7 +37,7 @@ export function createIssuer(authority: Authority): (host: string) => ServerCert
   const issued = new Map<string, ServerCertificate>();
   return (host) => {
     // A wildcard rule covers any number of hosts.
-    if (issued.size > gatewayLimits.certificates) issued.clear();
+    if (issued.size > keptCertificates) issued.clear();
     const certificate = issued.get(host) ?? issueCertificate(authority, host);
     issued.set(host, certificate);
     return certificate;

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
+import { limits } from '../../spec/limits.ts';
 import { loopback, record, send, startGateway, tcpServer, tunnel, webServer, worldFile } from './fixtures/network.ts';
-import { gatewayLimits } from './limits.ts';
 
 const ways = {
   HTTP: () => [],
@@ -148,7 +148,7 @@ test.each([
   ['a user in the URL', 'GET http://a.test@site.test/ HTTP/1.1\r\n\r\n', '400'],
   ['CONNECT without a port', 'CONNECT site.test HTTP/1.1\r\n\r\n', 'a host and a port'],
   ['what is not HTTP', 'hello\r\n\r\n', '400'],
-  ['a huge head', `GET http://site.test/ HTTP/1.1\r\nA: ${'a'.repeat(gatewayLimits.headerBytes)}\r\n\r\n`, '431'],
+  ['a huge head', `GET http://site.test/ HTTP/1.1\r\nA: ${'a'.repeat(limits.gatewayHeadBytes)}\r\n\r\n`, '431'],
 ])('asking with %s is refused', async (_name, bytes, answer) => {
   const { port, lookups } = await startGateway();
   await send(port, bytes).until(answer);
@@ -170,7 +170,7 @@ test('a client that never says where it goes is dropped, and a silent tunnel is 
   try {
     const slow = send(port, 'GET http://site.test/ HT');
     const open = record(await tunnel(port, `site.test:${echo}`));
-    vi.advanceTimersByTime(10 * gatewayLimits.idleMs);
+    vi.advanceTimersByTime(10 * limits.gatewayIdleMs);
     await slow.closed;
     open.socket.write('still here');
     expect(await open.until('here')).toBe('still here');
@@ -182,7 +182,7 @@ test('a client that never says where it goes is dropped, and a silent tunnel is 
 test('connections past the limit are refused until one closes', async () => {
   const { port } = await startGateway();
   const target = `site.test:${await echoServer()}`;
-  const limit = vi.spyOn(gatewayLimits, 'connections', 'get').mockReturnValue(1);
+  const limit = vi.spyOn(limits, 'gatewayConnections', 'get').mockReturnValue(1);
   try {
     const first = await tunnel(port, target);
     expect(await send(port, '').until('\r\n\r\n')).toContain('503');

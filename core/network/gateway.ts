@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
+import { limits } from '../../spec/limits.ts';
 import type { NetworkPolicy, RequestTransformation } from '../generated/types.ts';
 import { type Authority, createIssuer, type ServerCertificate } from './authority.ts';
 import { formatTarget, type Target } from './hosts.ts';
-import { gatewayLimits } from './limits.ts';
 import { compilePolicy, type Objection, type Policy } from './policy.ts';
 import { Refusal, toRefusal } from './refusal.ts';
 import { Client } from './serving/client.ts';
@@ -75,8 +75,8 @@ export class Gateway {
   /** Serves a connection that speaks HTTP, CONNECT or SOCKS5. */
   accept(socket: Socket): void {
     if (this.#closed || socket.destroyed) return void socket.destroy();
-    if (this.#clients.size >= gatewayLimits.connections) {
-      const full = new Refusal(503, `The sandbox has ${gatewayLimits.connections} connections open. Close some first.`);
+    if (this.#clients.size >= limits.gatewayConnections) {
+      const full = new Refusal(503, `The sandbox has ${limits.gatewayConnections} connections open. Close some first.`);
       return void socket.on('error', ignore).end(formatRefusal(full), () => socket.destroy());
     }
     const client = new Client(socket);
@@ -166,7 +166,7 @@ export class Gateway {
     const secure = (plain: Socket): Promise<Socket> => this.#dialer.secure(plain, route.host, signal);
     client.origin = new Origin(route, protocol === 'tls' ? secure : undefined);
     const stream = protocol === 'tls' ? await terminateTls(client, this.#certificateFor(route.host)) : socket;
-    client.waitAtMost(gatewayLimits.idleMs);
+    client.waitAtMost(limits.gatewayIdleMs);
     this.#http.serve(client, stream);
   }
 }

@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Context, createContext, Script } from 'node:vm';
+import { limits } from '../../spec/limits.ts';
 import type { Matcher, PairMatcher, RequestMatch } from '../generated/types.ts';
-import { gatewayLimits } from './limits.ts';
 import { Refusal } from './refusal.ts';
 
 export type Pair = readonly [name: string, value: string];
@@ -22,7 +22,7 @@ let runner: { readonly script: Script; readonly context: Context } | undefined;
 function inTime(test: () => boolean): boolean {
   runner ??= { script: new Script('test()'), context: createContext() };
   try {
-    return runner.script.runInContext(Object.assign(runner.context, { test }), { timeout: gatewayLimits.regexMs });
+    return runner.script.runInContext(Object.assign(runner.context, { test }), { timeout: limits.matcherRegexMs });
   } catch {
     throw new Refusal(500, 'The regular expression of a request transformation took too long on this request.');
   }

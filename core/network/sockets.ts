@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { gatewayLimits } from './limits.ts';
+import { limits } from '../../spec/limits.ts';
 
 /** For 'error' events. The 'close' that follows one is what the gateway acts on. */
 export const ignore = (): void => {};
@@ -10,7 +10,7 @@ export const timeoutError = (): Error => Object.assign(new Error('Timed out.'), 
 
 /** Waits for a new socket to be ready. It is destroyed if that takes too long, and whenever the signal fires. */
 export async function established<S extends Socket>(socket: S, event: string, signal: AbortSignal): Promise<S> {
-  const timer = setTimeout(() => socket.destroy(timeoutError()), gatewayLimits.handshakeMs);
+  const timer = setTimeout(() => socket.destroy(timeoutError()), limits.gatewayHandshakeMs);
   try {
     await once(tie(socket, signal), event, { signal });
     return socket;

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { gatewayLimits } from '../limits.ts';
+import { limits } from '../../../spec/limits.ts';
 import { ignore } from '../sockets.ts';
 import type { Origin } from '../upstream/origin.ts';
 import type { Route } from '../upstream/router.ts';
@@ -30,9 +30,9 @@ export class Client {
       // A tunnel that ended in order may still be writing its last bytes.
       if (!socket.readableEnded || !onward?.writableLength || onward.destroyed) return this.close();
       onward.once('close', () => this.close());
-      this.waitAtMost(gatewayLimits.idleMs);
+      this.waitAtMost(limits.gatewayIdleMs);
     });
-    this.waitAtMost(gatewayLimits.handshakeMs);
+    this.waitAtMost(limits.gatewayHandshakeMs);
   }
 
   get signal(): AbortSignal {
@@ -50,13 +50,13 @@ export class Client {
 
   /** Serves requests one at a time, so that a client has one route however many it sends ahead. */
   enqueue(serve: () => Promise<void>): void {
-    if (++this.#queued > gatewayLimits.pipelinedRequests) this.close();
+    if (++this.#queued > limits.gatewayPipelinedRequests) this.close();
     this.stopWaiting();
     this.#queue = this.#queue
       .then(() => (this.signal.aborted ? undefined : serve()))
       .catch(() => this.close())
       .then(() => {
-        if (--this.#queued === 0 && !this.#handedOver) this.waitAtMost(gatewayLimits.idleMs);
+        if (--this.#queued === 0 && !this.#handedOver) this.waitAtMost(limits.gatewayIdleMs);
         this.#handedOver = false;
       });
   }

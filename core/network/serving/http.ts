@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { limits } from '../../../spec/limits.ts';
 import { parseTarget, type Target } from '../hosts.ts';
-import { gatewayLimits } from '../limits.ts';
 import type { Pair, RequestHead } from '../matchers.ts';
 import { Refusal, toRefusal } from '../refusal.ts';
 import { dismiss } from '../sockets.ts';
@@ -30,7 +30,7 @@ export class HttpService {
     // The server never listens, and so never applies its time limits. Each Client keeps its own.
     this.#server = createServer({
       IncomingMessage: ProxyRequest,
-      maxHeaderSize: gatewayLimits.headerBytes,
+      maxHeaderSize: limits.gatewayHeadBytes,
       requireHostHeader: false,
       keepAliveTimeout: 0,
     });

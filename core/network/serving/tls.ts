@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
+import { limits } from '../../../spec/limits.ts';
 import type { ServerCertificate } from '../authority.ts';
-import { gatewayLimits } from '../limits.ts';
 import { tie } from '../sockets.ts';
 import type { Client } from './client.ts';
 
@@ -10,7 +10,7 @@ import type { Client } from './client.ts';
 export async function terminateTls(client: Client, certificate: ServerCertificate): Promise<Socket> {
   const { socket, signal } = client;
   signal.throwIfAborted();
-  client.waitAtMost(gatewayLimits.handshakeMs);
+  client.waitAtMost(limits.gatewayHandshakeMs);
   const server = createServer({ ...certificate, ALPNProtocols: ['http/1.1', 'http/1.0'] });
   server.on('tlsClientError', () => client.close());
   // A client that distrusts the certificate may just end its side, which must close the connection.

@@ -1,8 +1,8 @@
 import { request } from 'node:http';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import tls from 'node:tls';
+import { limits } from '../../../spec/limits.ts';
 import { formatTarget, type Target } from '../hosts.ts';
-import { gatewayLimits } from '../limits.ts';
 import { codeOf, Refusal, toRefusal } from '../refusal.ts';
 import { connectInto, established, timeoutError } from '../sockets.ts';
 import { proxyHeaders, type UpstreamProxy } from './proxy-settings.ts';
@@ -90,7 +90,7 @@ export class Dialer {
 
   async through(proxy: UpstreamProxy, target: Target, signal: AbortSignal): Promise<Socket> {
     const socket = await this.toProxy(proxy, signal);
-    const timer = setTimeout(() => socket.destroy(timeoutError()), gatewayLimits.handshakeMs);
+    const timer = setTimeout(() => socket.destroy(timeoutError()), limits.gatewayHandshakeMs);
     try {
       await (proxy.protocol === 'socks' ? socksTunnel : httpTunnel)(socket, proxy, target);
       return socket;

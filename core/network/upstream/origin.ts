@@ -1,9 +1,9 @@
 import { Agent, type ClientRequest, type ClientRequestArgs, request } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { limits } from '../../../spec/limits.ts';
 import { isLoopback } from '../addresses.ts';
 import { formatTarget } from '../hosts.ts';
-import { gatewayLimits } from '../limits.ts';
 import { proxyHeaders } from './proxy-settings.ts';
 import type { Route } from './router.ts';
 
@@ -37,7 +37,7 @@ export class Origin extends Agent {
       method,
       path: forwarder === undefined ? path : `http://${host}${path}`,
       headers: { Host: host, ...(forwarder && proxyHeaders(forwarder)) },
-      maxHeaderSize: gatewayLimits.headerBytes,
+      maxHeaderSize: limits.gatewayHeadBytes,
     });
   }
 
