@@ -12,7 +12,8 @@ import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
 import { readRecord, updateRecord } from './record.ts';
-import { removeSandbox, removeTree, type StoredSandbox, unconfinedSide } from './store.ts';
+import { removeTree } from './remove-tree.ts';
+import { removeSandbox, type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
 export interface HostLauncher {

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { chmod, lstat, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
+import { lstat, mkdir, readdir, realpath, rename } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
 import { readRecord, writeRecord } from './record.ts';
+import { removeTree } from './remove-tree.ts';
 
 /** A sandbox on this machine's disk. */
 export interface StoredSandbox {
@@ -88,18 +89,6 @@ export async function findSandbox(store: string, id: string): Promise<StoredSand
 export async function directoryNames(store: string): Promise<string[]> {
   const entries = (await readdir(store, { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? [];
   return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
-}
-
-/** Tools such as Go leave directories that their owner may not write to. Links are not followed. */
-async function unlock(directory: string): Promise<void> {
-  // The removal that failed is still at work on other entries.
-  await chmod(directory, 0o700).catch(ignoring('ENOENT'));
-  for (const name of await directoryNames(directory)) await unlock(join(directory, name));
-}
-
-export async function removeTree(directory: string): Promise<void> {
-  const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
-  await remove().catch(() => unlock(directory).then(remove));
 }
 
 /** The id is free as soon as this starts, so a crash cannot leave half a sandbox under it. */

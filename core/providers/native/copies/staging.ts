@@ -3,7 +3,8 @@ import { unwrap } from '../../../errors/result.ts';
 import type { SandboxRecord } from '../../../generated/types.ts';
 import { DirectoryPlacement, type HostLauncher } from '../../directory/placement.ts';
 import { readRecord } from '../../directory/record.ts';
-import { createSandbox, directoryNames, locate, removeTree, stagingDirectory } from '../../directory/store.ts';
+import { removeTree } from '../../directory/remove-tree.ts';
+import { createSandbox, directoryNames, locate, stagingDirectory } from '../../directory/store.ts';
 import { withLock } from './locks.ts';
 import { preparingPrefix } from './records.ts';
 

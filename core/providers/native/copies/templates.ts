@@ -5,7 +5,8 @@ import { type Fallible, unwrap } from '../../../errors/result.ts';
 import type { SandboxRecord } from '../../../generated/types.ts';
 import type { Placement } from '../../../sandbox/driver.ts';
 import { DirectoryPlacement } from '../../directory/placement.ts';
-import { createSandbox, ownFolders, removeTree } from '../../directory/store.ts';
+import { removeTree } from '../../directory/remove-tree.ts';
+import { createSandbox, ownFolders } from '../../directory/store.ts';
 import { preparingPrefix, publish, readSnapshot, snapshotFormat } from './records.ts';
 import { type Site, withStaging } from './staging.ts';
 
