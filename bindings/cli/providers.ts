@@ -1,4 +1,4 @@
-import { coderCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
+import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
 import type { Check } from '../../core/doctor/findings.ts';
 import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
 import { thisMachine } from '../../core/run/this-machine.ts';
@@ -30,7 +30,7 @@ function jailedPlace(provider: Provider): Place {
       : error;
   return {
     provider: { ...provider, create: (input) => provider.create(input).mapErr(explain) },
-    checks: [isolation, storeCheck('caller', provider)],
+    checks: [isolation, copiesCheck, storeCheck('caller', provider)],
   };
 }
 

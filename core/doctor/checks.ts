@@ -26,6 +26,18 @@ export const isolationCheck =
     return [{ ...subject, status: 'missing', detail: found.problem, remedy: `${found.remedy}\n${otherwise}` }];
   };
 
+/** Whether jails can be copied here. */
+export const copiesCheck: Check = async () => {
+  const { requireCopyTools } = await import('../providers/native/copies/tools.ts');
+  const subject = { where: 'caller', name: 'snapshots' } as const;
+  return attempt(requireCopyTools).match(
+    (): Finding[] => [{ ...subject, status: 'ok', detail: 'flock and cp' }],
+    ({ message }): Finding[] => [
+      { ...subject, status: 'limited', detail: 'Sandboxes cannot be copied.', remedy: message },
+    ],
+  );
+};
+
 /** Whether the place where sandboxes are kept can be read. */
 export const storeCheck =
   (where: Where, provider: Provider): Check =>

@@ -2,7 +2,7 @@ import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { ownFolders } from '../../directory/store.ts';
 import { findBubblewrap, unavailable } from '../availability.ts';
 import { systemDirectories } from '../toolchains.ts';
-import { runProgram, systemProgram } from './tools.ts';
+import { copyCommand, requireCopyTools, runProgram } from './tools.ts';
 
 /**
  * Copies the root, HOME and /tmp in one directory into another. `cp` runs in a jail that holds only those, so
@@ -18,12 +18,12 @@ export async function copyFiles(from: string, to: string, signal: AbortSignal | 
     ...ownFolders.flatMap((name) => ['--ro-bind', `${from}/${name}`, `/from/${name}`]),
     ...['--bind', to, '/to', '--'],
   ];
-  const cp = [systemProgram('cp', 'GNU coreutils'), '-a', '--no-preserve=ownership', '--reflink=auto'];
   const { succeeded, complaint } = await runProgram(
-    [...jail, ...cp, ...ownFolders.map((name) => `/from/${name}`), '/to'],
+    [...jail, ...copyCommand(), ...ownFolders.map((name) => `/from/${name}`), '/to'],
     signal,
   );
   if (succeeded) return;
+  await requireCopyTools();
   const reason = complaint.replaceAll("'/from/", "'").replaceAll("'/to/", "'") || '`cp` was killed';
   const code = /No space left|quota exceeded/.test(reason) ? 'LimitExceeded' : 'Failed';
   throw new SandboxError(code, `Cannot copy the files of ${from}: ${reason}`);

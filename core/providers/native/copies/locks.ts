@@ -2,7 +2,7 @@ import { type FileHandle, mkdir, open, readdir, rm, stat } from 'node:fs/promise
 import { join } from 'node:path';
 import { ignoring } from '../../../errors/convert.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
-import { runProgram, systemProgram } from './tools.ts';
+import { flockProgram, runProgram } from './tools.ts';
 
 /** `ifFree` is exclusive, and does not wait. */
 type Mode = 'shared' | 'exclusive' | 'ifFree';
@@ -17,7 +17,7 @@ export const lockNames = async (store: string): Promise<string[]> =>
 
 /** The lock belongs to the open file, so it outlasts `flock`, and the kernel frees it if this process dies. */
 async function acquire(file: FileHandle, mode: Mode, signal: AbortSignal | undefined): Promise<boolean> {
-  const argv = [systemProgram('flock', 'util-linux'), ...flags[mode], '3'];
+  const argv = [flockProgram(), ...flags[mode], '3'];
   const { succeeded, complaint } = await runProgram(argv, signal, file.fd);
   if (succeeded || (mode === 'ifFree' && complaint === '')) return succeeded;
   throw new SandboxError('Failed', `Cannot take a lock: ${complaint || '`flock` was killed'}.`);

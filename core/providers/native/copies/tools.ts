@@ -7,13 +7,30 @@ import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { isWithinAny, realPathOf, trustedPath } from '../paths.ts';
 import { systemDirectories } from '../toolchains.ts';
 
+const lacking = (program: string, from: string): SandboxError =>
+  new SandboxError('Unavailable', `Snapshots, forks and templates need ${program}. Install ${from}.`);
+
 /** A program of the system's own, which no sandbox can have replaced. */
-export function systemProgram(name: string, from: string): string {
+function systemProgram(name: string, from: string): string {
   const found = ['/usr/bin', '/bin', ...trustedPath([])]
     .flatMap((directory) => realPathOf(directory) ?? [])
     .find((directory) => isWithinAny(directory, systemDirectories) && existsSync(join(directory, name)));
   if (found) return join(found, name);
-  throw new SandboxError('Unavailable', `Snapshots, forks and templates need \`${name}\`. Install ${from}.`);
+  throw lacking(`\`${name}\``, from);
+}
+
+export const flockProgram = (): string => systemProgram('flock', 'util-linux');
+
+export const copyCommand = (): string[] => [
+  systemProgram('cp', 'GNU coreutils'),
+  ...['-a', '--no-preserve=ownership', '--reflink=auto'],
+];
+
+/** Throws where copies cannot be made, as with BusyBox, whose `cp` lacks these options. */
+export async function requireCopyTools(): Promise<void> {
+  flockProgram();
+  if (!(await runProgram([...copyCommand(), '--version'], undefined)).succeeded)
+    throw lacking('GNU `cp`', 'GNU coreutils');
 }
 
 /** Returns only once the program has ended, even when aborted. `descriptor` is its descriptor 3. */
