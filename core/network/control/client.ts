@@ -1,4 +1,5 @@
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
+import { checkAborted } from '../../errors/sandbox-error.ts';
 import type { GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
 import type { HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 import type { Placement } from '../../sandbox/driver.ts';
@@ -32,6 +33,7 @@ const callerProxies = (): Record<string, string> =>
 export class GatewayClient implements Network {
   missingSecrets: readonly string[] = [];
   readonly #access: GatewayAccess;
+  #changes: Promise<void> = Promise.resolve();
   #takeBack: (() => Promise<void>) | undefined;
 
   constructor(access: GatewayAccess) {
@@ -40,18 +42,19 @@ export class GatewayClient implements Network {
 
   readonly operations: NetworkOperations = {
     setNetworkPolicy: ({ policy, signal }) =>
-      this.#call(signal, async () => {
+      this.#change(signal, async () => {
         await unwrap(checkPolicy(policy));
         // A policy that is stored though no gateway can start would make every resume fail.
         if (policy.mode !== 'deny-all') await this.refresh(policy);
+        checkAborted(signal);
         await unwrap(this.#access.placement.save({ network: policy }));
         await this.refresh(policy);
         await this.#takeBack?.();
       }),
     setRequestTransformations: ({ transformations, signal }) =>
-      this.#call(signal, async () => void (await this.#once({ action: 'set', transformations }))),
+      this.#change(signal, async () => void (await this.#once({ action: 'set', transformations }))),
     addRequestTransformations: ({ transformations, signal }) =>
-      this.#call(signal, async () => void (await this.#once({ action: 'add', transformations }))),
+      this.#change(signal, async () => void (await this.#once({ action: 'add', transformations }))),
     listDenials: (input) => this.#call(input?.signal, async () => (await this.#once({ action: 'list' })).denials ?? []),
     watchDenials: (input) =>
       this.#call(input?.signal, async () => {
@@ -82,6 +85,19 @@ export class GatewayClient implements Network {
       };
       this.#takeBack = takeBack;
       return () => attempt(takeBack);
+    });
+  }
+
+  /** Changes take effect in the order of the calls. One that opens is slower, and would undo a later one that closes. */
+  #change(signal: AbortSignal | undefined, work: () => Promise<void>): Fallible<void> {
+    return this.#call(signal, () => {
+      const done = this.#changes.then(() => {
+        checkAborted(signal);
+        this.#access.closed.throwIfAborted();
+        return work();
+      });
+      this.#changes = done.catch(() => {});
+      return done;
     });
   }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
 import { createAuthority, issueCertificate } from '../../network/authority.ts';
@@ -125,6 +126,19 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     await eventually(() => gatewaysIn(scratch)).toEqual([]);
     const later = await unwrap(provider().resume({ id: 'a' }));
     expect(await unwrap(later.listDenials())).toContainEqual(expect.objectContaining({ host, rule: 'deny-all' }));
+  });
+
+  test('an earlier change, aborted or not, never undoes a later one', async () => {
+    const [sandbox, { url }] = await Promise.all([scene().create(), site()]);
+    const abort = new AbortController();
+    const aborted = sandbox.setNetworkPolicy({ policy: network, signal: abort.signal });
+    const earlier = sandbox.setNetworkPolicy({ policy: network });
+    await setImmediate();
+    abort.abort();
+    await unwrap(sandbox.setNetworkPolicy({ policy: { mode: 'deny-all' } }));
+    await unwrap(earlier);
+    await expect(unwrap(aborted)).rejects.toMatchObject({ code: 'Aborted' });
+    expect(await status(sandbox, url)).toBe('403');
   });
 
   test('what a template left connected is cut off as soon as its caller is gone', async () => {
