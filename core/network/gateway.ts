@@ -72,6 +72,11 @@ export class Gateway {
     });
   }
 
+  /** The hosts that it holds a secret for. */
+  get secretHosts(): string[] {
+    return this.#transformations.secretHosts;
+  }
+
   /** Serves a connection that speaks HTTP, CONNECT or SOCKS5. */
   accept(socket: Socket): void {
     if (this.#closed || socket.destroyed) return void socket.destroy();

@@ -81,3 +81,13 @@ test.each([
 test('printing the rules shows no secret', () => {
   expect(inspect(compileTransformations([rule({})]), { depth: null, showHidden: true })).not.toContain('hunter2');
 });
+
+test('a host holds no secret once its rule is removed, however the match is spelt', () => {
+  const rules = compileTransformations([
+    { match: { host: 'API.test', method: ['get'] }, transform: { headers: { a: 'b' } } },
+  ]);
+  const removal = compileTransformations([
+    { match: { method: ['GET'], host: 'api.test.' }, transform: { headers: {} } },
+  ]);
+  expect([rules.secretHosts, rules.with(removal).secretHosts]).toEqual([['api.test'], []]);
+});

@@ -9,6 +9,7 @@ interface Rule {
   readonly host: string;
   readonly matches: (request: RequestHead) => boolean;
   readonly headers: readonly Pair[];
+  readonly holdsSecret: boolean;
 }
 
 const token = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -54,8 +55,10 @@ function compileRule({ match, transform }: RequestTransformation): Rule {
   if (method !== undefined) throw invalid(host, `lists ${JSON.stringify(method)}, which is not an HTTP method.`);
   const headers = Object.entries(transform.headers);
   for (const header of headers) checkHeader(host, header);
+  // A rule that sets only the values that it matches on holds nothing that the sandbox does not send itself.
+  const holdsSecret = headers.some(([, set]) => !match.headers?.some(({ value }) => value?.exact === set));
   try {
-    return { identity: identityOf(host, match), host, matches: compileMatch(match), headers };
+    return { identity: identityOf(host, match), host, matches: compileMatch(match), headers, holdsSecret };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw invalid(host, `has a regex that JavaScript cannot read. ${error.message}.`);
@@ -75,6 +78,10 @@ export class Transformations {
   with(added: Transformations): Transformations {
     const merged = new Transformations([...this.#rules, ...added.#rules]);
     return new Transformations(merged.#rules.filter((rule) => rule.headers.length > 0));
+  }
+
+  get secretHosts(): string[] {
+    return [...new Set(this.#rules.filter((rule) => rule.holdsSecret).map((rule) => rule.host))];
   }
 
   covers(host: string): boolean {

@@ -11,7 +11,6 @@ import { compilePolicy } from '../../policy.ts';
 import { type GatewayFiles, sharedNames } from '../files.ts';
 import { readAuthority, systemRoots } from '../trust.ts';
 import type { Denials } from './denials.ts';
-import { SecretHosts } from './secrets.ts';
 
 const denyAll: NetworkPolicy = { mode: 'deny-all' };
 
@@ -19,7 +18,6 @@ const denyAll: NetworkPolicy = { mode: 'deny-all' };
 export class Enforcer {
   readonly #settings: GatewaySettings;
   readonly #gateway: Gateway;
-  readonly #secrets = new SecretHosts();
   #lent: NetworkPolicy | undefined;
   #inForce = JSON.stringify(denyAll);
   #storedHosts: readonly string[] = [];
@@ -55,11 +53,11 @@ export class Enforcer {
   }
 
   get holdsSecrets(): boolean {
-    return this.#secrets.held.length > 0;
+    return this.#gateway.secretHosts.length > 0;
   }
 
   get missingSecrets(): string[] {
-    const { held } = this.#secrets;
+    const held = this.#gateway.secretHosts;
     return this.#storedHosts.filter((host) => !held.includes(host));
   }
 
@@ -88,12 +86,9 @@ export class Enforcer {
 
   async transform({ action, transformations = [] }: GatewayRequest): Promise<void> {
     const forgotten = action === 'set' ? [] : this.missingSecrets;
-    if (action === 'set') {
-      this.#gateway.setTransformations(transformations);
-      this.#secrets.clear();
-    } else this.#gateway.addTransformations(transformations);
-    this.#secrets.add(transformations);
-    const secretHosts = [...new Set([...forgotten, ...this.#secrets.held])].sort();
+    if (action === 'set') this.#gateway.setTransformations(transformations);
+    else this.#gateway.addTransformations(transformations);
+    const secretHosts = [...new Set([...forgotten, ...this.#gateway.secretHosts])].sort();
     if (String(secretHosts) === String(this.#storedHosts)) return;
     const { directory } = this.#settings;
     await updateRecord(directory, async () => ({ ...this.#own(await readRecord(directory)), secretHosts }));
