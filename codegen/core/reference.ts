@@ -68,8 +68,10 @@ const dataSection = (schema: Schema): string[] => [
 ];
 
 function limitValue(name: string, value: number): string {
+  if (name.endsWith('Bytes') && value % 1024 !== 0) return `${value.toLocaleString('en')} bytes`;
   if (name.endsWith('Bytes')) return value < 2 ** 20 ? `${value / 1024} KiB` : `${value / 2 ** 20} MiB`;
-  return name.endsWith('Ms') ? `${value / 60_000} min` : value.toLocaleString('en');
+  if (name.endsWith('Ms')) return value < 60_000 ? `${value / 1000} s` : `${value / 60_000} min`;
+  return value.toLocaleString('en');
 }
 
 export function emitReference(model: Model): string {

@@ -726,7 +726,7 @@ export interface NetworkPolicy {
   readonly mode: 'allow-all' | 'deny-all' | 'custom';
   /** With `custom`: host names, which may start with `*.`. */
   readonly allowedHosts?: readonly string[] | undefined;
-  /** Address ranges to allow. */
+  /** Address ranges to allow. A name that leads into one must be allowed too. */
   readonly allowedCIDRs?: readonly string[] | undefined;
   /** Address ranges to refuse, whatever allows them. */
   readonly deniedCIDRs?: readonly string[] | undefined;

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -57,3 +58,8 @@ export function isPublic(address: string): boolean {
 }
 
 export const isLoopback = (address: string): boolean => ipaddr.parse(address).range() === 'loopback';
+
+export const ownAddresses = (): Range[] =>
+  Object.values(networkInterfaces()).flatMap((entries = []) =>
+    entries.flatMap(({ address }) => parseRange(address) ?? []),
+  );

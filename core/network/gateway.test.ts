@@ -73,7 +73,7 @@ test('a new policy closes the connections that it forbids, and only those', asyn
   await stream.until('first');
 
   expect(() => gateway.setPolicy({ mode: 'custom', allowedCIDRs: ['nonsense'] })).toThrow('nonsense');
-  gateway.setPolicy({ mode: 'custom', allowedCIDRs: ['127.0.0.1/32'] });
+  gateway.setPolicy({ mode: 'custom', allowedHosts: ['site.test'], allowedCIDRs: ['127.0.0.1/32'] });
   open.socket.write('still here');
   await open.until('still here');
 

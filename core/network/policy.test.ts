@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ownAddresses, parseRange } from './addresses.ts';
 import { normalizeHost } from './hosts.ts';
 import { compilePolicy } from './policy.ts';
 
@@ -71,9 +72,24 @@ test('denial wins, however the address is wrapped', () => {
   }
 });
 
-test('a name is looked up only if something could admit it', () => {
-  expect(compilePolicy(custom({ allowedHosts: ['a.example'] })).beforeLookup('b.example')?.kind).toBe('host');
-  expect(compilePolicy(custom({ allowedCIDRs: ['10.0.0.0/8'] })).beforeLookup('b.example')).toBeUndefined();
+test('a public address of this machine needs a range of its own, as loopback does', () => {
+  const kindOf = (policy, address) =>
+    compilePolicy(policy, () => [parseRange(outside)]).decide('a.example', address)?.kind;
+  for (const policy of [everywhere, custom({ allowedHosts: ['a.example'], allowedCIDRs: ['0.0.0.0/0'] })]) {
+    const kinds = [outside, '64:ff9b::5db8:d822', '93.184.216.35'].map((address) => kindOf(policy, address));
+    expect(kinds).toEqual(['address', 'address', undefined]);
+  }
+  expect(kindOf({ ...everywhere, allowedCIDRs: [outside] }, outside)).toBeUndefined();
+  expect(ownAddresses()).toContainEqual(parseRange('127.0.0.1'));
+});
+
+test('a name is looked up only if it is allowed, or the whole internet is', () => {
+  const names = ['a.example', 'data.b.example', 'data.localhost', 'localhost'];
+  const lookedUp = (lists) => names.filter((name) => !compilePolicy(custom(lists)).beforeLookup(name));
+  expect(lookedUp({ allowedHosts: ['a.example'] })).toEqual(['a.example']);
+  expect(lookedUp({ allowedHosts: ['a.example'], allowedCIDRs: ['10.0.0.0/8'] })).toEqual(['a.example', 'localhost']);
+  expect(lookedUp({ allowedCIDRs: ['0.0.0.0/0'] })).toEqual(names);
+  expect(decide(custom({ allowedCIDRs: ['10.0.0.0/8'] }), 'a.example', '10.0.0.1')?.kind).toBe('host');
 });
 
 test.each([

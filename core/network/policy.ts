@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { NetworkPolicy } from '../generated/types.ts';
-import { contains, isPublic, parseRange, type Range } from './addresses.ts';
+import { contains, isPublic, ownAddresses, parseRange, type Range } from './addresses.ts';
 import { hostAdvice, isLocalName, matchesHost, normalizePattern } from './hosts.ts';
 
 /** Why a policy says no. */
@@ -61,7 +61,8 @@ const readRanges = (policy: NetworkPolicy, list: List): Range[] =>
     );
   });
 
-export function compilePolicy(policy: NetworkPolicy): Policy {
+/** `own` gives this machine's addresses, which can change while a policy is in force. */
+export function compilePolicy(policy: NetworkPolicy, own: () => readonly Range[] = ownAddresses): Policy {
   checkLists(policy);
   const hosts = policy.mode === 'allow-all' ? ['*'] : (policy.allowedHosts ?? []).map(readHost);
   const allowed = readRanges(policy, 'allowedCIDRs');
@@ -86,18 +87,26 @@ export function compilePolicy(policy: NetworkPolicy): Policy {
   function decideByAddress(host: string, address: string): Objection | undefined {
     const denial = denied.find((range) => contains(range, address));
     if (denial !== undefined) return { rule: `deniedCIDRs ${denial.text}`, kind: 'denied' };
-    const isPrivate = !isPublic(address);
+    // A public address of this machine leads to the same services as loopback, and past its firewall.
+    const isPrivate = !isPublic(address) || own().some((range) => contains(range, address));
     // Who writes 0.0.0.0/0 means the internet, not this machine and its neighbours.
     if (allowed.some((range) => contains(range, address) && !(isPrivate && range.bits === 0))) return undefined;
     return !isPrivate && names(host) ? undefined : objection(isPrivate);
   }
 
+  function beforeLookup(name: string): Objection | undefined {
+    // Where the whole internet is allowed, a lookup gives nothing more away.
+    if (names(name) || allowed.some(({ bits }) => bits === 0)) return undefined;
+    if (name !== 'localhost') return objection(false);
+    return allowed.length > 0 ? undefined : objection(true);
+  }
+
   return {
     names,
-    beforeLookup: (name) => (names(name) || allowed.length > 0 ? undefined : objection(isLocalName(name))),
+    beforeLookup,
     decide(host, address) {
-      const known = address ?? (isIP(host) === 0 ? undefined : host);
-      return known === undefined ? decideByName(host) : decideByAddress(host, known);
+      if (isIP(host) !== 0) return decideByAddress(host, address ?? host);
+      return address === undefined ? decideByName(host) : (decideByAddress(host, address) ?? beforeLookup(host));
     },
   };
 }

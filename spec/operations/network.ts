@@ -8,7 +8,10 @@ export const NetworkPolicy = named(
   shape({
     mode: field(Type.Enum(['allow-all', 'deny-all', 'custom']), 'Everywhere, nowhere, or what the lists allow.'),
     allowedHosts: optional(Type.Array(Name), 'With `custom`: host names, which may start with `*.`.'),
-    allowedCIDRs: optional(Type.Array(Name), 'Address ranges to allow.'),
+    allowedCIDRs: optional(
+      Type.Array(Name),
+      'Address ranges to allow. A name that leads into one must be allowed too.',
+    ),
     deniedCIDRs: optional(Type.Array(Name), 'Address ranges to refuse, whatever allows them.'),
   }),
 );

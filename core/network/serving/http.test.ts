@@ -117,7 +117,7 @@ describe.each(['plain', 'brokered'])('%s HTTP', (way) => {
 
 test('one connection may ask for several hosts, and each is checked', async () => {
   const lookup = (name) => [name === 'denied.test' ? '127.0.0.2' : '127.0.0.1'];
-  const { port } = await startGateway({ rules, lookup, policy: { mode: 'custom', allowedCIDRs: ['127.0.0.1'] } });
+  const { port } = await startGateway({ rules, lookup, policy: { mode: 'allow-all', allowedCIDRs: ['127.0.0.1'] } });
   const site = await webServer({ handle: ({ headers }, response) => response.end(`key ${headers['x-key']}`) });
   const requests = ['api', 'denied', 'other'].map((name) => `GET http://${name}.test:${site.port} HTTP/1.1\r\n\r\n`);
   expect(await send(port, requests.join('')).until('key undefined')).toMatch(/key real.* 403 .*key undefined/s);

@@ -56,7 +56,7 @@ test('an allowed name that only the proxy can resolve goes to it by name', async
 
 test.each([
   [403, byAddress, [remote, 'api.test']],
-  [403, { mode: 'custom', allowedCIDRs: [remote] }, [remote]],
+  [403, { mode: 'custom', allowedCIDRs: [remote, '0.0.0.0/0'] }, [remote]],
   [502, byAddress, [remote]],
 ])('a proxy that answers an address with %i, under %j, is asked for %j', async (code, policy, hosts) => {
   const proxy = await companyProxy({ status: (target) => (target.startsWith(remote) ? code : 200) });
