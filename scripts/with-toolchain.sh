@@ -46,13 +46,12 @@ if [ "${1:-}" = --for-demo ]; then
   if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || (fetch bubblewrap bubblewrap) || true; fi
 fi
 
-# sandbox-runtime, which a benchmark is held against, needs these two.
+# sandbox-runtime, which a benchmark is held against, needs socat, and the tests' ripgrep.
 if [ "${1:-}" = --for-benchmarks ]; then
   shift
   set -- --for-tests "$@"
   if [ "$(uname)" = Linux ]; then
     command -v socat >/dev/null || fetch socat socat
-    command -v rg >/dev/null || fetch ripgrep ripgrep
   fi
 fi
 
@@ -62,6 +61,8 @@ if [ "${1:-}" = --for-tests ]; then
   case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
   if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
   if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
+  # The search tools are tested with it and without.
+  command -v rg >/dev/null || fetch ripgrep ripgrep
   # The terminal tests drive its REPL.
   command -v python3 >/dev/null || fetch 'Python 3' python
   # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.

@@ -1,13 +1,10 @@
 import type { Sandbox, ToolHooks } from '../generated/types.ts';
-import type { Session } from '../workspace/layout.ts';
 
 /** One call of a tool, with all that it works on. */
 export interface Call {
   readonly tool: string;
   readonly signal: AbortSignal;
   readonly sandbox: Sandbox;
-  /** Present over a checkout. */
-  readonly session: Session | undefined;
   /** Absolute, as the user named it. */
   readonly root: string;
   /** The root with its links resolved. The first answer stands, so that replacing the root with a link widens nothing. */

@@ -9,10 +9,15 @@ import { during } from '../validation/guard.ts';
 import { passes } from '../validation/is.ts';
 import { sessionOf, stillOpen } from '../workspace/checkout.ts';
 import type { Call } from './call.ts';
+import { changes } from './changes.ts';
 import { bash, bashDefinition } from './commands/bash.ts';
 import { BackgroundJobs } from './commands/jobs.ts';
+import { editFile } from './files/edit.ts';
 import { readFile } from './files/read.ts';
 import { writeFile } from './files/write.ts';
+import { patch } from './patch/patch.ts';
+import { grep } from './search/grep.ts';
+import { listFiles } from './search/list.ts';
 import type { Tool, ToolDefinition, Toolset } from './types.ts';
 
 type Place = Omit<Call, 'tool' | 'signal'>;
@@ -35,7 +40,7 @@ function placeOf(options: CodingToolsOptions): Place {
   const root = posix.resolve(checkout?.directory ?? sandbox.root, options.root ?? '.');
   let real: string | undefined;
   const realRoot = async (): Promise<string> => (real ??= await unwrap(sandbox.realpath({ path: root })));
-  return { sandbox, session: checkout && sessionOf.get(checkout), root, realRoot, hooks: [hooks].flat() };
+  return { sandbox, root, realRoot, hooks: [hooks].flat() };
 }
 
 /** Some models send `null` for each field that they mean to leave out. */
@@ -69,11 +74,17 @@ export function codingTools(options: CodingToolsOptions): Toolset {
   });
 
   const commands = { ...valid, escalation: Boolean(valid.escalation && sandboxOf(valid)?.capabilities.isolation) };
+  const session = valid.checkout && sessionOf.get(valid.checkout);
   return Object.freeze([
     tool(definitions.readFile, readFile),
     tool(definitions.writeFile, writeFile),
+    tool(definitions.editFile, editFile),
+    tool(definitions.patch, patch),
+    tool(definitions.listFiles, listFiles),
+    tool(definitions.grep, grep),
     tool(bashDefinition(commands), (call, input) => bash(call, input, commands, jobs)),
     tool(definitions.bashOutput, (call, input) => jobs.output(call, input)),
     tool(definitions.bashKill, (call, input) => jobs.kill(call, input)),
+    ...(session ? [tool(definitions.changes, (call, input) => changes(call, session, input))] : []),
   ]);
 }

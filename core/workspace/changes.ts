@@ -44,6 +44,19 @@ export const readPatch = (sandbox: Sandbox, path: string, signal: AbortSignal | 
     return new SandboxError('LimitExceeded', message, { cause: error });
   });
 
+/** The first bytes of the diff of one path, for the agent. Its seeing the work does not count as reading it. */
+export const previewDiff = (
+  session: Session,
+  within: string,
+  length: number,
+  signal: AbortSignal,
+): Fallible<Uint8Array> =>
+  withTransferFile(session.sandbox, (path) =>
+    runStep(session, { name: 'changes', script: scripts.writeDiff, args: [path, '', within], signal }).andThen(() =>
+      session.sandbox.readFile({ path, length, signal }),
+    ),
+  );
+
 const statuses: Readonly<Record<string, ChangedFile['status']>> = { A: 'added', D: 'deleted' };
 
 const parseFileList = (list: string): Omit<ChangedFile, 'repository'>[] =>

@@ -37,6 +37,11 @@ export const writePatch: string = comparing(
 /** Writes the status and path of each changed file. */
 export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$from" "$tree" >>"$1"');
 
+/** Writes the diff of the path `$3` as one reads it, without the content of binary files. */
+export const writeDiff: string = comparing(
+  'nest; GIT_LITERAL_PATHSPECS=1 git -c core.quotePath=false diff-tree -r -M --patch "$from" "$tree" -- "$3" >>"$1"',
+);
+
 const reading = `
 base_tree() { git --git-dir="$private" rev-parse "$from^{tree}"; }
 is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_tree)" ]; }

@@ -9,8 +9,13 @@ import { node, program } from '../node.ts';
 
 type MakeRow = (key: string, name: string, floorName: string, target: Target) => Row;
 
-/** Runs programs/ssh.js against a new server. The echo server behind the same delay tells what a round trip takes. */
-async function measured(scratch: string, roundTripMs: number, settings: object): Promise<MakeRow> {
+/** Runs a program against a new server. The echo server behind the same delay tells what a round trip takes. */
+export async function measured(
+  scratch: string,
+  roundTripMs: number,
+  settings: object,
+  script = 'ssh',
+): Promise<MakeRow> {
   const sshd = await startSshd({ path: `${dirname(process.execPath)}:/usr/bin:/bin` });
   const echo = createServer({ noDelay: true }, (socket) => socket.on('error', () => {}).pipe(socket));
   const relay = await startRelay(sshd.options.port, { roundTripMs });
@@ -19,7 +24,7 @@ async function measured(scratch: string, roundTripMs: number, settings: object):
     const options = roundTripMs === 0 ? sshd.options : sshd.through(relay.port);
     const client = [toolchain('openssh', 'ssh'), ...clientArguments(options)];
     const input = JSON.stringify({ ...settings, options, client, echoPort: echoRelay.port });
-    const all: Record<string, Figures> = JSON.parse(await node(scratch, program('ssh'), input));
+    const all: Record<string, Figures> = JSON.parse(await node(scratch, program(script), input));
     return (key, name, floorName, target) => {
       const figures = all[key];
       if (figures === undefined) throw new Error(`The program did not measure ${key}.`);

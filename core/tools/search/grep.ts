@@ -1,0 +1,68 @@
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { GrepToolInput } from '../../generated/types.ts';
+import type { Call } from '../call.ts';
+import { notText } from '../files/kind.ts';
+import { count, cutLine, fitting } from '../output.ts';
+import { complaints, runOnPaths } from './helper.ts';
+import { patternsFor } from './pattern.ts';
+import { findFiles } from './walk.ts';
+
+const most = { lines: 500, files: 200, lineLength: 500, headBytes: 1024 };
+const badPattern = 3;
+
+/** Takes the two patterns, then options that both programs know. Both read every file as plain bytes. */
+const choose = `ripgrep=$1 posix=$2; shift 2
+export LC_ALL=C.UTF-8
+if command -v rg >/dev/null; then set -- rg --no-config --no-heading --encoding none $order "$@" -a -e "$ripgrep"
+else set -- grep -E "$@" -a -e "$posix"; fi
+"$@" /dev/null >/dev/null; [ $? -lt 2 ] || exit ${badPattern}
+`;
+const names = `order=\n${choose}xargs -0 "$@" -l; exit 0`;
+const matches = `order=-j1\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
+
+/** The first of the files that are text, and how many were not looked at. */
+async function textFiles(call: Call, paths: readonly string[]): Promise<{ files: string[]; rest: number }> {
+  const root = await call.realRoot();
+  const files: string[] = [];
+  let seen = 0;
+  while (seen < paths.length && files.length < most.files) {
+    const batch = paths.slice(seen, seen + Math.min(most.files - files.length, 100));
+    const heads = await Promise.all(
+      batch.map((path) =>
+        call.sandbox.readFile({ path: `${root}/${path}`, length: most.headBytes, signal: call.signal }),
+      ),
+    );
+    files.push(...batch.filter((_, index) => !heads[index]?.map(notText).unwrapOr(undefined)));
+    seen += batch.length;
+  }
+  return { files, rest: paths.length - seen };
+}
+
+const tidy = (line: string): string =>
+  cutLine(line.replace(/^\.\//, '').replace(/\r$/, '').replace('\ufeff', ''), most.lineLength);
+
+export async function grep(call: Call, input: GrepToolInput): Promise<string> {
+  const { ripgrep, posix } = patternsFor(input.pattern, input.literal ?? false);
+  const args = [ripgrep, posix, ...(input.ignore_case ? ['-i'] : [])];
+  const found = await findFiles(call, input.path, input.glob);
+  // A link may lead out of the root, and a target inside it is searched anyway.
+  const paths = found.entries.filter(({ type }) => type === 'f').map(({ path }) => path);
+  if (paths.length === 0) return ['[No files to search.]', ...complaints(found.stderr)].join('\n');
+
+  const listed = await runOnPaths(call, names, paths, args);
+  if (listed.exitCode === badPattern) {
+    throw new SandboxError('InvalidInput', `Cannot search for that pattern: ${listed.stderr.trim()}`);
+  }
+  const matching = new Set(listed.stdout.split('\n'));
+  // A name with a line break cannot be told from that list.
+  const candidates = paths.filter((path) => matching.has(`./${path}`) || path.includes('\n'));
+  const { files, rest } = await textFiles(call, candidates);
+  const context = input.context ? ['-C', `${input.context}`] : [];
+  const printed = files.length > 0 ? (await runOnPaths(call, matches, files, [...args, ...context])).stdout : '';
+  const all = printed.split('\n').slice(0, -1);
+  const lines = fitting(all.slice(0, most.lines).map(tidy));
+  if (lines.length < all.length || rest > 0) {
+    lines.push(`[There is more: up to ${count(files.length + rest, 'file')} can match. Narrow pattern, path or glob.]`);
+  }
+  return [...(lines.length > 0 ? lines : ['[No matches.]']), ...complaints(found.stderr + listed.stderr)].join('\n');
+}

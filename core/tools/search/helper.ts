@@ -1,0 +1,31 @@
+import { own } from '../../approvals/own.ts';
+import { unwrap } from '../../errors/result.ts';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { ExecResult } from '../../generated/types.ts';
+import type { Call } from '../call.ts';
+
+const timeoutMs = 60_000;
+
+export const tooMuch = (why: string): SandboxError =>
+  new SandboxError('LimitExceeded', `The search ${why}. Give a narrower path.`);
+
+/** Runs one of Sandbay's own scripts in the root. It gets `paths`, which are relative to that, for `xargs -0`. */
+export async function runOnPaths(
+  call: Call,
+  script: string,
+  paths: readonly string[],
+  args: readonly string[] = [],
+): Promise<ExecResult> {
+  const argv = ['sh', '-c', script, 'sandbay', ...args];
+  // With "./" in front, no name reads as an option.
+  const stdin = paths.map((path) => `./${path}\0`).join('');
+  const cwd = await call.realRoot();
+  const result = await unwrap(call.sandbox.exec(own({ argv, stdin, cwd, timeoutMs, signal: call.signal })));
+  if (result.outcome === 'timedOut') throw tooMuch(`took more than ${timeoutMs / 1000} s`);
+  if (result.truncated) throw tooMuch('met too many files');
+  return result;
+}
+
+/** What a helper complained of, such as a directory that may not be read. */
+export const complaints = (stderr: string): string[] =>
+  stderr === '' ? [] : [`[Not all could be read: ${stderr.trim().split('\n').slice(0, 3).join('; ').slice(0, 300)}]`];
