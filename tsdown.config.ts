@@ -1,4 +1,5 @@
 import { defineConfig } from 'tsdown';
+import { bundledLicences } from './scripts/bundled-licences.ts';
 
 export default defineConfig({
   entry: {
@@ -13,4 +14,5 @@ export default defineConfig({
   platform: 'node',
   fixedExtension: false,
   dts: true,
+  plugins: [bundledLicences],
 });

@@ -8,6 +8,7 @@ import { tanstack } from '../bindings/tanstack/mapping.ts';
 import { spec } from '../spec/index.ts';
 import { emitDeclaredReasons, emitReasons } from './bindings/reasons.ts';
 import { declarations, emitShim } from './bindings/shim.ts';
+import { emitBindingTools } from './bindings/tools.ts';
 import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
 import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
@@ -51,6 +52,9 @@ const files: GeneratedFiles = {
   'core/generated/host-dispatch.ts': emitHostDispatch(model),
   'bindings/effect/reasons.generated.ts': emitReasons(),
   'bindings/effect/declared.generated.ts': emitDeclaredReasons(model),
+  'bindings/ai-sdk/tools.generated.ts': emitBindingTools(model),
+  'bindings/tanstack/tools.generated.ts': emitBindingTools(model),
+  'bindings/effect/tools.generated.ts': emitBindingTools(model, { handlers: true }),
   'docs/reference.md': emitReference(model),
 };
 const project = declarations();

@@ -9,6 +9,8 @@ export interface ToolSpec {
   input: TProperties;
   /** Whether it only looks, or may overwrite and remove things. */
   effect: 'readOnly' | 'destructive';
+  /** It is not offered over a bare sandbox. */
+  needsCheckout?: true;
 }
 
 const file = field(Path, 'The file, relative to the project root or absolute.');
@@ -119,6 +121,7 @@ export const tools: Record<string, ToolSpec> = {
     input: { job },
   },
   changes: {
+    needsCheckout: true,
     description: 'Show all that has changed since the checkout was made, committed or not, as a git diff.',
     effect: 'readOnly',
     input: { path: optional(Path, 'Only the changes to this file or directory. Default: all.') },

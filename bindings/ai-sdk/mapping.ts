@@ -101,6 +101,7 @@ export const aiSdk: Binding = {
   },
   mirrors: {
     names: { Checkout: 'HarnessCheckout', RepositoryCheckout: 'HarnessRepositoryCheckout' },
+    withHandle: ['Checkout', 'RepositoryCheckout'],
     returns: (output) => `Promise<${output}>`,
   },
   unused: {

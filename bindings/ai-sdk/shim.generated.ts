@@ -103,6 +103,8 @@ export interface HarnessCheckout {
   readonly base: string;
   /** Each of its repositories. */
   readonly repositories: readonly HarnessRepositoryCheckout[];
+  /** The original, for Sandbay’s other entry points. */
+  readonly handle: sandbay.Checkout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
@@ -142,6 +144,9 @@ export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
     get repositories() {
       return checkout.repositories.map(toHarnessRepositoryCheckout);
     },
+    get handle() {
+      return checkout;
+    },
     exec: (input) => settle(checkout.exec(input)),
     changes: (input) => settle(checkout.changes(input)),
     changedFiles: (input) => settle(checkout.changedFiles(input)),
@@ -165,6 +170,8 @@ export interface HarnessRepositoryCheckout {
   readonly branch: string;
   /** The commit that it started from. It never moves. */
   readonly base: string;
+  /** The original, for Sandbay’s other entry points. */
+  readonly handle: sandbay.RepositoryCheckout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
@@ -190,6 +197,9 @@ export function toHarnessRepositoryCheckout(repositoryCheckout: sandbay.Reposito
     },
     get base() {
       return repositoryCheckout.base;
+    },
+    get handle() {
+      return repositoryCheckout;
     },
     exec: (input) => settle(repositoryCheckout.exec(input)),
     changes: (input) => settle(repositoryCheckout.changes(input)),

@@ -15,7 +15,7 @@ export const flags = {
   include: { type: 'string', value: '<path>', help: 'With --dirty, also copy this ignored file. Can be repeated.' },
   'lfs-pointers': { type: 'boolean', help: 'Accept pointers in place of the files in Git LFS.' },
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
-  id: { type: 'string', value: '<id>', help: 'The new sandbox’s id. Default: a UUID.' },
+  id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: a random one.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
   env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
   secret: {

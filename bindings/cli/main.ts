@@ -7,6 +7,7 @@ import { diff } from './commands/diff.ts';
 import { doctor } from './commands/doctor.ts';
 import { exec } from './commands/exec.ts';
 import { ls, rm, stop } from './commands/manage.ts';
+import { mcp } from './commands/mcp.ts';
 import { run } from './commands/run.ts';
 import { shell } from './commands/shell.ts';
 import { usageError } from './flags.ts';
@@ -15,7 +16,7 @@ import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
 
-const commands = [run, exec, shell, ls, diff, stop, rm, doctor];
+const commands = [run, exec, shell, mcp, ls, diff, stop, rm, doctor];
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 

@@ -74,8 +74,11 @@ export function choosePlace(args: Arguments): Place {
 
 const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
+/** The flags that reach the same sandboxes as this run. */
+export const placeFlags = (args: Arguments): string[] =>
+  (['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text]));
+
 /** A line to paste, which reaches the same sandboxes as this run. */
 export function suggest(args: Arguments, ...words: string[]): string {
-  const place = (['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text]));
-  return `\`${['sandbay', ...words, ...place].map(quote).join(' ')}\``;
+  return `\`${['sandbay', ...words, ...placeFlags(args)].map(quote).join(' ')}\``;
 }

@@ -4,7 +4,7 @@ import { suggest } from './providers.ts';
 import { printJson, tell } from './terminal.ts';
 
 const patchNotSaved = 123;
-const failed = 125;
+export const failed = 125;
 
 export const keptNotice = (args: Arguments, id: string): string =>
   `Sandbox ${id} is kept. Get its patch with ${suggest(args, 'diff', id)}, and remove it with ${suggest(args, 'rm', id)}.`;

@@ -29,6 +29,7 @@ export const effect: Binding = {
       Checkout: 'Checkout',
       RepositoryCheckout: 'RepositoryCheckout',
     },
+    withHandle: ['Checkout', 'RepositoryCheckout'],
     run: (operation) => `run${idiom(operation)}`,
     returns: (output, operation, id) =>
       `${idiom(operation)}<'${id}', ${output.replace(/^ReadableStream<(.*)>$/, '$1')}>`,

@@ -566,6 +566,8 @@ export interface Checkout {
   readonly base: string;
   /** Each of its repositories. */
   readonly repositories: readonly RepositoryCheckout[];
+  /** The original, for Sandbay’s other entry points. */
+  readonly handle: sandbay.Checkout;
   /** Saves the files that a patch covers, and gives an id that lasts until the session is closed. */
   readonly checkpoint: Operation<'Checkout.checkpoint', string>;
   /** Keeps the checkout for a later `open`. This handle can then no longer run commands or change files. */
@@ -611,6 +613,9 @@ export function toCheckout(checkout: sandbay.Checkout): Checkout {
     get repositories() {
       return checkout.repositories.map(toRepositoryCheckout);
     },
+    get handle() {
+      return checkout;
+    },
     exec: (input) => runOperation('Checkout.exec', (signal) => checkout.exec({ ...input, signal })),
     changes: (input) => runOperation('Checkout.changes', (signal) => checkout.changes({ ...input, signal })),
     changedFiles: (input) =>
@@ -639,6 +644,8 @@ export interface RepositoryCheckout {
   readonly branch: string;
   /** The commit that it started from. It never moves. */
   readonly base: string;
+  /** The original, for Sandbay’s other entry points. */
+  readonly handle: sandbay.RepositoryCheckout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'RepositoryCheckout.exec', sandbay.ExecResult>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
@@ -670,6 +677,9 @@ export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheck
     },
     get base() {
       return repositoryCheckout.base;
+    },
+    get handle() {
+      return repositoryCheckout;
     },
     exec: (input) => runOperation('RepositoryCheckout.exec', (signal) => repositoryCheckout.exec({ ...input, signal })),
     changes: (input) =>

@@ -58,6 +58,8 @@ export interface Adapter {
 export interface Mirrors {
   /** The name of each handle's copy. */
   names: Record<string, string>;
+  /** The copies that give the original as `handle`. */
+  withHandle?: string[];
   /** The return type of an operation, given that of its output. `id` is `Handle.operation`. */
   returns(output: string, operation: OperationModel, id: string): string;
   /** Takes the place of the binding's `run`. */

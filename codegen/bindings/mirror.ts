@@ -45,6 +45,10 @@ export function addMirror(
         : `${source}.${key}${item ? `.map(${item})` : ''}`,
     };
   });
+  if (mirrors.withHandle?.includes(handle.name)) {
+    const docs = ['The original, for Sandbay’s other entry points.'];
+    properties.push({ name: 'handle', type: `sandbay.${handle.name}`, docs, value: source });
+  }
 
   const implementation = (operation: OperationModel): string => {
     const convert = converter(operation.output);

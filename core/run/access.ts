@@ -1,6 +1,13 @@
 import { okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
-import type { Denial, NetworkPolicy, Provider, ProviderCreateInput, Sandbox } from '../generated/types.ts';
+import type {
+  Denial,
+  NetworkPolicy,
+  Provider,
+  ProviderCreateInput,
+  ProviderResumeInput,
+  Sandbox,
+} from '../generated/types.ts';
 import { placeholders, type Secret, swaps } from './secrets.ts';
 
 /** What a user lets a new sandbox reach. With nothing in it, the provider's default holds. */
@@ -41,6 +48,18 @@ export const createWithAccess = (
         ),
       ),
     );
+
+/** With nothing in the access, the sandbox keeps the policy that it has. */
+export function resumeWithAccess(provider: Provider, input: ProviderResumeInput, access: Access): Fallible<Sandbox> {
+  const policy = policyOf(access);
+  return provider
+    .resume({ ...input, env: { ...input.env, ...placeholders(access.secrets) } })
+    .andThrough((sandbox) =>
+      (policy ? sandbox.setNetworkPolicy({ policy }) : okAsync())
+        .andThen(() => lendSecrets(sandbox, access.secrets))
+        .orTee(() => sandbox.close()),
+    );
+}
 
 /** Gives what tells the denials from now on. They are advice, so a failure to list them costs no work. */
 export async function noteDenials(sandbox: Sandbox): Promise<() => Promise<Denial[]>> {

@@ -44,7 +44,7 @@ function placeOf(options: CodingToolsOptions): Place {
 }
 
 /** Some models send `null` for each field that they mean to leave out. */
-const withoutNulls = (input: unknown): unknown =>
+export const withoutNulls = (input: unknown): unknown =>
   typeof input === 'object' && input !== null && !Array.isArray(input)
     ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
     : (input ?? {});

@@ -1,0 +1,56 @@
+// Generated from spec/tools.ts by `npm run generate`. Do not edit.
+
+import * as definitions from '../../core/generated/tools.ts';
+import type * as types from '../../core/generated/types.ts';
+import type { Toolset } from '../../core/tools/types.ts';
+import { type CodingTool, define } from './tool.ts';
+
+export type SandboxTools = {
+  read_file: CodingTool<'read_file', types.ReadFileToolInput>;
+  write_file: CodingTool<'write_file', types.WriteFileToolInput>;
+  edit_file: CodingTool<'edit_file', types.EditFileToolInput>;
+  patch: CodingTool<'patch', types.PatchToolInput>;
+  list_files: CodingTool<'list_files', types.ListFilesToolInput>;
+  grep: CodingTool<'grep', types.GrepToolInput>;
+  bash: CodingTool<'bash', types.BashToolInput>;
+  bash_output: CodingTool<'bash_output', types.BashOutputToolInput>;
+  bash_kill: CodingTool<'bash_kill', types.BashKillToolInput>;
+};
+
+export const sandboxTools = (tools: Toolset): SandboxTools => ({
+  read_file: define(tools, 'read_file', definitions.readFile.check),
+  write_file: define(tools, 'write_file', definitions.writeFile.check),
+  edit_file: define(tools, 'edit_file', definitions.editFile.check),
+  patch: define(tools, 'patch', definitions.patch.check),
+  list_files: define(tools, 'list_files', definitions.listFiles.check),
+  grep: define(tools, 'grep', definitions.grep.check),
+  bash: define(tools, 'bash', definitions.bash.check),
+  bash_output: define(tools, 'bash_output', definitions.bashOutput.check),
+  bash_kill: define(tools, 'bash_kill', definitions.bashKill.check),
+});
+
+export type CheckoutTools = {
+  read_file: CodingTool<'read_file', types.ReadFileToolInput>;
+  write_file: CodingTool<'write_file', types.WriteFileToolInput>;
+  edit_file: CodingTool<'edit_file', types.EditFileToolInput>;
+  patch: CodingTool<'patch', types.PatchToolInput>;
+  list_files: CodingTool<'list_files', types.ListFilesToolInput>;
+  grep: CodingTool<'grep', types.GrepToolInput>;
+  bash: CodingTool<'bash', types.BashToolInput>;
+  bash_output: CodingTool<'bash_output', types.BashOutputToolInput>;
+  bash_kill: CodingTool<'bash_kill', types.BashKillToolInput>;
+  changes: CodingTool<'changes', types.ChangesToolInput>;
+};
+
+export const checkoutTools = (tools: Toolset): CheckoutTools => ({
+  read_file: define(tools, 'read_file', definitions.readFile.check),
+  write_file: define(tools, 'write_file', definitions.writeFile.check),
+  edit_file: define(tools, 'edit_file', definitions.editFile.check),
+  patch: define(tools, 'patch', definitions.patch.check),
+  list_files: define(tools, 'list_files', definitions.listFiles.check),
+  grep: define(tools, 'grep', definitions.grep.check),
+  bash: define(tools, 'bash', definitions.bash.check),
+  bash_output: define(tools, 'bash_output', definitions.bashOutput.check),
+  bash_kill: define(tools, 'bash_kill', definitions.bashKill.check),
+  changes: define(tools, 'changes', definitions.changes.check),
+});

@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { unwrap } from '../../../core/errors/result.ts';
+import { createWorkspace, SandboxError } from '../../../core/index.ts';
+import { lastWill } from '../../../core/run/last-will.ts';
+import { accessFlags, accessFrom, blameAccess } from '../access.ts';
+import type { Command } from '../command.ts';
+import { parseEnv, usageError } from '../flags.ts';
+import { placeFlags, suggest } from '../providers.ts';
+import { failed, keptNotice } from '../report.ts';
+import { sourceFrom } from '../source.ts';
+import { catchInterrupts, tell } from '../terminal.ts';
+
+export const mcp: Command = {
+  name: 'mcp',
+  usage: '[flags]',
+  summary: 'Serve coding tools for a checkout to an MCP client, on stdin and stdout.',
+  flags: ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', 'id', 'env', ...accessFlags],
+  operands: { least: 0, most: 0 },
+
+  async run(args, provider) {
+    if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');
+    const env = parseEnv(args.all('env'));
+    const access = accessFrom(args);
+    const workspace = createWorkspace({ source: sourceFrom(args) });
+    const id = args.value('id') ?? `mcp-${randomUUID().slice(-12)}`;
+    const { signal } = catchInterrupts();
+    const [{ serve }, { Visit, offeredTools }] = await Promise.all([
+      import('../../mcp/server.ts'),
+      import('../../../core/run/visit.ts'),
+    ]);
+
+    tell(`Serving sandbox ${id}. ${suggest(args, 'diff', id)} shows the work.`);
+    const visit = new Visit({
+      provider,
+      id,
+      named: args.has('id'),
+      workspace,
+      sourceChosen: args.has('repo'),
+      env,
+      access,
+      will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands: [id, ...placeFlags(args)] }),
+      onFailure: (error) => {
+        const message = `Cannot open sandbox ${id}. ${blameAccess(error, args).message}`;
+        tell(message);
+        return new SandboxError(error.code, message, { cause: error });
+      },
+    });
+    const instructions = [
+      `These tools work in a checkout of the user's repository, in sandbox ${id}. It is a copy: no other tool sees it, and the user's own files do not change. Give paths relative to its root.`,
+      `When you finish, tell the user that ${suggest(args, 'diff', id)} gives the work as a patch for \`git apply\`.`,
+    ].join('\n');
+    const onError = ({ message }: Error): void => tell(message);
+    await serve({ instructions, tools: offeredTools, call: visit.call.bind(visit), onError }, signal);
+
+    if (await unwrap(visit.leave())) tell(`${keptNotice(args, id)} To go on with it, add --id ${id}.`);
+    else if (!visit.failed) tell(`Sandbox ${id} held no work, and is gone.`);
+    return visit.failed ? failed : 0;
+  },
+};

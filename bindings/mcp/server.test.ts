@@ -1,0 +1,106 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { user } from '../cli/fixtures/user.ts';
+import { connect } from '../fixtures/mcp-client.ts';
+import { isRunning, sleeper } from '../fixtures/sleeper.ts';
+
+const on = ['--on', 'local'];
+
+test('tools are annotated, cancelling ends a command, and a sandbox with no work goes with its client', async () => {
+  const person = user();
+  const { client, ended } = await connect(person, ...on);
+  const tools = Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool]));
+  expect(tools.read_file.annotations).toEqual({ readOnlyHint: true, destructiveHint: false, openWorldHint: false });
+  expect(tools.bash.annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
+  expect(tools.bash.inputSchema.properties).not.toHaveProperty('escalate');
+
+  const file = join(person.home, 'pid');
+  const controller = new AbortController();
+  const call = client.callTool({ name: 'bash', arguments: { command: sleeper(file) } }, { signal: controller.signal });
+  await expect.poll(() => existsSync(file)).toBe(true);
+  controller.abort();
+  await expect(call).rejects.toThrow();
+  await expect.poll(() => isRunning(file)).toBe(false);
+  await client.close();
+  await ended;
+  await expect.poll(person.ids).toEqual([]);
+});
+
+test.for(['SIGTERM', 'SIGKILL'])(
+  'after %s no job runs, and even stashed work is there to come back to',
+  async (signal) => {
+    const person = user();
+    const { call, pid, id, ended } = await connect(person, ...on);
+    const file = join(person.home, 'pid');
+    await call('bash', { command: 'echo more >> README.md; git stash' });
+    await call('bash', { command: sleeper(file), background: true });
+    await expect.poll(() => existsSync(file)).toBe(true);
+    process.kill(pid, signal);
+    await ended;
+    await expect
+      .poll(async () => (await person.provider.list())._unsafeUnwrap())
+      .toMatchObject([{ id, status: 'stopped' }]);
+    expect(isRunning(file)).toBe(false);
+
+    const again = await connect({ ...person, repo: person.home }, '--id', id, '--env', 'MINE');
+    expect((await again.call('bash', { command: 'git stash pop -q; cat README.md; echo $MINE' })).text).toContain(
+      'more\npassed',
+    );
+  },
+);
+
+test('a killed server that only read leaves no sandbox', async () => {
+  const person = user();
+  const { call, pid } = await connect(person, ...on);
+  expect((await call('read_file', { path: 'README.md' })).text).toContain('hello');
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(person.ids).toEqual([]);
+});
+
+test('a failure to open reaches stderr and the model, and the next call tries again, as after a stop', async () => {
+  const person = user();
+  const { call, seen } = await connect(person, ...on, '--id', 'box', '--ref', 'later');
+  expect(await call('read_file', { path: 'README.md' })).toEqual({
+    failed: true,
+    text: expect.stringContaining('later'),
+  });
+  await expect.poll(() => seen.stderr).toContain('Cannot open sandbox box.');
+  person.git(['branch', 'later']);
+  expect(await call('write_file', { path: 'new', content: 'kept' })).toMatchObject({ failed: false });
+  await person.provider.stop({ id: 'box' });
+  await expect.poll(async () => (await call('read_file', { path: 'new' })).text).toContain('kept');
+});
+
+test('a client is answered, and can leave, while the fetch still hangs', async () => {
+  const person = user();
+  const sockets = [];
+  const server = createServer((socket) => sockets.push(socket.on('error', () => {})));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  const { client } = await connect(person, ...on, '--repo', `http://127.0.0.1:${server.address().port}/slow.git`);
+  await expect.poll(() => sockets.length).toBeGreaterThan(0);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain('changes');
+  await client.close();
+  await expect.poll(person.ids).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'coming back to a jail applies the network flags, and hides a secret',
+  async () => {
+    const person = user();
+    await person.sandbay('run', '--keep', '--id', 'box', '--', 'touch', 'earlier');
+    const { call, client } = await connect(person, '--id', 'box', '--secret', 'MINE@api.example.com');
+    const { text } = await call('bash', { command: 'ls; echo "key=$MINE"' });
+    expect(text).toMatch(/earlier.*key=\S/s);
+    expect(text).not.toContain('passed');
+    await client.close();
+    expect(readFileSync(join(person.home, '.local/state/sandbay/sandboxes/box/sandbox.json'), 'utf8')).toContain(
+      'api.example.com',
+    );
+  },
+);

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { writeChunk } from '../streams/node.ts';
+
+/** What to do with a sandbox: one of the command's own verbs, or nothing. */
+export type Wish = 'rm' | 'stop' | 'nothing';
+
+export interface Executor {
+  readonly node: string;
+  /** The `sandbay` command's file. */
+  readonly script: string;
+  /** What follows the verb: the sandbox's id, and where it is. */
+  readonly operands: readonly string[];
+}
+
+const script = `wish=nothing
+while read -r line; do wish=$line; done
+[ "$wish" != nothing ] || exit 0
+node=$1 script=$2
+shift 2
+exec "$node" "$script" "$wish" "$@"`;
+
+/**
+ * Leaves a shell waiting on a pipe, which carries out the latest wish when this process is gone, even by SIGKILL.
+ * It is a second line of defence, so its own failure stops nothing.
+ */
+export function lastWill(executor: Executor): (wish: Wish) => Promise<void> {
+  const argv = ['-c', script, 'sandbay', executor.node, executor.script, ...executor.operands];
+  const shell = spawn('sh', argv, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+  for (const emitter of [shell, shell.stdin]) emitter.on('error', () => {});
+  shell.unref();
+  return (wish) => writeChunk(shell.stdin, Buffer.from(`${wish}\n`)).catch(() => {});
+}

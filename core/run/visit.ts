@@ -1,0 +1,158 @@
+import { errAsync, okAsync } from 'neverthrow';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
+import type { SandboxError } from '../errors/sandbox-error.ts';
+import * as definitions from '../generated/tools.ts';
+import type { Checkout, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import { codingTools } from '../tools/coding-tools.ts';
+import { bashDefinition } from '../tools/commands/bash.ts';
+import { toolNamed } from '../tools/for-frameworks.ts';
+import type { Tool, Toolset } from '../tools/types.ts';
+import { listCheckouts } from '../workspace/find.ts';
+import { type Access, createWithAccess, resumeWithAccess } from './access.ts';
+import type { Wish } from './last-will.ts';
+
+export interface VisitPlan {
+  readonly provider: Provider;
+  readonly id: string;
+  /** The user chose the id: the sandbox is resumed if it exists, and is never removed. */
+  readonly named: boolean;
+  readonly workspace: Workspace;
+  /** The user chose the source, so a checkout that is there already must be of it. */
+  readonly sourceChosen: boolean;
+  readonly env: Record<string, string>;
+  readonly access: Access;
+  /** Tells of a failure to open, and words it for the client. */
+  readonly onFailure: (error: SandboxError) => SandboxError;
+  /** Records what must happen should this process be killed. */
+  readonly will: (wish: Wish) => Promise<void>;
+}
+
+interface Opened {
+  readonly sandbox: Sandbox;
+  readonly checkout: Checkout;
+  readonly tools: Toolset;
+}
+
+/** What a client is told of before the checkout is open. */
+export const offeredTools: readonly Omit<Tool, 'execute'>[] = Object.values({
+  ...definitions,
+  bash: bashDefinition({}),
+});
+
+/** Whether anything would be lost with the checkout: changes, or commits and stashes that its files do not show. */
+const holdsWork = (checkout: Checkout): Fallible<boolean> =>
+  checkout
+    .changedFiles()
+    .andThen((files) =>
+      files.length > 0
+        ? okAsync(true)
+        : checkout
+            .exec({ command: 'git rev-parse -q --verify refs/stash; git log -g --format=%H HEAD' })
+            .map(({ exitCode, stdout }) => exitCode !== 0 || stdout.replaceAll(checkout.base, '').trim() !== ''),
+    );
+
+/** One client's stay in a checkout. It opens in the background, and a call waits for that. */
+export class Visit {
+  readonly #plan: VisitPlan;
+  readonly #leaving = new AbortController();
+  readonly #calls = new Set<Fallible<string>>();
+  #opening: Fallible<Opened> | undefined;
+  #exists = false;
+  #used = false;
+  #failed = false;
+
+  constructor(plan: VisitPlan) {
+    this.#plan = plan;
+    void this.#opened();
+  }
+
+  /** Whether the latest try to open failed. The next call tries again. */
+  get failed(): boolean {
+    return this.#failed;
+  }
+
+  call(name: string, input: unknown, given: AbortSignal): Fallible<string> {
+    const signal = AbortSignal.any([given, this.#leaving.signal]);
+    const opening = this.#opened();
+    const call = attempt(async () => {
+      const { sandbox, tools } = await unwrap(unlessAborted(opening, signal));
+      const tool = toolNamed(tools, name);
+      if (!tool.readOnly) {
+        this.#used = true;
+        await this.#plan.will('stop');
+      }
+      const result = await tool.execute(input, { signal });
+      if (result.isOk()) return result.value;
+      // Someone stopped the sandbox, or the link broke. The call may have had its effect, so it is not repeated.
+      if (['Closed', 'ConnectionLost'].includes(result.error.code) && this.#opening === opening) {
+        this.#opening = undefined;
+        void sandbox.close();
+      }
+      throw result.error;
+    });
+    this.#calls.add(call);
+    void call.then(() => this.#calls.delete(call));
+    return call;
+  }
+
+  /** Ends every process, and gives whether the sandbox is kept. In doubt it is. */
+  leave(): Fallible<boolean> {
+    const { provider, id, named, will } = this.#plan;
+    this.#leaving.abort();
+    return attempt(async () => {
+      await Promise.all(this.#calls);
+      const opened = (await this.#opening)?.unwrapOr(undefined);
+      const hasWork = async (): Promise<boolean> => !opened || holdsWork(opened.checkout).unwrapOr(true);
+      const keep = this.#exists && (named || (await hasWork()));
+      if (opened) await unwrap(keep ? opened.sandbox.stop() : opened.sandbox.destroy());
+      else if (this.#exists) await unwrap(keep ? provider.stop({ id }) : provider.destroy({ id }));
+      await will('nothing');
+      return keep;
+    });
+  }
+
+  #opened(): Fallible<Opened> {
+    this.#opening ??= attempt(() => this.#open()).mapErr((error) => {
+      this.#opening = undefined;
+      if (this.#leaving.signal.aborted) return error;
+      this.#failed = true;
+      return this.#plan.onFailure(error);
+    });
+    return this.#opening;
+  }
+
+  async #open(): Promise<Opened> {
+    const { provider, id, named, env, access, will } = this.#plan;
+    const input = { id, env, signal: this.#leaving.signal };
+    await will(named || this.#used ? 'stop' : 'rm');
+    let isNew = false;
+    const create = (): Fallible<Sandbox> => {
+      isNew = true;
+      return createWithAccess(provider, input, access);
+    };
+    const sandbox = await unwrap(
+      named || this.#exists
+        ? resumeWithAccess(provider, input, access).orElse((error) =>
+            error.code === 'NotFound' && !this.#exists ? create() : errAsync(error),
+          )
+        : create(),
+    );
+    const checkout = await this.#checkOut(sandbox, isNew);
+    if (checkout.isErr()) {
+      await (isNew ? sandbox.destroy() : sandbox.close());
+      throw checkout.error;
+    }
+    this.#exists = true;
+    this.#failed = false;
+    return { sandbox, checkout: checkout.value, tools: codingTools({ checkout: checkout.value }) };
+  }
+
+  #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {
+    const { workspace, sourceChosen } = this.#plan;
+    return (isNew ? okAsync([]) : listCheckouts(sandbox)).andThen(([first, other]) => {
+      const found = other ? undefined : first?.sessionId;
+      const resume = found !== undefined && !sourceChosen;
+      return workspace.open({ sessionId: found ?? 'mcp', sandbox, resume, signal: this.#leaving.signal });
+    });
+  }
+}
