@@ -13,6 +13,7 @@ import { sandbox } from './sandbox.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { SnapshotRecord } from './snapshots.ts';
 import { sourceConstructors } from './sources.ts';
+import { toolExtraConstructors } from './tool-extras.ts';
 import { type ToolSpec, toolConstructors, tools } from './tools.ts';
 import { wireMessages } from './wire.ts';
 import { SessionRecord, workspace, workspaceConstructors } from './workspace.ts';
@@ -38,6 +39,7 @@ export const spec: Spec = {
     ...remoteConstructors,
     ...workspaceConstructors,
     ...sourceConstructors,
+    ...toolExtraConstructors,
     ...toolConstructors,
   },
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],

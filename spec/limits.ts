@@ -3,6 +3,7 @@ const MiB = 1024 * 1024;
 export const limits = {
   frameBytes: 16 * MiB,
   wholeFileBytes: 256 * MiB,
+  formattedFileBytes: 8 * MiB,
   pageBytes: 64 * 1024,
   defaultOutputBytes: 16 * MiB,
   outputBytes: 128 * MiB,
@@ -35,6 +36,7 @@ export const limits = {
 export const limitDescriptions: Record<keyof typeof limits, string> = {
   frameBytes: 'One call’s options, or one answer such as a directory listing. File content and output do not count.',
   wholeFileBytes: 'One `readFile`. `readStream` and `writeFile` have no limit.',
+  formattedFileBytes: 'A file that `formatter` formats. A larger one stays as it was written.',
   pageBytes: 'Where a page of `readLines` ends, and where one line is cut.',
   defaultOutputBytes: 'What `exec` keeps of each output stream by default. Past it, the head and the tail are kept.',
   outputBytes: 'The largest `maxOutputBytes`.',

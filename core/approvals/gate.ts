@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
-import type { Approvals, SpawnInput } from '../generated/types.ts';
+import type { Approvals, Capabilities, Sandbox, SpawnInput } from '../generated/types.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
 import { quote } from '../shell/quote.ts';
 import { isOwn } from './own.ts';
 import { declined, Questions } from './questions.ts';
+import type { Objection } from './rules.ts';
 
 /** The parts of a call that say what would run. */
 export type Command = Pick<
@@ -35,6 +36,21 @@ const snapshot = <Input extends Command>(input: Input): Input => ({
   ...structuredClone({ argv: input.argv, env: input.env, unsetEnv: input.unsetEnv }),
 });
 
+/** One question about commands that Sandbay will run later in a call. */
+interface Ahead {
+  readonly commands: readonly (readonly string[])[];
+  /** What an answer for the session covers. With none, it always asks. */
+  readonly subjects: readonly string[];
+  readonly cwd: string;
+  readonly reason: string;
+  readonly signal: AbortSignal;
+}
+
+/** By a handle's `capabilities`, which its views and copies share. */
+export const gates: WeakMap<Capabilities, Gate> = new WeakMap();
+
+export const gateOf = (sandbox: Sandbox): Gate | undefined => gates.get(sandbox.capabilities);
+
 /** Every command of a handle passes here. It decides whether the command runs, and on which connection. */
 export class Gate {
   readonly #approvals: Approvals;
@@ -62,6 +78,23 @@ export class Gate {
     return attempt(() => this.#decide(fixed, terminal))
       .mapErr((error) => (this.#connection.closed.aborted ? this.#connection.closed.reason : error))
       .andThen((connection) => start(connection, sent(fixed)));
+  }
+
+  /** The strictest thing that the rules have against a command. Nobody is asked. */
+  async objection(argv: readonly string[]): Promise<Objection | undefined> {
+    if (!this.#hasRules) return undefined;
+    const found = (await import('./rules.ts')).objections(argv, this.#approvals);
+    return found.find(({ decision }) => decision === 'deny') ?? found[0];
+  }
+
+  /** If this succeeds, the caller may run the commands as its `own`. */
+  askAhead({ commands, subjects, cwd, reason, signal }: Ahead): Fallible<void> {
+    const { closed } = this.#connection;
+    const command = commands.map((argv) => display({ argv })).join('\n');
+    const question = { sandboxId: this.#placement.id, command, cwd, envNames: [], escalate: false, reason };
+    return this.#questions
+      .ask(JSON.stringify(subjects), { ...question, signal: AbortSignal.any([closed, signal]) }, subjects)
+      .mapErr((error) => (closed.aborted ? closed.reason : error));
   }
 
   /** A resolver brings the default rules with it. */

@@ -18,14 +18,18 @@ export class Questions {
     this.#resolver = resolver;
   }
 
-  /** Questions with the same `key` take turns, since the first answer may settle the rest. */
-  ask(key: string, question: Question): Fallible<void> {
+  /**
+   * Questions with the same `key` take turns, since the first answer may settle the rest. An answer for the session
+   * covers each of the `subjects`.
+   */
+  ask(key: string, question: Question, subjects: readonly string[] = [key]): Fallible<void> {
     const earlier = this.#open.get(key);
     const answer = unlessAborted(
       attempt(async () => {
         await earlier;
         checkAborted(question.signal);
-        if (!this.#remembered.has(key)) await this.#resolve(key, question);
+        const settled = subjects.length > 0 && subjects.every((subject) => this.#remembered.has(subject));
+        if (!settled) await this.#resolve(subjects, question);
       }),
       question.signal,
     );
@@ -36,7 +40,7 @@ export class Questions {
     return answer;
   }
 
-  async #resolve(key: string, question: Question): Promise<void> {
+  async #resolve(subjects: readonly string[], question: Question): Promise<void> {
     const { reason, signal } = question;
     const resolver = this.#resolver;
     if (resolver === undefined)
@@ -51,7 +55,7 @@ export class Questions {
     checkAborted(signal);
     if (decision === 'decline') throw declined(decision, `Approval was declined. ${reason}`);
     if (decision === 'cancel') throw declined(decision, `The request for approval was cancelled. ${reason}`);
-    if (decision === 'acceptForSession') this.#remembered.add(key);
+    if (decision === 'acceptForSession') for (const subject of subjects) this.#remembered.add(subject);
     else if (decision !== 'accept') {
       throw declined('none', 'The approval resolver must answer "accept", "acceptForSession", "decline" or "cancel".');
     }

@@ -245,6 +245,47 @@ export const sourceDefinition: is.Check<types.SourceDefinition> = is.object({
   lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
 });
 
+export const formatterProject: is.Check<types.FormatterProject> = is.object({
+  sandbox: is.handle,
+  root: is.string,
+  files: is.array(is.string, 0),
+});
+
+export const formatter: is.Check<types.Formatter> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  extensions: is.array(is.matching(/^\.[^/\0*]+$/, 'an ending with its dot, such as ".toml"'), 1),
+  command: is.callback,
+  stdin: is.optional(is.boolean),
+  when: is.optional(is.callback),
+  configFiles: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+});
+
+export const formatEvent: is.Check<types.FormatEvent> = is.object({
+  type: is.oneOf(['rewrote', 'failed', 'skipped']),
+  path: is.string,
+  formatter: is.string,
+  message: is.string,
+});
+
+export const formatterOptions: is.Check<types.FormatterOptions> = is.object({
+  formatters: is.optional(is.array(formatter, 0)),
+  builtins: is.optional(is.boolean),
+  timeoutMs: is.optional(is.integer(1, 2147483647)),
+  onEvent: is.optional(is.callback),
+});
+
+export const boundToolOutputOptions: is.Check<types.BoundToolOutputOptions> = is.object({
+  sandbox: is.optional(is.handle),
+  checkout: is.optional(is.handle),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  maxLines: is.optional(is.integer(1)),
+  maxBytes: is.optional(is.integer(1)),
+  retentionDays: is.optional(is.integer(1)),
+});
+
 export const toolContext: is.Check<types.ToolContext> = is.object({
   sandbox: is.handle,
   root: is.string,

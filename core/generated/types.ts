@@ -671,6 +671,74 @@ export interface SourceDefinition {
   readonly lfs?: ('refuse' | 'pointers') | undefined;
 }
 
+/** What a formatter’s `when` decides by. */
+export interface FormatterProject {
+  /** Where the project is. */
+  readonly sandbox: Sandbox;
+  /** The tools’ root. */
+  readonly root: string;
+  /** The names in `root`. */
+  readonly files: readonly string[];
+}
+
+/** A formatter of your own. */
+export interface Formatter {
+  /** What events, questions and results call it. */
+  readonly name: string;
+  /** The endings of the files that it formats, in either letter case. */
+  readonly extensions: readonly string[];
+  /** Gives the program and its arguments for an absolute path. They run in the root, without a shell. */
+  readonly command: (file: string) => readonly string[];
+  /** It reads the content from standard input and prints the result. Default: it rewrites the file. */
+  readonly stdin?: boolean | undefined;
+  /** Whether the project uses it. Default: always. */
+  readonly when?: ((project: FormatterProject) => boolean | PromiseLike<boolean>) | undefined;
+  /** Its configuration, relative to each directory from the root to the file. A remembered approval lapses when these change. */
+  readonly configFiles?: readonly string[] | undefined;
+}
+
+/** What became of a written file. */
+export interface FormatEvent {
+  /** `skipped` means that approvals held the formatter back. */
+  readonly type: 'rewrote' | 'failed' | 'skipped';
+  /** The file’s absolute path. */
+  readonly path: string;
+  /** The formatter’s name. */
+  readonly formatter: string;
+  /** What the model is told. */
+  readonly message: string;
+}
+
+/** The options of `formatter`. */
+export interface FormatterOptions {
+  /** Your own, which come before the built-in ones. */
+  readonly formatters?: readonly Formatter[] | undefined;
+  /** Whether to use the built-in formatters. Default: true. */
+  readonly builtins?: boolean | undefined;
+  /** The time limit of each run. Default: 20 s. */
+  readonly timeoutMs?: number | undefined;
+  /** Hears of rewrites and failures. It is not awaited, and what it throws is ignored. */
+  readonly onEvent?: ((event: FormatEvent) => unknown) | undefined;
+}
+
+/** The options of `boundToolOutput`. With neither `sandbox` nor `checkout`, what is cut is not saved. */
+export interface BoundToolOutputOptions {
+  /** The sandbox to save full outputs in. */
+  readonly sandbox?: Sandbox | undefined;
+  /** The checkout to save them in, as local files. */
+  readonly checkout?: (Checkout | RepositoryCheckout) | undefined;
+  /** The `root` that `codingTools` was given, if any. */
+  readonly root?: string | undefined;
+  /** Where to save them, inside the root. Default: `.sandbay/tool-output`. */
+  readonly directory?: string | undefined;
+  /** The most lines to keep, besides the note. Default: 2000. */
+  readonly maxLines?: number | undefined;
+  /** The most bytes to keep, besides the note. Default: 50 KiB. */
+  readonly maxBytes?: number | undefined;
+  /** How long a saved output stays. Default: 7. */
+  readonly retentionDays?: number | undefined;
+}
+
 /** One call of a tool. Every hook of that call gets the same object. */
 export interface ToolContext {
   /** Where the files are. */

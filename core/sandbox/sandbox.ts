@@ -1,5 +1,5 @@
 import { errAsync } from 'neverthrow';
-import { Gate } from '../approvals/gate.ts';
+import { Gate, gates } from '../approvals/gate.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { guardSandbox } from '../generated/guards.ts';
 import type { Approvals, Capabilities, Sandbox } from '../generated/types.ts';
@@ -56,6 +56,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const endpoints = new Endpoints(connection, placement.settings.ports);
   const lifetime = new Lifetime(placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
+  gates.set(capabilities, gate);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noCopies = (): Fallible<never> => errAsync(unsupported(provider, 'snapshots'));
 

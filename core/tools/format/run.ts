@@ -1,0 +1,85 @@
+import { stripVTControlCharacters } from 'node:util';
+import { limits } from '../../../spec/limits.ts';
+import { gateOf } from '../../approvals/gate.ts';
+import { own } from '../../approvals/own.ts';
+import { messageOf } from '../../errors/convert.ts';
+import { unwrap } from '../../errors/result.ts';
+import { checkAborted } from '../../errors/sandbox-error.ts';
+import type { ToolContext } from '../../generated/types.ts';
+import { CappedOutput } from '../../streams/capped-output.ts';
+import type { Run } from './plan.ts';
+
+// Finds the program where npx would, with no way to download it.
+const launch = `
+case $1 in */*) exec "$@" ;; esac
+directory=$PWD
+while [ -n "$directory" ]; do
+  for program in "$directory/node_modules/.bin/$1" "$directory/.venv/bin/$1"; do
+    if [ -x "$program" ]; then shift; exec "$program" "$@"; fi
+  done
+  directory=\${directory%/*}
+done
+exec "$@"`;
+
+/** Keeps the shims of version managers, and a user's npx, from installing what is missing. */
+const env = { RUSTUP_AUTO_INSTALL: '0', GOTOOLCHAIN: 'local', COREPACK_ENABLE_NETWORK: '0', npm_config_yes: 'false' };
+
+const tooLarge = `more than ${limits.formattedFileBytes / 2 ** 20} MiB`;
+
+async function collect(stream: ReadableStream<Uint8Array>, bytes: number): Promise<Buffer> {
+  const output = new CappedOutput(bytes);
+  for await (const chunk of stream) output.add(chunk);
+  return Buffer.from(output.bytes());
+}
+
+/** Gives what the formatter printed. Even after an abort, it settles only once the formatter has ended. */
+async function execute(context: ToolContext, run: Run, stdin: Uint8Array | string, timeoutMs: number): Promise<Buffer> {
+  const { sandbox, root, signal } = context;
+  checkAborted(signal);
+  const input = { argv: ['sh', '-c', launch, 'sh', ...run.argv], cwd: root, env, stdin, timeoutMs };
+  // The gate has judged the command already.
+  const child = await unwrap(sandbox.spawn(gateOf(sandbox) ? own(input) : input));
+  const kill = (): void => void child.kill({ killSignal: 'SIGKILL' });
+  if (signal.aborted) kill();
+  signal.addEventListener('abort', kill);
+  const [{ outcome, exitCode }, stdout, stderr] = await Promise.all([
+    unwrap(child.wait()),
+    collect(child.stdout, 2 * limits.formattedFileBytes),
+    collect(child.stderr, 1000),
+  ]).finally(() => signal.removeEventListener('abort', kill));
+  if (outcome === 'timedOut') throw new Error(`It did not finish within ${timeoutMs} ms.`);
+  if (exitCode === 0) return stdout;
+  const said = stripVTControlCharacters(stderr.toString()).trim();
+  throw new Error(`${exitCode === 127 ? 'It is not installed.' : `It exited with code ${exitCode}.`} ${said}`.trim());
+}
+
+/** Says whether the file changed. If it throws, the file is as it was. */
+export async function format(context: ToolContext, path: string, run: Run, timeoutMs: number): Promise<boolean> {
+  const { sandbox } = context;
+  const read = async (): Promise<Buffer> =>
+    Buffer.from(await unwrap(sandbox.readFile({ path, length: limits.formattedFileBytes + 1 })));
+  const written = await read();
+  if (written.length > limits.formattedFileBytes) throw new Error(`The file has ${tooLarge}.`);
+  const unlessEmptied = (result: Buffer): Buffer => {
+    if (result.length === 0 && written.toString().trim() !== '') throw new Error('Its result was empty.');
+    return result;
+  };
+
+  if (run.formatter.stdin) {
+    const content = unlessEmptied(await execute(context, run, written, timeoutMs));
+    if (content.length > limits.formattedFileBytes) throw new Error(`Its result has ${tooLarge}.`);
+    if (content.equals(written)) return false;
+    await unwrap(sandbox.writeFile({ path, content }));
+    return true;
+  }
+  try {
+    await execute(context, run, '', timeoutMs);
+    return !unlessEmptied(await read()).equals(written);
+  } catch (cause) {
+    const left = await read().catch(() => undefined);
+    const restored = left?.equals(written) ? undefined : await sandbox.writeFile({ path, content: written });
+    if (!restored?.isErr()) throw cause;
+    const message = `${messageOf(cause)} The file may be damaged, and could not be put back: ${restored.error.message}`;
+    throw new Error(message, { cause });
+  }
+}
