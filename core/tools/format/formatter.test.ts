@@ -123,7 +123,7 @@ test('the user’s formatter comes first where `when` says so, and the built-in 
 
 test.each([
   ['echo half >"$1"; exec sleep 600', 'did not finish within 300 ms', 300],
-  ['rm "$1"; echo bad syntax >&2; exit 2', 'exited with code 2. bad syntax', undefined],
+  ['rm -- "$1"; echo bad syntax >&2; exit 2', 'exited with code 2. bad syntax', undefined],
   [': >"$1"', 'result was empty', undefined],
   ['exec no-such-formatter', 'not installed', undefined],
 ])('after `%s` the write stands, undamaged', async (text, reason, timeoutMs) => {
