@@ -28,8 +28,8 @@ const tooLarge = `more than ${limits.formattedFileBytes / 2 ** 20} MiB`;
 
 async function collect(stream: ReadableStream<Uint8Array>, bytes: number): Promise<Buffer> {
   const output = new CappedOutput(bytes);
-  for await (const chunk of stream) output.add(chunk);
-  return Buffer.from(output.bytes());
+  for await (const chunk of stream) output.add(Buffer.from(chunk));
+  return output.bytes();
 }
 
 /** Gives what the formatter printed. Even after an abort, it settles only once the formatter has ended. */
