@@ -57,7 +57,9 @@ async function gatewayCommand(sandbox: StoredSandbox): Promise<HostCommand> {
   }
   const settings: GatewaySettings = { directory: sandbox.directory, nonce: sandbox.record.nonce, token: sandbox.token };
   const program = unpackProgram('gateway', await import('../../network/control/bundle.js'));
-  return { program: process.execPath, args: [program, JSON.stringify(settings)], env: hostEnvironment(sandbox) };
+  // With a larger young generation, only full collections free a download's buffers.
+  const args = ['--max-semi-space-size=1', program, JSON.stringify(settings)];
+  return { program: process.execPath, args, env: hostEnvironment(sandbox) };
 }
 
 /** Gives a jail's connection its network, with the stored policy in force. */
