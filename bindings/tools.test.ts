@@ -142,6 +142,16 @@ describe.for(Object.keys(frameworks))('%s', (name) => {
     await expect.poll(() => isRunning(file)).toBe(false);
   });
 
+  test('bounds output, and the model can read the rest', async () => {
+    let rest;
+    function* script() {
+      const { text } = yield { name: 'bash', input: { command: 'seq 100 200' } };
+      rest = yield { name: 'read_file', input: { path: /\S+\.txt/.exec(text)[0], offset: 50, limit: 1 } };
+    }
+    await loop(convert({ sandbox: await held(user().provider), bound: { maxLines: 5 } }), script());
+    expect(rest.text).toContain('149');
+  });
+
   test('takes a list with a tool of the user’s own, whose text arrives exactly', async () => {
     const properties = { id: { type: 'string', description: 'Its id.' } };
     const execute = ({ id }) => okAsync(`{ "id": ${id} }`);

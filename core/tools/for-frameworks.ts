@@ -1,13 +1,22 @@
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout, CodingToolsOptions, RepositoryCheckout, Sandbox } from '../generated/types.ts';
+import type {
+  BoundToolOutputOptions,
+  Checkout,
+  CodingToolsOptions,
+  RepositoryCheckout,
+  Sandbox,
+} from '../generated/types.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { type Check, passes } from '../validation/is.ts';
+import { boundToolOutput } from './bound/bound-tool-output.ts';
 import { codingTools, withoutNulls } from './coding-tools.ts';
 import type { Tool, Toolset } from './types.ts';
 
 /** The options of `codingTools`, with a framework's own kind of sandbox or checkout. */
-export type ToolsOver<ItsSandbox, ItsCheckout> = Omit<CodingToolsOptions, 'sandbox' | 'checkout'> &
-  (
+export type ToolsOver<ItsSandbox, ItsCheckout> = Omit<CodingToolsOptions, 'sandbox' | 'checkout'> & {
+  /** Applies `boundToolOutput` with these options, over the same sandbox or checkout. */
+  readonly bound?: Omit<BoundToolOutputOptions, 'sandbox' | 'checkout' | 'root'>;
+} & (
     | { readonly sandbox: ItsSandbox; readonly checkout?: never }
     | { readonly checkout: ItsCheckout; readonly sandbox?: never }
   );
@@ -15,14 +24,16 @@ export type ToolsOver<ItsSandbox, ItsCheckout> = Omit<CodingToolsOptions, 'sandb
 type AnyCheckout = Checkout | RepositoryCheckout;
 
 export function toolsOver<ItsSandbox>(
-  { sandbox, checkout, ...settings }: ToolsOver<ItsSandbox, AnyCheckout | { readonly handle: AnyCheckout }>,
+  { sandbox, checkout, bound, ...settings }: ToolsOver<ItsSandbox, AnyCheckout | { readonly handle: AnyCheckout }>,
   behind: (sandbox: ItsSandbox) => Sandbox,
 ): Toolset {
-  return codingTools({
-    ...settings,
+  const place = {
+    root: settings.root,
     sandbox: sandbox ? behind(sandbox) : undefined,
     checkout: checkout && 'handle' in checkout ? checkout.handle : checkout,
-  });
+  };
+  const tools = codingTools({ ...settings, ...place });
+  return bound ? boundToolOutput(tools, { ...bound, ...place }) : tools;
 }
 
 export const isToolset = (value: object): value is Toolset => Array.isArray(value);
