@@ -95,8 +95,8 @@ export const snapshots: readonly Case[] = [
     rule: 'A provider says whether its sandboxes have snapshots. Without them, it has none to list, remove or prune.',
     checks: ['Provider.listSnapshots', 'Provider.removeSnapshot', 'Provider.pruneSnapshots'],
     async run(t) {
-      equal('hasSnapshots', t.provider.hasSnapshots, t.sandbox.capabilities.snapshots);
-      if (t.provider.hasSnapshots) return;
+      equal('knownCapabilities.snapshots', t.provider.knownCapabilities.snapshots, t.sandbox.capabilities.snapshots);
+      if (t.provider.knownCapabilities.snapshots) return;
       await fails('Listing', t.provider.listSnapshots(), 'Unsupported');
       await fails('Removing', t.provider.removeSnapshot({ id: freshId() }), 'Unsupported');
       await fails('Pruning', t.provider.pruneSnapshots({ unusedForMs: Date.now() }), 'Unsupported');
