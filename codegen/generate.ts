@@ -67,3 +67,10 @@ for (const binding of [aiSdk, tanstack, effect]) {
   }
 }
 await Promise.all(Object.entries(files).map(([path, source]) => update(path, source)));
+
+// The cases import the core, so they can be loaded only once its generated files are there.
+const { missingCases } = await import('./cases/coverage.ts');
+for (const problem of missingCases(spec.handles)) {
+  console.error(`${problem} Add one in conformance/cases/.`);
+  process.exitCode = 1;
+}

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestTransformation } from '../../core/index.ts';
 import type { Case } from '../case.ts';
-import { equal, fails, has, holds, must } from '../support/assert.ts';
+import { equal, fails, holds, Mismatch, must } from '../support/assert.ts';
 import { siteHere, toLoopback, type Visit, visit } from '../support/network.ts';
 
 const needs = { when: { brokering: true, networkPolicy: true }, tools: ['node'] } as const;
@@ -48,6 +48,7 @@ export const brokering: readonly Case[] = [
     id: 'brokering.set-and-add',
     rule: 'Adding keeps the other rules and replaces one with the same match. Setting replaces all. A bad rule changes nothing.',
     checks: ['Sandbox.setRequestTransformations', 'Sandbox.addRequestTransformations'],
+    sees: ['InvalidInput'],
     ...needs,
     async run(t) {
       const [own, site] = await Promise.all([t.create({ network: toLoopback }), siteHere(t.defer)]);
@@ -74,18 +75,18 @@ export const brokering: readonly Case[] = [
     ...needs,
     async run(t) {
       const [own, site] = await Promise.all([t.create({ network: toLoopback }), siteHere(t.defer)]);
-      const secret = randomUUID();
+      const secret = `secret-${randomUUID()}`;
       const transformations = [rule(secret)];
       await must(own.sandbox.addRequestTransformations({ transformations }));
       await visit(own, site, [{ path: '/before' }]);
       equal('The header', site.seen.get('/before')?.['x-key'], secret);
+      // Filtered inside, since the cap on output could cut the secret out.
       const dump = `env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline; find . "$HOME" /tmp /run -type f -size -1024 -exec cat {} +`;
-      const { stdout } = await own.exec(dump);
-      has(
-        'What the sandbox can read',
-        { read: stdout.includes('PATH='), secret: stdout.includes(secret) },
-        { read: true, secret: false },
+      const { stdout, stderr } = await own.exec(
+        `{ ${dump}; } | tr '\\0' '\\n' | grep -aoE 'PATH=|secret-[0-9a-f-]{36}' | sort -u`,
       );
+      holds('A search of the sandbox', stdout.includes('PATH='), 'it to find PATH at least', stderr);
+      if (stdout.includes(secret)) throw new Mismatch('What the sandbox can read', 'no secret', 'the secret');
 
       await must(own.sandbox.stop());
       const again = await t.resume(own);

@@ -13,13 +13,14 @@ export const creation: readonly Case[] = [
       has('The sandbox', named.sandbox, { id, provider: t.provider.name });
       holds('A default id', /^[a-z0-9][\w-]{0,62}$/i.test(unnamed.sandbox.id), 'a valid id', unnamed.sandbox.id);
       await named.sh('touch mine');
-      await unnamed.sh('test ! -e mine');
+      await unnamed.lacks('Another sandbox', 'mine');
     },
   },
   {
     id: 'create.duplicate-id',
     rule: 'Of two creates with one id, one fails with AlreadyExists and leaves the other whole.',
     checks: ['Provider.create'],
+    sees: ['AlreadyExists'],
     async run(t) {
       const id = freshId();
       const results = await Promise.all([t.provider.create({ id }), t.provider.create({ id })]);
@@ -35,6 +36,7 @@ export const creation: readonly Case[] = [
     id: 'create.invalid-id',
     rule: 'A malformed id is InvalidInput.',
     checks: ['Provider.create'],
+    sees: ['InvalidInput'],
     async run(t) {
       for (const id of ['', '-a', '_a', 'a/b', '..', 'a b', 'é', 'a\n', 'a'.repeat(64)]) {
         await fails(`The id ${JSON.stringify(id)}`, t.provider.create({ id }), 'InvalidInput');
@@ -55,10 +57,35 @@ export const creation: readonly Case[] = [
     },
   },
   {
+    id: 'create.preparing',
+    rule: 'Until its template has finished, a sandbox is listed as preparing, and resuming it is Unavailable.',
+    checks: ['Provider.resume', 'Provider.list'],
+    sees: ['Unavailable'],
+    async run(t) {
+      const id = freshId();
+      const [began, release] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+      const prepare = (): Promise<void> => {
+        began.resolve();
+        return release.promise;
+      };
+      const creating = t.create({ id, template: { prepare } });
+      try {
+        await Promise.race([began.promise, creating]);
+        const error = await fails('Resuming it', t.provider.resume({ id }), 'Unavailable');
+        has('The error', error, { retryable: true });
+        equal('Its status', await t.statusOf(id), 'preparing');
+      } finally {
+        release.resolve();
+        await creating;
+      }
+    },
+  },
+  {
     id: 'create.failed-template',
     rule: 'A template that fails gives TemplateFailed with its cause, and leaves nothing.',
     checks: ['Provider.create'],
     uses: ['Provider.resume'],
+    sees: ['NotFound', 'TemplateFailed'],
     async run(t) {
       const id = freshId();
       const cause = new Error('no compiler');
@@ -75,7 +102,7 @@ export const creation: readonly Case[] = [
       await fails('Resuming it', t.provider.resume({ id }), 'NotFound');
       const erring = t.provider.create({ id, template: { prepare: ({ sandbox }) => sandbox.exec({}) } });
       await fails('A template that gives an Err', erring, 'TemplateFailed');
-      await (await t.create({ id })).sh('test ! -e left');
+      await (await t.create({ id })).lacks('A new sandbox with its id', 'left');
     },
   },
   {
@@ -83,6 +110,7 @@ export const creation: readonly Case[] = [
     rule: 'A create that is aborted, before or midway, leaves nothing.',
     checks: ['Provider.create'],
     uses: ['Provider.resume'],
+    sees: ['Aborted', 'NotFound'],
     async run(t) {
       const id = freshId();
       await fails('Aborted before', t.provider.create({ id, signal: AbortSignal.abort() }), 'Aborted');
@@ -100,7 +128,7 @@ export const creation: readonly Case[] = [
       });
       await fails('Aborted midway', promptly('An aborted create', creating), 'Aborted');
       await fails('Resuming it', t.provider.resume({ id }), 'NotFound');
-      await (await t.create({ id })).sh('test ! -e left');
+      await (await t.create({ id })).lacks('A new sandbox with its id', 'left');
     },
   },
   {

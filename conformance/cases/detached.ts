@@ -97,6 +97,7 @@ export const detached: readonly Case[] = [
     id: 'detached.unknown-id',
     rule: 'An unknown id cannot be attached to, and kills nothing.',
     checks: ['Sandbox.attach', 'Sandbox.killProcess'],
+    sees: ['NotFound'],
     when,
     async run(t) {
       await fails('attach', t.sandbox.attach({ id: freshId() }), 'NotFound');

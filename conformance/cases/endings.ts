@@ -1,19 +1,28 @@
-import type { ExecResult } from '../../core/index.ts';
 import type { Case } from '../case.ts';
-import { equal, fails, has, holds, must, promptly } from '../support/assert.ts';
+import { equal, fails, has, Mismatch, must, promptly } from '../support/assert.ts';
 import type { Inside } from '../support/inside.ts';
 import { sleeper } from '../support/inside.ts';
 import { readLines } from '../support/streams.ts';
 
 /** A busy machine may not get a command going within a short limit, so that gets longer tries. */
-async function timeOut(inside: Inside, command: string, limitMs: number, began: string): Promise<ExecResult> {
-  const run = (timeoutMs: number): Promise<ExecResult> =>
-    promptly('A command past its limit', inside.exec(command, { timeoutMs }));
+async function timeOut<T>(
+  inside: Inside,
+  limitMs: number,
+  began: string,
+  run: (timeoutMs: number) => Promise<T>,
+): Promise<T> {
+  const attempt = (timeoutMs: number): Promise<T> => promptly('A command past its limit', run(timeoutMs));
   for (const timeoutMs of [limitMs, 3000]) {
-    const result = await run(timeoutMs);
+    const result = await attempt(timeoutMs);
     if ((await inside.exec(began)).exitCode === 0) return result;
   }
-  return run(10_000);
+  return attempt(10_000);
+}
+
+/** For a process that ended too soon to be tracked. */
+async function ended(inside: Inside, pidFile: string): Promise<void> {
+  if ((await inside.startTime(await inside.awaitFile(pidFile))) === '') return;
+  throw new Mismatch(`The process in \`${pidFile}\`, after the limit`, 'it to be gone', 'a running process');
 }
 
 export const endings: readonly Case[] = [
@@ -31,16 +40,11 @@ export const endings: readonly Case[] = [
     checks: ['Sandbox.exec'],
     async run(t) {
       const pipeline = `${sleeper('first')} | sh -c 'echo $$ > second; exec cat'`;
-      const result = await timeOut(t, pipeline, 200, 'test -s first && test -s second');
+      const result = await timeOut(t, 200, 'test -s first && test -s second', (timeoutMs) =>
+        t.exec(pipeline, { timeoutMs }),
+      );
       has('The result', result, { outcome: 'timedOut', exitCode: 124 });
-      for (const name of ['first', 'second']) {
-        holds(
-          `The ${name} process`,
-          (await t.startTime(await t.awaitFile(name))) === '',
-          'it to be gone',
-          'still running',
-        );
-      }
+      for (const name of ['first', 'second']) await ended(t, name);
     },
   },
   {
@@ -48,7 +52,8 @@ export const endings: readonly Case[] = [
     rule: 'Output up to a timeout is kept, each stream apart.',
     checks: ['Sandbox.exec'],
     async run(t) {
-      const result = await timeOut(t, 'printf a; printf b >&2; touch began; sleep 60', 1000, 'test -e began');
+      const command = 'printf a; printf b >&2; touch began; sleep 60';
+      const result = await timeOut(t, 1000, 'test -e began', (timeoutMs) => t.exec(command, { timeoutMs }));
       has('The result', result, { outcome: 'timedOut', exitCode: 124, stdout: 'a', stderr: 'b' });
     },
   },
@@ -56,6 +61,7 @@ export const endings: readonly Case[] = [
     id: 'exec.abort',
     rule: 'Aborting gives Aborted with the reason, once all that the command started is gone.',
     checks: ['Sandbox.exec'],
+    sees: ['Aborted'],
     async run(t) {
       const controller = new AbortController();
       const running = t.sandbox.exec({
@@ -144,6 +150,7 @@ export const endings: readonly Case[] = [
     rule: 'Aborting after spawn has returned ends the tree, and wait gives Aborted.',
     checks: ['Sandbox.spawn'],
     uses: ['SandboxProcess.wait'],
+    sees: ['Aborted'],
     async run(t) {
       const controller = new AbortController();
       const child = await t.spawn(`${sleeper('pid')} & wait`, { signal: controller.signal });
@@ -155,12 +162,15 @@ export const endings: readonly Case[] = [
   },
   {
     id: 'spawn.timeout',
-    rule: 'A spawned process past its limit ends as timed out.',
+    rule: 'A spawned process past its limit ends as timed out, and is gone.',
     checks: ['Sandbox.spawn'],
     uses: ['SandboxProcess.wait'],
     async run(t) {
-      const child = await t.spawn('sleep 60', { timeoutMs: 200 });
-      has('The exit', await must(promptly('wait', child.wait())), { outcome: 'timedOut', exitCode: 124 });
+      const exit = await timeOut(t, 200, 'test -s pid', async (timeoutMs) =>
+        must((await t.spawn(sleeper('pid'), { timeoutMs })).wait()),
+      );
+      has('The exit', exit, { outcome: 'timedOut', exitCode: 124 });
+      await ended(t, 'pid');
     },
   },
   {

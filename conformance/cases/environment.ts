@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Case } from '../case.ts';
-import { equal, fails, holds, must } from '../support/assert.ts';
+import { equal, fails, has, holds, must } from '../support/assert.ts';
 
 export const environment: readonly Case[] = [
   {
@@ -37,6 +37,25 @@ export const environment: readonly Case[] = [
     },
   },
   {
+    id: 'env.withheld',
+    rule: 'A command goes without the variables in `unsetEnv`, and without all but its own if `inheritEnv` is false.',
+    checks: ['Sandbox.exec'],
+    async run(t) {
+      const script = `echo "\${HOME+home} \${PATH+path} $OWN"`;
+      const env = { OWN: 'own' };
+      has('With unsetEnv', await t.exec(script, { env, unsetEnv: ['HOME'] }), { stdout: ' path own\n' });
+      const alone = await must(t.sandbox.exec({ argv: ['/usr/bin/env'], env, inheritEnv: false }));
+      const names = alone.stdout.split('\n').map((line) => line.split('=')[0]);
+      // A provider may add variables of its own, such as one that marks the sandbox's processes.
+      equal(
+        'Without inheritEnv',
+        names.filter((name) => name === 'HOME' || name === 'OWN'),
+        ['OWN'],
+      );
+      await t.prints(script, 'home path own\n', env);
+    },
+  },
+  {
     id: 'env.home',
     rule: 'HOME is writable, and is the same after a stop.',
     checks: ['Sandbox.exec'],
@@ -69,13 +88,14 @@ export const environment: readonly Case[] = [
     id: 'env.secrecy',
     rule: 'Values appear in no command line and no error.',
     checks: ['Provider.create', 'Sandbox.exec'],
+    sees: ['NotFound'],
     tools: ['ps'],
     async run(t) {
       const secret = randomUUID();
       const own = await t.create({ env: { A: `${secret}-a` } });
       const env = { B: secret };
       await own.prints(
-        'all=$(ps -A -ww -o args 2>/dev/null || ps -o args) || exit; case $all in *"$B"*) echo shown;; esac',
+        'all=$(ps -A -ww -o args 2>/dev/null || ps -o args) && test -n "$all" || exit; case $all in *"$B"*) echo shown;; esac',
         '',
         env,
       );

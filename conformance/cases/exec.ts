@@ -62,6 +62,7 @@ export const exec: readonly Case[] = [
     id: 'exec.cannot-start',
     rule: 'A command that cannot start is an error that says why.',
     checks: ['Sandbox.exec'],
+    sees: ['NotFound', 'PermissionDenied', 'NotDirectory'],
     async run(t) {
       await t.sh('echo true > file');
       await fails('A missing program', t.sandbox.exec({ argv: ['no-such-program-here'] }), 'NotFound');
@@ -123,7 +124,9 @@ export const exec: readonly Case[] = [
       const all = Promise.all(
         numbers.map((N) => t.sh('printf %s "$N" >> began; until [ -e go ]; do sleep 1; done; printf %s "$N"', { N })),
       );
-      const release = eventually(() => t.sh('test $(wc -l < began) -eq 30 && touch go'));
+      const release = eventually(async () =>
+        equal('Commands running at once', Number(await t.sh('cat began | wc -l')), 30),
+      ).finally(() => t.sh('touch go'));
       equal('The outputs', (await Promise.all([all, release]))[0], numbers);
     },
   },

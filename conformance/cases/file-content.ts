@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Case } from '../case.ts';
 import { equal, eventually, fails, holds, must, promptly, sameBytes } from '../support/assert.ts';
 import { allBytes, allText, inPieces, MiB, noise } from '../support/streams.ts';
@@ -24,12 +23,7 @@ export const fileContent: readonly Case[] = [
     async run(t) {
       for (const content of [noise(5 * MiB + 1), noise(1000), Buffer.alloc(0)]) {
         await must(t.sandbox.writeFile({ path: t.path('file'), content }));
-        const sum = await t.sh('{ sha256sum || shasum -a 256; } < file');
-        equal(
-          `The hash inside of ${content.length} bytes`,
-          sum.slice(0, 64),
-          createHash('sha256').update(content).digest('hex'),
-        );
+        await t.stores('file', content);
         sameBytes('The file', await must(t.sandbox.readFile({ path: t.path('file') })), content);
       }
     },
@@ -50,9 +44,11 @@ export const fileContent: readonly Case[] = [
     id: 'files.streams',
     rule: 'A file is written from a stream and read as one, exactly.',
     checks: ['Sandbox.readStream', 'Sandbox.writeFile'],
+    sees: ['NotFound'],
     async run(t) {
       const [path, bytes] = [t.path('file'), noise(5 * MiB)];
       await must(t.sandbox.writeFile({ path, content: ReadableStream.from(inPieces(bytes)) }));
+      await t.stores('file', bytes);
       await (await must(t.sandbox.readStream({ path }))).cancel();
       sameBytes('The stream', await allBytes(await must(t.sandbox.readStream({ path }))), bytes);
       await fails('A missing file', t.sandbox.readStream({ path: t.path('missing') }), 'NotFound');
@@ -86,6 +82,7 @@ export const fileContent: readonly Case[] = [
     id: 'files.read-limit',
     rule: 'Reading a file past the limit whole is LimitExceeded, and a range of it works.',
     checks: ['Sandbox.readFile'],
+    sees: ['LimitExceeded'],
     async run(t) {
       await t.sh('dd if=/dev/null of=sparse bs=1048576 seek=300');
       const path = t.path('sparse');
@@ -125,6 +122,7 @@ export const fileContent: readonly Case[] = [
     id: 'files.strategies',
     rule: 'A write can go in place, at an offset, at the end, or only to a new file.',
     checks: ['Sandbox.writeFile'],
+    sees: ['AlreadyExists'],
     async run(t) {
       const path = t.path('file');
       await must(t.sandbox.writeFile({ path, content: 'a longer text', strategy: 'create', mode: 0o600 }));
@@ -140,6 +138,7 @@ export const fileContent: readonly Case[] = [
     id: 'files.content-errors',
     rule: 'Reading or writing the wrong kind of path gives the code for it.',
     checks: ['Sandbox.readFile', 'Sandbox.writeFile'],
+    sees: ['NotFound', 'IsDirectory', 'NotDirectory'],
     async run(t) {
       await t.sh('touch file; mkdir folder');
       await fails('Reading a missing file', t.sandbox.readFile({ path: t.path('missing') }), 'NotFound');

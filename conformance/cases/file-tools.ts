@@ -6,6 +6,7 @@ export const fileTools: readonly Case[] = [
     id: 'files.access',
     rule: 'checkAccess follows links, and agrees with what a command may do.',
     checks: ['Sandbox.checkAccess'],
+    sees: ['NotFound'],
     async run(t) {
       await t.sh(': > file; chmod 444 file; ln -s missing dangling');
       await must(t.sandbox.checkAccess({ path: t.path('file'), read: true }));
@@ -18,6 +19,7 @@ export const fileTools: readonly Case[] = [
     id: 'files.copy',
     rule: 'A copy keeps permissions and links, skips what exists if asked, and loses nothing when it is refused.',
     checks: ['Sandbox.copy'],
+    sees: ['IsDirectory'],
     async run(t) {
       await t.sh('mkdir a b; echo new > a/x; echo new > a/y; chmod +x a/x; ln -s x a/link; echo old > b/y');
       await must(t.sandbox.copy({ from: t.path('a'), to: t.path('b'), recursive: true, overwrite: false }));
@@ -76,6 +78,7 @@ export const fileTools: readonly Case[] = [
     id: 'files.remove-empty',
     rule: 'With emptyDirectory, only a directory that holds nothing is removed.',
     checks: ['Sandbox.remove'],
+    sees: ['NotEmpty'],
     async run(t) {
       await t.sh('mkdir -p outer/inner');
       await fails('A full directory', t.sandbox.remove({ path: t.path('outer'), emptyDirectory: true }), 'NotEmpty');

@@ -6,6 +6,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.stat',
     rule: 'Stat gives the type, size, mode and owner, and follows a link unless told not to.',
     checks: ['Sandbox.stat'],
+    sees: ['NotFound'],
     async run(t) {
       const uid = Number(await t.sh('printf 12345 > file; chmod 640 file; ln -s file link; mkfifo pipe; id -u'));
       has('A link, followed', await must(t.sandbox.stat({ path: t.path('link') })), {
@@ -24,6 +25,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.list',
     rule: 'A listing is whole, sorted by name, and does not follow links.',
     checks: ['Sandbox.listDirectory'],
+    sees: ['NotFound', 'NotDirectory'],
     async run(t) {
       await t.sh('mkdir d; touch "b\nb" .hidden; ln -s d c; ln -s nowhere a');
       const entries = await must(t.sandbox.listDirectory({ path: t.directory }));
@@ -41,6 +43,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.make-directory',
     rule: 'Making a directory is strict unless recursive.',
     checks: ['Sandbox.makeDirectory'],
+    sees: ['NotFound', 'AlreadyExists'],
     async run(t) {
       const path = t.path('a/b');
       await fails('A missing parent', t.sandbox.makeDirectory({ path }), 'NotFound');
@@ -55,6 +58,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.remove',
     rule: 'Removing is strict unless flagged, and never follows a link.',
     checks: ['Sandbox.remove'],
+    sees: ['NotFound', 'IsDirectory'],
     async run(t) {
       await t.sh('mkdir -p kept tree/deep; touch file kept/file; ln -s kept link; ln -s ../../kept tree/deep/link');
       await fails('A directory', t.sandbox.remove({ path: t.path('tree') }), 'IsDirectory');
@@ -69,6 +73,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.rename',
     rule: 'Renaming replaces a file, moves a directory, and spares one that has entries.',
     checks: ['Sandbox.rename'],
+    sees: ['NotFound', 'NotEmpty'],
     async run(t) {
       await t.sh('echo new > a; echo old > b; mkdir one full; touch one/x full/y');
       await must(t.sandbox.rename({ from: t.path('a'), to: t.path('b') }));
@@ -82,6 +87,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.symlink',
     rule: 'A link’s target is stored and read as given.',
     checks: ['Sandbox.symlink', 'Sandbox.readLink'],
+    sees: ['AlreadyExists'],
     async run(t) {
       const [path, target] = [t.path('link'), '../no where/./x'];
       await must(t.sandbox.symlink({ path, target }));
@@ -94,6 +100,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.hard-link',
     rule: 'A hard link is the same file under a second name.',
     checks: ['Sandbox.hardLink'],
+    sees: ['AlreadyExists'],
     async run(t) {
       await t.sh('echo one > file');
       const input = { path: t.path('twin'), target: t.path('file') };
@@ -106,6 +113,7 @@ export const fileTree: readonly Case[] = [
     id: 'files.realpath',
     rule: 'Realpath resolves every link, and `..` after a link, as the system does.',
     checks: ['Sandbox.realpath'],
+    sees: ['NotFound'],
     async run(t) {
       const real = (await t.sh('mkdir -p a/b; ln -s a/b one; ln -s one two; cd a; pwd -P')).trimEnd();
       equal('Two links', await must(t.sandbox.realpath({ path: t.path('two') })), `${real}/b`);

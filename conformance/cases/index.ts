@@ -21,7 +21,9 @@ import { snapshots } from './snapshots.ts';
 import { spawn } from './spawn.ts';
 import { terminals } from './terminals.ts';
 import { tunnels } from './tunnels.ts';
+import { undeclared } from './undeclared.ts';
 import { watch } from './watch.ts';
+import { workspaces } from './workspaces.ts';
 
 export const cases: readonly Case[] = [
   ...creation,
@@ -43,8 +45,10 @@ export const cases: readonly Case[] = [
   ...ports,
   ...tunnels,
   ...errors,
+  ...undeclared,
   ...capabilities,
   ...isolation,
   ...network,
   ...brokering,
+  ...workspaces,
 ];

@@ -95,6 +95,7 @@ export const isolation: readonly Case[] = [
     id: 'isolation.fixed-network',
     rule: 'Without networkPolicy, one policy is accepted: allow-all, or a deny-all that holds.',
     checks: ['Sandbox.setNetworkPolicy', 'Provider.create'],
+    sees: ['Unsupported'],
     when: { isolation: true, networkPolicy: false },
     tools: ['node'],
     async run(t) {

@@ -21,6 +21,7 @@ export const lifecycle: readonly Case[] = [
     id: 'lifecycle.unknown-id',
     rule: 'Resuming an unknown id is NotFound, also when it is the start of a known one.',
     checks: ['Provider.resume'],
+    sees: ['NotFound'],
     async run(t) {
       await fails('An unknown id', t.provider.resume({ id: freshId() }), 'NotFound');
       await fails('Part of an id', t.provider.resume({ id: t.sandbox.id.slice(0, -1) }), 'NotFound');
@@ -31,6 +32,7 @@ export const lifecycle: readonly Case[] = [
     rule: 'The provider lists, stops and destroys sandboxes by id.',
     checks: ['Provider.list', 'Provider.stop', 'Provider.destroy'],
     uses: ['Provider.resume'],
+    sees: ['NotFound'],
     async run(t) {
       const own = await t.create();
       const { id } = own.sandbox;
@@ -55,6 +57,7 @@ export const lifecycle: readonly Case[] = [
     rule: 'Stop ends this sandbox’s processes and no other’s, keeps the files, and can be repeated.',
     checks: ['Sandbox.stop'],
     uses: ['Provider.resume'],
+    sees: ['Closed'],
     async run(t) {
       const own = await t.create();
       await own.sh(`echo kept > file; ${sleeper('pid')} &`);
@@ -101,6 +104,7 @@ export const lifecycle: readonly Case[] = [
     rule: 'Destroy ends the processes, removes the files, frees the id, and can be repeated.',
     checks: ['Sandbox.destroy'],
     uses: ['Provider.resume'],
+    sees: ['Closed', 'NotFound'],
     async run(t) {
       const own = await t.create();
       const { id } = own.sandbox;
@@ -111,7 +115,7 @@ export const lifecycle: readonly Case[] = [
       await fails('A command after destroy', own.sandbox.exec({ command: 'true' }), 'Closed');
       await fails('Resuming it', t.provider.resume({ id }), 'NotFound');
       const successor = await t.create({ id });
-      await successor.sh('test ! -e file');
+      await successor.lacks('A new sandbox with its id', 'file');
       await successor.gone(job);
     },
   },
@@ -120,6 +124,7 @@ export const lifecycle: readonly Case[] = [
     rule: 'Close ends the handle’s attached processes, and nothing else.',
     checks: ['Sandbox.close'],
     uses: ['Provider.resume', 'Sandbox.spawn'],
+    sees: ['Closed'],
     async run(t) {
       const second = await t.resume(t);
       await second.spawn(sleeper('attached'));
@@ -136,6 +141,7 @@ export const lifecycle: readonly Case[] = [
     rule: 'Disposing destroys a sandbox that the handle created, and only lets go of a resumed one.',
     checks: ['Sandbox.dispose'],
     uses: ['Provider.resume'],
+    sees: ['NotFound'],
     async run(t) {
       const own = await t.create();
       await own.sh('echo kept > file');

@@ -6,6 +6,7 @@ export const lines: readonly Case[] = [
     id: 'lines.pages',
     rule: 'A page has the lines asked for, however the file was saved, and the total once it reaches the end.',
     checks: ['Sandbox.readLines', 'Sandbox.writeFile'],
+    sees: ['NotFound', 'IsDirectory'],
     async run(t) {
       const path = t.path('file');
       const page = (offset: number, limit: number) => must(t.sandbox.readLines({ path, offset, limit }));

@@ -22,6 +22,7 @@ export const network: readonly Case[] = [
     id: 'network.rules',
     rule: 'Loopback needs a CIDR even under allow-all, a denied CIDR wins, and a bad policy changes nothing.',
     checks: ['Provider.create', 'Sandbox.setNetworkPolicy'],
+    sees: ['InvalidInput'],
     ...needs,
     async run(t) {
       const [own, site] = await Promise.all([t.create({ network: toLoopback }), siteHere(t.defer)]);

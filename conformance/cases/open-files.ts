@@ -14,7 +14,9 @@ export const openFiles: readonly Case[] = [
       'SandboxFile.stat',
       'SandboxFile.sync',
       'SandboxFile.close',
+      'SandboxFile.dispose',
     ],
+    sees: ['Closed'],
     when: { openFiles: true },
     async run(t) {
       await t.sh('printf abcdef > file');
@@ -30,6 +32,9 @@ export const openFiles: readonly Case[] = [
       await must(file.close());
       await must(file.close());
       await fails('A read after closing', file.read({ length: 1 }), 'Closed');
+      const disposed = await must(t.sandbox.openFile({ path: t.path('other'), flag: 'w' }));
+      await disposed[Symbol.asyncDispose]();
+      await fails('A write after disposing', disposed.write({ content: Buffer.from('x') }), 'Closed');
     },
   },
 ];

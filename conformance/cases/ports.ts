@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Case } from '../case.ts';
-import { equal, fails, must, promptly, sameBytes } from '../support/assert.ts';
+import { equal, fails, Mismatch, must, promptly, sameBytes, show } from '../support/assert.ts';
 import { dial, exchange, reachesEcho, refusesConnections, serveInside } from '../support/servers.ts';
 import { MiB, noise } from '../support/streams.ts';
 
@@ -17,10 +17,13 @@ export const ports: readonly Case[] = [
     async run(t) {
       const own = await t.create({ ports: [0] });
       const { url } = await must(own.sandbox.endpoint({ port: await serveInside(own, 'http') }));
-      const response = await fetch(`${url}/a?token=b%20c`, {
+      const request = fetch(`${url}/a?token=b%20c`, {
         method: 'POST',
         body: 'é',
         headers: { authorization: 'Bearer x' },
+      });
+      const response = await promptly('The request', request).catch((error) => {
+        throw error instanceof Mismatch ? error : new Mismatch('The request', 'an answer', show(error.cause ?? error));
       });
       equal('What the server saw', response.headers.get('x-seen'), '/a?token=b%20c Bearer x');
       equal('The body', await response.text(), 'é');
@@ -49,6 +52,7 @@ export const ports: readonly Case[] = [
     id: 'ports.unexposed',
     rule: 'A port that is not exposed is NotFound.',
     checks: ['Sandbox.endpoint'],
+    sees: ['NotFound'],
     when,
     async run(t) {
       await fails('An unexposed port', t.sandbox.endpoint({ port: 41_234 }), 'NotFound');
@@ -59,6 +63,7 @@ export const ports: readonly Case[] = [
     rule: 'Setting the ports exposes those named, and closes the endpoints of the rest.',
     checks: ['Sandbox.setPorts'],
     uses: ['Sandbox.endpoint'],
+    sees: ['NotFound'],
     when,
     tools,
     async run(t) {

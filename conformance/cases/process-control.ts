@@ -1,6 +1,6 @@
 import type { Case } from '../case.ts';
 import { equal, eventually, has, must } from '../support/assert.ts';
-import { sleeper } from '../support/inside.ts';
+import { sleeper, type Tracked } from '../support/inside.ts';
 import { readLines } from '../support/streams.ts';
 
 export const processControl: readonly Case[] = [
@@ -26,6 +26,25 @@ export const processControl: readonly Case[] = [
       await readLines(child.stdout);
       await must(child.kill({ graceMs: 0, graceAfterExit: true }));
       has('The exit', await must(child.wait()), { exitCode: 7 });
+    },
+  },
+  {
+    id: 'spawn.kill-on-failure',
+    rule: 'With `killOnFailure`, a command that fails takes its background jobs with it, and one that succeeds does not.',
+    checks: ['Sandbox.spawn'],
+    uses: ['SandboxProcess.wait'],
+    async run(t) {
+      const jobOf = async (name: string, exitCode: number): Promise<Tracked> => {
+        const script = `${sleeper(name)} > /dev/null 2>&1 & until [ -e ${name}.go ]; do sleep 0.05; done; exit ${exitCode}`;
+        const child = await t.spawn(script, { killOnFailure: true });
+        const job = await t.track(name);
+        await t.sh(`touch ${name}.go`);
+        has('The exit', await must(child.wait()), { outcome: 'exited', exitCode });
+        return job;
+      };
+      const [spared, ended] = await Promise.all([jobOf('succeeded', 0), jobOf('failed', 3)]);
+      await eventually(() => t.gone(ended));
+      await t.alive(spared);
     },
   },
   {

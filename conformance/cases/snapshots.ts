@@ -4,8 +4,9 @@ import { equal, fails, has, must } from '../support/assert.ts';
 import { type Context, freshId } from '../support/context.ts';
 import { Inside } from '../support/inside.ts';
 
-const fill = 'echo root > file; echo home > "$HOME/file"; echo tmp > "$TMPDIR/file"; echo "$PWD/file" > baked';
-const read = 'cat file "$HOME/file" "$TMPDIR/file" "$(cat baked)"';
+const temporary = `"\${TMPDIR:-/tmp}/file"`;
+const fill = `echo root > file; echo home > "$HOME/file"; echo tmp > ${temporary}; echo "$PWD/file" > baked`;
+const read = `cat file "$HOME/file" ${temporary} "$(cat baked)"`;
 const filled = 'root\nhome\ntmp\nroot\n';
 
 /** Removes them when the case ends, if it has not. */
@@ -20,25 +21,34 @@ export const snapshots: readonly Case[] = [
     id: 'snapshots.fork',
     rule: 'A fork has its source’s files and variables, shares no file with it, and outlives it. The source’s processes go on.',
     checks: ['Sandbox.fork'],
+    sees: ['AlreadyExists'],
     when: { snapshots: true },
     async run(t) {
       const source = await t.create({ env: { KEPT: 'value' } });
-      await source.sh(`${fill}; (until [ -e go ]; do sleep 0.05; done; touch went) >/dev/null 2>&1 &`);
+      await source.sh(`${fill}; (until [ -e go ]; do sleep 0.05; done; echo yes > went) >/dev/null 2>&1 &`);
       await fails('A fork with a taken id', source.sandbox.fork({ id: source.sandbox.id }), 'AlreadyExists');
       const sandbox = await must(source.sandbox.fork({ id: freshId() }));
       const fork = new Inside(sandbox, sandbox.root, t.defer);
       await fork.prints(`${read}; echo "$KEPT"`, `${filled}value\n`);
       await fork.sh('echo more >> "$(cat baked)"');
-      await source.prints(`touch go; until [ -e went ]; do sleep 0.05; done; ${read}`, filled);
+      await source.prints(`touch go; ${read}`, filled);
+      await source.awaitFile('went');
       await must(source.sandbox.destroy());
-      await fork.prints('cat file "$(cat baked)"; test ! -e go', 'root\nmore\nroot\nmore\n');
+      await fork.prints('cat file "$(cat baked)"', 'root\nmore\nroot\nmore\n');
+      await fork.lacks('The fork, after a write to its source', 'go');
     },
   },
   {
     id: 'snapshots.restore',
-    rule: 'A snapshot holds the files as they were, outlives its source, and is listed until it is removed.',
-    checks: ['Sandbox.snapshot', 'Provider.create', 'Provider.listSnapshots', 'Provider.removeSnapshot'],
-    uses: ['Provider.pruneSnapshots'],
+    rule: 'A snapshot holds the files as they were, outlives its source, and is listed until it is removed. Pruning spares it.',
+    checks: [
+      'Sandbox.snapshot',
+      'Provider.create',
+      'Provider.listSnapshots',
+      'Provider.removeSnapshot',
+      'Provider.pruneSnapshots',
+    ],
+    sees: ['NotFound'],
     when: { snapshots: true },
     async run(t) {
       const label = freshId();
@@ -77,29 +87,6 @@ export const snapshots: readonly Case[] = [
       await one.prints('echo more >> "$(cat baked)"; cat file', 'root\nmore\n');
       await other.prints(read, filled);
       equal('Preparations', runs, 1);
-    },
-  },
-  {
-    id: 'snapshots.undeclared',
-    rule: 'Without snapshots, taking one, starting from one and forking are Unsupported.',
-    checks: ['Sandbox.snapshot', 'Sandbox.fork', 'Provider.create'],
-    when: { snapshots: false },
-    async run(t) {
-      await fails('snapshot', t.sandbox.snapshot(), 'Unsupported');
-      await fails('fork', t.sandbox.fork(), 'Unsupported');
-      await fails('Creating from one', t.provider.create({ id: freshId(), snapshot: freshId() }), 'Unsupported');
-    },
-  },
-  {
-    id: 'snapshots.declared-alike',
-    rule: 'A provider says whether its sandboxes have snapshots. Without them, it has none to list, remove or prune.',
-    checks: ['Provider.listSnapshots', 'Provider.removeSnapshot', 'Provider.pruneSnapshots'],
-    async run(t) {
-      equal('knownCapabilities.snapshots', t.provider.knownCapabilities.snapshots, t.sandbox.capabilities.snapshots);
-      if (t.provider.knownCapabilities.snapshots) return;
-      await fails('Listing', t.provider.listSnapshots(), 'Unsupported');
-      await fails('Removing', t.provider.removeSnapshot({ id: freshId() }), 'Unsupported');
-      await fails('Pruning', t.provider.pruneSnapshots({ unusedForMs: Date.now() }), 'Unsupported');
     },
   },
 ];

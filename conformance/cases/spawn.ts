@@ -60,6 +60,7 @@ export const spawn: readonly Case[] = [
     rule: 'Aborting a wait leaves the process running.',
     checks: ['SandboxProcess.wait'],
     uses: ['Sandbox.spawn'],
+    sees: ['Aborted'],
     async run(t) {
       const child = await t.spawn('until [ -e go ]; do sleep 0.1; done; kill -9 $$');
       await fails('wait', child.wait({ signal: AbortSignal.timeout(50) }), 'Aborted');

@@ -22,6 +22,7 @@ export const terminals: readonly Case[] = [
     id: 'terminals.run',
     rule: 'A command gets a terminal of the size asked for, its words and variables as given, and its own exit code.',
     checks: ['Sandbox.startTerminal'],
+    sees: ['NotFound'],
     when,
     async run(t) {
       const text = `a b'"$(touch ran)\`touch ran\`é`;
@@ -40,6 +41,7 @@ export const terminals: readonly Case[] = [
     rule: 'What is typed arrives, a resize is signalled, and Ctrl-C interrupts.',
     checks: ['Sandbox.writeTerminal', 'Sandbox.resizeTerminal', 'Sandbox.snapshotTerminal', 'Sandbox.readTerminal'],
     uses: ['Sandbox.startTerminal'],
+    sees: ['Closed', 'NotFound'],
     when,
     async run(t) {
       // Columns and rows can be signalled apart, and bash drops a signal that comes while its trap runs.
@@ -105,15 +107,6 @@ export const terminals: readonly Case[] = [
       await first.alive(stopped);
       await must(first.sandbox.stop());
       await (await t.resume(first)).gone(stopped);
-    },
-  },
-  {
-    id: 'capabilities.no-terminals',
-    rule: 'Without terminals, starting one is Unsupported.',
-    checks: ['Sandbox.startTerminal'],
-    when: { terminals: false },
-    async run(t) {
-      await fails('startTerminal', t.sandbox.startTerminal({ command: 'true' }), 'Unsupported');
     },
   },
 ];

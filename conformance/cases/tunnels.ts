@@ -50,6 +50,7 @@ export const tunnels: readonly Case[] = [
     id: 'tunnel.chosen-port',
     rule: 'A taken port is AlreadyExists, and can be chosen once its tunnel is disposed.',
     checks: ['Sandbox.reverseTunnel', 'Tunnel.dispose'],
+    sees: ['AlreadyExists'],
     when,
     tools,
     async run(t) {

@@ -67,6 +67,7 @@ export const watch: readonly Case[] = [
     id: 'watch.endings',
     rule: 'A missing path is NotFound, and aborting ends the stream.',
     checks: ['Sandbox.watch'],
+    sees: ['NotFound'],
     when,
     async run(t) {
       await fails('A missing path', t.sandbox.watch({ path: t.path('missing') }), 'NotFound');

@@ -1,11 +1,20 @@
 import { ResultAsync } from 'neverthrow';
-import type { Provider, Sandbox } from '../../core/index.ts';
+import type { Provider, Sandbox, Workspace } from '../../core/index.ts';
 import { type Case, operationsOf } from '../case.ts';
 import { promptly, show } from '../support/assert.ts';
+import { Claims } from '../support/claims.ts';
 import { Inexpressible } from '../support/partly.ts';
 import type { Offers } from './types.ts';
 
-type Kind = 'Provider' | 'Sandbox' | 'SandboxProcess' | 'SandboxFile' | 'Tunnel';
+type Kind =
+  | 'Provider'
+  | 'Sandbox'
+  | 'SandboxProcess'
+  | 'SandboxFile'
+  | 'Tunnel'
+  | 'Workspace'
+  | 'Checkout'
+  | 'RepositoryCheckout';
 
 /** The operations that give a handle: its kind, and the method that ends it. */
 const handles: Readonly<Record<string, readonly [Kind, string]>> = {
@@ -16,10 +25,13 @@ const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Sandbox.attach': ['SandboxProcess', 'kill'],
   'Sandbox.openFile': ['SandboxFile', 'close'],
   'Sandbox.reverseTunnel': ['Tunnel', 'close'],
+  'Workspace.open': ['Checkout', 'suspend'],
+  'Checkout.repository': ['RepositoryCheckout', 'suspend'],
 };
 
 /** One run of a case: holds it to the operations that it declared, and ends all that it opened. */
 export class Scope {
+  readonly claims = new Claims();
   readonly #declared: ReadonlySet<string>;
   readonly #limitMs: number;
   readonly #offers: Readonly<Record<string, readonly string[] | undefined>> | undefined;
@@ -40,6 +52,7 @@ export class Scope {
 
   provider = (provider: Provider): Provider => this.#watch('Provider', provider);
   sandbox = (sandbox: Sandbox): Sandbox => this.#watch('Sandbox', sandbox);
+  workspace = (workspace: Workspace): Workspace => this.#watch('Workspace', workspace);
 
   /** Gives what went wrong. */
   async close(): Promise<string[]> {
@@ -68,6 +81,7 @@ export class Scope {
           if (!this.#declared.has(operation)) throw new Error(`The case calls ${operation} without declaring it.`);
           this.#checkOptions(operation, input[0]);
           const result = member.apply(handle, input);
+          this.claims.note(operation, result);
           const gives = handles[operation];
           return gives ? new ResultAsync(Promise.resolve(result)).map((opened) => this.#adopt(opened, gives)) : result;
         };

@@ -81,12 +81,13 @@ export class Suite {
     const directory = `${shared.root}/${shared.id}/${one.id}`;
     const made = await must(shared.exec({ command: 'mkdir -p "$FOLDER"', env: { FOLDER: directory } }));
     if (made.exitCode !== 0) throw new Mismatch('Making the folder of the case', 'exit code 0', show(made));
-    const context = new Context(scope.provider(provider), scope.sandbox(shared), directory, scope.defer, provider);
+    const context = new Context(scope, this.#options, shared, directory);
     for (const tool of one.tools ?? []) {
       const found = await context.exec('command -v "$TOOL"', { env: { TOOL: tool } });
       if (found.exitCode !== 0) return { status: 'skipped', message: `It needs \`${tool}\` in the sandbox.` };
     }
     await one.run(context);
+    scope.claims.verify(one);
     return { status: 'passed' };
   }
 }

@@ -1,5 +1,6 @@
 import type { Provider } from '../../core/index.ts';
 import type { Operation } from '../case.ts';
+import type { Faults } from '../support/faults.ts';
 
 /** Operations, each with the options that it takes. */
 export type Offers = { readonly [Name in Operation]?: readonly string[] };
@@ -14,6 +15,8 @@ export interface ConformanceOptions {
   readonly knownFailures?: Readonly<Record<string, string>> | undefined;
   /** All that can be called, for a framework with less than Sandbay. Cases that need more are skipped. Default: all. */
   readonly offers?: Offers | undefined;
+  /** Ways to provoke the errors that no call can. The cases that need one are skipped without it. */
+  readonly faults?: Faults | undefined;
   /** The time limit of each case, and of each clean-up step. Default: 30,000. */
   readonly timeoutMs?: number | undefined;
   /** How many cases run at once. Default: 4. */

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect, isDeepStrictEqual } from 'node:util';
 import type { Result, ResultAsync } from 'neverthrow';
@@ -7,7 +8,10 @@ import { toldOf } from './partly.ts';
 type Pending<T> = ResultAsync<T, SandboxError> | Promise<Result<T, SandboxError>>;
 
 /** How long anything that should be prompt may take on a busy machine. Far below the cases' `sleep 60`. */
-const patienceMs = 20_000;
+const patienceMs = (): number => patience.getStore()?.ms ?? 20_000;
+
+/** Lets a run that knows a wait to be hopeless cut it short. */
+export const patience = new AsyncLocalStorage<{ ms?: number }>();
 
 export const show = (value: unknown): string =>
   value instanceof Error
@@ -55,7 +59,7 @@ export async function fails(what: string, pending: Pending<unknown>, code: Error
   return result.error;
 }
 
-export async function promptly<T>(what: string, pending: T, limitMs = patienceMs): Promise<Awaited<T>> {
+export async function promptly<T>(what: string, pending: T, limitMs = patienceMs()): Promise<Awaited<T>> {
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => late.reject(new Mismatch(what, `an end within ${limitMs} ms`, 'none')), limitMs);
   return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
@@ -63,12 +67,12 @@ export async function promptly<T>(what: string, pending: T, limitMs = patienceMs
 
 /** Repeats a check until it stops throwing, less and less often, since the checks add to a busy machine's load. */
 export async function eventually<T>(check: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + patienceMs;
+  const start = Date.now();
   for (let pauseMs = 20; ; pauseMs = Math.min(pauseMs * 2, 320)) {
     try {
       return await check();
     } catch (error) {
-      if (!(error instanceof Mismatch) || Date.now() > deadline) throw error;
+      if (!(error instanceof Mismatch) || Date.now() - start > patienceMs()) throw error;
       await delay(pauseMs);
     }
   }

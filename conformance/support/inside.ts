@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import type { ExecInput, ExecResult, Sandbox, SandboxProcess, SpawnInput } from '../../core/index.ts';
-import { eventually, holds, must } from './assert.ts';
+import { equal, eventually, holds, Mismatch, must } from './assert.ts';
 
 export interface Tracked {
+  readonly pidFile: string;
   readonly pid: string;
   /** Tells it from a later process with the same pid. */
   readonly started: string;
@@ -18,6 +20,8 @@ if [ -r /proc/self/stat ]; then
 elif kill -0 "$PID" 2>/dev/null; then
   case $(ps -o stat= -p "$PID") in *Z*) ;; *) ps -o lstart= -p "$PID" || true ;; esac
 fi`;
+
+const nameOf = ({ pid, pidFile }: Tracked): string => `Process ${pid} (from the file \`${pidFile}\`)`;
 
 /** A command that writes its pid to a file and sleeps. */
 export const sleeper = (pidFile: string): string => `sh -c 'echo $$ > ${pidFile}; exec sleep 60'`;
@@ -58,9 +62,28 @@ export class Inside {
     holds(`The output of \`${script}\``, output === expected, JSON.stringify(expected), output);
   }
 
+  async lacks(what: string, name: string): Promise<void> {
+    const found = await this.sh('if [ -e "$FILE" ]; then echo found; fi', { FILE: name });
+    if (found !== '') throw new Mismatch(what, `no file \`${name}\``, 'one');
+  }
+
+  /** Compares by hash, so that no file call takes part. */
+  async stores(name: string, bytes: Uint8Array): Promise<void> {
+    const sum = await this.sh('{ sha256sum || shasum -a 256; } < "$FILE"', { FILE: name });
+    equal(
+      `The hash inside of ${bytes.length} bytes`,
+      sum.slice(0, 64),
+      createHash('sha256').update(bytes).digest('hex'),
+    );
+  }
+
   /** Waits until a file has content. */
   awaitFile(name: string): Promise<string> {
-    return eventually(() => this.sh('test -s "$FILE" && cat "$FILE"', { FILE: name }));
+    return eventually(async () => {
+      const content = await this.sh('cat "$FILE" 2>/dev/null || true', { FILE: name });
+      if (content === '') throw new Mismatch(`The file \`${name}\``, 'a command to write it', 'nothing');
+      return content;
+    });
   }
 
   /** Empty for a process that is not running. */
@@ -73,7 +96,7 @@ export class Inside {
     const pid = (await this.awaitFile(pidFile)).trim();
     const started = await this.startTime(pid);
     holds(`The process in ${pidFile}`, started !== '', 'it to run', 'no such process');
-    return { pid, started };
+    return { pidFile, pid, started };
   }
 
   async runs({ pid, started }: Tracked): Promise<boolean> {
@@ -81,10 +104,12 @@ export class Inside {
   }
 
   async gone(...processes: Tracked[]): Promise<void> {
-    for (const one of processes) holds(`Process ${one.pid}`, !(await this.runs(one)), 'it to be gone', 'still running');
+    for (const one of processes) {
+      if (await this.runs(one)) throw new Mismatch(nameOf(one), 'it to be gone', 'a running process');
+    }
   }
 
   async alive(one: Tracked): Promise<void> {
-    holds(`Process ${one.pid}`, await this.runs(one), 'it to run', 'gone');
+    if (!(await this.runs(one))) throw new Mismatch(nameOf(one), 'it to run', 'no such process');
   }
 }

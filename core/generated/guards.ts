@@ -9,8 +9,11 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     get name() {
       return target.name;
     },
-    get knownCapabilities() {
-      return target.knownCapabilities;
+    get hasNetworkPolicy() {
+      return target.hasNetworkPolicy;
+    },
+    get hasSnapshots() {
+      return target.hasSnapshots;
     },
     create: (input = {}) => guard('create', checks.providerCreateInput, input, () => target.create(input)),
     resume: (input) => guard('resume', checks.providerResumeInput, input, () => target.resume(input)),

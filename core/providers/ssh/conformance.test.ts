@@ -4,7 +4,8 @@ import { describeConformance } from '../../../conformance/index.ts';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
 import { hideOwnSshFiles } from './fixtures/machine.ts';
-import { startSshd } from './fixtures/sshd.ts';
+import { startRelay } from './fixtures/relay.ts';
+import { newKey, startSshd } from './fixtures/sshd.ts';
 
 const withNode = await startSshd({ tools: 'node18' });
 // Without Node each command takes a session, and `exec.side-by-side` needs 30 to run together.
@@ -26,6 +27,23 @@ test('one machine runs the host on Node 18, and the other has no Node', async ()
 // Each step starts a program, which takes long on a busy machine.
 const timeoutMs = 120_000;
 
-describe('with Node 18', () => describeConformance({ provider: ssh(withNode.options), timeoutMs }));
+const faultsOf = (server) => ({
+  unauthorized: () => {
+    const identityFile = `${server.directory}/stranger`;
+    newKey(identityFile);
+    return ssh({ ...server.options, identityFile });
+  },
+  severable: async () => {
+    const relay = await startRelay(server.options.port);
+    return { provider: ssh({ ...server.through(relay.port), reconnectGraceMs: 200 }), sever: relay.stop };
+  },
+});
+
+describe('with Node 18', () =>
+  describeConformance({ provider: ssh(withNode.options), faults: faultsOf(withNode), timeoutMs }));
 describe('with BusyBox alone', () =>
-  describeConformance({ provider: ssh({ ...busybox.options, maxSessions: 100 }), timeoutMs }));
+  describeConformance({
+    provider: ssh({ ...busybox.options, maxSessions: 100 }),
+    faults: faultsOf(busybox),
+    timeoutMs,
+  }));

@@ -1,0 +1,131 @@
+import {
+  type Checkout,
+  defineSource,
+  hostRepository,
+  sandboxRepository,
+  type WorkspaceSource,
+} from '../../core/index.ts';
+import type { Case } from '../case.ts';
+import { equal, fails, has, holds, must, sameBytes } from '../support/assert.ts';
+import { type Context, freshId } from '../support/context.ts';
+import { commitAll, newRepository, repositoryHere } from '../support/repository.ts';
+
+const tools = ['git'] as const;
+/** What a workspace calls. */
+const uses = ['Sandbox.readFile', 'Sandbox.readStream', 'Sandbox.writeFile', 'Sandbox.listDirectory'] as const;
+
+const edits = String.raw`printf 'a\r\n\303\251' >> edited && chmod +x edited && mv moved renamed && ${commitAll} &&
+rm removed && printf '\000\377\r\n' > 'bin ary' && ln -s edited link && : > empty`;
+
+async function run(checkout: Pick<Checkout, 'exec'>, command: string): Promise<string> {
+  const result = await must(checkout.exec({ command }));
+  holds(`\`${command}\` in the checkout`, result.exitCode === 0, 'exit code 0', result);
+  return result.stdout.trim();
+}
+
+async function sourceInside(t: Context): Promise<WorkspaceSource> {
+  await t.sh(`mkdir source && cd source && ${newRepository}`);
+  return sandboxRepository({ path: t.path('source') });
+}
+
+export const workspaces: readonly Case[] = [
+  {
+    id: 'workspace.patch',
+    rule: 'A patch, and a published commit, give exactly the files of the checkout, less the local ones.',
+    checks: [
+      'Workspace.open',
+      'Checkout.repository',
+      ...(['exec', 'changes', 'changedFiles', 'writeLocalFile', 'publish'] as const).flatMap(
+        (name) => [`Checkout.${name}`, `RepositoryCheckout.${name}`] as const,
+      ),
+    ],
+    uses,
+    tools,
+    async run(t) {
+      const here = await repositoryHere(t.defer);
+      const workspace = t.workspace({ source: hostRepository({ path: here.path }) });
+      const checkout = await must(
+        workspace.open({ sandbox: t.sandbox, sessionId: freshId(), directory: t.path('work') }),
+      );
+      const repository = await must(checkout.repository({ name: '.' }));
+      await run(checkout, edits);
+      const tree = await run(repository, 'export GIT_INDEX_FILE="$PWD/../index"; git add -A && git write-tree');
+      await must(checkout.writeLocalFile({ path: 'local', content: 'a' }));
+      await must(repository.writeLocalFile({ path: 'local too', content: 'b' }));
+      await t.prints('cat work/local "work/local too"', 'ab');
+      for (const [branch, handle] of Object.entries({ checkout, repository })) {
+        equal('The tree that the patch gives', await here.treeAfter(await must(handle.changes())), tree);
+        equal(
+          'The changed files',
+          (await must(handle.changedFiles())).map(({ path, status }) => `${path} ${status}`).sort(),
+          ['bin ary added', 'edited modified', 'empty added', 'link added', 'removed deleted', 'renamed renamed'],
+        );
+        await must(handle.publish({ branch, message: 'Work' }));
+        equal('The published tree', await here.sh(`git rev-parse '${branch}^{tree}'`), tree);
+      }
+    },
+  },
+  {
+    id: 'workspace.resume',
+    rule: 'A suspended session keeps its base, files and checkpoints. Closing removes it, and its patch can be recovered.',
+    checks: [
+      'Workspace.open',
+      'Checkout.suspend',
+      'Checkout.checkpoint',
+      'Checkout.restore',
+      'Checkout.close',
+      'Workspace.recover',
+    ],
+    uses: [...uses, 'Checkout.exec', 'Checkout.changes'],
+    sees: ['Closed'],
+    tools,
+    async run(t) {
+      const workspace = t.workspace({ source: await sourceInside(t) });
+      const session = { sandbox: t.sandbox, sessionId: freshId() };
+      const first = await must(workspace.open({ ...session, directory: t.path('work') }));
+      await run(first, 'echo early > edited');
+      const checkpoint = await must(first.checkpoint());
+      await run(first, `echo late > edited && ${commitAll}`);
+      await must(first.suspend());
+      await fails('A command after suspend', first.exec({ command: 'true' }), 'Closed');
+      const second = await must(workspace.open({ ...session, resume: true }));
+      has('The resumed checkout', second, { base: first.base, directory: first.directory });
+      await t.prints('cat work/edited', 'late\n');
+      await must(second.restore({ checkpoint }));
+      await t.prints('cat work/edited', 'early\n');
+      const patch = await must(second.changes());
+      const text = String(Buffer.from(patch));
+      holds('The patch', text.endsWith('-one\n+early\n'), 'the edit', text);
+      await must(second.close());
+      await t.lacks('After close', 'work/edited');
+      sameBytes('The recovered patch', (await must(workspace.recover(session))).patch, patch);
+    },
+  },
+  {
+    id: 'workspace.errors',
+    rule: 'A failed fetch, a failed set-up and a lost checkout each have their code, and a lost one can be closed.',
+    checks: ['Workspace.open', 'Workspace.close'],
+    uses: [...uses, 'Checkout.changes'],
+    sees: ['WorkspaceFailed', 'SetupFailed', 'CheckoutLost'],
+    tools,
+    async run(t) {
+      const session = { sandbox: t.sandbox, sessionId: freshId() };
+      const input = { ...session, directory: t.path('work') };
+      const down = defineSource({ name: freshId(), fetch: () => Promise.reject(new Error('The server is down.')) });
+      await fails('A source that fails', t.workspace({ source: down }).open(input), 'WorkspaceFailed');
+      const source = await sourceInside(t);
+      const { details } = await fails(
+        'A set-up that fails',
+        t.workspace({ source, setup: 'exit 3' }).open(input),
+        'SetupFailed',
+      );
+      has('Its details', details, { command: 'exit 3', exitCode: 3 });
+      const workspace = t.workspace({ source });
+      const checkout = await must(workspace.open(input));
+      await t.sh('rm -rf work');
+      await fails('The changes of a lost checkout', checkout.changes(), 'CheckoutLost');
+      await must(workspace.close(session));
+      await fails('Resuming a closed session', workspace.open({ ...session, resume: true }), 'CheckoutLost');
+    },
+  },
+];
