@@ -2,6 +2,7 @@ export type { ErrorCode } from '../spec/errors.ts';
 export { SandboxError } from './errors/sandbox-error.ts';
 export type * from './generated/public-types.ts';
 export { coder } from './providers/coder/coder.ts';
+export { defineProvider } from './providers/custom/define-provider.ts';
 export { launcher } from './providers/launcher/launcher.ts';
 export { local } from './providers/local/local.ts';
 export { native } from './providers/native/native.ts';

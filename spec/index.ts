@@ -1,6 +1,7 @@
 import type { TSchema } from 'typebox';
 import { checkout, repositoryCheckout } from './checkout.ts';
 import { CoderClaim, coderConstructors } from './coder.ts';
+import { CustomMachine, customConstructors } from './custom.ts';
 import { gatewayMessages } from './gateway.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
@@ -37,6 +38,7 @@ export const spec: Spec = {
     ...providerConstructors,
     ...coderConstructors,
     ...remoteConstructors,
+    ...customConstructors,
     ...workspaceConstructors,
     ...sourceConstructors,
     ...toolExtraConstructors,
@@ -46,5 +48,5 @@ export const spec: Spec = {
   machine,
   tools,
   stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim],
-  internal: [...wireMessages, ...gatewayMessages, WatchEvent],
+  internal: [...wireMessages, ...gatewayMessages, WatchEvent, CustomMachine],
 };

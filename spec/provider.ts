@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
+import { capabilities } from './capabilities.ts';
 import type { ErrorCode } from './errors.ts';
 import { extraCertificates, Walls, wallFields } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
@@ -40,6 +41,12 @@ const SandboxSummary = named(
   }),
 );
 
+const KnownCapabilities = named(
+  'KnownCapabilities',
+  'The capabilities that every sandbox of a provider has, or lacks. One that is absent depends on the machine.',
+  shape(Object.fromEntries(Object.entries(capabilities).map(([name, text]) => [name, optional(Type.Boolean(), text)]))),
+);
+
 const id = field(Id, 'The sandbox’s id.');
 const reach: ErrorCode[] = ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication'];
 
@@ -49,11 +56,7 @@ export const provider: Handle = {
   description: 'Makes sandboxes and finds them again.',
   properties: {
     name: field(Type.String(), 'Its kind, such as `local`.'),
-    hasNetworkPolicy: field(
-      Type.Boolean(),
-      'Whether the sandboxes that it creates have the `networkPolicy` capability.',
-    ),
-    hasSnapshots: field(Type.Boolean(), 'Whether the sandboxes that it creates have the `snapshots` capability.'),
+    knownCapabilities: field(KnownCapabilities, 'What can be said of its sandboxes before one exists.'),
   },
   operations: {
     create: {

@@ -205,10 +205,8 @@ export function processMembers(sandboxProcess: sandbay.SandboxProcess, context: 
 export interface ProviderOperations {
   /** Its kind, such as `local`. */
   readonly name: string;
-  /** Whether the sandboxes that it creates have the `networkPolicy` capability. */
-  readonly hasNetworkPolicy: boolean;
-  /** Whether the sandboxes that it creates have the `snapshots` capability. */
-  readonly hasSnapshots: boolean;
+  /** What can be said of its sandboxes before one exists. */
+  readonly knownCapabilities: sandbay.KnownCapabilities;
   /** Lists the sandboxes, sorted by id. */
   readonly list: Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
   /** Lists the snapshots and prepared templates, sorted by id. */
@@ -232,11 +230,8 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     get name() {
       return provider.name;
     },
-    get hasNetworkPolicy() {
-      return provider.hasNetworkPolicy;
-    },
-    get hasSnapshots() {
-      return provider.hasSnapshots;
+    get knownCapabilities() {
+      return provider.knownCapabilities;
     },
     list: runOperation('Provider.list', (signal) => provider.list({ signal })),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),

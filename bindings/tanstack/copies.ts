@@ -20,7 +20,7 @@ export function forkHandle(sandbox: Sandbox, state: HandleState): SandboxHandle[
 }
 
 export function restoreHandle(provider: Provider, state: ProviderState): SandboxProvider['restoreSnapshot'] {
-  if (!provider.hasSnapshots) return undefined;
+  if (!provider.knownCapabilities.snapshots) return undefined;
   return async ({ snapshotId, workspace, env, policy, signal }) => {
     const [, id, snapshot = snapshotId] = /^(.+)\/(.+)$/.exec(snapshotId) ?? [];
     const network = toNetwork(provider, policy, state.options.network);

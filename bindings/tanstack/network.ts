@@ -6,10 +6,11 @@ import type { NetworkPolicy, Provider } from '../../core/index.ts';
  * No connection can wait for an answer, so `ask` opens nothing.
  */
 export function toNetwork(
-  { hasNetworkPolicy }: Provider,
+  provider: Provider,
   policy: SandboxPolicy | undefined,
   own: NetworkPolicy | undefined,
 ): NetworkPolicy | undefined {
+  const hasNetworkPolicy = provider.knownCapabilities.networkPolicy;
   const stated = policy?.capabilities?.network;
   if ((stated ?? (hasNetworkPolicy && policy?.default)) === 'deny') return { mode: 'deny-all' };
   if (own) return own;

@@ -20,8 +20,9 @@ export const toSandboxProvider = (provider: Provider, options: SandboxProviderOp
   providerShim(provider, { pool: new SandboxPool(provider, options), options });
 
 export const providerCapabilities = (provider: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
-  return () =>
-    toCapabilities({ ports: true, snapshots: provider.hasSnapshots, networkPolicy: provider.hasNetworkPolicy });
+  // What depends on the machine is not promised here. Each handle says what it has.
+  const { ports = false, snapshots = false, networkPolicy = false } = provider.knownCapabilities;
+  return () => toCapabilities({ ports, snapshots, networkPolicy });
 };
 
 /** TanStack clones a git source itself, and leaves a local one to the provider. */

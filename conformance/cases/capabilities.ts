@@ -43,10 +43,7 @@ export const capabilities: readonly Case[] = [
     checks: ['Provider.resume'],
     async run(t) {
       const { capabilities } = t.sandbox;
-      has('The provider', t.provider, {
-        hasSnapshots: capabilities.snapshots,
-        hasNetworkPolicy: capabilities.networkPolicy,
-      });
+      has('The sandbox, against `knownCapabilities`', capabilities, t.provider.knownCapabilities);
       has('The capabilities after a resume', (await t.resume(t)).sandbox.capabilities, capabilities);
     },
   },

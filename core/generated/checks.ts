@@ -159,6 +159,44 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   approvals: is.optional(approvals),
 });
 
+export const customProcess: is.Check<types.CustomProcess> = is.object({
+  stdin: is.optional(is.handle),
+  stdout: is.handle,
+  stderr: is.handle,
+  wait: is.callback,
+  kill: is.optional(is.callback),
+});
+
+export const customMachine: is.Check<types.CustomMachine> = is.object({
+  spawn: is.callback,
+  destroy: is.callback,
+  stop: is.optional(is.callback),
+  start: is.optional(is.callback),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  readFile: is.optional(is.callback),
+  writeFile: is.optional(is.callback),
+  connect: is.optional(is.callback),
+  setNetworkPolicy: is.optional(is.callback),
+  setRequestTransformations: is.optional(is.callback),
+  addRequestTransformations: is.optional(is.callback),
+});
+
+export const providerDefinition: is.Check<types.ProviderDefinition> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  create: is.callback,
+  find: is.optional(is.callback),
+  list: is.optional(is.callback),
+  capabilities: is.optional(
+    is.object({
+      isolation: is.optional(is.boolean),
+      ports: is.optional(is.boolean),
+      networkPolicy: is.optional(is.boolean),
+      brokering: is.optional(is.boolean),
+    }),
+  ),
+  approvals: is.optional(approvals),
+});
+
 export const workspaceSource: is.Check<types.WorkspaceSource> = is.object({ kind: is.string });
 
 export const repositoryOptions: is.Check<types.RepositoryOptions> = is.object({
@@ -312,6 +350,19 @@ export const codingToolsOptions: is.Check<types.CodingToolsOptions> = is.object(
   },
   ['sandbox', 'checkout'],
 );
+
+export const knownCapabilities: is.Check<types.KnownCapabilities> = is.object({
+  isolation: is.optional(is.boolean),
+  detach: is.optional(is.boolean),
+  watch: is.optional(is.boolean),
+  openFiles: is.optional(is.boolean),
+  terminals: is.optional(is.boolean),
+  ports: is.optional(is.boolean),
+  reverseTunnels: is.optional(is.boolean),
+  networkPolicy: is.optional(is.boolean),
+  brokering: is.optional(is.boolean),
+  snapshots: is.optional(is.boolean),
+});
 
 export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
   mode: is.oneOf(['allow-all', 'deny-all', 'custom']),

@@ -9,11 +9,8 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     get name() {
       return target.name;
     },
-    get hasNetworkPolicy() {
-      return target.hasNetworkPolicy;
-    },
-    get hasSnapshots() {
-      return target.hasSnapshots;
+    get knownCapabilities() {
+      return target.knownCapabilities;
     },
     create: (input = {}) => guard('create', checks.providerCreateInput, input, () => target.create(input)),
     resume: (input) => guard('resume', checks.providerResumeInput, input, () => target.resume(input)),

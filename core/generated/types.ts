@@ -6,10 +6,8 @@ import type { SandboxError } from '../errors/sandbox-error.ts';
 export interface Provider {
   /** Its kind, such as `local`. */
   readonly name: string;
-  /** Whether the sandboxes that it creates have the `networkPolicy` capability. */
-  readonly hasNetworkPolicy: boolean;
-  /** Whether the sandboxes that it creates have the `snapshots` capability. */
-  readonly hasSnapshots: boolean;
+  /** What can be said of its sandboxes before one exists. */
+  readonly knownCapabilities: KnownCapabilities;
   /** Creates a sandbox. If that fails or is aborted, nothing is left. */
   create(input?: ProviderCreateInput): ResultAsync<Sandbox, SandboxError>;
   /** Opens a sandbox, running or stopped, from any process. */
@@ -562,6 +560,86 @@ export interface LauncherOptions {
   readonly approvals?: Approvals | undefined;
 }
 
+/** A process on a machine, with its streams as exact bytes. */
+export interface CustomProcess {
+  /** Its input. Without it, the sandbox is driven through sh even where there is Node. */
+  readonly stdin?: WritableStream<Uint8Array> | undefined;
+  /** Its output. */
+  readonly stdout: AsyncIterable<Uint8Array>;
+  /** Its error output. */
+  readonly stderr: AsyncIterable<Uint8Array>;
+  /** Gives its exit code, or rejects if the link is lost. */
+  readonly wait: () => PromiseLike<number>;
+  /** Lets go of it. Nothing relies on this reaching the process. */
+  readonly kill?: (() => unknown) | undefined;
+}
+
+/** The container, virtual machine or directory of one sandbox. */
+export interface CustomMachine {
+  /** Starts `sh` there with these arguments. Gives a child process with three pipes, or the streams of one. */
+  readonly spawn: (input: {
+    argv: readonly [string, ...string[]];
+  }) =>
+    | import('node:child_process').ChildProcess
+    | CustomProcess
+    | PromiseLike<import('node:child_process').ChildProcess | CustomProcess>;
+  /** Removes it, running or stopped. */
+  readonly destroy: () => PromiseLike<unknown>;
+  /** Halts it and keeps its files, also if it is stopped. Without it, a stop only ends the sandbox’s processes. */
+  readonly stop?: (() => PromiseLike<unknown>) | undefined;
+  /** Undoes `stop`. It is called for each `resume`, so also when the machine is running. */
+  readonly start?: ((input: { signal: AbortSignal | undefined }) => PromiseLike<unknown>) | undefined;
+  /** An existing directory there to work in. Default: a new one in the account’s state directory. */
+  readonly root?: string | undefined;
+  /** Reads a file, or gives `undefined` if there is none. Used in place of sh. */
+  readonly readFile?: ((input: { path: string }) => PromiseLike<ReadableStream<Uint8Array> | undefined>) | undefined;
+  /** Writes a file. Used where processes have no `stdin`, and needed for `env` there. */
+  readonly writeFile?:
+    | ((input: { path: string; content: ReadableStream<Uint8Array> }) => PromiseLike<unknown>)
+    | undefined;
+  /** Connects to a port on its loopback. It gives `ports` to a sandbox that is driven through sh. */
+  readonly connect?: ((input: { port: number }) => PromiseLike<import('node:stream').Duplex>) | undefined;
+  /** Enforces a policy. Needed for `networkPolicy`. */
+  readonly setNetworkPolicy?: ((input: { policy: NetworkPolicy }) => PromiseLike<unknown>) | undefined;
+  /** Replaces the transformations. Needed for `brokering`. */
+  readonly setRequestTransformations?:
+    | ((input: { transformations: readonly RequestTransformation[] }) => PromiseLike<unknown>)
+    | undefined;
+  /** Adds transformations. Needed for `brokering`. */
+  readonly addRequestTransformations?:
+    | ((input: { transformations: readonly RequestTransformation[] }) => PromiseLike<unknown>)
+    | undefined;
+}
+
+/** The options of `defineProvider`. */
+export interface ProviderDefinition {
+  /** Its kind, such as `docker`. */
+  readonly name: string;
+  /** Makes a running machine. If the id is taken, it throws `AlreadyExists` or `EEXIST`. */
+  readonly create: (input: { id: string; signal: AbortSignal | undefined }) => PromiseLike<CustomMachine>;
+  /** Finds a machine without starting it. Without it, `resume`, `stop` and `destroy` by id are `Unsupported`. */
+  readonly find?:
+    | ((input: { id: string; signal: AbortSignal | undefined }) => PromiseLike<CustomMachine | undefined>)
+    | undefined;
+  /** Lists the machines. One with no `status` is asked for it. Without it, `list` is `Unsupported`. */
+  readonly list?:
+    | ((input: {
+        signal: AbortSignal | undefined;
+      }) => PromiseLike<readonly { id: string; status?: 'running' | 'stopped' | undefined }[]>)
+    | undefined;
+  /** What every one of its sandboxes can do. */
+  readonly capabilities?:
+    | {
+        readonly isolation?: boolean | undefined;
+        readonly ports?: boolean | undefined;
+        readonly networkPolicy?: boolean | undefined;
+        readonly brokering?: boolean | undefined;
+      }
+    | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
+}
+
 /** Where a workspace’s code comes from. Only a function such as `hostRepository` makes one. */
 export interface WorkspaceSource {
   /** The function that made it. */
@@ -786,6 +864,30 @@ export interface CodingToolsOptions {
   readonly maxTimeoutMs?: number | undefined;
   /** Let `bash` ask the approval resolver to run outside the jail, where there is one. Default: false. */
   readonly escalation?: boolean | undefined;
+}
+
+/** The capabilities that every sandbox of a provider has, or lacks. One that is absent depends on the machine. */
+export interface KnownCapabilities {
+  /** Commands and file calls cannot reach the rest of the machine. */
+  readonly isolation?: boolean | undefined;
+  /** Processes can outlive their caller, and another caller can list, attach to and kill them. */
+  readonly detach?: boolean | undefined;
+  /** Changes to files arrive as events. */
+  readonly watch?: boolean | undefined;
+  /** A file can be held open, and read and written at any position. */
+  readonly openFiles?: boolean | undefined;
+  /** A command can run in a terminal, and be typed into. */
+  readonly terminals?: boolean | undefined;
+  /** A server in the sandbox can be reached from the caller. */
+  readonly ports?: boolean | undefined;
+  /** A server on the caller’s side can be reached from the sandbox. */
+  readonly reverseTunnels?: boolean | undefined;
+  /** Outbound connections can be restricted. */
+  readonly networkPolicy?: boolean | undefined;
+  /** Credentials can be added to requests after they leave the sandbox. */
+  readonly brokering?: boolean | undefined;
+  /** Its files can be stored as a snapshot, and copied into a fork. */
+  readonly snapshots?: boolean | undefined;
 }
 
 /** Where a sandbox may connect to. */

@@ -35,6 +35,8 @@ export class Lifetime {
   #disconnectAfter(ending: Fallible<void>): Fallible<void> {
     return attempt(async () => {
       const result = await ending;
+      // A provider that cannot stop has changed nothing.
+      if (result.isErr() && result.error.code === 'Unsupported') throw result.error;
       this.#disconnect('The sandbox was stopped or destroyed. Resume it, or create another.');
       if (result.isErr()) throw result.error;
     });

@@ -86,7 +86,7 @@ export class SandboxPool {
 
   /** Removes those snapshots of a sandbox whose label `matches`. */
   removeSnapshots({ id, signal }: ProviderDestroyInput, matches: (label: string) => boolean): Fallible<unknown> {
-    if (!this.#provider.hasSnapshots) return okAsync(undefined);
+    if (!this.#provider.knownCapabilities.snapshots) return okAsync(undefined);
     return this.#provider.listSnapshots({ signal }).andThen((all) => {
       const due = all.filter(({ source, label = '' }) => source === sandboxId(id) && matches(label));
       return ResultAsync.combine(

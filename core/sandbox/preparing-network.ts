@@ -3,7 +3,7 @@ import type { NetworkPolicy, Sandbox, Template } from '../generated/types.ts';
 import { networks } from './network.ts';
 
 // In halves, since a range of all addresses stands for the public ones only.
-const everywhere: NetworkPolicy = {
+export const everywhere: NetworkPolicy = {
   mode: 'custom',
   allowedHosts: ['*'],
   allowedCIDRs: ['0.0.0.0/1', '128.0.0.0/1', '::/1', '8000::/1'],

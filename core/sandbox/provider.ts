@@ -5,6 +5,7 @@ import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { guardProvider } from '../generated/guards.ts';
 import type {
   Approvals,
+  KnownCapabilities,
   Provider,
   ProviderCreateInput,
   ProviderResumeInput,
@@ -25,8 +26,15 @@ import { runTemplate } from './template.ts';
 interface Kind {
   readonly name: string;
   readonly driver: Driver;
+  readonly known: KnownCapabilities;
   readonly approvals: Approvals | undefined;
 }
+
+/** What a provider lacks unless it says otherwise. */
+export const plainCapabilities = { isolation: false, networkPolicy: false, brokering: false, snapshots: false };
+
+/** What a provider has whose sandboxes always run the host. `terminals` needs a program that a machine may lack. */
+export const hostCapabilities = { detach: true, watch: true, openFiles: true, ports: true, reverseTunnels: true };
 
 type Access = Omit<ProviderResumeInput, 'id'>;
 
@@ -86,7 +94,7 @@ function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> 
   return safeTry(async function* () {
     // Before a template that may take minutes.
     if (network)
-      yield* kind.driver.capabilities.networkPolicy ? checkPolicy(network) : requireOpenNetwork(kind.name, network);
+      yield* kind.known.networkPolicy === false ? requireOpenNetwork(kind.name, network) : checkPolicy(network);
     if (snapshot !== undefined) {
       const store = yield* requireSnapshots(kind.name, kind.driver);
       return setUpOrDiscard(kind, yield* store.restore({ id, settings, signal }, snapshot), input);
@@ -126,20 +134,19 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
   check: Check<Options>,
   options: Options,
   load: (options: Options) => Promise<Driver>,
-  { hasNetworkPolicy, hasSnapshots } = { hasNetworkPolicy: false, hasSnapshots: false },
+  known: KnownCapabilities = plainCapabilities,
 ): Provider {
   const kind = (): Fallible<Kind> => {
     const problem = check(options);
     if (problem) return errAsync(invalidInput(name, problem));
-    return attempt(async () => ({ name, driver: await load(options), approvals: options.approvals }));
+    return attempt(async () => ({ name, known, driver: await load(options), approvals: options.approvals }));
   };
   const find = ({ id, signal }: ProviderResumeInput): Fallible<Pick<Placement, 'stop' | 'destroy'>> =>
     kind().andThen(({ driver }) => driver.findToEnd?.(id, signal) ?? driver.find(id, signal));
 
   return guardProvider(guard, {
     name,
-    hasNetworkPolicy,
-    hasSnapshots,
+    knownCapabilities: Object.freeze({ ...known }),
     ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
     create: (input) => kind().andThen((loaded) => create(loaded, input)),
     resume: (input) => kind().andThen((loaded) => resume(loaded, input)),

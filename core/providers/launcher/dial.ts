@@ -1,49 +1,27 @@
-import { type ChildProcessWithoutNullStreams as Child, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { Socket } from 'node:net';
-import { Duplex, PassThrough } from 'node:stream';
-import { errnoOf, messageOf } from '../../errors/convert.ts';
+import { spawn } from 'node:child_process';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../generated/types.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { quote } from '../../shell/quote.ts';
 import { awaitCue, complaints } from '../remote/cue.ts';
 import type { Dial, Remote, RemoteChannel } from '../remote/remote.ts';
+import { childRun, type Run, stdioOf } from './run.ts';
 
-type Command = Pick<LauncherOptions, 'argv' | 'scriptOnStdin'>;
+type Argv = readonly [string, ...string[]];
 
-/** How long a command that was let go of has to pass its last input on. */
-const farewellMs = 2000;
-
-/** Unlike `Duplex.from`, this outlives a child that stops reading, so that its last output still arrives. */
-function stdioOf(child: Child): Duplex {
-  const { stdin, stdout } = child;
-  const stdio = new Duplex({
-    read: () => stdout.resume(),
-    writev: (chunks, done) => {
-      stdin.cork();
-      for (const [index, { chunk }] of chunks.entries())
-        stdin.write(chunk, index === chunks.length - 1 ? () => done() : undefined);
-      stdin.uncork();
-    },
-    final: (done) => void stdin.end(() => done()),
-    destroy: (error, done) => {
-      stdin.end();
-      stdout.resume();
-      setTimeout(() => child.kill('SIGKILL'), farewellMs).unref();
-      done(error);
-    },
-  });
-  stdin.on('error', () => {});
-  stdout.on('error', () => stdio.destroy()).on('end', () => stdio.push(null));
-  stdout.on('data', (chunk) => stdio.destroyed || stdio.push(chunk) || stdout.pause());
-  return stdio;
+/** Whatever runs a program on the machine. */
+interface Command {
+  readonly name: string;
+  readonly scriptOnStdin?: boolean | undefined;
+  /** What to do about one that passes no input on. */
+  readonly deafRemedy: string;
+  start(argv: Argv): Promise<Run>;
 }
 
 /** Each script is one run of the command, so there is no link to lose but those runs. */
 class Launcher implements Remote {
   readonly #command: Command;
-  readonly #children = new Set<Child>();
+  readonly #runs = new Set<Run>();
   readonly #lifetime = new AbortController();
   #held = true;
   /** A run has shown that the command gives a shell with stdin. */
@@ -59,7 +37,7 @@ class Launcher implements Remote {
 
   async open(script: string): Promise<RemoteChannel> {
     this.closed.throwIfAborted();
-    const { argv, scriptOnStdin } = this.#command;
+    const { name, deafRemedy, scriptOnStdin } = this.#command;
     if (this.#proven && !scriptOnStdin) return this.#run(['sh', '-c', script]);
     // Nothing more is sent until the script has begun, since a shell may read ahead of one that comes on stdin.
     const cue = newToken();
@@ -71,58 +49,42 @@ class Launcher implements Remote {
     if (word === 'ready') return channel;
     const said = await complaints(channel)();
     if (word === 'deaf') {
-      throw new SandboxError(
-        'InvalidInput',
-        `${argv[0]} does not pass stdin on. Add \`-i\`, or its like, to \`argv\`.`,
-      );
+      throw new SandboxError('InvalidInput', `${name} does not pass stdin on. ${deafRemedy}`);
     }
     const reason = said || 'it ended without a word. It must run its last arguments, and pass stdin on';
-    throw new SandboxError('Unavailable', `${argv[0]} gave no shell on the machine: ${reason}`);
+    throw new SandboxError('Unavailable', `${name} gave no shell on the machine: ${reason}`);
   }
 
   hold(held: boolean): void {
     if (held === this.#held) return;
     this.#held = held;
-    for (const child of this.#children) this.#applyHold(child);
+    for (const run of this.#runs) run.hold(held);
   }
 
   close(): void {
     this.#lifetime.abort(new SandboxError('Closed', 'The launcher was closed.'));
     this.hold(false);
-    for (const child of this.#children) child.stdin.end();
+    for (const run of this.#runs) run.stdin.end();
   }
 
-  async #run(appended: string[]): Promise<RemoteChannel> {
-    const [program = '', ...args] = this.#command.argv;
-    // In a session of its own, so that Ctrl-C at the caller's terminal leaves it there to clean up with.
-    const child = spawn(program, [...args, ...appended], { detached: true });
-    await once(child, 'spawn').catch((cause) => {
-      const missing = errnoOf(cause) === 'ENOENT';
-      const reason = missing ? 'there is no such program. Install it, or correct `argv`' : messageOf(cause);
-      throw new SandboxError(missing ? 'NotFound' : 'Failed', `Cannot run ${program}: ${reason}.`, { cause });
-    });
-    this.#children.add(child.once('close', () => this.#children.delete(child)));
-    this.#applyHold(child);
-    // Node throws away what is unread of a child's output when it exits, unless that is piped.
-    const stderr = child.stderr.pipe(new PassThrough());
-    const exit = once(child, 'exit').then(
-      ([code, signal]) =>
-        code ?? Promise.reject(new SandboxError('ConnectionLost', `${program} was ended by ${signal}.`)),
-    );
-    exit.catch(() => {});
-    return { stdio: stdioOf(child), stderr, exit };
-  }
-
-  #applyHold(child: Child): void {
-    const sockets = child.stdio.filter((stream) => stream instanceof Socket).filter(({ destroyed }) => !destroyed);
-    for (const handle of [child, ...sockets]) {
-      if (this.#held) handle.ref();
-      else handle.unref();
-    }
+  async #run(argv: Argv): Promise<RemoteChannel> {
+    const run = await this.#command.start(argv);
+    this.#runs.add(run);
+    void run.over.then(() => this.#runs.delete(run));
+    run.hold(this.#held);
+    return { stdio: stdioOf(run), stderr: run.stderr, exit: run.exit };
   }
 }
 
+export const linkOver = (command: Command): Remote => new Launcher(command);
+
 export const launcherDial =
-  (command: Command): Dial =>
+  ({ argv: [name = '', ...args], scriptOnStdin }: Pick<LauncherOptions, 'argv' | 'scriptOnStdin'>): Dial =>
   async () =>
-    new Launcher(command);
+    linkOver({
+      name,
+      scriptOnStdin,
+      deafRemedy: 'Add `-i`, or its like, to `argv`.',
+      // In a session of its own, so that Ctrl-C at the caller's terminal leaves it there to clean up with.
+      start: (appended) => childRun(spawn(name, [...args, ...appended], { detached: true }), 'correct `argv`'),
+    });

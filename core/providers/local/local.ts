@@ -1,7 +1,7 @@
 import { localOptions } from '../../generated/checks.ts';
 import type { LocalOptions, Provider } from '../../generated/types.ts';
 import type { Driver } from '../../sandbox/driver.ts';
-import { providerHandle } from '../../sandbox/provider.ts';
+import { hostCapabilities, plainCapabilities, providerHandle } from '../../sandbox/provider.ts';
 import { directoryDriver } from '../directory/driver.ts';
 import { baseEnvironment } from '../directory/environment.ts';
 import { plainHostCommand } from '../directory/host-program.ts';
@@ -19,4 +19,4 @@ const localDriver = async (options: LocalOptions): Promise<Driver> =>
 
 /** Sandboxes as directories on this machine. It isolates nothing: commands can do all that the caller can. */
 export const local = (options: LocalOptions = {}): Provider =>
-  providerHandle('local', localOptions, options, localDriver);
+  providerHandle('local', localOptions, options, localDriver, { ...plainCapabilities, ...hostCapabilities });

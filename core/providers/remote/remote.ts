@@ -12,7 +12,7 @@ export interface RemoteChannel {
 }
 
 /** A link to another machine: one SSH connection, or a command that gives stdio there. Its calls throw `SandboxError`. */
-export interface Remote extends Pick<Shell, 'maxProcesses' | 'connect' | 'listen'> {
+export interface Remote extends Pick<Shell, 'maxProcesses' | 'read' | 'connect' | 'listen'> {
   /** Has a POSIX sh run a script, whatever the account's own shell is. A banner may come before its output. */
   open(script: string): Promise<RemoteChannel>;
   /** Fires when the link is lost or closed. Its reason is a `SandboxError`. */

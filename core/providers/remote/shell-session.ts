@@ -37,6 +37,7 @@ function shellOver(line: Line, remote: Remote): Shell {
         channel.exit.then(release, release);
         return asProcess(channel);
       }),
+    ...(remote.read && { read: remote.read.bind(remote) }),
     ...(connect && { connect: (port) => line.use(() => connect(port)) }),
     ...(listen && { listen: (port, onConnection) => line.use(() => listen(port, onConnection)) }),
   };

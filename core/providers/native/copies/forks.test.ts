@@ -134,7 +134,7 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     const { at, create, provider } = scene({ 'project/file': 'mine' });
     const root = at('project');
     const wrapping = await create({ root });
-    expect([provider({ root }).hasSnapshots, wrapping.capabilities.snapshots]).toEqual([false, false]);
+    expect([provider({ root }).knownCapabilities.snapshots, wrapping.capabilities.snapshots]).toEqual([false, false]);
     for (const refused of [wrapping.fork(), wrapping.snapshot(), provider({ root }).create({ snapshot: 'any' })])
       expect(await refused).toMatchObject({ error: { code: 'Unsupported' } });
     expect(readFileSync(at('project/file'), 'utf8')).toBe('mine');

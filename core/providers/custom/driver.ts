@@ -1,0 +1,88 @@
+import { attempt } from '../../errors/result.ts';
+import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import type { SandboxSummary } from '../../generated/types.ts';
+import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
+import type { Fleet, Signal, Unit } from './seam.ts';
+import { around, cleanUp, type Ending, end } from './tenancy.ts';
+import { cannot, theirs } from './theirs.ts';
+
+/** Gives each sandbox a machine of its own. */
+export function fleetDriver(fleet: Fleet): Driver {
+  const { name } = fleet;
+  const creating = new Set<string>();
+  const look = (id: string, signal: Signal): Promise<Unit | undefined> =>
+    theirs(`find ${name} sandbox "${id}"`, () => fleet.find?.(id, signal), signal);
+
+  async function locate(id: string, signal: Signal): Promise<Unit> {
+    if (!fleet.find) throw cannot(name, 'find a sandbox again. Keep the handle that `create` gave');
+    const unit = await look(id, signal);
+    if (unit) return unit;
+    throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}". ${fleet.notFoundHint ?? ''}`.trim());
+  }
+
+  const taken = (id: string): SandboxError =>
+    new SandboxError('AlreadyExists', `The ${name} sandbox "${id}" already exists. Resume it, or choose another id.`);
+
+  async function create(id: string, settings: Settings, signal: Signal): Promise<Placement> {
+    if (await (fleet.has ? fleet.has(id, signal) : look(id, signal))) throw taken(id);
+    // An abort waits for this, since only its answer tells what there is to remove.
+    const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal), signal);
+    try {
+      checkAborted(signal);
+      const inside = await unit.inside(signal);
+      return around(fleet, unit, inside, await inside.create(settings, signal));
+    } catch (error) {
+      // The provider gave two callers one machine, and the other's sandbox lives there.
+      const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
+      if (!lostRace) await cleanUp(id, () => unit.destroy());
+      throw error;
+    }
+  }
+
+  async function summarize(id: string, signal: Signal): Promise<SandboxSummary[]> {
+    const unit = await look(id, signal);
+    if (!unit) return [];
+    const summary = await attempt(async () => (await unit.inside(signal)).summary(signal));
+    checkAborted(signal);
+    return [summary.isOk() ? (summary.value ?? { id, status: 'preparing' }) : { id, status: 'unreadable' }];
+  }
+
+  return {
+    capabilities: { isolation: fleet.known.isolation ?? false },
+
+    create: (id, settings, signal) =>
+      attempt(() => {
+        if (creating.has(id)) throw taken(id);
+        creating.add(id);
+        return create(id, settings, signal).finally(() => creating.delete(id));
+      }),
+
+    find: (id, signal) =>
+      attempt(async () => {
+        const unit = await locate(id, signal);
+        await theirs(`start ${name} sandbox "${id}"`, () => unit.start?.(signal), signal);
+        const inside = await unit.inside(signal);
+        return around(fleet, unit, inside, await inside.find(signal));
+      }),
+
+    findToEnd: (id, signal) =>
+      attempt(async () => {
+        const unit = await locate(id, signal);
+        const ending = (how: Ending) => (): ReturnType<Placement[Ending]> =>
+          attempt(() => end(name, id, unit, how, async () => (await unit.inside(signal)).find(signal)));
+        return { stop: ending('stop'), destroy: ending('destroy') };
+      }),
+
+    list: (signal) =>
+      attempt(async () => {
+        const { list } = fleet;
+        if (!list) throw cannot(name, 'list its sandboxes');
+        const listed = await theirs(`list the ${name} sandboxes`, () => list({ signal }), signal);
+        const rows = listed.map(
+          async ({ id, status }): Promise<SandboxSummary[]> =>
+            status || !fleet.find ? [{ id, status: status ?? 'running' }] : summarize(id, signal),
+        );
+        return (await Promise.all(rows)).flat().sort((a, b) => (a.id < b.id ? -1 : 1));
+      }),
+  };
+}

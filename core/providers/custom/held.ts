@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import { okAsync } from 'neverthrow';
+import { SandboxError } from '../../errors/sandbox-error.ts';
+import { markerName } from '../../host/processes/tree.ts';
+import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import { endMarked, shellConnection } from '../../shell/connection.ts';
+import type { Shell } from '../../shell/shell.ts';
+import type { Inside } from './seam.ts';
+
+interface Held {
+  settings: Settings;
+  /** One object for all handles, so that each sees what a later `resume` adds. Absent while it is stopped. */
+  env?: Record<string, string> | undefined;
+  readonly connections: Set<Connection>;
+}
+
+/** Sandboxes that the shell machine drives with nothing stored on their machines: this process remembers them. */
+export class HeldSandboxes {
+  readonly #name: string;
+  readonly #all = new Map<string, Held>();
+  readonly #behind = new WeakMap<Placement, Held>();
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  inside(id: string, shell: Shell, root: string, open = shellConnection): Inside {
+    // The same in every process, and never that of another sandbox on the machine.
+    const marker = markerName(createHash('sha256').update(`${this.#name}\0${id}\0${root}`).digest('hex').slice(0, 20));
+    const hold = (settings: Settings): Held => {
+      const held = { settings, connections: new Set<Connection>() };
+      this.#all.set(id, held);
+      return held;
+    };
+    const place = (held: Held): Placement => {
+      let own: Connection | undefined;
+      const stop: Placement['stop'] = () => {
+        held.env = undefined;
+        const stopped = new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.');
+        return endMarked(shell, marker).map(() => {
+          for (const other of held.connections) if (other !== own) other.close(stopped);
+        });
+      };
+      const placement: Placement = {
+        id,
+        root,
+        get settings() {
+          return held.settings;
+        },
+        save: (change) => {
+          held.settings = { ...held.settings, ...change };
+          return okAsync();
+        },
+        connect: (given) => {
+          held.env = Object.assign(held.env ?? {}, given);
+          const connection = open(shell, { root, marker, env: held.env });
+          held.connections.add(connection);
+          connection.closed.addEventListener('abort', () => held.connections.delete(connection));
+          own = connection;
+          return okAsync(connection);
+        },
+        stop,
+        destroy: () => {
+          if (this.#all.get(id) === held) this.#all.delete(id);
+          return stop();
+        },
+      };
+      this.#behind.set(placement, held);
+      return placement;
+    };
+    return {
+      create: async (settings) => place(hold(settings)),
+      find: async () => place(this.#all.get(id) ?? hold({ ports: [], envNames: [], prepared: true })),
+      summary: async () => {
+        const held = this.#all.get(id);
+        const status = held && !held.env ? 'stopped' : 'running';
+        return { id, root, status: held?.settings.prepared === false ? 'preparing' : status };
+      },
+      replaced: async (placement) => this.#all.has(id) && this.#all.get(id) !== this.#behind.get(placement),
+    };
+  }
+}

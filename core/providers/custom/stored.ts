@@ -1,0 +1,20 @@
+import { unwrap } from '../../errors/result.ts';
+import { remoteDriver } from '../remote/driver.ts';
+import { Line } from '../remote/line.ts';
+import type { Dial } from '../remote/remote.ts';
+import { RemoteStore } from '../remote/store.ts';
+import type { Inside } from './seam.ts';
+
+/** A sandbox whose record is on its machine, as on any other remote one. */
+export function storedInside(name: string, id: string, dial: Dial, root: string | undefined): Inside {
+  const driver = remoteDriver({ name, dial }, { root, loginShell: false });
+  return {
+    create: (settings, signal) => unwrap(driver.create(id, settings, signal)),
+    find: (signal) => unwrap(driver.find(id, signal)),
+    summary: async (signal) => (await unwrap(driver.list(signal))).find((one) => one.id === id),
+    replaced: async ({ settings }) => {
+      const { stored } = await new RemoteStore(new Line(dial), undefined).find(id);
+      return stored !== undefined && 'nonce' in settings && stored.record.nonce !== settings.nonce;
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { describeConformance } from '../conformance/index.ts';
+import { quickNode } from '../core/providers/ssh/fixtures/quick-node.ts';
+
+const page = readFileSync(join(import.meta.dirname, 'writing-a-provider.md'), 'utf8');
+const [, example] = /^```ts\n(.*?)^```$/ms.exec(page);
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-guide-')));
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+vi.stubEnv('HOME', home);
+vi.stubEnv('PATH', `${dirname(quickNode())}:${process.env.PATH}`);
+
+const file = join(home, 'folder.ts');
+writeFileSync(file, example.replace("'sandbay'", JSON.stringify(join(import.meta.dirname, '../core/index.ts'))));
+
+test('the guide’s provider is under 80 lines', () => {
+  expect(example.split('\n').length).toBeLessThan(80);
+});
+
+await describeConformance({ provider: (await import(file)).default, timeoutMs: 120_000 });
