@@ -14,7 +14,7 @@ await describeConformance({
     ...['capabilities', 'create.aborted', 'lifecycle.by-id', 'lifecycle.stop-during-exec', 'lifecycle.close'],
     ...['env.no-leak', 'env.secrecy', 'exec.result', 'exec.signaled', 'exec.stdin', 'exec.stdin-closed'],
     ...['exec.background', 'kill.tree', 'spawn.exact-bytes', 'spawn.stdin', 'spawn.cancel-output'],
-    ...['files.exact-bytes', 'files.atomic'],
+    ...['files.exact-bytes', 'files.atomic', 'workspace.patch'],
   ],
   timeoutMs,
 });
