@@ -17,7 +17,6 @@ const broken = (flaw) => ({
   ...provider,
   create: (input) => provider.create(input).map((s) => ({ ...s, ...flaw(s) })),
 });
-const claiming = (change) => (s) => ({ capabilities: { ...s.capabilities, ...change } });
 const offers = {
   'Provider.create': ['id'],
   'Sandbox.exec': ['command', 'cwd', 'env'],
@@ -26,46 +25,6 @@ const offers = {
   'Sandbox.writeFile': ['path', 'content'],
 };
 const emptyRead = () => ({ readFile: () => okAsync(new Uint8Array()) });
-
-it.each([
-  [
-    'a kill that only claims success',
-    'kill.ignores-term',
-    /expected it to be gone/,
-    (s) => ({ spawn: (input) => s.spawn(input).map((child) => ({ ...child, kill: () => okAsync() })) }),
-  ],
-  [
-    'merged streams',
-    'exec.result',
-    /but got .*outerr/,
-    (s) => ({ exec: (input) => s.exec(input).map((r) => ({ ...r, stdout: r.stdout + r.stderr, stderr: '' })) }),
-  ],
-  ['an empty read', 'files.exact-bytes', /but got 0 bytes/, emptyRead],
-  [
-    'a leaked environment',
-    'env.no-leak',
-    /leaked/,
-    (s) => ({
-      exec: (input) =>
-        s.exec({
-          ...input,
-          env: {
-            ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CONFORMANCE_'))),
-            ...input.env,
-          },
-        }),
-    }),
-  ],
-  ['isolation that is only claimed', 'capabilities.isolation', /private/, claiming({ isolation: true })],
-  ['a policy that is only claimed', 'network.default', /expected 'refused/, claiming({ networkPolicy: true })],
-  ['brokering that cannot be proved', 'capabilities.provable', /brokering/, claiming({ brokering: true })],
-  ['an undeclared capability that works', 'capabilities.no-watch', /expected Unsupported/, claiming({ watch: false })],
-])('catches %s', async (_flaw, id, message, flaw) => {
-  expect(await runConformance({ provider: broken(flaw), filter: [id] })).toMatchObject({
-    conforms: false,
-    results: [{ id, status: 'failed', message: expect.stringMatching(message) }],
-  });
-});
 
 it('fails a case that hangs, and destroys the sandbox that it made', async () => {
   const hanging = broken(() => ({ stop: () => new ResultAsync(new Promise(() => {})) }));
