@@ -14,6 +14,8 @@ test.each([
   ['read_file', { path: 'f' }, 2],
   ['edit_file', { path: 'f', old_string: 'a', new_string: 'b' }, 3],
   ['write_file', { path: 'f', content: 'b' }, 2],
+  ['list_files', {}, 3],
+  ['grep', { pattern: 'a' }, 4],
 ])('the first %s takes few round trips', async (name, input, expected) => {
   // A call comes one trip after the latest that was answered before it started.
   let trips = 0;
@@ -23,11 +25,15 @@ test.each([
       const note = () => {
         trips = Math.max(trips, trip);
       };
-      return member(argument).andTee(note).orTee(note);
+      // This machine's own PATH lacks ripgrep.
+      const env = key === 'exec' && { env: { PATH: process.env.PATH } };
+      return member({ ...argument, ...env })
+        .andTee(note)
+        .orTee(note);
     };
     return [key, typeof member === 'function' ? call : member];
   });
-  await project(Object.fromEntries(counted), { f: 'a' }).use(name, input);
+  await project(Object.fromEntries(counted), { f: 'a', 'b/c/.gitignore': 'x', 'b/c/d/e': 'a' }).use(name, input);
   expect(trips).toBe(expected);
 });
 

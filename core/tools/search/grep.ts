@@ -3,8 +3,9 @@ import type { GrepToolInput } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
 import { notText } from '../files/kind.ts';
 import { count, cutLine, fitting } from '../output.ts';
-import { complaints, runOnPaths } from './helper.ts';
+import { complaints, ripgrepTree, runOnPaths } from './helper.ts';
 import { patternsFor } from './pattern.ts';
+import { nothingFound, type Scope, scopeOf } from './scope.ts';
 import { findFiles } from './walk.ts';
 
 const most = { lines: 500, files: 200, lineLength: 500, headBytes: 1024 };
@@ -18,6 +19,7 @@ else set -- grep -E "$@" -a -e "$posix"; fi
 "$@" /dev/null >/dev/null; [ $? -lt 2 ] || exit ${badPattern}
 `;
 const names = `order=\n${choose}xargs -0 "$@" -l; exit 0`;
+const namesInTree = `exec ${ripgrepTree} --no-ignore-parent --encoding none -a -l -0 "$@"`;
 const matches = `order=-j1\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
 
 /** The first of the files that are text, and how many were not looked at. */
@@ -41,22 +43,63 @@ async function textFiles(call: Call, paths: readonly string[]): Promise<{ files:
 const tidy = (line: string): string =>
   cutLine(line.replace(/^\.\//, '').replace(/\r$/, '').replace('\ufeff', ''), most.lineLength);
 
-export async function grep(call: Call, input: GrepToolInput): Promise<string> {
-  const { ripgrep, posix } = patternsFor(input.pattern, input.literal ?? false);
-  const args = [ripgrep, posix, ...(input.ignore_case ? ['-i'] : [])];
-  const found = await findFiles(call, input.path, input.glob);
+/** The files that may match, sorted by path. */
+interface Candidates {
+  readonly paths: readonly string[];
+  readonly stderr: string;
+}
+
+/** One command, in which ripgrep finds the files too. It gives nothing where ripgrep is missing, or cannot do that. */
+async function inOnePass(
+  call: Call,
+  { path, type, inherited, wants }: Scope,
+  search: readonly string[],
+  glob = '',
+): Promise<Candidates | undefined> {
+  // It takes the rules of all directories above, also those outside the root, or else only rules for where it runs.
+  if (type !== 'directory' || inherited.some(({ prefix }) => prefix !== '')) return undefined;
+  // Unlike a glob, a type does not bring ignored files back.
+  const endings = /^(?:\*\*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/.exec(glob)?.[1];
+  const args = [
+    ...inherited.map(() => '--ignore-file=.gitignore'),
+    ...(endings ? [`--type-add=wanted:${endings}`, '--type=wanted'] : []),
+    ...search,
+    `./${path}`,
+  ];
+  const { exitCode, stdout, stderr } = await runOnPaths(call, namesInTree, [], args);
+  if (stdout === '' && exitCode !== 1) return undefined;
+  const paths = stdout
+    .split('\0')
+    .slice(0, -1)
+    .map((name) => name.slice(2));
+  return { paths: paths.filter(wants).sort(), stderr };
+}
+
+async function afterWalk(call: Call, scope: Scope, args: readonly string[]): Promise<Candidates> {
+  const found = await findFiles(call, scope);
   // A link may lead out of the root, and a target inside it is searched anyway.
   const paths = found.entries.filter(({ type }) => type === 'f').map(({ path }) => path);
-  if (paths.length === 0) return ['[No files to search.]', ...complaints(found.stderr)].join('\n');
-
+  if (paths.length === 0) return { paths, stderr: found.stderr };
   const listed = await runOnPaths(call, names, paths, args);
   if (listed.exitCode === badPattern) {
     throw new SandboxError('InvalidInput', `Cannot search for that pattern: ${listed.stderr.trim()}`);
   }
   const matching = new Set(listed.stdout.split('\n'));
-  // A name with a line break cannot be told from that list.
-  const candidates = paths.filter((path) => matching.has(`./${path}`) || path.includes('\n'));
-  const { files, rest } = await textFiles(call, candidates);
+  return {
+    // A name with a line break cannot be told from that list.
+    paths: paths.filter((path) => matching.has(`./${path}`) || path.includes('\n')),
+    stderr: found.stderr + listed.stderr,
+  };
+}
+
+export async function grep(call: Call, input: GrepToolInput): Promise<string> {
+  const { ripgrep, posix } = patternsFor(input.pattern, input.literal ?? false);
+  const options = input.ignore_case ? ['-i'] : [];
+  const args = [ripgrep, posix, ...options];
+  const scope = await scopeOf(call, input.path, input.glob);
+  const { paths, stderr } =
+    (await inOnePass(call, scope, [...options, '-e', ripgrep], input.glob)) ?? (await afterWalk(call, scope, args));
+  const { files, rest } = await textFiles(call, paths);
   const context = input.context ? ['-C', `${input.context}`] : [];
   const printed = files.length > 0 ? (await runOnPaths(call, matches, files, [...args, ...context])).stdout : '';
   const all = printed.split('\n').slice(0, -1);
@@ -64,5 +107,5 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
   if (lines.length < all.length || rest > 0) {
     lines.push(`[There is more: up to ${count(files.length + rest, 'file')} can match. Narrow pattern, path or glob.]`);
   }
-  return [...(lines.length > 0 ? lines : ['[No matches.]']), ...complaints(found.stderr + listed.stderr)].join('\n');
+  return [...(lines.length > 0 ? lines : [nothingFound('No matches.', input.glob)]), ...complaints(stderr)].join('\n');
 }

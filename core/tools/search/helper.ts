@@ -3,8 +3,15 @@ import { unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { ExecResult } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
+import { privateDirectories } from '../paths.ts';
 
 const timeoutMs = 60_000;
+
+/** Makes ripgrep walk a tree by its .gitignore files alone. */
+export const ripgrepTree = [
+  'rg --no-config --hidden --no-require-git --no-ignore-dot --no-ignore-global --no-ignore-exclude --no-ignore-messages',
+  ...privateDirectories.map((name) => `-g '!${name}'`),
+].join(' ');
 
 export const tooMuch = (why: string): SandboxError =>
   new SandboxError('LimitExceeded', `The search ${why}. Give a narrower path.`);

@@ -28,21 +28,30 @@ describe.each([
   { name: 'the shell machine', sandbox: shell },
 ])('with $name', ({ sandbox }) => {
   const { use, fail, root, link } = project(sandbox, files);
-  sh(root, 'git init -q; echo needle >../outside');
+  sh(
+    root,
+    'git init -q; echo needle >../outside; echo "*.txt" >../.gitignore; echo "*.txt" >.git/info/exclude; mkdir src/links',
+  );
+  link('src/links/up', '..');
   link('link', '../outside');
 
   test('list_files gives what git does', async () => {
     const listed = (await use('list_files')).split('\n');
-    expect(listed).toEqual(sh(root, 'git ls-files --others --exclude-standard').split('\n'));
+    expect(listed).toEqual(sh(root, 'git ls-files --others --exclude-per-directory=.gitignore').split('\n'));
     expect(await use('list_files', { path: 'src', glob: '*.{log,ts}' })).toBe('src/dist/a.ts\nsrc/keep.log');
     expect(await use('list_files', { path: 'dist' })).toBe('dist/out.js');
-    expect(await use('list_files', { glob: 'src/**/*.js' })).toBe('[No files found.]');
+    expect(await use('list_files', { glob: 'src/**/*.js' })).toBe(
+      '[No files found. Note that glob is relative to path.]',
+    );
   });
 
   test('grep leaves out ignored and binary files, and links', async () => {
     expect(await use('grep', { pattern: 'needle' })).toBe(
       '-rf $(x).txt:1:--needle\nlatin.txt:1:caf\ufffd needle\nsrc/keep.log:1:needle',
     );
+    const inSource = { pattern: 'needle', path: 'src', glob: '*.{log,js}' };
+    expect(await use('grep', inSource)).toBe('src/keep.log:1:needle');
+    expect(await use('grep', { pattern: 'needle', path: 'dist' })).toBe('dist/out.js:1:needle');
     expect(await use('grep', { pattern: '--needle', path: '-rf $(x).txt' })).toBe('-rf $(x).txt:1:--needle');
   });
 

@@ -1,16 +1,9 @@
-import { posix } from 'node:path';
-import type { Ignore } from 'ignore';
 import { limits } from '../../../spec/limits.ts';
-import { unwrap } from '../../errors/result.ts';
 import type { Call } from '../call.ts';
-import { entryAt, locateExisting, privateDirectories } from '../paths.ts';
-import { runOnPaths, tooMuch } from './helper.ts';
-
-/** One .gitignore. `prefix` is its directory, relative to the root and with a slash at its end, or empty. */
-interface Rules {
-  readonly prefix: string;
-  readonly patterns: Ignore;
-}
+import { privateDirectories } from '../paths.ts';
+import { entering, isIgnored, type Rules, rulesIn } from './gitignore.ts';
+import { ripgrepTree, runOnPaths, tooMuch } from './helper.ts';
+import type { Scope } from './scope.ts';
 
 interface Entry {
   /** Relative to the root. */
@@ -26,96 +19,63 @@ export interface Found {
 }
 
 /** Prints the entries of each directory, each after a letter for its type. It follows no link. */
-const listLevel = `xargs -0 sh -c 'for type in d f l; do
+const list = `xargs -0 sh -c 'for type in d f l; do
   printf "%s\\\\0" "$type"; find "$@" -mindepth 1 -maxdepth 1 -type "$type" -print0
 done' sandbay`;
 
-function parseLevel(printed: string): Entry[] {
+/** Also lists each directory below $1 in which ripgrep sees files. Its own list would lack the links. */
+const listAhead = `export start="$1"
+{ printf '%s\\0' "$start"
+  ${ripgrepTree} --files -g '!*\n*' -- "$start" |
+    awk '{ while (sub("/[^/]*$", "") && length > length(ENVIRON["start"]) && !seen[$0]++) print }' |
+    head -n 20000 | tr '\\n' '\\0'
+} 2>/dev/null | ${list}`;
+
+function parseListing(printed: string): Entry[] {
   let type = '';
   return printed.split('\0').flatMap((item) => {
-    if (item.length > 1) return { path: posix.normalize(item), type };
+    if (item.length > 1) return { path: item.replace(/^\.\/+/, ''), type };
     type = item;
     return [];
   });
 }
 
 const prefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-/** The nearest file that speaks of the path decides. */
-function isIgnored(stack: readonly Rules[], path: string): boolean {
-  const verdicts = stack.map(({ prefix, patterns }) => patterns.test(path.slice(prefix.length)));
-  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
-}
-
-/** Rules that ignore a directory which is entered all the same would hide all that it holds. */
-const entering = (stack: readonly Rules[], directory: string): Rules[] =>
-  stack.filter(({ prefix, patterns }) => prefix === directory || !patterns.ignores(directory.slice(prefix.length)));
-
-async function rulesIn(call: Call, prefix: string): Promise<Rules[]> {
-  const path = `${await call.realRoot()}/${prefix}.gitignore`;
-  const [{ default: ignore }, entry, content] = await Promise.all([
-    import('ignore'),
-    entryAt(call, path),
-    call.sandbox.readFile({ path, length: 2 ** 20, signal: call.signal }),
-  ]);
-  // Like git, it goes on without one that is a link or cannot be read.
-  if (entry?.type !== 'file' || content.isErr()) return [];
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(new TextDecoder().decode(content.value));
-  return [{ prefix, patterns }];
-}
-
-async function inheritedRules(call: Call, start: string): Promise<Rules[]> {
-  const above = start.split('/').map((_, index, parts) =>
-    parts
-      .slice(0, index)
-      .map((part) => `${part}/`)
-      .join(''),
-  );
-  return (await Promise.all(above.slice(0, -1).map((prefix) => rulesIn(call, prefix)))).flat();
-}
-
-/** Goes down one level of the whole tree with each command, so that an ignored directory is never entered. */
-async function walk(call: Call, start: string): Promise<Found> {
+/**
+ * The files in a scope. Each command lists all directories that are known to be wanted, so an ignored one is never
+ * entered. Without ripgrep to name them ahead, that is one level of the tree at a time.
+ */
+export async function findFiles(call: Call, { path, type, inherited, wants }: Scope): Promise<Found> {
+  if (type !== 'directory') return { entries: type === 'file' ? [{ path, type: 'f' }] : [], stderr: '' };
   const entries: Entry[] = [];
   let [stderr, visited] = ['', 0];
-  let level = new Map([[start, entering(await inheritedRules(call, start), start)]]);
-  while (level.size > 0) {
-    const stacks = level;
-    const directories = [...stacks.keys()].map((prefix) => prefix.slice(0, -1));
-    const listed = await runOnPaths(call, listLevel, directories);
-    const found = parseLevel(listed.stdout).filter(({ path }) => !privateDirectories.includes(posix.basename(path)));
+  let waiting = new Map<string, readonly Rules[]>([[path && `${path}/`, inherited]]);
+  while (waiting.size > 0) {
+    const directories = [...waiting.keys()].map((prefix) => prefix.slice(0, -1));
+    const listed = await (visited === 0 && !path.includes('\n')
+      ? runOnPaths(call, listAhead, [], [path ? `./${path}` : '.'])
+      : runOnPaths(call, list, directories));
     stderr += listed.stderr;
-    visited += found.length;
-    if (visited > limits.searchedEntries) throw tooMuch(`met more than ${limits.searchedEntries} files`);
-    const withRules = found
-      .filter(({ path }) => posix.basename(path) === '.gitignore')
-      .map(({ path }) => prefixOf(path));
-    for (const rules of (await Promise.all(withRules.map((prefix) => rulesIn(call, prefix)))).flat()) {
-      stacks.get(rules.prefix)?.push(rules);
-    }
-    level = new Map();
-    for (const entry of found) {
-      const stack = stacks.get(prefixOf(entry.path)) ?? [];
-      const path = entry.type === 'd' ? `${entry.path}/` : entry.path;
-      if (isIgnored(stack, path)) continue;
-      if (entry.type === 'd') level.set(path, entering(stack, path));
-      else entries.push(entry);
+    const found = parseListing(listed.stdout).filter((entry) => !privateDirectories.includes(nameOf(entry.path)));
+    const listings = Map.groupBy(found, (entry) => prefixOf(entry.path));
+    const withRules = found.filter((entry) => nameOf(entry.path) === '.gitignore').map((entry) => prefixOf(entry.path));
+    const own = Map.groupBy(await rulesIn(call, withRules), ({ prefix }) => prefix);
+    // The loop reaches what it adds to `ready`.
+    const ready = waiting;
+    waiting = new Map();
+    for (const [prefix, above] of ready) {
+      const stack = [...above, ...(own.get(prefix) ?? [])];
+      for (const entry of listings.get(prefix) ?? []) {
+        visited += 1;
+        if (visited > limits.searchedEntries) throw tooMuch(`met more than ${limits.searchedEntries} files`);
+        const below = `${entry.path}/`;
+        if (entry.type !== 'd') {
+          if (wants(entry.path) && !isIgnored(stack, entry.path)) entries.push(entry);
+        } else if (!isIgnored(stack, below)) (listings.has(below) ? ready : waiting).set(below, entering(stack, below));
+      }
     }
   }
   return { entries: entries.sort((a, b) => (a.path < b.path ? -1 : 1)), stderr };
-}
-
-/** The files at or below a path. Both search tools get theirs here, so they agree whatever the sandbox has installed. */
-export async function findFiles(call: Call, given = '.', glob?: string): Promise<Found> {
-  const { path } = await locateExisting(call, given);
-  const relative = posix.relative(await call.realRoot(), path);
-  const type = relative && (await unwrap(call.sandbox.stat({ path, signal: call.signal }))).type;
-  if (type && type !== 'directory')
-    return { entries: type === 'file' ? [{ path: relative, type: 'f' }] : [], stderr: '' };
-  const start = relative && `${relative}/`;
-  const found = await walk(call, start);
-  if (glob === undefined) return found;
-  const { default: picomatch } = await import('picomatch');
-  const matches = picomatch(glob, { dot: true, basename: !glob.includes('/'), windows: false });
-  return { ...found, entries: found.entries.filter((entry) => matches(entry.path.slice(start.length))) };
 }
