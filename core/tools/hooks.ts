@@ -11,6 +11,9 @@ async function contextOf(call: Call, paths: readonly string[]): Promise<ToolCont
   return { sandbox, root: await call.realRoot(), tool, paths: Object.freeze([...paths]), signal };
 }
 
+/** Those of a call's `paths` at which it leaves no file. */
+export const removedBy: WeakMap<ToolContext, ReadonlySet<string>> = new WeakMap();
+
 const outcomes = { afterRead: '', beforeWrite: ' Nothing was written.', afterWrite: ' The write itself was done.' };
 
 function run(hooks: ToolHooks, name: keyof ToolHooks, path: string, context: ToolContext): Promise<unknown> {
@@ -54,8 +57,14 @@ export async function reading(call: Call, path: string, read: () => Promise<stri
 }
 
 /** Asks `beforeWrite` about every path, locks them all, writes, and runs `afterWrite`. */
-export async function writing(call: Call, paths: readonly string[], write: () => Promise<Outcome>): Promise<string> {
+export async function writing(
+  call: Call,
+  paths: readonly string[],
+  write: () => Promise<Outcome>,
+  removed?: ReadonlySet<string>,
+): Promise<string> {
   const context = await contextOf(call, paths);
+  if (removed) removedBy.set(context, removed);
   for (const path of paths) {
     for (const hooks of call.hooks) {
       const answer = await run(hooks, 'beforeWrite', path, context);

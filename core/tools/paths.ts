@@ -50,6 +50,13 @@ async function resolve(call: Call, path: string, follow = true): Promise<Resolve
 
 /** One round trip for a path that exists. Without `follow`, a link at its end stands for itself. */
 export async function locate(call: Call, given: string, follow = true): Promise<Located> {
+  // Taken as it is, it would make a directory named ~, which invites `rm -r ~`.
+  if (/^~(\/|$)/.test(given)) {
+    throw new SandboxError(
+      'InvalidInput',
+      `File tools do not expand the ~ in ${given}. Give a path inside ${call.root}.`,
+    );
+  }
   const written = posix.isAbsolute(given) ? given : `${call.root}/${given}`;
   const [root, resolved] = await Promise.all([call.realRoot(), resolve(call, written, follow)]);
   if (isInside(root, resolved.path)) return { ...resolved, name: shown(root, resolved.path) };

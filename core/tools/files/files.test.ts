@@ -130,3 +130,9 @@ test.each([
   expect((await fail('edit_file', input)).message).toMatch(message);
   expect(read('f', 'latin1') === before).toBe(true);
 });
+
+test('a path that starts with ~ makes no directory of that name', async () => {
+  const { fail, tree } = project(host);
+  expect((await fail('write_file', { path: '~/.npmrc', content: '' })).message).toContain('do not expand the ~');
+  expect(tree()).toEqual({});
+});

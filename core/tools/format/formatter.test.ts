@@ -158,6 +158,7 @@ test('one question covers a patch and its formatter, and a decline writes nothin
   expect(['a.txt', 'b.txt', 'old.txt'].map(has)).toEqual([false, false, true]);
   await unwrap(patch(...lines));
   expect([read('a.txt'), read('b.txt'), has('old.txt'), events.length]).toEqual(['a\nb\n', 'c\nd\n', false, 2]);
+  await unwrap(patch('*** Delete File: a.txt', '*** Update File: b.txt', '*** Move to: b.md'));
   expect(resolver).toHaveBeenCalledTimes(2);
   expect(resolver.mock.calls[0][0].reason).toMatch(/^patch changes a.txt, b.txt, old.txt, and then sorter would run/);
 });

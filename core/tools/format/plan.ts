@@ -2,6 +2,7 @@ import { gateOf } from '../../approvals/gate.ts';
 import { messageOf } from '../../errors/convert.ts';
 import { unwrap } from '../../errors/result.ts';
 import type { FormatterOptions, ToolContext } from '../../generated/types.ts';
+import { removedBy } from '../hooks.ts';
 import { shown } from '../paths.ts';
 import { builtins, type Candidate } from './builtins.ts';
 import { type Configuration, configures, type Survey, survey } from './project.ts';
@@ -60,7 +61,9 @@ const changedBy = ({ paths, root }: ToolContext, file: string, { formatter }: Ru
 export async function approvedPlan(options: FormatterOptions, context: ToolContext): Promise<Plan> {
   const { sandbox, root, paths, tool, signal } = context;
   const files = survey(context);
-  const steps = await Promise.all(paths.map((path) => stepFor(path, options, context, files)));
+  const steps = await Promise.all(
+    paths.map((path) => (removedBy.get(context)?.has(path) ? undefined : stepFor(path, options, context, files))),
+  );
   const plan = new Map(paths.flatMap((path, index) => (steps[index] ? [[path, steps[index]] as const] : [])));
   const asking = [...plan].flatMap(([path, step]) =>
     'argv' in step && step.asks ? [{ path, ...step, ...step.asks }] : [],

@@ -100,3 +100,18 @@ test('a rollback that fails names the files', async () => {
   const { message } = await fail('patch', envelope('*** Add File: first', '+x', '*** Delete File: gone'));
   expect(message).toMatch(/could not be rolled back.*first/);
 });
+
+test('a path through a link that the patch deletes does not reach the old target', async () => {
+  const { fail, link, tree } = project(host, { 'real/a': 'a\n' });
+  link('directory', 'real');
+  link('file', 'real/a');
+  const before = tree();
+  for (const lines of [
+    ['*** Delete File: directory', '*** Add File: directory/b', '+b'],
+    ['*** Delete File: directory', '*** Update File: real/a', '*** Move to: directory/b'],
+    ['*** Delete File: file', '*** Add File: file', '+a', '*** Update File: file', '-a', '+b'],
+  ]) {
+    expect((await fail('patch', envelope(...lines))).message).toContain('which this patch deletes');
+  }
+  expect(tree()).toEqual(before);
+});

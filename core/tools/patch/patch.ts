@@ -1,10 +1,11 @@
+import { posix } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { PatchToolInput } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
-import { writing } from '../hooks.ts';
+import { type Outcome, writing } from '../hooks.ts';
 import { headAndTail } from '../output.ts';
-import { type Located, locateForWriting } from '../paths.ts';
+import { isInside, type Located, locateForWriting } from '../paths.ts';
 import { parsePatch, type Section } from './parse.ts';
 import { Plan } from './plan.ts';
 import { transact } from './transaction.ts';
@@ -42,6 +43,34 @@ async function planChange(plan: Plan, { section, file, destination }: Change): P
   return `${edits ? 'Updated and moved' : 'Moved'} ${file.name} to ${destination.name}`;
 }
 
+/** Paths are resolved before any change, so one through a link that is deleted first would reach the old target. */
+function checkDeletedLinks({ root }: Call, changes: readonly Change[]): void {
+  const deleted: { readonly written: string; readonly file: Located }[] = [];
+  const check = (given: string, { path }: Located): void => {
+    const link = deleted.find(
+      ({ written, file }) => isInside(written, posix.resolve(root, given)) && !isInside(file.path, path),
+    );
+    if (link === undefined) return;
+    const message = `No file was changed. ${given} leads through the link ${link.file.name}, which this patch deletes. Use two patches.`;
+    throw new SandboxError('InvalidInput', message);
+  };
+  for (const { section, file, destination } of changes) {
+    check(section.path, file);
+    if (section.kind === 'Update' && section.moveTo && destination) check(section.moveTo, destination);
+    if (section.kind === 'Delete') deleted.push({ written: posix.resolve(root, section.path), file });
+  }
+}
+
+/** The paths that hold no file once all changes are made. */
+function removedPaths(changes: readonly Change[]): Set<string> {
+  const removed = new Set<string>();
+  for (const { section, file, destination } of changes) {
+    if (section.kind === 'Delete' || destination) removed.add(file.path);
+    if (section.kind !== 'Delete') removed.delete((destination ?? file).path);
+  }
+  return removed;
+}
+
 function beforeAnyWrite(thrown: unknown): never {
   const { code, message, details, cause } = toSandboxError(thrown);
   throw new SandboxError(code, `No file was changed. ${message}`, { details, cause });
@@ -50,18 +79,21 @@ function beforeAnyWrite(thrown: unknown): never {
 export async function patch(call: Call, input: PatchToolInput): Promise<string> {
   const sections = parsePatch(input.patch);
   const changes = await Promise.all(sections.map((section) => locateChange(call, section))).catch(beforeAnyWrite);
+  checkDeletedLinks(call, changes);
   const all = changes.flatMap(({ file, destination }) => (destination ? [file, destination] : [file]));
   const located = new Map(all.map((one) => [one.path, one]));
   const edited = changes.filter(({ section }) => section.kind === 'Update' && section.hunks.length > 0);
   const paths = [...located.keys()];
+  const removed = removedPaths(changes);
 
-  return writing(call, paths, async () => {
+  const write = async (): Promise<Outcome> => {
     const plan = new Plan(call);
     const summary: string[] = [];
     const editedPaths = edited.map(({ file }) => file.path);
     await plan.survey([...located.values()], editedPaths).catch(beforeAnyWrite);
     for (const change of changes) summary.push(await planChange(plan, change).catch(beforeAnyWrite));
     const notes = await transact(plan.steps, call.signal);
-    return { text: headAndTail([...summary, ...notes].join('\n')), files: paths.filter((path) => plan.exists(path)) };
-  });
+    return { text: headAndTail([...summary, ...notes].join('\n')), files: paths.filter((path) => !removed.has(path)) };
+  };
+  return writing(call, paths, write, removed);
 }

@@ -41,7 +41,7 @@ export class Plan {
     await Promise.all(paths.map(look));
   }
 
-  exists(path: string): boolean {
+  #exists(path: string): boolean {
     return this.#entries.get(path) !== undefined;
   }
 
@@ -100,13 +100,13 @@ export class Plan {
   }
 
   async #makeRoom({ path, name, missing }: Located): Promise<void> {
-    if (this.exists(path) || this.#directories.has(path)) {
+    if (this.#exists(path) || this.#directories.has(path)) {
       throw new SandboxError('AlreadyExists', `${name} exists already. Update it, or delete it earlier in the patch.`);
     }
     const { sandbox } = this.#call;
     const root = await this.#call.realRoot();
     for (const parent of missing.slice(0, -1).filter((one) => !this.#directories.has(one))) {
-      if (this.exists(parent)) {
+      if (this.#exists(parent)) {
         throw new SandboxError('NotDirectory', `${name} needs the directory ${shown(root, parent)}, which is a file.`);
       }
       this.#directories.add(parent);
