@@ -26,6 +26,7 @@ test.each(
     'A=1 /usr/bin/git  "pu"sh',
     "\\git $'\\x70ush'",
     "sh -c 'git push'",
+    "sh +c 'git push'",
     'bash -euo pipefail -lc "true; git push"',
     'env -u A B=1 git push',
     'env -- B=1 git push',

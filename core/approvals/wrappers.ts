@@ -71,7 +71,7 @@ function shell(args: Words): readonly Inner[] {
     if (!isKnown(word)) return word?.operand && !/[cs]/.test(letters) ? [] : unknown;
     if (word === '--version' || word === '--help') return [];
     if (/^([-+][a-zA-Z]*[oO][a-zA-Z]*|--rcfile|--init-file)$/.test(word)) index += 1;
-    if (/^-[a-zA-Z]+$/.test(word)) letters += word;
+    if (/^[-+][a-zA-Z]+$/.test(word)) letters += word;
     if (/^[-+]/.test(word)) continue;
     if (letters.includes('c')) return [word];
     // A script file is a program like any other.
