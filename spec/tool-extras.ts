@@ -80,7 +80,10 @@ export const toolExtraConstructors: Record<string, Constructor> = {
       shape({
         sandbox: optional(handle('Sandbox'), 'The sandbox to save full outputs in.'),
         checkout: optional(handle('Checkout | RepositoryCheckout'), 'The checkout to save them in, as local files.'),
-        root: optional(Path, 'The `root` that `codingTools` was given, if any.'),
+        root: optional(
+          Path,
+          'The root of the `read_file` that will read them. Default: that of any `codingTools` among the tools, or else as for `codingTools`.',
+        ),
         directory: optional(Path, 'Where to save them, inside the root. Default: `.sandbay/tool-output`.'),
         maxLines: optional(Positive, 'The most lines to keep, besides the note. Default: 2000.'),
         maxBytes: optional(Positive, 'The most bytes to keep, besides the note. Default: 50 KiB.'),

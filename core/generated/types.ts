@@ -805,7 +805,7 @@ export interface BoundToolOutputOptions {
   readonly sandbox?: Sandbox | undefined;
   /** The checkout to save them in, as local files. */
   readonly checkout?: (Checkout | RepositoryCheckout) | undefined;
-  /** The `root` that `codingTools` was given, if any. */
+  /** The root of the `read_file` that will read them. Default: that of any `codingTools` among the tools, or else as for `codingTools`. */
   readonly root?: string | undefined;
   /** Where to save them, inside the root. Default: `.sandbay/tool-output`. */
   readonly directory?: string | undefined;

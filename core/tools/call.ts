@@ -1,5 +1,8 @@
 import type { Sandbox, ToolHooks } from '../generated/types.ts';
 
+/** Where each coding tool works, so that what wraps it need not be told again. */
+export const places: WeakMap<object, Pick<Call, 'sandbox' | 'root'>> = new WeakMap();
+
 /** One call of a tool, with all that it works on. */
 export interface Call {
   readonly tool: string;

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { attempt, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { codingToolsOptions } from '../generated/checks.ts';
@@ -8,7 +7,7 @@ import { invalidInput } from '../validation/explain.ts';
 import { during } from '../validation/guard.ts';
 import { passes } from '../validation/is.ts';
 import { sessionOf, stillOpen } from '../workspace/checkout.ts';
-import type { Call } from './call.ts';
+import { type Call, places } from './call.ts';
 import { changes } from './changes.ts';
 import { bash, bashDefinition } from './commands/bash.ts';
 import { BackgroundJobs } from './commands/jobs.ts';
@@ -16,6 +15,7 @@ import { editFile } from './files/edit.ts';
 import { readFile } from './files/read.ts';
 import { writeFile } from './files/write.ts';
 import { patch } from './patch/patch.ts';
+import { rootOf } from './paths.ts';
 import { grep } from './search/grep.ts';
 import { listFiles } from './search/list.ts';
 import type { Tool, ToolDefinition, Toolset } from './types.ts';
@@ -37,7 +37,7 @@ function placeOf(options: CodingToolsOptions): Place {
     const message = `codingTools: \`${field}\` must be Sandbay's own handle, not a Result, a copy or a framework's wrapper.`;
     throw new SandboxError('InvalidInput', message, { details: { field } });
   }
-  const root = posix.resolve(checkout?.directory ?? sandbox.root, options.root ?? '.');
+  const root = rootOf(sandbox, options);
   let real: string | undefined;
   const realRoot = async (): Promise<string> => (real ??= await unwrap(sandbox.realpath({ path: root })));
   return { sandbox, root, realRoot, hooks: [hooks].flat() };
@@ -75,7 +75,7 @@ export function codingTools(options: CodingToolsOptions): Toolset {
 
   const commands = { ...valid, escalation: Boolean(valid.escalation && sandboxOf(valid)?.capabilities.isolation) };
   const session = valid.checkout && sessionOf.get(valid.checkout);
-  return Object.freeze([
+  const tools = [
     tool(definitions.readFile, readFile),
     tool(definitions.writeFile, writeFile),
     tool(definitions.editFile, editFile),
@@ -86,5 +86,8 @@ export function codingTools(options: CodingToolsOptions): Toolset {
     tool(definitions.bashOutput, (call, input) => jobs.output(call, input)),
     tool(definitions.bashKill, (call, input) => jobs.kill(call, input)),
     ...(session ? [tool(definitions.changes, (call, input) => changes(call, session, input))] : []),
-  ]);
+  ];
+  const sandbox = sandboxOf(valid);
+  if (sandbox) for (const one of tools) places.set(one, { sandbox, root: rootOf(sandbox, valid) });
+  return Object.freeze(tools);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { FileStat } from '../generated/types.ts';
+import type { CodingToolsOptions, FileStat, Sandbox } from '../generated/types.ts';
 import { whenMissing } from '../workspace/record.ts';
 import type { Call } from './call.ts';
 
@@ -17,6 +17,11 @@ export interface Located extends Resolved {
   /** How results and messages name it. */
   readonly name: string;
 }
+
+export const rootOf = (
+  sandbox: Sandbox,
+  { checkout, root = '.' }: Pick<CodingToolsOptions, 'checkout' | 'root'>,
+): string => posix.resolve(checkout?.directory ?? sandbox.root, root);
 
 export const isInside = (directory: string, path: string): boolean => `${path}/`.startsWith(posix.join(directory, '/'));
 

@@ -35,7 +35,7 @@ test('the agent can read the full output, and no patch holds it', async () => {
   const sandbox = await unwrap(provider.create());
   const checkout = await unwrap(createWorkspace({ source: workingTree({ path }) }).open({ sandbox, sessionId: 's' }));
   const place = { checkout, root: 'app' };
-  const tools = boundToolOutput([...codingTools(place), own(() => long)], place);
+  const tools = boundToolOutput([...codingTools(place), own(() => long)], { checkout });
   const call = (name, input) => unwrap(tools.find((one) => one.name === name).execute(input));
   const result = await call('own', {});
   expect(result).toContain('line 2000\n\n[The output was cut here. It has 3000 lines');

@@ -6,6 +6,7 @@ import { boundToolOutputOptions } from '../../generated/checks.ts';
 import type { BoundToolOutputOptions } from '../../generated/types.ts';
 import { invalidInput } from '../../validation/explain.ts';
 import { sessionOf } from '../../workspace/checkout.ts';
+import { places } from '../call.ts';
 import { count } from '../output.ts';
 import { head, lineCount } from './cut.ts';
 import { outputStore, type Save } from './store.ts';
@@ -14,7 +15,7 @@ import { type Bounds, boundModelOutput, boundSandboxError, boundThrown, boundVal
 const invalid = (path: string[], expected: string, actual: unknown): Error =>
   invalidInput('boundToolOutput', { path, expected, actual });
 
-function storeFor(options: BoundToolOutputOptions): Save | undefined {
+function storeFor(tools: object, options: BoundToolOutputOptions): Save | undefined {
   const { checkout, directory } = options;
   if (checkout && options.sandbox) throw invalid(['sandbox'], 'left out when there is a `checkout`', options.sandbox);
   if (!checkout && !options.sandbox) {
@@ -22,15 +23,19 @@ function storeFor(options: BoundToolOutputOptions): Save | undefined {
     return undefined;
   }
   const sandbox = checkout ? sessionOf.get(checkout)?.sandbox : options.sandbox;
-  if (typeof sandbox?.realpath === 'function') return outputStore(sandbox, options);
+  const beside = Object.values(tools)
+    .map((tool) => places.get(tool))
+    .find((place) => place?.sandbox === sandbox);
+  if (typeof sandbox?.realpath === 'function')
+    return outputStore(sandbox, { ...options, root: options.root ?? beside?.root });
   throw invalid([checkout ? 'checkout' : 'sandbox'], "Sandbay's own handle", checkout ?? sandbox);
 }
 
-function boundsOf(options: BoundToolOutputOptions): Bounds {
+function boundsOf(tools: object, options: BoundToolOutputOptions): Bounds {
   const problem = boundToolOutputOptions(options);
   if (problem) throw invalidInput('boundToolOutput', problem);
   const room = { lines: options.maxLines ?? limits.toolOutputLines, bytes: options.maxBytes ?? limits.toolOutputBytes };
-  const save = storeFor(options);
+  const save = storeFor(tools, options);
   return {
     fits: (text) => head(text, room) === text,
     async bound(text) {
@@ -106,7 +111,7 @@ export function boundToolOutput<Tools extends readonly object[] | Readonly<Recor
 ): Tools;
 export function boundToolOutput(tools: object, options: BoundToolOutputOptions = {}): object {
   if (!isObject(tools)) throw invalid(['tools'], 'a list or a record of tools', tools);
-  const bounds = boundsOf(options);
+  const bounds = boundsOf(tools, options);
   const entries = Object.entries(tools).map(([key, tool]) => [key, boundTool(tool, key, bounds)] as const);
   return Array.isArray(tools) ? entries.map(([, tool]) => tool) : Object.fromEntries(entries);
 }

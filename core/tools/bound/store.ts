@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unwrap } from '../../errors/result.ts';
 import type { BoundToolOutputOptions, Sandbox } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
-import { locate } from '../paths.ts';
+import { locate, rootOf } from '../paths.ts';
 
 /** Saves a text, and gives the path that `read_file` finds it by. */
 export type Save = (text: string) => Promise<string>;
@@ -23,7 +23,7 @@ async function removeExpired({ sandbox, signal }: Call, directory: string, days:
 
 export function outputStore(sandbox: Sandbox, options: BoundToolOutputOptions): Save {
   const { checkout, directory = '.sandbay/tool-output', retentionDays = 7 } = options;
-  const root = posix.resolve(checkout?.directory ?? sandbox.root, options.root ?? '.');
+  const root = rootOf(sandbox, options);
   let real: string | undefined;
 
   return async (content) => {
