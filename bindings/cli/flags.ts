@@ -17,6 +17,7 @@ export const flags = {
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
   id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: a random one.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
+  formatter: { type: 'boolean', help: 'Run the project’s formatter on each file that a tool writes.' },
   env: { type: 'string', value: '<NAME[=value]>', help: 'Set a variable, or pass your own. Can be repeated.' },
   secret: {
     type: 'string',

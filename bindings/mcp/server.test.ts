@@ -8,9 +8,9 @@ import { isRunning, sleeper } from '../fixtures/sleeper.ts';
 
 const on = ['--on', 'local'];
 
-test('tools are annotated, cancelling ends a command, and a sandbox with no work goes with its client', async () => {
+test('tools are annotated, cancelling ends a command, errors are bounded, and an ignored file is kept', async () => {
   const person = user();
-  const { client, ended } = await connect(person, ...on);
+  const { client, ended, id, call: use } = await connect(person, ...on, '--formatter');
   const tools = Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool]));
   expect(tools.read_file.annotations).toEqual({ readOnlyHint: true, destructiveHint: false, openWorldHint: false });
   expect(tools.bash.annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
@@ -23,40 +23,57 @@ test('tools are annotated, cancelling ends a command, and a sandbox with no work
   controller.abort();
   await expect(call).rejects.toThrow();
   await expect.poll(() => isRunning(file)).toBe(false);
+  const patch = `*** Begin Patch\n*** Delete File: ~/${'x'.repeat(60_000)}\n*** End Patch`;
+  expect((await use('patch', { patch })).text).toContain('The output was cut here');
+  await use('bash', { command: 'echo "*" >.gitignore; touch go.mod' });
+  expect((await use('write_file', { path: 'a.go', content: '(' })).text).toContain('gofmt could not format');
+  const job = join(person.home, 'job');
+  await use('bash', { command: sleeper(job), background: true });
+  await expect.poll(() => existsSync(job)).toBe(true);
   await client.close();
   await ended;
-  await expect.poll(person.ids).toEqual([]);
+  expect([await person.ids(), isRunning(job)]).toEqual([[id], false]);
 });
 
-test.for(['SIGTERM', 'SIGKILL'])(
-  'after %s no job runs, and even stashed work is there to come back to',
-  async (signal) => {
-    const person = user();
-    const { call, pid, id, ended } = await connect(person, ...on);
-    const file = join(person.home, 'pid');
-    await call('bash', { command: 'echo more >> README.md; git stash' });
-    await call('bash', { command: sleeper(file), background: true });
-    await expect.poll(() => existsSync(file)).toBe(true);
-    process.kill(pid, signal);
-    await ended;
-    await expect
-      .poll(async () => (await person.provider.list())._unsafeUnwrap())
-      .toMatchObject([{ id, status: 'stopped' }]);
-    expect(isRunning(file)).toBe(false);
+test('after SIGKILL no job runs, and the work is there to come back to', async () => {
+  const person = user();
+  const { call, pid, id, ended } = await connect(person, ...on);
+  const file = join(person.home, 'pid');
+  await call('bash', { command: 'echo more >> README.md; git stash' });
+  await call('bash', { command: sleeper(file), background: true });
+  await expect.poll(() => existsSync(file)).toBe(true);
+  process.kill(pid, 'SIGKILL');
+  await ended;
+  await expect
+    .poll(async () => (await person.provider.list())._unsafeUnwrap())
+    .toMatchObject([{ id, status: 'stopped' }]);
+  expect(isRunning(file)).toBe(false);
 
-    const again = await connect({ ...person, repo: person.home }, '--id', id, '--env', 'MINE');
-    expect((await again.call('bash', { command: 'git stash pop -q; cat README.md; echo $MINE' })).text).toContain(
-      'more\npassed',
-    );
-  },
-);
+  const again = await connect({ ...person, repo: person.home }, '--id', id, '--env', 'MINE');
+  expect((await again.call('bash', { command: 'git stash pop -q; cat README.md; echo $MINE' })).text).toContain(
+    'more\npassed',
+  );
+});
 
-test('a killed server that only read leaves no sandbox', async () => {
+test.for(['SIGTERM', 'SIGKILL'])('after %s, a server that only read leaves no sandbox', async (signal) => {
   const person = user();
   const { call, pid } = await connect(person, ...on);
   expect((await call('read_file', { path: 'README.md' })).text).toContain('hello');
-  process.kill(pid, 'SIGKILL');
+  process.kill(pid, signal);
   await expect.poll(person.ids).toEqual([]);
+});
+
+test('a stash that someone else made keeps the sandbox', async () => {
+  const person = user();
+  const { call, pid, id, ended } = await connect(person, ...on);
+  await call('read_file', { path: 'README.md' });
+  const other = (await person.provider.resume({ id }))._unsafeUnwrap();
+  const stashed = await other.exec({ command: 'echo more >> README.md; git stash', cwd: 'mcp' });
+  expect(stashed._unsafeUnwrap().exitCode).toBe(0);
+  await other.close();
+  process.kill(pid, 'SIGTERM');
+  await ended;
+  expect((await person.provider.list())._unsafeUnwrap()).toMatchObject([{ id, status: 'stopped' }]);
 });
 
 test('a failure to open reaches stderr and the model, and the next call tries again, as after a stop', async () => {

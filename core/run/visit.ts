@@ -3,9 +3,11 @@ import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import * as definitions from '../generated/tools.ts';
 import type { Checkout, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import { boundToolOutput } from '../tools/bound/bound-tool-output.ts';
 import { codingTools } from '../tools/coding-tools.ts';
 import { bashDefinition } from '../tools/commands/bash.ts';
 import { toolNamed } from '../tools/for-frameworks.ts';
+import { formatter } from '../tools/format/formatter.ts';
 import type { Tool, Toolset } from '../tools/types.ts';
 import { listCheckouts } from '../workspace/find.ts';
 import { type Access, createWithAccess, resumeWithAccess } from './access.ts';
@@ -21,6 +23,8 @@ export interface VisitPlan {
   readonly sourceChosen: boolean;
   readonly env: Record<string, string>;
   readonly access: Access;
+  /** Whether the project's formatter runs after each write. */
+  readonly formats: boolean;
   /** Tells of a failure to open, and words it for the client. */
   readonly onFailure: (error: SandboxError) => SandboxError;
   /** Records what must happen should this process be killed. */
@@ -39,7 +43,7 @@ export const offeredTools: readonly Omit<Tool, 'execute'>[] = Object.values({
   bash: bashDefinition({}),
 });
 
-/** Whether anything would be lost with the checkout: changes, or commits and stashes that its files do not show. */
+/** Whether someone else, such as `sandbay shell`, left work in the checkout: changes, or commits and stashes that its files do not show. */
 const holdsWork = (checkout: Checkout): Fallible<boolean> =>
   checkout
     .changedFiles()
@@ -103,7 +107,8 @@ export class Visit {
       await Promise.all(this.#calls);
       const opened = (await this.#opening)?.unwrapOr(undefined);
       const hasWork = async (): Promise<boolean> => !opened || holdsWork(opened.checkout).unwrapOr(true);
-      const keep = this.#exists && (named || (await hasWork()));
+      // What a tool wrote may be ignored by git, or lie outside the checkout.
+      const keep = this.#exists && (named || this.#used || (await hasWork()));
       if (opened) await unwrap(keep ? opened.sandbox.stop() : opened.sandbox.destroy());
       else if (this.#exists) await unwrap(keep ? provider.stop({ id }) : provider.destroy({ id }));
       await will('nothing');
@@ -144,7 +149,9 @@ export class Visit {
     }
     this.#exists = true;
     this.#failed = false;
-    return { sandbox, checkout: checkout.value, tools: codingTools({ checkout: checkout.value }) };
+    const place = { checkout: checkout.value };
+    const tools = boundToolOutput(codingTools({ ...place, hooks: this.#plan.formats ? formatter() : [] }), place);
+    return { sandbox, ...place, tools };
   }
 
   #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {

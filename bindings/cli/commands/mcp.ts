@@ -14,7 +14,7 @@ export const mcp: Command = {
   name: 'mcp',
   usage: '[flags]',
   summary: 'Serve coding tools for a checkout to an MCP client, on stdin and stdout.',
-  flags: ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', 'id', 'env', ...accessFlags],
+  flags: ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', 'id', 'env', 'formatter', ...accessFlags],
   operands: { least: 0, most: 0 },
 
   async run(args, provider) {
@@ -38,6 +38,7 @@ export const mcp: Command = {
       sourceChosen: args.has('repo'),
       env,
       access,
+      formats: args.has('formatter'),
       will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands: [id, ...placeFlags(args)] }),
       onFailure: (error) => {
         const message = `Cannot open sandbox ${id}. ${blameAccess(error, args).message}`;
