@@ -54,6 +54,7 @@ export interface Model {
   handles: HandleModel[];
   machine: HandleModel;
   tools: ToolModel[];
+  event: Schema;
   stored: Schema[];
   /** Every named schema, each after those that it refers to. */
   named: Map<string, Schema>;
@@ -120,13 +121,15 @@ export function buildModel(spec: Spec): Model {
     const input = { ...plain(shape(tool.input)), title: `${words}ToolInput` };
     return { ...tool, name, identifier: lowerFirst(words), input };
   });
+  const event = plain(spec.event);
   const stored = spec.stored.map(plain);
   const named = namedSchemas([
     ...constructors.map(({ options }) => options),
     ...[...handles, machine].flatMap(schemasOf),
     ...tools.map(({ input }) => input),
+    event,
     ...stored,
     ...spec.internal.map(plain),
   ]);
-  return { constructors, handles, machine, tools, stored, named };
+  return { constructors, handles, machine, tools, event, stored, named };
 }

@@ -2,6 +2,7 @@ import type { TSchema } from 'typebox';
 import { checkout, repositoryCheckout } from './checkout.ts';
 import { CoderClaim, coderConstructors } from './coder.ts';
 import { CustomMachine, customConstructors } from './custom.ts';
+import { SandboxEvent } from './events.ts';
 import { gatewayMessages } from './gateway.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
@@ -27,6 +28,8 @@ export interface Spec {
   machine: Handle;
   /** What a model calls. */
   tools: Record<string, ToolSpec>;
+  /** What is published on the diagnostics channel: a union. */
+  event: TSchema;
   /** Formats on disk, which every later release must read. */
   stored: TSchema[];
   /** Other data that needs a type and a check. */
@@ -47,6 +50,7 @@ export const spec: Spec = {
   handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
   machine,
   tools,
+  event: SandboxEvent,
   stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim],
   internal: [...wireMessages, ...gatewayMessages, WatchEvent, CustomMachine],
 };

@@ -47,12 +47,13 @@ export const flags = {
     help: 'Where sandboxes are kept there. Default: your state directory.',
   },
   json: { type: 'boolean', help: 'Print the result, or the error, as one line of JSON.' },
+  verbose: { type: 'boolean', help: 'Print each event on stderr: lifecycle, commands, denials and reconnects.' },
   help: { type: 'boolean', short: 'h', help: 'Show this help.' },
 } as const satisfies Record<string, Flag>;
 
 export type FlagName = keyof typeof flags;
 
-export const commonFlags: readonly FlagName[] = ['on', 'directory', 'json', 'help'];
+export const commonFlags: readonly FlagName[] = ['on', 'directory', 'json', 'verbose', 'help'];
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
 

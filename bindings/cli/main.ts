@@ -15,6 +15,7 @@ import { commandHelp, overview } from './help.ts';
 import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
+import { printEvents } from './verbose.ts';
 
 const commands = [run, exec, shell, mcp, ls, diff, stop, rm, doctor];
 
@@ -33,6 +34,7 @@ async function main([name, ...rest]: string[]): Promise<number> {
     args = new Arguments(command, rest);
     if (args.has('help')) return await show(commandHelp(command));
     args.check();
+    if (args.has('verbose')) printEvents();
     return await command.run(args, choosePlace(args).provider);
   } catch (error) {
     return report(toSandboxError(error), args);

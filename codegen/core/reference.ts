@@ -93,6 +93,8 @@ export function emitReference(model: Model): string {
     ...model.tools.flatMap(toolSection),
     '## Data',
     ...data.flatMap(dataSection),
+    '## Events',
+    ...[model.event, ...(model.event.anyOf ?? [])].flatMap(dataSection),
     '## Errors',
     table(
       ['Code', 'Retryable', 'Meaning'],

@@ -54,6 +54,10 @@ export const emitTypes = (model: Model): string =>
 /** The types that users meet. Those of the wire and of stored files stay private. */
 export const emitPublicTypes = (model: Model): string =>
   emit('spec/', (file) => {
-    const names = [...model.handles.map((handle) => handle.name), ...publicSchemas(model).keys()];
+    const names = [
+      ...model.handles.map((handle) => handle.name),
+      ...publicSchemas(model).keys(),
+      typeText(model.event),
+    ];
     file.addExportDeclaration({ moduleSpecifier: './types.ts', isTypeOnly: true, namedExports: names.sort() });
   });

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { errAsync } from 'neverthrow';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { approval } from '../events/approvals.ts';
 import type { Approvals, Capabilities, Sandbox, SpawnInput } from '../generated/types.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
 import { quote } from '../shell/quote.ts';
@@ -92,9 +94,13 @@ export class Gate {
     const { closed } = this.#connection;
     const command = commands.map((argv) => display({ argv })).join('\n');
     const question = { sandboxId: this.#placement.id, command, cwd, envNames: [], escalate: false, reason };
-    return this.#questions
-      .ask(JSON.stringify(subjects), { ...question, signal: AbortSignal.any([closed, signal]) }, subjects)
-      .mapErr((error) => (closed.aborted ? closed.reason : error));
+    return approval(question.sandboxId, { argv: commands[0] }, () =>
+      this.#questions.ask(
+        JSON.stringify(subjects),
+        { ...question, signal: AbortSignal.any([closed, signal]) },
+        subjects,
+      ),
+    ).mapErr((error) => (closed.aborted ? closed.reason : error));
   }
 
   /** A resolver brings the default rules with it. */
@@ -110,10 +116,11 @@ export class Gate {
       ? (await import('./rules.ts')).objections(input.command ?? input.argv ?? [], this.#approvals, terminal)
       : [];
     const denial = found.find(({ decision }) => decision === 'deny');
-    if (denial) throw declined('deny', denial.reason);
+    const { id } = this.#placement;
+    if (denial) await unwrap(approval(id, input, () => errAsync(declined('deny', denial.reason))));
     const reasons = new Set(found.map(({ reason }) => reason));
     if (input.escalate) reasons.add(leaves ? leavesJail : hasNoJail);
-    if (reasons.size > 0) await unwrap(this.#ask(input, [...reasons].join(' ')));
+    if (reasons.size > 0) await unwrap(approval(id, input, () => this.#ask(input, [...reasons].join(' '))));
     const connection = leaves ? await unwrap(unlessAborted(this.#outside(), input.signal)) : this.#connection;
     checkAborted(input.signal);
     this.#connection.closed.throwIfAborted();

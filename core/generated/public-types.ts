@@ -106,6 +106,7 @@ export type {
   Restored,
   ReverseTunnelInput,
   Sandbox,
+  SandboxEvent,
   SandboxFile,
   SandboxProcess,
   SandboxRepositoryOptions,

@@ -2287,6 +2287,209 @@ export interface ChangesToolInput {
   readonly path?: string | undefined;
 }
 
+/** A sandbox is opened or ended. */
+export interface LifecycleEvent {
+  /** The kind of event. */
+  readonly type: 'lifecycle';
+  /** An end repeats the fields of its start. */
+  readonly phase: 'start' | 'end';
+  /** Pairs a start with its end. */
+  readonly id: string;
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** The call. */
+  readonly operation: 'create' | 'resume' | 'fork' | 'close' | 'stop' | 'destroy';
+  /** The name of its provider. */
+  readonly provider: string;
+  /** At the end: the time since the start. */
+  readonly durationMs?: number | undefined;
+  /** At the end: the error’s code, if it failed. */
+  readonly error?:
+    | (
+        | 'InvalidInput'
+        | 'Unsupported'
+        | 'Aborted'
+        | 'LimitExceeded'
+        | 'ConnectionLost'
+        | 'Closed'
+        | 'Failed'
+        | 'NotFound'
+        | 'AlreadyExists'
+        | 'PermissionDenied'
+        | 'IsDirectory'
+        | 'NotDirectory'
+        | 'NotEmpty'
+        | 'Unavailable'
+        | 'Authentication'
+        | 'Declined'
+        | 'TemplateFailed'
+        | 'WorkspaceFailed'
+        | 'CheckoutLost'
+        | 'SetupFailed'
+      )
+    | undefined;
+}
+
+/** A command runs. For a terminal, the end says only that it has started. */
+export interface CommandEvent {
+  /** The kind of event. */
+  readonly type: 'command';
+  /** An end repeats the fields of its start. */
+  readonly phase: 'start' | 'end';
+  /** Pairs a start with its end. */
+  readonly id: string;
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** The call. */
+  readonly operation: 'exec' | 'spawn' | 'startTerminal';
+  /** The program’s name without its directory, or a script’s first word. Absent unless that is a plain name. */
+  readonly program?: string | undefined;
+  /** Whether Sandbay wrote the command itself, as for a checkout or a search. */
+  readonly internal: boolean;
+  /** Whether the command asks to run outside the jail. */
+  readonly escalate: boolean;
+  /** At the end: how the process ended. */
+  readonly outcome?: ('exited' | 'signaled' | 'timedOut') | undefined;
+  /** At the end: its exit code. */
+  readonly exitCode?: number | undefined;
+  /** At the end: the time since the start. */
+  readonly durationMs?: number | undefined;
+  /** At the end: the error’s code, if it failed. */
+  readonly error?:
+    | (
+        | 'InvalidInput'
+        | 'Unsupported'
+        | 'Aborted'
+        | 'LimitExceeded'
+        | 'ConnectionLost'
+        | 'Closed'
+        | 'Failed'
+        | 'NotFound'
+        | 'AlreadyExists'
+        | 'PermissionDenied'
+        | 'IsDirectory'
+        | 'NotDirectory'
+        | 'NotEmpty'
+        | 'Unavailable'
+        | 'Authentication'
+        | 'Declined'
+        | 'TemplateFailed'
+        | 'WorkspaceFailed'
+        | 'CheckoutLost'
+        | 'SetupFailed'
+      )
+    | undefined;
+}
+
+/** A command needs a decision. */
+export interface ApprovalEvent {
+  /** The kind of event. */
+  readonly type: 'approval';
+  /** An end repeats the fields of its start. */
+  readonly phase: 'start' | 'end';
+  /** Pairs a start with its end. */
+  readonly id: string;
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** The program’s name without its directory, or a script’s first word. Absent unless that is a plain name. */
+  readonly program?: string | undefined;
+  /** Whether the command asks to run outside the jail. */
+  readonly escalate: boolean;
+  /** At the end: `accept` also for the session, `deny` by a rule, and `none` without a valid answer. */
+  readonly decision?: ('accept' | 'decline' | 'cancel' | 'deny' | 'none') | undefined;
+  /** At the end: the time since the start. */
+  readonly durationMs?: number | undefined;
+  /** At the end: the error’s code, if it failed. */
+  readonly error?:
+    | (
+        | 'InvalidInput'
+        | 'Unsupported'
+        | 'Aborted'
+        | 'LimitExceeded'
+        | 'ConnectionLost'
+        | 'Closed'
+        | 'Failed'
+        | 'NotFound'
+        | 'AlreadyExists'
+        | 'PermissionDenied'
+        | 'IsDirectory'
+        | 'NotDirectory'
+        | 'NotEmpty'
+        | 'Unavailable'
+        | 'Authentication'
+        | 'Declined'
+        | 'TemplateFailed'
+        | 'WorkspaceFailed'
+        | 'CheckoutLost'
+        | 'SetupFailed'
+      )
+    | undefined;
+}
+
+/** A link broke, and is dialled again. */
+export interface ReconnectEvent {
+  /** The kind of event. */
+  readonly type: 'reconnect';
+  /** An end repeats the fields of its start. */
+  readonly phase: 'start' | 'end';
+  /** Pairs a start with its end. */
+  readonly id: string;
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** At the end: the time since the start. */
+  readonly durationMs?: number | undefined;
+  /** At the end: the error’s code, if it failed. */
+  readonly error?:
+    | (
+        | 'InvalidInput'
+        | 'Unsupported'
+        | 'Aborted'
+        | 'LimitExceeded'
+        | 'ConnectionLost'
+        | 'Closed'
+        | 'Failed'
+        | 'NotFound'
+        | 'AlreadyExists'
+        | 'PermissionDenied'
+        | 'IsDirectory'
+        | 'NotDirectory'
+        | 'NotEmpty'
+        | 'Unavailable'
+        | 'Authentication'
+        | 'Declined'
+        | 'TemplateFailed'
+        | 'WorkspaceFailed'
+        | 'CheckoutLost'
+        | 'SetupFailed'
+      )
+    | undefined;
+}
+
+/** The network policy refused a connection. */
+export interface DenialEvent {
+  /** The kind of event. */
+  readonly type: 'denial';
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** The name or address that was asked for. The sandbox chose it, so treat it as untrusted. */
+  readonly host: string;
+  /** The port. */
+  readonly port: number;
+  /** The address that was refused, if it came to one. */
+  readonly address?: string | undefined;
+  /** The rule that refused them. */
+  readonly rule: string;
+  /** `host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address. */
+  readonly kind: 'host' | 'address' | 'denied';
+  /** How many there have been for this host, port and rule. */
+  readonly count: number;
+  /** When the last one was, in ISO 8601. */
+  readonly lastAt: string;
+}
+
+/** A message on the diagnostics channel `sandbay`. */
+export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | DenialEvent;
+
 /** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
 export interface Walls {
   /** From the option. */

@@ -1,4 +1,5 @@
 import { errAsync, okAsync } from 'neverthrow';
+import { own } from '../approvals/own.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import * as definitions from '../generated/tools.ts';
@@ -51,7 +52,7 @@ const holdsWork = (checkout: Checkout): Fallible<boolean> =>
       files.length > 0
         ? okAsync(true)
         : checkout
-            .exec({ command: 'git rev-parse -q --verify refs/stash; git log -g --format=%H HEAD' })
+            .exec(own({ command: 'git rev-parse -q --verify refs/stash; git log -g --format=%H HEAD' }))
             .map(({ exitCode, stdout }) => exitCode !== 0 || stdout.replaceAll(checkout.base, '').trim() !== ''),
     );
 

@@ -1,32 +1,40 @@
 import { okAsync } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
+import { lifecycle } from '../events/channel.ts';
 import type { Connection, Placement } from './driver.ts';
 
 /** The ways in which a handle ends. */
 export class Lifetime {
   /** The handle has let go of its sandbox, or destroyed it. */
   over = false;
+  readonly #provider: string;
   readonly #placement: Placement;
   readonly #connection: Connection;
 
-  constructor(placement: Placement, connection: Connection) {
+  constructor(provider: string, placement: Placement, connection: Connection) {
+    this.#provider = provider;
     this.#placement = placement;
     this.#connection = connection;
   }
 
   close(): Fallible<void> {
+    if (this.over) return okAsync();
     this.over = true;
-    this.#disconnect('This handle of the sandbox is closed. Resume the sandbox to go on.');
-    return okAsync();
+    return lifecycle('close', this.#provider, this.#placement.id, () => {
+      this.#disconnect('This handle of the sandbox is closed. Resume the sandbox to go on.');
+      return okAsync();
+    });
   }
 
   stop(): Fallible<void> {
-    return this.#disconnectAfter(this.#placement.stop());
+    return lifecycle('stop', this.#provider, this.#placement.id, () => this.#disconnectAfter(this.#placement.stop()));
   }
 
   destroy(): Fallible<void> {
-    return this.#disconnectAfter(this.#placement.destroy()).map(() => {
+    return lifecycle('destroy', this.#provider, this.#placement.id, () =>
+      this.#disconnectAfter(this.#placement.destroy()),
+    ).map(() => {
       this.over = true;
     });
   }

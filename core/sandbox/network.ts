@@ -1,6 +1,6 @@
 import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
-import type { NetworkPolicy, Sandbox } from '../generated/types.ts';
+import type { Denial, NetworkPolicy, Sandbox } from '../generated/types.ts';
 import { unsupported } from '../validation/guard.ts';
 
 export type NetworkOperations = Pick<
@@ -12,6 +12,8 @@ export type NetworkOperations = Pick<
 export interface Network {
   readonly operations: NetworkOperations;
   readonly missingSecrets: readonly string[];
+  /** Reports denials until the handle or the gateway is gone, and does not keep the process alive. */
+  overhear?(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void>;
   /** Puts a policy in force without storing it, until the function that this gives is called or the caller is gone. */
   lend(policy: NetworkPolicy): Fallible<() => Fallible<void>>;
 }

@@ -2,6 +2,7 @@ import { errAsync, okAsync } from 'neverthrow';
 import { cannotDetach } from '../approvals/gate.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { abortedError, SandboxError } from '../errors/sandbox-error.ts';
+import type { OnEnd } from '../events/commands.ts';
 import * as checks from '../generated/checks.ts';
 import { guardSandboxProcess } from '../generated/guards.ts';
 import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../generated/types.ts';
@@ -13,6 +14,8 @@ interface ProcessOptions {
   readonly detached?: boolean | undefined;
   /** It runs outside the jail. */
   readonly unconfined?: boolean;
+  /** Hears how it ended, also if nobody waits for that. */
+  readonly onEnd?: OnEnd | undefined;
   /** Kills it, at any time in its life. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -54,9 +57,17 @@ export function processHandle(
     });
   }
 
+  if (options.onEnd) {
+    void machine.awaitSilence({ id }).then((result) => {
+      if (result.isOk() || result.error.code !== 'Unsupported') void waitForExit();
+    });
+  }
+
   // Read on demand, since a pending read keeps the caller's process alive.
   function waitForExit(): Fallible<Exit> {
-    exit ??= attempt(() => readExit(raw.exit));
+    exit ??= attempt(() => readExit(raw.exit))
+      .andTee((ended) => options.onEnd?.(undefined, ended))
+      .orTee((error) => options.onEnd?.(error));
     return exit;
   }
 

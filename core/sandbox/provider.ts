@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { lifecycle } from '../events/channel.ts';
+import { watchingDenials } from '../events/denials.ts';
 import { guardProvider } from '../generated/guards.ts';
 import type {
   Approvals,
@@ -39,24 +41,29 @@ export const hostCapabilities = { detach: true, watch: true, openFiles: true, po
 type Access = Omit<ProviderResumeInput, 'id'>;
 
 const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened['dispose']): Fallible<Sandbox> =>
-  placement.connect(access.env ?? {}, access.signal).map((connection) =>
-    sandboxHandle({
-      provider: kind.name,
-      capabilities: kind.driver.capabilities,
-      placement,
-      connection,
-      approvals: kind.approvals,
-      copies: copiesOf(kind, placement, access),
-      dispose,
-    }),
-  );
+  placement
+    .connect(access.env ?? {}, access.signal)
+    .andThrough((connection) => watchingDenials(placement, connection) ?? okAsync())
+    .map((connection) =>
+      sandboxHandle({
+        provider: kind.name,
+        capabilities: kind.driver.capabilities,
+        placement,
+        connection,
+        approvals: kind.approvals,
+        copies: copiesOf(kind, placement, access),
+        dispose,
+      }),
+    );
 
 const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['copies'] =>
   copier && {
     snapshot: copier.snapshot,
     fork: ({ id = randomUUID(), env: added, signal } = {}) => {
       const env = { ...access.env, ...added };
-      return copier.fork(id, Object.keys(env), signal).andThen((copy) => setUpOrDiscard(kind, copy, { env, signal }));
+      return lifecycle('fork', kind.name, id, () =>
+        copier.fork(id, Object.keys(env), signal).andThen((copy) => setUpOrDiscard(kind, copy, { env, signal })),
+      );
     },
   };
 
@@ -88,8 +95,8 @@ const setUpOrDiscard = (kind: Kind, placement: Placement, input: ProviderCreateI
     return error;
   });
 
-function create(kind: Kind, input: ProviderCreateInput = {}): Fallible<Sandbox> {
-  const { id = randomUUID(), env = {}, ports = [], snapshot, template, network, signal } = input;
+function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sandbox> {
+  const { env = {}, ports = [], snapshot, template, network, signal } = input;
   const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
   return safeTry(async function* () {
     // Before a template that may take minutes.
@@ -148,10 +155,12 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     name,
     knownCapabilities: Object.freeze({ ...known }),
     ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
-    create: (input) => kind().andThen((loaded) => create(loaded, input)),
-    resume: (input) => kind().andThen((loaded) => resume(loaded, input)),
+    create: ({ id = randomUUID(), ...input } = {}) =>
+      lifecycle('create', name, id, () => kind().andThen((loaded) => create(loaded, id, input))),
+    resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
     list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),
-    stop: (input) => find(input).andThen((placement) => placement.stop()),
-    destroy: (input) => find(input).andThen((placement) => placement.destroy()),
+    stop: (input) => lifecycle('stop', name, input.id, () => find(input).andThen((placement) => placement.stop())),
+    destroy: (input) =>
+      lifecycle('destroy', name, input.id, () => find(input).andThen((placement) => placement.destroy())),
   });
 }

@@ -1,6 +1,7 @@
 import { errAsync } from 'neverthrow';
 import { Gate, gates } from '../approvals/gate.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
+import { commandEvents } from '../events/commands.ts';
 import { guardSandbox } from '../generated/guards.ts';
 import type { Approvals, Capabilities, Sandbox } from '../generated/types.ts';
 import { mapStream } from '../streams/map.ts';
@@ -54,9 +55,10 @@ export function sandboxHandle(opened: Opened): Sandbox {
     snapshots: copies !== undefined,
   });
   const endpoints = new Endpoints(connection, placement.settings.ports);
-  const lifetime = new Lifetime(placement, connection);
+  const lifetime = new Lifetime(provider, placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
   gates.set(capabilities, gate);
+  const observe = commandEvents(placement, connection);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noCopies = (): Fallible<never> => errAsync(unsupported(provider, 'snapshots'));
 
@@ -74,18 +76,20 @@ export function sandboxHandle(opened: Opened): Sandbox {
     },
 
     exec: (input) =>
-      gate
-        .admit(input, (on, admitted) => on.machine.run(admitted))
-        .map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
+      observe('exec', input, (onEnd) =>
+        gate.admit(input, (on, admitted) => on.machine.run(admitted)).andTee((raw) => onEnd?.(undefined, raw)),
+      ).map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
     spawn: (input) =>
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
-        : gate.admit(input, (on, admitted) =>
-            on.machine
-              .start(admitted)
-              .map((raw) => processHandle(on, guard, raw, { ...admitted, unconfined: on !== connection })),
+        : observe('spawn', input, (onEnd) =>
+            gate.admit(input, (on, admitted) =>
+              on.machine
+                .start(admitted)
+                .map((raw) => processHandle(on, guard, raw, { ...admitted, unconfined: on !== connection, onEnd })),
+            ),
           ),
-    ...terminals(gate, connection),
+    ...terminals(gate, connection, observe),
     attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
     readStream: (input) =>
       machine

@@ -1,6 +1,7 @@
 import { ResultAsync } from 'neverthrow';
 import type { Gate } from '../approvals/gate.ts';
 import { attempt } from '../errors/result.ts';
+import type { Observe } from '../events/commands.ts';
 import type { Machine, Sandbox } from '../generated/types.ts';
 import { withShell } from '../terminal/shell-command.ts';
 import type { Connection } from './driver.ts';
@@ -8,19 +9,22 @@ import type { Connection } from './driver.ts';
 type Terminals = Pick<Sandbox, Extract<keyof Sandbox, `${string}Terminal${string}`>>;
 
 /** A handle's terminals. Each call goes to the host that the gate started the terminal on. */
-export function terminals(gate: Gate, connection: Connection): Terminals {
+export function terminals(gate: Gate, connection: Connection, observe: Observe): Terminals {
   const outside = new Map<string, Connection>();
   const hostOf = ({ id }: { id: string }): Machine => (outside.get(id) ?? connection).machine;
   return {
     startTerminal: (input) =>
       attempt(() => withShell(input)).andThen((command) =>
-        gate.admit(
-          command,
-          (on, admitted) =>
-            on.machine.openTerminal(admitted).andTee(({ id }) => {
-              if (on !== connection) outside.set(id, on);
-            }),
-          { terminal: true },
+        observe('startTerminal', input, (onEnd) =>
+          gate.admit(
+            command,
+            (on, admitted) =>
+              on.machine.openTerminal(admitted).andTee(({ id }) => {
+                if (on !== connection) outside.set(id, on);
+                onEnd?.();
+              }),
+            { terminal: true },
+          ),
         ),
       ),
     writeTerminal: (input) => hostOf(input).writeTerminal(input),

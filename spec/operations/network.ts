@@ -56,25 +56,20 @@ export const RequestTransformation = named(
   }),
 );
 
-export const Denial = named(
-  'Denial',
-  'Connections that the network policy refused.',
-  shape({
-    host: field(
-      Type.String(),
-      'The name or address that was asked for. The sandbox chose it, so treat it as untrusted.',
-    ),
-    port: field(Type.Integer(), 'The port.'),
-    address: optional(Type.String(), 'The address that was refused, if it came to one.'),
-    rule: field(Type.String(), 'The rule that refused them.'),
-    kind: field(
-      Type.Enum(['host', 'address', 'denied']),
-      '`host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address.',
-    ),
-    count: field(Type.Integer(), 'How many there have been for this host, port and rule.'),
-    lastAt: field(Type.String(), 'When the last one was, in ISO 8601.'),
-  }),
-);
+export const denialFields = {
+  host: field(Type.String(), 'The name or address that was asked for. The sandbox chose it, so treat it as untrusted.'),
+  port: field(Type.Integer(), 'The port.'),
+  address: optional(Type.String(), 'The address that was refused, if it came to one.'),
+  rule: field(Type.String(), 'The rule that refused them.'),
+  kind: field(
+    Type.Enum(['host', 'address', 'denied']),
+    '`host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address.',
+  ),
+  count: field(Type.Integer(), 'How many there have been for this host, port and rule.'),
+  lastAt: field(Type.String(), 'When the last one was, in ISO 8601.'),
+};
+
+export const Denial = named('Denial', 'Connections that the network policy refused.', shape(denialFields));
 
 const transformations = field(Type.Array(RequestTransformation), 'The rules.');
 

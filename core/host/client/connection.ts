@@ -15,6 +15,8 @@ import { handshake } from './handshake.ts';
 export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv' | 'env'> {
   /** Opens a pipe to the host. It is called again when the pipe breaks, for up to `graceMs`. */
   dial(signal: AbortSignal | undefined): Fallible<Transport>;
+  /** Called when the pipe breaks. What it gives is called once it is mended, or given up. */
+  onReconnect?(): ((error?: SandboxError) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -110,6 +112,7 @@ export class HostConnection implements Connection {
   }
 
   async #reconnect(): Promise<void> {
+    const onEnd = this.#options.onReconnect?.();
     const grace = new AbortController();
     const giveUp = (): void => grace.abort();
     const timer = setTimeout(giveUp, this.#options.graceMs);
@@ -126,5 +129,6 @@ export class HostConnection implements Connection {
     }
     clearTimeout(timer);
     this.closed.removeEventListener('abort', giveUp);
+    onEnd?.(this.closed.reason);
   }
 }

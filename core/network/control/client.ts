@@ -1,6 +1,6 @@
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { checkAborted } from '../../errors/sandbox-error.ts';
-import type { GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
+import type { Denial, GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
 import type { HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 import type { Placement } from '../../sandbox/driver.ts';
 import { checkPolicy, type Network, type NetworkOperations } from '../../sandbox/network.ts';
@@ -69,6 +69,13 @@ export class GatewayClient implements Network {
     const { control, closed } = this.#access;
     const answered = await askIfRunning(control, this.#complete({ action: 'refresh' }), closed);
     if (answered) this.#note(answered).socket.destroy();
+  }
+
+  overhear(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void> {
+    return this.#call(undefined, async () => {
+      const denials = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed, { background: true });
+      denials.pipeTo(new WritableStream({ write: onDenial })).then(onEnd, onEnd);
+    });
   }
 
   lend(policy: NetworkPolicy): Fallible<() => Fallible<void>> {

@@ -11,15 +11,19 @@ const gone = (): SandboxError =>
     'The gateway is gone: the sandbox was stopped, or has no network. Watch again to restart the gateway.',
   );
 
-/** The events of a `watch` request. They keep the process alive only while one is waited for. */
-export function denialStream({ socket, lines }: Exchange, closed: AbortSignal): ReadableStream<Denial> {
+/** The events of a `watch` request. They keep the process alive only while one is waited for, and in the `background` never. */
+export function denialStream(
+  { socket, lines }: Exchange,
+  closed: AbortSignal,
+  { background = false } = {},
+): ReadableStream<Denial> {
   const hangUp = (): void => void socket.destroy();
   closed.addEventListener('abort', hangUp);
   socket.unref().once('close', () => closed.removeEventListener('abort', hangUp));
   return new ReadableStream(
     {
       async pull(controller) {
-        socket.ref();
+        if (!background) socket.ref();
         const next = await lines.next().catch(() => undefined);
         socket.unref();
         closed.throwIfAborted();

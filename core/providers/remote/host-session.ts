@@ -1,5 +1,6 @@
 import { attempt, unlessAborted } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
+import { begin, type End } from '../../events/channel.ts';
 import { HostConnection, type HostConnectionOptions } from '../../host/client/connection.ts';
 import { type HostRoute, hostPipe, type RelayMode } from './host-pipe.ts';
 
@@ -20,9 +21,10 @@ export async function hostSession(
 ): Promise<HostConnection> {
   let mode: RelayMode = 'start';
   const dial: HostConnectionOptions['dial'] = (signal) => hostDial(route, mode)(signal);
+  const onReconnect = (): End | undefined => begin({ type: 'reconnect', sandboxId: route.stored.record.id });
   // An idle host can exit just as it is called.
   for (let tries = 1; ; tries += 1) {
-    const connection = await HostConnection.open({ ...options, dial });
+    const connection = await HostConnection.open({ ...options, dial, onReconnect });
     if (connection.isOk()) {
       mode = 'join';
       return connection.value;

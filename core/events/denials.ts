@@ -1,0 +1,37 @@
+import { okAsync } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import type { Denial } from '../generated/types.ts';
+import type { Connection, Placement } from '../sandbox/driver.ts';
+import { events, publish } from './channel.ts';
+
+/** The handles that watch each sandbox, with the set-up of those that do not hear yet. Only the first publishes. */
+const watchers = new Map<string, Map<Connection, Fallible<void> | undefined>>();
+
+/**
+ * Has a sandbox's denials published, if someone subscribes. Node does not tell of a new subscriber, so this is
+ * asked as a handle opens and before each command. It gives what to wait for, if anything, and never fails.
+ */
+export function watchingDenials({ id, root }: Placement, connection: Connection): Fallible<void> | undefined {
+  const { network } = connection;
+  if (!events.hasSubscribers || !network?.overhear) return undefined;
+  const key = `${id}\0${root}`;
+  const handles = watchers.get(key) ?? new Map<Connection, Fallible<void> | undefined>();
+  if (handles.has(connection)) return handles.get(connection);
+
+  const hear = (denial: Denial): void => {
+    const [first] = handles.keys();
+    if (first === connection) publish({ type: 'denial', sandboxId: id, ...denial });
+  };
+  const forget = (): void => {
+    handles.delete(connection);
+    if (handles.size === 0) watchers.delete(key);
+  };
+  const ready = network
+    .overhear(hear, forget)
+    .map(() => {
+      if (handles.has(connection)) handles.set(connection, undefined);
+    })
+    .orElse(() => okAsync(forget()));
+  watchers.set(key, handles.set(connection, ready));
+  return ready;
+}
