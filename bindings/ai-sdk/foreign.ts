@@ -1,3 +1,4 @@
+import type { Access } from '../../core/foreign/provider.ts';
 import type { Sandbox } from '../../core/index.ts';
 import { quote } from '../../core/shell/quote.ts';
 import type { Shell, ShellProcess } from '../../core/shell/shell.ts';
@@ -20,20 +21,28 @@ function ran(session: HarnessSession, command: string): ShellProcess {
   return { stdout: ReadableStream.from(output('stdout')), stderr: ReadableStream.from(output('stderr')), exit };
 }
 
+/** `current` is asked each time, since a session that was stopped comes back as another object. */
+export function accessTo(current: () => HarnessSession, more: Pick<Shell, 'connect'> = {}): Access {
+  const shell = (buffered: boolean): Shell => ({
+    ...more,
+    buffered,
+    start: async (script) => (buffered ? ran : spawned)(current(), `sh -c ${quote(script)}`),
+    read: (path) => current().readFile({ path }),
+    write: (path, content) => current().writeFile({ path, content }),
+  });
+  return {
+    shell: () => shell(false),
+    // Some sessions have no working `spawn`, and `run` is all that a workspace needs.
+    fallback: shell(true),
+    run: ({ cwd, signal, ...rest }) => current().run({ ...rest, workingDirectory: cwd, abortSignal: signal }),
+  };
+}
+
 /** Anyone's session as a sandbox. Stopping it never stops the session. */
 export async function fromHarnessSession(session: HarnessSession): Promise<Sandbox> {
   const own = stateOf(session);
   if (own) return own.sandbox;
-  const { borrowedSandbox } = await import('../../core/shell/borrowed.ts');
-  const borrow = (buffered: boolean): ReturnType<typeof borrowedSandbox> => {
-    const shell: Shell = {
-      buffered,
-      start: async (script) => (buffered ? ran : spawned)(session, `sh -c ${quote(script)}`),
-      read: (path) => session.readFile({ path }),
-      write: (path, content) => session.writeFile({ path, content }),
-    };
-    return borrowedSandbox(shell, 'ai-sdk', 'id' in session ? String(session.id) : undefined);
-  };
-  // Some sessions have no working `spawn`, and `run` is all that a workspace needs.
-  return settle(borrow(false).orElse(() => borrow(true)));
+  const { borrowedSandbox } = await import('../../core/foreign/borrowed.ts');
+  const access = accessTo(() => session);
+  return settle(borrowedSandbox(access, 'ai-sdk', 'id' in session ? String(session.id) : undefined));
 }

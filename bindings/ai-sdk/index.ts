@@ -1,4 +1,5 @@
 export { fromHarnessSession } from './foreign.ts';
+export { fromHarnessProvider } from './foreign-provider.ts';
 export { type HarnessProviderOptions, type HarnessTemplate, toHarnessProvider } from './provider.ts';
 export { type ForkableSession, toHarnessSession } from './session.ts';
 export type { HarnessCheckout, HarnessRepositoryCheckout } from './shim.generated.ts';

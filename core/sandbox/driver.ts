@@ -8,8 +8,8 @@ import type { Network } from './network.ts';
 export interface Driver {
   /** What the provider adds to the capabilities of its connections. */
   readonly capabilities: Partial<Capabilities>;
-  /** Leaves nothing behind when it fails. */
-  create(id: string, settings: Settings, signal: AbortSignal | undefined): Fallible<Placement>;
+  /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
+  create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placement>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
   findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Pick<Placement, 'stop' | 'destroy'>>;

@@ -115,7 +115,7 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
       );
       return setUpOrDiscard(kind, copy, { ...input, template: undefined });
     }
-    return setUpOrDiscard(kind, yield* kind.driver.create(id, settings, signal), input);
+    return setUpOrDiscard(kind, yield* kind.driver.create(id, settings, signal, network), input);
   });
 }
 

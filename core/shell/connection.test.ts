@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../errors/result.ts';
+import { borrowedSandbox } from '../foreign/borrowed.ts';
 import { sharedView } from '../sandbox/view.ts';
-import { borrowedSandbox } from './borrowed.ts';
 import { childShell, shellProvider, toolPath, withoutStdin } from './fixtures/provider.ts';
 
 const shell = childShell(toolPath());
@@ -14,7 +14,7 @@ test('thirty commands queue within ten channels, and a kill gets through', async
     child.exit.then(() => open--);
     return child;
   };
-  await using sandbox = await unwrap(borrowedSandbox({ ...shell, start, maxProcesses: 10 }, 'test'));
+  await using sandbox = await unwrap(borrowedSandbox({ shell: () => ({ ...shell, start, maxProcesses: 10 }) }, 'test'));
   // A background job must not keep its channel.
   await unwrap(sandbox.exec({ command: 'sleep 60 &' }));
   const sleepers = await Promise.all(Array.from({ length: 8 }, () => unwrap(sandbox.spawn({ command: 'sleep 60' }))));
@@ -31,7 +31,7 @@ test.each([() => 0, () => Promise.reject(new Error('gone'))])('a cut link is nev
     cut
       ? { stdout: ReadableStream.from([]), stderr: ReadableStream.from([]), exit: (async () => exit())() }
       : shell.start(script);
-  const sandbox = await unwrap(borrowedSandbox({ stdin: true, start }, 'test'));
+  const sandbox = await unwrap(borrowedSandbox({ shell: () => ({ stdin: true, start }) }, 'test'));
   cut = true;
   for (const call of [() => sandbox.exec({ command: 'true' }), () => sandbox.readFile({ path: 'a' })]) {
     expect(await call()).toMatchObject({ error: { code: 'ConnectionLost' } });
@@ -39,7 +39,7 @@ test.each([() => 0, () => Promise.reject(new Error('gone'))])('a cut link is nev
 });
 
 test('starting scripts is enough to write any bytes, but not to keep a value secret', async () => {
-  const sandbox = await unwrap(borrowedSandbox(withoutStdin(shell, false), 'test'));
+  const sandbox = await unwrap(borrowedSandbox({ shell: () => withoutStdin(shell, false) }, 'test'));
   const content = Buffer.from(Array.from({ length: 20_000 }, (_, index) => index));
   await unwrap(sandbox.writeFile({ path: 'bytes', content }));
   expect(content.equals(await unwrap(sandbox.readFile({ path: 'bytes' })))).toBe(true);
@@ -47,7 +47,7 @@ test('starting scripts is enough to write any bytes, but not to keep a value sec
 });
 
 test('a command that clears its environment is still ended', async () => {
-  const sandbox = await unwrap(borrowedSandbox(shell, 'test'));
+  const sandbox = await unwrap(borrowedSandbox({ shell: () => shell }, 'test'));
   const child = await unwrap(sandbox.spawn({ argv: ['env', '-i', '/bin/sh', '-c', 'echo up; exec sleep 60'] }));
   await child.stdout.getReader().read();
   await unwrap(sandbox.stop());

@@ -28,10 +28,6 @@ const unconnected = (shell: Shell): Runner => new Runner(shell, new AbortControl
 export const endMarked = (shell: Shell, marker: string): Fallible<void> =>
   attempt(async () => void (await sweep(unconnected(shell), marker)));
 
-/** The directory in which the shell's scripts start. */
-export const workingDirectory = (shell: Shell): Fallible<string> =>
-  attempt(() => unconnected(shell).run({ action: 'find the working directory', script: 'printf %s "$(pwd)"' }));
-
 /** The shell machine. Connecting does no I/O. A provider that loses its link calls `close` with `ConnectionLost`. */
 export function shellConnection(shell: Shell, settings: ShellSettings): Connection {
   const controller = new AbortController();

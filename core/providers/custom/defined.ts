@@ -2,6 +2,7 @@ import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { customMachine } from '../../generated/checks.ts';
 import type { CustomMachine, KnownCapabilities, ProviderDefinition } from '../../generated/types.ts';
+import { shellConnection } from '../../shell/connection.ts';
 import { invalidInput } from '../../validation/explain.ts';
 import { firstContact } from './first-contact.ts';
 import { HeldSandboxes } from './held.ts';
@@ -37,10 +38,10 @@ export function definedFleet(definition: ProviderDefinition, known: KnownCapabil
     let opened: Inside | undefined;
     const open = async (signal: Signal): Promise<Inside> => {
       const spawner = new Spawner(name, machine);
-      const directory = await firstContact(name, spawner.shell, machine.root, signal);
+      const { root } = await firstContact(name, spawner.shell, machine.root, signal);
       return spawner.hasStdin
         ? storedInside(name, id, spawner.dial, machine.root)
-        : held.inside(id, spawner.shell, directory);
+        : held.inside(id, root, (settings) => shellConnection(spawner.shell, settings));
     };
     return {
       network: machine,

@@ -1,6 +1,6 @@
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { SandboxSummary } from '../../generated/types.ts';
+import type { NetworkPolicy, SandboxSummary } from '../../generated/types.ts';
 import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Fleet, Signal, Unit } from './seam.ts';
 import { around, cleanUp, type Ending, end } from './tenancy.ts';
@@ -23,10 +23,10 @@ export function fleetDriver(fleet: Fleet): Driver {
   const taken = (id: string): SandboxError =>
     new SandboxError('AlreadyExists', `The ${name} sandbox "${id}" already exists. Resume it, or choose another id.`);
 
-  async function create(id: string, settings: Settings, signal: Signal): Promise<Placement> {
+  async function create(id: string, settings: Settings, signal: Signal, network?: NetworkPolicy): Promise<Placement> {
     if (await (fleet.has ? fleet.has(id, signal) : look(id, signal))) throw taken(id);
     // An abort waits for this, since only its answer tells what there is to remove.
-    const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal), signal);
+    const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal, network), signal);
     try {
       checkAborted(signal);
       const inside = await unit.inside(signal);
@@ -50,11 +50,11 @@ export function fleetDriver(fleet: Fleet): Driver {
   return {
     capabilities: { isolation: fleet.known.isolation ?? false },
 
-    create: (id, settings, signal) =>
+    create: (id, settings, signal, network) =>
       attempt(() => {
         if (creating.has(id)) throw taken(id);
         creating.add(id);
-        return create(id, settings, signal).finally(() => creating.delete(id));
+        return create(id, settings, signal, network).finally(() => creating.delete(id));
       }),
 
     find: (id, signal) =>

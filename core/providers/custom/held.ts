@@ -3,9 +3,10 @@ import { okAsync } from 'neverthrow';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
-import { endMarked, shellConnection } from '../../shell/connection.ts';
-import type { Shell } from '../../shell/shell.ts';
+import type { ShellSettings } from '../../shell/processes/processes.ts';
 import type { Inside } from './seam.ts';
+
+export type Opener = (settings: ShellSettings) => Connection;
 
 interface Held {
   settings: Settings;
@@ -24,7 +25,11 @@ export class HeldSandboxes {
     this.#name = name;
   }
 
-  inside(id: string, shell: Shell, root: string, open = shellConnection): Inside {
+  has(id: string): boolean {
+    return this.#all.has(id);
+  }
+
+  inside(id: string, root: string, open: Opener): Inside {
     // The same in every process, and never that of another sandbox on the machine.
     const marker = markerName(createHash('sha256').update(`${this.#name}\0${id}\0${root}`).digest('hex').slice(0, 20));
     const hold = (settings: Settings): Held => {
@@ -37,9 +42,11 @@ export class HeldSandboxes {
       const stop: Placement['stop'] = () => {
         held.env = undefined;
         const stopped = new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.');
-        return endMarked(shell, marker).map(() => {
-          for (const other of held.connections) if (other !== own) other.close(stopped);
-        });
+        return open({ root, marker })
+          .machine.shutdown()
+          .map(() => {
+            for (const other of held.connections) if (other !== own) other.close(stopped);
+          });
       };
       const placement: Placement = {
         id,
@@ -53,7 +60,7 @@ export class HeldSandboxes {
         },
         connect: (given) => {
           held.env = Object.assign(held.env ?? {}, given);
-          const connection = open(shell, { root, marker, env: held.env });
+          const connection = open({ root, marker, env: held.env });
           held.connections.add(connection);
           connection.closed.addEventListener('abort', () => held.connections.delete(connection));
           own = connection;

@@ -1,4 +1,10 @@
-import type { CustomMachine, KnownCapabilities, ProviderDefinition, SandboxSummary } from '../../generated/types.ts';
+import type {
+  CustomMachine,
+  KnownCapabilities,
+  NetworkPolicy,
+  ProviderDefinition,
+  SandboxSummary,
+} from '../../generated/types.ts';
 import type { Placement, Settings } from '../../sandbox/driver.ts';
 
 export type Signal = AbortSignal | undefined;
@@ -13,7 +19,7 @@ export interface Fleet {
   readonly name: string;
   readonly known: KnownCapabilities;
   /** Leaves nothing when it fails. */
-  create(id: string, signal: Signal): Promise<Unit>;
+  create(id: string, signal: Signal, network: NetworkPolicy | undefined): Promise<Unit>;
   /** Whether a machine has the id. Default: what `find` says. */
   has?(id: string, signal: Signal): Promise<boolean>;
   readonly find?: ((id: string, signal: Signal) => Promise<Unit | undefined>) | undefined;

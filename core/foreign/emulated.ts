@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import { errAsync, okAsync } from 'neverthrow';
+import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
+import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import type { ExecInput, ExecResult, Machine, RawExecResult, WriteFileInput } from '../generated/types.ts';
+import { under } from '../host/handlers/paths.ts';
+import { theirs } from '../providers/custom/theirs.ts';
+import type { Connection } from '../sandbox/driver.ts';
+import { Runner } from '../shell/channel/runner.ts';
+import { shellConnection } from '../shell/connection.ts';
+import type { ShellSettings } from '../shell/processes/processes.ts';
+import { CappedSink } from '../shell/processes/sinks.ts';
+import { quote } from '../shell/quote.ts';
+import type { Shell } from '../shell/shell.ts';
+import { forEachChunk } from '../streams/content.ts';
+
+export type RunCommand = (input: {
+  command: string;
+  cwd: string;
+  env: Record<string, string>;
+  signal: AbortSignal;
+}) => PromiseLike<Pick<ExecResult, 'exitCode' | 'stdout' | 'stderr'>>;
+
+interface Emulator {
+  readonly name: string;
+  readonly shell: Shell;
+  readonly run: RunCommand;
+  /** The tools that show it to be one. */
+  readonly lacking: readonly string[];
+}
+
+/** A shell with no processes behind it, such as just-bash: plain commands and whole files, and a refusal of the rest. */
+export function emulatedConnection({ name, shell, run, lacking }: Emulator, settings: ShellSettings): Connection {
+  const connection = shellConnection(shell, settings);
+  const { machine: full, closed } = connection;
+  const runner = new Runner(shell, closed);
+  const refusal = (what: string): SandboxError =>
+    new SandboxError(
+      'Unsupported',
+      `This ${name} sandbox cannot ${what}: it has no real processes (it lacks ${lacking.join(', ')}). Use a provider with a real shell.`,
+    );
+  const refuse = (): Fallible<never> => errAsync(refusal('do that'));
+  const only = (input: object, known: readonly string[]): void => {
+    closed.throwIfAborted();
+    const odd = Object.entries(input).find(([key, value]) => value !== undefined && !known.includes(key));
+    if (odd) throw refusal(`take \`${odd[0]}\``);
+  };
+  const makeDirectory = (path: string, recursive: boolean | undefined): Promise<string> =>
+    runner.run({ action: `create ${path}`, script: recursive ? 'mkdir -p "$1"' : 'mkdir "$1"', args: [path] });
+
+  async function exec(input: ExecInput): Promise<RawExecResult> {
+    only(input, ['command', 'argv', 'cwd', 'env', 'maxOutputBytes', 'timeoutMs', 'signal']);
+    const { command = quote(...(input.argv ?? [])), timeoutMs } = input;
+    const timeout = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
+    const signal = AbortSignal.any([closed, input.signal, timeout].filter((one) => one !== undefined));
+    const [cwd, env] = [under(settings.root, input.cwd ?? '.'), { ...settings.env, ...input.env }];
+    await runner.run({ action: `enter ${cwd}`, script: 'cd "$1"', args: [cwd] });
+    const began = performance.now();
+    const running = attempt(() => theirs('run the command', () => run({ command, cwd, env, signal })));
+    const ran = await unlessAborted(running, signal);
+    checkAborted(input.signal);
+    closed.throwIfAborted();
+    if (ran.isErr() && !timeout?.aborted) throw ran.error;
+    const { exitCode, ...texts } = ran.unwrapOr({ exitCode: 124, stdout: '', stderr: '' });
+    const [out, err] = [new CappedSink(input.maxOutputBytes).output, new CappedSink(input.maxOutputBytes).output];
+    out.add(Buffer.from(texts.stdout));
+    err.add(Buffer.from(texts.stderr));
+    const ending = { outcome: ran.isOk() ? 'exited' : 'timedOut', exitCode } as const;
+    const truncated = out.truncated || err.truncated;
+    return { ...ending, durationMs: performance.now() - began, truncated, stdout: out.bytes(), stderr: err.bytes() };
+  }
+
+  async function writeFile(input: WriteFileInput): Promise<void> {
+    only(input, ['path', 'content', 'signal']);
+    if (!shell.write) throw refusal('write files');
+    const path = under(settings.root, input.path);
+    // Whole first, so that a source that fails leaves the old file.
+    const chunks: Buffer[] = [];
+    await forEachChunk(input.content, async (chunk) => void chunks.push(Buffer.from(chunk)), input.signal);
+    await makeDirectory(posix.dirname(path), true);
+    await shell.write(path, ReadableStream.from(chunks));
+  }
+
+  const machine: Machine = {
+    ...full,
+    ...Object.fromEntries(Object.keys(full).map((operation) => [operation, refuse])),
+    readFile: (input) => attempt(() => only(input, ['path', 'signal'])).andThen(() => full.readFile(input)),
+    readStream: (input) => attempt(() => only(input, ['path', 'signal'])).andThen(() => full.readStream(input)),
+    listDirectory: full.listDirectory,
+    rename: full.rename,
+    remove: full.remove,
+    run: (input) => attempt(() => exec(input)),
+    writeFile: (input) => attempt(() => writeFile(input)),
+    makeDirectory: (input) =>
+      attempt(async () => {
+        only(input, ['path', 'recursive', 'signal']);
+        await makeDirectory(under(settings.root, input.path), input.recursive);
+      }),
+    // Closing the connection aborts the commands, and nothing outlives those.
+    shutdown: () => okAsync(),
+  };
+  return { ...connection, machine };
+}

@@ -1,0 +1,55 @@
+import type { KnownCapabilities, NetworkPolicy, Provider } from '../generated/types.ts';
+import type { Signal, Unit } from '../providers/custom/seam.ts';
+import type { Driver } from '../sandbox/driver.ts';
+import { providerHandle } from '../sandbox/provider.ts';
+import type { Access } from './contact.ts';
+
+export type { Access } from './contact.ts';
+
+export interface ForeignMachine extends Omit<Unit, 'inside'> {
+  readonly access: Access;
+}
+
+/** Another framework's provider. */
+export interface Foreign {
+  readonly name: string;
+  readonly known: KnownCapabilities;
+  create(id: string, signal: Signal, network: NetworkPolicy | undefined): Promise<ForeignMachine>;
+  readonly find: ((id: string, signal: Signal) => Promise<ForeignMachine | undefined>) | undefined;
+  readonly notFoundHint?: string;
+}
+
+async function foreignDriver(foreign: Foreign): Promise<Driver> {
+  const [{ fleetDriver }, { HeldSandboxes }, { contact }] = await Promise.all([
+    import('../providers/custom/driver.ts'),
+    import('../providers/custom/held.ts'),
+    import('./contact.ts'),
+  ]);
+  const { name, create, find } = foreign;
+  const held = new HeldSandboxes(name);
+  const unitOf = (id: string, machine: ForeignMachine): Unit => ({
+    ...machine,
+    inside: async (signal) => {
+      const { root, open } = await contact(name, machine.access, signal);
+      return held.inside(id, root, open);
+    },
+  });
+  return fleetDriver({
+    ...foreign,
+    create: async (id, signal, network) => unitOf(id, await create(id, signal, network)),
+    find: find && ((id, signal) => find(id, signal).then((machine) => machine && unitOf(id, machine))),
+    // The frameworks have no one way to say that a sandbox does not exist, so any failure may mean that.
+    has: async (id, signal) => (find ? (await find(id, signal).catch(() => undefined)) !== undefined : held.has(id)),
+  });
+}
+
+/** The shell machine drives its sandboxes, and nothing is stored on them. */
+export function foreignProvider(foreign: Foreign): Provider {
+  let driver: Promise<Driver> | undefined;
+  const load = (): Promise<Driver> => {
+    driver ??= foreignDriver(foreign);
+    return driver;
+  };
+  const lacking = { detach: false, watch: false, openFiles: false, terminals: false, reverseTunnels: false };
+  return providerHandle(foreign.name, () => undefined, {}, load, { ...lacking, snapshots: false, ...foreign.known });
+}
