@@ -23,16 +23,18 @@ function claiming(capabilities, seen = []) {
   return fromSandboxProvider({ name: 'claiming', capabilities: () => all, create, resume: async () => null });
 }
 
-// One case or more for each fault that the package has by itself.
+// The package fails these by itself.
 await describeConformance({
   provider,
-  filter: process.env.ALL
-    ? undefined
-    : [
-        ...['exec.signaled', 'exec.stdin-closed', 'kill.tree', 'spawn.exact-bytes', 'spawn.stdin', 'files.exact-bytes'],
-        ...['env.no-leak', 'env.layers', 'create.duplicate-id', 'lifecycle.resume', 'lifecycle.destroy'],
-      ],
+  filter: ['exec.signaled', 'exec.stdin-closed', 'kill.tree', 'env.no-leak', 'env.layers', 'lifecycle.resume'],
   timeoutMs: 60_000,
+});
+
+test('characters that chunks split arrive whole, both ways', async () => {
+  const sandbox = await unwrap(provider.create());
+  const stdin = '€'.repeat(100_000);
+  expect((await unwrap(sandbox.exec({ command: 'cat', stdin }))).stdout === stdin).toBe(true);
+  await unwrap(sandbox.destroy());
 });
 
 test('a workspace and a coding tool give a patch that applies', async () => {

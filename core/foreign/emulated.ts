@@ -10,7 +10,6 @@ import { Runner } from '../shell/channel/runner.ts';
 import { shellConnection } from '../shell/connection.ts';
 import type { ShellSettings } from '../shell/processes/processes.ts';
 import { CappedSink } from '../shell/processes/sinks.ts';
-import { quote } from '../shell/quote.ts';
 import type { Shell } from '../shell/shell.ts';
 import { forEachChunk } from '../streams/content.ts';
 
@@ -48,9 +47,19 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
   const makeDirectory = (path: string, recursive: boolean | undefined): Promise<string> =>
     runner.run({ action: `create ${path}`, script: recursive ? 'mkdir -p "$1"' : 'mkdir "$1"', args: [path] });
 
+  // The shell machine leaves it to `ls` to say that a path is missing, with an option that an emulation lacks.
+  const existing = (input: object, path: string, known: readonly string[]): Fallible<string> =>
+    attempt(() => {
+      only(input, [...known, 'signal']);
+      const script = '[ -e "$1" ] || [ -h "$1" ] || { echo no such file or directory >&2; exit 1; }';
+      return runner.run({ action: `find ${under(settings.root, path)}`, script, args: [under(settings.root, path)] });
+    });
+
   async function exec(input: ExecInput): Promise<RawExecResult> {
-    only(input, ['command', 'argv', 'cwd', 'env', 'maxOutputBytes', 'timeoutMs', 'signal']);
-    const { command = quote(...(input.argv ?? [])), timeoutMs } = input;
+    // Also Sandbay's own scripts come as `argv`, and would fail halfway.
+    if (input.argv) throw refusal('start a program, as `argv`, workspaces and the coding tools do');
+    only(input, ['command', 'cwd', 'env', 'maxOutputBytes', 'timeoutMs', 'signal']);
+    const { command = '', timeoutMs } = input;
     const timeout = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
     const signal = AbortSignal.any([closed, input.signal, timeout].filter((one) => one !== undefined));
     const [cwd, env] = [under(settings.root, input.cwd ?? '.'), { ...settings.env, ...input.env }];
@@ -84,11 +93,12 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
   const machine: Machine = {
     ...full,
     ...Object.fromEntries(Object.keys(full).map((operation) => [operation, refuse])),
-    readFile: (input) => attempt(() => only(input, ['path', 'signal'])).andThen(() => full.readFile(input)),
-    readStream: (input) => attempt(() => only(input, ['path', 'signal'])).andThen(() => full.readStream(input)),
-    listDirectory: full.listDirectory,
-    rename: full.rename,
-    remove: full.remove,
+    readFile: (input) => existing(input, input.path, ['path']).andThen(() => full.readFile(input)),
+    readStream: (input) => existing(input, input.path, ['path']).andThen(() => full.readStream(input)),
+    listDirectory: (input) => existing(input, input.path, ['path']).andThen(() => full.listDirectory(input)),
+    rename: (input) => existing(input, input.from, ['from', 'to']).andThen(() => full.rename(input)),
+    remove: (input) =>
+      existing(input, input.force ? '/' : input.path, ['path', 'recursive', 'force']).andThen(() => full.remove(input)),
     run: (input) => attempt(() => exec(input)),
     writeFile: (input) => attempt(() => writeFile(input)),
     makeDirectory: (input) =>

@@ -22,9 +22,17 @@ const pieceBytes = 48 * 1024;
 
 // `dd` gives what one read finds, so output is not held back. Input is read to its end, since a provider may
 // crash on a write to a process that is gone. The dot says that the script is over, so that input can be ended.
+// A colon ends each piece of input: `read` would cost a system call for each byte.
 const armour = `command -v base64 >/dev/null || { echo ${Buffer.from('it has no base64').toString('base64')} >&2; echo .; exit 1; }
 encode() { while chunk=$(dd bs=${pieceBytes} count=1 2>/dev/null | base64) && [ -n "$chunk" ]; do printf '%s\\n' "$chunk" || exit; done; }
-decode() { while IFS= read -r line && printf '%s\\n' "$line" | base64 -d; do :; done; exec >/dev/null; cat; }
+decode() {
+  rest=
+  while chunk=$(dd bs=65536 count=1; echo _) && [ "$chunk" != _ ]; do
+    set -- $rest\${chunk%_}; rest=
+    for word; do case $word in *:) printf '%s\\n' "\${word%:}" | base64 -d || break 2 ;; *) rest=$word ;; esac; done
+  done
+  exec >/dev/null; cat
+}
 run() { { "$@" 2>&1 >&3 3>&- | encode >&2 3>&-; } 3>&1 | encode; echo .; }`;
 
 /** The variables that any account has, which say nothing of a leak. */
@@ -62,7 +70,7 @@ function fromSpawned(child: TextProcess, hasStdin: boolean): ShellProcess {
   const write = async (chunk: Uint8Array): Promise<void> => {
     for (const piece of pieces(chunk)) {
       if (ended) throw new Error('The input is closed.');
-      await child.stdin.write(`${piece}\n`);
+      await child.stdin.write(`${piece}:\n`);
     }
   };
   const stdin = hasStdin ? new WritableStream({ write, close: end }) : undefined;
