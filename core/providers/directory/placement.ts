@@ -11,7 +11,7 @@ import { endTree, markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
-import { readRecord, updateRecord } from './record.ts';
+import { readRecord, updateRecord, withChange } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 import { removeSandbox, type StoredSandbox, unconfinedSide } from './store.ts';
 
@@ -81,9 +81,11 @@ export class DirectoryPlacement implements Placement {
 
   save(change: Partial<Settings>): Fallible<void> {
     return attempt(async () => {
-      await this.#requireRecord();
-      const changed = async (): Promise<SandboxRecord> => ({ ...(await this.#requireRecord()), ...change });
-      this.settings = await updateRecord(this.#stored.directory, changed);
+      const changed = async (): Promise<SandboxRecord> => withChange(await this.#requireRecord(), change);
+      this.settings = await updateRecord(this.#stored.directory, changed).catch(async (error) => {
+        await this.#requireRecord();
+        throw error;
+      });
     }, `update sandbox "${this.id}"`);
   }
 

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { open, readdir, readFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ignoring, messageOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { sandboxRecord } from '../../generated/checks.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
 import { checked } from '../../validation/explain.ts';
-
-import { withRecordLock } from './record-lock.ts';
 
 export const recordFormat = 1;
 
@@ -39,21 +38,49 @@ export async function readRecord(directory: string): Promise<SandboxRecord | und
   return bytes && parseRecord(bytes, recordPath(directory));
 }
 
-export async function writeRecord(directory: string, record: SandboxRecord): Promise<void> {
-  const temporary = join(directory, `.${randomUUID()}.tmp`);
-  try {
-    await writeFile(temporary, recordText(record), { mode: 0o600 });
-    await rename(temporary, recordPath(directory));
-  } catch (error) {
-    await rm(temporary, { force: true });
-    throw error;
+/** For a directory that nobody else knows of yet. */
+export const writeRecord = (directory: string, record: SandboxRecord): Promise<void> =>
+  writeFile(recordPath(directory), recordText(record), { mode: 0o600 });
+
+/** Names of variables are only ever added, so two callers that each add one keep both. */
+export const withChange = (record: SandboxRecord, change: Partial<SandboxRecord>): SandboxRecord => ({
+  ...record,
+  ...change,
+  envNames: [...new Set([...record.envNames, ...(change.envNames ?? [])])],
+});
+
+/**
+ * An update makes a draft, removes all other drafts, reads the record, and renames its draft onto it. Of two that
+ * overlap, at least one loses its draft and starts again. There is no lock, so one that is killed or paused
+ * holds nobody up, and cannot bring back what it read.
+ */
+export const draftPrefix = '.draft-';
+
+/** Tries until `update` gives a record, with random pauses that let rivals through. */
+export async function untilUpdated(update: () => Promise<SandboxRecord | undefined>): Promise<SandboxRecord> {
+  for (let round = 1; ; round += 1) {
+    const record = await update();
+    if (record) return record;
+    await sleep(Math.random() * Math.min(2 ** round * 4, 4000));
   }
 }
 
-/** `next` reads the record, and gives what is to replace it. No other update comes between the two. */
+/** `next` reads the record, and gives what is to replace it. It runs again if another update came between. */
 export const updateRecord = (directory: string, next: () => Promise<SandboxRecord>): Promise<SandboxRecord> =>
-  withRecordLock(directory, async () => {
-    const record = await next();
-    await writeRecord(directory, record);
-    return record;
+  untilUpdated(async () => {
+    const draft = join(directory, `${draftPrefix}${randomUUID()}`);
+    const file = await open(draft, 'wx', 0o600);
+    try {
+      const drafts = (await readdir(directory)).filter((name) => name.startsWith(draftPrefix));
+      for (const other of drafts.map((name) => join(directory, name))) if (other !== draft) await discard(other);
+      const record = await next();
+      await file.writeFile(recordText(record));
+      await file.close();
+      return await rename(draft, recordPath(directory)).then(() => record, ignoring('ENOENT'));
+    } catch (error) {
+      await Promise.all([file.close(), discard(draft)]);
+      throw error;
+    }
   });
+
+const discard = (draft: string): Promise<void> => unlink(draft).catch(ignoring('ENOENT'));

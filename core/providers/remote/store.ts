@@ -4,7 +4,7 @@ import type { SandboxRecord, SandboxSummary } from '../../generated/types.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { sweep, sweepArguments } from '../../shell/sweep.ts';
-import { parseRecord, recordText } from '../directory/record.ts';
+import { draftPrefix, parseRecord, recordText, untilUpdated, withChange } from '../directory/record.ts';
 import { layOut, type StoredSandbox } from '../directory/store.ts';
 import type { Line } from './line.ts';
 import { environments, runRepeatable } from './scripts.ts';
@@ -49,9 +49,13 @@ done`;
 
 const liveMarks = String.raw`${environments} | sed -n 's/^\(${markerPrefix}[0-9a-f]*\)=.*/\1/p' | sort -u`;
 
-const write = `${isCurrent} || { echo gone; exit; }
-umask 077; temporary=$1/.$3.tmp; trap 'rm -f "$temporary"' EXIT
-printf %s "$4" >"$temporary"; mv -f "$temporary" "$1/sandbox.json"`;
+/** Replaces the record with `$3` if its printable ASCII is still `$2`, by the drafts that `draftPrefix` explains. */
+const write = `[ -d "$1" ] || exit 0
+umask 077; draft=$1/${draftPrefix}$4-$$; trap 'rm -f "$draft"' EXIT
+printf %s "$3" >"$draft"
+for other in "$1"/${draftPrefix}*; do [ "$other" = "$draft" ] || rm -f "$other"; done
+[ "$(tr -cd ' -~' <"$1/sandbox.json")" = "$2" ] || exit 0
+if mv -f "$draft" "$1/sandbox.json"; then echo written; else [ ! -e "$draft" ]; fi`;
 
 // The id is free as soon as the move is done. Tools such as Go leave directories that their owner may not write to.
 const end = `(shift 5; ${sweep}\n) >/dev/null
@@ -66,6 +70,13 @@ export const destroyed = (id: string): SandboxError => new SandboxError('NotFoun
 
 const decode = (directory: string, text: string): SandboxRecord =>
   parseRecord(Buffer.from(text), `${directory}/sandbox.json`);
+
+interface Found {
+  readonly store: string;
+  readonly stored: StoredSandbox | undefined;
+  /** The record as the machine's shell reads it. */
+  readonly text: string | undefined;
+}
 
 /** The sandboxes in a directory of another machine, laid out as on this one. Each call is one script. */
 export class RemoteStore {
@@ -96,12 +107,12 @@ export class RemoteStore {
     throw new SandboxError('AlreadyExists', `${path} already exists. Resume it, or choose another id.`);
   }
 
-  async find(id: string, signal?: AbortSignal): Promise<{ store: string; stored: StoredSandbox | undefined }> {
+  async find(id: string, signal?: AbortSignal): Promise<Found> {
     const tool = { action: `read sandbox "${id}"`, script: read, args: [this.#directory, id], signal };
     const [store = '', , directory, text] = (await runRepeatable(this.#line, tool)).split('\0');
     const stored = directory && text !== undefined ? layOut(directory, decode(directory, text)) : undefined;
     // The ids differ where file names ignore case, and in a directory that someone copied.
-    return { store, stored: stored?.record.id === id ? stored : undefined };
+    return { store, text, stored: stored?.record.id === id ? stored : undefined };
   }
 
   async list(provider: string, signal: AbortSignal | undefined): Promise<SandboxSummary[]> {
@@ -123,15 +134,15 @@ export class RemoteStore {
     return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
-  async update({ directory, record }: StoredSandbox, change: Partial<SandboxRecord>): Promise<SandboxRecord> {
-    const { stored } = await this.find(record.id);
-    if (stored?.record.nonce !== record.nonce) throw destroyed(record.id);
-    const changed = { ...stored.record, ...change };
-    const args = [directory, record.nonce, newToken(), recordText(changed)];
-    if (await runRepeatable(this.#line, { action: `update sandbox "${record.id}"`, script: write, args })) {
-      throw destroyed(record.id);
-    }
-    return changed;
+  update({ directory, record }: StoredSandbox, change: Partial<SandboxRecord>): Promise<SandboxRecord> {
+    return untilUpdated(async () => {
+      const { stored, text = '' } = await this.find(record.id);
+      if (stored?.record.nonce !== record.nonce || stored.directory !== directory) throw destroyed(record.id);
+      const changed = withChange(stored.record, change);
+      const args = [directory, text.replaceAll(/[^ -~]/g, ''), recordText(changed), newToken()];
+      const written = await runRepeatable(this.#line, { action: `update sandbox "${record.id}"`, script: write, args });
+      return written ? changed : undefined;
+    });
   }
 
   /** Ends the processes that the sandbox's mark proves, and for `destroy` removes its directory. */
