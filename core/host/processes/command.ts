@@ -5,7 +5,7 @@ import type { Content, Exit } from '../../generated/types.ts';
 import { forEachChunk } from '../../streams/content.ts';
 import { writeChunk } from '../../streams/node.ts';
 import type { Child } from './launch.ts';
-import { clock } from './table.ts';
+import { clock, lacksDescriptors } from './table.ts';
 import { endTree, type KillOptions, type Proof } from './tree.ts';
 
 /** One started command, and all that descends from it. */
@@ -70,7 +70,7 @@ export class Command {
 
   /** Kills it when there is nobody to tell of a failure. */
   abandon(): void {
-    this.kill().catch(() => {});
+    this.kill().catch((error) => lacksDescriptors(error) && setTimeout(() => this.abandon(), 100));
   }
 
   async write(content: Content, signal?: AbortSignal): Promise<void> {

@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { errnoOf } from '../../errors/convert.ts';
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -17,11 +19,15 @@ export interface ProcessEntry {
   outputs(): string[];
 }
 
+export const lacksDescriptors = (error: unknown): boolean => ['EMFILE', 'ENFILE'].includes(errnoOf(error) ?? '');
+
 // A process can end between two reads, and another user's cannot be read.
 function orEmpty(read: () => string): string {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    // With no descriptor to read it by, a live process would pass for gone.
+    if (lacksDescriptors(error)) throw error;
     return '';
   }
 }
@@ -81,8 +87,7 @@ export async function readPsTable(): Promise<ProcessEntry[]> {
 const linux = process.platform === 'linux';
 
 /** The present, on the scale of `startedAt`: hundredths of a second since boot on Linux. */
-export const clock = (): number =>
-  linux ? Math.round(Number.parseFloat(orEmpty(() => readFileSync('/proc/uptime', 'utf8'))) * 100) : Date.now();
+export const clock = (): number => (linux ? Math.round(uptime() * 100) : Date.now());
 
 let nextTable: Promise<ProcessEntry[]> | undefined;
 
