@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { messageOf } from '../../errors/convert.ts';
 import type { HostSettings } from '../../generated/types.ts';
 import { hostEnvironment } from '../../providers/directory/environment.ts';
@@ -7,7 +8,8 @@ import { type HostCommand, HostSocket } from '../../providers/directory/host-soc
  * Joins stdio to a sandbox's one host, for a caller on another machine. Its first line is `cue`
  * and a word for how that went. Only in the mode `start` does it start a host.
  */
-export async function relay(program: string, [cue, mode, token = '', root = '']: string[]): Promise<void> {
+export async function relay(program: string, args: string[]): Promise<void> {
+  const [cue, mode, token = '', root = '', directory = ''] = args;
   const say = (word: string): boolean => process.stdout.write(`${cue} ${word}\n`);
   try {
     const host = new HostSocket(token);
@@ -19,6 +21,12 @@ export async function relay(program: string, [cue, mode, token = '', root = '']:
     if (socket === undefined) {
       console.error(host.lastWords());
       say('absent');
+      return;
+    }
+    // A destroy came first, and may have missed this host. With no caller, it exits.
+    if (mode === 'start' && !existsSync(directory)) {
+      socket.destroy();
+      say('destroyed');
       return;
     }
     say('ready');

@@ -33,6 +33,11 @@ export class HostSocket {
     this.directory = join(runtimeDirectory(), token);
   }
 
+  /** Whether a host has been started since the last `remove`. */
+  get used(): boolean {
+    return existsSync(this.directory);
+  }
+
   /** Gives `undefined` when no host is running. */
   connect(): Promise<Socket | undefined> {
     return this.#connectTo(this.#newest());
@@ -43,7 +48,10 @@ export class HostSocket {
     const newest = this.#newest();
     const running = await this.#connectTo(newest);
     if (running) return running;
-    await this.#start(newest + 1, await command());
+    // A stop can remove the directory at any moment.
+    await this.#start(newest + 1, await command()).catch((error) => {
+      if (errnoOf(error) !== 'ENOENT' || error.syscall?.startsWith('spawn')) throw error;
+    });
     return this.connect();
   }
 
@@ -53,7 +61,7 @@ export class HostSocket {
   }
 
   remove(): void {
-    rmSync(this.directory, { recursive: true, force: true });
+    rmSync(this.directory, { recursive: true, force: true, maxRetries: 3, retryDelay: 5 });
   }
 
   get #log(): string {

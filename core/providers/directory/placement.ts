@@ -2,16 +2,16 @@ import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { okAsync } from 'neverthrow';
 import { ignoring } from '../../errors/convert.ts';
-import { attempt, type Fallible } from '../../errors/result.ts';
+import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../generated/types.ts';
 import { HostConnection } from '../../host/client/connection.ts';
 import { askToShutDown } from '../../host/client/shut-down.ts';
-import { endTree, markerName } from '../../host/processes/tree.ts';
+import { endTree, markerName, type Proof } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
-import { readRecord, updateRecord, withChange } from './record.ts';
+import { destroyed, readRecord, updateRecord, withChange } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 import { removeSandbox, type StoredSandbox, unconfinedSide } from './store.ts';
 
@@ -50,9 +50,11 @@ async function stopHost({ token }: StoredSandbox): Promise<void> {
   const socket = await host.connect().catch(() => undefined);
   if (socket) await askToShutDown(() => okAsync(socket));
   // The mark finds the host itself, and what a dead or hung one left running.
-  const marker = markerName(token);
-  await endTree((entry) => entry.variable(marker) !== undefined);
+  const isMarked: Proof = (entry) => entry.variable(markerName(token)) !== undefined;
+  await endTree(isMarked);
   host.remove();
+  // A host that a resume started meanwhile has just lost its socket, and the next resume would start a second.
+  await endTree(isMarked);
 }
 
 export class DirectoryPlacement implements Placement {
@@ -90,9 +92,23 @@ export class DirectoryPlacement implements Placement {
   }
 
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
-    return this.#connect(this.#stored, this.#launcher, env, signal).andThen(
-      (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection, signal) ?? okAsync(connection),
+    return this.#unlessDestroyed(
+      this.#connect(this.#stored, this.#launcher, env, signal).andThen(
+        (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection, signal) ?? okAsync(connection),
+      ),
     );
+  }
+
+  /** A destroy cannot end what starts after it has looked, so whoever starts a host looks for the record again. */
+  #unlessDestroyed(connecting: Fallible<Connection>): Fallible<Connection> {
+    return attempt(async () => {
+      const connection = await connecting;
+      if (await this.#currentRecord().catch(() => true)) return unwrap(connecting);
+      const error = destroyed(this.id);
+      if (connection.isOk()) connection.value.close(error);
+      await this.stop();
+      throw error;
+    });
   }
 
   #connect(
@@ -136,6 +152,8 @@ export class DirectoryPlacement implements Placement {
     return this.stop().andThen(() =>
       attempt(async () => {
         if (await this.#currentRecord()) await removeSandbox(this.#stored);
+        // A resume has started a host since the stop.
+        if (new HostSocket(this.#stored.token).used) await stopHost(this.#stored);
       }, `remove sandbox "${this.id}"`),
     );
   }
@@ -148,7 +166,7 @@ export class DirectoryPlacement implements Placement {
 
   async #requireRecord(): Promise<SandboxRecord> {
     const record = await this.#currentRecord();
-    if (record === undefined) throw new SandboxError('NotFound', `Sandbox "${this.id}" was destroyed.`);
+    if (record === undefined) throw destroyed(this.id);
     return record;
   }
 }

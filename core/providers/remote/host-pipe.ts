@@ -2,12 +2,13 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Transport } from '../../host/wire/pipe.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { quote } from '../../shell/quote.ts';
+import { destroyed } from '../directory/record.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue, complaints } from './cue.ts';
 import type { Line } from './line.ts';
 import type { Remote, RemoteChannel } from './remote.ts';
 import { runRepeatable } from './scripts.ts';
-import { destroyed, isCurrent } from './store.ts';
+import { isCurrent } from './store.ts';
 
 /** Sets `$runtime` to the account's directory for sockets, and fails unless nobody else can write there. */
 const enterRuntime = `runtime=/tmp/sandbay-$(id -u)
@@ -32,7 +33,7 @@ say() { echo "$cue $1"; exit; }
 if [ "$4" = start ]; then ${isCurrent} || say destroyed; [ -d "$6" ] || say rootless; fi
 ${enterRuntime} || say failed
 unset NODE_OPTIONS
-exec "$7" -e ${quote(loader)} "$runtime/host-$8.cjs" relay "$3" "$4" "$5" "$6"`;
+exec "$7" -e ${quote(loader)} "$runtime/host-$8.cjs" relay "$3" "$4" "$5" "$6" "$1"`;
 
 export interface HostRoute {
   readonly line: Line;

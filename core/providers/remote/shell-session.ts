@@ -6,6 +6,7 @@ import { newToken } from '../../shell/channel/records.ts';
 import { shellConnection } from '../../shell/connection.ts';
 import { quote } from '../../shell/quote.ts';
 import type { Shell } from '../../shell/shell.ts';
+import { destroyed } from '../directory/record.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue } from './cue.ts';
 import { holdEnv } from './held-env.ts';
@@ -13,7 +14,7 @@ import { leased, rootless } from './host-pipe.ts';
 import type { Line } from './line.ts';
 import type { Remote } from './remote.ts';
 import { asProcess } from './scripts.ts';
-import { destroyed, isCurrent } from './store.ts';
+import { isCurrent } from './store.ts';
 
 /** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
 const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }

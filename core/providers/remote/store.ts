@@ -4,7 +4,7 @@ import type { SandboxRecord, SandboxSummary } from '../../generated/types.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { sweep, sweepArguments } from '../../shell/sweep.ts';
-import { draftPrefix, parseRecord, recordText, untilUpdated, withChange } from '../directory/record.ts';
+import { destroyed, draftPrefix, parseRecord, recordText, untilUpdated, withChange } from '../directory/record.ts';
 import { layOut, type StoredSandbox } from '../directory/store.ts';
 import type { Line } from './line.ts';
 import { environments, runRepeatable } from './scripts.ts';
@@ -58,15 +58,20 @@ for other in "$1"/${draftPrefix}*; do [ "$other" = "$draft" ] || rm -f "$other";
 if mv -f "$draft" "$1/sandbox.json"; then echo written; else [ ! -e "$draft" ]; fi`;
 
 // The id is free as soon as the move is done. Tools such as Go leave directories that their owner may not write to.
-const end = `(shift 5; ${sweep}\n) >/dev/null
-rm -rf "/tmp/sandbay-$(id -u)/$3"
+// The second sweep ends a host that a resume started meanwhile, which has lost its socket or its files.
+const end = `sweep() { (shift 5; ${sweep}\n) >/dev/null; }
+sweep "$@"
+trash=
 if [ -n "$4" ] && ${isCurrent}; then
   trash=\${1%/*}/.old-$5
   mv "$1" "$trash" || [ ! -e "$1" ]
+fi
+sockets=/tmp/sandbay-$(id -u)/$3
+rm -rf "$sockets" 2>/dev/null || rm -rf "$sockets"
+sweep "$@"
+if [ -n "$trash" ]; then
   rm -rf "$trash" 2>/dev/null || { chmod -R u+rwx "$trash" 2>/dev/null || :; rm -rf "$trash"; }
 fi`;
-
-export const destroyed = (id: string): SandboxError => new SandboxError('NotFound', `Sandbox "${id}" was destroyed.`);
 
 const decode = (directory: string, text: string): SandboxRecord =>
   parseRecord(Buffer.from(text), `${directory}/sandbox.json`);
