@@ -89,6 +89,10 @@ export const CoderClaim = named(
     workspace: field(Name, 'The workspace, as `[owner/]name`.'),
     workspaceId: field(Name, 'Coder’s id of the workspace.'),
     owned: field(Type.Boolean(), 'Whether the workspace ends with the sandbox.'),
+    created: optional(
+      Type.Boolean(),
+      'Whether the workspace was created for it. `prune` deletes no other. Default: false.',
+    ),
     createdAt: field(Type.String(), 'When the sandbox was created, in ISO 8601.'),
   }),
 );

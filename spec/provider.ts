@@ -5,6 +5,7 @@ import type { ErrorCode } from './errors.ts';
 import { extraCertificates, Walls, wallFields } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
+import { prune } from './prune.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
 import { Aliases, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
@@ -99,6 +100,7 @@ export const provider: Handle = {
       input: { id },
       errors: [...reach, 'NotFound'],
     },
+    prune,
     ...snapshotOperations,
   },
 };
@@ -144,5 +146,9 @@ export const SandboxRecord = named(
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),
+    kept: optional(
+      Type.Boolean(),
+      'Whether someone meant to come back to it, so that `prune` skips it. Default: false.',
+    ),
   }),
 );

@@ -43,12 +43,13 @@ export const sandbox: Handle = {
     ...copyOperations,
     close: {
       description:
-        'Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on.',
+        'Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose.',
       kind: 'call',
       input: {},
     },
     stop: {
-      description: 'Ends every process, whoever started it, and keeps the files. It can be repeated.',
+      description:
+        'Ends every process, whoever started it, and keeps the files. It counts as kept on purpose, and can be repeated.',
       kind: 'call',
       input: {},
       errors: ['PermissionDenied'],

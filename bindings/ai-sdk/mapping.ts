@@ -108,6 +108,7 @@ export const aiSdk: Binding = {
     '`withWorkspace` opens each session’s checkout.': ['Workspace'],
     'The harness reaches a sandbox only through its own session.': [
       'Provider.list',
+      'Provider.prune',
       'Provider.stop',
       'Provider.destroy',
       'Sandbox.close',

@@ -65,9 +65,9 @@ export class Arguments {
     const { operands, takesProgram } = this.#command;
     const extra = this.operands[operands.most];
     if (extra !== undefined) return `Unexpected "${extra}".${takesProgram ? ' Put the program after `--`.' : ''}`;
-    if (this.operands.length < operands.least && !this.has('unused')) {
+    if (this.operands.length < operands.least && !this.has('older-than')) {
       return this.has('snapshots')
-        ? 'Name a snapshot, or add --unused. `sandbay ls --snapshots` shows their ids.'
+        ? 'Name a snapshot, or add --older-than. `sandbay ls --snapshots` shows their ids.'
         : 'Name a sandbox. `sandbay ls` shows their ids.';
     }
     if (takesProgram && !this.argv[0]) return 'Name the program to run, after `--`.';

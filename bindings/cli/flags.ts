@@ -29,12 +29,12 @@ export const flags = {
   'deny-cidr': { type: 'string', value: '<range>', help: 'Refuse addresses, whatever admits them. Can be repeated.' },
   network: { type: 'string', value: '<mode>', help: 'allow-all (every public address) or deny-all.' },
   timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
-  force: { type: 'boolean', help: 'Remove it even if it has changes that nobody has read.' },
+  force: { type: 'boolean', help: 'Remove it even if it has unread changes or, with --older-than, runs or was kept.' },
   snapshots: { type: 'boolean', help: 'Act on snapshots and prepared templates, not on sandboxes.' },
-  unused: {
+  'older-than': {
     type: 'string',
-    value: '<days>',
-    help: 'With --snapshots and no id, remove all that were not used for this long.',
+    value: '<age>',
+    help: 'Clear what crashed callers left this long ago (30m, 12h, 7d), or snapshots unused for this long.',
   },
   on: {
     type: 'string',
@@ -57,7 +57,7 @@ export const commonFlags: readonly FlagName[] = ['on', 'directory', 'json', 'ver
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
 
-const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const longestTimeoutHours = 596;
 
 export function parseTimeout(text: string | undefined): number | undefined {
@@ -68,6 +68,13 @@ export function parseTimeout(text: string | undefined): number | undefined {
   throw usageError(
     `--timeout must be a time such as 90, 90s or 5m, above 0 and up to ${longestTimeoutHours}h, but got "${text}".`,
   );
+}
+
+/** A bare number could mean seconds or days, and `1M` a month, so neither is taken. */
+export function parseAge(text: string): number {
+  const [, amount, unit = ''] = /^(\d{1,6}(?:\.\d+)?)([smhdSHD])$/.exec(text === '0' ? '0s' : text) ?? [];
+  if (amount !== undefined) return Math.round(Number(amount) * (unitMs[unit.toLowerCase()] ?? 0));
+  throw usageError(`--older-than must be a number with s, m, h or d, such as 30m, 12h or 7d, but got "${text}".`);
 }
 
 function parseVariable(text: string): [string, string] {

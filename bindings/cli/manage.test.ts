@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createWorkspace, hostRepository, native } from '../../core/index.ts';
 import { sh, user } from './fixtures/user.ts';
-import { parseTimeout } from './flags.ts';
+import { parseAge, parseTimeout } from './flags.ts';
 
 test('a kept sandbox can be worked in, stopped, listed and removed', async () => {
   const { sandbay, start, ids } = user();
@@ -15,10 +15,12 @@ test('a kept sandbox can be worked in, stopped, listed and removed', async () =>
   expect((await endless.done).code).toBe(141);
 
   expect((await sandbay('stop', 'box')).code).toBe(0);
-  expect(JSON.parse((await sandbay('ls', '--json')).stdout)).toMatchObject([{ id: 'box', status: 'stopped' }]);
+  expect(JSON.parse((await sandbay('ls', '--json')).stdout)).toMatchObject([
+    { id: 'box', provider: 'native', status: 'stopped' },
+  ]);
   expect((await sandbay('rm', 'box')).stderr).toContain('nobody has read');
   const removed = await sandbay('rm', '--force', 'absent', 'box');
-  expect(removed).toMatchObject({ code: 125, stderr: expect.stringContaining('"absent"') });
+  expect(removed).toMatchObject({ code: 125, stderr: expect.stringContaining('no sandbox "absent"') });
   expect(await ids()).toEqual([]);
 });
 
@@ -29,10 +31,9 @@ test.runIf(process.platform === 'linux')('snapshots can be listed, removed and p
   const { id } = (await sandbox.snapshot())._unsafeUnwrap();
   await sandbox.snapshot({ label: 'kept' });
   expect((await sandbay('rm', '--snapshots', id)).code).toBe(0);
-  expect((await sandbay('rm', '--unused', '0')).stderr).toContain('goes with --snapshots');
-  expect((await sandbay('rm', '--snapshots', '--unused', '1', '--json')).stdout).toBe('[]\n');
+  expect((await sandbay('rm', '--snapshots', '--older-than', '1d', '--json')).stdout).toBe('[]\n');
   expect((await sandbay('ls', '--snapshots')).stdout).toMatch(/^ID .*\n\S+ +snapshot .* box +kept\n$/);
-  expect((await sandbay('rm', '--snapshots', '--unused', '0')).stdout).toContain('kept');
+  expect((await sandbay('rm', '--snapshots', '--older-than', '0')).stdout).toContain('kept');
   expect((await provider.listSnapshots())._unsafeUnwrap()).toEqual([]);
 });
 
@@ -58,4 +59,20 @@ test('help and the version go to stdout', async () => {
 test('a timeout is in seconds unless it has a unit', () => {
   expect(['90', '90s', '5m', '1.5H', '250ms'].map(parseTimeout)).toEqual([90_000, 90_000, 300_000, 5_400_000, 250]);
   for (const text of ['0', '-1', '5 m', '1000h']) expect(() => parseTimeout(text)).toThrow('--timeout');
+});
+
+test('rm --older-than tells what it removed, and why it skipped the rest', async () => {
+  const { sandbay, provider, ids } = user();
+  await (await provider.create({ id: 'mine' }))._unsafeUnwrap().stop();
+  expect(await sandbay('rm', '--older-than', '0')).toMatchObject({
+    code: 0,
+    stdout: 'mine  skipped: it was kept on purpose\n',
+  });
+  expect((await sandbay('rm', '--older-than', '0', '--force')).stdout).toBe('mine  removed\n');
+  expect(await ids()).toEqual([]);
+});
+
+test('an age needs a unit', () => {
+  expect(['0', '30m', '1.5H', '7d'].map(parseAge)).toEqual([0, 1_800_000, 5_400_000, 604_800_000]);
+  for (const text of ['7', '1M', '-1d', '1 week', '1e9d']) expect(() => parseAge(text)).toThrow(`but got "${text}"`);
 });

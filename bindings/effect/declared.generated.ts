@@ -23,6 +23,7 @@ export const declaredCodes = {
   'Provider.list': ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication'],
   'Provider.stop': ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication', 'NotFound'],
   'Provider.destroy': ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication', 'NotFound'],
+  'Provider.prune': ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication'],
   'Provider.listSnapshots': ['PermissionDenied', 'NotDirectory', 'Unavailable'],
   'Provider.removeSnapshot': ['PermissionDenied', 'NotDirectory', 'Unavailable', 'NotFound'],
   'Provider.pruneSnapshots': ['PermissionDenied', 'NotDirectory', 'Unavailable'],

@@ -215,6 +215,8 @@ export interface ProviderOperations {
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: Omit<sandbay.ProviderDestroyInput, 'signal'>): Operation<'Provider.destroy', void>;
+  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age. */
+  prune(input: Omit<sandbay.ProviderPruneInput, 'signal'>): Operation<'Provider.prune', readonly sandbay.PruneEntry[]>;
   /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
   removeSnapshot(
     input: Omit<sandbay.ProviderRemoveSnapshotInput, 'signal'>,
@@ -236,6 +238,7 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     list: runOperation('Provider.list', (signal) => provider.list({ signal })),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
     destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
+    prune: (input) => runOperation('Provider.prune', (signal) => provider.prune({ ...input, signal })),
     listSnapshots: runOperation('Provider.listSnapshots', (signal) => provider.listSnapshots({ signal })),
     removeSnapshot: (input) =>
       runOperation('Provider.removeSnapshot', (signal) => provider.removeSnapshot({ ...input, signal })),
@@ -268,9 +271,9 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly listDenials: Operation<'Sandbox.listDenials', readonly sandbay.Denial[]>;
   /** Reports each denial, from when it returns until the stream is cancelled. */
   readonly watchDenials: StreamOperation<'Sandbox.watchDenials', sandbay.Denial>;
-  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
+  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose. */
   readonly close: Operation<'Sandbox.close', void>;
-  /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
+  /** Ends every process, whoever started it, and keeps the files. It counts as kept on purpose, and can be repeated. */
   readonly stop: Operation<'Sandbox.stop', void>;
   /** Stops the sandbox and removes what Sandbay created for it. It can be repeated. */
   readonly destroy: Operation<'Sandbox.destroy', void>;

@@ -146,7 +146,7 @@ export const tanstack: Binding = {
   unused: {
     'TanStack has workspaces of its own.': ['Workspace', 'Checkout', 'RepositoryCheckout'],
     'TanStack neither lists nor stops sandboxes.': ['Provider.list', 'Provider.stop', 'Sandbox.stop'],
-    'TanStack never prunes snapshots.': ['Provider.pruneSnapshots'],
+    'TanStack never prunes.': ['Provider.prune', 'Provider.pruneSnapshots'],
     '`withToolTunnel` opens one for the app’s tools.': ['Sandbox.reverseTunnel', 'Tunnel'],
     'TanStack has no such file call.': [
       'Sandbox.readStream',

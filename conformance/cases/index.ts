@@ -17,6 +17,7 @@ import { network } from './network.ts';
 import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
 import { processControl } from './process-control.ts';
+import { prune } from './prune.ts';
 import { snapshots } from './snapshots.ts';
 import { spawn } from './spawn.ts';
 import { terminals } from './terminals.ts';
@@ -28,6 +29,7 @@ import { workspaces } from './workspaces.ts';
 export const cases: readonly Case[] = [
   ...creation,
   ...lifecycle,
+  ...prune,
   ...snapshots,
   ...environment,
   ...exec,

@@ -449,6 +449,19 @@ export const providerDestroyInput: is.Check<types.ProviderDestroyInput> = is.obj
   signal: is.optional(is.signal),
 });
 
+export const providerPruneInput: is.Check<types.ProviderPruneInput> = is.object({
+  olderThanMs: is.integer(0),
+  force: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const pruneEntry: is.Check<types.PruneEntry> = is.object({
+  kind: is.oneOf(['sandbox', 'leftover']),
+  name: is.string,
+  outcome: is.oneOf(['removed', 'running', 'kept', 'unread', 'unknown', 'failed']),
+  detail: is.optional(is.string),
+});
+
 export const providerListSnapshotsInput: is.Check<types.ProviderListSnapshotsInput> = is.object({
   signal: is.optional(is.signal),
 });
@@ -1600,6 +1613,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,
+  kept: is.optional(is.boolean),
 });
 
 export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
@@ -1651,6 +1665,7 @@ export const coderClaim: is.Check<types.CoderClaim> = is.object({
   workspace: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
   workspaceId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
   owned: is.boolean,
+  created: is.optional(is.boolean),
   createdAt: is.string,
 });
 

@@ -17,6 +17,7 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     list: (input = {}) => guard('list', checks.providerListInput, input, () => target.list(input)),
     stop: (input) => guard('stop', checks.providerStopInput, input, () => target.stop(input)),
     destroy: (input) => guard('destroy', checks.providerDestroyInput, input, () => target.destroy(input)),
+    prune: (input) => guard('prune', checks.providerPruneInput, input, () => target.prune(input)),
     listSnapshots: (input = {}) =>
       guard('listSnapshots', checks.providerListSnapshotsInput, input, () => target.listSnapshots(input)),
     removeSnapshot: (input) =>

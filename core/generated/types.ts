@@ -18,6 +18,8 @@ export interface Provider {
   stop(input: ProviderStopInput): ResultAsync<void, SandboxError>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: ProviderDestroyInput): ResultAsync<void, SandboxError>;
+  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age. */
+  prune(input: ProviderPruneInput): ResultAsync<readonly PruneEntry[], SandboxError>;
   /** Lists the snapshots and prepared templates, sorted by id. */
   listSnapshots(input?: ProviderListSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
   /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
@@ -126,9 +128,9 @@ export interface Sandbox extends AsyncDisposable {
   snapshot(input?: SnapshotInput): ResultAsync<Snapshot, SandboxError>;
   /** Creates a sandbox from a copy of root, HOME and /tmp, with the same walls, ports and network policy. Processes are paused meanwhile, and are not copied. */
   fork(input?: ForkInput): ResultAsync<Sandbox, SandboxError>;
-  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. */
+  /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose. */
   close(input?: CloseInput): ResultAsync<void, SandboxError>;
-  /** Ends every process, whoever started it, and keeps the files. It can be repeated. */
+  /** Ends every process, whoever started it, and keeps the files. It counts as kept on purpose, and can be repeated. */
   stop(input?: StopInput): ResultAsync<void, SandboxError>;
   /** Stops the sandbox and removes what Sandbay created for it. It can be repeated. */
   destroy(input?: DestroyInput): ResultAsync<void, SandboxError>;
@@ -969,6 +971,27 @@ export interface ProviderDestroyInput {
   readonly id: string;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProviderPruneInput {
+  /** The least age. A sandbox’s counts from its creation. */
+  readonly olderThanMs: number;
+  /** Also remove sandboxes that run, were kept on purpose, or may have unread changes. Default: false. */
+  readonly force?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Something that `prune` removed or skipped. */
+export interface PruneEntry {
+  /** `leftover` for a directory or sockets that belong to no sandbox. */
+  readonly kind: 'sandbox' | 'leftover';
+  /** The sandbox’s id, or the leftover’s path. */
+  readonly name: string;
+  /** `removed`, or why not: it is in use, was kept on purpose, has unread changes, cannot be checked, or its removal failed. */
+  readonly outcome: 'removed' | 'running' | 'kept' | 'unread' | 'unknown' | 'failed';
+  /** The cause of `unknown` or `failed`. */
+  readonly detail?: string | undefined;
 }
 
 export interface ProviderListSnapshotsInput {
@@ -2534,6 +2557,8 @@ export interface SandboxRecord {
   readonly envNames: readonly string[];
   /** False until its template has finished. */
   readonly prepared: boolean;
+  /** Whether someone meant to come back to it, so that `prune` skips it. Default: false. */
+  readonly kept?: boolean | undefined;
 }
 
 /** The content of `snapshot.json`. The file’s modification time is when the snapshot was last used. */
@@ -2585,6 +2610,8 @@ export interface CoderClaim {
   readonly workspaceId: string;
   /** Whether the workspace ends with the sandbox. */
   readonly owned: boolean;
+  /** Whether the workspace was created for it. `prune` deletes no other. Default: false. */
+  readonly created?: boolean | undefined;
   /** When the sandbox was created, in ISO 8601. */
   readonly createdAt: string;
 }

@@ -57,6 +57,6 @@ export function destroyIfRead(provider: Provider, id: string): Fallible<void> {
         .mapErr(unknown)
         .andThen((unread) => (unread ? errAsync(refuse('unread', 'has changes that nobody has read.')) : okAsync()))
         .andThen(() => sandbox.destroy())
-        .orTee(() => sandbox.close()),
+        .orTee(() => sandbox[Symbol.asyncDispose]()),
     );
 }

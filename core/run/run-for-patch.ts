@@ -1,6 +1,7 @@
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Checkout, Denial, Exit, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import { keep } from '../prune/keep.ts';
 import { deliverChanges } from '../workspace/deliver.ts';
 import { type Access, createWithAccess, noteDenials } from './access.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
@@ -44,6 +45,7 @@ export const runForPatch = (run: Run): Fallible<Finished> =>
     const signal = run.command.interrupt;
     run.onStep('create');
     const sandbox = await unwrap(createWithAccess(run.provider, { id: run.id, env: run.env, signal }, run.access));
+    if (run.keep) await keep(sandbox);
     run.onStep('checkout');
     const checkout = await run.workspace.open({ sessionId: 'run', sandbox, signal });
     if (checkout.isErr()) {

@@ -1,8 +1,17 @@
 import { errAsync, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
-import type { Provider } from '../generated/types.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Provider, ProviderListInput, SandboxSummary } from '../generated/types.ts';
 import { local } from '../providers/local/local.ts';
 import { native } from '../providers/native/native.ts';
+
+const listOf = (
+  owner: Provider,
+  input: ProviderListInput | undefined,
+): Fallible<(SandboxSummary & { provider: string })[]> =>
+  owner
+    .list(input)
+    .map((all) => all.map((one) => ({ ...one, provider: one.status === 'unreadable' ? 'unknown' : owner.name })));
 
 /** Creates only `native` sandboxes, and finds `local` ones too. Each is opened as the kind that it was created as. */
 export function thisMachine(directory: string | undefined): Provider {
@@ -12,7 +21,8 @@ export function thisMachine(directory: string | undefined): Provider {
   const withOwner = <T>(id: string, act: (owner: Provider) => Fallible<T>): Fallible<T> =>
     act(plain).orElse((error) => {
       if (error.code !== 'NotFound') return errAsync(error);
-      return jailed.list().andThen((kept) => (kept.some((one) => one.id === id) ? act(jailed) : errAsync(error)));
+      const missing = new SandboxError('NotFound', error.message.replace('no local sandbox', 'no sandbox'));
+      return jailed.list().andThen((kept) => (kept.some((one) => one.id === id) ? act(jailed) : errAsync(missing)));
     });
 
   return {
@@ -20,8 +30,15 @@ export function thisMachine(directory: string | undefined): Provider {
     resume: (input) => withOwner(input.id, (owner) => owner.resume(input)),
     stop: (input) => withOwner(input.id, (owner) => owner.stop(input)),
     destroy: (input) => withOwner(input.id, (owner) => owner.destroy(input)),
+    prune: (input) =>
+      jailed.prune(input).andThen((first) =>
+        plain.prune(input).map((second) =>
+          // Both kinds report what belongs to neither.
+          [...new Map([...first, ...second].map((entry) => [entry.name, entry])).values()],
+        ),
+      ),
     list: (input) =>
-      ResultAsync.combine([jailed.list(input), plain.list(input)]).map((lists) => {
+      ResultAsync.combine([listOf(jailed, input), listOf(plain, input)]).map((lists) => {
         // Both kinds list a sandbox whose record is unreadable.
         const byId = new Map(lists.flat().map((sandbox) => [sandbox.id, sandbox]));
         return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));

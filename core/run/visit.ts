@@ -4,6 +4,7 @@ import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import * as definitions from '../generated/tools.ts';
 import type { Checkout, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import { keep as keepOnPurpose } from '../prune/keep.ts';
 import { boundToolOutput } from '../tools/bound/bound-tool-output.ts';
 import { codingTools } from '../tools/coding-tools.ts';
 import { bashDefinition } from '../tools/commands/bash.ts';
@@ -143,6 +144,7 @@ export class Visit {
           )
         : create(),
     );
+    if (named) await keepOnPurpose(sandbox);
     const checkout = await this.#checkOut(sandbox, isNew);
     if (checkout.isErr()) {
       await (isNew ? sandbox.destroy() : sandbox.close());

@@ -1,6 +1,13 @@
 import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
-import type { Capabilities, Machine, NetworkPolicy, SandboxSummary } from '../generated/types.ts';
+import type {
+  Capabilities,
+  Machine,
+  NetworkPolicy,
+  PruneEntry,
+  SandboxRecord,
+  SandboxSummary,
+} from '../generated/types.ts';
 import type { Copier, SnapshotStore } from '../snapshots/seam.ts';
 import type { Network } from './network.ts';
 
@@ -12,16 +19,25 @@ export interface Driver {
   create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placement>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
-  findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Pick<Placement, 'stop' | 'destroy'>>;
+  findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Ending>;
   readonly snapshots?: SnapshotStore;
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
+  /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
+  inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
+  /** Removes what is at least this old, belongs to no sandbox, and is not in use. */
+  clearLeftovers?(ageMs: number, signal: AbortSignal | undefined): Fallible<PruneEntry[]>;
+  /** The driver that `prune` works through: it starts no machine, and deletes only those that it created. */
+  forPruning?(): Driver;
 }
+
+export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placement, 'save'>>;
 
 /** What a provider remembers of a sandbox for the core. */
 export interface Settings {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
+  readonly kept?: boolean | undefined;
   readonly network?: NetworkPolicy | undefined;
 }
 

@@ -2,6 +2,7 @@ import { okAsync } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { lifecycle } from '../events/channel.ts';
+import { markKept } from '../prune/keep.ts';
 import type { Connection, Placement } from './driver.ts';
 
 /** The ways in which a handle ends. */
@@ -18,17 +19,21 @@ export class Lifetime {
     this.#connection = connection;
   }
 
-  close(): Fallible<void> {
+  /** With `keep`, the caller means to come back. A handle that was lost says nothing of that. */
+  close({ keep }: { keep: boolean }): Fallible<void> {
     if (this.over) return okAsync();
     this.over = true;
     return lifecycle('close', this.#provider, this.#placement.id, () => {
+      const marked = keep && !this.#connection.closed.aborted ? this.#markKept() : okAsync();
       this.#disconnect('This handle of the sandbox is closed. Resume the sandbox to go on.');
-      return okAsync();
+      return marked;
     });
   }
 
   stop(): Fallible<void> {
-    return lifecycle('stop', this.#provider, this.#placement.id, () => this.#disconnectAfter(this.#placement.stop()));
+    return lifecycle('stop', this.#provider, this.#placement.id, () =>
+      this.#disconnectAfter(this.#markKept().andThen(() => this.#placement.stop())),
+    );
   }
 
   destroy(): Fallible<void> {
@@ -37,6 +42,10 @@ export class Lifetime {
     ).map(() => {
       this.over = true;
     });
+  }
+
+  #markKept(): Fallible<void> {
+    return markKept(this.#placement.id, this.#placement);
   }
 
   // The connection stays up meanwhile, so that pending calls learn how their processes ended.

@@ -2,6 +2,7 @@ import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
+import { keep } from '../prune/keep.ts';
 import { createOrResume } from './create-or-resume.ts';
 import { safeName } from './safe-name.ts';
 
@@ -15,7 +16,7 @@ const unlessGone = (error: SandboxError): Fallible<void> => (error.code === 'Not
 
 /**
  * For frameworks that open a sandbox for each run, by any id, and never close it. It keeps one handle on
- * each sandbox, and the variables that a stop makes the sandbox forget.
+ * each sandbox, and the variables that a stop makes the sandbox forget. Each counts as kept on purpose.
  */
 export class SandboxPool {
   readonly #provider: Provider;
@@ -32,13 +33,15 @@ export class SandboxPool {
   create(input: Omit<ProviderCreateInput, 'ports'>): Fallible<Sandbox> {
     const id = input.id === undefined ? undefined : sandboxId(input.id);
     const env = { ...this.#settings.env, ...input.env };
-    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }).andThen((opened) =>
-      this.#live(opened.id, input.signal).andThen((kept) => {
-        this.#passedOver.delete(opened.id);
-        this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
-        return kept ? opened.close().map(() => kept) : ok(opened);
-      }),
-    );
+    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env })
+      .andThrough(keep)
+      .andThen((opened) =>
+        this.#live(opened.id, input.signal).andThen((kept) => {
+          this.#passedOver.delete(opened.id);
+          this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
+          return kept ? opened.close().map(() => kept) : ok(opened);
+        }),
+      );
   }
 
   /** Gives `undefined` for a sandbox that has lost variables which only a `create` can bring back. */
@@ -66,7 +69,10 @@ export class SandboxPool {
   /** The copy has the variables that the sandbox has now. */
   fork(sandbox: Sandbox): Fallible<Sandbox> {
     const env = this.#kept.get(sandbox.id)?.env ?? {};
-    return sandbox.fork({ env }).andTee((copy) => this.#kept.set(copy.id, { sandbox: copy, env }));
+    return sandbox
+      .fork({ env })
+      .andThrough(keep)
+      .andTee((copy) => this.#kept.set(copy.id, { sandbox: copy, env }));
   }
 
   /**
@@ -81,6 +87,7 @@ export class SandboxPool {
       this.#provider.create({ ...this.#settings, id: chosen, snapshot, env, network, signal });
     return under(id)
       .orElse((error) => (error.code === 'AlreadyExists' ? under(undefined) : errAsync(error)))
+      .andThrough(keep)
       .andTee((sandbox) => this.#kept.set(sandbox.id, { sandbox, env }));
   }
 

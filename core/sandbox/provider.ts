@@ -10,16 +10,19 @@ import type {
   KnownCapabilities,
   Provider,
   ProviderCreateInput,
+  ProviderPruneInput,
   ProviderResumeInput,
+  PruneEntry,
   Sandbox,
   Template,
 } from '../generated/types.ts';
+import { markKept } from '../prune/keep.ts';
 import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
 import { destroyOrKeep } from './dispose.ts';
-import type { Driver, Placement } from './driver.ts';
+import type { Driver, Ending, Placement } from './driver.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
 import { whilePreparing } from './preparing-network.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
@@ -132,6 +135,12 @@ const resume = (kind: Kind, input: ProviderResumeInput): Fallible<Sandbox> =>
     return open(kind, placement, input);
   });
 
+async function prune(given: Kind, input: ProviderPruneInput): Promise<PruneEntry[]> {
+  const kind = { ...given, driver: given.driver.forPruning?.() ?? given.driver };
+  const pruning = await import('../prune/prune.ts');
+  return pruning.prune({ ...kind, resume: (id) => resume(kind, { id, signal: input.signal }) }, input);
+}
+
 /**
  * Builds the provider that users hold. A constructor does no I/O and cannot fail, so the options are
  * checked, and the driver is loaded, by each call.
@@ -148,7 +157,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     if (problem) return errAsync(invalidInput(name, problem));
     return attempt(async () => ({ name, known, driver: await load(options), approvals: options.approvals }));
   };
-  const find = ({ id, signal }: ProviderResumeInput): Fallible<Pick<Placement, 'stop' | 'destroy'>> =>
+  const find = ({ id, signal }: ProviderResumeInput): Fallible<Ending> =>
     kind().andThen(({ driver }) => driver.findToEnd?.(id, signal) ?? driver.find(id, signal));
 
   return guardProvider(guard, {
@@ -158,8 +167,14 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     create: ({ id = randomUUID(), ...input } = {}) =>
       lifecycle('create', name, id, () => kind().andThen((loaded) => create(loaded, id, input))),
     resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
+    prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),
-    stop: (input) => lifecycle('stop', name, input.id, () => find(input).andThen((placement) => placement.stop())),
+    stop: (input) =>
+      lifecycle('stop', name, input.id, () =>
+        find(input)
+          .andThrough((placement) => markKept(input.id, placement))
+          .andThen((placement) => placement.stop()),
+      ),
     destroy: (input) =>
       lifecycle('destroy', name, input.id, () => find(input).andThen((placement) => placement.destroy())),
   });

@@ -4,6 +4,7 @@ import { attempt, type Fallible } from '../errors/result.ts';
 import { commandEvents } from '../events/commands.ts';
 import { guardSandbox } from '../generated/guards.ts';
 import type { Approvals, Capabilities, Sandbox } from '../generated/types.ts';
+import { placements } from '../prune/keep.ts';
 import { mapStream } from '../streams/map.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Placement } from './driver.ts';
@@ -58,6 +59,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const lifetime = new Lifetime(provider, placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
   gates.set(capabilities, gate);
+  placements.set(capabilities, placement);
   const observe = commandEvents(placement, connection);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noCopies = (): Fallible<never> => errAsync(unsupported(provider, 'snapshots'));
@@ -118,12 +120,12 @@ export function sandboxHandle(opened: Opened): Sandbox {
     snapshot: (input) => stillOpen().andThen(() => copies?.snapshot(input) ?? noCopies()),
     fork: (input) => stillOpen().andThen(() => copies?.fork(input) ?? noCopies()),
 
-    close: () => lifetime.close(),
+    close: () => lifetime.close({ keep: true }),
     stop: () => lifetime.stop(),
     destroy: () => lifetime.destroy(),
     [Symbol.asyncDispose]: async () => {
       if (!lifetime.over) await opened.dispose?.(sandbox, !connection.closed.aborted);
-      await lifetime.close();
+      await lifetime.close({ keep: false });
     },
   });
   if (connection.network) networks.set(sandbox, connection.network);

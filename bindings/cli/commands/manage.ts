@@ -5,7 +5,8 @@ import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { suggest } from '../providers.ts';
 import { columns, print, printJson, progress } from '../terminal.ts';
-import { printSnapshots, pruneSnapshots } from './snapshots.ts';
+import { removeOlder } from './prune.ts';
+import { printSnapshots } from './snapshots.ts';
 
 /** One that fails does not hold up the rest. */
 async function forEachId(args: Arguments, verb: string, act: (id: string) => Fallible<void>): Promise<number> {
@@ -30,10 +31,23 @@ export const ls: Command = {
   async run(args, provider) {
     progress('Listing');
     if (args.has('snapshots')) return printSnapshots(args, await unwrap(provider.listSnapshots()));
-    const sandboxes = await unwrap(provider.list());
-    const rows = sandboxes.map(({ id, status, createdAt = '', root = '' }) => [id, status, createdAt, root]);
+    // The default place holds two kinds, and its list names the provider of each.
+    const sandboxes = (await unwrap(provider.list())).map(({ id, ...rest }) => ({
+      id,
+      provider: provider.name,
+      ...rest,
+    }));
+    const rows = sandboxes.map(({ id, provider: kind, status, createdAt = '', root = '' }) => [
+      id,
+      kind,
+      status,
+      createdAt,
+      root,
+    ]);
     await unwrap(
-      args.has('json') ? printJson(sandboxes) : print(columns([['ID', 'STATUS', 'CREATED', 'ROOT'], ...rows])),
+      args.has('json')
+        ? printJson(sandboxes)
+        : print(columns([['ID', 'PROVIDER', 'STATUS', 'CREATED', 'ROOT'], ...rows])),
     );
     return 0;
   },
@@ -56,12 +70,12 @@ function withRemedy(args: Arguments, id: string, error: SandboxError): SandboxEr
 
 export const rm: Command = {
   name: 'rm',
-  usage: '<id>... [flags]',
+  usage: '(<id>... | --older-than <age>) [flags]',
   summary: 'Stop a sandbox and remove its files, unless it has changes that nobody has read.',
-  flags: ['force', 'snapshots', 'unused'],
+  flags: ['force', 'older-than', 'snapshots'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
   run(args, provider) {
-    if (args.has('unused')) return pruneSnapshots(args, provider);
+    if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));
     return forEachId(args, 'Removing', (id) =>
       args.has('force')

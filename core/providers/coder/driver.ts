@@ -16,7 +16,7 @@ import type { CoderWorkspace } from './workspace.ts';
 type Signal = AbortSignal | undefined;
 
 /** Puts a workspace's life around the driver that keeps sandboxes on any remote machine. */
-export function coderDriver(options: CoderOptions): Driver {
+export function coderDriver(options: CoderOptions, { pruning = false } = {}): Driver {
   const { create, ownsLifecycle, waitMode, readyTimeoutMs = 300_000 } = options;
   if (options.workspace === undefined && create === undefined)
     throw new SandboxError('InvalidInput', '`coder` needs `workspace`, `create` or both.');
@@ -35,7 +35,7 @@ export function coderDriver(options: CoderOptions): Driver {
   }
 
   function termsFor(id: string, workspace: CoderWorkspace, owned: boolean, created = false): Terms {
-    const mayStart = options.ensureStarted ?? (owned || create !== undefined);
+    const mayStart = !pruning && (options.ensureStarted ?? (owned || create !== undefined));
     const script = created ? 'succeeded' : create ? 'ended' : 'anything';
     const wake: Terms['wake'] = (signal) => workspace.wake({ mayStart, script, timeoutMs: readyTimeoutMs, signal });
     return { id, workspace, inside: driverInside(workspace), wake };
@@ -54,7 +54,15 @@ export function coderDriver(options: CoderOptions): Driver {
       await terms.wake(signal);
       placement = await unwrap(terms.inside.create(id, { ...settings, ports }, signal));
       const createdAt = new Date().toISOString();
-      await writeClaim({ format: 1, id, workspace: workspace.ref, workspaceId: workspace.id, owned, createdAt });
+      await writeClaim({
+        format: 1,
+        id,
+        workspace: workspace.ref,
+        workspaceId: workspace.id,
+        owned,
+        created,
+        createdAt,
+      });
       return tenancy.around(placement, owned, created);
     } catch (error) {
       // Another create of the same id has won, and lives there.
@@ -72,12 +80,13 @@ export function coderDriver(options: CoderOptions): Driver {
     if (workspace === undefined)
       throw new SandboxError('NotFound', `There is no sandbox "${id}": no Coder workspace is named "${refOf(name)}".`);
     const claim = await readClaim(workspace.id, id);
-    const owned = ownsLifecycle !== false && (claim?.owned ?? derived);
+    const owned = ownsLifecycle !== false && (claim?.owned ?? derived) && (!pruning || claim?.created === true);
     return { ...termsFor(id, workspace, owned), owned, claimed: claim !== undefined || derived };
   }
 
   return {
     capabilities: {},
+    forPruning: () => coderDriver(options, { pruning: true }),
     create: (id, settings, signal) => attempt(() => createSandbox(id, settings, signal)),
     list: (signal) => attempt(() => listSandboxes(cli, options, driverInside, signal)),
 
@@ -86,6 +95,16 @@ export function coderDriver(options: CoderOptions): Driver {
         const terms = await locate(id, signal);
         await terms.wake(signal);
         return new Tenancy(terms).around(await unwrap(terms.inside.find(id, signal)), terms.owned);
+      }),
+
+    inspect: (id, signal) =>
+      attempt(async () => {
+        const { workspace, inside } = await locate(id, signal);
+        if (workspace.address !== undefined && inside.inspect) return unwrap(inside.inspect(id, signal));
+        throw new SandboxError(
+          'Unavailable',
+          `The Coder workspace "${workspace.ref}" is not running, and pruning starts none.`,
+        );
       }),
 
     findToEnd: (id, signal) =>
@@ -98,7 +117,10 @@ export function coderDriver(options: CoderOptions): Driver {
           if (found.error.code !== 'NotFound' || !terms.claimed) throw found.error;
         };
         const tenancy = new Tenancy(terms);
+        const save: Placement['save'] = (change) =>
+          terms.inside.find(id, signal).andThen((found) => found.save(change));
         return {
+          ...(terms.workspace.address !== undefined && { save }),
           stop: () => attempt(() => tenancy.end('stop', terms.owned, ending('stop'))),
           destroy: () => attempt(() => tenancy.end('destroy', terms.owned, ending('destroy'))),
         };

@@ -58,7 +58,10 @@ export class CoderWorkspace {
       const { status } = row.latest_build;
       // `coder start` asks a question while a build is pending.
       if (status !== 'running' && !isBuilding(row)) {
-        if (started || !mayStart) throw this.#unusable(`is ${status}. Start it, or set \`ensureStarted\`.`);
+        if (started || !mayStart)
+          throw this.#unusable(
+            `is ${status}. Start it with \`coder start ${this.ref}\`. The \`coder\` provider can do that itself, given \`ensureStarted\`.`,
+          );
         const starting = attempt(() => this.#cli.build(['start', this.ref]));
         const result = await unlessAborted(starting, signal);
         // Another caller may have started it first.

@@ -8,9 +8,10 @@ import type { Capabilities, LocalOptions, SandboxRecord, SandboxSummary, Walls }
 import type { Driver, Settings } from '../../sandbox/driver.ts';
 import { stateDirectory } from '../../state-directory.ts';
 import { HostSocket } from './host-socket.ts';
+import { clearLeftovers } from './leftovers.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
 import { recordFormat } from './record.ts';
-import { createSandbox, directoryNames, findSandbox } from './store.ts';
+import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
 
 export interface DirectoryKind extends HostLauncher {
   readonly name: string;
@@ -21,6 +22,9 @@ export interface DirectoryKind extends HostLauncher {
 
 const existingRoot = (root: string): Promise<string> =>
   realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
+
+const isRunning = async (token: string): Promise<boolean> =>
+  (await new HostSocket(token).connect())?.destroy() !== undefined;
 
 export const storeOf = ({ directory }: Pick<LocalOptions, 'directory'>): string =>
   resolve(directory ?? join(stateDirectory(), 'sandboxes'));
@@ -46,13 +50,19 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
   }
   const store = storeOf(options);
 
+  async function locate(id: string): Promise<StoredSandbox> {
+    const stored = await findSandbox(store, id);
+    if (stored?.record.provider === kind.name) return stored;
+    const hint = stored ? `It belongs to \`${stored.record.provider}\`.` : 'List them to see those that there are.';
+    throw new SandboxError('NotFound', `There is no ${kind.name} sandbox "${id}" in ${store}. ${hint}`);
+  }
+
   async function summarize(id: string): Promise<SandboxSummary[]> {
     const stored = await attempt(() => findSandbox(store, id));
     if (stored.isErr()) return [{ id, status: 'unreadable' }];
     if (stored.value?.record.provider !== kind.name) return [];
     const { record, root, token } = stored.value;
-    const running = (await new HostSocket(token).connect())?.destroy() !== undefined;
-    const status = running ? 'running' : 'stopped';
+    const status = (await isRunning(token)) ? 'running' : 'stopped';
     return [{ id, status: record.prepared ? status : 'preparing', root, createdAt: record.createdAt }];
   }
 
@@ -66,13 +76,15 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 
-    find: (id) =>
+    find: (id) => attempt(async () => new DirectoryPlacement(await locate(id), kind), `read sandbox "${id}"`),
+
+    inspect: (id) =>
       attempt(async () => {
-        const stored = await findSandbox(store, id);
-        if (stored?.record.provider === kind.name) return new DirectoryPlacement(stored, kind);
-        const hint = stored ? `It belongs to \`${stored.record.provider}\`.` : 'List them to see those that there are.';
-        throw new SandboxError('NotFound', `There is no ${kind.name} sandbox "${id}" in ${store}. ${hint}`);
+        const { record, token } = await locate(id);
+        return { record, running: await isRunning(token) };
       }, `read sandbox "${id}"`),
+
+    clearLeftovers: (ageMs) => attempt(() => clearLeftovers(store, ageMs), `prune ${store}`),
 
     list: () =>
       attempt(async () => {

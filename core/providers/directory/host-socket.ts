@@ -1,7 +1,17 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
@@ -58,6 +68,20 @@ export class HostSocket {
   /** The end of what the last host printed, which is nothing unless it crashed. */
   lastWords(): string {
     return existsSync(this.#log) ? readFileSync(this.#log, 'utf8').slice(-2000).trim() : '';
+  }
+
+  /** Points to the sandbox's directory, which tells `prune` whose sockets these are. */
+  get ownerLink(): string {
+    return join(this.directory, 'owner');
+  }
+
+  noteOwner(sandbox: string): void {
+    mkdirSync(this.directory, { recursive: true });
+    try {
+      symlinkSync(sandbox, this.ownerLink);
+    } catch (error) {
+      ignoring('EEXIST', 'ENOENT')(error);
+    }
   }
 
   remove(): void {

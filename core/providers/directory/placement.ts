@@ -129,7 +129,10 @@ export class DirectoryPlacement implements Placement {
       const hello = { env, baseEnv: launcher.baseEnv(side) };
       // An idle host can exit just as it is called.
       for (let tries = 0; tries < connectAttempts; tries += 1) {
-        const socket = await host.connectOrStart(() => launcher.command(side, host.directory));
+        const socket = await host.connectOrStart(() => {
+          host.noteOwner(this.#stored.directory);
+          return launcher.command(side, host.directory);
+        });
         const connection = socket && (await greet(socket, hello, signal));
         if (connection?.isOk()) return connection.value;
         if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;

@@ -1,17 +1,20 @@
+import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import { anticipateTrust } from '../../network/control/trust.ts';
 import type { Driver } from '../../sandbox/driver.ts';
-import { type DirectoryKind, directoryDriver } from '../directory/driver.ts';
+import { type DirectoryKind, directoryDriver, storeOf } from '../directory/driver.ts';
 import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
 import { hostProgram } from '../directory/host-program.ts';
 import type { HostCommand } from '../directory/host-socket.ts';
+import { clearLeftovers } from '../directory/leftovers.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
 import { requireNoPathToOthers } from './copies/aliases.ts';
 import { copierOf } from './copies/copier.ts';
+import { clearCopies } from './copies/leftovers.ts';
 import { snapshotStore } from './copies/snapshot-store.ts';
 import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
@@ -67,5 +70,17 @@ export function nativeDriver(options: NativeOptions): Driver {
     // A wrapped directory is the user's own, and is never copied.
     copier: (sandbox) => (sandbox.record.root === undefined ? copierOf(sandbox, kind) : undefined),
   };
-  return { ...directoryDriver(kind, options), snapshots: snapshotStore(kind, options) };
+  const store = storeOf(options);
+  return {
+    ...directoryDriver(kind, options),
+    snapshots: snapshotStore(kind, options),
+    clearLeftovers: (ageMs, signal) =>
+      attempt(
+        async () => [
+          ...(await clearCopies({ store, launcher: kind }, ageMs, signal)),
+          ...(await clearLeftovers(store, ageMs)),
+        ],
+        `prune ${store}`,
+      ),
+  };
 }

@@ -3,7 +3,7 @@ import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../generated/types.ts';
 import type { Driver, Placement } from '../../sandbox/driver.ts';
-import { recordFormat } from '../directory/record.ts';
+import { destroyed, recordFormat } from '../directory/record.ts';
 import { Line } from './line.ts';
 import { RemotePlacement, type Site } from './placement.ts';
 import type { Dial } from './remote.ts';
@@ -67,6 +67,17 @@ export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions 
           throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}" in ${store}. ${hint}`);
         }),
       ),
+
+    inspect: (id, signal) =>
+      attempt(async () => {
+        const store = new RemoteStore(new Line(dial), directory);
+        const { stored } = await store.find(id, signal);
+        if (!stored) throw destroyed(id);
+        return { record: stored.record, running: await store.isRunning(stored, signal) };
+      }),
+
+    clearLeftovers: (ageMs, signal) =>
+      attempt(() => new RemoteStore(new Line(dial), directory).clearLeftovers(ageMs, signal)),
 
     list: (signal) => attempt(() => new RemoteStore(new Line(dial), directory).list(name, signal)),
   };

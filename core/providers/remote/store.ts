@@ -1,6 +1,6 @@
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { SandboxRecord, SandboxSummary } from '../../generated/types.ts';
+import type { PruneEntry, SandboxRecord, SandboxSummary } from '../../generated/types.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { sweep, sweepArguments } from '../../shell/sweep.ts';
@@ -73,6 +73,15 @@ if [ -n "$trash" ]; then
   rm -rf "$trash" 2>/dev/null || { chmod -R u+rwx "$trash" 2>/dev/null || :; rm -rf "$trash"; }
 fi`;
 
+/** The outcome and path of each directory that a killed create or destroy left over `$2` minutes ago. */
+const leftovers = `${expand}
+for one in "$path"/.new-????????-????-????-????-???????????? "$path"/.old-????????-????-????-????-????????????; do
+  [ -d "$one" ] && [ ! -L "$one" ] && [ ! -e "$path/.locks/\${one##*/.???-}" ] || continue
+  [ -n "$(find "$one" -prune -mmin "+$2")" ] || continue
+  chmod -R u+rwx "$one" 2>/dev/null || :
+  if rm -rf "$one" 2>/dev/null; then printf 'removed %s\\0' "$one"; else printf 'failed %s\\0' "$one"; fi
+done`;
+
 const decode = (directory: string, text: string): SandboxRecord =>
   parseRecord(Buffer.from(text), `${directory}/sandbox.json`);
 
@@ -137,6 +146,21 @@ export class RemoteStore {
       }
     }
     return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  async isRunning({ token }: StoredSandbox, signal: AbortSignal | undefined): Promise<boolean> {
+    const tool = { action: 'list the processes', script: liveMarks, args: [], signal };
+    return (await runRepeatable(this.#line, tool)).includes(markerName(token));
+  }
+
+  async clearLeftovers(ageMs: number, signal: AbortSignal | undefined): Promise<PruneEntry[]> {
+    const args = [this.#directory, Math.ceil(ageMs / 60_000)];
+    const printed = await runRepeatable(this.#line, { action: 'clear the leftovers', script: leftovers, args, signal });
+    return [...printed.matchAll(/(removed|failed) ([^\0]+)/g)].map(([, outcome, name = '']) => ({
+      kind: 'leftover',
+      name,
+      outcome: outcome === 'removed' ? outcome : 'failed',
+    }));
   }
 
   update({ directory, record }: StoredSandbox, change: Partial<SandboxRecord>): Promise<SandboxRecord> {

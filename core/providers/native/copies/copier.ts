@@ -52,7 +52,7 @@ export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier
         const current = await currentRecord();
         const envNames = [...new Set([...current.envNames, ...added])];
         const birth = { id, nonce: randomUUID(), createdAt: new Date().toISOString() };
-        const record = { ...current, ...birth, aliases, envNames, prepared: true };
+        const record = { ...current, ...birth, aliases, envNames, prepared: true, kept: undefined };
         return createCopy(site, record, signal, (staging) => copyTo(staging, signal));
       }, `fork sandbox "${source}"`),
   };

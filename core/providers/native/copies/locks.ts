@@ -2,14 +2,13 @@ import { type FileHandle, mkdir, open, readdir, rm, stat } from 'node:fs/promise
 import { join } from 'node:path';
 import { ignoring } from '../../../errors/convert.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
+import { locksDirectory } from '../../directory/leftovers.ts';
 import { flockProgram, runProgram } from './tools.ts';
 
 /** `ifFree` is exclusive, and does not wait. */
 type Mode = 'shared' | 'exclusive' | 'ifFree';
 
 const flags: Readonly<Record<Mode, string[]>> = { shared: ['-s'], exclusive: ['-x'], ifFree: ['-x', '-n'] };
-
-const locksDirectory = (store: string): string => join(store, '.locks');
 
 /** The locks that are held, and those that were never cleared away. */
 export const lockNames = async (store: string): Promise<string[]> =>

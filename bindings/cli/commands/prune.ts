@@ -1,0 +1,33 @@
+import { unwrap } from '../../../core/errors/result.ts';
+import type { Provider, PruneEntry } from '../../../core/index.ts';
+import type { Arguments } from '../arguments.ts';
+import { parseAge, usageError } from '../flags.ts';
+import { failed } from '../report.ts';
+import { columns, escapeControls, print, printJson, progress, tell } from '../terminal.ts';
+import { printSnapshots } from './snapshots.ts';
+
+const outcomes: Readonly<Record<PruneEntry['outcome'], string>> = {
+  removed: 'removed',
+  running: 'skipped: it is in use',
+  kept: 'skipped: it was kept on purpose',
+  unread: 'skipped: it has changes that nobody has read',
+  unknown: 'skipped: it cannot be checked',
+  failed: 'not removed',
+};
+
+const row = ({ name, outcome, detail }: PruneEntry): string[] =>
+  [name, detail ? `${outcomes[outcome]}. ${detail}` : outcomes[outcome]].map(escapeControls);
+
+export async function removeOlder(args: Arguments, provider: Provider): Promise<number> {
+  const age = args.value('older-than') ?? '';
+  const olderThanMs = parseAge(age);
+  if (args.operands.length > 0) throw usageError('Give ids or --older-than, not both.');
+  progress('Removing');
+  if (args.has('snapshots'))
+    return printSnapshots(args, await unwrap(provider.pruneSnapshots({ unusedForMs: olderThanMs })));
+  const entries = await unwrap(provider.prune({ olderThanMs, force: args.has('force') }));
+  if (args.has('json')) await unwrap(printJson(entries));
+  else if (entries.length === 0) tell(`Nothing is older than ${age}.`);
+  else await unwrap(print(columns(entries.map(row))));
+  return entries.some(({ outcome }) => outcome === 'failed') ? failed : 0;
+}

@@ -1,0 +1,76 @@
+import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { checkAborted } from '../errors/sandbox-error.ts';
+import { lifecycle } from '../events/channel.ts';
+import type { ProviderPruneInput, PruneEntry, Sandbox, SandboxSummary } from '../generated/types.ts';
+import type { Driver } from '../sandbox/driver.ts';
+import { hasUnreadChanges } from '../workspace/unread.ts';
+
+export interface Pruner {
+  readonly name: string;
+  readonly driver: Driver;
+  resume(id: string): Fallible<Sandbox>;
+}
+
+type Verdict = Pick<PruneEntry, 'outcome' | 'detail'>;
+
+/** Making a sandbox or its socket takes no lock, but far less time than this. */
+const youngestLeftoverMs = 60_000;
+
+const unknown = (detail: string): Verdict => ({ outcome: 'unknown', detail });
+
+async function hasUnread(sandbox: Sandbox): Promise<boolean> {
+  // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
+  return unwrap(hasUnreadChanges(sandbox)).finally(() => sandbox[Symbol.asyncDispose]());
+}
+
+/** Looks afresh, since the list may be minutes old by now. */
+async function reasonToSkip(
+  { name, driver, resume }: Pruner,
+  { id, createdAt }: SandboxSummary,
+  signal: AbortSignal | undefined,
+): Promise<Verdict | undefined> {
+  if (!driver.inspect) return unknown(`\`${name}\` cannot tell whether it is in use.`);
+  const { running, record } = await unwrap(driver.inspect(id, signal));
+  if (running) return { outcome: 'running' };
+  if (record.kept) return { outcome: 'kept' };
+  if (record.createdAt !== createdAt) return unknown('Another sandbox has just taken its id.');
+  // Nobody has worked in one whose `create` never returned.
+  return record.prepared && (await hasUnread(await unwrap(resume(id)))) ? { outcome: 'unread' } : undefined;
+}
+
+async function clear(pruner: Pruner, summary: SandboxSummary, { force, signal }: ProviderPruneInput): Promise<Verdict> {
+  const { name, driver } = pruner;
+  const { id } = summary;
+  const skipped = force
+    ? undefined
+    : await attempt(() => reasonToSkip(pruner, summary, signal)).match(
+        (verdict) => verdict,
+        ({ message }) => unknown(message),
+      );
+  checkAborted(signal);
+  if (skipped) return skipped;
+  const destroyed = await lifecycle('destroy', name, id, () =>
+    (driver.findToEnd?.(id, signal) ?? driver.find(id, signal)).andThen((placement) => placement.destroy()),
+  );
+  return destroyed.isOk() || destroyed.error.code === 'NotFound'
+    ? { outcome: 'removed' }
+    : { outcome: 'failed', detail: destroyed.error.message };
+}
+
+/** One that cannot be checked or removed does not hold up the rest. */
+export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<PruneEntry[]> {
+  const { olderThanMs, signal } = input;
+  const latest = Date.now() - olderThanMs;
+  const entries: PruneEntry[] = [];
+  for (const summary of await unwrap(pruner.driver.list(signal))) {
+    const born = Date.parse(summary.createdAt ?? '');
+    if (born > latest) continue;
+    const verdict = Number.isNaN(born)
+      ? unknown('Its record cannot be read, so its age is not known.')
+      : await clear(pruner, summary, input);
+    entries.push({ kind: 'sandbox', name: summary.id, ...verdict });
+  }
+  checkAborted(signal);
+  const leftovers = pruner.driver.clearLeftovers?.(Math.max(olderThanMs, youngestLeftoverMs), signal);
+  return [...entries, ...(leftovers ? await unwrap(leftovers) : [])];
+}
