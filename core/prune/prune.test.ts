@@ -13,6 +13,8 @@ import { findSandbox } from '../providers/directory/store.ts';
 import { machine } from '../providers/launcher/fixtures/machine.ts';
 import { withLock } from '../providers/native/copies/locks.ts';
 
+import { keep } from './keep.ts';
+
 vi.setConfig({ testTimeout: 120_000 });
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 30_000 });
@@ -130,4 +132,12 @@ test('no Coder workspace is started, and only one that was created for its sandb
   expect(await outcomes(provider, { force: true })).toEqual({ found: 'removed', made: 'removed' });
   expect(deployment.workspace('box-found')?.status).toBe('running');
   expect([deployment.calls('start'), deployment.calls('delete').length]).toEqual([[], 1]);
+});
+
+test.runIf(process.platform === 'linux')('a sandbox can be kept from the start, and its fork is not', async () => {
+  const { provider, crash } = place(native);
+  const source = await unwrap(provider.create({ id: 'source' }));
+  await keep(source);
+  await Promise.all([source, await unwrap(source.fork({ id: 'copy' }))].map(crash));
+  expect(await outcomes(provider)).toEqual({ source: 'kept', copy: 'removed' });
 });
