@@ -4,6 +4,7 @@ import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, hostRepository } from '../../core/index.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { fromHarnessProvider, fromHarnessSession, toHarnessProvider } from './index.ts';
+import { overlay } from './lease.ts';
 
 const { provider: local, repository } = bench();
 const errorOf = async (pending) => (await pending)._unsafeUnwrapErr();
@@ -25,6 +26,15 @@ describe('a provider with real processes', () => {
     expect((await errorOf(provider.list())).code).toBe('Unsupported');
     expect((await errorOf(provider.create({ network: { mode: 'deny-all' } }))).code).toBe('Unsupported');
     expect(await unwrap(local.list())).toEqual([]);
+  });
+
+  test('a look-up that fails on the network does not let a failed create destroy the sandbox with that id', async () => {
+    const first = await unwrap(fromHarnessProvider(ours).create({ id: 'work' }));
+    const resumeSession = () => Promise.reject(new TypeError('fetch failed', { cause: { code: 'ECONNRESET' } }));
+    const template = { prepare: () => Promise.reject(new Error('no')) };
+    const failed = await errorOf(fromHarnessProvider({ ...ours, resumeSession }).create({ id: 'work', template }));
+    expect([failed.message, (await unwrap(local.list())).length]).toEqual([expect.stringMatching(/fetch failed/), 1]);
+    await unwrap(first.destroy());
   });
 
   test('passes policies, transformations and ports on', async () => {
@@ -80,6 +90,14 @@ describe('just-bash', () => {
     await unwrap(sandbox.remove({ path: 'deep/moved' }));
     expect(await unwrap(sandbox.listDirectory({ path: 'deep' }))).toMatchObject([{ name: 'more', type: 'directory' }]);
     expect((await errorOf(sandbox.readFile({ path: 'missing' }))).code).toBe('NotFound');
+    await unwrap(sandbox.destroy());
+  });
+
+  test('claims no ports, even if its session has some', async () => {
+    const inner = createJustBashSandbox();
+    const createSession = async () => overlay(await inner.createSession(), { ports: [3000] });
+    const sandbox = await unwrap(fromHarnessProvider({ providerId: 'emulated', createSession }).create());
+    expect(sandbox.capabilities.ports).toBe(false);
     await unwrap(sandbox.destroy());
   });
 

@@ -109,5 +109,5 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
     // Closing the connection aborts the commands, and nothing outlives those.
     shutdown: () => okAsync(),
   };
-  return { ...connection, machine };
+  return { ...connection, machine, capabilities: {} };
 }

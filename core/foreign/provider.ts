@@ -1,3 +1,5 @@
+import { errnoOf } from '../errors/convert.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
 import type { KnownCapabilities, NetworkPolicy, Provider } from '../generated/types.ts';
 import type { Signal, Unit } from '../providers/custom/seam.ts';
 import type { Driver } from '../sandbox/driver.ts';
@@ -19,6 +21,19 @@ export interface Foreign {
   readonly notFoundHint?: string;
 }
 
+const networkFault = /^(ECONN|ETIMEDOUT|EAI_|ENOTFOUND|ENET|EHOST|UND_ERR_)/;
+
+/**
+ * The frameworks have no one way to say that a sandbox does not exist, so a failure means that unless it names
+ * another cause. Their `create` may open a sandbox that exists, which a failed set-up would then destroy.
+ */
+function asAbsence(error: unknown): undefined {
+  const hasCause = SandboxError.isInstance(error)
+    ? error.code !== 'NotFound' && error.code !== 'Unsupported'
+    : [error, error instanceof Error && error.cause].some((one) => networkFault.test(errnoOf(one) ?? ''));
+  if (hasCause) throw error;
+}
+
 async function foreignDriver(foreign: Foreign): Promise<Driver> {
   const [{ fleetDriver }, { HeldSandboxes }, { contact }] = await Promise.all([
     import('../providers/custom/driver.ts'),
@@ -38,8 +53,7 @@ async function foreignDriver(foreign: Foreign): Promise<Driver> {
     ...foreign,
     create: async (id, signal, network) => unitOf(id, await create(id, signal, network)),
     find: find && ((id, signal) => find(id, signal).then((machine) => machine && unitOf(id, machine))),
-    // The frameworks have no one way to say that a sandbox does not exist, so any failure may mean that.
-    has: async (id, signal) => (find ? (await find(id, signal).catch(() => undefined)) !== undefined : held.has(id)),
+    has: async (id, signal) => (find ? (await find(id, signal).catch(asAbsence)) !== undefined : held.has(id)),
   });
 }
 

@@ -24,7 +24,8 @@ export function fleetDriver(fleet: Fleet): Driver {
     new SandboxError('AlreadyExists', `The ${name} sandbox "${id}" already exists. Resume it, or choose another id.`);
 
   async function create(id: string, settings: Settings, signal: Signal, network?: NetworkPolicy): Promise<Placement> {
-    if (await (fleet.has ? fleet.has(id, signal) : look(id, signal))) throw taken(id);
+    const exists = async (): Promise<unknown> => (fleet.has ?? fleet.find)?.(id, signal);
+    if (await theirs(`find ${name} sandbox "${id}"`, exists, signal)) throw taken(id);
     // An abort waits for this, since only its answer tells what there is to remove.
     const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal, network), signal);
     try {
