@@ -57,8 +57,13 @@ test.for([true, false])('with no Node, and stdin %s, its own file and port calls
   const used = new Set();
   const change = (start) => ({
     spawn: asStreams(start, hasStdin),
-    readFile: async ({ path }) => used.add('read') && Readable.toWeb(fs.createReadStream(path)),
-    writeFile: async ({ path, content }) => used.add('write') && fs.promises.writeFile(path, content),
+    // They are called as methods, as a class needs.
+    async readFile({ path }) {
+      return this.spawn && used.add('read') && Readable.toWeb(fs.createReadStream(path));
+    },
+    async writeFile({ path, content }) {
+      return this.spawn && used.add('write') && fs.promises.writeFile(path, content);
+    },
     connect: async ({ port }) => connect({ host: '127.0.0.1', port, allowHalfOpen: true }),
   });
   const { provider, ids } = folders({ change, capabilities: { ports: true } });

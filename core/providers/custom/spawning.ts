@@ -49,7 +49,7 @@ export class Spawner {
 
   /** It uses no input. */
   get shell(): Shell {
-    const { writeFile } = this.#machine;
+    const writeFile = this.#machine.writeFile?.bind(this.#machine);
     return {
       ...this.#natives(),
       ...(writeFile && {
@@ -73,7 +73,8 @@ export class Spawner {
   };
 
   #natives(): Pick<Shell, 'read' | 'connect'> {
-    const { readFile, connect } = this.#machine;
+    const readFile = this.#machine.readFile?.bind(this.#machine);
+    const connect = this.#machine.connect?.bind(this.#machine);
     return {
       ...(readFile && { read: async (path) => (await theirs(`read ${path}`, () => readFile({ path }))) ?? null }),
       ...(connect && { connect: async (port) => connect({ port }) }),
