@@ -7,6 +7,7 @@ import { connectToUrl } from './url-port.ts';
 
 const server = createServer(async (incoming, response) => {
   const { url, headers } = incoming;
+  if (url.includes('odd')) return void incoming.socket.end('HTTP/1.1 099 Odd\r\nContent-Length: 0\r\n\r\n');
   response.end(JSON.stringify([url, headers.host, headers.token, await text(incoming)]));
 }).on('upgrade', ({ headers }, socket) => {
   socket.write(`HTTP/1.1 101 Go\r\nConnection: upgrade\r\nUpgrade: echo\r\nSeen: ${headers.token}\r\n\r\n`);
@@ -31,4 +32,10 @@ test('an upgraded connection carries bytes both ways', async () => {
   socket.write(Uint8Array.of(0, 255));
   expect([response.headers.seen, ...(await once(socket, 'data'))[0]]).toEqual(['secret', 0, 255]);
   socket.destroy();
+});
+
+test('neither a status that HTTP lacks nor a token with a line break ends the process', async () => {
+  const [response] = await once((await ask({ path: '/odd' })).end(), 'response');
+  expect(response.resume().statusCode).toBe(502);
+  await expect(connectToUrl({ url: `http://${host}/`, headers: { token: 'secret\n' } })).rejects.toThrow(/token/);
 });

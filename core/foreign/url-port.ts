@@ -1,5 +1,11 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, request as plain } from 'node:http';
+import {
+  createServer,
+  type IncomingMessage,
+  request as plain,
+  validateHeaderName,
+  validateHeaderValue,
+} from 'node:http';
 import { request as secure } from 'node:https';
 import { connect } from 'node:net';
 import { type Duplex, duplexPair, pipeline } from 'node:stream';
@@ -34,7 +40,9 @@ function relayHttp(url: URL, headers: PortUrl['headers']): Duplex {
     const onward = forward(request).on('error', () => near.destroy());
     response.once('close', () => onward.destroy());
     request.pipe(onward).once('response', (answer: IncomingMessage) => {
-      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), ignore);
+      // Node reads a status below 100, but throws when it is to write one.
+      const { statusCode = 0 } = answer;
+      pipeline(answer, response.writeHead(statusCode < 100 ? 502 : statusCode, answer.rawHeaders), ignore);
     });
   }).on('upgrade', (request, socket, early) => {
     const onward = forward(request).on('error', () => near.destroy());
@@ -58,6 +66,11 @@ function relayHttp(url: URL, headers: PortUrl['headers']): Duplex {
 export async function connectToUrl({ url: text, headers = {} }: PortUrl): Promise<Duplex> {
   const url = new URL(text);
   const bare = /^(http|ws):\/\/(127\.0\.0\.1|localhost):\d+\/$/.test(url.href) && Object.keys(headers).length === 0;
+  // Inside the relay, nobody could catch what a bad header throws.
+  for (const [name, value] of Object.entries(headers)) {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  }
   if (!bare) return relayHttp(url, headers);
   const socket = connect({ host: url.hostname, port: Number(url.port), allowHalfOpen: true });
   await once(socket, 'connect');
