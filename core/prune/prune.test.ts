@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readlinkSync, rmSync, utimesSync, w
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import { okAsync } from 'neverthrow';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { coder, createWorkspace, hostRepository, launcher, local, native } from '../index.ts';
@@ -12,8 +13,8 @@ import { DirectoryPlacement } from '../providers/directory/placement.ts';
 import { findSandbox } from '../providers/directory/store.ts';
 import { machine } from '../providers/launcher/fixtures/machine.ts';
 import { withLock } from '../providers/native/copies/locks.ts';
-
 import { keep } from './keep.ts';
+import { prune } from './prune.ts';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -76,6 +77,17 @@ test('only what a crash left goes without force, and a wrapped directory never d
   expect(await outcomes(provider, { force: true })).toMatchObject({ busy: 'removed', unread: 'removed' });
   expect(await unwrap(provider.list())).toEqual([{ id: 'damaged', status: 'unreadable' }]);
   expect(existsSync(join(root, '.git'))).toBe(true);
+});
+
+test('force spares a sandbox that has taken an id since the list was made', async () => {
+  const destroy = vi.fn();
+  const driver = {
+    list: () => okAsync([{ id: 'ci', status: 'stopped', createdAt: '2020-01-01T00:00:00.000Z' }]),
+    inspect: () => okAsync({ running: true, record: { createdAt: new Date().toISOString() } }),
+    find: () => okAsync({ destroy }),
+  };
+  expect(await prune({ driver }, { olderThanMs: 60_000, force: true })).toMatchObject([{ outcome: 'unknown' }]);
+  expect(destroy).not.toHaveBeenCalled();
 });
 
 test('sockets go once their sandbox is gone and nothing answers on them', async () => {

@@ -18,6 +18,8 @@ const youngestLeftoverMs = 60_000;
 
 const unknown = (detail: string): Verdict => ({ outcome: 'unknown', detail });
 
+const namesake = unknown('Another sandbox has just taken its id.');
+
 async function hasUnread(sandbox: Sandbox): Promise<boolean> {
   // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
   return unwrap(hasUnreadChanges(sandbox)).finally(() => sandbox[Symbol.asyncDispose]());
@@ -33,16 +35,26 @@ async function reasonToSkip(
   const { running, record } = await unwrap(driver.inspect(id, signal));
   if (running) return { outcome: 'running' };
   if (record.kept) return { outcome: 'kept' };
-  if (record.createdAt !== createdAt) return unknown('Another sandbox has just taken its id.');
+  if (record.createdAt !== createdAt) return namesake;
   // Nobody has worked in one whose `create` never returned.
   return record.prepared && (await hasUnread(await unwrap(resume(id)))) ? { outcome: 'unread' } : undefined;
+}
+
+/** Force covers only what is old enough, which a sandbox that has taken the id since the list was made is not. */
+async function reasonDespiteForce(
+  { driver }: Pruner,
+  { id, createdAt }: SandboxSummary,
+  signal: AbortSignal | undefined,
+): Promise<Verdict | undefined> {
+  const now = await driver.inspect?.(id, signal);
+  return now?.isOk() && now.value.record.createdAt !== createdAt ? namesake : undefined;
 }
 
 async function clear(pruner: Pruner, summary: SandboxSummary, { force, signal }: ProviderPruneInput): Promise<Verdict> {
   const { name, driver } = pruner;
   const { id } = summary;
   const skipped = force
-    ? undefined
+    ? await reasonDespiteForce(pruner, summary, signal)
     : await attempt(() => reasonToSkip(pruner, summary, signal)).match(
         (verdict) => verdict,
         ({ message }) => unknown(message),
