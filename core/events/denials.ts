@@ -1,8 +1,11 @@
 import { okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
+import { type Fallible, unlessAborted } from '../errors/result.ts';
 import type { Denial } from '../generated/types.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
 import { events, publish } from './channel.ts';
+
+/** A gateway that has hung must not hold up commands only because someone listens. */
+const patienceMs = 5000;
 
 /** The handles that watch each sandbox, with the set-up of those that do not hear yet. Only the first publishes. */
 const watchers = new Map<string, Map<Connection, Fallible<void> | undefined>>();
@@ -26,12 +29,11 @@ export function watchingDenials({ id, root }: Placement, connection: Connection)
     handles.delete(connection);
     if (handles.size === 0) watchers.delete(key);
   };
-  const ready = network
-    .overhear(hear, forget)
+  const ready = unlessAborted(network.overhear(hear, forget).orTee(forget), AbortSignal.timeout(patienceMs))
+    .orElse(() => okAsync())
     .map(() => {
       if (handles.has(connection)) handles.set(connection, undefined);
-    })
-    .orElse(() => okAsync(forget()));
+    });
   watchers.set(key, handles.set(connection, ready));
   return ready;
 }
