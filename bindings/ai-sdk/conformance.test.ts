@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { asProvider } from '../../conformance/frameworks/ai-sdk/as-provider.ts';
+import { offers, skip } from '../../conformance/frameworks/ai-sdk/contract.ts';
 import { describeConformance } from '../../conformance/index.ts';
 import { local, native } from '../../core/index.ts';
-import { asProvider } from './fixtures/as-provider.ts';
-import { offers, skip } from './fixtures/contract.ts';
 import { toHarnessProvider } from './index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-ai-sdk-'));

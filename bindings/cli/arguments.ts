@@ -45,7 +45,7 @@ export class Arguments {
   }
 
   #take(token: { name: string; rawName: string; value?: string; inlineValue?: boolean }): string | undefined {
-    const known = [...this.#command.flags, ...commonFlags];
+    const known = [...this.#command.flags, ...commonFlags(this.#command.placeless)];
     const name = known.find((candidate) => candidate === token.name);
     if (name === undefined) {
       const list = known.map((flag) => `--${flag}`).join(', ');

@@ -28,7 +28,7 @@ export const flags = {
   'allow-cidr': { type: 'string', value: '<range>', help: 'Admit addresses, also private ones. Can be repeated.' },
   'deny-cidr': { type: 'string', value: '<range>', help: 'Refuse addresses, whatever admits them. Can be repeated.' },
   network: { type: 'string', value: '<mode>', help: 'allow-all (every public address) or deny-all.' },
-  timeout: { type: 'string', value: '<time>', help: 'End the command after this long: 90, 90s, 5m or 2h.' },
+  timeout: { type: 'string', value: '<time>', help: 'End the command, or case, after this long: 90, 90s, 5m or 2h.' },
   force: { type: 'boolean', help: 'Remove it even if it has unread changes or, with --older-than, runs or was kept.' },
   snapshots: { type: 'boolean', help: 'Act on snapshots and prepared templates, not on sandboxes.' },
   'older-than': {
@@ -36,6 +36,11 @@ export const flags = {
     value: '<age>',
     help: 'Clear what crashed callers left this long ago (30m, 12h, 7d), or snapshots unused for this long.',
   },
+  filter: { type: 'string', value: '<id|group>', help: 'Run only these cases. Can be repeated.' },
+  skip: { type: 'string', value: '<id=reason>', help: 'Do not run this case. Can be repeated.' },
+  'known-failure': { type: 'string', value: '<id=reason>', help: 'This case must fail. Can be repeated.' },
+  concurrency: { type: 'string', value: '<count>', help: 'How many cases run at once. Default: 4.' },
+  format: { type: 'string', value: '<format>', help: 'The report: text (the default), json, junit or markdown.' },
   on: {
     type: 'string',
     value: '<place>',
@@ -53,7 +58,7 @@ export const flags = {
 
 export type FlagName = keyof typeof flags;
 
-export const commonFlags: readonly FlagName[] = ['on', 'directory', 'json', 'verbose', 'help'];
+export const commonFlags = (placeless = false): FlagName[] => [...(placeless ? [] : (['on', 'directory'] as const)), 'json', 'verbose', 'help'];
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
 

@@ -5,7 +5,7 @@ import { columns } from './terminal.ts';
 const exitCodes = `Exit codes of run and exec are the program’s own, or:
   123  the patch was not saved, so the sandbox is kept
   124  timed out
-  125  Sandbay failed, or was used wrongly (all commands)
+  125  Sandbay failed, or was used wrongly (all commands but conformance)
   126  the program cannot be run
   127  the program was not found
 `;
@@ -26,7 +26,7 @@ Example: sandbay run --out fix.patch -- npm run format
 ${exitCodes}`;
 
 export function commandHelp(command: Command): string {
-  const rows = [...command.flags, ...commonFlags].map((name) => {
+  const rows = [...command.flags, ...commonFlags(command.placeless)].map((name) => {
     const { value = '', help }: Flag = flags[name];
     return [`--${name} ${value}`, help];
   });

@@ -3,6 +3,7 @@ import { toSandboxError } from '../../core/errors/convert.ts';
 import { unwrap } from '../../core/errors/result.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
+import { conformance } from './commands/conformance.ts';
 import { diff } from './commands/diff.ts';
 import { doctor } from './commands/doctor.ts';
 import { exec } from './commands/exec.ts';
@@ -17,16 +18,16 @@ import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
 import { printEvents } from './verbose.ts';
 
-const commands = [run, exec, shell, mcp, ls, diff, stop, rm, doctor];
+const commands = [run, exec, shell, mcp, ls, diff, stop, rm, doctor, conformance];
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 
 async function main([name, ...rest]: string[]): Promise<number> {
+  const command = commands.find((candidate) => candidate.name === name);
   let args: Arguments | undefined;
   try {
     if (name === '--version') return await show(`${manifest.version}\n`);
     if (name === '--help' || name === '-h' || name === 'help') return await show(overview(commands));
-    const command = commands.find((candidate) => candidate.name === name);
     if (command === undefined) {
       const names = commands.map((known) => known.name).join(', ');
       throw usageError(`Start with one of ${names}${name ? `, not "${name}"` : ''}. See \`sandbay --help\`.`);
@@ -37,7 +38,9 @@ async function main([name, ...rest]: string[]): Promise<number> {
     if (args.has('verbose')) printEvents();
     return await command.run(args, choosePlace(args).provider);
   } catch (error) {
-    return report(toSandboxError(error), args);
+    const failure = toSandboxError(error);
+    const exitCode = await report(failure, args);
+    return failure.code === 'InvalidInput' ? (command?.usageExitCode ?? exitCode) : exitCode;
   }
 }
 

@@ -1,15 +1,15 @@
-import { selectCases } from './select.ts';
+import { select } from './select.ts';
 import { Suite } from './suite.ts';
 import type { ConformanceOptions } from './types.ts';
 
 /** Declares a vitest test for each case. Await it at the top of a test file: only this call loads vitest. */
 export async function describeConformance(options: ConformanceOptions): Promise<void> {
-  const selected = selectCases(options);
+  const { subject, selected } = select(options);
   const { afterAll, describe, it } = await import('vitest');
   // The suite keeps the time limits, so that waiting for a turn does not count.
   const noLimit = 0;
-  describe(`${options.provider.name} conforms`, () => {
-    const suite = new Suite(options);
+  describe(`${subject.provider.name} conforms`, () => {
+    const suite = new Suite(subject, options);
     afterAll(() => suite.close(), noLimit);
     for (const one of selected) {
       it(`${one.id}: ${one.rule}`, { concurrent: true, timeout: noLimit }, async ({ skip, annotate }) => {
@@ -17,6 +17,7 @@ export async function describeConformance(options: ConformanceOptions): Promise<
         if (status === 'failed') throw new Error(message);
         if (status === 'skipped') skip(message);
         if (status === 'knownFailure') await annotate(`Known failure: ${message}`, 'warning');
+        if (status === 'warning') await annotate(message, 'warning');
       });
     }
   });

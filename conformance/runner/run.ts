@@ -1,12 +1,12 @@
 import { show } from '../support/assert.ts';
-import { selectCases } from './select.ts';
+import { select } from './select.ts';
 import { Suite } from './suite.ts';
 import type { ConformanceOptions, ConformanceReport } from './types.ts';
 
 /** Runs the suite with no test framework. It rejects only for bad options. */
 export async function runConformance(options: ConformanceOptions): Promise<ConformanceReport> {
-  const selected = selectCases(options);
-  const suite = new Suite(options);
+  const { subject, selected } = select(options);
+  const suite = new Suite(subject, options);
   const results = await Promise.all(selected.map((one) => suite.run(one)));
   await suite.close().catch((error) =>
     results.push({
@@ -19,5 +19,6 @@ export async function runConformance(options: ConformanceOptions): Promise<Confo
     }),
   );
   const statuses = new Set(results.map(({ status }) => status));
-  return { conforms: statuses.has('passed') && !statuses.has('failed'), results };
+  const conforms = statuses.has('passed') && !statuses.has('failed') && !options.signal?.aborted;
+  return { provider: subject.provider.name, contract: subject.contract, conforms, results };
 }

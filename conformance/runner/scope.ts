@@ -29,6 +29,9 @@ const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Checkout.repository': ['RepositoryCheckout', 'suspend'],
 };
 
+/** What a case that was cut short gets from its next call. */
+export class CaseOver extends Error {}
+
 /** One run of a case: holds it to the operations that it declared, and ends all that it opened. */
 export class Scope {
   readonly claims = new Claims();
@@ -36,7 +39,9 @@ export class Scope {
   readonly #limitMs: number;
   readonly #offers: Readonly<Record<string, readonly string[] | undefined>> | undefined;
   readonly #cleanUps: (() => unknown)[] = [];
+  readonly #creating: unknown[] = [];
   #over = false;
+  #cleaned = false;
 
   constructor(one: Case, limitMs: number, offers: Offers | undefined) {
     this.#offers = offers;
@@ -46,7 +51,7 @@ export class Scope {
 
   readonly defer = (cleanUp: () => unknown): void => {
     // A case that ran out of time can still be handed a sandbox.
-    if (this.#over) void this.#attempt(cleanUp);
+    if (this.#cleaned) void this.#attempt(cleanUp);
     else this.#cleanUps.push(cleanUp);
   };
 
@@ -57,6 +62,9 @@ export class Scope {
   /** Gives what went wrong. */
   async close(): Promise<string[]> {
     this.#over = true;
+    // The process may exit right after, which would leave a sandbox that is still on its way.
+    await promptly('Creating', Promise.allSettled(this.#creating), this.#limitMs).catch(() => {});
+    this.#cleaned = true;
     const problems: string[] = [];
     for (const cleanUp of this.#cleanUps.reverse()) problems.push(...(await this.#attempt(cleanUp)));
     return problems;
@@ -77,13 +85,16 @@ export class Scope {
         if (typeof member !== 'function') return member;
         const operation = `${kind}.${key === Symbol.asyncDispose ? 'dispose' : String(key)}`;
         return (...input: unknown[]) => {
-          if (this.#over) throw new Error('The case is over.');
+          if (this.#over) throw new CaseOver('The case is over.');
           if (!this.#declared.has(operation)) throw new Error(`The case calls ${operation} without declaring it.`);
           this.#checkOptions(operation, input[0]);
           const result = member.apply(handle, input);
           this.claims.note(operation, result);
           const gives = handles[operation];
-          return gives ? new ResultAsync(Promise.resolve(result)).map((opened) => this.#adopt(opened, gives)) : result;
+          if (gives === undefined) return result;
+          const adopted = new ResultAsync(Promise.resolve(result)).map((opened) => this.#adopt(opened, gives));
+          if (gives[1] === 'destroy') this.#creating.push(adopted);
+          return adopted;
         };
       },
     });

@@ -1,6 +1,6 @@
 import { SandboxError } from '../../core/index.ts';
 import type { Case } from '../case.ts';
-import { cases } from '../cases/index.ts';
+import { type Subject, subjectOf } from '../frameworks/subject.ts';
 import type { ConformanceOptions } from './types.ts';
 
 const matches = (id: string, name: string): boolean => id === name || id.startsWith(`${name}.`);
@@ -13,9 +13,11 @@ function refuse(field: string, expected: string, got: unknown): never {
 }
 
 /** Checks the options, since a misspelt id would silently change what is proved, and gives the cases to run. */
-export function selectCases(options: ConformanceOptions): Case[] {
+export function select(options: ConformanceOptions): { subject: Subject; selected: readonly Case[] } {
   const { provider, filter } = options;
-  if (typeof provider?.create !== 'function') refuse('provider', 'a provider, such as `local()`', typeof provider);
+  const subject =
+    subjectOf(provider) ?? refuse('provider', 'a provider of Sandbay’s, the AI SDK’s or TanStack’s', typeof provider);
+  const { cases } = subject;
   for (const field of ['timeoutMs', 'concurrency'] as const) {
     const value = options[field] ?? 1;
     if (!Number.isInteger(value) || value < 1 || value >= 2 ** 31) refuse(field, 'a positive 32-bit integer', value);
@@ -26,10 +28,13 @@ export function selectCases(options: ConformanceOptions): Case[] {
       if (typeof reason !== 'string' || reason === '') refuse(`${field}.${id}`, 'a reason', reason);
     }
   }
-  if (filter === undefined) return [...cases];
+  if (filter === undefined) return { subject, selected: cases };
   if (!Array.isArray(filter) || filter.length === 0) refuse('filter', 'a list of ids or groups', filter);
   for (const name of filter) {
-    if (!cases.some(({ id }) => matches(id, name))) refuse('filter', 'a list of ids or groups', name);
+    if (!cases.some(({ id }) => matches(id, name))) {
+      const groups = [...new Set(cases.map(({ id }) => id.split('.')[0]))].join(', ');
+      refuse('filter', `a list of ids or groups (${groups})`, name);
+    }
   }
-  return cases.filter(({ id }) => filter.some((name) => matches(id, name)));
+  return { subject, selected: cases.filter(({ id }) => filter.some((name) => matches(id, name))) };
 }

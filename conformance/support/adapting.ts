@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { okAsync, ResultAsync } from 'neverthrow';
 import {
   type Content,
+  type Endpoint,
   type ExecInput,
   type ExecResult,
   type Exit,
@@ -13,13 +14,14 @@ import {
   type Template,
 } from '../../core/index.ts';
 import { show } from './assert.ts';
-import { partly } from './partly.ts';
+import { Inexpressible, partly } from './partly.ts';
 
 export type Fallible<T> = ResultAsync<T, SandboxError>;
 
 /** A call that rejects. Only the signal's own reason counts as an abort. */
 export const calling = <T>(work: () => PromiseLike<T>, signal?: AbortSignal): Fallible<T> =>
   ResultAsync.fromPromise((async () => work())(), (cause) => {
+    if (cause instanceof Inexpressible) throw cause;
     if (signal?.aborted && cause === signal.reason) return new SandboxError('Aborted', 'It was aborted.', { cause });
     return SandboxError.isInstance(cause) ? cause : new SandboxError('Failed', show(cause), { cause });
   });
@@ -28,6 +30,18 @@ export const calling = <T>(work: () => PromiseLike<T>, signal?: AbortSignal): Fa
 export function found<T>(what: string, value: T | null | undefined): T {
   if (value === null || value === undefined) throw new SandboxError('NotFound', `Nothing was found for ${what}.`);
   return value;
+}
+
+/** An optional member of a framework's interface. Without it, the case is skipped. */
+export function offered<T>(what: string, member: T | undefined): T {
+  if (member === undefined) throw new Inexpressible(what);
+  return member;
+}
+
+/** Cases send no credentials, so they cannot use an endpoint that wants some. */
+export function endpointAt({ url, token, headers }: { url: string; token?: string; headers?: object }): Endpoint {
+  if (token !== undefined || Object.keys(headers ?? {}).length > 0) throw new Inexpressible('an open endpoint');
+  return { url, port: Number(new URL(url).port) };
 }
 
 export function shellLine({ command, argv }: Pick<ExecInput, 'command' | 'argv'>): string {

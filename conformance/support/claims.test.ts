@@ -6,7 +6,7 @@ import { local } from '../../core/index.ts';
 import { Suite } from '../runner/suite.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-claims-'));
-const suite = new Suite({ provider: local({ directory }) });
+const suite = new Suite({ provider: local({ directory }) }, {});
 afterAll(() => suite.close().finally(() => rmSync(directory, { recursive: true, force: true })));
 
 const run = (claims) =>
