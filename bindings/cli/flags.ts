@@ -58,7 +58,12 @@ export const flags = {
 
 export type FlagName = keyof typeof flags;
 
-export const commonFlags = (placeless = false): FlagName[] => [...(placeless ? [] : (['on', 'directory'] as const)), 'json', 'verbose', 'help'];
+export const commonFlags = (placeless = false): FlagName[] => [
+  ...(placeless ? [] : (['on', 'directory'] as const)),
+  'json',
+  'verbose',
+  'help',
+];
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
 

@@ -25,5 +25,5 @@ export const common = {
     ...['files.exact-bytes', 'files.odd-names', 'lifecycle.resume'],
   ],
   advised: ['env.no-leak', 'basics.absolute-paths'],
-  needsPosix: ['exec.exact-text', 'files.exact-bytes', 'basics.whole-characters'],
+  needsPosix: ['exec.exact-text', 'files.exact-bytes', 'files.streams', 'basics.whole-characters'],
 } as const;

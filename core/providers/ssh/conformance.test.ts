@@ -3,9 +3,9 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
+import { faultsOf } from './fixtures/faults.ts';
 import { hideOwnSshFiles } from './fixtures/machine.ts';
-import { startRelay } from './fixtures/relay.ts';
-import { newKey, startSshd } from './fixtures/sshd.ts';
+import { startSshd } from './fixtures/sshd.ts';
 
 const withNode = await startSshd({ tools: 'node18' });
 // Without Node each command takes a session, and `exec.side-by-side` needs 30 to run together.
@@ -26,18 +26,6 @@ test('one machine runs the host on Node 18, and the other has no Node', async ()
 
 // Each step starts a program, which takes long on a busy machine.
 const timeoutMs = 120_000;
-
-const faultsOf = (server) => ({
-  unauthorized: () => {
-    const identityFile = `${server.directory}/stranger`;
-    newKey(identityFile);
-    return ssh({ ...server.options, identityFile });
-  },
-  severable: async () => {
-    const relay = await startRelay(server.options.port);
-    return { provider: ssh({ ...server.through(relay.port), reconnectGraceMs: 200 }), sever: relay.stop };
-  },
-});
 
 describe('with Node 18', () =>
   describeConformance({ provider: ssh(withNode.options), faults: faultsOf(withNode), timeoutMs }));
