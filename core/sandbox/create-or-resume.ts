@@ -8,11 +8,13 @@ export function createOrResume(provider: Provider, input: ProviderCreateInput): 
   // The sandbox may have been made under a looser policy.
   const restrict = (sandbox: Sandbox): Fallible<void> =>
     network ? sandbox.setNetworkPolicy({ policy: network, signal }).orTee(() => sandbox.close()) : okAsync();
-  return provider
-    .create(input)
-    .orElse((error) =>
-      error.code === 'AlreadyExists' && id !== undefined
-        ? provider.resume({ id, env, signal }).andThrough(restrict)
-        : errAsync(error),
-    );
+  return provider.create(input).orElse((error) =>
+    error.code === 'AlreadyExists' && id !== undefined
+      ? provider
+          .resume({ id, env, signal })
+          // What exists may be no sandbox, such as a Coder workspace of someone else's.
+          .mapErr((failure) => (failure.code === 'NotFound' ? error : failure))
+          .andThrough(restrict)
+      : errAsync(error),
+  );
 }

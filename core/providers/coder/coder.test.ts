@@ -6,6 +6,7 @@ import { err, ok } from 'neverthrow';
 import { describe, expect, it, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
 import { type CoderOptions, coder, type Sandbox, type SandboxError } from '../../index.ts';
+import { createOrResume } from '../../sandbox/create-or-resume.ts';
 import { token } from './fixtures/deployment.ts';
 import { StandIn } from './fixtures/stand-in.ts';
 
@@ -77,7 +78,8 @@ describe.concurrent('get or create', () => {
     await execa('node', ['--input-type=module', '-e', program, entry], { env: { OPTIONS: JSON.stringify(options) } });
     expect(workspaces(deployment)).toEqual(['tester.theirs']);
     const strict = { workspace: 'theirs', create: { ...docker, ifExists: 'error' as const } };
-    expect((await failure(deployment, strict)).code).toBe('AlreadyExists');
+    const refused = await createOrResume(on(deployment, strict), { id: 'new' });
+    expect(refused._unsafeUnwrapErr().code).toBe('AlreadyExists');
   });
 
   it('keeps a workspace that it does not own, or that another sandbox lives in', async () => {
