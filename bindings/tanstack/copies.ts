@@ -21,11 +21,12 @@ export function forkHandle(sandbox: Sandbox, state: HandleState): SandboxHandle[
 
 export function restoreHandle(provider: Provider, state: ProviderState): SandboxProvider['restoreSnapshot'] {
   if (!provider.knownCapabilities.snapshots) return undefined;
-  return async ({ snapshotId, workspace, env, policy, signal }) => {
+  // The snapshot has the workspace laid out already.
+  return async ({ snapshotId, env, policy, signal }) => {
     const [, id, snapshot = snapshotId] = /^(.+)\/(.+)$/.exec(snapshotId) ?? [];
     const network = toNetwork(provider, policy, state.options.network);
     const sandbox = await settle(state.pool.restore({ id, snapshot, env, network, signal }));
-    return handleFor(sandbox, { ...state, id: undefined, sourceDirectory: workspace?.root });
+    return handleFor(sandbox, { ...state, id: undefined });
   };
 }
 

@@ -1,30 +1,36 @@
+import type { Fallible } from '../../core/errors/result.ts';
 import { clone } from '../../core/git/clone.ts';
 import * as git from '../../core/git/commands.ts';
 import type { Sandbox } from '../../core/index.ts';
+import { projectDirectory } from '../../core/sandbox/project-directory.ts';
 import type { SandboxGit } from './framework.ts';
 import type { HandleState } from './handle.ts';
-import { settle, toDirectory, toPath } from './runtime.ts';
+import { settle, toPath } from './runtime.ts';
 
 type Member<Name extends keyof SandboxGit> = (sandbox: Sandbox, state: HandleState) => SandboxGit[Name];
 
-export const gitClone: Member<'clone'> =
-  (sandbox, { sourceDirectory }) =>
-  ({ url, ref, auth, dir = sourceDirectory, depth = 1 }) =>
-    settle(clone(sandbox, { url, ref, auth, depth, directory: toDirectory(dir) }));
+/** Without `dir`, a call is about the workspace's `root`. */
+const within = <T>(sandbox: Sandbox, dir: string | undefined, work: (directory: string) => Fallible<T>): Promise<T> =>
+  settle(projectDirectory(sandbox, dir ? toPath(dir) : undefined).andThen(work));
 
-export const gitStatus: Member<'status'> = (sandbox) => (dir) => settle(git.status(sandbox, toDirectory(dir)));
+export const gitClone: Member<'clone'> =
+  (sandbox) =>
+  ({ url, ref, auth, dir, depth = 1 }) =>
+    within(sandbox, dir, (directory) => clone(sandbox, { url, ref, auth, depth, directory }));
+
+export const gitStatus: Member<'status'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.status(sandbox, at));
 
 export const gitAdd: Member<'add'> = (sandbox) => (paths, dir) =>
-  settle(git.add(sandbox, toDirectory(dir), paths.map(toPathspec(sandbox))));
+  within(sandbox, dir, (at) => git.add(sandbox, at, paths.map(toPathspec(sandbox))));
 
 export const gitCommit: Member<'commit'> = (sandbox) => (message, dir) =>
-  settle(git.commit(sandbox, toDirectory(dir), message));
+  within(sandbox, dir, (at) => git.commit(sandbox, at, message));
 
-export const gitPush: Member<'push'> = (sandbox) => (dir) => settle(git.push(sandbox, toDirectory(dir)));
+export const gitPush: Member<'push'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.push(sandbox, at));
 
-export const gitPull: Member<'pull'> = (sandbox) => (dir) => settle(git.pull(sandbox, toDirectory(dir)));
+export const gitPull: Member<'pull'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.pull(sandbox, at));
 
-export const gitBranch: Member<'branch'> = (sandbox) => (dir) => settle(git.branch(sandbox, toDirectory(dir)));
+export const gitBranch: Member<'branch'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.branch(sandbox, at));
 
 // git takes a relative path from `dir`, not from the root.
 const toPathspec = (sandbox: Sandbox) => (path: string) =>

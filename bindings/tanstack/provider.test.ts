@@ -89,3 +89,11 @@ test('TanStack’s marker stays out of a checkout’s patch and status', async (
   await handle.git.add(['/workspace/one/new'], '/workspace/one');
   expect(await handle.git.status('/workspace/one')).toBe('A  new\n');
 });
+
+test('git calls default to a workspace’s own root, also after a resume elsewhere', async () => {
+  const workspace = defineWorkspace({ source: gitSource({ url: repository() }), root: '/workspace/app' });
+  const { id } = await defineSandbox({ id: 'rooted', provider, workspace }).ensure({ threadId: 't', runId: 'r' });
+  const resumed = await toSandboxProvider(core).resume({ id });
+  await resumed.fs.write('/workspace/app/new', '');
+  expect(await resumed.git.status()).toBe('?? new\n');
+});

@@ -1,6 +1,7 @@
 import type { WorkspaceDefinition } from '@tanstack/ai-sandbox';
 import type { Provider, ProviderCreateInput, Template } from '../../core/index.ts';
 import { SandboxPool } from '../../core/sandbox/pool.ts';
+import { placeProject } from '../../core/sandbox/project-directory.ts';
 import { isAutomatic } from './copies.ts';
 import type { SandboxProvider } from './framework.ts';
 import { handleFor, toCapabilities } from './handle.ts';
@@ -30,7 +31,8 @@ const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
   name: 'workspace',
   prepare: async ({ sandbox, signal }) => {
     const directory = toDirectory(root);
-    if (source.type !== 'local') return sandbox.makeDirectory({ path: directory, recursive: true, signal });
+    const placed = await placeProject(sandbox, directory, signal);
+    if (placed.isErr() || source.type !== 'local') return placed;
     const { copyProject } = await import('../../core/git/copy-project.ts');
     return copyProject(sandbox, { path: source.path, directory, signal });
   },
@@ -42,7 +44,7 @@ export const createHandle =
     const network = toNetwork(provider, policy, state.options.network);
     const template = workspace && layOut(workspace);
     const sandbox = await settle(state.pool.create({ id, env, network, signal, template }));
-    return handleFor(sandbox, { ...state, id, sourceDirectory: workspace?.root });
+    return handleFor(sandbox, { ...state, id });
   };
 
 /** `null` makes TanStack call `create`, which is also how a stopped sandbox gets its secrets back. */
