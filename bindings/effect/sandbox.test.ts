@@ -53,7 +53,8 @@ test('an endpoint reaches a scoped server with the request’s headers, once its
     const server = yield* sandbox.spawn({ argv: [process.execPath, '-e', script] });
     const port = Number(yield* firstLine(server.stdout));
     expect(yield* reasonOf(sandbox.endpoint(port, 'http'))).toBe('NotFoundError');
-    yield* Effect.all([sandbox.exposePorts([port]), sandbox.exposePorts([4100])], { concurrency: 2 });
+    const twin = Sandbox.make(sandbox.handle);
+    yield* Effect.all([sandbox.exposePorts([port]), twin.exposePorts([4100])], { concurrency: 2 });
     expect(sandbox.ports).toEqual([port, 4100]);
     const { url, headers } = yield* sandbox.endpoint(port, 'http');
     const response = yield* Effect.promise(() => fetch(url, { headers: { ...headers, mark: 'seen' } }));

@@ -1,6 +1,7 @@
-import { Context, Effect, FileSystem, Layer, Path, type Scope, Semaphore } from 'effect';
+import { Context, type Effect, FileSystem, Layer, Path, type Scope } from 'effect';
 import { ChildProcessSpawner } from 'effect/process';
 import type * as sandbay from '../../core/index.ts';
+import { exposePorts } from '../../core/sandbox/expose-port.ts';
 import { fileSystem, path } from './file-system/services.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { acquire, dispose, type ErrorOf, inScope, type Operation, runOperation } from './operations.ts';
@@ -39,7 +40,6 @@ export const Sandbox: Context.Service<Sandbox, Sandbox> = Context.Service('sandb
 /** Wraps a sandbox that was made outside Effect. */
 export function make(handle: sandbay.Sandbox): Sandbox {
   const operations = toSandboxOperations(handle);
-  const exposing = Semaphore.makeUnsafe(1);
   const fork: Sandbox['fork'] = (options) =>
     acquire('Sandbox.fork', (signal) => handle.fork({ ...options, signal }).map(make), dispose);
   const contract: Omit<Sandbox, keyof SandboxOperations> = {
@@ -47,8 +47,7 @@ export function make(handle: sandbay.Sandbox): Sandbox {
     workingDirectory: handle.root,
     fork,
     forkScoped: (options) => inScope(fork(options), dispose),
-    exposePorts: (ports) =>
-      exposing.withPermit(Effect.suspend(() => operations.setPorts({ ports: [...handle.ports, ...ports] }))),
+    exposePorts: (ports) => runOperation('Sandbox.setPorts', (signal) => exposePorts(handle, ports, signal)),
     endpoint: (port, protocol) =>
       runOperation('Sandbox.endpoint', (signal) =>
         handle.endpoint({ port, protocol, signal }).map((endpoint) => ({ ...endpoint, headers: {} })),

@@ -1,5 +1,5 @@
 import type { Capabilities, Sandbox } from '../../core/index.ts';
-import { exposePort } from '../../core/sandbox/expose-port.ts';
+import { exposePorts } from '../../core/sandbox/expose-port.ts';
 import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
 import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
@@ -8,8 +8,6 @@ import { fsShim, handleShim, processShim } from './shim.generated.ts';
 export interface HandleState extends ProviderState {
   /** The id as TanStack gave it. */
   readonly id: string | undefined;
-  /** The workspace's `root`, where TanStack expects its clone to land. */
-  readonly sourceDirectory?: string | undefined;
 }
 
 const sandboxes = new WeakMap<SandboxHandle, Sandbox>();
@@ -60,7 +58,7 @@ export const setVariables =
 export const connectPort =
   (sandbox: Sandbox, { options }: HandleState): SandboxPorts['connect'] =>
   async (port) => {
-    if (options.ports === undefined) await settle(exposePort(sandbox, port));
+    if (options.ports === undefined) await settle(exposePorts(sandbox, [port]));
     const { url } = await settle(sandbox.endpoint({ port }));
     return { url };
   };

@@ -1,10 +1,10 @@
-import { err, errAsync, ok } from 'neverthrow';
+import { err, errAsync, ok, ResultAsync } from 'neverthrow';
 import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, Sandbox } from '../generated/types.ts';
 import { newMarker, sweepArgv } from '../shell/sweep.ts';
-import { exposePort, withdrawPorts } from './expose-port.ts';
+import { exposePorts, withdrawPorts } from './expose-port.ts';
 
 /** How many live views use each port that a view exposed. A port that the sandbox's owner exposed is not counted. */
 const portUsers = new WeakMap<Sandbox, Map<number, number>>();
@@ -23,6 +23,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
   const users = portUsers.get(sandbox) ?? new Map<number, number>();
   portUsers.set(sandbox, users);
   const held = new Set<number>();
+  const terminals = new Set<string>();
   const ending = new AbortController();
   let ports = ownPorts;
 
@@ -40,7 +41,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
       held.add(port);
       users.set(port, (users.get(port) ?? 0) + 1);
     }
-    return exposePort(sandbox, port);
+    return exposePorts(sandbox, [port]);
   }
 
   function keepOnly(kept: readonly number[]): Fallible<void> {
@@ -54,13 +55,19 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     return withdrawPorts(sandbox, () => unused.filter((port) => users.get(port) === 0 && users.delete(port)));
   }
 
+  // A terminal that ended long ago is no longer known.
+  const endTerminal = (id: string): Fallible<unknown> =>
+    sandbox.terminateTerminal({ id }).orElse((error) => (error.code === 'NotFound' ? ok() : err(error)));
+
   function end(): Fallible<void> {
     released.set(view, sandbox);
     ending.abort(new Error('The view was released.'));
     return (
-      beneathReleased(sandbox)
-        .exec(own({ argv: sweepArgv(marker) }))
-        .andThen(({ exitCode, stderr }) =>
+      ResultAsync.combine([
+        beneathReleased(sandbox).exec(own({ argv: sweepArgv(marker) })),
+        ResultAsync.combine([...terminals].map(endTerminal)),
+      ])
+        .andThen(([{ exitCode, stderr }]) =>
           exitCode === 0 ? ok() : err(new SandboxError('Failed', `Cannot end the view's processes: ${stderr.trim()}`)),
         )
         .andThen(() => keepOnly([]))
@@ -81,6 +88,13 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
           // The sweep cannot see outside the jail.
           .spawn({ ...marked(input), signal: input.escalate ? unlessEnded(input.signal) : input.signal })
           .andThen((child) => (ending.signal.aborted ? child.kill().map(() => child) : ok(child))),
+      ),
+    startTerminal: (input) =>
+      whileOpen('startTerminal', () =>
+        sandbox.startTerminal({ ...input, signal: unlessEnded(input.signal) }).andThrough(({ id }) => {
+          terminals.add(id);
+          return ending.signal.aborted ? endTerminal(id) : ok();
+        }),
       ),
     setPorts: (input) => whileOpen('setPorts', () => keepOnly([...new Set(input.ports)])),
     endpoint: (input) =>
