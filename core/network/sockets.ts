@@ -50,12 +50,14 @@ export function peek(stream: Duplex): Buffer {
   return bytes;
 }
 
+const readBytes = 256 * 1024;
+
 /**
  * Connects a socket that writes what it receives straight to `sink`, once it is resumed or piped. It emits no data:
  * one large buffer, used again and again, costs a download far less than a stream's small new ones.
  */
 export function connectInto(sink: Duplex, options: NetConnectOpts): Socket {
-  const buffer = Buffer.allocUnsafeSlow(256 * 1024);
+  const buffer = Buffer.allocUnsafeSlow(readBytes);
   const callback = (length: number): boolean => {
     sink.write(buffer.subarray(0, length), (error) => held && !error && socket.resume());
     // Nothing more may be read while the sink still needs the buffer.
@@ -65,6 +67,28 @@ export function connectInto(sink: Duplex, options: NetConnectOpts): Socket {
   const socket = connect({ ...options, onread: { buffer, callback } });
   return socket.pause();
 }
+
+/** Gets memory that the next read overwrites. Giving false stops the reads until the socket is resumed. */
+type Borrower = (lent: Buffer) => boolean;
+
+const borrowers = new WeakMap<Socket, Borrower | undefined>();
+
+/** Connects an ordinary socket, whose reads `borrowReads` can have with no copy. */
+export function connectLending(options: NetConnectOpts): Socket {
+  const buffer = Buffer.allocUnsafeSlow(readBytes);
+  const callback = (length: number): boolean => {
+    const bytes = buffer.subarray(0, length);
+    // Bytes that wait in the stream come first.
+    const borrower = socket.readableLength === 0 ? borrowers.get(socket) : undefined;
+    return borrower ? borrower(bytes) : socket.push(Buffer.from(bytes));
+  };
+  const socket: Socket = connect({ ...options, onread: { buffer, callback } });
+  return socket;
+}
+
+/** Any other socket, such as one with TLS, goes on emitting its data. */
+export const borrowReads = (socket: Socket, borrower: Borrower | undefined): void =>
+  void borrowers.set(socket, borrower);
 
 /** Carries bytes both ways. Each direction ends on its own, and a failure ends both. */
 export function splice(one: Duplex, other: Duplex): void {

@@ -1,9 +1,11 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { formatTarget } from '../hosts.ts';
 import type { Pair } from '../matchers.ts';
 import { toRefusal } from '../refusal.ts';
 import { splice } from '../sockets.ts';
 import type { Origin } from '../upstream/origin.ts';
+import { BodyRelay } from './body.ts';
 import { endToEndHeaders, formatHead, hasBody, headersOf, refuse } from './messages.ts';
 
 export interface Exchange {
@@ -26,21 +28,26 @@ function setHeaders(outgoing: ClientRequest, { request, upgrade }: Exchange, sec
   for (const [name, value] of secrets) outgoing.setHeader(name, value);
 }
 
-function relayResponse(incoming: IncomingMessage, response: ServerResponse): void {
+function relayResponse(incoming: IncomingMessage, response: ServerResponse): BodyRelay {
   // Node frames the body anew, as the client's version of HTTP allows.
   const headers = endToEndHeaders(incoming).filter(
     ([name, value]) => !(/^transfer-encoding$/i.test(name) && /^chunked$/i.test(value)),
   );
   response.sendDate = false;
   response.writeHead(incoming.statusCode ?? 502, incoming.statusMessage, headers.flat()).flushHeaders();
-  // A body that was cut short must not look whole.
-  incoming.on('error', () => response.destroy());
-  incoming.on('end', () => response.addTrailers(trailersOf(incoming)));
-  incoming.pipe(response);
+  return new BodyRelay(incoming, response);
 }
 
-const trailersOf = ({ trailersDistinct }: IncomingMessage): [string, string][] =>
-  Object.entries(trailersDistinct).map(([name, values = []]) => [name, values.join(', ')]);
+const largeBodyBytes = 1024 * 1024;
+
+/** The length of a download that is worth taking past Node's parser, which copies every byte. */
+function lengthIfLarge({ request, upgrade }: Exchange, { statusCode, headers }: IncomingMessage): number | undefined {
+  const length = Number(headers['content-length']);
+  const download =
+    request.method === 'GET' && !hasBody(request) && !upgrade && (statusCode === 200 || statusCode === 206);
+  const known = headers['transfer-encoding'] === undefined && Number.isSafeInteger(length);
+  return download && known && length >= largeBodyBytes ? length : undefined;
+}
 
 /** Sends a request on with the secrets set, and streams the answer back. Redirects are the client's to follow. */
 export function forward(exchange: Exchange, origin: Origin, path: string, secrets: readonly Pair[]): void {
@@ -51,6 +58,7 @@ export function forward(exchange: Exchange, origin: Origin, path: string, secret
     refuse(response, toRefusal(error, `get an answer from ${formatTarget(origin.route)}`));
   };
   let answered = false;
+  let takeOver: ((socket: Socket) => void) | undefined;
 
   outgoing.on('error', (error) => {
     // A server may answer and hang up before it has read the body. The answer counts.
@@ -63,13 +71,20 @@ export function forward(exchange: Exchange, origin: Origin, path: string, secret
   outgoing.on('response', (incoming) => {
     answered = true;
     try {
-      relayResponse(incoming, response);
+      const body = relayResponse(incoming, response);
+      const length = lengthIfLarge(exchange, incoming);
+      if (length === undefined) return;
+      takeOver = (socket) =>
+        body.continueFrom(socket, length, () => (outgoing.shouldKeepAlive ? origin.keep(socket) : socket.destroy()));
+      // With this, Node hands over the socket once it has parsed the bytes at hand.
+      Reflect.set(incoming, 'upgrade', true);
     } catch (error) {
       fail(error);
       outgoing.destroy();
     }
   });
   outgoing.on('upgrade', (incoming, socket, head) => {
+    if (takeOver) return takeOver(socket);
     if (!upgrade) {
       socket.destroy();
       return fail(undefined);

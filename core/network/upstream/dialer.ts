@@ -4,7 +4,7 @@ import tls from 'node:tls';
 import { limits } from '../../../spec/limits.ts';
 import { formatTarget, type Target } from '../hosts.ts';
 import { codeOf, Refusal, toRefusal } from '../refusal.ts';
-import { connectInto, established, timeoutError } from '../sockets.ts';
+import { connectInto, connectLending, established, timeoutError } from '../sockets.ts';
 import { proxyHeaders, type UpstreamProxy } from './proxy-settings.ts';
 
 const tcp = {
@@ -76,7 +76,7 @@ export class Dialer {
     const found = addresses.map((address) => ({ address, family: isIP(address) }));
     const lookup: LookupFunction = (_name, _options, answer) => process.nextTick(answer, null, found);
     const options = { ...tcp, host: 'checked.invalid', port, lookup, autoSelectFamily: true };
-    return established(sink ? connectInto(sink, options) : connect(options), 'connect', signal);
+    return established(sink ? connectInto(sink, options) : connectLending(options), 'connect', signal);
   }
 
   async toProxy({ protocol, host, port }: UpstreamProxy, signal: AbortSignal): Promise<Socket> {

@@ -9,11 +9,18 @@ import type { Route } from './router.ts';
 
 type Secure = (socket: Socket) => Promise<Socket>;
 
+const isIdle = (socket: Socket | undefined): boolean => socket?.readable === true && socket.readableLength === 0;
+
+function destroyThis(this: Socket): void {
+  this.destroy();
+}
+
 /** The server that one client's HTTP requests go to, over a connection that is kept between them. */
 export class Origin extends Agent {
   readonly route: Route;
   readonly #secure: Secure | undefined;
   #unused: Socket | undefined;
+  #kept: Socket | undefined;
 
   constructor(route: Route, secure?: Secure) {
     super({ keepAlive: true });
@@ -32,13 +39,25 @@ export class Origin extends Agent {
   request(method: string, path: string): ClientRequest {
     const { forwarder } = this.route;
     const host = formatTarget(this.route, this.#secure === undefined ? 80 : 443);
-    return request({
+    if (!isIdle(this.#kept)) this.#dropKept();
+    const reused = this.#kept !== undefined;
+    const outgoing = request({
       agent: this,
       method,
       path: forwarder === undefined ? path : `http://${host}${path}`,
       headers: { Host: host, ...(forwarder && proxyHeaders(forwarder)) },
       maxHeaderSize: limits.gatewayHeadBytes,
     });
+    outgoing.reusedSocket ||= reused;
+    return outgoing;
+  }
+
+  /** Takes back a connection that left the agent for the length of a body. */
+  keep(socket: Socket): void {
+    this.#dropKept();
+    this.#kept = socket;
+    // Whatever a server sends unasked must not be read as the next answer.
+    socket.on('data', destroyThis).resume();
   }
 
   override createConnection(
@@ -53,15 +72,24 @@ export class Origin extends Agent {
 
   override destroy(): void {
     this.#unused?.destroy();
+    this.#dropKept();
     super.destroy();
   }
 
+  #dropKept(): void {
+    this.#kept?.destroy();
+    this.#kept = undefined;
+  }
+
   async #connect(): Promise<Socket> {
+    const kept = this.#kept;
+    this.#kept = undefined;
+    if (kept) return kept.off('data', destroyThis);
     const unused = this.#unused;
     this.#unused = undefined;
-    const usable = unused?.readable === true && unused.readableLength === 0;
+    const usable = isIdle(unused);
     if (!usable) unused?.destroy();
-    const socket = usable ? unused : await this.route.redial();
+    const socket = usable && unused ? unused : await this.route.redial();
     // A kept connection that the server has ended must close, or the next request would be sent on it.
     socket.allowHalfOpen = false;
     return (await this.#secure?.(socket)) ?? socket.resume();
