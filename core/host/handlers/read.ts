@@ -8,7 +8,8 @@ import { largestChunk } from '../wire/flow.ts';
 interface Reader {
   /** The bytes that the range holds, as far as the file system knows. Files under /proc say 0. */
   readonly expected: number;
-  next(most: number): Promise<Buffer | undefined>;
+  /** Reads into `memory`, and gives the part that was filled. */
+  next(memory: Buffer): Promise<Buffer | undefined>;
   close(): Promise<void>;
 }
 
@@ -36,11 +37,10 @@ async function openRange(
   return {
     expected: Math.max(0, Math.min(size - offset, length)),
     close: () => file.close(),
-    next: async (most) => {
-      const buffer = Buffer.allocUnsafe(Math.min(most, length - done));
-      const { bytesRead } = await file.read(buffer, 0, buffer.length, offset + done);
+    next: async (memory) => {
+      const { bytesRead } = await file.read(memory, 0, Math.min(memory.length, length - done), offset + done);
       done += bytesRead;
-      return bytesRead === 0 ? undefined : buffer.subarray(0, bytesRead);
+      return bytesRead === 0 ? undefined : memory.subarray(0, bytesRead);
     },
   };
 }
@@ -51,7 +51,8 @@ export async function readWhole(path: string, range: ReadFileInput): Promise<Uin
     const chunks: Buffer[] = [];
     for (let total = 0; Math.max(total, reader.expected) <= limits.wholeFileBytes; ) {
       range.signal?.throwIfAborted();
-      const chunk = await reader.next(Math.max(reader.expected - total, total > reader.expected ? largestChunk : 4000));
+      const most = Math.max(reader.expected - total, total > reader.expected ? largestChunk : 4000);
+      const chunk = await reader.next(Buffer.allocUnsafe(most));
       if (chunk === undefined) return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
       chunks.push(chunk);
       total += chunk.length;
@@ -65,11 +66,14 @@ export async function readWhole(path: string, range: ReadFileInput): Promise<Uin
   }
 }
 
+/** Two buffers take turns: one is filled while the wire copies the other, so a large file makes no garbage. */
 export async function readAsStream(path: string, range: ReadFileInput): Promise<ReadableStream<Uint8Array>> {
   const reader = await openRange(path, range);
+  let [memory, spare] = [Buffer.allocUnsafe(largestChunk * 4), Buffer.allocUnsafe(largestChunk * 4)];
   return new ReadableStream({
     pull: async (controller) => {
-      const chunk = await reader.next(largestChunk * 2).catch(async (error) => {
+      [memory, spare] = [spare, memory];
+      const chunk = await reader.next(memory).catch(async (error) => {
         await reader.close();
         throw toSandboxError(error, `read ${path}`);
       });

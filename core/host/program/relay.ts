@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../errors/convert.ts';
 import type { HostSettings } from '../../generated/types.ts';
+import { connectInto } from '../../network/sockets.ts';
 import { hostEnvironment } from '../../providers/directory/environment.ts';
 import { type HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 
@@ -12,7 +13,7 @@ export async function relay(program: string, args: string[]): Promise<void> {
   const [cue, mode, token = '', root = '', directory = ''] = args;
   const say = (word: string): boolean => process.stdout.write(`${cue} ${word}\n`);
   try {
-    const host = new HostSocket(token);
+    const host = new HostSocket(token, (path) => connectInto(process.stdout, { path }));
     const command = async (): Promise<HostCommand> => {
       const settings: HostSettings = { root, token, scratch: host.directory };
       return { program: process.execPath, args: [program, JSON.stringify(settings)], env: hostEnvironment({ token }) };

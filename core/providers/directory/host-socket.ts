@@ -38,8 +38,10 @@ function descriptorOf(server: Server): number {
  */
 export class HostSocket {
   readonly directory: string;
+  readonly #dial: (path: string) => Socket;
 
-  constructor(token: string) {
+  constructor(token: string, dial: (path: string) => Socket = connect) {
+    this.#dial = dial;
     this.directory = join(runtimeDirectory(), token);
   }
 
@@ -103,7 +105,7 @@ export class HostSocket {
 
   async #connectTo(number: number): Promise<Socket | undefined> {
     if (number === 0) return undefined;
-    const socket = connect(this.#path(number));
+    const socket = this.#dial(this.#path(number));
     return once(socket, 'connect').then(() => socket, ignoring('ECONNREFUSED', 'ECONNRESET', 'ENOENT'));
   }
 

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import ssh2 from 'ssh2';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { quote } from '../../shell/quote.ts';
 import { listenOnLoopback } from '../../streams/socket.ts';
 import { startRelay } from '../ssh/fixtures/relay.ts';
@@ -101,4 +102,22 @@ test('an idle link is kept alive by answers to its keepalives', async () => {
   expect(remote.closed.aborted).toBe(false);
   remote.close();
   expect(remote.closed.reason.code).toBe('Closed');
+});
+
+test('a download widens the channel’s window, and a reader that stalls loses nothing', async () => {
+  const size = 24 * 2 ** 20;
+  const exec = vi.spyOn(ssh2.Client.prototype, 'exec');
+  onTestFinished(() => exec.mockRestore());
+  const { stdio } = await (await link(usual)).open(`head -c ${size} /dev/zero`);
+  const [channel] = Object.values(exec.mock.contexts[0]._chanMgr._channels);
+  let bytes = 0;
+  for await (const chunk of stdio) {
+    const stalls = bytes < 2 ** 21 && bytes + chunk.length >= 2 ** 21;
+    bytes += chunk.length;
+    if (!stalls) continue;
+    await expect.poll(() => channel.incoming.window, { interval: 10, timeout: 20_000 }).toBe(0);
+    expect(channel.readableLength).toBeGreaterThan(4 * 2 ** 20);
+    expect(channel.readableLength).toBeLessThanOrEqual(8 * 2 ** 20);
+  }
+  expect(bytes).toBe(size);
 });

@@ -1,6 +1,7 @@
 import { Duplex } from 'node:stream';
 import type { Channel } from 'ssh2';
 import type { Link } from './link.ts';
+import { widenWindow } from './window.ts';
 
 /** A channel as an ordinary stream. ssh2's own cannot be destroyed, and ends as if complete when the link is lost. */
 export function channelStream({ sock, closed }: Link, channel: Channel): Duplex {
@@ -39,6 +40,7 @@ export function channelStream({ sock, closed }: Link, channel: Channel): Duplex 
   if (closed.aborted) lose();
 
   channel.on('data', (chunk: Buffer) => stream.destroyed || stream.push(chunk) || channel.pause());
+  widenWindow(channel);
   channel.on('end', () => stream.push(null));
   // Only a write that crossed the channel's closing fails, and what has arrived must still be read.
   channel.on('error', release);
