@@ -14,5 +14,7 @@ export default defineConfig({
   platform: 'node',
   fixedExtension: false,
   dts: true,
+  // Node pays for each file that it loads, so all that `import 'sandbay'` needs at once is one chunk.
+  outputOptions: { codeSplitting: { groups: [{ name: 'library', test: /core[\\/]index\.ts$/ }] } },
   plugins: [bundledLicences],
 });
