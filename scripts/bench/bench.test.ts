@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { chart } from './chart.ts';
 import { interleave } from './sample.js';
-import { judge, withFigures } from './table.ts';
+import { judge, table, withFigures } from './table.ts';
 
 test.each([
   [{ atMostTimes: 1.3 }, 12, 10, true],
@@ -15,6 +16,26 @@ test.each([
   [{ atMostTimes: 2 }, Number.NaN, 10, false],
 ])('the target %j, with %d against %d, is met: %s', (target, ours, floor, met) => {
   expect(judge({ target, ours, floor, unit: 'ms' }).met).toBe(met);
+});
+
+const row = (name, ours, target, unit = 'ms') => ({ name, floorName: 'floor', unit, ours, floor: 10, target });
+
+test('a row without a target claims neither a hit nor a miss', () => {
+  expect(table([row('peer', 30)])).toMatch(/\| peer +\| +\| 30 ms \| 10 ms \(floor\) \| 3.00× \| +\|$/);
+});
+
+test('the chart has a bar for each time, which passes its tick only on a miss', () => {
+  const target = { atMostTimes: 2 };
+  const svg = chart([row('`a` < b', 15, target), row('slow', 40, target), row('memory', 1, target, 'MiB')]);
+  const bars = [
+    ...svg.matchAll(/<rect class="(\w+)" x="(\d+)" y="\d+" width="(\d+)".*\n<line class="mark" x1="(\d+)"/g),
+  ];
+  expect(bars.map(([, kind, x, width, tick]) => [kind, +x + +width > +tick])).toEqual([
+    ['met', false],
+    ['missed', true],
+  ]);
+  expect(svg).toContain('a &lt; b');
+  expect(svg).not.toContain('memory');
 });
 
 test('the sides take turns to go first, and the warm-up does not count', async () => {

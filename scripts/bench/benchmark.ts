@@ -14,7 +14,8 @@ export interface Row extends Figures {
   readonly name: string;
   readonly floorName: string;
   readonly unit: 'ms' | 'MiB';
-  readonly target: Target;
+  /** A row without one only informs. */
+  readonly target?: Target | undefined;
 }
 
 export interface Benchmark {

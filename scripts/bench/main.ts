@@ -1,11 +1,13 @@
 import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { availableParallelism, cpus, tmpdir, type } from 'node:os';
+import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Benchmark, Row } from './benchmark.ts';
+import { chart } from './chart.ts';
 import { judge, table, withFigures } from './table.ts';
 
 const page = new URL('../../docs/performance.md', import.meta.url);
+const picture = new URL('performance.svg', page);
 
 /** Each file in suites/ exports `benchmarks`. */
 async function allBenchmarks(): Promise<Benchmark[]> {
@@ -14,10 +16,22 @@ async function allBenchmarks(): Promise<Benchmark[]> {
   return suites.flatMap((suite) => suite.benchmarks);
 }
 
+const failed: string[] = [];
+
+/** One that fails, such as for want of the registry, does not cost the figures of the others. */
 async function measure(benchmark: Benchmark): Promise<Row[]> {
-  console.error(`Measuring ${benchmark.name}`);
+  const began = performance.now();
   const scratch = await mkdtemp(join(tmpdir(), 'sandbay-bench-'));
-  return benchmark.run(scratch).finally(() => rm(scratch, { recursive: true, force: true }));
+  try {
+    return await benchmark.run(scratch);
+  } catch (error) {
+    console.error(error);
+    failed.push(benchmark.name);
+    return [];
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+    console.error(`${benchmark.name} took ${Math.round((performance.now() - began) / 1000)} s`);
+  }
 }
 
 function refuse(message: string): never {
@@ -32,14 +46,19 @@ const all = await allBenchmarks();
 const chosen = all.filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
 if (chosen.length === 0) refuse(`No benchmark matches. There are: ${all.map(({ name }) => name).join(', ')}.`);
 
+const load = loadavg()[0]?.toFixed(1);
 const rows: Row[] = [];
 for (const benchmark of chosen) if (!benchmark.skip) rows.push(...(await measure(benchmark)));
 
 const figures = [
   table(rows),
   ...chosen.flatMap(({ name, skip }) => (skip ? `Skipped ${name}: ${skip}.` : [])),
-  `Measured on ${type()} ${process.arch}, ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}.`,
+  ...failed.map((name) => `Failed to measure ${name}.`),
+  `Measured on ${type()} ${process.arch}, ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, from a load average of ${load}.`,
 ].join('\n\n');
 console.log(figures);
-if (values.write) await writeFile(page, withFigures(await readFile(page, 'utf8'), figures));
-if (!rows.every((row) => judge(row).met)) process.exitCode = 1;
+if (values.write) {
+  await writeFile(page, withFigures(await readFile(page, 'utf8'), figures));
+  await writeFile(picture, chart(rows));
+}
+if (failed.length > 0 || !rows.every((row) => judge(row).met)) process.exitCode = 1;

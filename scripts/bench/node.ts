@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import type { Figures, Row, Target } from './benchmark.ts';
 
 /**
  * Runs Node with nothing of this environment but PATH. Variables such as NODE_EXTRA_CA_CERTS slow its start,
@@ -13,3 +14,15 @@ export async function node(scratch: string, ...args: string[]): Promise<string> 
 
 /** Programs are JavaScript, so that they import the built package by name and no loader's time or memory counts. */
 export const program = (name: string): string => join(import.meta.dirname, 'programs', `${name}.js`);
+
+export type MakeRow = (key: string, name: string, floorName: string, target?: Target) => Row;
+
+/** For a program that prints several times, each under a key. */
+export function rowsFrom(printed: string): MakeRow {
+  const all: Record<string, Figures> = JSON.parse(printed);
+  return (key, name, floorName, target) => {
+    const figures = all[key];
+    if (figures === undefined) throw new Error(`The program did not measure ${key}.`);
+    return { name, floorName, target, unit: 'ms', ...figures };
+  };
+}

@@ -3,6 +3,10 @@ import type { Row } from './benchmark.ts';
 const figure = (value: number): string => value.toFixed(Math.abs(value) < 10 ? 2 : 0);
 
 export function judge({ ours, floor, unit, target }: Row): { target: string; ratio: string; met: boolean } {
+  if (target === undefined) {
+    const ratio = floor >= ours * 2 ? `${figure(floor / ours)}× faster` : `${figure(ours / floor)}×`;
+    return { target: '', ratio, met: true };
+  }
   if ('atMostTimes' in target) {
     const ratio = ours / floor;
     const { atMostTimes, plus = 0 } = target;
@@ -22,12 +26,12 @@ export function judge({ ours, floor, unit, target }: Row): { target: string; rat
 function cells(row: Row): string[] {
   const { target, ratio, met } = judge(row);
   const floor = `${figure(row.floor)} ${row.unit} (${row.floorName})`;
-  return [row.name, target, `${figure(row.ours)} ${row.unit}`, floor, ratio, met ? 'yes' : 'NO'];
+  return [row.name, target, `${figure(row.ours)} ${row.unit}`, floor, ratio, target && (met ? 'yes' : 'NO')];
 }
 
 /** Markdown, padded so that it also reads in a terminal. */
 export function table(rows: readonly Row[]): string {
-  const header = ['Benchmark', 'Target', 'Ours', 'Floor', 'Ratio', 'Met'];
+  const header = ['Benchmark', 'Target', 'Ours', 'Floor or peer', 'Ratio', 'Met'];
   const body = rows.map(cells);
   const widths = header.map((title, column) => Math.max(title.length, ...body.map((row) => row[column]?.length ?? 0)));
   return [header, widths.map((width) => '-'.repeat(width)), ...body]

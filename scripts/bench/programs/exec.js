@@ -12,7 +12,7 @@ const held = Buffer.alloc(Number(process.argv[2]) * MiB, randomBytes(4096));
 
 await withSandbox(async (sandbox) => {
   const shell = (await run(sandbox, 'printf %s "$BASH"')) || assert.fail('This benchmark needs bash.');
-  const figures = await interleave(300, {
+  const figures = await interleave(held.length > 0 ? 100 : 300, {
     ours: () => timed(() => run(sandbox, 'true')),
     floor: () => timed(() => promisify(execFile)(shell, ['--norc', '-c', '--', 'true'])),
   });

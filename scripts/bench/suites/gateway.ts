@@ -1,17 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { checkIsolation } from '../../../core/providers/native/availability.ts';
 import { selfSigned } from '../../../core/workspace/fixtures/certificate.ts';
 import type { Benchmark, Figures } from '../benchmark.ts';
 import { node, program } from '../node.ts';
-
-const skip = (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why';
+import { withoutIsolation } from '../skips.ts';
 
 const kinds = { https: 'HTTPS', brokered: 'HTTPS with a brokered key', http: 'plain HTTP' };
 
 export const benchmarks: Benchmark[] = Object.entries(kinds).map(([kind, label]) => ({
   name: `gateway/${kind}`,
-  skip,
+  skip: withoutIsolation,
   async run(scratch) {
     const { key, file } = selfSigned(scratch, '127.0.0.2');
     const keyFile = join(scratch, 'key.pem');

@@ -1,6 +1,7 @@
 import type { Benchmark, Figures, Row, Target } from '../benchmark.ts';
 import { node, program } from '../node.ts';
 import { interleave, timed } from '../sample.js';
+import { withoutProc } from '../skips.ts';
 
 const bareNode = (scratch: string): Promise<number> => timed(() => node(scratch, '-e', '0'));
 
@@ -22,7 +23,7 @@ const start = (name: string, title: string, target: Target, ours: (scratch: stri
 
 const memory = (direction: string, title: string): Benchmark => ({
   name: `local/memory-${direction}`,
-  skip: process.platform === 'linux' ? undefined : 'only Linux tells the peak memory of another process',
+  skip: withoutProc,
   async run(scratch) {
     const sides: Record<string, Figures> = JSON.parse(await node(scratch, program('stream'), direction));
     return Object.entries(sides).map(

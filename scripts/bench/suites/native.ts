@@ -1,14 +1,12 @@
-import { checkIsolation } from '../../../core/providers/native/availability.ts';
 import type { Benchmark, Figures } from '../benchmark.ts';
 import { node, program } from '../node.ts';
 import { interleave, timed } from '../sample.js';
-
-const skip = (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why';
+import { withoutIsolation } from '../skips.ts';
 
 export const benchmarks: Benchmark[] = [
   {
     name: 'native/exec',
-    skip,
+    skip: withoutIsolation,
     async run(scratch) {
       const figures: Figures = JSON.parse(await node(scratch, program('exec'), '0', 'native'));
       const name = 'Isolated: run `true`';
@@ -17,7 +15,7 @@ export const benchmarks: Benchmark[] = [
   },
   {
     name: 'native/sandbox-runtime',
-    skip,
+    skip: withoutIsolation,
     async run(scratch) {
       const figures: Figures = JSON.parse(await node(scratch, program('sandbox-runtime')));
       const name = 'Isolated: run `true`, against a jail for each command';
@@ -26,7 +24,7 @@ export const benchmarks: Benchmark[] = [
   },
   {
     name: 'native/create',
-    skip,
+    skip: withoutIsolation,
     async run(scratch) {
       const figures = await interleave(30, {
         ours: async () => Number(await node(scratch, program('create'), 'native')),

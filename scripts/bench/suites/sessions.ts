@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Benchmark, Figures, Row } from '../benchmark.ts';
 import { node, program } from '../node.ts';
+import { withoutProc } from '../skips.ts';
 
 /** A bare repository of one commit, with a hundred files to a directory. */
 function repository(path: string, files: number, content: (index: number) => Buffer): string {
@@ -30,7 +31,7 @@ const further = (files: number, samples: number): Benchmark => ({
 
 const memory: Benchmark = {
   name: 'sessions/memory-bundle',
-  skip: process.platform === 'linux' ? undefined : 'only Linux tells the peak memory of another process',
+  skip: withoutProc,
   async run(scratch) {
     const peaks = async (MiB: number): Promise<Record<'caller' | 'host', number>> => {
       const path = repository(join(scratch, String(MiB)), MiB, () => randomBytes(2 ** 20));

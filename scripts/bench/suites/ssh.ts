@@ -4,10 +4,8 @@ import { startRelay } from '../../../core/providers/ssh/fixtures/relay.ts';
 import { clientArguments, startSshd } from '../../../core/providers/ssh/fixtures/sshd.ts';
 import { toolchain } from '../../../core/providers/ssh/fixtures/tools.ts';
 import { listenOnLoopback } from '../../../core/streams/socket.ts';
-import type { Benchmark, Figures, Row, Target } from '../benchmark.ts';
-import { node, program } from '../node.ts';
-
-type MakeRow = (key: string, name: string, floorName: string, target: Target) => Row;
+import type { Benchmark } from '../benchmark.ts';
+import { type MakeRow, node, program, rowsFrom } from '../node.ts';
 
 /** Runs a program against a new server. The echo server behind the same delay tells what a round trip takes. */
 export async function measured(
@@ -24,12 +22,7 @@ export async function measured(
     const options = roundTripMs === 0 ? sshd.options : sshd.through(relay.port);
     const client = [toolchain('openssh', 'ssh'), ...clientArguments(options)];
     const input = JSON.stringify({ ...settings, options, client, echoPort: echoRelay.port });
-    const all: Record<string, Figures> = JSON.parse(await node(scratch, program(script), input));
-    return (key, name, floorName, target) => {
-      const figures = all[key];
-      if (figures === undefined) throw new Error(`The program did not measure ${key}.`);
-      return { name, floorName, target, unit: 'ms', ...figures };
-    };
+    return rowsFrom(await node(scratch, program(script), input));
   } finally {
     echo.close();
     await Promise.all([relay.stop(), echoRelay.stop(), sshd.stop()]);

@@ -1,13 +1,13 @@
 import { execa } from 'execa';
-import { checkIsolation } from '../../../core/providers/native/availability.ts';
 import { registryEnvironment } from '../../agents/claude-code.ts';
 import type { Benchmark, Figures } from '../benchmark.ts';
 import { program } from '../node.ts';
+import { withoutIsolation } from '../skips.ts';
 
 export const benchmarks: Benchmark[] = [
   {
     name: 'templates/claude-code',
-    skip: (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why',
+    skip: withoutIsolation,
     async run(scratch) {
       // The gateway takes the route to the registry from its caller.
       const { npm_config_registry: registry = '', ...route } = await registryEnvironment();

@@ -1,0 +1,7 @@
+import { checkIsolation } from '../../core/providers/native/availability.ts';
+
+export const withoutIsolation: string | undefined =
+  (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why';
+
+export const withoutProc: string | undefined =
+  process.platform === 'linux' ? undefined : 'only Linux tells the memory of another process';
