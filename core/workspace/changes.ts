@@ -6,7 +6,7 @@ import type { ChangedFile, CheckoutChangesInput, Sandbox } from '../generated/ty
 import { unknownCheckpoint } from './checkpoints.ts';
 import type { Session } from './layout.ts';
 import * as scripts from './scripts/checkout.ts';
-import { removeTransferFile, runStep, temporaryPath, withTransferFile } from './step.ts';
+import { removeTransferFiles, runStep, temporaryPath, withTransferFile } from './step.ts';
 
 // A command's output is text and has a cap, so these travel as files.
 const produce = (
@@ -34,7 +34,7 @@ export function takePatch<T>(
     runStep(session, { name: 'changes', script: scripts.markRead, args: [path, ...printed.trim().split(/\s/)] });
   return produce(session, scripts.writePatch, path, input)
     .andThen((printed) => take(path).andThrough(() => markRead(printed)))
-    .orElse((error) => removeTransferFile(session.sandbox, path).andThen(() => errAsync(error)));
+    .orElse((error) => removeTransferFiles(session.sandbox, path, `${path}.d`).andThen(() => errAsync(error)));
 }
 
 export const readPatch = (sandbox: Sandbox, path: string, signal: AbortSignal | undefined): Fallible<Uint8Array> =>

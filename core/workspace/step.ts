@@ -67,13 +67,13 @@ export const runStep = (session: Session, step: Step): Fallible<string> =>
   );
 
 /** A file left behind costs only space, so this never fails. */
-export const removeTransferFile = (sandbox: Sandbox, path: string): Fallible<unknown> =>
+export const removeTransferFiles = (sandbox: Sandbox, ...paths: string[]): Fallible<unknown> =>
   beneathReleased(sandbox)
-    .exec(own({ argv: ['rm', '-f', path] }))
+    .exec(own({ argv: ['rm', '-rf', ...paths] }))
     .orElse(() => ok());
 
 /** Lends a path for a file on its way in or out, and removes the file however the work ends. */
 export function withTransferFile<T>(sandbox: Sandbox, work: (path: string) => Fallible<T>): Fallible<T> {
   const path = temporaryPath(sandbox);
-  return new ResultAsync(Promise.resolve(work(path)).finally(() => removeTransferFile(sandbox, path)));
+  return new ResultAsync(Promise.resolve(work(path)).finally(() => removeTransferFiles(sandbox, path)));
 }

@@ -29,10 +29,15 @@ compare() {
 each compare "$@"
 `;
 
-/** Writes the patch, and prints what it leads from and to in each repository. */
-export const writePatch: string = comparing(
-  'if [ -n "$2" ]; then echo "$from $tree"; else echo "$base $tree"; fi; nest; patch >>"$1"',
-);
+/**
+ * Writes the patch, and prints what it leads from and to in each repository. On success it leaves its
+ * scratch directory, `$1.d`, to be removed with the patch, which spares a process.
+ */
+export const writePatch: string = `
+scratch=$1.d
+${comparing('if [ -n "$2" ]; then echo "$from $tree"; else echo "$base $tree"; fi; nest; patch >>"$1"')}
+trap - EXIT
+`;
 
 /** Writes the status and path of each changed file. */
 export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$from" "$tree" >>"$1"');
@@ -48,17 +53,20 @@ is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_
 `;
 
 /**
- * Removes the file `$1`, and notes that the patch in it has reached the caller. The rest is what `writePatch`
+ * Notes that the patch in the file `$1` has reached the caller, and removes it. The rest is what `writePatch`
  * printed. A patch from a checkpoint counts only if all before the checkpoint was read.
+ * It does without `each`, whose subshells would double its time.
  */
 export const markRead: string = `${reading}
-mark() {
-  shift $((n * 2))
-  if [ "$1" = "$base" ] || { isolate; read_from; is_read "$1"; }; then echo "$2" >"$private/read"; fi
-}
-rm -f "$1"
+taken=$1 n=0
 shift
-! is_this_session || each mark "$@"
+while [ $n -lt $count ] && is_this_session; do
+  use $n
+  if [ "$1" = "$base" ] || { isolate; read_from; is_read "$1"; }; then echo "$2" >"$private/read"; fi
+  shift 2
+  n=$((n + 1))
+done
+exec rm -rf "$taken" "$taken.d"
 `;
 
 /** Prints `unread` if there are changes, and they are not those last read. */
