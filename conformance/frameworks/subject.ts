@@ -24,7 +24,7 @@ export interface Subject extends Partial<Pick<Terms, 'advised' | 'needsPosix'>> 
 export const foreignCases: readonly Case[] = [...basicSandboxes, ...basicCommands, ...cases];
 
 const hasMethods = (value: unknown, ...names: string[]): boolean =>
-  names.every((name) => typeof Reflect.get(Object(value), name) === 'function');
+  names.every((name) => name in Object(value) && typeof Reflect.get(Object(value), name) === 'function');
 
 const isHarness = (value: unknown): value is HarnessV1SandboxProvider => hasMethods(value, 'createSession');
 const isTanStack = (value: unknown): value is SandboxProvider => hasMethods(value, 'create', 'capabilities');
