@@ -1,6 +1,5 @@
 import { HarnessSandboxAuthenticationError } from '@ai-sdk/harness';
-import { errAsync, okAsync } from 'neverthrow';
-import { type Fallible, unwrap } from '../../core/errors/result.ts';
+import { type Fallible, unwrap, whenMissing } from '../../core/errors/result.ts';
 import type { ExecResult, Exit, SandboxError } from '../../core/index.ts';
 
 function toRejection(error: SandboxError): unknown {
@@ -14,12 +13,7 @@ export const settle = <T>(result: Fallible<T>): Promise<T> =>
   unwrap(result).catch((error) => Promise.reject(toRejection(error)));
 
 /** A missing file reads as `null`. */
-export const settleOrNull = <T>(result: Fallible<T>): Promise<T | null> =>
-  settle(
-    result.orElse((error) =>
-      error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(null) : errAsync(error),
-    ),
-  );
+export const settleOrNull = <T>(result: Fallible<T>): Promise<T | null> => settle(result.orElse(whenMissing(null)));
 
 export const providerId = (name: string): string => `sandbay-${name}`;
 

@@ -1,8 +1,7 @@
 import { constants } from 'node:os';
-import { type Fallible, unwrap } from '../../core/errors/result.ts';
+import { type Fallible, unwrap, whenMissing } from '../../core/errors/result.ts';
 import type { ExecResult, Exit, FileStat } from '../../core/index.ts';
 import { underRoot } from '../../core/sandbox/root-alias.ts';
-import { whenMissing } from '../../core/workspace/record.ts';
 import type { PathStat } from './framework.ts';
 
 export { decodeChunks, decodeText } from '../../core/streams/decode.ts';

@@ -54,3 +54,6 @@ export const ignoring =
   (error: unknown): undefined => {
     if (!errnos.includes(errnoOf(error) ?? '')) throw error;
   };
+
+/** Drops an error or a value that nobody has a use for. */
+export const ignore = (): void => {};

@@ -1,4 +1,4 @@
-import { err, ok, type Result, ResultAsync } from 'neverthrow';
+import { err, errAsync, ok, okAsync, type Result, ResultAsync } from 'neverthrow';
 import { toSandboxError } from './convert.ts';
 import { abortedError, type SandboxError } from './sandbox-error.ts';
 
@@ -38,3 +38,9 @@ export function unlessAborted<T>(pending: Fallible<T>, signal: AbortSignal | und
     }),
   );
 }
+
+/** Turns "it is not there" into a value. */
+export const whenMissing =
+  <T>(value: T) =>
+  (error: SandboxError): Fallible<T> =>
+    error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(value) : errAsync(error);

@@ -9,14 +9,13 @@ import {
 import { request as secure } from 'node:https';
 import { connect } from 'node:net';
 import { type Duplex, duplexPair, pipeline } from 'node:stream';
+import { ignore } from '../errors/convert.ts';
 
 /** Where another framework's provider serves a port. */
 export interface PortUrl {
   readonly url: string;
   readonly headers?: Readonly<Record<string, string>> | undefined;
 }
-
-const ignore = (): void => {};
 
 /** A cloud's proxy wants its own host name, TLS and perhaps a token, so each request is made anew. */
 function relayHttp(url: URL, headers: PortUrl['headers']): Duplex {

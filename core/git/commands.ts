@@ -1,8 +1,7 @@
+import { ignore } from '../errors/convert.ts';
 import type { Fallible } from '../errors/result.ts';
 import type { Sandbox } from '../generated/types.ts';
 import { runGit } from './run.ts';
-
-const nothing = (): void => {};
 
 /** Runs git with its arguments, under a stand-in for whatever part of an identity the sandbox lacks. */
 const asSomeone = [
@@ -19,16 +18,16 @@ export const status = (sandbox: Sandbox, cwd: string): Fallible<string> =>
   runGit(sandbox, { action: 'read the status', cwd, argv: ['git', '--no-optional-locks', 'status', '--porcelain'] });
 
 export const add = (sandbox: Sandbox, cwd: string, paths: readonly string[]): Fallible<void> =>
-  runGit(sandbox, { action: 'stage files', cwd, argv: ['git', 'add', '--', ...paths] }).map(nothing);
+  runGit(sandbox, { action: 'stage files', cwd, argv: ['git', 'add', '--', ...paths] }).map(ignore);
 
 export const commit = (sandbox: Sandbox, cwd: string, message: string): Fallible<void> =>
-  runGit(sandbox, { action: 'commit', cwd, argv: [...asSomeone, 'commit', '--file=-'], stdin: message }).map(nothing);
+  runGit(sandbox, { action: 'commit', cwd, argv: [...asSomeone, 'commit', '--file=-'], stdin: message }).map(ignore);
 
 export const push = (sandbox: Sandbox, cwd: string): Fallible<void> =>
-  runGit(sandbox, { action: 'push', cwd, argv: ['git', '-c', 'push.autoSetupRemote=true', 'push'] }).map(nothing);
+  runGit(sandbox, { action: 'push', cwd, argv: ['git', '-c', 'push.autoSetupRemote=true', 'push'] }).map(ignore);
 
 export const pull = (sandbox: Sandbox, cwd: string): Fallible<void> =>
-  runGit(sandbox, { action: 'pull', cwd, argv: [...asSomeone, 'pull', '--no-edit'] }).map(nothing);
+  runGit(sandbox, { action: 'pull', cwd, argv: [...asSomeone, 'pull', '--no-edit'] }).map(ignore);
 
 /** `HEAD` when that is detached. */
 export const branch = (sandbox: Sandbox, cwd: string): Fallible<string> =>

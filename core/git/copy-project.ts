@@ -1,8 +1,7 @@
 import { join, posix, resolve } from 'node:path';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { attempt, type Fallible, unwrap, whenMissing } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Sandbox } from '../generated/types.ts';
-import { whenMissing } from '../workspace/record.ts';
 import { runGit } from './run.ts';
 import { snapshotWorkingTree, type WorkingTree } from './working-tree.ts';
 

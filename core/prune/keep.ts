@@ -1,5 +1,6 @@
 import { okAsync } from 'neverthrow';
 import { type Fallible, unlessAborted } from '../errors/result.ts';
+import { warn } from '../errors/warn.ts';
 import type { Capabilities, Sandbox } from '../generated/types.ts';
 import type { Placement } from '../sandbox/driver.ts';
 
@@ -11,7 +12,7 @@ export function markKept(id: string, placement: Partial<Pick<Placement, 'save' |
   if (!placement.save || placement.settings?.kept) return okAsync();
   return unlessAborted(placement.save({ kept: true }), AbortSignal.timeout(patienceMs)).orElse(({ code, message }) => {
     const warning = `Sandbox ${id} could not be marked as kept, so pruning may remove it: ${message}`;
-    if (code !== 'NotFound') process.emitWarning(warning, { type: 'SandbayWarning', code: 'SANDBAY_NOT_MARKED' });
+    if (code !== 'NotFound') warn(warning, 'SANDBAY_NOT_MARKED');
     return okAsync();
   });
 }

@@ -1,13 +1,11 @@
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { warn } from '../errors/warn.ts';
 import type { Sandbox } from '../generated/types.ts';
 
 async function hasUnreadWork(sandbox: Sandbox): Promise<boolean> {
   const { hasUnreadChanges } = await import('../workspace/unread.ts');
   return unwrap(hasUnreadChanges(sandbox));
 }
-
-const warn = (sandbox: Sandbox, text: string, code: string): void =>
-  process.emitWarning(`Sandbox ${sandbox.id} ${text}`, { type: 'SandbayWarning', code });
 
 /** Destroys a sandbox, unless it may hold the only copy of an agent's work. `view` gives a connected handle. */
 export async function destroyOrKeep(sandbox: Sandbox, view: Fallible<Sandbox>): Promise<void> {
@@ -18,7 +16,7 @@ export async function destroyOrKeep(sandbox: Sandbox, view: Fallible<Sandbox>): 
   const ended = await (keep ? sandbox.stop() : sandbox.destroy());
   if (keep) {
     const why = unread.isOk() ? 'it has unread changes' : `its checkouts cannot be checked (${unread.error.message})`;
-    warn(sandbox, `is kept: ${why}. Resume it, or run \`sandbay diff ${sandbox.id}\`.`, 'SANDBAY_KEPT');
+    warn(`Sandbox ${sandbox.id} is kept: ${why}. Resume it, or run \`sandbay diff ${sandbox.id}\`.`, 'SANDBAY_KEPT');
   }
-  if (ended.isErr()) warn(sandbox, `was not cleaned up: ${ended.error.message}`, 'SANDBAY_CLEANUP_FAILED');
+  if (ended.isErr()) warn(`Sandbox ${sandbox.id} was not cleaned up: ${ended.error.message}`, 'SANDBAY_CLEANUP_FAILED');
 }

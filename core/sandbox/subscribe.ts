@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { messageOf } from '../errors/convert.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
+import { warn } from '../errors/warn.ts';
 import type { Sandbox, WatchEvent } from '../generated/types.ts';
 
 export interface Subscription {
@@ -11,9 +12,9 @@ export interface Subscription {
 type Listener = (event: WatchEvent) => void;
 
 // A listener has no way to hear of a failure, and a watch must not end unnoticed.
-function warn(path: string, error: unknown): void {
+function report(path: string, error: unknown): void {
   if (SandboxError.isInstance(error) && error.code === 'Closed') return;
-  process.emitWarning(`Watching ${path}: ${messageOf(error)}`, { type: 'SandbayWarning', code: 'SANDBAY_WATCH' });
+  warn(`Watching ${path}: ${messageOf(error)}`, 'SANDBAY_WATCH');
 }
 
 async function deliver(reader: ReadableStreamDefaultReader<WatchEvent>, top: string, listen: Listener): Promise<void> {
@@ -21,7 +22,7 @@ async function deliver(reader: ReadableStreamDefaultReader<WatchEvent>, top: str
     try {
       listen({ type: next.value.type, path: posix.relative(top, next.value.path) });
     } catch (error) {
-      warn(top, error);
+      report(top, error);
     }
   }
 }
@@ -31,6 +32,6 @@ export const subscribe = (sandbox: Sandbox, path: string, listen: Listener): Fal
   sandbox.watch({ path, recursive: true }).map((events) => {
     const top = posix.resolve(sandbox.root, path);
     const reader = events.getReader();
-    deliver(reader, top, listen).catch((error) => warn(top, error));
+    deliver(reader, top, listen).catch((error) => report(top, error));
     return { stop: () => reader.cancel().catch(() => {}) };
   });

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { ignore } from '../errors/convert.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Content } from '../generated/types.ts';
 import { fromReadable } from './node.ts';
@@ -15,8 +16,6 @@ function toBytes(chunk: unknown): Uint8Array {
   if (typeof chunk === 'string') return Buffer.from(chunk);
   throw new SandboxError('InvalidInput', `A stream must give bytes or text, but gave a ${typeof chunk}.`);
 }
-
-const ignore = (): void => {};
 
 function wholeReader(bytes: Uint8Array): ChunkReader {
   const chunks = [bytes];

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { unwrap } from '../errors/result.ts';
+import { unwrap, whenMissing } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { CodingToolsOptions, FileStat, Sandbox } from '../generated/types.ts';
-import { whenMissing } from '../workspace/record.ts';
 import type { Call } from './call.ts';
 
 interface Resolved {

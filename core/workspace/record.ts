@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { err, errAsync, ok, okAsync, Result } from 'neverthrow';
+import { err, ok, Result } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
+import { whenMissing } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { sessionRecord } from '../generated/checks.ts';
 import type { Sandbox, SessionRecord } from '../generated/types.ts';
@@ -36,12 +37,6 @@ export function parseRecord(
   const message = `The record ${path} is damaged, or from a newer release of Sandbay. Upgrade, or copy the session's files out by hand.`;
   return err(new SandboxError('WorkspaceFailed', message, { details: { step: 'record', path } }));
 }
-
-/** Turns "it is not there" into a value. */
-export const whenMissing =
-  <T>(value: T) =>
-  (error: SandboxError): Fallible<T> =>
-    error.code === 'NotFound' || error.code === 'NotDirectory' ? okAsync(value) : errAsync(error);
 
 export function readRecord(sandbox: Sandbox, sessionId: string, settings: Settings): Fallible<Session | undefined> {
   const path = recordPath(sandbox, sessionId);

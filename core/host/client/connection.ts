@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { disconnected, stopped } from '../../errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import type { SandboxError } from '../../errors/sandbox-error.ts';
 import { hostMachine } from '../../generated/host-client.ts';
 import type { Hello, Machine } from '../../generated/types.ts';
 import type { Connection } from '../../sandbox/driver.ts';
@@ -19,9 +20,6 @@ export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv'
   onReconnect?(): ((error?: SandboxError) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
-
-const lost = (cause?: unknown): SandboxError =>
-  new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', { cause });
 
 /** A session with a host, which it does not trust. */
 export class HostConnection implements Connection {
@@ -102,12 +100,12 @@ export class HostConnection implements Connection {
   #receive(frame: Frame): void {
     if (frame.type === FrameType.reply) this.#calls.receive(frame);
     else if (frame.type !== FrameType.bye) this.#streams.receive(frame);
-    else this.close(new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.'));
+    else this.close(stopped());
   }
 
   #dropped(violation: unknown): void {
     if (violation !== undefined) this.close(brokenProtocol(violation));
-    else if (this.#options.graceMs === 0) this.close(lost());
+    else if (this.#options.graceMs === 0) this.close(disconnected());
     else void this.#reconnect();
   }
 
@@ -122,7 +120,7 @@ export class HostConnection implements Connection {
       const result = await attempt(() => this.#connect(this.#link.received, grace.signal));
       if (result.isOk()) break;
       if (!result.error.retryable || grace.signal.aborted) {
-        this.close(lost(result.error));
+        this.close(disconnected(result.error));
         break;
       }
       await sleep(delayMs, undefined, { signal: grace.signal, ref: false }).catch(() => {});

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { stopped } from '../../errors/endings.ts';
 import type { Connection } from '../../sandbox/driver.ts';
 import { HostConnection, type HostConnectionOptions } from './connection.ts';
 
@@ -7,8 +7,7 @@ const patienceMs = 4000;
 
 /** Has a host end its processes and exit, but does not wait for one that has hung. */
 export async function shutDown(connection: Connection, signal = AbortSignal.timeout(patienceMs)): Promise<void> {
-  const hangUp = (): void =>
-    connection.close(new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.'));
+  const hangUp = (): void => connection.close(stopped());
   signal.addEventListener('abort', hangUp);
   await connection.machine.shutdown();
   // The host hangs up on all of its callers at once, after it has told them how their processes ended.

@@ -9,7 +9,7 @@ import { Cli } from './cli.ts';
 import { dialAgent } from './dial.ts';
 import { listSandboxes } from './list.ts';
 import { nameFor, refOf } from './names.ts';
-import { cleanUp, findWorkspace, obtain } from './obtain.ts';
+import { cleanUpWorkspace, findWorkspace, obtain } from './obtain.ts';
 import { Tenancy, type Terms } from './tenancy.ts';
 import type { CoderWorkspace } from './workspace.ts';
 
@@ -69,7 +69,7 @@ export function coderDriver(options: CoderOptions, { pruning = false } = {}): Dr
       const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
       const destroy = async (): Promise<void> => placement && unwrap(placement.destroy());
       if (!lostRace && (created || placement))
-        await cleanUp(workspace.ref, () => tenancy.end('destroy', created, destroy));
+        await cleanUpWorkspace(workspace.ref, () => tenancy.end('destroy', created, destroy));
       throw error;
     }
   }

@@ -1,6 +1,6 @@
-import { messageOf } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { cleanUp } from '../../errors/warn.ts';
 import type { CoderCreateSettings } from '../../generated/types.ts';
 import type { Cli } from './cli.ts';
 import { createFlags } from './create.ts';
@@ -23,15 +23,8 @@ export async function findWorkspace(
   return row && new CoderWorkspace(cli, name, row);
 }
 
-export const warn = (message: string, code: string): void =>
-  process.emitWarning(message, { type: 'SandbayWarning', code });
-
-/** The first error is the one to return, so a clean-up that fails as well becomes a warning. */
-export async function cleanUp(ref: string, work: () => Promise<unknown>): Promise<void> {
-  await work().catch((error) =>
-    warn(`The Coder workspace "${ref}" was not cleaned up: ${messageOf(error)}`, 'SANDBAY_CLEANUP_FAILED'),
-  );
-}
+export const cleanUpWorkspace = (ref: string, work: () => Promise<unknown>): Promise<void> =>
+  cleanUp(`The Coder workspace "${ref}"`, work);
 
 /** Gives `false` if someone else has just taken the name. */
 async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): Promise<boolean> {
@@ -46,7 +39,7 @@ async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): P
   }
   // A build that fails leaves its workspace. After a plain refusal, one of that name would be someone else's.
   if (code === 'Failed' || code === 'Unavailable')
-    await cleanUp(ref, async () => (await findWorkspace(cli, name))?.delete());
+    await cleanUpWorkspace(ref, async () => (await findWorkspace(cli, name))?.delete());
   throw built.error;
 }
 
@@ -65,7 +58,7 @@ export async function obtain(
     checkAborted(signal);
     created = await build(cli, name, flags);
     workspace = await findWorkspace(cli, name).catch(async (error) => {
-      if (created) await cleanUp(ref, () => cli.build(['delete', ref]));
+      if (created) await cleanUpWorkspace(ref, () => cli.build(['delete', ref]));
       throw error;
     });
   }

@@ -1,7 +1,7 @@
 import { attempt, unwrap } from '../../errors/result.ts';
+import { warn } from '../../errors/warn.ts';
 import type { Driver, Placement } from '../../sandbox/driver.ts';
 import { readClaims, removeClaim, removeClaims } from './claims.ts';
-import { warn } from './obtain.ts';
 import type { CoderWorkspace } from './workspace.ts';
 
 export interface Terms {

@@ -1,5 +1,6 @@
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
+import { cleanUp } from '../../errors/warn.ts';
 import { customMachine } from '../../generated/checks.ts';
 import type { CustomMachine, KnownCapabilities, ProviderDefinition } from '../../generated/types.ts';
 import { shellConnection } from '../../shell/connection.ts';
@@ -9,7 +10,6 @@ import { HeldSandboxes } from './held.ts';
 import type { Fleet, Inside, Signal, Unit } from './seam.ts';
 import { Spawner } from './spawning.ts';
 import { storedInside } from './stored.ts';
-import { cleanUp } from './tenancy.ts';
 import { theirs } from './theirs.ts';
 
 const needs = {
@@ -81,7 +81,7 @@ export function definedFleet(definition: ProviderDefinition, known: KnownCapabil
         throw new SandboxError('InvalidInput', `The \`create\` of the ${name} provider must give a machine.`);
       } catch (error) {
         if (!SandboxError.isInstance(error) || error.code !== 'AlreadyExists')
-          await cleanUp(id, () => removeRemains(id));
+          await cleanUp(`Sandbox ${id}`, () => removeRemains(id));
         throw error;
       }
     },

@@ -1,9 +1,10 @@
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { cleanUp } from '../../errors/warn.ts';
 import type { NetworkPolicy, SandboxSummary } from '../../generated/types.ts';
 import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Fleet, Signal, Unit } from './seam.ts';
-import { around, cleanUp, type Ending, end } from './tenancy.ts';
+import { around, type Ending, end } from './tenancy.ts';
 import { cannot, theirs } from './theirs.ts';
 
 /** Gives each sandbox a machine of its own. */
@@ -35,7 +36,7 @@ export function fleetDriver(fleet: Fleet): Driver {
     } catch (error) {
       // The provider gave two callers one machine, and the other's sandbox lives there.
       const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
-      if (!lostRace) await cleanUp(id, () => unit.destroy());
+      if (!lostRace) await cleanUp(`Sandbox ${id}`, () => unit.destroy());
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { okAsync } from 'neverthrow';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { stopped } from '../../errors/endings.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { ShellSettings } from '../../shell/processes/processes.ts';
@@ -41,11 +41,10 @@ export class HeldSandboxes {
       let own: Connection | undefined;
       const stop: Placement['stop'] = () => {
         held.env = undefined;
-        const stopped = new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.');
         return open({ root, marker })
           .machine.shutdown()
           .map(() => {
-            for (const other of held.connections) if (other !== own) other.close(stopped);
+            for (const other of held.connections) if (other !== own) other.close(stopped());
           });
       };
       const placement: Placement = {

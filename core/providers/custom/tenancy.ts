@@ -7,14 +7,6 @@ import { cannot, theirs } from './theirs.ts';
 
 export type Ending = 'stop' | 'destroy';
 
-/** A clean-up that fails must not hide why it was needed. */
-export async function cleanUp(id: string, work: () => PromiseLike<unknown>): Promise<void> {
-  const done = await attempt(work);
-  if (done.isOk()) return;
-  const text = `Sandbox ${id} was not cleaned up: ${done.error.message}`;
-  process.emitWarning(text, { type: 'SandbayWarning', code: 'SANDBAY_CLEANUP_FAILED' });
-}
-
 /** Ends the sandbox, then its machine. A machine that is stopped or broken must still go. */
 export async function end(
   name: string,

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { okAsync } from 'neverthrow';
 import { ignoring } from '../../errors/convert.ts';
+import { destroyed, rootless } from '../../errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../generated/types.ts';
@@ -11,7 +12,7 @@ import { endTree, markerName, type Proof } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
-import { destroyed, readRecord, updateRecord, withChange } from './record.ts';
+import { readRecord, updateRecord, withChange } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 import { removeSandbox, type StoredSandbox, unconfinedSide } from './store.ts';
 
@@ -119,12 +120,7 @@ export class DirectoryPlacement implements Placement {
   ): Fallible<Connection> {
     return attempt(async () => {
       await this.#requireRecord();
-      if (!(await stat(this.root).catch(ignoring('ENOENT')))) {
-        throw new SandboxError(
-          'NotFound',
-          `The root of sandbox "${this.id}", ${this.root}, is gone. Restore it, or destroy the sandbox.`,
-        );
-      }
+      if (!(await stat(this.root).catch(ignoring('ENOENT')))) throw rootless(this.id, this.root);
       const host = new HostSocket(side.token);
       const hello = { env, baseEnv: launcher.baseEnv(side) };
       // An idle host can exit just as it is called.

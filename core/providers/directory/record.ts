@@ -10,8 +10,6 @@ import { checked } from '../../validation/explain.ts';
 
 export const recordFormat = 1;
 
-export const destroyed = (id: string): SandboxError => new SandboxError('NotFound', `Sandbox "${id}" was destroyed.`);
-
 const recordPath = (directory: string): string => join(directory, 'sandbox.json');
 
 export const recordText = (record: SandboxRecord): string => `${JSON.stringify(record, null, 2)}\n`;

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { destroyed } from '../../errors/endings.ts';
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../generated/types.ts';
 import type { Driver, Placement } from '../../sandbox/driver.ts';
-import { destroyed, recordFormat } from '../directory/record.ts';
+import { recordFormat } from '../directory/record.ts';
 import { Line } from './line.ts';
 import { RemotePlacement, type Site } from './placement.ts';
 import type { Dial } from './remote.ts';

@@ -1,8 +1,8 @@
+import { destroyed, rootless } from '../../errors/endings.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Transport } from '../../host/wire/pipe.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { quote } from '../../shell/quote.ts';
-import { destroyed } from '../directory/record.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue, complaints } from './cue.ts';
 import type { Line } from './line.ts';
@@ -44,16 +44,10 @@ export interface HostRoute {
 /** `join` is for a host that must be running already. */
 export type RelayMode = 'start' | 'join';
 
-export const rootless = ({ record, root }: StoredSandbox): SandboxError =>
-  new SandboxError(
-    'NotFound',
-    `The root of sandbox "${record.id}", ${root}, is gone. Restore it, or destroy the sandbox.`,
-  );
-
 function refusal(stored: StoredSandbox, mode: RelayMode, word: string | undefined, said: string): SandboxError {
   const { id } = stored.record;
   if (word === 'destroyed') return destroyed(id);
-  if (word === 'rootless') return rootless(stored);
+  if (word === 'rootless') return rootless(id, stored.root);
   if (word === 'missing') return new SandboxError('Failed', 'The host was damaged on its way to the machine.');
   if (word === 'failed') return new SandboxError('Failed', `Cannot start sandbox "${id}": ${said}`);
   const message = `The host of sandbox "${id}" ${word === 'absent' ? 'is not running' : 'was not reached'}. ${said}`;

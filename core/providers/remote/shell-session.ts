@@ -1,4 +1,5 @@
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { destroyed, disconnected, rootless, stopped } from '../../errors/endings.ts';
+import type { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello } from '../../generated/types.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import type { Connection } from '../../sandbox/driver.ts';
@@ -6,11 +7,10 @@ import { newToken } from '../../shell/channel/records.ts';
 import { shellConnection } from '../../shell/connection.ts';
 import { quote } from '../../shell/quote.ts';
 import type { Shell } from '../../shell/shell.ts';
-import { destroyed } from '../directory/record.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue } from './cue.ts';
 import { holdEnv } from './held-env.ts';
-import { leased, rootless } from './host-pipe.ts';
+import { leased } from './host-pipe.ts';
 import type { Line } from './line.ts';
 import type { Remote } from './remote.ts';
 import { asProcess } from './scripts.ts';
@@ -62,14 +62,11 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     channel.exit.catch(() => {});
     channel.stderr.on('error', () => {}).resume();
     const pipe = leased(line, remote, channel);
-    const lost = (): SandboxError =>
-      new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', {
-        cause: remote.closed.reason,
-      });
+    const lost = (): SandboxError => disconnected(remote.closed.reason);
     const word = await awaitCue(channel, cue, options.signal);
     if (word !== 'ready') {
       pipe.destroy();
-      throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(stored) : lost();
+      throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(record.id, root) : lost();
     }
     // A login can export functions, under names that sh cannot set.
     const baseEnv = Object.fromEntries(Object.entries(options.baseEnv).filter(([name]) => /^[A-Za-z_]\w*$/.test(name)));
@@ -77,8 +74,7 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     let last = '';
     const ended = (): void => {
       if (!last.includes(`${cue} stopped`)) connection.close(lost());
-      else if (!options.stopping())
-        connection.close(new SandboxError('Closed', 'The sandbox was stopped. Resume it to go on.'));
+      else if (!options.stopping()) connection.close(stopped());
     };
     pipe.on('data', (chunk) => {
       last = (last + chunk).slice(-200);

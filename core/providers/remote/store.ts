@@ -1,10 +1,11 @@
+import { destroyed } from '../../errors/endings.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { PruneEntry, SandboxRecord, SandboxSummary } from '../../generated/types.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { sweep, sweepArguments } from '../../shell/sweep.ts';
-import { destroyed, draftPrefix, parseRecord, recordText, untilUpdated, withChange } from '../directory/record.ts';
+import { draftPrefix, parseRecord, recordText, untilUpdated, withChange } from '../directory/record.ts';
 import { layOut, type StoredSandbox } from '../directory/store.ts';
 import type { Line } from './line.ts';
 import { environments, runRepeatable } from './scripts.ts';

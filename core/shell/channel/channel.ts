@@ -1,12 +1,10 @@
-import { toSandboxError } from '../../errors/convert.ts';
+import { ignore, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content } from '../../generated/types.ts';
 import { forEachChunk } from '../../streams/content.ts';
 import type { ShellProcess } from '../shell.ts';
 import { lost } from './failure.ts';
 import { splitRecords } from './records.ts';
-
-const ignore = (): void => {};
 
 /** One running script. */
 export class Channel {

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { toSandboxError } from '../../errors/convert.ts';
+import { ignore, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content, Exit } from '../../generated/types.ts';
 import type { KillOptions } from '../../host/processes/tree.ts';
@@ -10,8 +10,6 @@ import { sweepArguments, sweep as sweepScript } from '../sweep.ts';
 import type { Input, Launched } from './launch.ts';
 import type { Plan } from './scripts.ts';
 import type { Sink } from './sinks.ts';
-
-const ignore = (): void => {};
 
 /** Ends the processes that a variable proves, and tells whether any was running. */
 export async function sweep(runner: Runner, marker: string, value?: string, options?: KillOptions): Promise<boolean> {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { destroyed } from '../../../errors/endings.ts';
 import { attempt } from '../../../errors/result.ts';
-import { SandboxError } from '../../../errors/sandbox-error.ts';
 import type { SandboxRecord, Snapshot } from '../../../generated/types.ts';
 import type { Copier } from '../../../snapshots/seam.ts';
 import type { HostLauncher } from '../../directory/placement.ts';
@@ -22,7 +22,7 @@ export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier
   async function currentRecord(): Promise<SandboxRecord> {
     const record = await readRecord(sandbox.directory);
     if (record?.nonce === sandbox.record.nonce) return record;
-    throw new SandboxError('NotFound', `Sandbox "${source}" was destroyed.`);
+    throw destroyed(source);
   }
 
   async function copyTo(staging: string, signal: AbortSignal | undefined): Promise<void> {
