@@ -3,7 +3,7 @@ import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, ExecResult, Machine, RawExecResult, WriteFileInput } from '../generated/types.ts';
-import { under } from '../host/handlers/paths.ts';
+import { under } from '../paths.ts';
 import { theirs } from '../providers/custom/theirs.ts';
 import type { Connection } from '../sandbox/driver.ts';
 import { Runner } from '../shell/channel/runner.ts';

@@ -1,3 +1,5 @@
+import { isWithin } from '../paths.ts';
+
 /** Makes a path under `alias`, a framework's name for the root, relative to the root. Other paths stay. */
 export const underRoot = (alias: string, path: string): string =>
-  `${path}/`.startsWith(`${alias}/`) ? `.${path.slice(alias.length)}` : path;
+  isWithin(path, alias) ? `.${path.slice(alias.length)}` : path;

@@ -2,11 +2,12 @@ import { posix } from 'node:path';
 import { limits } from '../../spec/limits.ts';
 import { unwrap } from '../errors/result.ts';
 import type { ChangesToolInput } from '../generated/types.ts';
+import { isWithin } from '../paths.ts';
 import { changedFiles, previewDiff } from '../workspace/changes.ts';
 import type { Session } from '../workspace/layout.ts';
 import type { Call } from './call.ts';
 import { count, cutLine, fitting, room } from './output.ts';
-import { isInside, locate } from './paths.ts';
+import { locate } from './paths.ts';
 
 const forList = { lines: 200, bytes: 10 * 1024 };
 
@@ -16,7 +17,7 @@ export async function changes(call: Call, session: Session, { path = '.' }: Chan
     locate(call, path, path === '.'),
     unwrap(sandbox.realpath({ path: session.directory, signal })),
   ]);
-  const within = isInside(located.path, directory) ? '.' : posix.relative(directory, located.path);
+  const within = isWithin(directory, located.path) ? '.' : posix.relative(directory, located.path);
   const start = within.startsWith('../')
     ? []
     : await unwrap(previewDiff(session, within, limits.toolOutputBytes, signal));
@@ -25,7 +26,7 @@ export async function changes(call: Call, session: Session, { path = '.' }: Chan
   if (start.length < limits.toolOutputBytes && fitting(all).length === all.length) return all.join('\n');
 
   const files = (await unwrap(changedFiles(session, '.', { signal }))).filter((file) =>
-    isInside(`/${within}`, `/${file.path}`),
+    isWithin(`/${file.path}`, posix.resolve('/', within)),
   );
   const list = files.map((file) => `${file.status} ${file.path}`);
   return [

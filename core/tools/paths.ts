@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unwrap, whenMissing } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { CodingToolsOptions, FileStat, Sandbox } from '../generated/types.ts';
+import { isWithin } from '../paths.ts';
 import type { Call } from './call.ts';
 
 interface Resolved {
@@ -21,8 +22,6 @@ export const rootOf = (
   sandbox: Sandbox,
   { checkout, root = '.' }: Pick<CodingToolsOptions, 'checkout' | 'root'>,
 ): string => posix.resolve(checkout?.directory ?? sandbox.root, root);
-
-export const isInside = (directory: string, path: string): boolean => `${path}/`.startsWith(posix.join(directory, '/'));
 
 /** Relative to the root, and quoted if it would not read as one line. */
 export function shown(root: string, path: string): string {
@@ -63,8 +62,8 @@ export async function locate(call: Call, given: string, follow = true): Promise<
   }
   const written = posix.isAbsolute(given) ? given : `${call.root}/${given}`;
   const [root, resolved] = await Promise.all([call.realRoot(), resolve(call, written, follow)]);
-  if (isInside(root, resolved.path)) return { ...resolved, name: shown(root, resolved.path) };
-  const how = isInside(call.root, posix.normalize(written)) ? 'leads through a link to a place' : 'is';
+  if (isWithin(resolved.path, root)) return { ...resolved, name: shown(root, resolved.path) };
+  const how = isWithin(posix.normalize(written), call.root) ? 'leads through a link to a place' : 'is';
   const message = `${given} ${how} outside the project root, ${call.root}. File tools work only inside it.`;
   throw new SandboxError('PermissionDenied', message, { details: { path: given } });
 }

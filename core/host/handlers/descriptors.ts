@@ -3,9 +3,10 @@ import { limits } from '../../../spec/limits.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { OpenFileInput } from '../../generated/types.ts';
+import { under } from '../../paths.ts';
 import type { Session } from '../program/session.ts';
 import { describe } from './describe.ts';
-import { onPath, under } from './paths.ts';
+import { onPath } from './paths.ts';
 import { fill } from './write.ts';
 
 const { O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { SpawnInput } from '../../generated/types.ts';
+import { under } from '../../paths.ts';
 import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
 import { Job } from '../processes/jobs.ts';
@@ -9,7 +10,6 @@ import type { Launch } from '../processes/launch.ts';
 import { shellArgv } from '../processes/shell.ts';
 import type { Host } from '../program/host.ts';
 import type { Session } from '../program/session.ts';
-import { under } from './paths.ts';
 
 function environment(
   host: Host,

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { WriteFileInput } from '../../generated/types.ts';
+import { under } from '../../paths.ts';
 import { forEachChunk } from '../../streams/content.ts';
-import { under } from './paths.ts';
 
 const { O_APPEND, O_CREAT, O_EXCL, O_NONBLOCK, O_TRUNC, O_WRONLY } = constants;
 

@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import { ancestorsOf, isWithin, isWithinAny, realPathOf } from './paths.ts';
+import { isWithin } from '../../paths.ts';
+import { ancestorsOf, isWithinAny, realPathOf } from './paths.ts';
 
 /** Follows no link and opens no pipe, since an earlier sandbox may have worked here. */
 function textOf(file: string): string {

@@ -1,4 +1,5 @@
-import { ancestorsOf, isWithin, isWithinAny } from './paths.ts';
+import { isWithin } from '../../paths.ts';
+import { ancestorsOf, isWithinAny } from './paths.ts';
 
 export interface Mount {
   /** A real path, the same inside and outside. */

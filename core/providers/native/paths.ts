@@ -1,9 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-
-/** Both are absolute and normalized. A path is within itself. */
-export const isWithin = (path: string, directory: string): boolean =>
-  path === directory || directory === '/' || path.startsWith(`${directory}/`);
+import { isWithin } from '../../paths.ts';
 
 export const isWithinAny = (path: string, directories: readonly string[]): boolean =>
   directories.some((directory) => isWithin(path, directory));

@@ -1,7 +1,8 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { isWithin, isWithinAny, outermost, realPathOf, trustedPath } from './paths.ts';
+import { isWithin } from '../../paths.ts';
+import { isWithinAny, outermost, realPathOf, trustedPath } from './paths.ts';
 
 export const systemDirectories = ['/usr', '/etc', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 

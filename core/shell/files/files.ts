@@ -1,5 +1,5 @@
 import type * as types from '../../generated/types.ts';
-import { under } from '../../host/handlers/paths.ts';
+import { under } from '../../paths.ts';
 import { newToken } from '../channel/records.ts';
 import type { Runner } from '../channel/runner.ts';
 import { list, stat } from './describe.ts';

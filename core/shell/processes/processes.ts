@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { limits } from '../../../spec/limits.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type * as types from '../../generated/types.ts';
-import { under } from '../../host/handlers/paths.ts';
+import { under } from '../../paths.ts';
 import { newToken } from '../channel/records.ts';
 import type { Runner } from '../channel/runner.ts';
 import { Command, sweep } from './command.ts';

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { PatchToolInput } from '../../generated/types.ts';
+import { isWithin } from '../../paths.ts';
 import type { Call } from '../call.ts';
 import { type Outcome, writing } from '../hooks.ts';
 import { headAndTail } from '../output.ts';
-import { isInside, type Located, locateForWriting } from '../paths.ts';
+import { type Located, locateForWriting } from '../paths.ts';
 import { parsePatch, type Section } from './parse.ts';
 import { Plan } from './plan.ts';
 import { transact } from './transaction.ts';
@@ -48,7 +49,7 @@ function checkDeletedLinks({ root }: Call, changes: readonly Change[]): void {
   const deleted: { readonly written: string; readonly file: Located }[] = [];
   const check = (given: string, { path }: Located): void => {
     const link = deleted.find(
-      ({ written, file }) => isInside(written, posix.resolve(root, given)) && !isInside(file.path, path),
+      ({ written, file }) => isWithin(posix.resolve(root, given), written) && !isWithin(path, file.path),
     );
     if (link === undefined) return;
     const message = `No file was changed. ${given} leads through the link ${link.file.name}, which this patch deletes. Use two patches.`;
