@@ -1,3 +1,4 @@
+import { takingTurns } from '../../core/async/turns.ts';
 import { messageOf } from '../../core/errors/convert.ts';
 import { type ForeignMachine, foreignProvider } from '../../core/foreign/provider.ts';
 import { type NetworkPolicy, type Provider, type RequestTransformation, SandboxError } from '../../core/index.ts';
@@ -65,14 +66,13 @@ function networkOf(current: () => Session): ForeignMachine['network'] {
 function machineOf(provider: HarnessV1SandboxProvider, sessionId: string, first: Session): ForeignMachine {
   let session = first;
   let stopped = false;
-  let exposing: Promise<unknown> = Promise.resolve();
+  const inTurn = takingTurns();
   const expose = async (port: number): Promise<void> => {
     if (!session.ports.includes(port)) await session.setPorts?.([...session.ports, port]);
   };
   const connect = async (port: number): ReturnType<typeof import('../../core/foreign/url-port.ts').connectToUrl> => {
     // In turn, since each call replaces the whole list.
-    exposing = exposing.catch(() => {}).then(() => expose(port));
-    await exposing;
+    await inTurn(() => expose(port));
     const { connectToUrl } = await import('../../core/foreign/url-port.ts');
     return connectToUrl(await session.getPortEndpoint({ port, protocol: 'https' }));
   };

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { errAsync } from 'neverthrow';
+import { anySignal } from '../async/signals.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { approval } from '../events/approvals.ts';
@@ -134,7 +135,7 @@ export class Gate {
     const envNames = Object.keys(env).sort();
     const variables = envNames.map((name) => [name, env[name]]);
     const key = JSON.stringify([command, argv, cwd, variables, inheritEnv, [...unsetEnv].sort(), escalate]);
-    const signal = AbortSignal.any([this.#connection.closed, ...(input.signal ? [input.signal] : [])]);
+    const signal = anySignal(this.#connection.closed, input.signal);
     return this.#questions.ask(key, { sandboxId, command: display(input), cwd, envNames, escalate, reason, signal });
   }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
+import { anySignal } from '../async/signals.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, ExecResult, Machine, RawExecResult, WriteFileInput } from '../generated/types.ts';
@@ -61,7 +62,7 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
     only(input, ['command', 'cwd', 'env', 'maxOutputBytes', 'timeoutMs', 'signal']);
     const { command = '', timeoutMs } = input;
     const timeout = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
-    const signal = AbortSignal.any([closed, input.signal, timeout].filter((one) => one !== undefined));
+    const signal = anySignal(closed, input.signal, timeout);
     const [cwd, env] = [under(settings.root, input.cwd ?? '.'), { ...settings.env, ...input.env }];
     await runner.run({ action: `enter ${cwd}`, script: 'cd "$1"', args: [cwd] });
     const began = performance.now();

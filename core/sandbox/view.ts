@@ -1,5 +1,6 @@
 import { err, errAsync, ok, ResultAsync } from 'neverthrow';
 import { own } from '../approvals/own.ts';
+import { anySignal } from '../async/signals.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { ExecInput, Sandbox } from '../generated/types.ts';
@@ -33,8 +34,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
       : work();
   const marked = <Input extends ExecInput>(input: Input): Input => ({ ...input, env: { ...input.env, [marker]: '1' } });
   // A command that is on its way when the view ends would escape the sweep.
-  const unlessEnded = (signal: AbortSignal | undefined): AbortSignal =>
-    AbortSignal.any([ending.signal, ...(signal ? [signal] : [])]);
+  const unlessEnded = (signal: AbortSignal | undefined): AbortSignal => anySignal(ending.signal, signal);
 
   function hold(port: number): Fallible<void> {
     if (!held.has(port) && (users.has(port) || !sandbox.ports.includes(port))) {

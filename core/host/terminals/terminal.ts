@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { takingTurns } from '../../async/turns.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content, ReadTerminalInput, TerminalOutput, TerminalSummary } from '../../generated/types.ts';
 import type { Command } from '../processes/command.ts';
@@ -26,8 +27,8 @@ export class Terminal {
   readonly ended: Promise<void>;
   readonly #script: Command;
   readonly #waiting = new Set<() => void>();
+  readonly #inTurn = takingTurns();
   #description: Description;
-  #resizing: Promise<unknown> = Promise.resolve();
   #exitCode: number | undefined;
   #timedOut = false;
 
@@ -78,15 +79,13 @@ export class Terminal {
 
   /** One at a time, so that the last size asked for is the one that stays. */
   resize(size: Size): Promise<void> {
-    const resized = this.#resizing.then(async () => {
+    return this.#inTurn(async () => {
       const device = await this.ready;
       // Once `script` has gone, the device's name can be another terminal's.
       if (!this.#script.running) throw this.#over('resize');
       await promisify(execFile)(systemTool('stty'), resizeArguments(device, size));
       this.#description = { ...this.#description, ...size };
     });
-    this.#resizing = resized.catch(() => {});
-    return resized;
   }
 
   /** `script` is spared at first: signalled, it takes seconds and loses the exit code. */

@@ -1,3 +1,4 @@
+import { takingTurns } from '../../async/turns.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { checkAborted } from '../../errors/sandbox-error.ts';
 import type { Denial, GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
@@ -33,7 +34,7 @@ const callerProxies = (): Record<string, string> =>
 export class GatewayClient implements Network {
   missingSecrets: readonly string[] = [];
   readonly #access: GatewayAccess;
-  #changes: Promise<void> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #takeBack: (() => Promise<void>) | undefined;
 
   constructor(access: GatewayAccess) {
@@ -97,15 +98,13 @@ export class GatewayClient implements Network {
 
   /** Changes take effect in the order of the calls. One that opens is slower, and would undo a later one that closes. */
   #change(signal: AbortSignal | undefined, work: () => Promise<void>): Fallible<void> {
-    return this.#call(signal, () => {
-      const done = this.#changes.then(() => {
+    return this.#call(signal, () =>
+      this.#inTurn(() => {
         checkAborted(signal);
         this.#access.closed.throwIfAborted();
         return work();
-      });
-      this.#changes = done.catch(() => {});
-      return done;
-    });
+      }),
+    );
   }
 
   #call<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Fallible<T> {

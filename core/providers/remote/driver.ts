@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { anySignal } from '../../async/signals.ts';
 import { destroyed } from '../../errors/endings.ts';
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
@@ -34,7 +35,7 @@ export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions 
     const line = new Line(dial);
     const unwanted = new AbortController();
     return line.use(() => {
-      const stopper = AbortSignal.any(signal ? [signal, unwanted.signal] : [unwanted.signal]);
+      const stopper = anySignal(signal, unwanted.signal);
       const surveyed = attempt(() => survey(line, { loginShell, signal: stopper }));
       return place({ line, store: new RemoteStore(line, directory), survey: surveyed, graceMs }).catch((error) => {
         unwanted.abort();

@@ -1,3 +1,4 @@
+import { anySignal } from '../../async/signals.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import type { Line } from './line.ts';
@@ -77,7 +78,7 @@ export const survey = (line: Line, { loginShell = true, askGit, signal }: Survey
     const timeout = AbortSignal.timeout(patienceMs);
     const action = 'read the environment of the account';
     const args = [cue, report, loginShell ? 'login' : '', askGit ? 'yes' : ''];
-    const stopper = AbortSignal.any(signal ? [signal, timeout] : [timeout]);
+    const stopper = anySignal(signal, timeout);
     const output = await runRepeatable(line, { action, script, args, signal: stopper }).catch((error) =>
       timeout.aborted ? '' : Promise.reject(error),
     );

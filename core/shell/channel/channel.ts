@@ -1,3 +1,4 @@
+import { anySignal } from '../../async/signals.ts';
 import { ignore, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content } from '../../generated/types.ts';
@@ -41,7 +42,7 @@ export class Channel {
 
   /** Gives false when the script stops reading, and throws when the source fails. */
   async write(content: Content, signal?: AbortSignal): Promise<boolean> {
-    const over = AbortSignal.any([this.#inputOver.signal, ...(signal ? [signal] : [])]);
+    const over = anySignal(this.#inputOver.signal, signal);
     // A copy, since the source may fill its buffer again before this one is sent.
     const send = async (chunk: Uint8Array): Promise<unknown> =>
       chunk.length > 0 && this.#writer?.write(Buffer.from(chunk)).catch(() => this.endInput());

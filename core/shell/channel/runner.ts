@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { anySignal } from '../../async/signals.ts';
 import { errnoOf, toSandboxError } from '../../errors/convert.ts';
 import { abortedError } from '../../errors/sandbox-error.ts';
 import type { Content } from '../../generated/types.ts';
@@ -86,6 +87,6 @@ export class Runner {
   }
 
   #stopper(lane: Lane, signal: AbortSignal | undefined): AbortSignal {
-    return AbortSignal.any([...(lane === 'kill' ? [] : [this.closed]), ...(signal ? [signal] : [])]);
+    return anySignal(lane === 'kill' ? undefined : this.closed, signal);
   }
 }

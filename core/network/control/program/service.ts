@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { takingTurns } from '../../../async/turns.ts';
 import { toSandboxError } from '../../../errors/convert.ts';
 import { gatewayRequest } from '../../../generated/checks.ts';
 import type { GatewayRequest, GatewaySettings, NetworkPolicy } from '../../../generated/types.ts';
@@ -17,8 +18,8 @@ export class Service {
   readonly #settings: GatewaySettings;
   readonly #files: GatewayFiles;
   readonly #denials: Denials;
+  readonly #inTurn = takingTurns();
   #enforcer: Enforcer | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
   #callers = 0;
 
   constructor(settings: GatewaySettings) {
@@ -58,12 +59,6 @@ export class Service {
     const denials = action === 'list' ? this.#denials.list() : undefined;
     sendLine(socket, { missingSecrets: this.#enforcer.missingSecrets, denials });
     if (action === 'watch') this.#denials.watch(socket);
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   #checkLater(): void {

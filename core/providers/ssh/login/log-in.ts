@@ -1,3 +1,4 @@
+import { anySignal } from '../../../async/signals.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { type Ssh2Remote, ssh2Remote } from '../../ssh2/remote.ts';
 import type { Settings } from '../config/settings.ts';
@@ -19,7 +20,7 @@ export async function logIn({ settings, remembered, ...attempt }: Attempt): Prom
   const hostKeys = await readHostKeys(settings);
   const failed = new AbortController();
   const fail = (error: unknown): void => failed.abort(error);
-  const signal = AbortSignal.any([failed.signal, ...(attempt.signal ? [attempt.signal] : [])]);
+  const signal = anySignal(failed.signal, attempt.signal);
 
   let timer: NodeJS.Timeout | undefined;
   let settled = false;

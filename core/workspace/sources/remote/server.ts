@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { anySignal } from '../../../async/signals.ts';
 import { messageOf } from '../../../errors/convert.ts';
 import { attempt, unlessAborted, unwrap } from '../../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
@@ -40,12 +41,10 @@ async function lookUp(remote: Remote, ref: string, hasGit: boolean, signal: Sign
   const { listRefsOverHttp } = await import('./http.ts');
   if (!hasGit) return listRefsOverHttp(remote, signal);
   // Only git knows the account's credential helpers, certificates and rewritten URLs.
-  return listRefsOverHttp(remote, AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])])).catch(
-    () => {
-      checkAborted(signal);
-      return askGit();
-    },
-  );
+  return listRefsOverHttp(remote, anySignal(AbortSignal.timeout(5000), signal)).catch(() => {
+    checkAborted(signal);
+    return askGit();
+  });
 }
 
 export function serverOrigin(options: GitRepositoryOptions): Origin {
