@@ -1,4 +1,5 @@
 import { takingTurns } from '../../async/turns.ts';
+import { callerVariables } from '../../caller/variables.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { checkAborted } from '../../errors/sandbox-error.ts';
 import type { Denial, GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
@@ -20,12 +21,7 @@ export interface GatewayAccess {
 
 type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
 
-const callerProxies = (): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(process.env).flatMap(([name, value]) =>
-      value !== undefined && /^(https?|all|no)_proxy$/i.test(name) ? [[name, value]] : [],
-    ),
-  );
+const callerProxies = (): Record<string, string> => callerVariables((name) => /^(https?|all|no)_proxy$/i.test(name));
 
 /**
  * One handle's way to its sandbox's gateway. A policy is never sent: it is stored, and the gateway is told

@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HostSocket } from '../../providers/directory/host-socket.ts';
 
@@ -21,10 +19,4 @@ export class GatewayFiles {
     this.authority = join(this.control.directory, 'authority.json');
     this.denials = join(this.control.directory, 'denials.json');
   }
-}
-
-export function replaceFile(path: string, content: string): void {
-  const temporary = `${path}.${randomUUID()}`;
-  writeFileSync(temporary, content, { mode: 0o600 });
-  renameSync(temporary, path);
 }

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { replaceFile } from '../../caller/replace-file.ts';
 import { ignoring, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Authority } from '../authority.ts';
-import { type GatewayFiles, replaceFile, sharedNames } from './files.ts';
+import { type GatewayFiles, sharedNames } from './files.ts';
 
 const systemBundles = [
   '/etc/ssl/certs/ca-certificates.crt',

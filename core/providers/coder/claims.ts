@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { stateDirectory } from '../../caller/directories.ts';
+import { replaceFile } from '../../caller/replace-file.ts';
 import { ignoring } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { coderClaim } from '../../generated/checks.ts';
 import type { CoderClaim } from '../../generated/types.ts';
-import { stateDirectory } from '../../state-directory.ts';
 import { passes } from '../../validation/is.ts';
 
 // Claims are kept on the caller's side: a stopped workspace cannot be read, and code in a running one
@@ -38,10 +38,8 @@ export async function readClaims(workspaceId?: string): Promise<CoderClaim[]> {
 
 export async function writeClaim(claim: CoderClaim): Promise<void> {
   const path = pathOf(claim.workspaceId, claim.id);
-  const temporary = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(temporary, `${JSON.stringify(claim, null, 2)}\n`, { mode: 0o600 });
-  await rename(temporary, path);
+  replaceFile(path, `${JSON.stringify(claim, null, 2)}\n`);
 }
 
 export const removeClaim = (workspaceId: string, id: string): Promise<void> =>

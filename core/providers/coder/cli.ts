@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { ErrorCode } from '../../../spec/errors.ts';
+import { callerVariables } from '../../caller/variables.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { CoderOptions } from '../../generated/types.ts';
 
@@ -36,7 +37,7 @@ export class Cli {
   constructor({ coderBinary = 'coder', url, token, env }: CoderOptions) {
     this.binary = coderBinary;
     this.env = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ambientChoices.test(name))),
+      ...callerVariables((name) => !ambientChoices.test(name)),
       ...env,
       ...(url !== undefined && { CODER_URL: url }),
       ...(token !== undefined && { CODER_SESSION_TOKEN: token }),

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { holdChild } from '../../caller/hold-child.ts';
 import { errnoOf } from '../../errors/convert.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { CoderOptions } from '../../generated/types.ts';
@@ -41,10 +41,7 @@ export async function dialAgent(
   });
   const parted = (): Promise<Ending | undefined> => Promise.race([ended, sleep(partingMs, undefined, { ref: false })]);
 
-  function hold(held: boolean): void {
-    const pipes = child.stdio.filter((pipe) => pipe instanceof Socket);
-    for (const handle of [child, ...pipes]) held ? handle.ref() : handle.unref();
-  }
+  const hold = (held: boolean): void => holdChild(child, held);
   const sock = Duplex.from({ readable: child.stdout, writable: child.stdin });
   sock.once('close', () => void parted().then((ending) => ending ?? child.kill()));
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { stateDirectory } from '../../caller/directories.ts';
 import { toSandboxError } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Capabilities, LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../generated/types.ts';
 import type { Driver, Settings } from '../../sandbox/driver.ts';
-import { stateDirectory } from '../../state-directory.ts';
 import { HostSocket } from './host-socket.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';

@@ -1,12 +1,8 @@
+import { callerVariables } from '../../caller/variables.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
 import type { StoredSandbox } from './store.ts';
 
 const alwaysPassed = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TERM|TZ)$/;
-
-const callerVariables = (keep: (name: string) => boolean): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(process.env).flatMap(([name, value]) => (value !== undefined && keep(name) ? [[name, value]] : [])),
-  );
 
 /** What commands start from. Nothing else of the caller's gets in. */
 export const baseEnvironment = (sandbox: StoredSandbox, passEnv: readonly string[] = []): Record<string, string> => ({

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
 import { once } from 'node:events';
-import { Socket } from 'node:net';
 import { Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
+import { holdChild } from '../../caller/hold-child.ts';
 import { errnoOf, messageOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 
@@ -43,13 +43,7 @@ export async function childRun(child: Child, remedy: string): Promise<Run> {
     exit,
     over: new Promise((resolve) => child.once('close', resolve)),
     kill: () => child.kill('SIGKILL'),
-    hold: (held) => {
-      const sockets = child.stdio.filter((stream) => stream instanceof Socket).filter(({ destroyed }) => !destroyed);
-      for (const handle of [child, ...sockets]) {
-        if (held) handle.ref();
-        else handle.unref();
-      }
-    },
+    hold: (held) => holdChild(child, held),
   };
 }
 

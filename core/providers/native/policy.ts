@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { stateDirectory } from '../../caller/directories.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
-import { stateDirectory } from '../../state-directory.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { aliasLinks } from './copies/aliases.ts';
 import { entriesInTmp, type JailPolicy, type Mount } from './jail.ts';

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
-import { connect, Socket } from 'node:net';
+import { connect } from 'node:net';
 import { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { holdChild } from '../../caller/hold-child.ts';
 import { abortedError, checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { Ssh2Remote } from '../ssh2/remote.ts';
 import type { Settings } from './config/settings.ts';
@@ -44,10 +45,7 @@ export function commandRoute(command: string, { hostname }: Settings): Route {
     printed = error.message;
     sock.destroy(error);
   });
-  const pipes = [child.stdin, child.stdout, child.stderr].filter((pipe) => pipe instanceof Socket);
-  function hold(held: boolean): void {
-    for (const handle of [child, ...pipes]) handle[held ? 'ref' : 'unref']();
-  }
+  const hold = (held: boolean): void => holdChild(child, held);
   sock.once('close', () => {
     child.kill('SIGHUP');
     hold(false);

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { callerVariables } from '../../caller/variables.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 
 /** A repository on the caller's side, for the length of one call. */
@@ -26,7 +27,7 @@ const optionsFor = ({ signal, env }: Repository, input: string | Uint8Array) =>
     reject: false,
     extendEnv: false,
     env: {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited.test(name))),
+      ...callerVariables((name) => inherited.test(name)),
       LC_ALL: 'C',
       GIT_NO_REPLACE_OBJECTS: '1',
       // A partial clone would fetch what it lacks, and that is a write.

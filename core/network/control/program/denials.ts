@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { limits } from '../../../../spec/limits.ts';
+import { replaceFile } from '../../../caller/replace-file.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { gatewayReply } from '../../../generated/checks.ts';
 import type { Denial } from '../../../generated/types.ts';
 import { toWire } from '../../../host/wire/errors.ts';
-import { replaceFile } from '../files.ts';
 import { parseLine, sendLine } from '../lines.ts';
 
 const keyOf = ({ host, port, rule }: Pick<Denial, 'host' | 'port' | 'rule'>): string =>

@@ -1,13 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname } from 'node:path';
 import { ignoring } from '../../../errors/convert.ts';
-
-export function cacheDirectory(): string {
-  const base = process.env.XDG_CACHE_HOME ?? '';
-  return join(isAbsolute(base) ? base : join(homedir(), '.cache'), 'sandbay', 'repositories-v1');
-}
 
 /** Builds a directory aside and renames it, so that of several processes one wins and none sees half. */
 export async function buildOnce(path: string, build: (directory: string) => Promise<unknown>): Promise<void> {

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { anySignal } from '../../../async/signals.ts';
+import { cacheDirectory } from '../../../caller/directories.ts';
 import { messageOf } from '../../../errors/convert.ts';
 import { attempt, unlessAborted, unwrap } from '../../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
@@ -15,7 +16,7 @@ import type { Origin, Supply } from '../origin.ts';
 import { resolveRevision } from '../revision.ts';
 import { checkedRemote, gitWith } from './access.ts';
 import { brokering } from './brokered.ts';
-import { buildOnce, cacheDirectory } from './cache.ts';
+import { buildOnce } from './cache.ts';
 import { choose, fetchCommit, listRefs, type Refs, type Wanted } from './refs.ts';
 
 type Signal = AbortSignal | undefined;

@@ -1,0 +1,5 @@
+/** Those of this process's variables whose names pass the test. */
+export const callerVariables = (keep: (name: string) => boolean): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) => (value !== undefined && keep(name) ? [[name, value]] : [])),
+  );
