@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
-import { type Constructor, callback, field, named, optional, shape } from './schema.ts';
+import { type Constructor, callback, field, handle, named, optional, shape } from './schema.ts';
 import { Name, Path } from './values.ts';
 
 const byId = 'input: { id: string; signal: AbortSignal | undefined }';
@@ -11,11 +11,11 @@ export const CustomProcess = named(
   'A process on a machine, with its streams as exact bytes.',
   shape({
     stdin: optional(
-      { ...Type.Unsafe({ native: 'handle', typescript: 'WritableStream<Uint8Array>' }) },
+      handle('WritableStream<Uint8Array>'),
       'Its input. Without it, the sandbox is driven through sh even where there is Node.',
     ),
-    stdout: field(Type.Unsafe({ native: 'handle', typescript: 'AsyncIterable<Uint8Array>' }), 'Its output.'),
-    stderr: field(Type.Unsafe({ native: 'handle', typescript: 'AsyncIterable<Uint8Array>' }), 'Its error output.'),
+    stdout: field(handle('AsyncIterable<Uint8Array>'), 'Its output.'),
+    stderr: field(handle('AsyncIterable<Uint8Array>'), 'Its error output.'),
     wait: field(callback('() => PromiseLike<number>'), 'Gives its exit code, or rejects if the link is lost.'),
     kill: optional(callback('() => unknown'), 'Lets go of it. Nothing relies on this reaching the process.'),
   }),

@@ -1,8 +1,7 @@
 import Type from 'typebox';
 import { type Constructor, callback, field, named, type Operation, optional, secret, shape } from './schema.ts';
-import { Name, Path } from './values.ts';
+import { Line, Name, Path } from './values.ts';
 
-const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
 const Url = secret(Type.String({ pattern: '^[^-\\0\\r\\n][^\\0\\r\\n]*$', expected: 'the URL of a git repository' }));
 
 const ref = optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.');

@@ -1,8 +1,6 @@
 import Type from 'typebox';
 import { type Constructor, callback, field, handle, named, optional, shape } from './schema.ts';
-import { Name, Path, Timeout } from './values.ts';
-
-const Positive = Type.Integer({ minimum: 1 });
+import { Name, Path, Positive, Timeout } from './values.ts';
 
 const FormatterProject = named(
   'FormatterProject',

@@ -1,7 +1,7 @@
 import Type, { type TProperties } from 'typebox';
 import { limits } from './limits.ts';
 import { type Constructor, callback, field, handle, named, optional, Signal, shape } from './schema.ts';
-import { Name, Path, Timeout } from './values.ts';
+import { Name, Path, Positive, Timeout } from './values.ts';
 
 /** A tool that a model calls. Its descriptions are written for the model. */
 export interface ToolSpec {
@@ -14,7 +14,6 @@ export interface ToolSpec {
 }
 
 const file = field(Path, 'The file, relative to the project root or absolute.');
-const Positive = Type.Integer({ minimum: 1 });
 const job = field(Positive, 'The number that bash gave when it started the job.');
 const glob = optional(
   Name,

@@ -38,3 +38,7 @@ export const Capabilities = named(
   'What a sandbox can really do. An operation without its capability returns `Unsupported`.',
   shape(Object.fromEntries(Object.entries(capabilities).map(([name, text]) => [name, field(Type.Boolean(), text)]))),
 );
+
+export const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
+
+export const Positive = Type.Integer({ minimum: 1 });

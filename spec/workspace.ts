@@ -1,9 +1,8 @@
 import Type from 'typebox';
 import { sessionId } from './checkout.ts';
 import { Bytes, type Constructor, field, type Handle, handle, named, optional, shape } from './schema.ts';
-import { Count, Env, Id, Name, Path, Timeout } from './values.ts';
+import { Count, Env, Id, Line, Name, Path, Timeout } from './values.ts';
 
-const Line = Type.String({ pattern: '^[^\\0\\r\\n]+$', expected: 'one non-empty line of text' });
 const CommitId = Type.String({ pattern: '^([0-9a-f]{40}|[0-9a-f]{64})$', expected: 'a full commit id' });
 
 const Committer = named(

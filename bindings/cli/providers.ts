@@ -2,6 +2,7 @@ import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '.
 import type { Check } from '../../core/doctor/findings.ts';
 import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
 import { thisMachine } from '../../core/run/this-machine.ts';
+import { commandLine } from '../../core/shell/quote.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
@@ -72,13 +73,11 @@ export function choosePlace(args: Arguments): Place {
   throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
 }
 
-const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
 /** The flags that reach the same sandboxes as this run. */
 export const placeFlags = (args: Arguments): string[] =>
   (['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text]));
 
 /** A line to paste, which reaches the same sandboxes as this run. */
 export function suggest(args: Arguments, ...words: string[]): string {
-  return `\`${['sandbay', ...words, ...placeFlags(args)].map(quote).join(' ')}\``;
+  return `\`${commandLine(['sandbay', ...words, ...placeFlags(args)])}\``;
 }

@@ -6,7 +6,7 @@ import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { approval } from '../events/approvals.ts';
 import type { Approvals, Capabilities, Sandbox, SpawnInput } from '../generated/types.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
-import { quote } from '../shell/quote.ts';
+import { commandLine } from '../shell/quote.ts';
 import { isOwn } from './own.ts';
 import { declined, Questions } from './questions.ts';
 import type { Objection } from './rules.ts';
@@ -30,8 +30,7 @@ export const cannotDetach = (): SandboxError =>
     { details: { field: 'detached' } },
   );
 
-const display = ({ command, argv = [] }: Command): string =>
-  command ?? argv.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : quote(word))).join(' ');
+const display = ({ command, argv = [] }: Command): string => command ?? commandLine(argv);
 
 /** What was approved is what runs, even if the caller changes its objects while the resolver decides. */
 const snapshot = <Input extends Command>(input: Input): Input => ({
@@ -93,7 +92,7 @@ export class Gate {
   /** If this succeeds, the caller may run the commands as its `own`. */
   askAhead({ commands, subjects, cwd, reason, signal }: Ahead): Fallible<void> {
     const { closed } = this.#connection;
-    const command = commands.map((argv) => display({ argv })).join('\n');
+    const command = commands.map(commandLine).join('\n');
     const question = { sandboxId: this.#placement.id, command, cwd, envNames: [], escalate: false, reason };
     return approval(question.sandboxId, { argv: commands[0] }, () =>
       this.#questions.ask(

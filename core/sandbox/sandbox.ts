@@ -5,6 +5,7 @@ import { commandEvents } from '../events/commands.ts';
 import { guardSandbox } from '../generated/guards.ts';
 import type { Approvals, Capabilities, Sandbox } from '../generated/types.ts';
 import { placements } from '../prune/keep.ts';
+import { decodeText } from '../streams/decode.ts';
 import { mapStream } from '../streams/map.ts';
 import { guardFor, unsupported } from '../validation/guard.ts';
 import type { Connection, Placement } from './driver.ts';
@@ -42,9 +43,6 @@ const noCapabilities: Capabilities = {
   snapshots: false,
 };
 
-// `Buffer` keeps a byte order mark, which `TextDecoder` would drop.
-const text = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-
 /** Builds the sandbox that users hold. */
 export function sandboxHandle(opened: Opened): Sandbox {
   const { provider, placement, connection, copies } = opened;
@@ -80,7 +78,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
     exec: (input) =>
       observe('exec', input, (onEnd) =>
         gate.admit(input, (on, admitted) => on.machine.run(admitted)).andTee((raw) => onEnd?.(undefined, raw)),
-      ).map((raw) => ({ ...raw, stdout: text(raw.stdout), stderr: text(raw.stderr) })),
+      ).map((raw) => ({ ...raw, stdout: decodeText(raw.stdout), stderr: decodeText(raw.stderr) })),
     spawn: (input) =>
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))

@@ -1,12 +1,9 @@
 import { sourceDefinition } from '../../generated/checks.ts';
 import type { SourceDefinition, WorkspaceSource } from '../../generated/types.ts';
-import { invalidInput } from '../../validation/explain.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A source of your own: a name, and a function that fetches a commit in the sandbox. */
 export const defineSource = (options: SourceDefinition): WorkspaceSource =>
-  sourceHandle('defineSource', async () => {
-    const problem = sourceDefinition(options);
-    if (problem) throw invalidInput('defineSource', problem);
-    return (await import('./inside.ts')).definedOrigin(options);
-  });
+  sourceHandle('defineSource', sourceDefinition, options, async () =>
+    (await import('./inside.ts')).definedOrigin(options),
+  );

@@ -2,6 +2,7 @@ import type { Fallible } from '../../errors/result.ts';
 import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
 import type { Remote } from '../../git/remote.ts';
 import { invalidInput } from '../../validation/explain.ts';
+import type { Check } from '../../validation/is.ts';
 import type { Session } from '../layout.ts';
 import type { Repository } from './git.ts';
 
@@ -44,10 +45,19 @@ export interface Origin {
 
 const loaders = new WeakMap<WorkspaceSource, () => Promise<Origin>>();
 
-/** Builds the source that users hold. Its code is loaded by the first `open`. */
-export function sourceHandle(kind: string, load: () => Promise<Origin>): WorkspaceSource {
+/** Builds the source that users hold. Its options are checked, and its code is loaded, by `open`. */
+export function sourceHandle<Options>(
+  kind: string,
+  check: Check<Options>,
+  options: Options,
+  load: () => Promise<Origin>,
+): WorkspaceSource {
   const source = Object.freeze({ kind });
-  loaders.set(source, load);
+  loaders.set(source, async () => {
+    const problem = check(options);
+    if (problem) throw invalidInput(kind, problem);
+    return load();
+  });
   return source;
 }
 

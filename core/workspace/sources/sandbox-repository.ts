@@ -1,12 +1,9 @@
 import { sandboxRepositoryOptions } from '../../generated/checks.ts';
 import type { SandboxRepositoryOptions, WorkspaceSource } from '../../generated/types.ts';
-import { invalidInput } from '../../validation/explain.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A git repository that is already in the sandbox, as a source. It is only read. */
 export const sandboxRepository = (options: SandboxRepositoryOptions): WorkspaceSource =>
-  sourceHandle('sandboxRepository', async () => {
-    const problem = sandboxRepositoryOptions(options);
-    if (problem) throw invalidInput('sandboxRepository', problem);
-    return (await import('./inside.ts')).sandboxOrigin(options);
-  });
+  sourceHandle('sandboxRepository', sandboxRepositoryOptions, options, async () =>
+    (await import('./inside.ts')).sandboxOrigin(options),
+  );
