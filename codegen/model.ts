@@ -60,7 +60,7 @@ export interface Model {
   named: Map<string, Schema>;
 }
 
-export const upperFirst = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const upperFirst = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
 
 const plain = (schema: TSchema): Schema => JSON.parse(JSON.stringify(schema));
@@ -75,7 +75,7 @@ export const fieldsOf = (schema: Schema): { name: string; schema: Schema; requir
 export const recordValues = (schema: Schema): Schema | undefined => Object.values(schema.patternProperties ?? {})[0];
 
 /** Collects the named schemas that `roots` reach. */
-export function namedSchemas(roots: (Schema | undefined)[], found = new Map<string, Schema>()): Map<string, Schema> {
+function namedSchemas(roots: (Schema | undefined)[], found = new Map<string, Schema>()): Map<string, Schema> {
   for (const schema of roots) {
     if (schema === undefined) continue;
     const children = [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), schema.items];
@@ -85,7 +85,7 @@ export function namedSchemas(roots: (Schema | undefined)[], found = new Map<stri
   return found;
 }
 
-export const schemasOf = (handle: HandleModel): (Schema | undefined)[] => [
+const schemasOf = (handle: HandleModel): (Schema | undefined)[] => [
   handle.properties,
   ...handle.operations.flatMap((operation) => [operation.input, operation.output]),
 ];

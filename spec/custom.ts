@@ -6,7 +6,7 @@ import { Name, Path } from './values.ts';
 const byId = 'input: { id: string; signal: AbortSignal | undefined }';
 const transform = callback('(input: { transformations: readonly RequestTransformation[] }) => PromiseLike<unknown>');
 
-export const CustomProcess = named(
+const CustomProcess = named(
   'CustomProcess',
   'A process on a machine, with its streams as exact bytes.',
   shape({

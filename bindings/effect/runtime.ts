@@ -55,7 +55,7 @@ export const toPlatformError =
   };
 
 /** Makes the `run` of one of Effect's platform modules. */
-export const runIn =
+const runIn =
   (module: string) =>
   <T>(method: string, call: Call<T>, subject?: unknown): Effect.Effect<T, PlatformError.PlatformError> =>
     Effect.mapError(fromCall(call), toPlatformError(module, method, subject));

@@ -21,7 +21,7 @@ export const exitFields = {
   signal: optional(Type.String(), 'The signal that ended it, such as `SIGKILL`.'),
 };
 
-export const Exit = named('Exit', 'How a process ended.', shape(exitFields));
+const Exit = named('Exit', 'How a process ended.', shape(exitFields));
 
 export const execFields = {
   ...exitFields,

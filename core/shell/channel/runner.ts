@@ -22,7 +22,7 @@ export interface Tool {
   readonly lane?: Lane;
 }
 
-export async function lastWords(output: AsyncIterable<Buffer | string[]>): Promise<string> {
+async function lastWords(output: AsyncIterable<Buffer | string[]>): Promise<string> {
   let words = '';
   for await (const item of output) words = Array.isArray(item) ? '' : (words + item).slice(-8192);
   return words;

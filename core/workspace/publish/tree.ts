@@ -4,7 +4,7 @@ import { baseOf, type Session } from '../layout.ts';
 import { git, type Repository } from '../sources/git.ts';
 import { runStep, withTransferFile } from '../step.ts';
 
-export const cannotPublish = (why: string, stderr = ''): SandboxError =>
+const cannotPublish = (why: string, stderr = ''): SandboxError =>
   new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), {
     details: { step: 'publish', stderr },
   });
@@ -23,7 +23,7 @@ export async function must(
   return stdout;
 }
 
-export const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
+const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
   (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
 
 /** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree. */
