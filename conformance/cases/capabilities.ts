@@ -1,8 +1,8 @@
-import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Case } from '../case.ts';
 import { equal, has, holds } from '../support/assert.ts';
+import { privateFolder } from '../support/private-folder.ts';
 
 export const capabilities: readonly Case[] = [
   {
@@ -11,9 +11,7 @@ export const capabilities: readonly Case[] = [
     checks: ['Sandbox.exec', 'Sandbox.readFile', 'Sandbox.writeFile'],
     when: { isolation: true },
     async run(t) {
-      const outside = await mkdtemp(join(tmpdir(), 'conformance-'));
-      t.defer(() => rm(outside, { recursive: true, force: true }));
-      await writeFile(join(outside, 'file'), 'private');
+      const outside = await privateFolder(t);
       has('A command', await t.exec('cat "$D/file"; touch "$D/by-command"', { env: { D: outside } }), { stdout: '' });
       holds('readFile', (await t.sandbox.readFile({ path: join(outside, 'file') })).isErr(), 'an error', 'the file');
       await t.sandbox.writeFile({ path: join(outside, 'by-call'), content: '', parents: false });

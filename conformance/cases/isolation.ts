@@ -1,20 +1,12 @@
 import { once } from 'node:events';
-import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Case } from '../case.ts';
 import { equal, fails, has, holds, must } from '../support/assert.ts';
 import { type Context, freshId } from '../support/context.ts';
+import { privateFolder } from '../support/private-folder.ts';
 import { serveHere } from '../support/servers.ts';
-
-/** A folder of the caller's, holding `file`. */
-async function privateFolder(t: Context): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'conformance-'));
-  t.defer(() => rm(folder, { recursive: true, force: true }));
-  await writeFile(join(folder, 'file'), 'private');
-  return folder;
-}
 
 async function untouched(folder: string): Promise<void> {
   equal('The caller’s folder', await readdir(folder), ['file']);

@@ -22,12 +22,6 @@ const absent = {
   snapshotTerminal: lacking, listTerminals: lacking, terminateTerminal: lacking,
 };
 
-const unconnected = (shell: Shell): Runner => new Runner(shell, new AbortController().signal);
-
-/** For a provider's `stop`: ends every process that the sandbox's marker proves, whoever started it. */
-export const endMarked = (shell: Shell, marker: string): Fallible<void> =>
-  attempt(async () => void (await sweep(unconnected(shell), marker)));
-
 /** The shell machine. Connecting does no I/O. A provider that loses its link calls `close` with `ConnectionLost`. */
 export function shellConnection(shell: Shell, settings: ShellSettings): Connection {
   const controller = new AbortController();

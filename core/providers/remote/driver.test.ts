@@ -6,8 +6,8 @@ import { processTable } from '../../host/processes/table.ts';
 import { eventually, failure } from '../local/fixtures/harness.ts';
 import { local } from '../local/local.ts';
 import { toolchain } from '../ssh/fixtures/tools.ts';
-import { probe } from './driver.ts';
 import { linked, printed } from './fixtures/link.ts';
+import { probe } from './probe.ts';
 
 describe('the store', () => {
   it('has the layout and record of local, wherever it is', async () => {

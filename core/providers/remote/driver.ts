@@ -12,8 +12,6 @@ import type { Dial } from './remote.ts';
 import { RemoteStore } from './store.ts';
 import { survey } from './survey.ts';
 
-export { type Probe, probe } from './probe.ts';
-
 export interface RemoteKind {
   readonly name: string;
   readonly dial: Dial;
