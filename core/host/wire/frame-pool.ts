@@ -3,7 +3,8 @@ import { largestChunk } from './flow.ts';
 // Room for a header and the largest chunk. Smaller frames than `smallest` would waste most of it.
 const slabBytes = largestChunk + 64;
 const smallest = 32 * 1024;
-const kept = 64;
+// A full window of the 64 KiB chunks that a pipe gives, and those whose acknowledgement is on its way.
+const kept = 144;
 
 const free: ArrayBufferLike[] = [];
 

@@ -20,6 +20,9 @@ export class Link {
   #pipe: Pipe | undefined;
   #unacked: Buffer[] = [];
   #unackedBytes = 0;
+  /** Acknowledged, but part of a write that the pipe has not finished. */
+  #spent: Buffer[] = [];
+  #spentBytes = 0;
   #acked = 0;
   #untoldFrames = 0;
   #untoldBytes = 0;
@@ -79,6 +82,8 @@ export class Link {
     this.#pipe = undefined;
     this.#unacked = [];
     this.#unackedBytes = 0;
+    this.#spent = [];
+    this.#spentBytes = 0;
     this.#resume();
   }
 
@@ -123,10 +128,25 @@ export class Link {
   #release(frames: number): void {
     for (const frame of this.#unacked.splice(0, frames)) {
       this.#unackedBytes -= frame.length;
-      // Reusing a frame that still waits in the pipe would send this peer the bytes of another session.
-      if ((this.#pipe?.backlog ?? 0) <= this.#unackedBytes) recycleFrame(frame);
+      this.#spent.push(frame);
+      this.#spentBytes += frame.length;
     }
+    this.#recycle();
     this.#resume();
+  }
+
+  /** Reusing a frame that still waits in the pipe would send this peer the bytes of another session. */
+  #recycle(): void {
+    const backlog = this.#pipe?.backlog ?? 0;
+    let left = 0;
+    for (const frame of this.#spent) {
+      const bytesBehindIt = this.#spentBytes - frame.length + this.#unackedBytes;
+      if (backlog > bytesBehindIt) break;
+      recycleFrame(frame);
+      this.#spentBytes -= frame.length;
+      left += 1;
+    }
+    this.#spent.splice(0, left);
   }
 
   #resume(): void {
