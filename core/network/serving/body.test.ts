@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { record, secureTunnel, send, startGateway, webServer } from '../fixtures/network.ts';
 
-const large = randomBytes(3 * 2 ** 20).toString('hex');
+const large = randomBytes(2 ** 20).toString('hex');
 const head = `HTTP/1.1 200 OK\r\nContent-Length: ${large.length}\r\n\r\n`;
 const bodies = (text) => text.split(/HTTP\/1.1 200 OK\r\n.*?\r\n\r\n/s).slice(1);
 

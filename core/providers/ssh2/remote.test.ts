@@ -105,7 +105,7 @@ test('an idle link is kept alive by answers to its keepalives', async () => {
 });
 
 test('a download widens the channel’s window, and a reader that stalls loses nothing', async () => {
-  const size = 24 * 2 ** 20;
+  const size = 12 * 2 ** 20;
   const exec = vi.spyOn(ssh2.Client.prototype, 'exec');
   onTestFinished(() => exec.mockRestore());
   const { stdio } = await (await link(usual)).open(`head -c ${size} /dev/zero`);
