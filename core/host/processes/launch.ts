@@ -81,8 +81,8 @@ export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
     const stdin = input?.socket ?? child.stdin ?? undefined;
     // A write reports its own failure, and a failed read ends in `close`.
     for (const stream of [stdin, stdout, stderr]) stream?.on('error', () => {});
-    const openOutputs = (): string[] =>
-      [out, err].flatMap((fifo) => (fifo?.socket.destroyed === false ? fifo.path : []));
+    const outputs = pipes.slice(0, 2);
+    const openOutputs = (): string[] => outputs.filter(({ socket }) => !socket.destroyed).map(({ path }) => path);
     return { process: child, pid: child.pid, stdin, stdout, stderr, openOutputs };
   } catch (error) {
     for (const { socket } of pipes) socket.destroy();

@@ -43,7 +43,10 @@ function procEntry(pid: string): ProcessEntry[] {
   if (stat === '') return [];
   // The name in brackets can hold spaces and brackets itself.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  // Every kill under way asks the same of each process.
   let environment: string | undefined;
+  let outputs: string[] | undefined;
+  const variables = new Map<string, string | undefined>();
   return [
     {
       pid: Number(pid),
@@ -54,9 +57,13 @@ function procEntry(pid: string): ProcessEntry[] {
       zombie: (fields[0] === 'Z' || fields[0] === 'X') && Number(fields[17]) <= 1,
       variable: (name) => {
         environment ??= read('environ');
-        return variableIn(environment, '\0', name);
+        if (!variables.has(name)) variables.set(name, variableIn(environment, '\0', name));
+        return variables.get(name);
       },
-      outputs: () => [1, 2].map((fd) => orEmpty(() => readlinkSync(`/proc/${pid}/fd/${fd}`))),
+      outputs: () => {
+        outputs ??= [1, 2].map((fd) => orEmpty(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
+        return outputs;
+      },
     },
   ];
 }

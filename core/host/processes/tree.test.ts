@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { membersOf } from './tree.ts';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { endTree, membersOf } from './tree.ts';
 
 // Above any real pid, and so never this process's own.
 const base = 2 ** 23;
@@ -29,4 +31,19 @@ test.each([
 
 test('the process that sweeps is never a member', () => {
   expect(membersOf([{ pid: process.pid, parent: 1, session: process.pid, startedAt: 0 }], () => true)).toEqual([]);
+});
+
+test('a stall before SIGKILL does not make a process pass for one that cannot be ended', async () => {
+  const child = spawn('sh', ['-c', 'trap "" TERM; echo; exec sleep 600']);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await once(child.stdout, 'data');
+  const now = performance.now.bind(performance);
+  let stalledMs = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + stalledMs);
+  onTestFinished(() => clock.mockRestore());
+  const ended = endTree(({ pid }) => {
+    stalledMs = 60_000;
+    return pid === child.pid;
+  });
+  expect(await ended).toBe(true);
 });

@@ -24,28 +24,36 @@ export const markerName = (token: string): string => `${markerPrefix}${token}`;
 
 const byAge = (a: ProcessEntry, b: ProcessEntry): number => a.startedAt - b.startedAt || a.pid - b.pid;
 
+/** For each pid, the processes that belong wherever it does. */
+type Followers = Map<number | undefined, ProcessEntry[]>;
+
+/** Kills that share a table share this too. */
+const followersIn = new WeakMap<ProcessEntry[], Followers>();
+
+function followersOf(table: ProcessEntry[]): Followers {
+  const eldest = new Map<number, number>();
+  for (const { pid, session } of [...table].sort(byAge)) {
+    if (session > 1 && (pid === session || !eldest.has(session))) eldest.set(session, pid);
+  }
+  const followers: Followers = new Map(table.map(({ pid }) => [pid, []]));
+  for (const entry of table) {
+    if (entry.pid === process.pid) continue;
+    for (const leader of [entry.parent, eldest.get(entry.session)]) followers.get(leader)?.push(entry);
+  }
+  followersIn.set(table, followers);
+  return followers;
+}
+
 /**
  * The proven processes, their descendants, and the sessions whose eldest process is one of them. A daemon
  * that starts a worker with a client's variables is older than that worker, so it is left alone.
  */
 export function membersOf(table: ProcessEntry[], proof: Proof): ProcessEntry[] {
-  const others = table.filter((entry) => entry.pid !== process.pid);
-  const eldest = new Map<number, number>();
-  for (const { pid, session } of [...table].sort(byAge)) {
-    if (pid === session || !eldest.has(session)) eldest.set(session, pid);
-  }
-  const pids = new Set<number>();
-  const sessions = new Set<number>();
-  const add = (entry: ProcessEntry): void => {
-    pids.add(entry.pid);
-    if (entry.session > 1 && eldest.get(entry.session) === entry.pid) sessions.add(entry.session);
-  };
-  for (const entry of others) if (proof(entry)) add(entry);
-  for (let size = 0; size !== pids.size; ) {
-    size = pids.size;
-    for (const entry of others) if (pids.has(entry.parent) || sessions.has(entry.session)) add(entry);
-  }
-  return others.filter((entry) => pids.has(entry.pid)).sort(byAge);
+  const followers = followersIn.get(table) ?? followersOf(table);
+  const members = new Set(table.filter((entry) => entry.pid !== process.pid && proof(entry)));
+  // The loop reaches what it adds.
+  for (const { pid } of members) for (const follower of followers.get(pid) ?? []) members.add(follower);
+  return [...members].sort(byAge);
 }
 
 function send(pid: number, signal: string): void {
@@ -68,7 +76,9 @@ export async function endTree(
   const known = new Map<number, number>();
   const asked = new Set<number>();
   let lastAlive = began;
+  let forcedAt = Number.POSITIVE_INFINITY;
   for (let round = 0; ; round += 1) {
+    const lookedAt = performance.now();
     const members = membersOf(
       await processTable(),
       (entry) => known.get(entry.pid) === entry.startedAt || proof(entry),
@@ -79,12 +89,14 @@ export async function endTree(
     if (patient) began = now;
     if (running.length > 0) lastAlive = now;
     else if (asked.size === 0 || members.length === 0 || now - lastAlive > reapPatienceMs) return asked.size > 0;
-    if (running.length > 0 && now - began > graceMs + killPatienceMs) throw survivors(running);
+    // Counted from SIGKILL, since on a busy machine a single round can outlast all patience.
+    if (running.length > 0 && lookedAt - forcedAt > killPatienceMs) throw survivors(running);
+    const force = round > 0 && !patient && now - began >= graceMs;
 
     const parents = new Set(running.map((entry) => entry.pid));
     for (const { pid, parent, startedAt } of running) {
       known.set(pid, startedAt);
-      if (round > 0 && !patient && now - began >= graceMs) send(pid, 'SIGKILL');
+      if (force) send(pid, 'SIGKILL');
       // A later child of a live member is its clean-up at work, and is left to finish.
       else if (!asked.has(pid) && (round === 0 || !parents.has(parent))) {
         asked.add(pid);
@@ -92,6 +104,7 @@ export async function endTree(
         send(pid, 'SIGCONT');
       }
     }
+    if (force) forcedAt = Math.min(forcedAt, performance.now());
     await sleep(Math.min(2 ** round, 40));
   }
 }
