@@ -6,23 +6,27 @@ import { fromBytes, type TextFile } from './text-file.ts';
 const words = (line: string): string[] => line.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
 const squeezed = (text: string): string => text.replaceAll(/\s/g, '');
 
-function likeness(wanted: ReadonlySet<string>, line: string): number {
-  const present = new Set(words(line));
-  return (2 * [...present].filter((word) => wanted.has(word)).length) / (wanted.size + present.size);
-}
-
 /** Where the lines start that look most like `wanted`, judged by its first few. */
 function closest(lines: readonly string[], wanted: readonly string[]): number | undefined {
   const probes = wanted
     .map((line, offset) => ({ offset, words: new Set(words(line)) }))
     .filter((probe) => probe.words.size > 0)
     .slice(0, 5);
-  let best: { start?: number; score: number } = { score: 0.3 * probes.length };
-  for (const start of lines.keys()) {
-    const score = probes.reduce((sum, probe) => sum + likeness(probe.words, lines[start + probe.offset] ?? ''), 0);
-    if (score > best.score) best = { start, score };
+  const sought = new Set(probes.flatMap((probe) => [...probe.words]));
+  const scores = new Float64Array(lines.length);
+  // A file can have millions of lines, so each is split once, and most are dismissed at that.
+  for (let at = 0; at < lines.length; at += 1) {
+    const all = words(lines[at] ?? '');
+    if (!all.some((word) => sought.has(word))) continue;
+    const present = [...new Set(all)];
+    for (const probe of probes) {
+      const start = at - probe.offset;
+      const shared = present.filter((word) => probe.words.has(word)).length;
+      if (start >= 0) scores[start] = (scores[start] ?? 0) + (2 * shared) / (probe.words.size + present.length);
+    }
   }
-  return best.start;
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  return best > 0.3 * probes.length ? scores.indexOf(best) : undefined;
 }
 
 /** Tells a model why its text is not in the file, or what is there instead. */
