@@ -2,6 +2,7 @@ import { constants, type FileHandle, open } from 'node:fs/promises';
 import { limits } from '../../../spec/limits.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LinePage, ReadLinesInput } from '../../generated/types.ts';
+import { decodePage, lastLineBytes } from '../../streams/page.ts';
 
 const headBytes = 8 * 1024;
 const scanBytes = 256 * 1024;
@@ -75,14 +76,10 @@ export async function readLines(path: string, input: ReadLinesInput): Promise<Li
     await cursor.pass(offset - 1);
     const start = cursor.position;
     const lastLine = await cursor.pass(offset - 1 + limit, start + limits.pageBytes);
-    const end = Math.min(cursor.position, lastLine + limits.pageBytes);
-    const truncated = end < cursor.position;
-    // As a stream, the decoder holds back a character that the cut has split.
-    const decoder = new TextDecoder('utf-8', { ignoreBOM: start > 0 });
-    const text = decoder.decode(await bytesAt(file, start, end - start), { stream: truncated });
+    const bytes = await bytesAt(file, start, Math.min(cursor.position, lastLine + lastLineBytes) - start);
+    const count = Math.max(0, cursor.passed - offset + 1);
     return {
-      lines: text.split(/\r?\n/).slice(0, Math.max(0, cursor.passed - offset + 1)),
-      truncated,
+      ...decodePage(bytes, { count, lastLine: lastLine - start, startsFile: start === 0 }),
       total: (await cursor.atEnd()) ? cursor.passed : undefined,
       size,
       head: await bytesAt(file, 0, headBytes),

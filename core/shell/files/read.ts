@@ -3,6 +3,7 @@ import { limits } from '../../../spec/limits.ts';
 import { toSandboxError } from '../../errors/convert.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LinePage, ReadFileInput, ReadLinesInput } from '../../generated/types.ts';
+import { decodePage, lastLineBytes } from '../../streams/page.ts';
 import type { Runner } from '../channel/runner.ts';
 import { download, readNatively } from '../channel/transfer.ts';
 import { prelude } from './prelude.ts';
@@ -75,7 +76,7 @@ tail -n "+$2" "$1" 2>/dev/null | head -c "$3"`;
 
 export async function readLines(runner: Runner, path: string, input: ReadLinesInput): Promise<LinePage> {
   const { offset = 1, limit = Number.POSITIVE_INFINITY, signal } = input;
-  const args = [path, offset, limits.pageBytes * 2 + 1];
+  const args = [path, offset, limits.pageBytes - 1 + lastLineBytes];
   const answer = await buffer(download(runner, { action: `read ${path}`, script: page, args, signal }));
   const headStart = answer.indexOf('\n') + 1;
   const [size = 0, total = 0, headBytes = 0] = answer.toString('utf8', 0, headStart).split(' ').map(Number);
@@ -85,13 +86,8 @@ export async function readLines(runner: Runner, path: string, input: ReadLinesIn
     lastLine = position;
     position = body.indexOf('\n', position) + 1 || body.length;
   }
-  const end = Math.min(position, lastLine + limits.pageBytes);
-  const truncated = end < position;
-  // As a stream, the decoder holds back a character that the cut has split.
-  const text = new TextDecoder('utf-8', { ignoreBOM: offset > 1 }).decode(body.subarray(0, end), { stream: truncated });
   return {
-    lines: text.split(/\r?\n/).slice(0, count),
-    truncated,
+    ...decodePage(body.subarray(0, position), { count, lastLine, startsFile: offset === 1 }),
     total: offset - 1 + count >= total ? total : undefined,
     size,
     head: answer.subarray(headStart, headStart + headBytes),
