@@ -148,7 +148,11 @@ test.each([
   ['a user in the URL', 'GET http://a.test@site.test/ HTTP/1.1\r\n\r\n', '400'],
   ['CONNECT without a port', 'CONNECT site.test HTTP/1.1\r\n\r\n', 'a host and a port'],
   ['what is not HTTP', 'hello\r\n\r\n', '400'],
-  ['a huge head', `GET http://site.test/ HTTP/1.1\r\nA: ${'a'.repeat(limits.gatewayHeadBytes)}\r\n\r\n`, '431'],
+  [
+    'a huge head',
+    `GET http://site.test/ HTTP/1.1\r\nA: ${'a'.repeat(limits.gatewayHeadBytes)}\r\n\r\n`,
+    'over the 64 KiB',
+  ],
 ])('asking with %s is refused', async (_name, bytes, answer) => {
   const { port, lookups } = await startGateway();
   await send(port, bytes).until(answer);

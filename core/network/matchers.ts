@@ -24,7 +24,8 @@ function inTime(test: () => boolean): boolean {
   try {
     return runner.script.runInContext(Object.assign(runner.context, { test }), { timeout: limits.matcherRegexMs });
   } catch {
-    throw new Refusal(500, 'The regular expression of a request transformation took too long on this request.');
+    const message = `The regular expression of a request transformation took too long on this request: over ${limits.matcherRegexMs} ms.`;
+    throw new Refusal(500, message);
   }
 }
 

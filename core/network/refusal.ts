@@ -1,3 +1,5 @@
+import { limits } from '../../spec/limits.ts';
+
 /** Why the gateway does not carry a request, in words that the sandbox may read. */
 export class Refusal extends Error {
   /** The HTTP status to answer with. */
@@ -12,8 +14,19 @@ export class Refusal extends Error {
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 
+export const headTooLarge = (status: number, of: 'request' | 'response'): Refusal =>
+  new Refusal(
+    status,
+    `The head of the ${of} is over the ${limits.gatewayHeadBytes / 1024} KiB that the sandbox's gateway reads.`,
+  );
+
 /** Tells only the code of a foreign error, whose message might quote a header or a proxy's password. */
-export const toRefusal = (error: unknown, action: string): Refusal =>
-  error instanceof Refusal
-    ? error
-    : new Refusal(502, `The sandbox's gateway cannot ${action}: ${codeOf(error) ?? 'the connection failed'}.`, error);
+export function toRefusal(error: unknown, action: string): Refusal {
+  if (error instanceof Refusal) return error;
+  if (codeOf(error) === 'HPE_HEADER_OVERFLOW') return headTooLarge(502, 'response');
+  return new Refusal(
+    502,
+    `The sandbox's gateway cannot ${action}: ${codeOf(error) ?? 'the connection failed'}.`,
+    error,
+  );
+}

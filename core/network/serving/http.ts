@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { limits } from '../../../spec/limits.ts';
 import { parseTarget, type Target } from '../hosts.ts';
 import type { Pair, RequestHead } from '../matchers.ts';
-import { Refusal, toRefusal } from '../refusal.ts';
+import { codeOf, headTooLarge, Refusal, toRefusal } from '../refusal.ts';
 import { dismiss } from '../sockets.ts';
 import { Origin } from '../upstream/origin.ts';
 import type { Route } from '../upstream/router.ts';
@@ -39,6 +39,7 @@ export class HttpService {
     const onRequest = (request: IncomingMessage, response: ServerResponse): void =>
       this.#enqueue(request, (client) => this.#exchange(client, { request, response, upgrade: false }));
     this.#server.on('request', onRequest).on('checkContinue', onRequest).on('checkExpectation', onRequest);
+    this.#server.on('clientError', (error, socket) => this.#refuseUnread(error, socket));
     this.#server.on('upgrade', (request, socket, head) => {
       this.#takeOver(socket, head);
       this.#enqueue(request, (client) => this.#upgrade(client, request));
@@ -54,6 +55,17 @@ export class HttpService {
     this.#clients.set(stream, client);
     this.#server.emit('connection', stream);
     stream.resume();
+  }
+
+  /** Node's own answer would give no reason. */
+  #refuseUnread(error: Error, socket: Duplex): void {
+    const response = this.#responses.get(socket);
+    const refusal =
+      codeOf(error) === 'HPE_HEADER_OVERFLOW'
+        ? headTooLarge(431, 'request')
+        : new Refusal(400, 'The request is not valid HTTP/1.1.');
+    if (socket.writable && (!response?.headersSent || response.writableFinished)) socket.write(formatRefusal(refusal));
+    socket.destroy();
   }
 
   /** Node lets go of a socket at an upgrade or a CONNECT, though a response may yet have to be written to it. */
