@@ -28,19 +28,22 @@ export const limits = {
   abandonedSetupMs: 15_000,
   toolOutputLines: 2000,
   toolOutputBytes: 50 * 1024,
+  toolLineCharacters: 2000,
   toolCommandMs: 10 * 60_000,
   editedFileBytes: 16 * MiB,
   searchedEntries: 200_000,
+  searchMs: 60_000,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
   frameBytes: 'One call’s options, or one answer such as a directory listing. File content and output do not count.',
-  wholeFileBytes: 'One `readFile`. `readStream` and `writeFile` have no limit.',
+  wholeFileBytes:
+    'One `readFile`, one `read` of an open file, or the patch from `changes`. `readStream` and `writeFile` have no limit.',
   formattedFileBytes: 'A file that `formatter` formats. A larger one stays as it was written.',
   pageBytes: 'Where a page of `readLines` ends, and where one line is cut.',
   defaultOutputBytes: 'What `exec` keeps of each output stream by default. Past it, the head and the tail are kept.',
   outputBytes: 'The largest `maxOutputBytes`.',
-  replayBytes: 'What is kept of each output stream of a spawned process, for `attach`.',
+  replayBytes: 'The least that is kept of each output stream of a spawned process, for `attach`.',
   processes: 'Commands running at once in one sandbox. Their children do not count.',
   finishedProcesses: 'Finished detached processes that can still be listed and attached to. The oldest goes first.',
   uncollectedExitMs:
@@ -49,7 +52,8 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   finishedTerminals: 'Finished terminals that one handle can still list and read. The first to end goes first.',
   terminalTokens: 'The largest `maxOutputTokens`.',
   terminalSnapshotBytes: 'The output that `snapshotTerminal` returns.',
-  tunnelConnections: 'Open connections through one reverse tunnel. Further ones wait.',
+  tunnelConnections:
+    'Open connections through one reverse tunnel. As many again can wait, and further ones are closed.',
   openFiles: 'Files that one handle of a sandbox holds open with `openFile`.',
   pendingEvents: 'Unread events of one `watch` or `watchDenials`. Past it, the stream fails.',
   denials: 'Entries that `listDenials` keeps. The one seen longest ago goes first.',
@@ -64,7 +68,9 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
   toolOutputLines: 'Lines in the result of a coding tool, before hooks add to it.',
   toolOutputBytes: 'The size of that result.',
+  toolLineCharacters: 'The characters of one line that `read_file` shows.',
   toolCommandMs: 'The longest that `bash` waits for a command, unless `maxTimeoutMs` says otherwise.',
   editedFileBytes: 'A file that `edit_file` or `patch` changes.',
   searchedEntries: 'Files and directories that one `list_files` or `grep` visits.',
+  searchMs: 'For each command that `list_files` or `grep` runs.',
 };

@@ -1,3 +1,4 @@
+import { limits } from '../../../spec/limits.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { LinePage, ReadFileToolInput } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
@@ -6,7 +7,7 @@ import { count, cutLine, fitting, room } from '../output.ts';
 import { locateExisting } from '../paths.ts';
 import { notText } from './kind.ts';
 
-const lineLength = 2000;
+const lineLength = limits.toolLineCharacters;
 
 export const numbered = (lines: readonly string[], first: number): string[] =>
   lines.map((line, index) => `${first + index}\t${cutLine(line, lineLength)}`);

@@ -1,11 +1,10 @@
+import { limits } from '../../../spec/limits.ts';
 import { own } from '../../approvals/own.ts';
 import { unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { ExecResult } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
 import { privateDirectories } from '../paths.ts';
-
-const timeoutMs = 60_000;
 
 /** Makes ripgrep walk a tree by its .gitignore files alone. */
 export const ripgrepTree = [
@@ -26,6 +25,7 @@ export async function runOnPaths(
   const argv = ['sh', '-c', script, 'sandbay', ...args];
   // With "./" in front, no name reads as an option.
   const stdin = paths.map((path) => `./${path}\0`).join('');
+  const timeoutMs = limits.searchMs;
   const cwd = await call.realRoot();
   const result = await unwrap(call.sandbox.exec(own({ argv, stdin, cwd, timeoutMs, signal: call.signal })));
   if (result.outcome === 'timedOut') throw tooMuch(`took more than ${timeoutMs / 1000} s`);
