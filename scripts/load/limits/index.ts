@@ -1,0 +1,20 @@
+import { fileTrials } from './files.ts';
+import { networkTrials } from './network.ts';
+import { processTrials } from './processes.ts';
+import { toolTrials } from './tools.ts';
+import { type Trials, testedIn } from './trial.ts';
+
+export const triedByTests = {
+  terminals: testedIn('core/terminal/terminals.test.ts', 'one terminal past the limit is refused, until another ends'),
+  openFiles: testedIn(
+    'core/host/handlers/descriptors.test.ts',
+    'a file past the limit is refused until another is closed',
+  ),
+  abandonedSetupMs: testedIn(
+    'core/workspace/callers.test.ts',
+    'a caller killed after %s leaves what the next open repairs',
+  ),
+} satisfies Partial<Trials>;
+
+/** A limit without a trial does not compile. */
+export const trials: Trials = { ...fileTrials, ...processTrials, ...networkTrials, ...toolTrials, ...triedByTests };

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+tsx scripts/build-host.ts
+tsx scripts/load/main.ts "$@"
