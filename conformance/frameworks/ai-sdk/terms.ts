@@ -1,7 +1,7 @@
 import type { HarnessV1SandboxProvider } from '@ai-sdk/harness';
 import { common, type Terms } from '../terms.ts';
 import { asProvider } from './as-provider.ts';
-import { offers, skip } from './contract.ts';
+import { offers } from './contract.ts';
 
 export const harnessTerms = (provider: HarnessV1SandboxProvider): Terms => ({
   ...common,
@@ -12,5 +12,5 @@ export const harnessTerms = (provider: HarnessV1SandboxProvider): Terms => ({
     ...common.promised,
     ...['basics.template', 'basics.repeated-stop', 'basics.abort-reason', 'basics.deny-all', 'files.streams'],
   ],
-  excuses: skip,
+  excuses: {},
 });

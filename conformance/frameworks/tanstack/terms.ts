@@ -1,7 +1,7 @@
 import type { SandboxCapabilities, SandboxProvider } from '@tanstack/ai-sandbox';
 import { common, type Terms } from '../terms.ts';
 import { asProvider } from './as-provider.ts';
-import { offers, skip } from './contract.ts';
+import { offers } from './contract.ts';
 
 const spawning = ['basics.live-output', 'basics.whole-characters', 'basics.kill', 'basics.kill-status', 'basics.port'];
 
@@ -37,6 +37,6 @@ export function tanStackTerms(provider: SandboxProvider): Terms {
     // A provider should keep the id that it is given, but one that mints its own may ignore it.
     advised: [...common.advised, 'basics.given-id'],
     needsPosix: common.needsPosix,
-    excuses: { ...skip, ...Object.fromEntries(unclaimed) },
+    excuses: Object.fromEntries(unclaimed),
   };
 }
