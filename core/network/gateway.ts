@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { limits } from '../../spec/limits.ts';
+import { ignore } from '../errors/convert.ts';
 import type { NetworkPolicy, RequestTransformation } from '../generated/types.ts';
 import { type Authority, createIssuer, type ServerCertificate } from './authority.ts';
 import { formatTarget, type Target } from './hosts.ts';
@@ -11,7 +12,7 @@ import { formatHead, formatRefusal } from './serving/messages.ts';
 import { sniff } from './serving/sniff.ts';
 import { readSocksTarget, socksGranted, socksRefusal, socksVersion } from './serving/socks.ts';
 import { terminateTls } from './serving/tls.ts';
-import { dismiss, ignore, peek, splice, untilReadable } from './sockets.ts';
+import { dismiss, peek, splice, untilReadable } from './sockets.ts';
 import { compileTransformations, type Transformations } from './transformations.ts';
 import { Dialer } from './upstream/dialer.ts';
 import { Origin } from './upstream/origin.ts';

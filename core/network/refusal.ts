@@ -1,4 +1,5 @@
 import { limits } from '../../spec/limits.ts';
+import { errnoOf } from '../errors/convert.ts';
 
 /** Why the gateway does not carry a request, in words that the sandbox may read. */
 export class Refusal extends Error {
@@ -11,9 +12,6 @@ export class Refusal extends Error {
   }
 }
 
-export const codeOf = (error: unknown): string | undefined =>
-  error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
-
 export const headTooLarge = (status: number, of: 'request' | 'response'): Refusal =>
   new Refusal(
     status,
@@ -23,10 +21,10 @@ export const headTooLarge = (status: number, of: 'request' | 'response'): Refusa
 /** Tells only the code of a foreign error, whose message might quote a header or a proxy's password. */
 export function toRefusal(error: unknown, action: string): Refusal {
   if (error instanceof Refusal) return error;
-  if (codeOf(error) === 'HPE_HEADER_OVERFLOW') return headTooLarge(502, 'response');
+  if (errnoOf(error) === 'HPE_HEADER_OVERFLOW') return headTooLarge(502, 'response');
   return new Refusal(
     502,
-    `The sandbox's gateway cannot ${action}: ${codeOf(error) ?? 'the connection failed'}.`,
+    `The sandbox's gateway cannot ${action}: ${errnoOf(error) ?? 'the connection failed'}.`,
     error,
   );
 }

@@ -2,9 +2,7 @@ import { once } from 'node:events';
 import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { limits } from '../../spec/limits.ts';
-
-/** For 'error' events. The 'close' that follows one is what the gateway acts on. */
-export const ignore = (): void => {};
+import { ignore } from '../errors/convert.ts';
 
 export const timeoutError = (): Error => Object.assign(new Error('Timed out.'), { code: 'ETIMEDOUT' });
 

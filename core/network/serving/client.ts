@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import { limits } from '../../../spec/limits.ts';
-import { ignore } from '../sockets.ts';
+import { ignore } from '../../errors/convert.ts';
 import type { Origin } from '../upstream/origin.ts';
 import type { Route } from '../upstream/router.ts';
 

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { limits } from '../../../spec/limits.ts';
+import { errnoOf } from '../../errors/convert.ts';
 import { parseTarget, type Target } from '../hosts.ts';
 import type { Pair, RequestHead } from '../matchers.ts';
-import { codeOf, headTooLarge, Refusal, toRefusal } from '../refusal.ts';
+import { headTooLarge, Refusal, toRefusal } from '../refusal.ts';
 import { dismiss } from '../sockets.ts';
 import { Origin } from '../upstream/origin.ts';
 import type { Route } from '../upstream/router.ts';
@@ -61,7 +62,7 @@ export class HttpService {
   #refuseUnread(error: Error, socket: Duplex): void {
     const response = this.#responses.get(socket);
     const refusal =
-      codeOf(error) === 'HPE_HEADER_OVERFLOW'
+      errnoOf(error) === 'HPE_HEADER_OVERFLOW'
         ? headTooLarge(431, 'request')
         : new Refusal(400, 'The request is not valid HTTP/1.1.');
     if (socket.writable && (!response?.headersSent || response.writableFinished)) socket.write(formatRefusal(refusal));

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { errnoOf, ignore } from '../../errors/convert.ts';
 import { normalizeHost, type Target } from '../hosts.ts';
-import { codeOf, type Refusal } from '../refusal.ts';
-import { dismiss, ignore } from '../sockets.ts';
+import type { Refusal } from '../refusal.ts';
+import { dismiss } from '../sockets.ts';
 
 // The numbers are those of RFC 1928.
 export const socksVersion = 5;
@@ -18,7 +19,7 @@ export const socksGranted: Buffer = reply(replies.granted);
 
 export function socksRefusal({ status, cause }: Refusal): Buffer {
   if (status === 403) return reply(replies.forbidden);
-  return reply(codeOf(cause) === 'ECONNREFUSED' ? replies.refused : replies.unreachable);
+  return reply(errnoOf(cause) === 'ECONNREFUSED' ? replies.refused : replies.unreachable);
 }
 
 /** Reads a client's greeting and request. One that cannot be served is answered here, and gives no target. */

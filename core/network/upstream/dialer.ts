@@ -2,8 +2,9 @@ import { request } from 'node:http';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import tls from 'node:tls';
 import { limits } from '../../../spec/limits.ts';
+import { errnoOf } from '../../errors/convert.ts';
 import { formatTarget, type Target } from '../hosts.ts';
-import { codeOf, Refusal, toRefusal } from '../refusal.ts';
+import { Refusal, toRefusal } from '../refusal.ts';
 import { connectInto, connectLending, established, timeoutError } from '../sockets.ts';
 import { proxyHeaders, type UpstreamProxy } from './proxy-settings.ts';
 
@@ -121,7 +122,7 @@ export class Dialer {
       socket.destroy();
       throw new Refusal(
         502,
-        `The sandbox's gateway cannot make a verified TLS connection to ${host}: ${codeOf(error)}.`,
+        `The sandbox's gateway cannot make a verified TLS connection to ${host}: ${errnoOf(error)}.`,
       );
     });
   }
