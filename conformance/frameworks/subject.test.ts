@@ -14,6 +14,8 @@ const directory = mkdtempSync(join(tmpdir(), 'sandbay-foreign-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 const harness = toHarnessProvider(local({ directory }));
 const tanStack = toSandboxProvider(local({ directory }));
+// Starting a jail takes long on a busy machine.
+const timeoutMs = 80_000;
 const basics = foreignCases.map(({ id }) => id).filter((id) => id.startsWith('basics.'));
 
 it('lists only cases that exist', () => {
@@ -29,8 +31,8 @@ it('lists only cases that exist', () => {
 it.runIf(process.platform === 'linux')('has no basic case that a sound provider cannot pass', async () => {
   const jail = native({ directory });
   const reports = await Promise.all([
-    runConformance({ provider: toHarnessProvider(jail), filter: ['basics'] }),
-    runConformance({ provider: toSandboxProvider(jail), filter: ['basics'] }),
+    runConformance({ provider: toHarnessProvider(jail), filter: ['basics'], timeoutMs }),
+    runConformance({ provider: toSandboxProvider(jail), filter: ['basics'], timeoutMs }),
   ]);
   const ran = reports.flatMap(({ results }) => results).filter(({ status }) => status !== 'skipped');
   expect(ran.filter(({ status }) => status !== 'passed')).toEqual([]);
