@@ -1,4 +1,5 @@
 #!/bin/sh
 set -eu
 tsx scripts/build-host.ts
-tsdown --log-level error
+# Node reads a TypeScript configuration by itself only from 22.18.
+tsdown --config-loader tsx --log-level error

@@ -1,11 +1,24 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rolldown } from 'tsdown';
 
+const installed = join(import.meta.dirname, '../node_modules');
+const ownPackage = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
+// A bundler heads each module with its path. The gateway and the MCP SDK are bundles already.
+const inlinedPackage = /(?:^|\\n)\/\/(?:#region)? [^\s\\]*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm;
+
+function packagesIn(module: string): string[] {
+  const text = existsSync(module) ? readFileSync(module, 'utf8') : '';
+  const inlined = [...text.matchAll(inlinedPackage)].map(([, name = '']) => join(installed, name));
+  return [...(ownPackage.exec(module) ?? []), ...inlined];
+}
+
 function notice(directory: string): string {
-  const { name, version } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+  const { name, license } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
   const files = readdirSync(directory).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  return [`${name} ${version}`, ...files.map((file) => readFileSync(join(directory, file), 'utf8'))].join('\n\n');
+  if (files.length === 0) throw new Error(`${name} is copied into dist/, but has no licence file to go with it.`);
+  const texts = files.map((file) => readFileSync(join(directory, file), 'utf8'));
+  return [`=== ${name} (${license})`, ...texts].join('\n\n');
 }
 
 /** The licences of the packages that the build copies into dist/, such as the MCP SDK, must go with them. */
@@ -13,8 +26,7 @@ export const bundledLicences: Rolldown.Plugin = {
   name: 'bundled-licences',
   generateBundle(_, bundle) {
     const modules = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
-    const packages = new Set(modules.flatMap((id) => /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id) ?? []));
-    const source = [...packages].sort().map(notice).join('\n\n');
+    const source = [...new Set(modules.flatMap(packagesIn))].sort().map(notice).join('\n\n');
     this.emitFile({ type: 'asset', fileName: 'bundled-licences.txt', source });
   },
 };

@@ -1,8 +1,9 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sh } from '../../core/workspace/fixtures/repository.ts';
 import { checkout, install } from './fixtures/scratch-project.ts';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-package-')));
@@ -13,14 +14,45 @@ const users = [
   { name: 'effect', framework: ['effect'] },
 ];
 const optional = [...users.flatMap(({ framework }) => framework), 'vitest', 'typebox'];
+const tool = execa({ cwd: checkout, preferLocal: true, reject: false, all: true });
 let tarball;
+let packed;
 
 beforeAll(async () => {
-  const { stdout } = await execa({ cwd: checkout })`npm pack --json --ignore-scripts --pack-destination ${scratch}`;
-  tarball = join(scratch, JSON.parse(stdout)[0].filename);
+  // npm 10 runs `prepare` in spite of --ignore-scripts, which would rebuild dist/ under the other tests.
+  const cwd = join(scratch, 'package');
+  const { scripts, ...manifest } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  for (const path of [...manifest.files, 'README.md', 'LICENSE'])
+    cpSync(join(checkout, path), join(cwd, path), { recursive: true });
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
+  [packed] = JSON.parse((await execa({ cwd })`npm pack --json --pack-destination ${scratch}`).stdout);
+  tarball = join(scratch, packed.filename);
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+test('the tarball holds the build and its licences, in under a megabyte', () => {
+  const others = packed.files.map(({ path }) => path).filter((path) => !/^dist\/[^/]+\.(js|d\.ts)$/.test(path));
+  expect(others.sort()).toEqual(['LICENSE', 'README.md', 'dist/bundled-licences.txt', 'package.json']);
+  expect(packed.size).toBeLessThan(1_000_000);
+
+  const licences = readFileSync(join(checkout, 'dist/bundled-licences.txt'), 'utf8');
+  const bundled = Object.fromEntries([...licences.matchAll(/^=== (\S+) \((.*)\)$/gm)].map((match) => match.slice(1)));
+  // One that is bundled directly, one inside that, and one inside the gateway.
+  expect(Object.keys(bundled)).toEqual(expect.arrayContaining(['@modelcontextprotocol/server', 'ajv', 'socks']));
+  for (const [name, licence] of Object.entries(bundled))
+    expect(['MIT', 'ISC', 'BSD-3-Clause', 'Apache-2.0'], name).toContain(licence);
+});
+
+test('publint finds nothing', async () => {
+  const { all, exitCode } = await tool`publint --strict ${tarball}`;
+  expect(exitCode, all).toBe(0);
+});
+
+test('the types of every entry resolve for ES modules and bundlers', async () => {
+  const { all, exitCode } = await tool`attw --profile esm-only --no-definitely-typed ${tarball}`;
+  expect(exitCode, all).toBe(0);
+});
 
 test.for(users)(
   '$name installs, type-checks and runs on its own',
@@ -41,3 +73,13 @@ test.for(users)(
     expect({ all, exitCode }).toEqual({ all: 'hello', exitCode: 0 });
   },
 );
+
+test('the installed command gives a patch', async () => {
+  const directory = join(scratch, 'core');
+  if (!existsSync(directory)) await install({ directory, tarball, framework: [], program: 'core.ts' });
+  sh(directory, 'git init -q repository; cd repository; git commit -q --allow-empty -m Start');
+  const place = ['--on', process.platform === 'linux' ? 'native' : 'local', '--directory', 'sandboxes'];
+  const run = execa({ cwd: directory, env: { NODE_PATH: '', NODE_OPTIONS: '' } });
+  const { stdout } = await run`node_modules/.bin/sandbay run --repo repository ${place} -- sh -c ${'echo hello >new'}`;
+  expect(stdout).toMatch(/^diff --git a\/new b\/new\n.*\n\+hello$/s);
+});
