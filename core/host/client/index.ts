@@ -13,8 +13,14 @@ import { endTree, markerName } from '../processes/tree.ts';
 import { HostConnection } from './connection.ts';
 import { askToShutDown } from './shut-down.ts';
 
+/** The rest of what crosses the wire is the core's own, and may change with the protocol. */
+type Offered =
+  | ('run' | 'start' | 'follow' | 'writeStdin' | 'listProcesses' | 'killProcess')
+  | ('openTerminal' | 'readTerminal' | 'writeTerminal' | 'resizeTerminal' | 'terminateTerminal')
+  | ('readFile' | 'readStream' | 'writeFile' | 'stat' | 'listDirectory' | 'makeDirectory' | 'remove' | 'rename');
+
 export interface HostClient {
-  readonly machine: Machine;
+  readonly machine: Pick<Machine, Offered>;
   close(): ResultAsync<void, SandboxError>;
 }
 
