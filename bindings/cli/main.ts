@@ -3,22 +3,13 @@ import { toSandboxError } from '../../core/errors/convert.ts';
 import { unwrap } from '../../core/errors/result.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
-import { conformance } from './commands/conformance.ts';
-import { diff } from './commands/diff.ts';
-import { doctor } from './commands/doctor.ts';
-import { exec } from './commands/exec.ts';
-import { ls, rm, stop } from './commands/manage.ts';
-import { mcp } from './commands/mcp.ts';
-import { run } from './commands/run.ts';
-import { shell } from './commands/shell.ts';
+import { commands } from './commands/index.ts';
 import { usageError } from './flags.ts';
 import { commandHelp, overview } from './help.ts';
 import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
 import { printEvents } from './verbose.ts';
-
-const commands = [run, exec, shell, mcp, ls, diff, stop, rm, doctor, conformance];
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 

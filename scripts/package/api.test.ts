@@ -24,7 +24,7 @@ test('the command takes what its snapshot says', () => {
   };
   const blocks = commands.map(
     (command) =>
-      `sandbay ${command.name} ${command.usage}\n${[...command.flags, ...commonFlags].sort().map(flagLine).join('')}`,
+      `sandbay ${command.name} ${command.usage}\n${[...command.flags, ...commonFlags(command.placeless)].sort().map(flagLine).join('')}`,
   );
   return expect(blocks.sort().join('\n')).toMatchFileSnapshot('api/command.txt');
 });

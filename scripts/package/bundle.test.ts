@@ -23,7 +23,7 @@ test.for([
   await build({
     entryPoints: [join(import.meta.dirname, 'fixtures/bundled.ts')],
     outfile: join(cwd, output.file),
-    logLevel: "error",
+    logLevel: 'error',
     bundle: true,
     minify: true,
     platform: 'node',

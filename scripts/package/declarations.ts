@@ -76,7 +76,9 @@ export function describeEntries(entries: readonly Entry[]): Map<string, string> 
       const rename = (node: ts.Node): ts.Node =>
         ts.isIdentifier(node) ? ts.factory.createIdentifier(nameFor(node)) : ts.visitEachChild(node, rename, undefined);
       const text = printer.printNode(ts.EmitHint.Unspecified, rename(statement), statement.getSourceFile());
-      return text.replace(/^(export )?(declare )?/, '').replace(/^( {4})+/gm, (indent) => indent.slice(indent.length / 2));
+      return text
+        .replace(/^(export )?(declare )?/, '')
+        .replace(/^( {4})+/gm, (indent) => indent.slice(indent.length / 2));
     }
 
     const source = program.getSourceFile(file);

@@ -1,0 +1,11 @@
+import type { Command } from '../command.ts';
+import { conformance } from './conformance.ts';
+import { diff } from './diff.ts';
+import { doctor } from './doctor.ts';
+import { exec } from './exec.ts';
+import { ls, rm, stop } from './manage.ts';
+import { mcp } from './mcp.ts';
+import { run } from './run.ts';
+import { shell } from './shell.ts';
+
+export const commands: readonly Command[] = [run, exec, shell, mcp, ls, diff, stop, rm, doctor, conformance];

@@ -1,0 +1,103 @@
+// What a release stored must open in every later one. If this fails, mend the code: the fixtures are frozen.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { unwrap } from '../../core/errors/result.ts';
+import { createWorkspace, defineSource, local, native } from '../../core/index.ts';
+import { output } from '../../core/providers/native/fixtures/harness.ts';
+import { bench, run } from '../../core/workspace/fixtures/repository.ts';
+
+const fixtures = join(import.meta.dirname, 'fixtures/stored');
+const scratch = bench();
+const text = (bytes) => new TextDecoder().decode(bytes);
+
+const committed = `diff --git a/README.md b/README.md
+index d44e18fb93b7107b5cd1b95d601591d77869a1b6..7c0983c560ef10143e34d93d95c4b428c919d404 100644
+--- a/README.md
++++ b/README.md
+@@ -1 +1,2 @@
+ start
++committed
+`;
+const uncommitted = `diff --git a/notes.txt b/notes.txt
+new file mode 100644
+index 0000000000000000000000000000000000000000..2b14cb5b6471c8b527d696145e409ca8669f2718
+--- /dev/null
++++ b/notes.txt
+@@ -0,0 +1 @@
++uncommitted
+`;
+
+/** Each path has its mode and, unless it is a directory, its content. `<top>` stands for where it was recorded. */
+function unpack(file) {
+  const top = scratch.directory();
+  const entries = Object.entries(JSON.parse(readFileSync(join(fixtures, file), 'utf8')));
+  for (const [path, { mode, text, base64 }] of entries) {
+    const [target, options] = [join(top, 'sandboxes', path), { mode: Number.parseInt(mode, 8), recursive: true }];
+    const content = base64 === undefined ? text?.replaceAll('<top>', top) : Buffer.from(base64, 'base64');
+    if (content === undefined) mkdirSync(target, options);
+    else writeFileSync(target, content, options);
+  }
+  return join(top, 'sandboxes');
+}
+
+describe.for(readdirSync(fixtures))('the state in %s', (file) => {
+  const directory = unpack(file);
+  const [plain, jails] = [local({ directory }), native({ directory })];
+  const needsJail = test.skipIf(process.platform !== 'linux');
+  afterAll(async () => {
+    for (const provider of [plain, jails])
+      for (const { id } of await provider.list().unwrapOr([])) await unwrap(provider.destroy({ id }));
+  });
+
+  test('a local sandbox is listed, spared by prune, and resumed with its checkouts', async () => {
+    expect(await unwrap(plain.list())).toMatchObject([{ id: 'plain', status: 'stopped' }]);
+    expect(await unwrap(plain.prune({ olderThanMs: 0 }))).toContainEqual({
+      kind: 'sandbox',
+      name: 'plain',
+      outcome: 'kept',
+    });
+    const sandbox = await unwrap(plain.resume({ id: 'plain' }));
+    expect(sandbox).toMatchObject({ ports: [3000], missingEnv: ['TOKEN'] });
+
+    const source = defineSource({ name: 'example', fetch: () => expect.unreachable('A resume needs no source.') });
+    const workspace = createWorkspace({ source });
+    const checkout = await unwrap(workspace.open({ sessionId: 'Fix/1', sandbox, resume: true }));
+    expect(text(await unwrap(checkout.changes()))).toBe(committed + uncommitted);
+    expect(await run(checkout, 'git log --format=%s; cat .env')).toBe('Committed\nStart\nLOCAL=1');
+
+    const [, checkpoint] = /\/checkpoints\/([^"]+)"/.exec(readFileSync(join(fixtures, file), 'utf8'));
+    expect(text(await unwrap(checkout.changes({ since: checkpoint })))).toBe(uncommitted);
+    await unwrap(checkout.restore({ checkpoint }));
+    expect(text(await unwrap(checkout.changes()))).toBe(committed);
+
+    const { patch } = await unwrap(workspace.recover({ sessionId: 'closed', sandbox }));
+    expect(text(patch)).toMatch(/^diff --git a\/README.md b\/README.md\ndeleted file .*\n-start\n$/s);
+  });
+
+  needsJail('a native sandbox is resumed in its jail, under its policy', async () => {
+    expect(await unwrap(jails.list())).toMatchObject([{ id: 'jailed', status: 'stopped' }]);
+    const sandbox = await unwrap(jails.resume({ id: 'jailed' }));
+    expect(sandbox).toMatchObject({ capabilities: { isolation: true }, missingSecrets: ['api.allowed.invalid'] });
+    expect(await output(sandbox, 'cat state; git ls-remote http://denied.invalid/')).toBe('after\n');
+    expect(await unwrap(sandbox.listDenials())).toMatchObject([
+      { host: 'denied.invalid', rule: 'not in allowedHosts' },
+    ]);
+  });
+
+  const script = 'cat ~/tool; cd "$(cat prepared-in)" && ls; cat state';
+
+  needsJail('a snapshot gives a sandbox, in which its old paths still lead somewhere', async () => {
+    const listed = await unwrap(jails.listSnapshots());
+    expect(listed).toMatchObject([{ kind: 'snapshot', label: 'before', source: 'jailed' }, { kind: 'template' }]);
+    await using restored = await unwrap(jails.create({ snapshot: listed[0].id }));
+    expect(await output(restored, script)).toBe('prepared\nprepared-in\nstate\nbefore\n');
+  });
+
+  // A template serves only the architecture that prepared it.
+  test.runIf(process.platform === 'linux' && process.arch === 'x64')('a template is not prepared again', async () => {
+    const template = { identity: 'tools-1', prepare: () => expect.unreachable('It is prepared already.') };
+    await using copy = await unwrap(jails.create({ template }));
+    expect(await output(copy, script)).toBe('prepared\nprepared-in\n');
+  });
+});
