@@ -1,13 +1,18 @@
 import { describe } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { coder } from '../../index.ts';
+import { linkCases } from '../remote/fixtures/link-cases.ts';
 import { StandIn } from './fixtures/stand-in.ts';
 
 // Each step starts a program, which takes long on a busy machine.
 const timeoutMs = 120_000;
 
 describe('in a workspace that exists', async () => {
-  await describeConformance({ provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }), timeoutMs });
+  await describeConformance({
+    provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }),
+    filter: linkCases,
+    timeoutMs,
+  });
 });
 
 describe('with a workspace for each sandbox', async () => {

@@ -1,11 +1,12 @@
 import { describeConformance } from '../../../conformance/index.ts';
 import { launcher } from '../../index.ts';
+import { linkCases } from '../remote/fixtures/link-cases.ts';
 import { machine } from './fixtures/machine.ts';
 
 // Each step starts a program, which takes long on a busy machine.
 const timeoutMs = 120_000;
 
-await describeConformance({ provider: launcher({ argv: machine().argv }), timeoutMs });
+await describeConformance({ provider: launcher({ argv: machine().argv }), filter: linkCases, timeoutMs });
 
 // Every case runs with no Node on `ssh`. These are the ones that the way of starting a script bears on.
 await describeConformance({
