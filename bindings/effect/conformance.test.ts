@@ -20,6 +20,6 @@ if (process.platform === 'linux') {
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['network', 'brokering'],
+    filter: ['network', 'brokering', 'snapshots.template'],
   });
 }
