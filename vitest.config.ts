@@ -2,7 +2,11 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
-  Number(/\/(conformance|agents|remote|install|examples|coder|demo)\.test\.ts$/.test(moduleId));
+  Number(
+    /\/(conformance|agents|remote|install|examples|coder|demo|faults|broken|writing-a-provider)\.test\.ts$/.test(
+      moduleId,
+    ),
+  );
 
 /** With no earlier run to go by, vitest starts with the largest files, and the longest ones here are small. */
 class LongFirst extends BaseSequencer {
@@ -18,7 +22,7 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000 } },
     // Most tests wait on other processes, so one worker a core would leave the cores idle.
-    maxWorkers: 3,
+    maxWorkers: 4,
     sequence: { sequencer: LongFirst },
     // Each file gets a line, and only a test that is far too slow gets one of its own.
     slowTestThreshold: 90_000,

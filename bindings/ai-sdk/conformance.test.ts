@@ -13,11 +13,12 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
 const through = (provider) => asProvider((settings) => toHarnessProvider(provider, settings));
 await describeConformance({ provider: through(local({ directory })), offers, skip });
+// What only a jail can do, once through each operation. `npm run matrix` runs the rest.
 if (process.platform === 'linux') {
   await describeConformance({
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['network', 'brokering'],
+    filter: ['network.rules', 'brokering.matchers'],
   });
 }

@@ -15,11 +15,12 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 const through = (provider) =>
   asProvider(Effect.runSync(Effect.provide(SandboxProvider.SandboxProvider, SandboxProvider.layer(provider))));
 await describeConformance({ provider: through(local({ directory })), offers, skip });
+// What only a jail can do, once through each operation. `npm run matrix` runs the rest.
 if (process.platform === 'linux') {
   await describeConformance({
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['network', 'brokering', 'snapshots.template'],
+    filter: ['network.rules', 'brokering.set-and-add', 'snapshots.template'],
   });
 }
