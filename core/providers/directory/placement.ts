@@ -142,7 +142,10 @@ export class DirectoryPlacement implements Placement {
     return attempt(async () => {
       if (!this.connectUnconfined) return stopHost(this.#stored);
       const outside = unconfinedSide(this.#stored);
-      await Promise.all([stopHost(this.#stored), stopHost(outside)]);
+      const stops = [stopHost(this.#stored), stopHost(outside)];
+      // One that went on after the other had failed would end a host that a later resume starts.
+      await Promise.allSettled(stops);
+      await Promise.all(stops);
       if (await this.#currentRecord().catch(() => undefined)) await removeTree(outside.directory);
     }, `stop sandbox "${this.id}"`);
   }
