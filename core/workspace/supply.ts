@@ -9,7 +9,7 @@ import type { Origin, Supply } from './sources/origin.ts';
 import { outOfTime, runStep, withTransferFile } from './step.ts';
 
 /** A source's commit, and the way to get it into the sandbox. */
-export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release'> {
+export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included'> {
   /** The commit, and those of its submodules. */
   readonly commits: readonly string[];
   /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */

@@ -39,6 +39,9 @@ const record = 'mv "$session/next.json" "$session/session.json"';
 export const create: string = String.raw`${lifetime}${ownership}${requireCommit}${addWorktree}
 record=$1 committer=$2 email=$3 has_setup=$4 lapsed=$5 now=$6
 shift 6
+# The files of a prepared checkout come in a later step.
+with_files=-u
+[ "$has_setup" != prepared ] || with_files=
 cd /
 isolate
 lock_session

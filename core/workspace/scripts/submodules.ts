@@ -37,6 +37,7 @@ export const checkOutSubmodules: string = `
 ${flatten}
 obtain() { git cat-file -e "$1" 2>/dev/null; }
 check_out() (
+  mkdir -p "$directory/$2"
   cd "$directory/$2"
   git init -q --template= --object-format="$format"
   printf '%s\\n' "$bare/objects" >.git/objects/info/alternates
@@ -44,7 +45,7 @@ check_out() (
   git config --replace-all include.path "$bare/config"
   git config --add include.path "$admin/config.worktree"
   echo "$1" >.git/HEAD
-  git read-tree --reset -u "$1"
+  git read-tree --reset $with_files "$1"
 )
 (
   mkdir -p "$scratch"

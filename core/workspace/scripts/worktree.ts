@@ -12,7 +12,7 @@ add_worktree() {
   git init -q --bare --template= --object-format=$format "$private"
   printf '%s\n' "$bare/objects" >"$private/objects/info/alternates"
   cd -P "$directory"
-  git --git-dir="$private" --work-tree=. -c checkout.workers=0 read-tree --reset -u "$base"
+  git --git-dir="$private" --work-tree=. -c checkout.workers=0 read-tree --reset $with_files "$base"
   # Only an open that was killed can have left this lock.
   [ ! -e "$bare/$branch.lock" ] || rm -f "$bare/$branch.lock"
   git --git-dir="$bare" -c core.hooksPath=/dev/null update-ref --create-reflog "$branch" "$base"

@@ -14,6 +14,7 @@ import { resolveRevision } from './revision.ts';
 /** Ships a revision of a repository on the caller's side. */
 export const callerSupply = (repository: Repository, revision: Revision, lfs: LfsChoice): Supply => ({
   ...revision,
+  readable: repository,
   send: ({ sandbox }, known, path) =>
     attempt(() => refuseLfs((args) => git(repository, args), revision.commit, lfs)).andThen(() =>
       revision.bundle(known, (content) => sandbox.writeFile({ path, content, signal: repository.signal })),
@@ -35,12 +36,14 @@ export async function callerOutlet(folder: Repository, remote = 'origin'): Promi
 
 export function hostOrigin(options: HostRepositoryOptions): Origin {
   const path = resolve(options.path);
+  const resolveHere: Origin['resolveHere'] = (signal) =>
+    attempt(() => resolveRevision({ path, signal }, options.ref ?? 'HEAD')).map((revision) =>
+      callerSupply({ path, signal }, revision, options.lfs),
+    );
   return {
     name: safeName(path),
-    resolve: (_sandbox, signal) =>
-      attempt(() => resolveRevision({ path, signal }, options.ref ?? 'HEAD')).map((revision) =>
-        callerSupply({ path, signal }, revision, options.lfs),
-      ),
+    resolve: (_sandbox, signal) => resolveHere(signal),
+    resolveHere,
     outlet: (_base, { remote, signal }) => callerOutlet({ path, signal }, remote),
   };
 }

@@ -24,6 +24,10 @@ export interface Supply extends Omit<Revision, 'bundle'> {
   send(session: Session, known: readonly string[], path: string): Fallible<unknown>;
   /** Adds to a new checkout what no commit holds. */
   furnish?(session: Session): Fallible<unknown>;
+  /** Where the caller's side can read the commit, until `release`. */
+  readonly readable?: Repository;
+  /** The files that `furnish` copies, relative to the path of `readable`. */
+  readonly included?: readonly string[];
   /** Called last, however the open ends. */
   release?(): Promise<unknown>;
 }
@@ -39,6 +43,8 @@ export interface Origin {
   /** Names the bare copy. Sources of one name share it. */
   readonly name: string;
   resolve(sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<Supply>;
+  /** The same, for a source that needs no sandbox to look its commit up. */
+  readonly resolveHere?: ((signal: AbortSignal | undefined) => Fallible<Supply>) | undefined;
   /** Absent if the caller's side has no repository to publish from. */
   outlet?(base: string, input: Pick<CheckoutPublishInput, 'remote' | 'signal'>): Promise<Outlet>;
 }

@@ -47,6 +47,7 @@ async function supply(folder: Repository, options: WorkingTreeOptions): Promise<
   const committed = callerSupply(tree.repository, tree.revision, options.lfs);
   return {
     ...committed,
+    included: tree.included,
     send: (session, known, path) => withParents(session, known).andThen((all) => committed.send(session, all, path)),
     furnish: (session) => attempt(() => copyIn(session, top, tree.included)),
     release: async () => tree[Symbol.asyncDispose](),
@@ -58,6 +59,7 @@ export function workingTreeOrigin(options: WorkingTreeOptions): Origin {
   return {
     name: safeName(`${path} working tree`),
     resolve: (_sandbox, signal) => attempt(() => supply({ path, signal }, options)),
+    resolveHere: (signal) => attempt(() => supply({ path, signal }, options)),
     outlet: (_base, { remote, signal }) => callerOutlet({ path, signal }, remote),
   };
 }

@@ -71,7 +71,7 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
     return [repository, await fetchCommit(gitWith(repository, remote), remote, wanted)];
   }
 
-  async function fetchHere(_sandbox: Sandbox, signal: Signal): Promise<Supply> {
+  async function fetchHere(signal: Signal): Promise<Supply> {
     const remote = await signIn(signal);
     const hasGit = (await git(nowhere(signal), ['--version'])).code !== 'ENOENT';
     const wanted = choose(remote, await lookUp(remote, ref, hasGit, signal), ref);
@@ -97,7 +97,8 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
   return {
     name,
     resolve: (sandbox, signal) =>
-      attempt(() => (options.fetch === 'sandbox' ? fetchInside : fetchHere)(sandbox, signal)),
+      attempt(() => (options.fetch === 'sandbox' ? fetchInside(sandbox, signal) : fetchHere(signal))),
+    resolveHere: options.fetch === 'sandbox' ? undefined : (signal) => attempt(() => fetchHere(signal)),
     async outlet(base, input) {
       if (input.remote) {
         throw new SandboxError('InvalidInput', 'A `gitRepository` is published to its own `url`. Leave `remote` out.');
