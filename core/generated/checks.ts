@@ -368,6 +368,7 @@ export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
   mode: is.oneOf(['allow-all', 'deny-all', 'custom']),
   allowedHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   allowedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  allowedServers: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   deniedCIDRs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
 });
 
@@ -959,6 +960,7 @@ export const pairMatcher: is.Check<types.PairMatcher> = is.object({
 
 export const requestMatch: is.Check<types.RequestMatch> = is.object({
   host: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  port: is.optional(is.integer(1, 65535)),
   path: is.optional(matcher),
   method: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   queryString: is.optional(is.array(pairMatcher, 0)),
@@ -968,6 +970,7 @@ export const requestMatch: is.Check<types.RequestMatch> = is.object({
 export const requestTransformation: is.Check<types.RequestTransformation> = is.object({
   match: requestMatch,
   transform: is.secret(is.object({ headers: is.record(is.string, is.string) })),
+  allowPlainHttp: is.optional(is.boolean),
 });
 
 export const setRequestTransformationsInput: is.Check<types.SetRequestTransformationsInput> = is.object({

@@ -900,6 +900,8 @@ export interface NetworkPolicy {
   readonly allowedHosts?: readonly string[] | undefined;
   /** Address ranges to allow. A name that leads into one must be allowed too. */
   readonly allowedCIDRs?: readonly string[] | undefined;
+  /** Single servers, as `host:port`, to allow whatever their address is, even a private one. */
+  readonly allowedServers?: readonly string[] | undefined;
   /** Address ranges to refuse, whatever allows them. */
   readonly deniedCIDRs?: readonly string[] | undefined;
 }
@@ -1694,6 +1696,8 @@ export interface PairMatcher {
 export interface RequestMatch {
   /** The host. */
   readonly host: string;
+  /** The port. Default: any. */
+  readonly port?: number | undefined;
   /** The path. */
   readonly path?: Matcher | undefined;
   /** The methods. */
@@ -1710,6 +1714,8 @@ export interface RequestTransformation {
   readonly match: RequestMatch;
   /** The headers to set. */
   readonly transform: { readonly headers: Readonly<Record<string, string>> };
+  /** Set them over plain HTTP too, where the network can read them. Default: only over TLS or to loopback. */
+  readonly allowPlainHttp?: boolean | undefined;
 }
 
 export interface SetRequestTransformationsInput {

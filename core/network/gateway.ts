@@ -69,7 +69,7 @@ export class Gateway {
     this.#http = new HttpService({
       connect: (client, target) => this.#connect(client, target, 'request'),
       tunnel: (client, target) => this.#tunnel(client, target, connectAnswers),
-      secretsFor: (host, request) => this.#transformations.headersFor(host, request),
+      secretsFor: ({ route, confidential }, request) => this.#transformations.headersFor(route, request, confidential),
     });
   }
 
@@ -96,7 +96,7 @@ export class Gateway {
     this.#policy = compilePolicy(policy);
     for (const client of this.#clients) {
       const { route } = client;
-      const objection = route && this.#policy.decide(route.host, route.address);
+      const objection = route && this.#policy.decide(route.host, route.address, route.port);
       if (route === undefined || objection === undefined) continue;
       client.close();
       this.#deny(route, objection);
@@ -122,7 +122,7 @@ export class Gateway {
     this.#transformations = transformations;
     // A client that connects again gets a tunnel in which the rule can be applied.
     for (const client of this.#clients) {
-      if (client.state === 'blind' && client.route && transformations.covers(client.route.host)) client.close();
+      if (client.state === 'blind' && client.route && transformations.covers(client.route)) client.close();
     }
   }
 
@@ -158,13 +158,13 @@ export class Gateway {
 
   async #tunnel(client: Client, target: Target, answers: Answers): Promise<void> {
     const { socket, signal } = client;
-    client.state = this.#transformations.covers(target.host) ? 'inspected' : 'blind';
+    client.state = this.#transformations.covers(target) ? 'inspected' : 'blind';
     const route = await this.#connect(client, target, 'tunnel').catch((error: unknown) =>
       dismiss(socket, answers.refused(toRefusal(error, 'connect'))),
     );
     if (!route) return;
     // A rule may have come while the connection was being made.
-    if (client.state === 'blind' && this.#transformations.covers(route.host)) return client.close();
+    if (client.state === 'blind' && this.#transformations.covers(route)) return client.close();
     socket.write(answers.granted);
     const protocol = client.state === 'blind' ? 'other' : await sniff(socket, route.socket);
     if (protocol === 'other') return splice(socket, route.socket);

@@ -5,7 +5,8 @@ import { compileTransformations } from './transformations.ts';
 const rule = (match, headers = { key: 'hunter2' }) => ({ match: { host: 'a.test', ...match }, transform: { headers } });
 const get = { method: 'GET', url: '/', headers: [] };
 const matches = (match, request) =>
-  compileTransformations([rule(match)]).headersFor('a.test', { ...get, ...request }).length > 0;
+  compileTransformations([rule(match)]).headersFor({ host: 'a.test', port: 443 }, { ...get, ...request }, true).length >
+  0;
 
 test.each([
   [{ exact: '/v1' }, ['/v1', '/v1?a=/..', '/%761'], ['/v1/', '/V1', '/v10']],
@@ -49,14 +50,17 @@ test('header names match in any case, and values in their own', () => {
 test('a rule speaks only for its own hosts', () => {
   const rules = compileTransformations([rule({ host: 'A.test.' }), rule({ host: '*.b.test' })]);
   const hosts = ['a.test', 'x.b.test', 'x.a.test', 'b.test'];
-  expect(hosts.filter((host) => rules.covers(host))).toEqual(['a.test', 'x.b.test']);
-  expect(hosts.filter((host) => rules.headersFor(host, get).length > 0)).toEqual(['a.test', 'x.b.test']);
+  expect(hosts.filter((host) => rules.covers({ host, port: 443 }))).toEqual(['a.test', 'x.b.test']);
+  expect(hosts.filter((host) => rules.headersFor({ host, port: 443 }, get, true).length > 0)).toEqual([
+    'a.test',
+    'x.b.test',
+  ]);
 });
 
 test('a rule with the same match, however written, takes the place of the old one', () => {
   const first = compileTransformations([rule({ method: ['GET', 'PUT'] }, { old: '1' }), rule({}, { other: '2' })]);
   const next = first.with(compileTransformations([rule({ method: ['put', 'get'], host: 'A.TEST' }, { new: '3' })]));
-  expect(next.headersFor('a.test', get).flat()).toEqual(['new', '3', 'other', '2']);
+  expect(next.headersFor({ host: 'a.test', port: 443 }, get, true).flat()).toEqual(['new', '3', 'other', '2']);
 });
 
 test('an expression that backtracks without end is stopped', () => {

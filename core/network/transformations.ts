@@ -1,12 +1,14 @@
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Matcher, PairMatcher, RequestMatch, RequestTransformation } from '../generated/types.ts';
-import { hostAdvice, matchesHost, normalizePattern } from './hosts.ts';
+import { hostAdvice, matchesHost, normalizePattern, type Target } from './hosts.ts';
 import { compileMatch, type Pair, type RequestHead } from './matchers.ts';
 
 interface Rule {
   /** Equal for rules with the same match, however it is written. */
   readonly identity: string;
   readonly host: string;
+  readonly port: number | undefined;
+  readonly allowPlainHttp: boolean;
   readonly matches: (request: RequestHead) => boolean;
   readonly headers: readonly Pair[];
   readonly holdsSecret: boolean;
@@ -38,16 +40,16 @@ function checkHeader(host: string, [name, value]: Pair): void {
   }
 }
 
-function identityOf(host: string, { path, method, queryString, headers }: RequestMatch): string {
+function identityOf(host: string, { port, path, method, queryString, headers }: RequestMatch): string {
   const text = (matcher?: Matcher): unknown => [matcher?.exact, matcher?.startsWith, matcher?.regex];
   const name = (key?: Matcher): unknown => [key?.exact?.toLowerCase(), key?.startsWith?.toLowerCase(), key?.regex];
   const pairs = (list: readonly PairMatcher[] | undefined, readKey: typeof text): string[] =>
     (list ?? []).map(({ key, value }) => JSON.stringify([readKey(key), text(value)])).sort();
   const methods = method?.map((each) => each.toUpperCase()).sort();
-  return JSON.stringify([host, text(path), methods, pairs(queryString, text), pairs(headers, name)]);
+  return JSON.stringify([host, port, text(path), methods, pairs(queryString, text), pairs(headers, name)]);
 }
 
-function compileRule({ match, transform }: RequestTransformation): Rule {
+function compileRule({ match, transform, allowPlainHttp = false }: RequestTransformation): Rule {
   const host = normalizePattern(match.host);
   if (host === undefined) throw invalid(match.host, `does not name a host. ${hostAdvice}`);
   if (match.method?.length === 0) throw invalid(host, 'lists no method. Leave the list out to match every method.');
@@ -58,12 +60,16 @@ function compileRule({ match, transform }: RequestTransformation): Rule {
   // A rule that sets only the values that it matches on holds nothing that the sandbox does not send itself.
   const holdsSecret = headers.some(([, set]) => !match.headers?.some(({ value }) => value?.exact === set));
   try {
-    return { identity: identityOf(host, match), host, matches: compileMatch(match), headers, holdsSecret };
+    const identity = identityOf(host, match);
+    return { identity, host, port: match.port, allowPlainHttp, matches: compileMatch(match), headers, holdsSecret };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw invalid(host, `has a regex that JavaScript cannot read. ${error.message}.`);
   }
 }
+
+const isFor = (rule: Rule, { host, port }: Target): boolean =>
+  matchesHost(rule.host, host) && (rule.port ?? port) === port;
 
 /** A set of rules. The field is private so that printing one shows no secret. */
 export class Transformations {
@@ -84,14 +90,14 @@ export class Transformations {
     return [...new Set(this.#rules.filter((rule) => rule.holdsSecret).map((rule) => rule.host))];
   }
 
-  covers(host: string): boolean {
-    return this.#rules.some((rule) => matchesHost(rule.host, host));
+  covers(target: Target): boolean {
+    return this.#rules.some((rule) => isFor(rule, target));
   }
 
   /** What every matching rule sets, in order, so that the last to set a header wins. */
-  headersFor(host: string, request: RequestHead): Pair[] {
+  headersFor(target: Target, request: RequestHead, confidential: boolean): Pair[] {
     return this.#rules
-      .filter((rule) => matchesHost(rule.host, host) && rule.matches(request))
+      .filter((rule) => isFor(rule, target) && (confidential || rule.allowPlainHttp) && rule.matches(request))
       .flatMap((rule) => rule.headers);
   }
 }

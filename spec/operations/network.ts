@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { field, named, type Operations, optional, secret, shape, streamOf } from '../schema.ts';
-import { Name } from '../values.ts';
+import { Name, Port } from '../values.ts';
 
 export const NetworkPolicy = named(
   'NetworkPolicy',
@@ -11,6 +11,10 @@ export const NetworkPolicy = named(
     allowedCIDRs: optional(
       Type.Array(Name),
       'Address ranges to allow. A name that leads into one must be allowed too.',
+    ),
+    allowedServers: optional(
+      Type.Array(Name),
+      'Single servers, as `host:port`, to allow whatever their address is, even a private one.',
     ),
     deniedCIDRs: optional(Type.Array(Name), 'Address ranges to refuse, whatever allows them.'),
   }),
@@ -40,6 +44,7 @@ const RequestMatch = named(
   'Which requests a transformation applies to.',
   shape({
     host: field(Name, 'The host.'),
+    port: optional(Port, 'The port. Default: any.'),
     path: optional(Matcher, 'The path.'),
     method: optional(Type.Array(Name), 'The methods.'),
     queryString: optional(Type.Array(PairMatcher), 'Query parameters.'),
@@ -53,6 +58,10 @@ export const RequestTransformation = named(
   shape({
     match: field(RequestMatch, 'The requests.'),
     transform: field(secret(shape({ headers: Type.Record(Type.String(), Type.String()) })), 'The headers to set.'),
+    allowPlainHttp: optional(
+      Type.Boolean(),
+      'Set them over plain HTTP too, where the network can read them. Default: only over TLS or to loopback.',
+    ),
   }),
 );
 

@@ -16,7 +16,7 @@ import { formatRefusal, headersOf, ProxyRequest, refuse } from './messages.ts';
 export interface HttpOptions {
   readonly connect: (client: Client, target: Target) => Promise<Route>;
   readonly tunnel: (client: Client, target: Target) => Promise<void>;
-  readonly secretsFor: (host: string, request: RequestHead) => Pair[];
+  readonly secretsFor: (origin: Origin, request: RequestHead) => Pair[];
 }
 
 /** Reads HTTP from clients: what they ask of the proxy, and what they send inside a tunnel to a host with a rule. */
@@ -108,7 +108,7 @@ export class HttpService {
     try {
       const [origin, url] = await this.#locate(client, request.url ?? '');
       const head = { method: request.method ?? '', url, headers: headersOf(request) };
-      forward(exchange, origin, url, origin.confidential ? this.#options.secretsFor(origin.route.host, head) : []);
+      forward(exchange, origin, url, this.#options.secretsFor(origin, head));
     } catch (error) {
       refuse(response, toRefusal(error, 'send the request'));
     }

@@ -37,7 +37,8 @@ export interface RouterOptions {
 /** What a route is for: a plain HTTP request, or bytes of any kind. */
 export type Purpose = 'request' | 'tunnel';
 
-const lookupAll: Lookup = async (name) => (await systemLookup(name, { all: true })).map(({ address }) => address);
+export const lookupAll: Lookup = async (name) =>
+  (await systemLookup(name, { all: true })).map(({ address }) => address);
 
 /** Holds each target against the policy, and connects to the very address that passed. */
 export class Router {
@@ -64,7 +65,7 @@ export class Router {
 
   /** Throws unless the policy in force admits the destination. */
   check(destination: Destination): void {
-    const objection = this.#options.policy().decide(destination.host, destination.address);
+    const objection = this.#options.policy().decide(destination.host, destination.address, destination.port);
     if (objection !== undefined) throw this.#options.deny(destination, objection);
   }
 
@@ -72,15 +73,18 @@ export class Router {
   async #admit(target: Target): Promise<string[]> {
     const { policy, deny } = this.#options;
     const addresses = isIP(target.host) === 0 ? await this.#resolve(target) : [target.host];
-    const admitted = addresses.filter((address) => policy().decide(target.host, address) === undefined);
-    if (admitted.length > 0 || (addresses.length === 0 && policy().names(target.host))) return admitted;
+    const admitted = addresses.filter((address) => policy().decide(target.host, address, target.port) === undefined);
+    if (admitted.length > 0 || (addresses.length === 0 && policy().names(target.host, target.port))) return admitted;
     const [address] = addresses;
-    throw deny({ ...target, address }, policy().decide(target.host, address) ?? { rule: 'no address', kind: 'denied' });
+    throw deny(
+      { ...target, address },
+      policy().decide(target.host, address, target.port) ?? { rule: 'no address', kind: 'denied' },
+    );
   }
 
   async #resolve(target: Target): Promise<string[]> {
     const { policy, deny, lookup = lookupAll } = this.#options;
-    const objection = policy().beforeLookup(target.host);
+    const objection = policy().beforeLookup(target.host, target.port);
     if (objection !== undefined) throw deny(target, objection);
     const found = await lookup(target.host).catch(() => []);
     return found.flatMap((address) => normalizeAddress(address) ?? []);
@@ -116,7 +120,10 @@ export class Router {
         if (error.byRule) break;
       }
     }
-    if (failure !== undefined && !(failure.byRule && policy().decide(target.host, undefined) === undefined))
+    if (
+      failure !== undefined &&
+      !(failure.byRule && policy().decide(target.host, undefined, target.port) === undefined)
+    )
       throw failure;
     this.check(target);
     // Many proxies tunnel only to port 443.

@@ -141,7 +141,9 @@ export const jobs: Record<string, Job> = {
       );
       for (const host of hosts.slice(-100)) {
         assert.equal(policy.decide(host, undefined), undefined);
-        assert.deepEqual(rules.headersFor(host, { method: 'GET', url: '/', headers: [] }), [['Key', host]]);
+        assert.deepEqual(rules.headersFor({ host, port: 443 }, { method: 'GET', url: '/', headers: [] }, true), [
+          ['Key', host],
+        ]);
       }
     },
   },

@@ -1,0 +1,1 @@
+export { localRegistryPaths, type Registries, registryAddresses, userRegistries } from './registries.ts';
