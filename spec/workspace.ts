@@ -126,7 +126,10 @@ export const SessionRecord = named(
   'SessionRecord',
   'The content of `session.json`.',
   shape({
-    format: field(Type.Literal(1), 'The version of this format.'),
+    format: field(
+      Type.Union([Type.Literal(1), Type.Literal(2)]),
+      'In 1, checkouts are worktrees of the bare copy. In 2, each is a repository.',
+    ),
     sessionId,
     instance: field(Id, 'Tells it from earlier and later sessions of the same id.'),
     directory: field(Path, 'Its working directory. Like `bare`, it is relative to the root if it is inside that.'),

@@ -1638,7 +1638,7 @@ export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
 });
 
 export const sessionRecord: is.Check<types.SessionRecord> = is.object({
-  format: is.oneOf([1]),
+  format: is.union([is.oneOf([1]), is.oneOf([2])]),
   sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
   instance: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,

@@ -2587,8 +2587,8 @@ export interface SnapshotRecord {
 
 /** The content of `session.json`. */
 export interface SessionRecord {
-  /** The version of this format. */
-  readonly format: 1;
+  /** In 1, checkouts are worktrees of the bare copy. In 2, each is a repository. */
+  readonly format: 1 | 2;
   /** Names the session. Any text will do. */
   readonly sessionId: string;
   /** Tells it from earlier and later sessions of the same id. */

@@ -79,12 +79,11 @@ test('a script killed in the middle of a step, with its lock held, leaves what t
   }
 });
 
-test('a lock whose pid now belongs to another process, or one that git left, holds nobody up', async () => {
+test('a lock whose pid now belongs to another process holds nobody up', async () => {
   const sandbox = await scratch.sandbox();
   await expectWhole(sandbox, 'other');
   const lock = join(sandbox.root, `.sandbay/locks/work.${process.pid}.1`);
   writeFileSync(lock, '');
-  sh(sandbox.root, 'cd .sandbay/repositories/*; touch refs/heads/session/work.lock');
   await expectWhole(sandbox);
   expect(readdirSync(dirname(lock))).toEqual([]);
 });

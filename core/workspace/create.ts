@@ -41,7 +41,7 @@ const checkOut = ({ session, sources, args, signal }: Opening): Fallible<Session
       const step: Step = {
         name: 'checkout',
         script: scripts.create,
-        args: [...args, lapsed, `${Date.now()}`, ...sources.map(({ commits }) => commits.join(' '))],
+        args: [...args, lapsed, `${Date.now()}`, ...sources.flatMap(({ startArguments }) => startArguments)],
         signal,
         refusals,
       };
@@ -72,7 +72,7 @@ const make = (
   attempt(async () => {
     const { sandbox, sessionId, signal } = input;
     const record: SessionRecord = {
-      format: 1,
+      format: 2,
       sessionId,
       instance: randomBytes(16).toString('hex'),
       directory: posix.resolve(sandbox.root, input.directory ?? sessionName(sessionId)),
@@ -83,8 +83,7 @@ const make = (
       furnish ? [() => furnish(narrow(session, repository))] : [],
     );
     const hasSetup = furnishings.length + commands.length > 0;
-    const { name = '', email = '' } = options.committer ?? {};
-    const args = [recordText(sandbox, record), name, email, hasSetup ? 'yes' : ''];
+    const args = [recordText(sandbox, record), hasSetup ? 'yes' : ''];
 
     const made = await checkOut({ session, sources, args, signal }).andThrough((other) =>
       other || !hasSetup ? ok() : runSetup(session, furnishings, commands, signal),

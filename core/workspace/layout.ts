@@ -4,9 +4,10 @@ import { safeName } from '../sandbox/safe-name.ts';
 
 /*
  * <root>/.sandbay/
- *   repositories/<repository>.git/     the bare copy that sessions share
+ *   repositories/<repository>.git/     the bare copy, whose objects sessions borrow
  *   sessions/<session>/session.json    the record, written once the checkouts are whole and set up
  *   sessions/<session>/<repository>/   a git directory of Sandbay's own, for patches and checkpoints
+ *     start                            the refs that the checkout began with, as "<id> <name>" lines
  *   sessions/<session>/*.*             what scripts know of the session: see scripts/lifetime.ts
  *   locks/                             a file for each script that holds or wants a session
  *   closed/<expiry>.<random>/          the record and the last patch of a closed session

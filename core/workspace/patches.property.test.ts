@@ -45,7 +45,7 @@ test(
     const property = fc.asyncProperty(fc.subarray([...localPaths]), rounds, async (local, scripts) => {
       const checkout = await unwrap(workspace.open({ sessionId: `s${runs++}`, sandbox }));
       for (const file of local) await unwrap(checkout.writeLocalFile({ path: file, content: 'secret\n' }));
-      const index = await run(checkout, 'git rev-parse --git-path index');
+      const index = await run(checkout, 'echo "$PWD/.git/index"');
       const indexState = () => [readFileSync(index, 'hex'), statSync(index).mtimeMs];
       try {
         for (const script of scripts) {

@@ -51,7 +51,7 @@ const edits = {
     git add -Af; git commit -qm directory; rm -r tracked.log; echo back >tracked.log`,
   'index flags': `git update-index --assume-unchanged README.md; git update-index --skip-worktree src/a.txt
     echo x >>README.md; echo x >>src/a.txt`,
-  'a .git that the agent replaced': 'rm .git; git init -q; echo a >a',
+  'a .git that the agent replaced': 'rm -rf .git; git init -q; echo a >a',
   'every file deleted': 'git rm -rq .',
 };
 
@@ -103,7 +103,7 @@ test('ignored files and the leftovers of atomic writes are out', async () => {
 
 test('the agent’s index is never touched, even while it is locked', async () => {
   const checkout = await open();
-  const index = await run(checkout, 'echo a >a; git add a; echo b >b; git rev-parse --git-path index');
+  const index = await run(checkout, 'echo a >a; git add a; echo b >b; echo "$PWD/.git/index"');
   await run(checkout, 'touch "$(git rev-parse --git-path index).lock"');
   const state = () => [readFileSync(index, 'hex'), lstatSync(index).mtimeMs];
   const before = state();
@@ -154,7 +154,7 @@ test('a patch larger than the cap on output arrives whole', async () => {
 
 test('a failure of git is an error, never an empty patch, and close then removes nothing', async () => {
   const checkout = await open(await scratch.sandbox());
-  await run(checkout, 'echo work >work; rm -f "$(git rev-parse --git-common-dir)"/objects/pack/*');
+  await run(checkout, 'echo work >work; rm -f "$(cat .git/objects/info/alternates)"/pack/*');
   expect((await checkout.changes())._unsafeUnwrapErr()).toMatchObject({
     code: 'WorkspaceFailed',
     operation: 'changes',

@@ -61,8 +61,8 @@ test('repositoryPath holds the bare copy, and is never a directory of someone el
   const repositoryPath = scratch.directory();
   const open = (sessionId, source, path) =>
     createWorkspace({ source, repositoryPath: path }).open({ sessionId, sandbox });
-  expect(await run(await unwrap(open('placed', api, repositoryPath)), 'git rev-parse --git-common-dir')).toBe(
-    repositoryPath,
+  expect(await run(await unwrap(open('placed', api, repositoryPath)), 'cat .git/objects/info/alternates')).toBe(
+    `${repositoryPath}/objects`,
   );
   expect((await open('second', billing, repositoryPath))._unsafeUnwrapErr().code).toBe('AlreadyExists');
   expect((await open('third', api, paths.billing))._unsafeUnwrapErr().code).toBe('AlreadyExists');

@@ -27,7 +27,7 @@ test('set-up runs once, each repository’s before the workspace’s, with varia
 });
 
 test('a failed set-up says why without its values, and leaves no session and no process', async () => {
-  const command = 'sleep 300 & echo $! >../job; rm .git; echo "out $TOKEN"; echo "err 10 $CI" >&2; exit 3';
+  const command = 'sleep 300 & echo $! >../job; rm -rf .git; echo "out $TOKEN"; echo "err 10 $CI" >&2; exit 3';
   const options = { source, setup: [command, 'touch ../never'], setupEnv: { TOKEN: 'p4$$.w(rd', CI: '0' } };
   const error = (await open('failing', options))._unsafeUnwrapErr();
   expect(error).toMatchObject({

@@ -1,8 +1,8 @@
 import { okAsync, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { WorkspaceOpenInput } from '../generated/types.ts';
-import type { Session, Settings } from './layout.ts';
+import type { WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
+import type { Session } from './layout.ts';
 import { exits } from './scripts/prelude.ts';
 import * as scripts from './scripts/supply.ts';
 import type { Origin, Supply } from './sources/origin.ts';
@@ -10,8 +10,8 @@ import { outOfTime, runStep, withTransferFile } from './step.ts';
 
 /** A source's commit, and the way to get it into the sandbox. */
 export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included'> {
-  /** The commit, and those of its submodules. */
-  readonly commits: readonly string[];
+  /** What `take_start` in scripts/worktree.ts reads. */
+  readonly startArguments: readonly string[];
   /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */
   fill(part: Session): Fallible<unknown>;
 }
@@ -45,7 +45,8 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
 }
 
 /** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */
-export function supply(origin: Origin, input: WorkspaceOpenInput, { stepTimeoutMs }: Settings): Fallible<Resolved> {
+export function supply(origin: Origin, input: WorkspaceOpenInput, options: WorkspaceOptions): Fallible<Resolved> {
+  const { stepTimeoutMs, committer } = options;
   const late = new AbortController();
   const signal = input.signal ? AbortSignal.any([input.signal, late.signal]) : late.signal;
   const inTime = <T>(work: Fallible<T>): Fallible<T> => {
@@ -56,7 +57,7 @@ export function supply(origin: Origin, input: WorkspaceOpenInput, { stepTimeoutM
   };
   return inTime(origin.resolve(input.sandbox, signal)).map((revision) => ({
     ...revision,
-    commits: commitsOf(revision),
+    startArguments: [commitsOf(revision).join(' '), '', committer?.name ?? '', committer?.email ?? ''],
     fill: (part) => inTime(fill(part, revision, signal)),
   }));
 }

@@ -39,7 +39,7 @@ test('disposing destroys a sandbox whose changes were read', async () => {
 });
 
 test('disposing keeps a sandbox whose checkout cannot be checked', async () => {
-  const result = await disposeAfter((checkout) => run(checkout, 'rm -rf "$(git rev-parse --git-common-dir)"'));
+  const result = await disposeAfter((checkout) => run(checkout, 'rm -rf "$(cat .git/objects/info/alternates)"'));
   expect(result).toMatchObject({ status: 'stopped', warnings: [expect.stringContaining('cannot be checked')] });
 });
 

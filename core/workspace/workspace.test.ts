@@ -17,7 +17,7 @@ beforeAll(async () => {
   sandbox = await scratch.sandbox();
 });
 
-test('a session gets a worktree on a branch of its own, where commands run', async () => {
+test('a session gets a repository on a branch of its own, where commands run', async () => {
   const checkout = await open('fix-1');
   const directory = join(sandbox.root, 'fix-1');
   const base = sh(path, 'git rev-parse HEAD');
@@ -26,6 +26,27 @@ test('a session gets a worktree on a branch of its own, where commands run', asy
   expect((await unwrap(checkout.exec({ command: 'pwd', cwd: 'sub' }))).stdout).toBe(`${directory}/sub\n`);
   await run(checkout, 'git worktree prune; git gc -q --prune=now; git fsck; git worktree add -q ../fix-1-extra');
   expect(await changedPaths(checkout)).toEqual([]);
+});
+
+test('a stash, branches, tags and settings are a session’s own, and its rewrites break nothing', async () => {
+  const [one, two] = await Promise.all([open('one'), open('two')]);
+  await run(one, 'echo one >README.md; git stash -q; git branch side; git tag mark; git config my.key one');
+  await run(two, 'echo two >README.md; git stash -q');
+  expect(await run(two, 'git branch --list side; git tag; git config my.key || :')).toBe('');
+  expect(await run(one, 'git stash pop -q; git commit -qam one; cat README.md')).toBe('one');
+  const checkpoint = await unwrap(one.checkpoint());
+  await run(
+    one,
+    `git checkout -q --orphan anew; echo anew >README.md; git commit -qam anew
+    git for-each-ref --format='delete %(refname)' | grep -v anew | git update-ref --stdin
+    git reflog expire --expire=now --all; git gc -q --prune=now; git prune`,
+  );
+  expect(await run(two, 'git fsck; git stash pop -q; cat README.md')).toBe('two');
+  await unwrap(one.restore({ checkpoint }));
+  expect(Buffer.from(await unwrap(one.changes())).toString()).toContain('-hello\n+one\n');
+  expect(readFileSync(sh(sandbox.root, 'ls "$PWD"/.sandbay/sessions/one/*/start'), 'utf8')).toContain(
+    `${one.base} refs/heads/session/one\n`,
+  );
 });
 
 test('no two session ids share a name', () => {
@@ -126,9 +147,9 @@ test('a session of another source is found only by resuming', async () => {
 test('a record from a newer release is refused, and kept', async () => {
   await open('future');
   const file = join(sandbox.root, '.sandbay/sessions/future/session.json');
-  writeFileSync(file, '{"format":2}');
+  writeFileSync(file, '{"format":3}');
   await expect(open('future')).rejects.toThrow('newer release');
-  expect(readFileSync(file, 'utf8')).toBe('{"format":2}');
+  expect(readFileSync(file, 'utf8')).toBe('{"format":3}');
 });
 
 test('commits are from the committer, or else from git’s own identity, or else from Sandbay', async () => {

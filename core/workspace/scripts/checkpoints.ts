@@ -19,7 +19,7 @@ load_checkpoint() {
 }
 `;
 
-// An object that the agent had committed is only in the bare copy, where its "git gc" could take it away.
+// A session of format 1 commits into the bare copy, where its "git gc" could take an object away again.
 const saving = `
 save_checkpoint() {
   require_checkout

@@ -5,7 +5,7 @@ import { locking } from './lock.ts';
  * A session's directory without `session.json` is half made or half removed, and the next `open` discards it.
  *   <instance>.id    says which opening this is
  *   directory.path   the working directory; directory.created if it was missing before
- *   pointer.path     the first `.git` file in it, which shows that the files there are this session's
+ *   pointer.path     a file in its first `.git` that names the instance, and so shows that the files there are this session's
  *   directory.ours   they are, even once that file is gone
  *   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
  */
@@ -32,17 +32,19 @@ end_setup() (
   ${sweep}
 )
 empty() { find . ! -name . -prune -exec rm -rf {} +; }
-retire_worktree() { [ ! -d "$admin" ] || { mkdir -p "$scratch"; mv "$admin" "$scratch/retired"; }; }
+retire_worktree() { ! is_worktree || { mkdir -p "$scratch"; mv "$admin" "$scratch/retired"; }; }
 
 discard() {
   rm -f "$session/session.json"
   [ ! -f "$session/setup.claim" ] || end_setup >/dev/null
   read_path pointer
-  case $(cat "$path" 2>/dev/null) in "gitdir: "*"/worktrees/$name") : >"$session/directory.ours" ;; esac
+  pointer=$(cat "$path" 2>/dev/null) || :
+  case $pointer in "gitdir: "*"/worktrees/$name") : >"$session/directory.ours" ;; esac
+  [ ! -f "$session/$pointer.id" ] || : >"$session/directory.ours"
   read_path directory
   if [ -d "$path" ]; then
     # A pointer that was cut short is empty.
-    if [ -f "$session/directory.ours" ] || [ -z "$(find "$path/" ! -type d ! '(' -name .git -size 0 ')' 2>&1)" ]; then
+    if [ -f "$session/directory.ours" ] || [ -z "$(find "$path/" ! -type d ! '(' -size 0 '(' -name .git -o -path '*/.git/sandbay' ')' ')' 2>&1)" ]; then
       # Some tools make their directories read-only.
       (cd "$path"; empty 2>/dev/null || { find . -type d -exec chmod u+rwx {} ';'; empty; })
       [ ! -f "$session/directory.created" ] || rmdir "$path"

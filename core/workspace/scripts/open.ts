@@ -1,7 +1,7 @@
 import { lifetime } from './lifetime.ts';
 import { exits } from './prelude.ts';
 import { ownership } from './supply.ts';
-import { addWorktree } from './worktree.ts';
+import { addWorktree, findIdentity, starting } from './worktree.ts';
 
 /** Succeeds if the session's files are there. It names a lost repository only if something else is left. */
 export const verify: string = `has_entries "$top" || exit ${exits.lost}; each require_checkout`;
@@ -9,8 +9,9 @@ export const verify: string = `has_entries "$top" || exit ${exits.lost}; each re
 const requireCommit = `
 require_commit() {
   is_our_copy || exit ${exits.lacking}
-  shift $n
-  for commit in $1; do
+  take_start "$@"
+  [ -z "$start" ] || [ -d "$start" ] || exit ${exits.lacking}
+  for commit in $commits; do
     pin=refs/sandbay/v1/commits/$commit
     [ -f "$bare/$pin" ] || git --git-dir="$bare" show-ref -q --verify "$pin" || exit ${exits.lacking}
   done
@@ -18,15 +19,15 @@ require_commit() {
 `;
 
 // Of two sessions that want one directory, the one that writes the first pointer has it.
-const claimDirectory = String.raw`
+const claimDirectory = `
 if has_entries "$top" || [ -f "$top" ]; then exit ${exits.occupied}; fi
 mkdir -p "$session"
 : >"$session/$instance.id"
 printf %s "$top" >"$session/directory.path"
-printf %s "$directory/.git" >"$session/pointer.path"
+printf %s "$directory/.git/sandbay" >"$session/pointer.path"
 [ -d "$top" ] || : >"$session/directory.created"
-mkdir -p "$directory"
-(set -C; printf 'gitdir: %s\n' "$admin" >"$directory/.git") || { rm -rf "$session"; exit ${exits.occupied}; }
+mkdir -p "$directory/.git"
+(set -C; echo "$instance" >"$directory/.git/sandbay") || { rm -rf "$session"; exit ${exits.occupied}; }
 `;
 
 const record = 'mv "$session/next.json" "$session/session.json"';
@@ -34,15 +35,16 @@ const record = 'mv "$session/next.json" "$session/session.json"';
 /**
  * Makes the checkouts, or prints the record of a caller that just has. With a set-up to come, it leaves a claim in
  * place of the record. It prints another caller's claim as it refuses, unless that is the one known to have lapsed.
- * Each argument after the sixth lists the commits that one repository needs.
+ * The arguments after the fourth are those of `take_start`.
  */
-export const create: string = String.raw`${lifetime}${ownership}${requireCommit}${addWorktree}
-record=$1 committer=$2 email=$3 has_setup=$4 lapsed=$5 now=$6
-shift 6
+export const create: string = String.raw`${lifetime}${ownership}${starting}${requireCommit}${addWorktree}
+record=$1 has_setup=$2 lapsed=$3 now=$4
+shift 4
 # The files of a prepared checkout come in a later step.
 with_files=-u
 [ "$has_setup" != prepared ] || with_files=
 cd /
+${findIdentity}
 isolate
 lock_session
 [ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"
@@ -57,7 +59,7 @@ fi
 each require_commit "$@"
 [ ! -d "$session" ] || { discard; rm -rf "$scratch"; }
 ${claimDirectory}
-each add_worktree
+each add_worktree "$@"
 printf '%s\n' "$record" >"$session/next.json"
 if [ -n "$has_setup" ]; then echo "$instance" >"$session/setup.claim"; else ${record}; fi
 `;

@@ -53,6 +53,8 @@ isolate() {
 # Patches start from "base" with the files of its submodules in their place.
 read_from() { from=$base; [ ! -f "$private/flat" ] || read -r from <"$private/flat"; }
 
+# A session of format 1 is a worktree of the bare copy, and has no repository of its own.
+is_worktree() { [ ! -f "$private/start" ] && [ -d "$admin" ]; }
 has_entries() { [ -e "$1/.git" ] || { [ -d "$1" ] && [ -n "$(ls -A "$1" || echo unreadable)" ]; }; }
 is_recorded() { [ -f "$session/session.json" ]; }
 # False once the session was closed, even if its id is in use again.

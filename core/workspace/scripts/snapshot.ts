@@ -56,6 +56,14 @@ list_committed() {
   strictly list diff-files --ignore-submodules=dirty >"$scratch/raw"
   sed -n 's/^:[0-7]* 1[02]0[^${'\t'}]*${'\t'}//p' "$scratch/raw"
 }
+
+# The same for the repository in the current directory, if it is still one. Only this reads its objects.
+list_committed_here() (
+  objects=.git/objects
+  if [ -f .git ]; then objects=$(git --git-dir=.git rev-parse --git-path objects); else [ -f .git/HEAD ] || exit 0; fi
+  export GIT_ALTERNATE_OBJECT_DIRECTORIES="$objects"
+  list_committed .git "$1" .git
+)
 `;
 
 // One pass over the files. A changed entry reads "1 XY sub mode mode mode id id path": the third mode is the file's.
@@ -120,7 +128,7 @@ if [ -s "$scratch/nested" ] || [ -s "$scratch/replaced" ]; then
   list_untracked >>"$scratch/present"
   if grep -q '[.]gitattributes"*$' "$scratch/paths"; then echo >"$scratch/attributes"; fi
 fi
-list_committed "$admin" "$base" "$bare" >>"$scratch/present"
+if is_worktree; then list_committed "$admin" "$base" "$bare"; else list_committed_here "$base"; fi >>"$scratch/present"
 ${listInSubmodules}
 GIT_INDEX_FILE=$scratch/index
 `;

@@ -39,11 +39,7 @@ obtain() { git cat-file -e "$1" 2>/dev/null; }
 check_out() (
   mkdir -p "$directory/$2"
   cd "$directory/$2"
-  git init -q --template= --object-format="$format"
-  printf '%s\\n' "$bare/objects" >.git/objects/info/alternates
-  [ ! -s "$bare/shallow" ] || cp "$bare/shallow" .git/
-  git config --replace-all include.path "$bare/config"
-  git config --add include.path "$admin/config.worktree"
+  initialize
   echo "$1" >.git/HEAD
   git read-tree --reset $with_files "$1"
 )
@@ -95,11 +91,7 @@ list_inside() (
   [ "$PWD" = "$top/$2" ] || exit 0
   git read-tree "${'$'}{1:---empty}"
   list_untracked >"$scratch/inside"
-  if [ -n "$1" ] && [ -e .git ]; then
-    objects=$(git --git-dir=.git rev-parse --git-path objects)
-    export GIT_ALTERNATE_OBJECT_DIRECTORIES="$objects"
-    list_committed .git "$1" .git >>"$scratch/inside"
-  fi
+  [ -z "$1" ] || list_committed_here "$1" >>"$scratch/inside"
   while IFS= read -r path; do
     case $path in '"'*) printf '"%s/%s\n' "$2" "${'$'}{path#?}" ;; *) printf '%s/%s\n' "$2" "$path" ;; esac
   done <"$scratch/inside" >>"$scratch/present"

@@ -28,15 +28,7 @@ if [ ! -f "$bare/sandbay" ]; then
   case $bare in "$state"/*) ;; *) aside=\${bare%/*}/.sandbay-$instance.tmp ;; esac
   new=$aside/\${bare##*/}
   git init -q --bare --template= --object-format="$format" "$new"
-  mkdir -p "$new/worktrees" "$new/info" "$new/hooks" "\${bare%/*}/"
-  git config -f "$new/config" core.repositoryFormatVersion 1
-  git config -f "$new/config" extensions.worktreeConfig true
-  git config -f "$new/config" --unset core.bare
-  git config -f "$new/config.worktree" core.bare true
-  if [ -z "$identity" ]; then
-    git config -f "$new/config" user.name 'Sandbay agent'
-    git config -f "$new/config" user.email agent@sandbay.invalid
-  fi
+  mkdir -p "\${bare%/*}/"
   printf '%s\\n' "$repository $state" >"$new/sandbay"
   mv "$new" "\${bare%/*}/" || [ -e "$bare" ]
   [ "$aside" = "$scratch" ] || rm -rf "$aside"
@@ -63,7 +55,6 @@ format=$1 bundle=$2 commits=$3
 shift 3
 # Away from any repository that the root is in.
 cd /
-identity=$(git config user.name && git config user.email) || identity=
 isolate
 ${makeBare}
 [ -z "$bundle" ] || git --git-dir="$bare" -c core.hooksPath=/dev/null bundle unbundle "$bundle" >/dev/null

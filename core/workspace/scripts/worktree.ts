@@ -1,32 +1,71 @@
 import { checkOutSubmodules } from './submodules.ts';
 
-// The worktree is laid out as gitrepository-layout(5) describes. "git worktree add" fails when it meets
-// another that is half made, and would check the files out under whatever settings an agent left.
-export const addWorktree: string = String.raw`
-add_worktree() {
-  new=$private/new/$name branch=refs/heads/session/$name format=sha1
-  [ ${'$'}{#base} -eq 40 ] || format=sha256
-  mkdir -p "$directory" "$new" "$bare/worktrees"
-  [ $n -eq 0 ] || printf 'gitdir: %s\n' "$admin" >"$directory/.git"
-  retire_worktree
+/*
+ * A checkout has two git directories, and both borrow their objects from the bare copy. `.git` is the agent's.
+ * The private one makes patches and checkpoints, and never borrows from the agent's, so nothing done there harms it.
+ * These functions take the arguments that `startArguments` in ../supply.ts gives for each repository.
+ */
+
+/** Defines `take_start`, which picks those of repository `$n`. */
+export const starting: string = `
+take_start() {
+  shift $((n * 4))
+  commits=$1 start=\${2:+$bare/starts/$2} author=$3 email=$4 format=sha1
+  [ \${#base} -eq 40 ] || format=sha256
+}
+`;
+
+/** Precedes `isolate`. Finds what to use where neither the caller nor the source says who commits. */
+export const findIdentity: string = `
+own_author= own_email= n=0
+while [ $n -lt $count ]; do
+  take_start "$@"
+  [ -n "$author" ] || own_author=$(git config user.name) || own_author='Sandbay agent'
+  [ -n "$email" ] || own_email=$(git config user.email) || own_email=agent@sandbay.invalid
+  n=$((n + 1))
+done
+`;
+
+const makePrivate = String.raw`
+make_private() {
   git init -q --bare --template= --object-format=$format "$private"
   printf '%s\n' "$bare/objects" >"$private/objects/info/alternates"
+}
+`;
+
+// Runs in a checkout, or in a submodule of it.
+const initialize = String.raw`
+initialize() {
+  git init -q --template= --object-format=$format
+  printf '%s\n' "$bare/objects" >.git/objects/info/alternates
+  [ ! -s "$bare/shallow" ] || cp "$bare/shallow" .git/
+  git config user.name "${'$'}{author:-$own_author}"
+  git config user.email "${'$'}{email:-$own_email}"
+}
+`;
+
+// `start` lists the refs that the session began with, as "<id> <name>" lines.
+const makeRepository = `
+make_repository() {
+  branch=refs/heads/session/$name
+  mkdir -p .git/hooks .git/info
+  initialize
+  echo "ref: $branch" >.git/HEAD
+  [ -z "$start" ] || cp -R "$start/git/." .git/
+  git -c core.hooksPath=/dev/null update-ref "$branch" "$base"
+  cp -p "$private/index" .git/index
+  { echo "$base $branch"; [ ! -f .git/packed-refs ] || sed '/^[#^]/d' .git/packed-refs; } >"$private/start"
+}
+`;
+
+export const addWorktree: string = `${makePrivate}${initialize}${makeRepository}
+add_worktree() {
+  take_start "$@"
+  [ $n -eq 0 ] || mkdir -p "$directory"
+  make_private
   cd -P "$directory"
   git --git-dir="$private" --work-tree=. -c checkout.workers=0 read-tree --reset $with_files "$base"
-  # Only an open that was killed can have left this lock.
-  [ ! -e "$bare/$branch.lock" ] || rm -f "$bare/$branch.lock"
-  git --git-dir="$bare" -c core.hooksPath=/dev/null update-ref --create-reflog "$branch" "$base"
-  echo "ref: $branch" >"$new/HEAD"
-  echo ../.. >"$new/commondir"
-  printf '%s/.git\n' "$PWD" >"$new/gitdir"
-  cp -p "$private/index" "$new/index"
-  # Out of the checkout, whose pointer leads nowhere yet.
-  cd /
+  make_repository
   ${checkOutSubmodules}
-  if [ -n "$committer" ]; then
-    git config -f "$new/config.worktree" user.name "$committer"
-    git config -f "$new/config.worktree" user.email "$email"
-  fi
-  mv "$new" "$admin"
 }
 `;

@@ -33,12 +33,7 @@ test('a ref is a branch, a tag or a commit, and the repository is only read', as
 test('only the commits that the sandbox lacks are sent', async () => {
   const path = scratch.repository('echo hello >README.md; head -c 300000 /dev/urandom >big');
   const packs = async () =>
-    (
-      await run(
-        await open(path),
-        'for p in "$(git rev-parse --git-common-dir)"/objects/pack/*.pack; do wc -c <"$p"; done',
-      )
-    )
+    (await run(await open(path), 'for p in "$(cat .git/objects/info/alternates)"/pack/*.pack; do wc -c <"$p"; done'))
       .split('\n')
       .map((size) => (Number(size) > 2000 ? 'large' : 'small'))
       .sort();
