@@ -1,14 +1,22 @@
 import { callerVariables } from '../../caller/variables.ts';
 import { markerName, markerPrefix } from '../../host/processes/tree.ts';
+import { accountVariables, callerName } from './account.ts';
+import { localeVariables } from './locale.ts';
+import { shortPath } from './short-paths.ts';
 import type { StoredSandbox } from './store.ts';
 
-const alwaysPassed = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TERM|TZ)$/;
-
 /** What commands start from. Nothing else of the caller's gets in. */
-export const baseEnvironment = (sandbox: StoredSandbox, passEnv: readonly string[] = []): Record<string, string> => ({
+export const baseEnvironment = (
+  sandbox: StoredSandbox,
+  passEnv: readonly string[] = [],
+  own: Readonly<Record<string, string>> = {},
+): Record<string, string> => ({
   HOME: sandbox.home,
-  TMPDIR: sandbox.tmp,
-  ...callerVariables((name) => alwaysPassed.test(name) || passEnv.includes(name)),
+  TMPDIR: shortPath(sandbox, 'tmp'),
+  ...accountVariables(callerName()),
+  ...localeVariables(),
+  ...own,
+  ...callerVariables((name) => ['TERM', 'TZ', ...passEnv].includes(name)),
 });
 
 /** A host started from inside another sandbox keeps that one's mark, so that it stops with it. */

@@ -21,6 +21,8 @@ export interface HostLauncher {
   /** `scratch` is a private directory beside the host's socket. */
   command(sandbox: StoredSandbox, scratch: string): Promise<HostCommand>;
   baseEnv(sandbox: StoredSandbox): Record<string, string>;
+  /** Called whenever a caller has reached the host. */
+  reached?(sandbox: StoredSandbox): void;
   /** The error for a host that exits as it starts, given what it printed. */
   startFailure?(output: string): SandboxError;
   /** For a launcher that has a say over its host's network. */
@@ -129,6 +131,7 @@ export class DirectoryPlacement implements Placement {
           host.noteOwner(this.#stored.directory);
           return launcher.command(side, host.directory);
         });
+        if (socket) launcher.reached?.(side);
         const connection = socket && (await greet(socket, hello, signal));
         if (connection?.isOk()) return connection.value;
         if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;

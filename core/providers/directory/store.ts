@@ -6,6 +6,7 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
 import { readRecord, writeRecord } from './record.ts';
 import { removeTree } from './remove-tree.ts';
+import { furnishHome } from './toolchains/home.ts';
 
 /** A sandbox on this machine's disk. */
 export interface StoredSandbox {
@@ -52,7 +53,7 @@ export async function requireFree(store: string, name: string): Promise<void> {
 interface Making {
   /** Its directory's name. Default: its id. */
   readonly name?: string;
-  /** Supplies its folders. Default: empty ones. */
+  /** Supplies its folders. Default: new ones. */
   readonly fill?: (staging: string) => Promise<void>;
 }
 
@@ -70,7 +71,10 @@ export async function createSandbox(
     await mkdir(staging, { recursive: true, mode: 0o700 });
     const folders = record.root === undefined ? ownFolders : ['home', 'tmp'];
     if (fill) await fill(staging);
-    else for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
+    else {
+      for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
+      await furnishHome(join(staging, 'home'));
+    }
     await writeRecord(staging, record);
     await rename(staging, path);
   } catch (error) {

@@ -56,7 +56,7 @@ test('a sandbox is private, has its own home, and gets only the named variables'
   vi.stubEnv('PASSED', 'yes').stubEnv('HIDDEN', 'no');
   onTestFinished(() => void vi.unstubAllEnvs());
   const sandbox = await unwrap(local({ directory, passEnv: ['PASSED'] }).create({ id: 'a' }));
-  expect(await output(sandbox, 'echo "$PASSED,$HIDDEN,$HOME,$TMPDIR,$PWD"')).toBe(
+  expect(await output(sandbox, 'echo "$PASSED,$HIDDEN,$HOME,$(cd "$TMPDIR" && pwd -P),$PWD"')).toBe(
     `yes,,${directory}/a/home,${directory}/a/tmp,${directory}/a/workspace\n`,
   );
   const sockets = new HostSocket(await tokenOf('a')).directory;

@@ -16,6 +16,7 @@ import { requireNoPathToOthers } from './copies/aliases.ts';
 import { copierOf } from './copies/copier.ts';
 import { clearCopies } from './copies/leftovers.ts';
 import { snapshotStore } from './copies/snapshot-store.ts';
+import { jailVariables } from './environment.ts';
 import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
 import { jailPolicy } from './policy.ts';
@@ -34,10 +35,13 @@ function requireBubblewrap(writable: readonly string[]): string {
   throw unavailable(found);
 }
 
-async function jailedHost(sandbox: StoredSandbox): Promise<HostCommand> {
+async function jailedHost(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
   const { root, token } = sandbox;
   const settings: HostSettings = { root, token, scratch: jailedScratch, gateway: jailedGateway };
-  const jail = [requireBubblewrap(writablePaths(sandbox)), ...jailArguments(jailPolicy(sandbox, await hostProgram()))];
+  const jail = [
+    requireBubblewrap(writablePaths(sandbox)),
+    ...jailArguments(jailPolicy(sandbox, await hostProgram(), scratch)),
+  ];
   const host = [process.execPath, jailedProgram, JSON.stringify(settings)];
   const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, ...host];
   anticipateTrust(new GatewayFiles(token));
@@ -57,7 +61,7 @@ export function nativeDriver(options: NativeOptions): Driver {
     },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);
-      return { ...baseEnvironment(sandbox, options.passEnv), ...networkEnvironment };
+      return { ...baseEnvironment(sandbox, options.passEnv, jailVariables(sandbox)), ...networkEnvironment };
     },
     command: jailedHost,
     withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),

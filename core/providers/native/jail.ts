@@ -1,4 +1,3 @@
-import { isWithin } from '../../paths.ts';
 import { ancestorsOf, isWithinAny } from './paths.ts';
 
 export interface Mount {
@@ -7,14 +6,26 @@ export interface Mount {
   readonly access: 'write' | 'read' | 'hideDirectory' | 'hideFile';
 }
 
+export interface JailUser {
+  readonly name: string;
+  readonly uid: number;
+  readonly gid: number;
+}
+
 export interface JailPolicy {
+  /** Who the caller's user is inside. */
+  readonly user: JailUser;
   /** The deepest mount decides, and of two for one path the later. */
   readonly mounts: readonly Mount[];
   /** Symbolic links to make, as targets by path. */
   readonly links: Readonly<Record<string, string>>;
   /** More links, which may lie in a hidden directory. */
   readonly aliases?: readonly (readonly [path: string, target: string])[];
-  /** The directory that is `/tmp` inside. */
+  /** Files to show in place of others, by the path of the other. */
+  readonly standIns: Readonly<Record<string, string>>;
+  /** Where `jailedHome` leads. */
+  readonly home: string;
+  /** The directory that is `/tmp` and `/var/tmp` inside. */
   readonly tmp: string;
   /** The file that is `jailedProgram` inside. */
   readonly program: string;
@@ -25,6 +36,10 @@ export interface JailPolicy {
 export const jailedProgram = '/run/sandbay/host.cjs';
 export const jailedNetwork = '/run/sandbay/network';
 export const jailedScratch = '/run/sandbay/scratch';
+export const jailedHome = '/run/sandbay/home';
+
+/** Runtimes size their thread pools and heaps by these. The rest of /sys tells of the machine's devices and other work. */
+const processorFiles = ['/sys/devices/system/cpu', '/sys/devices/system/node', '/sys/kernel/mm/transparent_hugepage'];
 
 /**
  * A mount point cannot be renamed, but a directory above it can, which would take the wall along and
@@ -51,11 +66,16 @@ function linksOf({ mounts, links }: JailPolicy): [path: string, target: string][
   );
 }
 
-/** The entries of the jail's `/tmp` that lead to mounts and links. */
+/** The machine's own /var/tmp stays for a jail that was given it. */
+const tmpDirectories = ({ mounts, links }: JailPolicy): string[] =>
+  isWithinAny('/var/tmp', [...mounts.map(({ path }) => path), ...Object.keys(links)]) ? ['/tmp'] : ['/tmp', '/var/tmp'];
+
+/** The entries of the jail's temporary directories that lead to mounts and links. */
 export function entriesInTmp(policy: JailPolicy): string[] {
   const links = [...linksOf(policy), ...(policy.aliases ?? [])];
   const paths = [...policy.mounts.map(({ path }) => path), ...links.flatMap(([path]) => ancestorsOf(path))];
-  return [...new Set(paths.flatMap((path) => /^\/tmp\/[^/]+/.exec(path) ?? []))];
+  const entries = paths.flatMap((path) => /^(?:\/var)?\/tmp\/[^/]+/.exec(path) ?? []);
+  return [...new Set(entries)].filter((entry) => isWithinAny(entry, tmpDirectories(policy)));
 }
 
 function mountArguments({ path, access }: Mount): string[] {
@@ -72,14 +92,18 @@ export function jailArguments(policy: JailPolicy): string[] {
   const cushions = entriesInTmp(policy).filter((entry) => !mounts.some(({ path }) => path === entry));
   const hidden = mounts.filter(({ access }) => access === 'hideDirectory').map(({ path }) => path);
   // A link straight in /tmp would outlast the jail.
-  const links = linksOf(policy).filter(([path]) => !isWithin(path, '/tmp') || isWithinAny(path, cushions));
+  const tmp = tmpDirectories(policy);
+  const links = linksOf(policy).filter(([path]) => !isWithinAny(path, tmp) || isWithinAny(path, cushions));
   return [
     ...['--unshare-all', '--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
-    ...['--proc', '/proc', '--dev', '/dev', '--bind', policy.tmp, '/tmp'],
+    ...['--uid', String(policy.user.uid), '--gid', String(policy.user.gid)],
+    ...['--proc', '/proc', '--dev', '/dev', ...tmp.flatMap((path) => ['--bind', policy.tmp, path])],
+    ...processorFiles.flatMap((path) => ['--ro-bind-try', path, path]),
     ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch],
-    ...['--ro-bind', policy.network, jailedNetwork],
+    ...['--ro-bind', policy.network, jailedNetwork, '--symlink', policy.home, jailedHome],
     ...cushions.flatMap((path) => ['--tmpfs', path]),
     ...mounts.flatMap(mountArguments),
+    ...Object.entries(policy.standIns).flatMap(([path, file]) => ['--ro-bind', file, path]),
     ...[...links, ...(policy.aliases ?? [])].flatMap(([path, target]) => ['--symlink', target, path]),
     // Root needs no capability to change the kernel's settings in a writable /proc.
     ...[...cushions, ...hidden, '/proc', '/'].flatMap((path) => ['--remount-ro', path]),

@@ -1,6 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWithin } from '../../paths.ts';
+import { callerPath, realPathOf } from '../directory/paths.ts';
+
+export { realPathOf };
 
 export const isWithinAny = (path: string, directories: readonly string[]): boolean =>
   directories.some((directory) => isWithin(path, directory));
@@ -17,23 +19,10 @@ export function outermost(paths: readonly string[]): string[] {
   return [...all].filter((path) => !ancestorsOf(path).some((parent) => all.has(parent))).sort();
 }
 
-/** Gives `undefined` for a path that leads nowhere, or where the caller may not go. */
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether someone who can write `writable` decides what a path leads to. */
 export const passesThrough = (path: string, writable: readonly string[]): boolean =>
   writable.length > 0 && [path, ...ancestorsOf(path)].some((step) => isWithinAny(realPathOf(step) ?? step, writable));
 
 /** The caller's PATH, less relative entries and those that lead through `writable`. */
 export const trustedPath = (writable: readonly string[]): string[] =>
-  (process.env.PATH ?? '')
-    .split(':')
-    .filter((entry) => posix.isAbsolute(entry))
-    .map((entry) => posix.resolve(entry))
-    .filter((entry) => !passesThrough(entry, writable));
+  callerPath().filter((entry) => !passesThrough(entry, writable));

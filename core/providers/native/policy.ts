@@ -5,9 +5,12 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { aliasLinks } from './copies/aliases.ts';
+import { needsOf } from './installations.ts';
 import { entriesInTmp, type JailPolicy, type Mount } from './jail.ts';
 import { isWithinAny, realPathOf } from './paths.ts';
-import { needsOf, realOnly, systemDirectories } from './toolchains.ts';
+import { jailUser, systemFiles, writeStandIns } from './system-files.ts';
+import { blankedSettings } from './tool-settings.ts';
+import { realOnly, systemDirectories } from './toolchains.ts';
 import { wallsOf, writablePaths } from './walls.ts';
 
 /** A jail that root starts can read root's files without any capability. */
@@ -28,8 +31,8 @@ const moved = (sandbox: StoredSandbox, path: string): SandboxError =>
     `Sandbox "${sandbox.record.id}" cannot have the walls that it was created with: ${path} is gone, or is now a symbolic link. Restore it, or destroy the sandbox.`,
   );
 
-/** A sandbox's stored walls, checked against the machine as it is now. */
-export function jailPolicy(sandbox: StoredSandbox, program: string): JailPolicy {
+/** A sandbox's stored walls, checked against the machine as it is now. `scratch` is out of its reach. */
+export function jailPolicy(sandbox: StoredSandbox, program: string, scratch: string): JailPolicy {
   const walls = wallsOf(sandbox);
   const writable = writablePaths(sandbox);
   const readOnly = [...walls.readable, ...walls.git];
@@ -52,7 +55,16 @@ export function jailPolicy(sandbox: StoredSandbox, program: string): JailPolicy 
     isWithinAny(path, all),
   );
 
+  const user = jailUser();
+  const replaced = Object.entries({ ...systemFiles(user, sandbox.home), ...blankedSettings(tools) })
+    .map(([path, content]) => [realPathOf(path) ?? '', content] as const)
+    .filter(([path]) => isWithinAny(path, reachable) && !isWithinAny(path, [...writable, ...covered]))
+    .filter(([path]) => !walls.readable.includes(path));
+
   const policy: JailPolicy = {
+    user,
+    standIns: writeStandIns(join(scratch, 'stand-ins'), Object.fromEntries(replaced)),
+    home: sandbox.home,
     mounts: [
       ...reachable.map(mount('read')),
       ...writable.map(mount('write')),

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { baseEnvironment } from '../directory/environment.ts';
 import { plainHostCommand } from '../directory/host-program.ts';
 import type { HostLauncher } from '../directory/placement.ts';
+import { makeShortPaths, shortPath } from '../directory/short-paths.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { passesThrough, trustedPath } from './paths.ts';
 import { writablePaths } from './walls.ts';
@@ -18,9 +19,12 @@ export const unconfinedLauncher = (sandbox: StoredSandbox, passEnv: readonly str
       mkdirSync(parent, { recursive: true, mode: 0o700 });
       return mkdtempSync(join(parent, '/'));
     };
-    const own = { PATH: pathFor(sandbox), HOME: fresh(outside.home), TMPDIR: fresh(outside.tmp) };
+    const tmp = join(shortPath(outside, 'tmp'), basename(fresh(outside.tmp)));
+    const own = { PATH: pathFor(sandbox), HOME: fresh(outside.home), TMPDIR: tmp };
     return { ...baseEnvironment(outside, passEnv), ...own };
   },
+
+  reached: makeShortPaths,
 
   async command(outside, scratch) {
     if (passesThrough(process.execPath, writablePaths(sandbox))) {
