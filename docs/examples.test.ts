@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
+import { filesUnder } from '../core/providers/directory/fixtures/files.ts';
 
 const project = join(import.meta.dirname, '..');
 // Inside the project, so that `sandbay` resolves to the built package and the frameworks are found.
@@ -70,8 +71,7 @@ describe('the examples in the docs', () => {
     const { run, home } = await userMachine();
     const argv = language === 'ts' ? ['node', compiled(file, code)] : ['sh', '-e', file];
     const { exitCode, all } = await run({ reject: false, all: true })`${argv}`;
-    if (readdirSync(home, { recursive: true }).some((path) => path.endsWith('sandbox.json')))
-      await removeSandboxes(run);
+    if (filesUnder(home).some((path) => path.endsWith('sandbox.json'))) await removeSandboxes(run);
     expect(exitCode, all).toBe(0);
   });
 });

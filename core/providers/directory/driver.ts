@@ -17,7 +17,7 @@ export interface DirectoryKind extends HostLauncher {
   readonly name: string;
   readonly capabilities: Partial<Capabilities>;
   /** Settles the walls of a new sandbox. */
-  walls?(root: string | undefined, store: string): Walls;
+  walls?(root: string | undefined, store: string): Promise<Walls>;
 }
 
 const existingRoot = (root: string): Promise<string> =>
@@ -29,15 +29,15 @@ const isRunning = async (token: string): Promise<boolean> =>
 export const storeOf = ({ directory }: Pick<LocalOptions, 'directory'>): string =>
   resolve(directory ?? join(stateDirectory(), 'sandboxes'));
 
-export function newRecord(
+export async function newRecord(
   kind: DirectoryKind,
   store: string,
   id: string,
   root: string | undefined,
   settings: Settings,
-): SandboxRecord {
+): Promise<SandboxRecord> {
   const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-  return { format: recordFormat, id, ...birth, root, walls: kind.walls?.(root, store), ...settings };
+  return { format: recordFormat, id, ...birth, root, walls: await kind.walls?.(root, store), ...settings };
 }
 
 /** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
@@ -72,7 +72,7 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
     create: (id, settings) =>
       attempt(async () => {
         const root = options.root === undefined ? undefined : await existingRoot(options.root);
-        const stored = await createSandbox(store, newRecord(kind, store, id, root, settings));
+        const stored = await createSandbox(store, await newRecord(kind, store, id, root, settings));
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
+import { filesUnder } from '../directory/fixtures/files.ts';
 import { HostSocket } from '../directory/host-socket.ts';
 import { caller, failure, scratchProvider } from './fixtures/harness.ts';
 import { local } from './local.ts';
@@ -12,10 +13,8 @@ import { local } from './local.ts';
 const output = async (sandbox, command) => (await unwrap(sandbox.exec({ command }))).stdout;
 
 const textUnder = (directory) =>
-  fs
-    .readdirSync(directory, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => fs.readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+  filesUnder(directory)
+    .map((path) => fs.readFileSync(path, 'utf8'))
     .join();
 
 test('values are in no file, command line or error, and a stop forgets them', async () => {

@@ -55,9 +55,10 @@ export function nativeDriver(options: NativeOptions): Driver {
   const kind: DirectoryKind = {
     name: 'native',
     capabilities: { isolation: true, networkPolicy: true, brokering: true },
-    walls(root, store) {
+    async walls(root, store) {
       requireBubblewrap([]);
-      return planWalls(options, root, store);
+      const { localRegistryPaths } = await import('../../registries/index.ts');
+      return planWalls(options, root, store, await localRegistryPaths());
     },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);

@@ -50,8 +50,11 @@ function linkedPrograms(directory: string): string[] {
   return links.filter(isProgram);
 }
 
-/** What the caller's programs need, outside the system's directories and those in `writable`. */
-export function findToolchains(writable: readonly string[]): { paths: string[]; links: Record<string, string> } {
+/** What the caller's programs need, and its local packages, outside the system's directories and those in `writable`. */
+export function findToolchains(
+  writable: readonly string[],
+  packageFolders: readonly string[],
+): { paths: string[]; links: Record<string, string> } {
   const home = realPathOf(homedir()) ?? homedir();
   const isUsable = (path: string): boolean =>
     !isWithin(home, realPathOf(path) ?? home) && !passesThrough(path, writable);
@@ -63,7 +66,10 @@ export function findToolchains(writable: readonly string[]): { paths: string[]; 
   const programs = directories.flatMap(linkedPrograms).filter(isUsable);
   const managers = findManagers().filter(({ directory }) => isUsable(directory));
 
+  const packages = packageFolders.filter(isUsable);
+
   const paths = [
+    ...packages.flatMap((path) => realPathOf(path) ?? []),
     ...directories.flatMap(withLibraries),
     ...[...new Set(programs.flatMap((program) => realPathOf(program) ?? []))].flatMap(needsOf),
     ...managers.flatMap(({ directory, needs }) =>
@@ -71,7 +77,7 @@ export function findToolchains(writable: readonly string[]): { paths: string[]; 
     ),
   ];
   const toolchains = outermost(realOnly(paths).filter((path) => !isWithinAny(path, writable)));
-  const named = [...entries, ...programs, ...managers.map(({ directory }) => directory)];
+  const named = [...entries, ...programs, ...packages, ...managers.map(({ directory }) => directory)];
   const links = named
     .flatMap(linksOnTheWay)
     .filter(([link]) => !isWithinAny(link, [...systemDirectories, ...toolchains]));

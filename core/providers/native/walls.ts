@@ -36,7 +36,12 @@ function refuseOverlap(option: string, paths: readonly string[], closed: readonl
 }
 
 /** Settles the walls of a new sandbox. `root` is the real path of the project that it wraps. */
-export function planWalls(options: NativeOptions, root: string | undefined, store: string): Walls {
+export function planWalls(
+  options: NativeOptions,
+  root: string | undefined,
+  store: string,
+  packageFolders: readonly string[],
+): Walls {
   const [readable = [], writable = [], hidden = []] = optionNames.map((name) => [
     ...new Set((options[name] ?? []).map((path) => usable(name, path, store))),
   ]);
@@ -47,7 +52,7 @@ export function planWalls(options: NativeOptions, root: string | undefined, stor
   refuseOverlap('readable', readable, hidden, 'it is in `hidden`');
   refuseOverlap('writable', writable, git, 'the project’s git directories are always read-only');
 
-  const toolchains = findToolchains([...project, ...writable, realPathOf(store) ?? store]);
+  const toolchains = findToolchains([...project, ...writable, realPathOf(store) ?? store], packageFolders);
   const named = [options.root ?? [], options.readable ?? [], options.writable ?? []]
     .flat()
     .map((path) => resolve(path));

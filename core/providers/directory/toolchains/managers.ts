@@ -23,7 +23,7 @@ export interface Manager {
 
 const shimmed = ['bin', 'libexec', 'shims', 'versions', 'version', 'plugins'];
 
-const managers: readonly Manager[] = [
+export const managers: readonly Manager[] = [
   {
     program: 'rustup',
     variable: 'RUSTUP_HOME',

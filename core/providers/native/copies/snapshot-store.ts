@@ -65,7 +65,7 @@ export function snapshotStore(kind: DirectoryKind, options: NativeOptions): Snap
   const fromTemplate: SnapshotStore['fromTemplate'] = ({ id, settings, signal }, template, prepare) =>
     attempt(async () => {
       await requireFree(store, id);
-      const record = newRecord(kind, store, id, undefined, settings);
+      const record = await newRecord(kind, store, id, undefined, settings);
       const snapshot = templateId(template.identity, record);
       // It goes round again only if the template is pruned in the moment after it was prepared.
       for (;;) {
@@ -86,7 +86,7 @@ export function snapshotStore(kind: DirectoryKind, options: NativeOptions): Snap
           throw new SandboxError('Unsupported', message, { details: { capability: 'snapshots' } });
         }
         await requireFree(store, id);
-        const record = newRecord(kind, store, id, undefined, settings);
+        const record = await newRecord(kind, store, id, undefined, settings);
         const placement = (await readSnapshot(store, snapshot)) && (await startFrom(site, snapshot, record, signal));
         if (placement) return placement;
         throw missing(store, snapshot);
