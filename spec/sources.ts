@@ -5,6 +5,7 @@ import { Line, Name, Path } from './values.ts';
 const Url = secret(Type.String({ pattern: '^[^-\\0\\r\\n][^\\0\\r\\n]*$', expected: 'the URL of a git repository' }));
 
 const ref = optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.');
+const include = optional(Type.Array(Path), 'Files, folders or globs to copy as local files, relative to `path`.');
 const lfs = optional(Type.Enum(['refuse', 'pointers']), 'What to do about files in Git LFS. Default: `refuse`.');
 
 export const sourceConstructors: Record<string, Constructor> = {
@@ -13,7 +14,7 @@ export const sourceConstructors: Record<string, Constructor> = {
     options: named(
       'HostRepositoryOptions',
       'The options of `hostRepository`.',
-      shape({ path: field(Path, 'The repository, or any directory in it.'), ref, lfs }),
+      shape({ path: field(Path, 'The repository, or any directory in it.'), ref, include, lfs }),
     ),
   },
   workingTree: {
@@ -23,7 +24,7 @@ export const sourceConstructors: Record<string, Constructor> = {
       'The options of `workingTree`.',
       shape({
         path: field(Path, 'The repository, any directory in it, or a plain folder.'),
-        include: optional(Type.Array(Path), 'Files, folders or globs to copy as local files, relative to `path`.'),
+        include,
         lfs,
       }),
     ),

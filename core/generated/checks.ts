@@ -253,6 +253,7 @@ export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object(
 export const hostRepositoryOptions: is.Check<types.HostRepositoryOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
   lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
 });
 

@@ -696,6 +696,8 @@ export interface HostRepositoryOptions {
   readonly path: string;
   /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
   readonly ref?: string | undefined;
+  /** Files, folders or globs to copy as local files, relative to `path`. */
+  readonly include?: readonly string[] | undefined;
   /** What to do about files in Git LFS. Default: `refuse`. */
   readonly lfs?: ('refuse' | 'pointers') | undefined;
 }

@@ -1,26 +1,41 @@
-import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { lstat, readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import { SandboxError } from '../errors/sandbox-error.ts';
 
 type Run = (args: readonly string[], input?: string) => Promise<string>;
 
-const terminated = (lines: readonly string[]): string => lines.map((line) => `${line}\0`).join('');
+export const terminated = (lines: readonly string[]): string => lines.map((line) => `${line}\0`).join('');
 
-/** A file stands for itself. A folder or a glob stands for the untracked files that it covers. */
+async function filesBelow(folder: string, directory: string): Promise<string[]> {
+  const entries = await readdir(join(folder, directory), { withFileTypes: true });
+  const found = entries.map((entry) => {
+    const path = posix.join(directory, entry.name);
+    if (entry.name === '.git') return [];
+    if (entry.isDirectory()) return filesBelow(folder, path);
+    return entry.isFile() || entry.isSymbolicLink() ? [path] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function covered(run: Run, folder: string, entry: string): Promise<string[]> {
+  if ((await stat(join(folder, entry)).catch(() => undefined))?.isFile()) return [entry];
+  const magic = (await lstat(join(folder, entry)).catch(() => undefined)) ? 'literal' : 'glob';
+  const listed = (await run(['ls-files', '-z', '--others', '--', `:(${magic})${entry}`])).split('\0').slice(0, -1);
+  // git lists a repository inside this one as "path/", and does not look into it.
+  const nested = await Promise.all(listed.filter((path) => path.endsWith('/')).map((path) => filesBelow(folder, path)));
+  return [...listed.filter((path) => !path.endsWith('/')), ...nested.flat()];
+}
+
+/** A file stands for itself. A folder or a glob stands for the untracked files and links that it covers. */
 export async function expandIncluded(run: Run, folder: string, include: readonly string[]): Promise<string[]> {
-  const isFile = async (path: string) => (await stat(join(folder, path)).catch(() => undefined))?.isFile();
   const files = new Set<string>();
   for (const entry of include) {
-    const listed = (await isFile(entry)) ? entry : await run(['ls-files', '-z', '--others', '--', `:(glob)${entry}`]);
-    let found = false;
-    for (const path of listed.split('\0')) {
-      if (!(await isFile(path))) continue;
-      files.add(path);
-      found = true;
+    const paths = await covered(run, folder, entry);
+    if (paths.length === 0) {
+      const message = `\`include\` names ${JSON.stringify(entry)}, but ${folder} has no such file. Check it, or take it out.`;
+      throw new SandboxError('NotFound', message, { details: { path: entry } });
     }
-    if (found) continue;
-    const message = `\`include\` names ${JSON.stringify(entry)}, but ${folder} has no such file. Check it, or take it out.`;
-    throw new SandboxError('NotFound', message, { details: { path: entry } });
+    for (const path of paths) files.add(path);
   }
   return [...files];
 }
@@ -33,12 +48,19 @@ export async function withholding(
   add: () => Promise<unknown>,
 ): Promise<unknown> {
   if (files.length === 0) return add();
-  // An excluding pathspec would do, but `git add` refuses one that names an ignored file.
-  const empty = await run(['hash-object', '--stdin']);
-  await run(['update-index', '-z', '--index-info'], terminated(files.map((path) => `100644 ${empty}\t${path}`)));
-  await run(['update-index', '--assume-unchanged', '-z', '--stdin'], terminated(files));
+  const included = new Set(files);
+  const listed = async (...args: string[]): Promise<string[]> => (await run(args)).split('\0');
+  const seen = await listed('ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  const exposed = terminated(seen.filter((path) => included.has(path)));
+  if (exposed) {
+    // An excluding pathspec would do, but `git add` refuses one that names an ignored file.
+    const empty = await run(['hash-object', '--stdin']);
+    await run(['update-index', '-z', '--index-info'], exposed.replaceAll(/[^\0]+/g, `100644 ${empty}\t$&`));
+    await run(['update-index', '--assume-unchanged', '-z', '--stdin'], exposed);
+  }
   await add();
-  await run(['update-index', '--force-remove', '-z', '--stdin'], terminated(files));
-  const reset = ['--literal-pathspecs', 'reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'];
-  return head && run([...reset, head], terminated(files));
+  await run(['update-index', '--force-remove', '-z', '--stdin'], exposed);
+  const entries = head ? await listed('ls-tree', '-r', '-z', head) : [];
+  const committed = entries.filter((entry) => included.has(entry.slice(entry.indexOf('\t') + 1)));
+  return run(['update-index', '-z', '--index-info'], terminated(committed));
 }

@@ -3,9 +3,12 @@ import { resolve } from 'node:path';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostRepositoryOptions } from '../../generated/types.ts';
+import { expandIncluded } from '../../git/included.ts';
 import { isRemoteUrl } from '../../git/remote.ts';
+import { run } from '../../git/working-tree.ts';
 import { safeName } from '../../sandbox/safe-name.ts';
 import { git, type Repository } from './git.ts';
+import { including, projectOf } from './include.ts';
 import { type LfsChoice, refuseLfs } from './lfs.ts';
 import type { Origin, Outlet, Revision, Supply } from './origin.ts';
 import { checkedRemote } from './remote/access.ts';
@@ -34,12 +37,21 @@ export async function callerOutlet(folder: Repository, remote = 'origin'): Promi
   throw new SandboxError('NotFound', message, { details: { path: folder.path } });
 }
 
+async function hostSupply(
+  folder: Repository,
+  { ref = 'HEAD', include = [], lfs }: HostRepositoryOptions,
+): Promise<Supply> {
+  const revision = await resolveRevision(folder, ref);
+  if (include.length === 0) return callerSupply(folder, revision, lfs);
+  const project = await projectOf(folder, include, 'hostRepository');
+  const { top, entries } = project;
+  const files = await expandIncluded((args) => run(top, args), top.path, entries);
+  return including(callerSupply(top, revision, lfs), project, files);
+}
+
 export function hostOrigin(options: HostRepositoryOptions): Origin {
   const path = resolve(options.path);
-  const resolveHere: Origin['resolveHere'] = (signal) =>
-    attempt(() => resolveRevision({ path, signal }, options.ref ?? 'HEAD')).map((revision) =>
-      callerSupply({ path, signal }, revision, options.lfs),
-    );
+  const resolveHere: Origin['resolveHere'] = (signal) => attempt(() => hostSupply({ path, signal }, options));
   return {
     name: safeName(path),
     resolve: (_sandbox, signal) => resolveHere(signal),

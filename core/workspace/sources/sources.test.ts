@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
 import {
   createWorkspace,
@@ -39,6 +39,32 @@ test('a working tree arrives as it is, and included files enter no patch and no 
   expect(sh(path, 'git apply; cat README.md', await unwrap(checkout.changes()))).toBe('mine\nagent');
   expect((await open(workingTree({ path, include: ['nope'] }))).error.code).toBe('NotFound');
   expect((await open(workingTree({ path, include: ['../x'] }))).error.code).toBe('InvalidInput');
+});
+
+test('an included tree keeps its links and modes, and costs no more calls for being large', async () => {
+  const path = repository('echo node_modules >.gitignore; mkdir app; : >app/index.js');
+  sh(
+    path,
+    `mkdir -p node_modules/.bin node_modules/tool 'app/[id]'; echo x >'app/[id]/-n'; cd node_modules
+    for n in $(seq 2000); do : >tool/$n; done; printf '#!/bin/sh\\necho ran' >tool/cli; chmod +x tool/cli
+    ln -s ../tool/cli .bin/tool; ln -s tool alias; ln -s gone dangling; : >'line
+break'; git init -q cloned; : >cloned/file; echo secret >../real; ln -s real ../.env`,
+  );
+  for (const source of [workingTree, hostRepository]) {
+    const [exec, writeFile] = [vi.fn(sandbox.exec), vi.fn(sandbox.writeFile)];
+    const workspace = createWorkspace({
+      source: source({ path: `${path}/app`, include: ['../node_modules', '[id]', '../.env'] }),
+    });
+    const checkout = await unwrap(
+      workspace.open({ sessionId: `s${count++}`, sandbox: { ...sandbox, exec, writeFile } }),
+    );
+    expect(exec.mock.calls.length + writeFile.mock.calls.length).toBeLessThan(25);
+    const list = 'find node_modules app -name .git -prune -o -print | LC_ALL=C sort; readlink node_modules/alias';
+    expect(await run(checkout, list)).toBe(sh(path, list));
+    expect(await run(checkout, 'test -L node_modules/.bin/tool; node_modules/.bin/tool; cat .env')).toBe('ran\nsecret');
+    await run(checkout, 'rm .gitignore');
+    expect(await changedPaths(checkout)).toEqual(['.gitignore']);
+  }
 });
 
 test('publish leaves out uncommitted work unless asked, and writes nothing to the repository', async () => {
