@@ -26,6 +26,7 @@ export const limits = {
   gatewayIdleMs: 2 * 60_000,
   matcherRegexMs: 500,
   abandonedSetupMs: 15_000,
+  templateBytes: 10 * 1024 * MiB,
   toolOutputLines: 2000,
   toolOutputBytes: 50 * 1024,
   toolLineCharacters: 2000,
@@ -66,6 +67,7 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   matcherRegexMs:
     'For the regular expressions of one request transformation, on one request. Past it, the request fails.',
   abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
+  templateBytes: 'The prepared templates that `native` keeps, unless `maxTemplateBytes` says otherwise.',
   toolOutputLines: 'Lines in the result of a coding tool, before hooks add to it.',
   toolOutputBytes: 'The size of that result.',
   toolLineCharacters: 'The characters of one line that `read_file` shows.',

@@ -7,11 +7,11 @@ import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { prune } from './prune.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
-import { Aliases, snapshotOperations } from './snapshots.ts';
+import { Aliases, maxTemplateBytes, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
 import { Env, EnvName, Id, Name, Path } from './values.ts';
 
-const Template = named(
+export const Template = named(
   'Template',
   'What to do to a new sandbox before it is used.',
   shape({
@@ -21,9 +21,21 @@ const Template = named(
       'Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, and sandboxes get a copy of its files.',
     ),
     network: optional(NetworkPolicy, 'The policy to prepare under. Default: all that this machine can reach.'),
+    requireNetwork: optional(
+      Type.Boolean(),
+      'Whether a sandbox that cannot enforce `network` is refused. If not, it prepares under the network that it has. Default: true.',
+    ),
+    inheritEnv: optional(Type.Boolean(), 'Whether `prepare` gets the `env` of `create`. Default: true.'),
+    caches: optional(
+      shape({
+        key: field(Name, 'Templates with the same key and walls hand their caches on.'),
+        paths: field(Type.Array(Path), 'The directories, relative to HOME.'),
+      }),
+      'With `identity`: caches that `prepare` finds as the last used template of this key left them.',
+    ),
     prepare: field(
-      callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown'),
-      'Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails.',
+      callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined; stored?: boolean }) => unknown'),
+      'Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. `stored` says that other sandboxes will get copies of its files.',
     ),
   }),
 );
@@ -123,7 +135,7 @@ export const providerConstructors: Record<string, Constructor> = {
     options: named(
       'NativeOptions',
       'The options of `native`.',
-      shape({ ...directoryFields, ...wallFields, extraCertificates }),
+      shape({ ...directoryFields, ...wallFields, extraCertificates, maxTemplateBytes }),
     ),
   },
   ssh,

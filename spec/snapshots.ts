@@ -43,6 +43,11 @@ export const SnapshotRecord = named(
   }),
 );
 
+export const maxTemplateBytes = optional(
+  Count,
+  'The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB.',
+);
+
 const reach: ErrorCode[] = ['PermissionDenied', 'NotDirectory', 'Unavailable'];
 
 export const copyOperations: Operations = {

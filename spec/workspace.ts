@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { sessionId } from './checkout.ts';
-import { Bytes, type Constructor, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import { Template } from './provider.ts';
+import { Bytes, type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
 import { Count, Env, Id, Line, Name, Path, Timeout } from './values.ts';
 
 const CommitId = Type.String({ pattern: '^([0-9a-f]{40}|[0-9a-f]{64})$', expected: 'a full commit id' });
@@ -64,7 +65,10 @@ export const workspaceConstructors: Record<string, Constructor> = {
             'Commands to run in a new session’s directory, in order. A failure undoes the session.',
           ),
           setupEnv: optional(Env, 'Variables for every set-up command. Errors hide their values.'),
-          setupTimeoutMs: optional(Timeout, 'The time limit of each set-up command. Default: 10 minutes.'),
+          setupTimeoutMs: optional(
+            Timeout,
+            'The time limit of each set-up command. Default: 10 minutes, and an hour in a template.',
+          ),
           stepTimeoutMs: optional(
             Timeout,
             'The time limit of each of Sandbay’s own steps, such as a fetch. Default: none.',
@@ -105,6 +109,19 @@ export const workspace: Handle = {
         'CheckoutLost',
         'SetupFailed',
       ],
+    },
+    template: {
+      description:
+        'Gives a template for `create` that runs the set-up, once where there are snapshots. `open` then adopts the result.',
+      kind: 'call',
+      input: {
+        onOutput: optional(
+          callback('(chunk: Uint8Array) => unknown'),
+          'Gets the output of the set-up as it comes, with the values of `setupEnv` hidden.',
+        ),
+      },
+      output: Template,
+      errors: ['NotFound', 'PermissionDenied', 'Authentication', 'WorkspaceFailed'],
     },
     close: {
       description: 'Closes a session by its id, even one that has lost a checkout. One that is not there is no error.',

@@ -95,6 +95,7 @@ export const declaredCodes = {
     'CheckoutLost',
     'SetupFailed',
   ],
+  'Workspace.template': ['NotFound', 'PermissionDenied', 'Authentication', 'WorkspaceFailed'],
   'Workspace.close': ['WorkspaceFailed'],
   'Workspace.recover': ['NotFound', 'WorkspaceFailed'],
   'Checkout.exec': ['NotFound', 'NotDirectory', 'PermissionDenied', 'Declined'],

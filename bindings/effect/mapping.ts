@@ -44,6 +44,7 @@ export const effect: Binding = {
       'Sandbox.setRequestTransformations',
       'Sandbox.addRequestTransformations',
       'Workspace.open',
+      'Workspace.template',
       'Workspace.close',
       'Workspace.recover',
     ],

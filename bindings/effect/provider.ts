@@ -12,7 +12,8 @@ export interface Template<E = never, R = never> extends Omit<sandbay.Template, '
 
 export interface CreateOptions<E = never, R = never>
   extends Omit<sandbay.ProviderCreateInput, 'template' | 'network' | 'signal'> {
-  readonly template?: Template<E, R> | undefined;
+  /** Your own, or one that a workspace gave. */
+  readonly template?: Template<E, R> | sandbay.Template | undefined;
   /** Applies once the template has run. */
   readonly networkPolicy?: NetworkPolicy | undefined;
 }
@@ -41,6 +42,9 @@ export interface SandboxProvider extends ProviderOperations {
 export const SandboxProvider: Context.Service<SandboxProvider, SandboxProvider> =
   Context.Service('sandbay/SandboxProvider');
 
+const isEffectful = <E, R>(template: Template<E, R> | sandbay.Template): template is Template<E, R> =>
+  Effect.isEffect(template.prepare);
+
 const create = <E, R>(
   provider: sandbay.Provider,
   { template, networkPolicy, ...options }: CreateOptions<E, R> = {},
@@ -58,7 +62,7 @@ const create = <E, R>(
     });
     const input = {
       ...options,
-      template: template && toTemplate(template),
+      template: template && (isEffectful(template) ? toTemplate(template) : template),
       network: networkPolicy && toPolicy(networkPolicy),
     };
     const preparation = Effect.promise(() => prepared);

@@ -17,6 +17,8 @@ type SessionOptions = Pick<OpenOptions, 'sessionId' | 'sandbox'>;
 export interface Workspace {
   /** Checks the source out, or finds the session's checkout. Closing the scope suspends it: only `close` removes it. */
   open(options: OpenOptions): ScopedOperation<'Workspace.open', Checkout>;
+  /** A template for `create` that runs the set-up, once where there are snapshots. `open` then adopts the result. */
+  template(options?: Omit<sandbay.WorkspaceTemplateInput, 'signal'>): Operation<'Workspace.template', sandbay.Template>;
   /** Closes a session by its id. */
   close(options: SessionOptions): Operation<'Workspace.close', void>;
   /** Gives the changes of a closed session. */
@@ -39,6 +41,7 @@ export function make(options: sandbay.WorkspaceOptions): Workspace {
       );
       return Effect.map(inScope(opened, suspend), toCheckout);
     },
+    template: (input) => runOperation('Workspace.template', (signal) => workspace.template({ ...input, signal })),
     close: ({ sandbox, ...input }) =>
       runOperation('Workspace.close', (signal) => workspace.close({ ...input, sandbox: sandbox.handle, signal })),
     recover: ({ sandbox, ...input }) =>

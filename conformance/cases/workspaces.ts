@@ -3,6 +3,7 @@ import {
   defineSource,
   hostRepository,
   sandboxRepository,
+  type Template,
   type WorkspaceSource,
 } from '../../core/index.ts';
 import type { Case } from '../case.ts';
@@ -99,6 +100,26 @@ export const workspaces: readonly Case[] = [
       await must(second.close());
       await t.lacks('After close', 'work/edited');
       sameBytes('The recovered patch', (await must(workspace.recover(session))).patch, patch);
+    },
+  },
+  {
+    id: 'workspace.template',
+    rule: 'A session adopts what its workspace’s template set up. Paths from then still hold, and none of it is a change.',
+    checks: ['Workspace.template', 'Workspace.open'],
+    uses: [...uses, 'Provider.create', 'Checkout.exec', 'Checkout.changedFiles'],
+    tools,
+    async run(t) {
+      const source = sandboxRepository({ path: 'source' });
+      const workspace = t.workspace({ source, setup: 'echo ran >> log && ln -s "$PWD/edited" baked' });
+      const template = await must(workspace.template());
+      const prepare: Template['prepare'] = async (context) => {
+        await must(context.sandbox.exec({ command: `mkdir source && cd source && ${newRepository}` }));
+        return template.prepare(context);
+      };
+      const { sandbox } = await t.create({ template: { ...template, prepare } });
+      const checkout = await must(workspace.open({ sandbox, sessionId: freshId() }));
+      equal('The changes', await must(checkout.changedFiles()), []);
+      equal('The files', await run(checkout, 'echo two > edited && cat log baked'), 'ran\ntwo');
     },
   },
   {

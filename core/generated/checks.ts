@@ -57,6 +57,7 @@ export const nativeOptions: is.Check<types.NativeOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  maxTemplateBytes: is.optional(is.integer(0)),
 });
 
 export const sshOptions: is.Check<types.SshOptions> = is.object({
@@ -377,6 +378,14 @@ export const template: is.Check<types.Template> = is.object({
   name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   network: is.optional(networkPolicy),
+  requireNetwork: is.optional(is.boolean),
+  inheritEnv: is.optional(is.boolean),
+  caches: is.optional(
+    is.object({
+      key: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      paths: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+    }),
+  ),
   prepare: is.callback,
 });
 
@@ -1075,6 +1084,11 @@ export const workspaceOpenInput: is.Check<types.WorkspaceOpenInput> = is.object(
   sandbox: is.handle,
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   resume: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const workspaceTemplateInput: is.Check<types.WorkspaceTemplateInput> = is.object({
+  onOutput: is.optional(is.callback),
   signal: is.optional(is.signal),
 });
 

@@ -195,6 +195,7 @@ export function guardTunnel(guard: Guard, target: types.Tunnel): types.Tunnel {
 export function guardWorkspace(guard: Guard, target: types.Workspace): types.Workspace {
   return {
     open: (input) => guard('open', checks.workspaceOpenInput, input, () => target.open(input)),
+    template: (input = {}) => guard('template', checks.workspaceTemplateInput, input, () => target.template(input)),
     close: (input) => guard('close', checks.workspaceCloseInput, input, () => target.close(input)),
     recover: (input) => guard('recover', checks.workspaceCloseInput, input, () => target.recover(input)),
   };

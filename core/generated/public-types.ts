@@ -146,6 +146,7 @@ export type {
   WorkspaceOpenInput,
   WorkspaceOptions,
   WorkspaceSource,
+  WorkspaceTemplateInput,
   WriteFileInput,
   WriteTerminalInput,
 } from './types.ts';

@@ -194,6 +194,8 @@ export interface Tunnel extends AsyncDisposable {
 export interface Workspace {
   /** Checks the source out for a new session, or finds the checkout of one that exists. */
   open(input: WorkspaceOpenInput): ResultAsync<Checkout, SandboxError>;
+  /** Gives a template for `create` that runs the set-up, once where there are snapshots. `open` then adopts the result. */
+  template(input?: WorkspaceTemplateInput): ResultAsync<Template, SandboxError>;
   /** Closes a session by its id, even one that has lost a checkout. One that is not there is no error. */
   close(input: WorkspaceCloseInput): ResultAsync<void, SandboxError>;
   /** Gives the changes of a closed session: the latest that are unread, or else the latest. */
@@ -427,6 +429,8 @@ export interface NativeOptions {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
 }
 
 /** The options of `ssh`. Each wins over the SSH config. */
@@ -680,7 +684,7 @@ export interface WorkspaceOptions {
   readonly setup?: (string | readonly string[]) | undefined;
   /** Variables for every set-up command. Errors hide their values. */
   readonly setupEnv?: Readonly<Record<string, string>> | undefined;
-  /** The time limit of each set-up command. Default: 10 minutes. */
+  /** The time limit of each set-up command. Default: 10 minutes, and an hour in a template. */
   readonly setupTimeoutMs?: number | undefined;
   /** The time limit of each of Sandbay’s own steps, such as a fetch. Default: none. */
   readonly stepTimeoutMs?: number | undefined;
@@ -916,8 +920,14 @@ export interface Template {
   readonly identity?: string | undefined;
   /** The policy to prepare under. Default: all that this machine can reach. */
   readonly network?: NetworkPolicy | undefined;
-  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. */
-  readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined }) => unknown;
+  /** Whether a sandbox that cannot enforce `network` is refused. If not, it prepares under the network that it has. Default: true. */
+  readonly requireNetwork?: boolean | undefined;
+  /** Whether `prepare` gets the `env` of `create`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** With `identity`: caches that `prepare` finds as the last used template of this key left them. */
+  readonly caches?: { readonly key: string; readonly paths: readonly string[] } | undefined;
+  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. `stored` says that other sandboxes will get copies of its files. */
+  readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined; stored?: boolean }) => unknown;
 }
 
 export interface ProviderCreateInput {
@@ -1866,6 +1876,13 @@ export interface WorkspaceOpenInput {
   readonly directory?: string | undefined;
   /** Fail with `CheckoutLost` rather than start afresh. Default: false. */
   readonly resume?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface WorkspaceTemplateInput {
+  /** Gets the output of the set-up as it comes, with the values of `setupEnv` hidden. */
+  readonly onOutput?: ((chunk: Uint8Array) => unknown) | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -16,7 +16,10 @@ export const everywhere: NetworkPolicy = {
 export function whilePreparing<T>(sandbox: Sandbox, template: Template, work: () => Fallible<T>): Fallible<T> {
   const network = networks.get(sandbox);
   // Such a sandbox has one policy, and refuses any other.
-  if (!network) return template.network ? sandbox.setNetworkPolicy({ policy: template.network }).andThen(work) : work();
+  if (!network) {
+    const policy = template.requireNetwork === false ? undefined : template.network;
+    return policy ? sandbox.setNetworkPolicy({ policy }).andThen(work) : work();
+  }
   return attempt(async () => {
     const takeBack = await unwrap(network.lend(template.network ?? everywhere));
     const outcome = await attempt(() => unwrap(work()));

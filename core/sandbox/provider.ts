@@ -70,23 +70,32 @@ const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['co
     },
   };
 
-const prepare = (template: Template, sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<void> =>
-  whilePreparing(sandbox, template, () => runTemplate(template, sandbox, signal));
+const prepare = (template: Template, sandbox: Sandbox, { signal }: Access, stored = false): Fallible<void> =>
+  whilePreparing(sandbox, template, () => runTemplate(template, { sandbox, signal, stored }));
 
-/** Runs a template in a sandbox that exists only for that. */
-const prepareApart = (kind: Kind, placement: Placement, template: Template, access: Access): Fallible<void> =>
-  open(kind, placement, access).andThen((sandbox) =>
-    prepare(template, sandbox, access.signal).andThen(() => sandbox.close()),
+/** Runs a template through a handle that exists only for that. */
+const prepareApart = (
+  kind: Kind,
+  placement: Placement,
+  template: Template,
+  access: Access,
+  stored: boolean,
+): Fallible<void> =>
+  open(kind, placement, template.inheritEnv === false ? { signal: access.signal } : access).andThen((sandbox) =>
+    prepare(template, sandbox, access, stored).andThen(() => sandbox.close()),
   );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
   const dispose: Opened['dispose'] = (sandbox, connected) =>
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
+    const { template } = input;
+    // A sandbox keeps the variables that a handle has brought.
+    if (template?.inheritEnv === false) yield* prepareApart(kind, placement, template, input, false);
     const sandbox = yield* open(kind, placement, input, dispose);
-    if (input.template) yield* prepare(input.template, sandbox, input.signal);
+    if (template && template.inheritEnv !== false) yield* prepare(template, sandbox, input);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
-    if (input.template) yield* placement.save({ prepared: true });
+    if (template) yield* placement.save({ prepared: true });
     yield* attempt(() => checkAborted(input.signal));
     return ok(sandbox);
   });
@@ -113,8 +122,8 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
     if (fromTemplate && template?.identity !== undefined) {
       const copy = yield* fromTemplate(
         { id, settings: { ...settings, prepared: true }, signal },
-        { name: template.name, identity: template.identity },
-        (apart) => prepareApart(kind, apart, template, input),
+        { ...template, identity: template.identity },
+        (apart) => prepareApart(kind, apart, template, input, true),
       );
       return setUpOrDiscard(kind, copy, { ...input, template: undefined });
     }

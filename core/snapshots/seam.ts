@@ -18,7 +18,7 @@ export interface SnapshotStore extends Pick<Provider, 'listSnapshots' | 'removeS
    */
   readonly fromTemplate?: (
     wanted: Wanted,
-    template: Pick<Template, 'name'> & { readonly identity: string },
+    template: Pick<Template, 'name' | 'caches'> & { readonly identity: string },
     prepare: (placement: Placement) => Fallible<void>,
   ) => Fallible<Placement>;
 }

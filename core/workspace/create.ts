@@ -6,19 +6,18 @@ import { limits } from '../../spec/limits.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { SessionRecord, WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
-import { narrow, type Repository, type Session, sessionName } from './layout.ts';
+import type { Course, Source } from './course.ts';
+import { narrow, type Session, sessionName } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { parseRecord, recordPath, recordText } from './record.ts';
 import * as scripts from './scripts/open.ts';
 import { exits } from './scripts/prelude.ts';
-import { runSetup, type SetupCommand, setupCommands } from './setup.ts';
+import { attending } from './setup.ts';
 import { execStep, runStep, type Step, stepFailure } from './step.ts';
-import { type Resolved, supply } from './supply.ts';
+import { supply } from './supply.ts';
 
 export const taken = ({ sessionId, directory }: Session, message: string): SandboxError =>
   new SandboxError('AlreadyExists', message, { details: { sessionId, directory } });
-
-type Source = Resolved & { readonly repository: Repository };
 
 interface Opening {
   readonly session: Session;
@@ -65,7 +64,7 @@ const checkOut = ({ session, sources, args, signal }: Opening): Fallible<Session
 /** Gives nothing if another caller took the session over during its set-up. */
 const make = (
   sources: readonly Source[],
-  commands: readonly SetupCommand[],
+  course: Course | undefined,
   options: WorkspaceOptions,
   input: WorkspaceOpenInput,
 ): Fallible<Session | undefined> =>
@@ -79,14 +78,14 @@ const make = (
       repositories: sources.map(({ repository }) => repository),
     };
     const session: Session = { ...record, sandbox, settings: options };
-    const furnishings = sources.flatMap(({ furnish, repository }) =>
-      furnish ? [() => furnish(narrow(session, repository))] : [],
-    );
-    const hasSetup = furnishings.length + commands.length > 0;
-    const args = [recordText(sandbox, record), hasSetup ? 'yes' : ''];
+    const args = [recordText(sandbox, record), course?.bringsFiles ? 'prepared' : course ? 'yes' : ''];
 
     const made = await checkOut({ session, sources, args, signal }).andThrough((other) =>
-      other || !hasSetup ? ok() : runSetup(session, furnishings, commands, signal),
+      other || !course
+        ? ok()
+        : attempt(() => attending(session, () => course.work(session))).andThen(() =>
+            runStep(session, { name: 'checkout', ...course.last, signal }),
+          ),
     );
     if (made.isOk()) return made.value ?? session;
     // If this fails too, the next open discards what is left.
@@ -102,6 +101,7 @@ export function createSession(
   planned: readonly Planned[],
   options: WorkspaceOptions,
   input: WorkspaceOpenInput,
+  chooseCourse: (sources: readonly Source[]) => Promise<Course | undefined>,
 ): Fallible<Session> {
   const resolve = ({ key, origin, repositoryPath }: Planned): Fallible<Source> =>
     supply(origin, input, options).map((source) => {
@@ -112,13 +112,13 @@ export function createSession(
     const resolved = await Promise.all(planned.map(resolve));
     try {
       return await Result.combine(resolved).asyncAndThen((sources) =>
-        make(sources, setupCommands(planned, options), options, input),
+        attempt(() => chooseCourse(sources)).andThen((course) => make(sources, course, options, input)),
       );
     } finally {
       await Promise.all(resolved.map((source) => source.unwrapOr(undefined)?.release?.()));
     }
   };
   return new ResultAsync(once()).andThen((session) =>
-    session ? okAsync(session) : createSession(planned, options, input),
+    session ? okAsync(session) : createSession(planned, options, input, chooseCourse),
   );
 }

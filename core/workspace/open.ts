@@ -10,6 +10,7 @@ import type { Planned } from './plan.ts';
 import { readRecord } from './record.ts';
 import { verify } from './scripts/open.ts';
 import { checkoutLost, runStep } from './step.ts';
+import { openingCourse } from './template/adopt.ts';
 
 /** The session, if both its record and its files are there. One that has lost only some checkouts is an error. */
 const find = ({ sandbox, sessionId, signal }: WorkspaceOpenInput, settings: Settings): Fallible<Session | undefined> =>
@@ -51,6 +52,8 @@ export const openCheckout = (
   safeTry(async function* () {
     const found = yield* find(input, options);
     if (!found && input.resume) return err(checkoutLost(input.sandbox, input.sessionId));
-    const session = found ?? (yield* createSession(planned, options, input));
+    const session =
+      found ??
+      (yield* createSession(planned, options, input, (sources) => openingCourse(planned, options, input, sources)));
     return confirm(session, planned, input).map((confirmed) => checkoutHandle(confirmed, planned));
   });

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { limits } from '../../spec/limits.ts';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { ExecResult, WorkspaceOptions } from '../generated/types.ts';
+import type { Sandbox, WorkspaceOptions } from '../generated/types.ts';
 import type { Session } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { setupMarker } from './scripts/lifetime.ts';
 import * as scripts from './scripts/open.ts';
+import { type Ended, execShown, hider, keptCharacters, type OnOutput, type Variables } from './setup-output.ts';
 import { runStep } from './step.ts';
 
 export interface SetupCommand {
@@ -18,82 +19,98 @@ export interface SetupCommand {
   readonly timeoutMs: number;
 }
 
-const keptCharacters = 8192;
+/** How commands run for a template. */
+export interface Preparing {
+  readonly onOutput: OnOutput | undefined;
+  /** Variables beneath the commands' own. Their values are no secret. */
+  readonly env: Readonly<Record<string, string>>;
+}
 
 /** Each repository's commands, and then the workspace's. */
-export const setupCommands = (planned: readonly Planned[], options: WorkspaceOptions): SetupCommand[] =>
+export const setupCommands = (
+  planned: readonly Planned[],
+  options: WorkspaceOptions,
+  defaultMs: number = 10 * 60_000,
+): SetupCommand[] =>
   [...planned, { key: '.', setup: options.setup, setupEnv: {} }].flatMap(({ key, setup = [], setupEnv }) =>
     [setup].flat().map((command) => ({
       command,
       key,
       env: { ...options.setupEnv, ...setupEnv },
-      timeoutMs: options.setupTimeoutMs ?? 10 * 60_000,
+      timeoutMs: options.setupTimeoutMs ?? defaultMs,
     })),
   );
 
-/** Puts each variable's name in place of its value. One as short as `1` counts only as a word of its own. */
-function hider(commands: readonly SetupCommand[]): (text: string) => string {
-  const variables = commands.flatMap(({ env }) => Object.entries(env));
-  const names = new Map(variables.map(([name, value]) => [value.trim(), name]));
-  const patterns = [...names.keys()]
-    .filter(Boolean)
-    .sort((one, other) => other.length - one.length)
-    .map((value) => {
-      const literal = value.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-      return value.length < 4 ? `(?<!\\w)${literal}(?!\\w)` : literal;
-    });
-  if (patterns.length === 0) return (text) => text;
-  return (text) => text.replaceAll(new RegExp(patterns.join('|'), 'g'), (value) => `[${names.get(value)}]`);
+async function blockedSince(sandbox: Sandbox, began: string): Promise<string[]> {
+  const denials = await sandbox.listDenials({ signal: AbortSignal.timeout(5000) }).unwrapOr([]);
+  return [...new Set(denials.filter(({ lastAt }) => lastAt >= began).map(({ host, port }) => `${host}:${port}`))];
 }
 
 function setupFailed(
-  { sessionId }: Session,
+  sessionId: string | undefined,
   failed: SetupCommand,
-  result: ExecResult,
-  hide: (text: string) => string,
+  result: Ended,
+  variables: Variables,
+  blocked: readonly string[],
 ): SandboxError {
   const { exitCode, outcome } = result;
+  const hide = hider(variables);
   const command = hide(failed.command);
   const output = [result.stdout, result.stderr].map((text) => hide(text).slice(-keptCharacters)).join('');
   const repository = failed.key === '.' ? undefined : failed.key;
   const how =
     outcome === 'timedOut' ? `took more than ${failed.timeoutMs} ms (\`setupTimeoutMs\`)` : `exited with ${exitCode}`;
-  const message = `Session ${JSON.stringify(sessionId)} was not opened: the set-up command \`${command}\`${repository ? ` of ${JSON.stringify(repository)}` : ''} ${how}.\n${output.slice(-2000)}`;
+  const hosts = blocked.slice(0, 10).map((host) => JSON.stringify(hide(host)));
+  const message = [
+    sessionId === undefined ? '' : `Session ${JSON.stringify(sessionId)} was not opened: `,
+    `the set-up command \`${command}\`${repository ? ` of ${JSON.stringify(repository)}` : ''} ${how}.`,
+    hosts.length > 0 ? ` The network policy blocked ${hosts.join(', ')}.` : '',
+    `\n${output.slice(-2000)}`,
+  ].join('');
   return new SandboxError('SetupFailed', message.trimEnd(), {
     details: { sessionId, repository, command, exitCode, output },
   });
 }
 
-/** Furnishes a session that this caller has claimed, runs its set-up, and records it. */
-export const runSetup = (
+const beat = (session: Session): Fallible<string> =>
+  runStep(session, { name: 'checkout', script: scripts.heartbeat, args: [randomUUID()] });
+
+/** Does `work` in a session that this caller has claimed, and shows other callers meanwhile that it is attended. */
+export async function attending(session: Session, work: () => Promise<void>): Promise<void> {
+  let beating: PromiseLike<unknown> | undefined;
+  const timer = setInterval(() => {
+    beating ??= beat(session).then(() => {
+      beating = undefined;
+    });
+  }, limits.abandonedSetupMs / 8);
+  try {
+    await work();
+  } finally {
+    clearInterval(timer);
+    await beating;
+  }
+}
+
+export async function runCommands(
   session: Session,
-  furnish: readonly (() => Fallible<unknown>)[],
   commands: readonly SetupCommand[],
   signal: AbortSignal | undefined,
-): Fallible<void> =>
-  attempt(async () => {
-    const beat = (): Fallible<string> =>
-      runStep(session, { name: 'checkout', script: scripts.heartbeat, args: [randomUUID()] });
-    let beating: PromiseLike<unknown> | undefined;
-    const timer = setInterval(() => {
-      beating ??= beat().then(() => {
-        beating = undefined;
-      });
-    }, limits.abandonedSetupMs / 8);
-    try {
-      for (const add of furnish) await unwrap(add());
-      for (const [index, step] of commands.entries()) {
-        // Another caller may have taken the session over.
-        if (index > 0) await unwrap(beat());
-        const { command, timeoutMs } = step;
-        const env = { ...step.env, [setupMarker + session.instance]: '1' };
-        const cwd = posix.join(session.directory, step.key);
-        const result = await unwrap(session.sandbox.exec({ command, cwd, env, timeoutMs, signal }));
-        if (result.exitCode !== 0) throw setupFailed(session, step, result, hider(commands));
-      }
-    } finally {
-      clearInterval(timer);
-      await beating;
-    }
-    await unwrap(runStep(session, { name: 'checkout', script: scripts.commit, signal }));
-  });
+  preparing?: Preparing,
+): Promise<void> {
+  const { sandbox } = session;
+  const variables = commands.flatMap(({ env }) => Object.entries(env));
+  const began = new Date().toISOString();
+  for (const [index, step] of commands.entries()) {
+    // Another caller may have taken the session over.
+    if (index > 0) await unwrap(beat(session));
+    const { command, timeoutMs } = step;
+    const env = { ...preparing?.env, ...step.env, [setupMarker + session.instance]: '1' };
+    const input = { command, cwd: posix.join(session.directory, step.key), env, timeoutMs, signal };
+    const result = await (preparing?.onOutput
+      ? execShown(sandbox, input, variables, preparing.onOutput)
+      : unwrap(sandbox.exec(input)));
+    if (result.exitCode === 0) continue;
+    const sessionId = preparing ? undefined : session.sessionId;
+    throw setupFailed(sessionId, step, result, variables, await blockedSince(sandbox, began));
+  }
+}

@@ -2,13 +2,24 @@ import { locking } from './lock.ts';
 import { exits } from './prelude.ts';
 import { snapshot } from './snapshot.ts';
 
-/** Defines `load_checkpoint`, which follows a snapshot. It sets `$saved` to the tree of `$1`, or to `$from`. */
+/**
+ * Defines `read_checkpoint`, which sets `$saved` to the tree of `$1`, or to that of the session's start.
+ * `load_checkpoint` follows a snapshot, and leaves out what a template's set-up wrote.
+ */
 export const loading: string = `
 require_checkpoint() { [ -z "$1" ] || [ -s "$private/checkpoints/$1" ] || exit ${exits.noCheckpoint}; }
 load_checkpoint() {
   saved=$from
   [ -n "$1" ] || return 0
-  read -r saved <"$private/checkpoints/$1"
+  read_checkpoint "$1"
+  without_setup "$saved"
+  saved=$own
+}
+read_checkpoint() {
+  saved=$from
+  if [ -n "$1" ]; then read -r saved <"$private/checkpoints/$1"
+  elif [ -s "$private/setup.changes" ]; then read -r saved <"$private/setup.tree"
+  else return 0; fi
   # A path may have become local since.
   [ ! -s "$private/local" ] || saved=$(
     export GIT_INDEX_FILE="$scratch/saved"
@@ -25,10 +36,10 @@ save_checkpoint() {
   require_checkout
   ${snapshot}
   mkdir -p "$private/checkpoints" "$private/objects/pack"
-  { echo "$tree"; echo "^$base^{tree}"; sed 's/^/^/' "$private/packed" 2>/dev/null || :; } >"$scratch/range"
+  { echo "$whole"; echo "^$base^{tree}"; sed 's/^/^/' "$private/packed" 2>/dev/null || :; } >"$scratch/range"
   git pack-objects -q --revs --non-empty --window=0 "$private/objects/pack/pack" <"$scratch/range" >/dev/null
-  echo "$tree" >"$private/packed"
-  echo "$tree" >"$private/checkpoints/$1"
+  echo "$whole" >"$private/packed"
+  echo "$whole" >"$private/checkpoints/$1"
 }
 `;
 
@@ -62,7 +73,7 @@ put_back() {
   export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/target"
   read -r current <"$private/checkpoints/$undo"
   read_from
-  load_checkpoint "$target"
+  read_checkpoint "$target"
   git diff-tree -r -z --name-only --diff-filter=A "$current" "$saved" >"$scratch/added"
   git read-tree "$saved"
   git update-index -z --force-remove --stdin <"$scratch/added"

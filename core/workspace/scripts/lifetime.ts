@@ -8,6 +8,10 @@ import { locking } from './lock.ts';
  *   pointer.path     a file in its first `.git` that names the instance, and so shows that the files there are this session's
  *   directory.ours   they are, even once that file is gone
  *   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
+ *   setup.done       its modification time is when the set-up or the adoption ended
+ * In each repository's private git directory:
+ *   setup.untracked  the untracked paths at that time, ignored or not, each ended by NUL
+ *   setup.tree       after a template only: the files at that time; setup.changes has its raw diff from the base
  */
 
 /** With an instance after it, names a variable that marks the processes of that one set-up. */
@@ -25,7 +29,7 @@ prune() {
 
 /** Defines `lock_session`, `prune` and `discard`. */
 export const lifetime: string = `${locking}${pruning}
-read_path() { path=$(cat "$session/$1.path" 2>/dev/null; echo .); path=\${path%.}; }
+read_path() { path=$(cat "$session/$1.path" 2>/dev/null || :; echo .); path=\${path%.}; }
 end_setup() (
   read -r owner _ <"$session/setup.claim" || exit 0
   set +eu -- "${setupMarker}$owner=1" TERM 20

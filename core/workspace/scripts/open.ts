@@ -64,7 +64,7 @@ printf '%s\n' "$record" >"$session/next.json"
 if [ -n "$has_setup" ]; then echo "$instance" >"$session/setup.claim"; else ${record}; fi
 `;
 
-const requireClaim = `is_this_session || exit ${exits.lost}`;
+export const requireClaim: string = `is_this_session || exit ${exits.lost}`;
 
 /** Shows other callers that the set-up is still attended. `$1` differs each time. */
 export const heartbeat: string = `${lifetime}
@@ -73,10 +73,21 @@ ${requireClaim}
 echo "$instance $1" >"$session/setup.claim"
 `;
 
+// With `setup.done`, this tells later what was written after the set-up. A directory stands for all in it.
+const noteUntracked = `
+note_untracked() {
+  cd "$directory" 2>/dev/null || return 0
+  git --git-dir="$private" --work-tree=. ls-files -z --others --directory >"$private/setup.untracked"
+}
+`;
+
 /** Ends the set-up: from here on the session exists. */
-export const commit: string = `${lifetime}
+export const commit: string = `${lifetime}${noteUntracked}
 lock_session
 ${requireClaim}
+isolate
+each note_untracked
+: >"$session/setup.done"
 ${record}
 rm "$session/setup.claim"
 `;

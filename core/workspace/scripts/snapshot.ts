@@ -143,17 +143,34 @@ if [ -s "$scratch/attributes" ]; then
 fi
 `;
 
+// A path that is still as a template's set-up left it has the same line in both diffs.
+const withoutSetup = String.raw`
+without_setup() {
+  own=$1
+  [ -s "$private/setup.changes" ] || return 0
+  git diff-tree -r "$from" "$1" >"$scratch/raw"
+  grep -vFxf "$private/setup.changes" "$scratch/raw" >"$scratch/own" || [ $? -eq 1 ]
+  sed 's/^:[0-7]* \([0-7]*\) [0-9a-f]* \([0-9a-f]*\) [A-Z]/\1 \2/' "$scratch/own" >"$scratch/entries"
+  GIT_INDEX_FILE=$scratch/own-index git read-tree "$from"
+  GIT_INDEX_FILE=$scratch/own-index git update-index --index-info <"$scratch/entries"
+  own=$(GIT_INDEX_FILE=$scratch/own-index git write-tree)
+}
+`;
+
 /**
- * Sets `$tree`, and `$from`, which is `base` with the files of its submodules in their place.
- * Defines `patch`, which prints the patch from one to the other.
+ * Sets `$whole` to the files as they stand, `$tree` to those less what a template's set-up wrote, and
+ * `$from`, which is `base` with the files of its submodules in their place.
+ * Defines `patch`, which prints the patch from `$from` to `$tree`.
  */
 export const snapshot: string = `
 isolate
-${flatten}${strictly}${listings}${scan}${update}${copyIndex}${graftFetched}
+${flatten}${strictly}${listings}${scan}${update}${withoutSetup}${copyIndex}${graftFetched}
 scan
 ${keepIndex}${listMore}
 update
 ${rereadUnderNewAttributes}
-tree=$(git write-tree)
+whole=$(git write-tree)
+without_setup "$whole"
+tree=$own
 patch() { git diff-tree -r -M --patch --binary --full-index "$from" "$tree"; }
 `;

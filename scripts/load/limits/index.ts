@@ -14,6 +14,10 @@ export const triedByTests = {
     'core/workspace/callers.test.ts',
     'a caller killed after %s leaves what the next open repairs',
   ),
+  templateBytes: testedIn(
+    'core/providers/native/copies/templates.test.ts',
+    'past the size limit, the least recently used goes, but no snapshot and none in use',
+  ),
 } satisfies Partial<Trials>;
 
 /** A limit without a trial does not compile. */

@@ -5,11 +5,12 @@ import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { snapshotRecord } from '../../../generated/checks.ts';
 import type { Snapshot, SnapshotRecord } from '../../../generated/types.ts';
 import { checked } from '../../../validation/explain.ts';
-import { stagingDirectory } from '../../directory/store.ts';
+import { directoryNames, stagingDirectory } from '../../directory/store.ts';
 
 /*
  * <store>/
  *   .snapshots/<id>/      snapshot.json, workspace/, home/ and tmp/; it comes and goes by one rename
+ *   .snapshots/<id>/bytes a template's size, measured again if it is missing
  *   .new-<name>/          a snapshot or a copy on its way in or out, under the lock of that name
  *   .template-<random>/   the sandbox in which a template is prepared, under the lock that its id names
  *   .locks/<name>         a snapshot's is shared while it is copied, and exclusive while it is made or removed
@@ -44,6 +45,15 @@ export async function describeSnapshot(store: string, id: string): Promise<Snaps
   } catch {
     return { id, kind: 'unreadable' };
   }
+}
+
+/** The one that was used longest ago comes first. */
+export async function listSnapshots(store: string): Promise<Snapshot[]> {
+  const ids = await directoryNames(snapshotsDirectory(store));
+  const all = await Promise.all(ids.map((id) => describeSnapshot(store, id)));
+  return all
+    .filter((found) => found !== undefined)
+    .sort((one, other) => (one.usedAt ?? '').localeCompare(other.usedAt ?? ''));
 }
 
 export function markUsed(store: string, id: string): Promise<void> {

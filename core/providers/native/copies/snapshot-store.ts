@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { rename } from 'node:fs/promises';
+import { limits } from '../../../../spec/limits.ts';
 import { attempt } from '../../../errors/result.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import type { NativeOptions, SandboxRecord, Snapshot } from '../../../generated/types.ts';
 import type { Placement } from '../../../sandbox/driver.ts';
 import type { SnapshotStore } from '../../../snapshots/seam.ts';
 import { type DirectoryKind, newRecord, storeOf } from '../../directory/driver.ts';
-import { directoryNames, requireFree } from '../../directory/store.ts';
+import { requireFree } from '../../directory/store.ts';
 import { copyFiles } from './copy-files.ts';
+import { evictTemplates } from './eviction.ts';
 import { lockNames, withLock } from './locks.ts';
-import { describeSnapshot, markUsed, readSnapshot, snapshotDirectory, snapshotsDirectory } from './records.ts';
+import { describeSnapshot, listSnapshots, markUsed, readSnapshot, snapshotDirectory } from './records.ts';
 import { createCopy, type Site, withStaging } from './staging.ts';
 import { prepareOnce, templateId } from './templates.ts';
 
@@ -34,10 +36,8 @@ async function startFrom(
   });
 }
 
-async function list(store: string): Promise<Snapshot[]> {
-  const ids = await directoryNames(snapshotsDirectory(store));
-  return (await Promise.all(ids.map((id) => describeSnapshot(store, id)))).filter((found) => found !== undefined);
-}
+const list = async (store: string): Promise<Snapshot[]> =>
+  (await listSnapshots(store)).sort((one, other) => (one.id < other.id ? -1 : 1));
 
 async function prune(site: Site, unusedForMs: number, signal: AbortSignal | undefined): Promise<Snapshot[]> {
   const { store } = site;
@@ -66,13 +66,15 @@ export function snapshotStore(kind: DirectoryKind, options: NativeOptions): Snap
     attempt(async () => {
       await requireFree(store, id);
       const record = await newRecord(kind, store, id, undefined, settings);
-      const snapshot = templateId(template.identity, record);
+      const snapshot = templateId(template, record);
       // It goes round again only if the template is pruned in the moment after it was prepared.
       for (;;) {
         const placement = await startFrom(site, snapshot, record, signal);
         if (placement) return placement;
         const preparing = { ...record, id: snapshot, nonce: randomUUID(), prepared: false };
-        await prepareOnce(site, preparing, template.name, signal, prepare);
+        await prepareOnce(site, preparing, template, signal, prepare);
+        // An old template that cannot be removed is no reason to refuse this sandbox.
+        await attempt(() => evictTemplates(site, options.maxTemplateBytes ?? limits.templateBytes, snapshot));
       }
     }, `create a sandbox in ${store}`);
 

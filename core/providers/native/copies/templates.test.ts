@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../../errors/result.ts';
 import { output, scene } from '../fixtures/harness.ts';
 import { doomedCaller } from './fixtures/doomed.ts';
+import { withLock } from './locks.ts';
 
 function counted(identity, command = 'echo whole >> log') {
   let runs = 0;
@@ -33,6 +34,20 @@ describe.runIf(process.platform === 'linux')('templates on native', { timeout: 6
       expect.objectContaining({ status: 1 }),
     );
     expect((await unwrap(provider().listSnapshots())).map(({ kind }) => kind)).toEqual(Array(3).fill('template'));
+  });
+
+  test('past the size limit, the least recently used goes, but no snapshot and none in use', async () => {
+    const { at, provider } = scene();
+    const small = provider({ maxTemplateBytes: 2.5 * 2 ** 20 });
+    const command = 'head -c 1048576 /dev/urandom >big; ln big same';
+    const create = (name) => unwrap(small.create({ template: { ...counted(name, command).template, name } }));
+    const kept = async () => (await unwrap(small.listSnapshots())).sort((a, b) => a.label.localeCompare(b.label));
+    await unwrap((await create('a')).snapshot({ label: 'mine' }));
+    for (const name of ['b', 'a', 'c']) await create(name);
+    const [oldest, ...rest] = await kept();
+    expect([oldest, ...rest].map(({ label }) => label)).toEqual(['a', 'c', 'mine']);
+    await withLock(at('store'), oldest.id, 'shared', undefined, () => create('d'));
+    expect((await kept()).map(({ label }) => label)).toEqual(['a', 'd', 'mine']);
   });
 
   test('a waiter takes over from a preparer that is killed, whatever another waiter does', async () => {

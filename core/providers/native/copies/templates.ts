@@ -2,20 +2,32 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Fallible, unwrap } from '../../../errors/result.ts';
-import type { SandboxRecord } from '../../../generated/types.ts';
+import type { SandboxRecord, Template } from '../../../generated/types.ts';
 import type { Placement } from '../../../sandbox/driver.ts';
 import { DirectoryPlacement } from '../../directory/placement.ts';
+import { writeRecord } from '../../directory/record.ts';
 import { removeTree } from '../../directory/remove-tree.ts';
 import { createSandbox, ownFolders } from '../../directory/store.ts';
 import { preparingPrefix, publish, readSnapshot, snapshotFormat } from './records.ts';
 import { type Site, withStaging } from './staging.ts';
+import { inheritCaches } from './template-caches.ts';
+
+type Stored = Pick<Template, 'name' | 'caches'> & { readonly identity: string };
 
 /** What a template could reach is part of it: one that saw a file must not serve a sandbox that may not. */
-export function templateId(identity: string, { walls }: SandboxRecord): string {
+function hashWithin(text: string, { walls }: SandboxRecord): string {
   const reach = [walls?.readable, walls?.writable, walls?.hidden].map((paths = []) => [...paths].sort());
-  const key = JSON.stringify([snapshotFormat, process.arch, identity, reach]);
-  return `template-${createHash('sha256').update(key).digest('hex').slice(0, 32)}`;
+  return createHash('sha256')
+    .update(JSON.stringify([snapshotFormat, process.arch, text, reach]))
+    .digest('hex');
 }
+
+/** How the ids of the templates that hand their caches on to each other start. */
+const familyOf = ({ caches }: Stored, record: SandboxRecord): string =>
+  caches ? `template-${hashWithin(caches.key, record).slice(0, 20)}-` : 'template-';
+
+export const templateId = (template: Stored, record: SandboxRecord): string =>
+  familyOf(template, record) + hashWithin(template.identity, record).slice(0, 32);
 
 /**
  * Prepares the template that `record.id` names, unless another caller has. That happens in a sandbox of its own,
@@ -24,7 +36,7 @@ export function templateId(identity: string, { walls }: SandboxRecord): string {
 export async function prepareOnce(
   site: Site,
   record: SandboxRecord,
-  label: string | undefined,
+  template: Stored,
   signal: AbortSignal | undefined,
   prepare: (placement: Placement) => Fallible<void>,
 ): Promise<void> {
@@ -33,10 +45,16 @@ export async function prepareOnce(
     if (await readSnapshot(store, record.id)) return;
     const name = `${preparingPrefix}${randomBytes(8).toString('hex')}`;
     const sandbox = await createSandbox(store, record, { name });
-    const placement = new DirectoryPlacement(sandbox, { ...launcher, copier: undefined });
+    const family = familyOf(template, record);
+    const aliases = template.caches
+      ? await inheritCaches(store, family, template.caches.paths, sandbox.home, signal)
+      : [];
+    const warm = { ...sandbox, record: { ...record, aliases } };
+    if (aliases.length > 0) await writeRecord(sandbox.directory, warm.record);
+    const placement = new DirectoryPlacement(warm, { ...launcher, copier: undefined });
     await unwrap(prepare(placement).andThen(() => placement.stop()));
     await rename(sandbox.directory, staging);
     for (const entry of await readdir(staging)) if (!ownFolders.includes(entry)) await removeTree(join(staging, entry));
-    await publish(store, { id: record.id, kind: 'template', label, aliases: [name] });
+    await publish(store, { id: record.id, kind: 'template', label: template.name, aliases: [...aliases, name] });
   });
 }

@@ -1,0 +1,110 @@
+import { lifetime } from '../scripts/lifetime.ts';
+import { commit, requireClaim } from '../scripts/open.ts';
+import { snapshot } from '../scripts/snapshot.ts';
+import { flatten } from '../scripts/submodules.ts';
+
+// The session's directory is there already, with a `.git` for each repository.
+const merge = `
+merge() {
+  for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do
+    [ -e "$entry" ] || [ -L "$entry" ] || continue
+    if [ -d "$2/\${entry##*/}" ] && [ -d "$entry" ] && [ ! -L "$entry" ]; then merge "$entry" "$2/\${entry##*/}"
+    else mv "$entry" "$2/"; fi
+  done
+  rmdir "$1"
+}
+`;
+
+// A link serves the paths that programs follow. pnpm compares these as text, and would install again.
+const tellPnpm = `
+tell_pnpm() (
+  cd -P "$top"
+  export WAS="$(cat "$kept/directory.path")" NOW="$PWD" HOME_WAS="$(cat "$kept/home.path")" HOME_NOW="$home"
+  while IFS= read -r modules; do
+    for file in "$modules/.modules.yaml" "$modules"/.pnpm-workspace-state*.json; do
+      [ -f "$file" ] || continue
+      awk 'function swap(text, was, now,  at, done) {
+        while (was != "" && (at = index(text, was))) {
+          done = done substr(text, 1, at - 1) now; text = substr(text, at + length(was))
+        }
+        return done text
+      }
+      { print swap(swap($0, ENVIRON["WAS"], ENVIRON["NOW"]), ENVIRON["HOME_WAS"], ENVIRON["HOME_NOW"]) }' <"$file" >"$scratch/told"
+      cat "$scratch/told" >"$file"
+    done
+  done <"$kept/node-modules"
+)
+`;
+
+/*
+ * Given two trees, read-tree writes only the paths in which they differ. The rest keep their times, and what
+ * set-up made of them. A copied file looks changed to git until it has been read, which the refresh does once.
+ */
+const bringFiles = `
+refresh() { git update-index -q --ignore-submodules --refresh; }
+refresh_module() (cd "$directory/$2"; refresh)
+make_empty() { mkdir -p "$directory/$2"; }
+restore_git() {
+  merge "$1/git" .git
+  while read -r setting value; do
+    git config --get "$setting" >/dev/null || git config -- "$setting" "$value"
+  done <"$1/settings"
+}
+bring_files() {
+  cd "$directory"
+  read_from
+  (
+    export GIT_DIR="$private" GIT_WORK_TREE=.
+    was=
+    if [ -d "$taken/$repository" ]; then
+      mv "$taken/$repository/index" "$private/index"
+      was=$(git write-tree --missing-ok)
+      refresh
+    fi
+    git -c checkout.workers=0 read-tree --reset -u $was "$from"
+  )
+  [ ! -d "$taken/$repository" ] || restore_git "$taken/$repository"
+  [ -f "$private/flat" ] || { cp -p "$private/index" .git/index; return; }
+  each_module make_empty "$private/missing"
+  each_module refresh_module "$private/modules"
+  refresh
+}
+`;
+
+/**
+ * Gives a session that has no files yet those of the prepared checkout that `$1` describes, and prints `adopted`.
+ * If another session has taken them, or they were prepared from other inputs than `$2`, it checks new ones out.
+ */
+export const adopt: string = `${lifetime}${flatten}${merge}${tellPnpm}${bringFiles}
+kept=$1 taken=$scratch/taken home=\${HOME-}
+lock_session
+${requireClaim}
+isolate
+mkdir -p "$scratch"
+read -r inputs <"$kept/inputs"
+read -r files <"$kept/name"
+case $files in prepared-*) files=\${state%/*}/$files ;; *) echo "$kept is damaged" >&2; exit 1 ;; esac
+if mv "$kept/repositories" "$taken" 2>/dev/null; then
+  if [ "$inputs" = "$2" ] && [ -d "$files" ]; then
+    merge "$files" "$top"
+    ln -s "$top" "$files"
+    tell_pnpm
+    echo adopted
+  else
+    rm -rf "$taken" "$files" 2>/dev/null || rm -rf "$taken"
+  fi
+fi
+each bring_files
+`;
+
+/** Ends the set-up, like `commit`, and keeps what it wrote out of patches. */
+export const commitApart: string = `
+set_apart() {
+  require_checkout
+  ${snapshot}
+  git diff-tree -r "$from" "$tree" >"$private/setup.changes"
+  echo "$tree" >"$private/setup.tree"
+}
+each set_apart
+${commit}
+`;
