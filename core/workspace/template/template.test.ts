@@ -31,7 +31,7 @@ onLinux(
     printf 'deps\\n.env\\n' >.gitignore`);
     sh(path, 'mkdir drafts; echo first-run-only >drafts/note; echo first-run-key >.env');
     const setup = `echo "ran $(cat ~/.cache/seen ~/other 2>/dev/null) $AGENT_KEY"; mkdir -p deps ~/.cache
-    cp web/yarn.lock ~/.cache/seen; echo stale >~/other; test -f .env
+    cp web/yarn.lock ~/.cache/seen; echo stale >~/other; test -f .en?
     printf '#!/bin/sh\\ncat "%s/edited"' "$PWD" >deps/tool; chmod +x deps/tool; echo b >>rewritten`;
     const options = { source: workingTree({ path, include: ['.env'] }), setup };
     const times = 'stat -c %y untouched rewritten deps/tool';

@@ -52,7 +52,10 @@ export const workspaceTemplate = (
   attempt(async () => {
     const commands = setupCommands(planned, options, defaultTimeoutMs);
     const key = keyOf(planned, commands);
-    const [expected, registries] = await Promise.all([currentInputs(planned, commands, signal), unwrap(userRegistries())]);
+    const [expected, registries] = await Promise.all([
+      currentInputs(planned, commands, signal),
+      unwrap(userRegistries()),
+    ]);
 
     const prepare: Template['prepare'] = ({ sandbox, signal, stored }) => {
       async function course(sources: readonly Source[]): Promise<Course> {
@@ -74,7 +77,8 @@ export const workspaceTemplate = (
       return createSession(planned, options, { sandbox, sessionId, signal }, course);
     };
 
-    const identity = expected && digest([layoutVersion, key, expected, toolchainOf(wordsOf(commands)), registries.identity]);
+    const identity =
+      expected && digest([layoutVersion, key, expected, toolchainOf(wordsOf(commands)), registries.identity]);
     return {
       name: 'workspace',
       identity,
