@@ -16,5 +16,8 @@ export default defineConfig({
   dts: true,
   // Node pays for each file that it loads, so all that `import 'sandbay'` needs at once is one chunk.
   outputOptions: { codeSplitting: { groups: [{ name: 'library', test: /core[\\/]index\.ts$/ }] } },
+  // The main file of jsonc-parser loads its parts in a way that no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  copy: ['core/generated/schema.json'],
   plugins: [bundledLicences],
 });

@@ -12,6 +12,7 @@ import { emitBindingTools } from './bindings/tools.ts';
 import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
 import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
+import { emitPlanKeys, emitPlanSchema } from './core/plan.ts';
 import { emitReference } from './core/reference.ts';
 import { emitTools } from './core/tools.ts';
 import { emitPublicTypes, emitTypes } from './core/types.ts';
@@ -21,7 +22,7 @@ import { type GeneratedFiles, projectRoot } from './source-file.ts';
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 
 async function format(path: string, input: string): Promise<string> {
-  if (!path.endsWith('.ts')) return input;
+  if (path.endsWith('.md')) return input;
   const options = { cwd: projectRoot, input, preferLocal: true, stripFinalNewline: false };
   return (await execa('biome', ['format', `--stdin-file-path=${path}`], options)).stdout;
 }
@@ -47,6 +48,8 @@ const files: GeneratedFiles = {
   'core/generated/checks.ts': emitChecks(model),
   'core/generated/guards.ts': emitGuards(model),
   'core/generated/tools.ts': emitTools(model),
+  'core/generated/plan.ts': emitPlanKeys(model),
+  'core/generated/schema.json': emitPlanSchema(model),
   'core/generated/host-operations.ts': emitHostOperations(model),
   'core/generated/host-client.ts': emitHostClient(model),
   'core/generated/host-dispatch.ts': emitHostDispatch(model),

@@ -27,6 +27,9 @@ export interface Schema {
   secret?: boolean;
   native?: string;
   typescript?: string;
+  flag?: string;
+  value?: string;
+  grants?: string;
 }
 
 export interface OperationModel extends Omit<Operation, 'input' | 'output'> {
@@ -55,6 +58,7 @@ export interface Model {
   machine: HandleModel;
   tools: ToolModel[];
   event: Schema;
+  plan: Schema;
   stored: Schema[];
   /** Every named schema, each after those that it refers to. */
   named: Map<string, Schema>;
@@ -122,14 +126,16 @@ export function buildModel(spec: Spec): Model {
     return { ...tool, name, identifier: lowerFirst(words), input };
   });
   const event = plain(spec.event);
+  const plan = plain(spec.plan);
   const stored = spec.stored.map(plain);
   const named = namedSchemas([
     ...constructors.map(({ options }) => options),
     ...[...handles, machine].flatMap(schemasOf),
     ...tools.map(({ input }) => input),
     event,
+    plan,
     ...stored,
     ...spec.internal.map(plain),
   ]);
-  return { constructors, handles, machine, tools, event, stored, named };
+  return { constructors, handles, machine, tools, event, plan, stored, named };
 }

@@ -9,6 +9,7 @@ import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
 import { tunnel } from './operations/ports.ts';
 import { sandboxProcess } from './operations/processes.ts';
+import { RunPlan, TrustRecord } from './plan.ts';
 import { provider, providerConstructors, SandboxRecord } from './provider.ts';
 import { remoteConstructors } from './remote.ts';
 import { sandbox } from './sandbox.ts';
@@ -30,6 +31,8 @@ export interface Spec {
   tools: Record<string, ToolSpec>;
   /** What is published on the diagnostics channel: a union. */
   event: TSchema;
+  /** What the command's flags and the project file say. */
+  plan: TSchema;
   /** Formats on disk, which every later release must read. */
   stored: TSchema[];
   /** Other data that needs a type and a check. */
@@ -51,6 +54,7 @@ export const spec: Spec = {
   machine,
   tools,
   event: SandboxEvent,
-  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim],
+  plan: RunPlan,
+  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, TrustRecord],
   internal: [...wireMessages, ...gatewayMessages, WatchEvent, CustomMachine],
 };

@@ -34,6 +34,7 @@ export const limits = {
   editedFileBytes: 16 * MiB,
   searchedEntries: 200_000,
   searchMs: 60_000,
+  projectFileBytes: 64 * 1024,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -75,4 +76,5 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   editedFileBytes: 'A file that `edit_file` or `patch` changes.',
   searchedEntries: 'Files and directories that one `list_files` or `grep` visits.',
   searchMs: 'For each command that `list_files` or `grep` runs.',
+  projectFileBytes: 'A `sandbay.json`.',
 };

@@ -1,7 +1,7 @@
 import Type, { type TProperties } from 'typebox';
 import { limits } from './limits.ts';
 import { type Constructor, callback, field, handle, named, optional, Signal, shape } from './schema.ts';
-import { Name, Path, Positive, Timeout } from './values.ts';
+import { Env, Name, Path, Positive, Timeout } from './values.ts';
 
 /** A tool that a model calls. Its descriptions are written for the model. */
 export interface ToolSpec {
@@ -178,6 +178,7 @@ export const toolConstructors: Record<string, Constructor> = {
             Timeout,
             `The longest that the model can wait for a command. Default: ${limits.toolCommandMs / 60_000} min, or \`timeoutMs\` if that is more.`,
           ),
+          env: optional(Env, 'Variables for the commands of `bash`, on top of the sandbox’s.'),
           escalation: optional(
             Type.Boolean(),
             'Let `bash` ask the approval resolver to run outside the jail, where there is one. Default: false.',

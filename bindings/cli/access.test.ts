@@ -1,13 +1,14 @@
 import { once } from 'node:events';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { expect, onTestFinished, test } from 'vitest';
 import { readSecret } from '../../core/run/secrets.ts';
 import { selfSigned } from '../../core/workspace/fixtures/certificate.ts';
-import { accessFrom } from './access.ts';
 import { Arguments } from './arguments.ts';
 import { blockedNotice } from './blocked.ts';
 import { run } from './commands/run.ts';
 import { sh, user } from './fixtures/user.ts';
+import { programPlanFrom } from './plan.ts';
 
 const host = '127.0.0.2';
 
@@ -41,9 +42,8 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
     'Bearer first',
     'token first',
   ]);
-  expect(first.stderr).toContain(
-    '127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n  127.0.0.4: --allow-cidr 127.0.0.4/32\n',
-  );
+  expect(first.stderr).toContain('Blocked 127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n');
+  expect(first.stderr).toContain('Blocked 127.0.0.4. To admit it, add --allow-cidr 127.0.0.4/32\n');
 
   await sandbay('stop', 'a');
   expect((await sandbay('exec', 'a', '--', 'true')).stderr).toContain(`secrets for ${host}. Pass each with --secret`);
@@ -74,7 +74,7 @@ test.each([
   [['--network', 'deny-all', '--allow-host', 'example.test'], 'admits nothing'],
   [['--network', 'some'], 'allow-all or deny-all'],
 ])('%j is refused', (flags, message) => {
-  expect(() => accessFrom(new Arguments(run, flags))).toThrow(message);
+  expect(() => programPlanFrom(new Arguments(run, flags))).toThrow(message);
 });
 
 test.each([
@@ -85,20 +85,24 @@ test.each([
   expect(readSecret('KEY', host, { KEY }).error.message).toContain(message);
 });
 
-test('the notice offers a flag only for a plain name, shows no control character, and stays short', () => {
-  const denials = [
-    { host: 'example.test', port: 443, kind: 'host' },
-    { host: 'example.test', port: 80, address: '192.0.2.1', kind: 'host' },
-    { host: 'inner.test', address: 'fd00::1', kind: 'address' },
-    { host: 'a\x1b[2J\n\u009b$(b)', kind: 'host' },
-    ...Array.from({ length: 30 }, (_, n) => ({ host: `n${n}.test`, kind: 'host' })),
-  ];
-  const lines = blockedNotice(denials, false).split('\n');
-  expect(lines.slice(1, 4)).toEqual([
-    '  example.test: --allow-host example.test',
-    '  inner.test: --allow-cidr fd00::1/128',
-    '  a??2J????b?: not a host name',
-  ]);
-  expect(lines.slice(21)).toEqual(['  and 13 more']);
-  expect(blockedNotice([], false)).toBeUndefined();
+test.each([
+  [{ host: 'example.test', kind: 'host', addresses: [] }, 'add --allow-host example.test'],
+  [{ host: 'inner.test', kind: 'address', addresses: ['fd00::1'] }, '--allow-host inner.test --allow-cidr fd00::1/128'],
+  [{ host: 'a\x1b[2J\n\u009b$(b)', kind: 'host', addresses: [] }, 'Blocked a??2J????b?, which is not a host name.'],
+])('the notice for %j offers every flag, and only for a plain name', (blocked, ending) => {
+  expect(blockedNotice(blocked, 'add').slice(-ending.length)).toBe(ending);
+});
+
+test('a blocked host is named while the program runs, once, and the flags that it gives admit it', async () => {
+  const { start, sandbay } = user();
+  const server = createPlainServer((_, response) => response.end('reached'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const ask = `curl -s --noproxy '' http://localhost:${server.address().port}/;`;
+  const { child, seen, done } = start(['run', ...sh(`${ask} ${ask} cat`)]);
+  await expect.poll(() => seen.stderr).toContain('Blocked localhost.');
+  child.stdin.end();
+  const notices = [...(await done).stderr.matchAll(/Blocked .*, add (.*)/g)];
+  expect(notices).toHaveLength(1);
+  expect((await sandbay('run', ...notices[0][1].split(' '), ...sh(ask))).stderr).toBe('reached');
 });

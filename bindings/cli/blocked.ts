@@ -1,31 +1,34 @@
 import { isIP } from 'node:net';
-import type { Denial } from '../../core/index.ts';
+import type { Blocked } from '../../core/run/blocked.ts';
+import type { Arguments } from './arguments.ts';
 import { tell } from './terminal.ts';
 
-const mostLines = 20;
+const mostNotices = 20;
 
 /** A program in the sandbox chose the name, so only a plain one is shown as it is, or offered for pasting. */
 const isPlain = (host: string): boolean => /^\w[\w.-]{0,252}$/.test(host) || /^[\da-f.]*:[\da-f:.]+$/i.test(host);
 
-function remedy({ host, address, kind, rule }: Denial): string {
-  if (kind === 'denied') return rule.replace('deniedCIDRs', 'refused by --deny-cidr');
-  const target = kind === 'address' ? (address ?? host) : host;
-  if (!isPlain(target)) return 'not a host name';
-  if (isIP(target)) return `--allow-cidr ${target}/${isIP(target) === 4 ? 32 : 128}`;
-  return kind === 'host' ? `--allow-host ${target}` : '--allow-cidr with its address';
+/** `how` leads up to the flags. */
+export function blockedNotice({ host, addresses, kind, rule }: Blocked, how: string): string {
+  if (!isPlain(host)) return `Blocked ${host.slice(0, 64).replace(/[^\w.:-]/g, '?')}, which is not a host name.`;
+  if (kind === 'denied') return `Blocked ${host}: ${rule.replace('deniedCIDRs', 'refused by --deny-cidr')}`;
+  const ranges = addresses.filter(isIP).map((address) => `--allow-cidr ${address}/${isIP(address) === 4 ? 32 : 128}`);
+  const unknown = kind === 'address' && ranges.length === 0 ? ['and --allow-cidr with its address'] : [];
+  return `Blocked ${host}. To admit it, ${how} ${[...(isIP(host) ? [] : [`--allow-host ${host}`]), ...ranges, ...unknown].join(' ')}`;
 }
 
-/** Tells which hosts were blocked, and the flag that would admit each. Nothing, if none was. */
-export function blockedNotice(denials: readonly Denial[], kept: boolean): string | undefined {
-  const shown = (host: string): string => (isPlain(host) ? host : host.slice(0, 64).replace(/[^\w.:-]/g, '?'));
-  const lines = [...new Set(denials.map((denial) => `  ${shown(denial.host)}: ${remedy(denial)}`))];
-  if (lines.length === 0) return undefined;
-  const more = lines.length > mostLines ? [`  and ${lines.length - mostLines} more`] : [];
-  const heading = `These hosts were blocked. To admit one, ${kept ? 'create the sandbox with' : 'add'} its flag:`;
-  return [heading, ...lines.slice(0, mostLines), ...more].join('\n');
-}
-
-export function tellBlocked(denials: readonly Denial[], kept = false): void {
-  const notice = blockedNotice(denials, kept);
-  if (notice) tell(notice);
+/** Gives what tells of each blocked host, until there have been too many. It gives the words that it used. */
+export function blockedTeller(args: Arguments, kept = false): (blocked: Blocked) => string | undefined {
+  const add = args.value('network')?.toLowerCase() === 'deny-all' ? 'replace --network deny-all with' : 'add';
+  let count = 0;
+  return (blocked) => {
+    count += 1;
+    if (count > mostNotices + 1) return undefined;
+    const notice =
+      count > mostNotices
+        ? 'More hosts were blocked. --verbose names them all.'
+        : blockedNotice(blocked, kept ? 'create the sandbox with' : add);
+    tell(notice);
+    return notice;
+  };
 }

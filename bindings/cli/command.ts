@@ -10,7 +10,7 @@ export interface Command {
   readonly flags: readonly FlagName[];
   readonly operands: { readonly least: number; readonly most: number };
   readonly takesProgram?: boolean;
-  /** It brings its own provider, so it has no `--on` or `--directory`. */
+  /** It needs no provider or brings its own, so it has no `--on` or `--directory`. */
   readonly placeless?: boolean;
   /** Its exit code for bad usage, where no program's own codes need keeping clear of. */
   readonly usageExitCode?: number;

@@ -19,7 +19,7 @@ ${columns(
   commands.map(({ name, summary }) => [name, summary]),
   '  ',
 )}
-Example: sandbay run --out fix.patch -- npm run format
+Example: sandbay init && sandbay run --out fix.patch -- npm run format
 
 \`sandbay <command> --help\` shows a command’s flags, and \`sandbay --version\` the version.
 

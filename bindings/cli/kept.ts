@@ -1,20 +1,16 @@
 import { unwrap } from '../../core/errors/result.ts';
 import type { Sandbox } from '../../core/index.ts';
 import { lendSecrets } from '../../core/run/access.ts';
-import { placeholders, type Secret } from '../../core/run/secrets.ts';
-import { blameAccess } from './access.ts';
-import type { Arguments } from './arguments.ts';
+import type { ProgramPlan } from '../../core/run/plan/settle.ts';
+import { placeholders } from '../../core/run/secrets.ts';
+import { blame } from './plan.ts';
 import { tell } from './terminal.ts';
 
 /** Gives a kept sandbox its secrets, tells what it still lacks, and gives the variables for the program. */
-export async function resupply(
-  sandbox: Sandbox,
-  args: Arguments,
-  given: Record<string, string>,
-  secrets: readonly Secret[],
-): Promise<Record<string, string>> {
-  await unwrap(lendSecrets(sandbox, secrets).mapErr((error) => blameAccess(error, args)));
-  const env = { ...given, ...placeholders(secrets) };
+export async function resupply(sandbox: Sandbox, plan: ProgramPlan): Promise<Record<string, string>> {
+  const { secrets } = plan.access;
+  await unwrap(lendSecrets(sandbox, secrets).mapErr((error) => blame(error, plan)));
+  const env = { ...plan.env, ...placeholders(secrets) };
   const names = sandbox.missingEnv.filter((name) => !Object.hasOwn(env, name));
   const hosts = sandbox.missingSecrets.filter((host) => !secrets.some((secret) => secret.host === host));
   // Advising only --env would lead a key into the sandbox.

@@ -1,11 +1,14 @@
 import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
 import type { Check } from '../../core/doctor/findings.ts';
 import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
+import { entriesOf } from '../../core/run/plan/entries.ts';
+import type { Plan, WallOptions } from '../../core/run/plan/settle.ts';
 import { thisMachine } from '../../core/run/this-machine.ts';
 import { commandLine } from '../../core/shell/quote.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
+import { needsJail } from './plan.ts';
 
 interface Place {
   readonly provider: Provider;
@@ -17,7 +20,7 @@ interface Choice {
   /** How to write it. */
   readonly form: string;
   readonly pattern: RegExp;
-  readonly make: (on: string, directory: string | undefined) => Place;
+  readonly make: (on: string, directory: string | undefined, walls: WallOptions) => Place;
 }
 
 const withoutJail = 'To run with no isolation, add --on local.';
@@ -36,7 +39,7 @@ function jailedPlace(provider: Provider): Place {
 }
 
 const choices: readonly Choice[] = [
-  { form: 'native', pattern: /^native$/i, make: (_, directory) => jailedPlace(native({ directory })) },
+  { form: 'native', pattern: /^native$/i, make: (_, directory, walls) => jailedPlace(native({ directory, ...walls })) },
   {
     form: 'local',
     pattern: /^local$/i,
@@ -65,11 +68,13 @@ const choices: readonly Choice[] = [
   },
 ];
 
-export function choosePlace(args: Arguments): Place {
-  const on = args.value('on');
-  if (on === undefined) return jailedPlace(thisMachine(args.value('directory')));
+export function choosePlace(args: Arguments, plan?: Plan): Place {
+  const [on, directory, walls] = [args.value('on'), args.value('directory'), plan?.walls ?? {}];
+  if (on === undefined) return jailedPlace(thisMachine(directory, walls));
   const choice = choices.find(({ pattern }) => pattern.test(on));
-  if (choice) return choice.make(on, args.value('directory'));
+  const [wall] = entriesOf(plan?.entries ?? [], 'readable', 'writable');
+  if (choice && wall && choice.form !== 'native') throw needsJail(wall);
+  if (choice) return choice.make(on, directory, walls);
   throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
 }
 

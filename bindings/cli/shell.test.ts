@@ -63,3 +63,18 @@ test('shell without a terminal points to exec, and creates nothing', async () =>
   expect(await sandbay('shell')).toMatchObject({ code: 125, stderr: expect.stringContaining('use `exec`') });
   expect(await ids()).toEqual([]);
 });
+
+test('on a terminal, a project file that is not trusted is shown, and a yes trusts it', async () => {
+  const { provider, repo, env, write, sandbay } = user();
+  write({ 'sandbay.json': '{"env": {"GREETING": "hel\\u001blo"}}' });
+  const outer = await unwrap(provider.create({ id: 'outer' }));
+  onTestFinished(() => outer.close());
+  const run = ['run', '--on', 'local', '--', 'sh', '-c', 'echo "ran ${#GREETING}"'];
+  const argv = ['sh', '-c', '"$@"; echo "code $?"; "$@"', 'sh', process.execPath, cli, ...run];
+  const { sees, type } = await driven(outer, { argv, cwd: repo, env, inheritEnv: false });
+  expect(await sees('[y/N]')).toContain('give the program the variable: GREETING=hel\\u{1b}lo');
+  await type('\r', 'code 125');
+  await sees('[y/N]');
+  await type('y\r', 'ran 6');
+  expect((await sandbay(...run)).stderr).toBe('ran 6\n');
+});

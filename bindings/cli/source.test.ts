@@ -11,11 +11,28 @@ test('--dirty starts from the working tree, and its patch applies there', async 
   const { stdout } = await sandbay('run', '--dirty', '--include', '.env', ...sh('cat .env >>README.md; rm .env'));
   git(['apply'], stdout);
   expect(['README.md', '.env'].map((name) => readFileSync(join(repo, name), 'utf8'))).toEqual(['mine\nA=1\n', 'A=1\n']);
-  expect((await sandbay('run', '--include', '.env', ...sh(':'))).stderr).toContain('Add --dirty');
 });
 
 test('--repo takes a URL', async () => {
   const { sandbay, repo } = user();
   const result = await sandbay('run', '--repo', pathToFileURL(repo).href, ...sh('cat README.md'));
   expect(result).toEqual({ code: 0, stdout: '', stderr: 'hello\n' });
+});
+
+test('a run starts in the folder that it was called from, and says what it leaves out', async () => {
+  const { start, repo, write, commit } = user();
+  commit({ 'apps/shop/NAME': 'shop\n', '.gitignore': '.env\n' });
+  write({ 'README.md': 'mine\n', 'apps/shop/.env': 'A=1\n', 'apps/new/NAME': 'new\n' });
+  const from = (folder, ...args) => start(['run', '--on', 'local', ...args], 'pipe', join(repo, folder)).done;
+  const [shop, fresh] = await Promise.all([
+    from('apps/shop', '--include', '.env', ...sh('cat NAME .env; echo x >>NAME')),
+    from('apps/new', ...sh('echo I-ran')),
+  ]);
+  expect(shop.stderr).toContain('leaves out your uncommitted changes to README.md, apps/new/. To start from them');
+  expect(shop.stderr).toContain('\nshop\nA=1\n');
+  expect(shop.stdout).toContain('diff --git a/apps/shop/NAME');
+  expect([fresh.code, fresh.stderr]).toEqual([
+    125,
+    expect.stringMatching(/no folder "apps\/new" to start in[^\n]*\n$/),
+  ]);
 });

@@ -27,7 +27,10 @@ export function progress(label?: string): void {
 
 export function tell(message: string): void {
   progress();
-  process.stderr.write(`sandbay: ${message}\n`);
+  // While a shell has the terminal, a line feed does not go back to the first column.
+  const newline = isatty(0) && isatty(2) && process.stdin.isRaw ? '\r\n' : '\n';
+  const lines = message.split(/\r?\n/).map((line) => line.split('\t').map(escapeControls).join('\t'));
+  process.stderr.write(`sandbay: ${lines.join(newline)}${newline}`);
 }
 
 export function print(content: string | Uint8Array): Fallible<void> {

@@ -67,6 +67,17 @@ const dataSection = (schema: Schema): string[] => [
   schema.properties ? fieldTable(schema) : code(typeBody(schema)),
 ];
 
+const planTable = (plan: Schema): string =>
+  table(
+    ['Key', 'Flag', 'Type', 'Meaning'],
+    fieldsOf(plan).map(({ name, schema }) => [
+      code(name),
+      code(`--${schema.flag} ${schema.value ?? ''}`.trim()),
+      code(typeText(schema).replaceAll('readonly ', '')),
+      schema.description ?? '',
+    ]),
+  );
+
 function limitValue(name: string, value: number): string {
   if (name.endsWith('Bytes') && value % 1024 !== 0) return `${value.toLocaleString('en')} bytes`;
   if (name.endsWith('Bytes')) return value < 2 ** 20 ? `${value / 1024} KiB` : `${value / 2 ** 20} MiB`;
@@ -91,6 +102,9 @@ export function emitReference(model: Model): string {
     '## Tools',
     'What `codingTools` offers, in the words that the model reads.',
     ...model.tools.flatMap(toolSection),
+    '## The run plan',
+    model.plan.summary,
+    planTable(model.plan),
     '## Data',
     ...data.flatMap(dataSection),
     '## Events',

@@ -348,6 +348,14 @@ export const codingToolsOptions: is.Check<types.CodingToolsOptions> = is.object(
     hooks: is.optional(is.union([toolHooks, is.array(toolHooks, 0)])),
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     maxTimeoutMs: is.optional(is.integer(1, 2147483647)),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
     escalation: is.optional(is.boolean),
   },
   ['sandbox', 'checkout'],
@@ -1602,6 +1610,54 @@ export const sandboxEvent: is.Check<types.SandboxEvent> = is.union([
   denialEvent,
 ]);
 
+export const runPlan: is.Check<types.RunPlan> = is.object({
+  setup: is.optional(
+    is.union([
+      is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+    ]),
+  ),
+  setupEnv: is.optional(
+    is.secret(
+      is.union([
+        is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ]),
+    ),
+  ),
+  ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  dirty: is.optional(is.boolean),
+  include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  lfsPointers: is.optional(is.boolean),
+  env: is.optional(
+    is.secret(
+      is.union([
+        is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ]),
+    ),
+  ),
+  secrets: is.optional(is.secret(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0))),
+  allowHosts: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
+  allowCidrs: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
+  denyCidrs: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
+  network: is.optional(is.oneOf(['allow-all', 'deny-all'])),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  timeout: is.optional(is.union([is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), is.number])),
+  formatter: is.optional(is.boolean),
+});
+
 export const walls: is.Check<types.Walls> = is.object({
   readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   writable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
@@ -1685,6 +1741,13 @@ export const coderClaim: is.Check<types.CoderClaim> = is.object({
   owned: is.boolean,
   created: is.optional(is.boolean),
   createdAt: is.string,
+});
+
+export const trustRecord: is.Check<types.TrustRecord> = is.object({
+  format: is.oneOf([1]),
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  sha256: is.string,
+  grants: is.array(is.string, 0),
 });
 
 export const hostSettings: is.Check<types.HostSettings> = is.object({

@@ -870,6 +870,8 @@ export interface CodingToolsOptions {
   readonly timeoutMs?: number | undefined;
   /** The longest that the model can wait for a command. Default: 10 min, or `timeoutMs` if that is more. */
   readonly maxTimeoutMs?: number | undefined;
+  /** Variables for the commands of `bash`, on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
   /** Let `bash` ask the approval resolver to run outside the jail, where there is one. Default: false. */
   readonly escalation?: boolean | undefined;
 }
@@ -2538,6 +2540,42 @@ export interface DenialEvent {
 /** A message on the diagnostics channel `sandbay`. */
 export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | DenialEvent;
 
+/** What a run starts from, and what it may reach. It is the content of `sandbay.json`, and each key has a flag. */
+export interface RunPlan {
+  /** Prepare the checkout with this shell command, once. */
+  readonly setup?: (string | readonly string[]) | undefined;
+  /** Set a variable for set-up, or pass your own. */
+  readonly setupEnv?: (readonly string[] | Readonly<Record<string, string>>) | undefined;
+  /** The branch, tag or commit to start from. Default: HEAD. */
+  readonly ref?: string | undefined;
+  /** Start from the files as they are now, with uncommitted changes. */
+  readonly dirty?: boolean | undefined;
+  /** Also copy this ignored file, folder or glob. */
+  readonly include?: readonly string[] | undefined;
+  /** Accept pointers in place of the files in Git LFS. */
+  readonly lfsPointers?: boolean | undefined;
+  /** Set a variable for the program, or pass your own. */
+  readonly env?: (readonly string[] | Readonly<Record<string, string>>) | undefined;
+  /** Let the program use your variable NAME with HOST, without seeing it. */
+  readonly secrets?: readonly string[] | undefined;
+  /** Admit a host, or *.example.com. */
+  readonly allowHosts?: readonly string[] | undefined;
+  /** Admit addresses, also private ones. */
+  readonly allowCidrs?: readonly string[] | undefined;
+  /** Refuse addresses, whatever admits them. */
+  readonly denyCidrs?: readonly string[] | undefined;
+  /** allow-all (every public address) or deny-all. */
+  readonly network?: ('allow-all' | 'deny-all') | undefined;
+  /** Let the jail read this file or folder of yours. */
+  readonly readable?: readonly string[] | undefined;
+  /** Let the jail read and write this file or folder of yours. */
+  readonly writable?: readonly string[] | undefined;
+  /** End the command after this long: 90, 90s, 5m or 2h. */
+  readonly timeout?: (string | number) | undefined;
+  /** Run the project’s formatter on each file that a tool writes. */
+  readonly formatter?: boolean | undefined;
+}
+
 /** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
 export interface Walls {
   /** From the option. */
@@ -2639,6 +2677,18 @@ export interface CoderClaim {
   readonly created?: boolean | undefined;
   /** When the sandbox was created, in ISO 8601. */
   readonly createdAt: string;
+}
+
+/** The content of a file in `sandbay/trust` of the state directory: the `sandbay.json` that a user has accepted. */
+export interface TrustRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** Where the project file is. */
+  readonly path: string;
+  /** The hash of its bytes. */
+  readonly sha256: string;
+  /** Its values as `key=value`, with the real path of each path. */
+  readonly grants: readonly string[];
 }
 
 /** What a host is started with. */

@@ -1,13 +1,6 @@
 import { okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import type {
-  Denial,
-  NetworkPolicy,
-  Provider,
-  ProviderCreateInput,
-  ProviderResumeInput,
-  Sandbox,
-} from '../generated/types.ts';
+import { attempt, type Fallible } from '../errors/result.ts';
+import type { NetworkPolicy, Provider, ProviderCreateInput, ProviderResumeInput, Sandbox } from '../generated/types.ts';
 import { placeholders, type Secret, swaps } from './secrets.ts';
 
 /** What a user lets a new sandbox reach. With nothing in it, the provider's default holds. */
@@ -32,6 +25,15 @@ function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Acces
 export const lendSecrets = (sandbox: Sandbox, secrets: readonly Secret[]): Fallible<void> =>
   secrets.length === 0 ? okAsync() : sandbox.addRequestTransformations({ transformations: swaps(secrets) });
 
+/** The user's registry settings hold inside. Their tokens serve only for reading, from hosts that the access admits. */
+const lendRegistries = (sandbox: Sandbox, { allowedHosts }: Access): Fallible<void> =>
+  attempt(() => import('../registries/index.ts'))
+    .andThen(({ userRegistries }) => userRegistries())
+    .andThen((registries) => registries.install(sandbox).andThen(() => registries.lendTo(sandbox, [...allowedHosts])));
+
+const lend = (sandbox: Sandbox, access: Access): Fallible<void> =>
+  lendRegistries(sandbox, access).andThen(() => lendSecrets(sandbox, access.secrets));
+
 /** Fails, and leaves nothing, where the provider cannot enforce the access. */
 export const createWithAccess = (
   provider: Provider,
@@ -41,7 +43,7 @@ export const createWithAccess = (
   provider
     .create({ ...input, env: { ...input.env, ...placeholders(access.secrets) }, network: policyOf(access) })
     .andThrough((sandbox) =>
-      lendSecrets(sandbox, access.secrets).mapErr((error) =>
+      lend(sandbox, access).mapErr((error) =>
         sandbox.destroy().match(
           () => error,
           () => error,
@@ -56,15 +58,7 @@ export function resumeWithAccess(provider: Provider, input: ProviderResumeInput,
     .resume({ ...input, env: { ...input.env, ...placeholders(access.secrets) } })
     .andThrough((sandbox) =>
       (policy ? sandbox.setNetworkPolicy({ policy }) : okAsync())
-        .andThen(() => lendSecrets(sandbox, access.secrets))
+        .andThen(() => lend(sandbox, access))
         .orTee(() => sandbox.close()),
     );
-}
-
-/** Gives what tells the denials from now on. They are advice, so a failure to list them costs no work. */
-export async function noteDenials(sandbox: Sandbox): Promise<() => Promise<Denial[]>> {
-  const list = async (): Promise<readonly Denial[]> =>
-    sandbox.capabilities.networkPolicy ? sandbox.listDenials().unwrapOr([]) : [];
-  const before = new Set((await list()).map((denial) => JSON.stringify(denial)));
-  return async () => (await list()).filter((denial) => !before.has(JSON.stringify(denial)));
 }

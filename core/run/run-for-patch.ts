@@ -1,22 +1,21 @@
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout, Denial, Exit, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import type { Checkout, Exit, Provider, Sandbox } from '../generated/types.ts';
 import { keep } from '../prune/keep.ts';
 import { deliverChanges } from '../workspace/deliver.ts';
-import { type Access, createWithAccess, noteDenials } from './access.ts';
+import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
+import { createForPlan, type SetupObserver } from './fresh.ts';
+import type { Plan } from './plan/settle.ts';
+import { type StartPlace, startPlace } from './start-place.ts';
 
-export interface Run {
+export interface Run extends SetupObserver {
   readonly provider: Provider;
-  readonly workspace: Workspace;
+  readonly plan: Plan;
   readonly id: string | undefined;
-  readonly env: Record<string, string>;
-  readonly access: Access;
   readonly keep: boolean;
-  readonly command: Omit<Foreground, 'cwd' | 'env' | 'endJobs'>;
+  readonly command: Omit<Foreground, 'cwd' | 'env' | 'timeoutMs' | 'endJobs'>;
   readonly onStep: (step: 'create' | 'checkout' | 'command' | 'patch' | 'cleanUp', id?: string) => void;
-  /** Gets the connections that were refused while the command ran. */
-  readonly onDenials: (denials: Denial[]) => void;
   /** Resolves only once the patch is safe. */
   readonly save: (patch: AsyncIterable<Uint8Array>, finished: Finished) => Fallible<void>;
 }
@@ -25,11 +24,12 @@ export interface Finished extends Exit {
   readonly id: string;
 }
 
-async function work(run: Run, sandbox: Sandbox, checkout: Checkout): Promise<Finished> {
-  const denials = await noteDenials(sandbox);
-  run.onStep('command', sandbox.id);
-  const exit = await unwrap(runInForeground(sandbox, { ...run.command, cwd: checkout.directory, endJobs: true }));
-  run.onDenials(await denials());
+async function work(run: Run, sandbox: Sandbox, checkout: Checkout, place: StartPlace): Promise<Finished> {
+  const command = { ...run.command, ...place, timeoutMs: run.plan.timeoutMs, endJobs: true };
+  const exit = await whileWatching(sandbox, run.onBlocked, () => {
+    run.onStep('command', sandbox.id);
+    return unwrap(runInForeground(sandbox, command));
+  });
   const finished = { id: sandbox.id, ...exit };
   run.onStep('patch', sandbox.id);
   await unwrap(deliverChanges(checkout, (patch) => unwrap(run.save(patch, finished))));
@@ -42,18 +42,23 @@ async function work(run: Run, sandbox: Sandbox, checkout: Checkout): Promise<Fin
  */
 export const runForPatch = (run: Run): Fallible<Finished> =>
   attempt(async () => {
+    const { provider, plan, id } = run;
     const signal = run.command.interrupt;
     run.onStep('create');
-    const sandbox = await unwrap(createWithAccess(run.provider, { id: run.id, env: run.env, signal }, run.access));
+    const sandbox = await unwrap(createForPlan(provider, plan, { id, signal }, run));
     if (run.keep) await keep(sandbox);
     run.onStep('checkout');
-    const checkout = await run.workspace.open({ sessionId: 'run', sandbox, signal });
-    if (checkout.isErr()) {
+    const opened = await plan.workspace
+      .open({ sessionId: 'run', sandbox, signal })
+      .andThen((checkout) =>
+        startPlace(sandbox, checkout.directory, plan.subfolder, plan.env).map((place) => ({ checkout, place })),
+      );
+    if (opened.isErr()) {
       await sandbox.destroy();
-      throw checkout.error;
+      throw opened.error;
     }
 
-    const finished = await attempt(() => work(run, sandbox, checkout.value));
+    const finished = await attempt(() => work(run, sandbox, opened.value.checkout, opened.value.place));
     if (finished.isErr()) {
       const { code, message, details } = finished.error;
       // Only a command that has not started yet is aborted.

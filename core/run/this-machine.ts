@@ -4,6 +4,7 @@ import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, ProviderListInput, SandboxSummary } from '../generated/types.ts';
 import { local } from '../providers/local/local.ts';
 import { native } from '../providers/native/native.ts';
+import type { WallOptions } from './plan/settle.ts';
 
 const listOf = (
   owner: Provider,
@@ -14,8 +15,8 @@ const listOf = (
     .map((all) => all.map((one) => ({ ...one, provider: one.status === 'unreadable' ? 'unknown' : owner.name })));
 
 /** Creates only `native` sandboxes, and finds `local` ones too. Each is opened as the kind that it was created as. */
-export function thisMachine(directory: string | undefined): Provider {
-  const jailed = native({ directory });
+export function thisMachine(directory: string | undefined, walls: WallOptions = {}): Provider {
+  const jailed = native({ directory, ...walls });
   const plain = local({ directory });
 
   const withOwner = <T>(id: string, act: (owner: Provider) => Fallible<T>): Fallible<T> =>

@@ -3,7 +3,7 @@ import { own } from '../approvals/own.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import * as definitions from '../generated/tools.ts';
-import type { Checkout, Provider, Sandbox, Workspace } from '../generated/types.ts';
+import type { Checkout, Provider, Sandbox } from '../generated/types.ts';
 import { keep as keepOnPurpose } from '../prune/keep.ts';
 import { boundToolOutput } from '../tools/bound/bound-tool-output.ts';
 import { codingTools } from '../tools/coding-tools.ts';
@@ -12,21 +12,22 @@ import { toolNamed } from '../tools/for-frameworks.ts';
 import { formatter } from '../tools/format/formatter.ts';
 import type { Tool, Toolset } from '../tools/types.ts';
 import { listCheckouts } from '../workspace/find.ts';
-import { type Access, createWithAccess, resumeWithAccess } from './access.ts';
+import { resumeWithAccess } from './access.ts';
+import { type Blocked, type BlockedWatch, watchBlocked } from './blocked.ts';
+import { createForPlan, type SetupObserver } from './fresh.ts';
 import type { Wish } from './last-will.ts';
+import type { Plan } from './plan/settle.ts';
+import { startPlace } from './start-place.ts';
 
-export interface VisitPlan {
+export interface VisitPlan extends Plan, SetupObserver {
   readonly provider: Provider;
   readonly id: string;
   /** The user chose the id: the sandbox is resumed if it exists, and is never removed. */
   readonly named: boolean;
-  readonly workspace: Workspace;
   /** The user chose the source, so a checkout that is there already must be of it. */
   readonly sourceChosen: boolean;
-  readonly env: Record<string, string>;
-  readonly access: Access;
-  /** Whether the project's formatter runs after each write. */
-  readonly formats: boolean;
+  /** Tells of a blocked host, and words it for the client. */
+  readonly onBlocked: (blocked: Blocked) => string | undefined;
   /** Tells of a failure to open, and words it for the client. */
   readonly onFailure: (error: SandboxError) => SandboxError;
   /** Records what must happen should this process be killed. */
@@ -37,6 +38,7 @@ interface Opened {
   readonly sandbox: Sandbox;
   readonly checkout: Checkout;
   readonly tools: Toolset;
+  readonly blocked: BlockedWatch;
 }
 
 /** What a client is told of before the checkout is open. */
@@ -62,6 +64,8 @@ export class Visit {
   readonly #plan: VisitPlan;
   readonly #leaving = new AbortController();
   readonly #calls = new Set<Fallible<string>>();
+  /** Of blocked hosts, for the next result. */
+  readonly #notices: string[] = [];
   #opening: Fallible<Opened> | undefined;
   #exists = false;
   #used = false;
@@ -81,14 +85,17 @@ export class Visit {
     const signal = AbortSignal.any([given, this.#leaving.signal]);
     const opening = this.#opened();
     const call = attempt(async () => {
-      const { sandbox, tools } = await unwrap(unlessAborted(opening, signal));
+      const { sandbox, tools, blocked } = await unwrap(unlessAborted(opening, signal));
       const tool = toolNamed(tools, name);
       if (!tool.readOnly) {
         this.#used = true;
         await this.#plan.will('stop');
       }
       const result = await tool.execute(input, { signal });
-      if (result.isOk()) return result.value;
+      if (result.isOk()) {
+        await blocked.catchUp();
+        return [result.value, ...this.#notices.splice(0)].join('\n');
+      }
       // Someone stopped the sandbox, or the link broke. The call may have had its effect, so it is not repeated.
       if (['Closed', 'ConnectionLost'].includes(result.error.code) && this.#opening === opening) {
         this.#opening = undefined;
@@ -135,7 +142,7 @@ export class Visit {
     let isNew = false;
     const create = (): Fallible<Sandbox> => {
       isNew = true;
-      return createWithAccess(provider, input, access);
+      return createForPlan(provider, this.#plan, input, this.#plan);
     };
     const sandbox = await unwrap(
       named || this.#exists
@@ -153,8 +160,14 @@ export class Visit {
     this.#exists = true;
     this.#failed = false;
     const place = { checkout: checkout.value };
-    const tools = boundToolOutput(codingTools({ ...place, hooks: this.#plan.formats ? formatter() : [] }), place);
-    return { sandbox, ...place, tools };
+    const started = await startPlace(sandbox, checkout.value.directory, '', env).unwrapOr({ env });
+    const hooks = this.#plan.formats ? formatter() : [];
+    const tools = boundToolOutput(codingTools({ ...place, env: started.env, hooks }), place);
+    const blocked = await watchBlocked(sandbox, (host) => {
+      const notice = this.#plan.onBlocked(host);
+      if (notice) this.#notices.push(notice);
+    });
+    return { sandbox, ...place, tools, blocked };
   }
 
   #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {

@@ -20,7 +20,7 @@ function show({ actual, secret }: Problem): string {
 }
 
 /** Names the field, what was expected and what arrived. */
-function explain(problem: Problem, whole: string): string {
+export function explain(problem: Problem, whole: string): string {
   const subject = problem.path.length === 0 ? whole : `\`${problem.path.join('.')}\``;
   return `${subject} must be ${problem.expected}, but got ${show(problem)}`;
 }

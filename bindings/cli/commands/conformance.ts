@@ -3,9 +3,10 @@ import { toMarkdown } from '../../../conformance/reports/markdown.ts';
 import { labels, toText } from '../../../conformance/reports/text.ts';
 import type { ConformanceReport } from '../../../conformance/runner/types.ts';
 import { unwrap } from '../../../core/errors/result.ts';
+import { readTimeout } from '../../../core/run/plan/values.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
-import { parseTimeout, usageError } from '../flags.ts';
+import { usageError } from '../flags.ts';
 import { catchInterrupts, print, tell } from '../terminal.ts';
 
 type Format = (report: ConformanceReport) => string;
@@ -67,7 +68,10 @@ export const conformance: Command = {
       filter: args.has('filter') ? args.all('filter').flatMap((names) => names.split(',')) : undefined,
       skip: reasonsFrom(args, 'skip'),
       knownFailures: reasonsFrom(args, 'known-failure'),
-      timeoutMs: parseTimeout(args.value('timeout')),
+      timeoutMs: args
+        .all('timeout')
+        .map((text) => readTimeout({ text, label: '--timeout' }))
+        .at(-1),
       concurrency: concurrencyFrom(args),
     };
     const { checkModule } = await import('../../../conformance/runner/module.ts');

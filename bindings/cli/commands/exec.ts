@@ -1,15 +1,15 @@
 import { Writable } from 'node:stream';
 import { unwrap } from '../../../core/errors/result.ts';
-import { noteDenials } from '../../../core/run/access.ts';
+import { whileWatching } from '../../../core/run/blocked.ts';
 import { workingDirectory } from '../../../core/run/checkouts.ts';
 import { runInForeground } from '../../../core/run/foreground.ts';
+import { startPlace } from '../../../core/run/start-place.ts';
 import { CappedOutput } from '../../../core/streams/capped-output.ts';
 import { limits } from '../../../spec/limits.ts';
-import { secretsFrom } from '../access.ts';
-import { tellBlocked } from '../blocked.ts';
+import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
-import { parseEnv, parseTimeout } from '../flags.ts';
 import { resupply } from '../kept.ts';
+import { programPlanFrom } from '../plan.ts';
 import { catchInterrupts, input, printJson, progress, tell } from '../terminal.ts';
 
 const into = (output: CappedOutput): Writable =>
@@ -30,14 +30,11 @@ export const exec: Command = {
 
   async run(args, provider) {
     const [id = ''] = args.operands;
-    const given = parseEnv(args.all('env'));
-    const secrets = secretsFrom(args);
-    const timeoutMs = parseTimeout(args.value('timeout'));
+    const plan = programPlanFrom(args);
     progress('Opening the sandbox');
     const sandbox = await unwrap(provider.resume({ id }));
-    const cwd = await unwrap(workingDirectory(sandbox));
-    const env = await resupply(sandbox, args, given, secrets);
-    const denials = await noteDenials(sandbox);
+    const top = await unwrap(workingDirectory(sandbox));
+    const place = await unwrap(startPlace(sandbox, top, '', await resupply(sandbox, plan)));
     progress();
 
     const json = args.has('json');
@@ -45,9 +42,10 @@ export const exec: Command = {
     const err = new CappedOutput(limits.defaultOutputBytes);
     const { stdout, stderr } = json ? { stdout: into(out), stderr: into(err) } : process;
     const interrupts = catchInterrupts();
-    const command = { argv: args.argv, cwd, env, timeoutMs, stdin: input(), stdout, stderr };
-    const exit = await unwrap(runInForeground(sandbox, { ...command, interrupt: interrupts.signal }));
-    tellBlocked(await denials(), true);
+    const command = { argv: args.argv, ...place, timeoutMs: plan.timeoutMs, stdin: input(), stdout, stderr };
+    const exit = await whileWatching(sandbox, blockedTeller(args, true), () =>
+      unwrap(runInForeground(sandbox, { ...command, interrupt: interrupts.signal })),
+    );
 
     if (json) {
       const text = (output: CappedOutput): string => output.bytes().toString();

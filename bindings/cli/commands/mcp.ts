@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { unwrap } from '../../../core/errors/result.ts';
-import { createWorkspace, SandboxError } from '../../../core/index.ts';
+import { SandboxError } from '../../../core/index.ts';
 import { lastWill } from '../../../core/run/last-will.ts';
-import { accessFlags, accessFrom, blameAccess } from '../access.ts';
+import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
-import { parseEnv, usageError } from '../flags.ts';
-import { placeFlags, suggest } from '../providers.ts';
+import { usageError } from '../flags.ts';
+import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
+import { choosePlace, placeFlags, suggest } from '../providers.ts';
 import { failed, keptNotice } from '../report.ts';
-import { sourceFrom } from '../source.ts';
+import { setupOnStderr } from '../setup.ts';
 import { catchInterrupts, tell } from '../terminal.ts';
 
 export const mcp: Command = {
   name: 'mcp',
   usage: '[flags]',
   summary: 'Serve coding tools for a checkout to an MCP client, on stdin and stdout.',
-  flags: ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', 'id', 'env', 'formatter', ...accessFlags],
+  flags: [...newSandboxFlags, 'env', 'secret', 'id', 'formatter'],
   operands: { least: 0, most: 0 },
 
-  async run(args, provider) {
+  async run(args) {
     if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');
-    const env = parseEnv(args.all('env'));
-    const access = accessFrom(args);
-    const workspace = createWorkspace({ source: sourceFrom(args) });
+    const plan = await planFrom(args, false);
+    const { provider } = choosePlace(args, plan);
     const id = args.value('id') ?? `mcp-${randomUUID().slice(-12)}`;
     const { signal } = catchInterrupts();
     const [{ serve }, { Visit, offeredTools }] = await Promise.all([
@@ -30,18 +30,18 @@ export const mcp: Command = {
     ]);
 
     tell(`Serving sandbox ${id}. ${suggest(args, 'diff', id)} shows the work.`);
+    await tellLeftOut(plan);
     const visit = new Visit({
+      ...plan,
+      ...setupOnStderr,
       provider,
       id,
       named: args.has('id'),
-      workspace,
       sourceChosen: args.has('repo'),
-      env,
-      access,
-      formats: args.has('formatter'),
+      onBlocked: blockedTeller(args),
       will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands: [id, ...placeFlags(args)] }),
       onFailure: (error) => {
-        const message = `Cannot open sandbox ${id}. ${blameAccess(error, args).message}`;
+        const message = `Cannot open sandbox ${id}. ${blame(error, plan).message}`;
         tell(message);
         return new SandboxError(error.code, message, { cause: error });
       },

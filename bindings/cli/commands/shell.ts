@@ -1,36 +1,51 @@
 import { isatty } from 'node:tty';
 import { unwrap } from '../../../core/errors/result.ts';
-import { createWorkspace, type Provider, type Sandbox } from '../../../core/index.ts';
-import { type Access, createWithAccess, noteDenials } from '../../../core/run/access.ts';
+import type { Provider, Sandbox } from '../../../core/index.ts';
+import { whileWatching } from '../../../core/run/blocked.ts';
 import { workingDirectory } from '../../../core/run/checkouts.ts';
+import { createForPlan } from '../../../core/run/fresh.ts';
+import { type StartPlace, startPlace } from '../../../core/run/start-place.ts';
 import { interactiveShell, runInteractively } from '../../../core/terminal/interactive.ts';
-import { accessFrom, blameAccess, policyFlags } from '../access.ts';
 import type { Arguments } from '../arguments.ts';
-import { tellBlocked } from '../blocked.ts';
+import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
-import { parseEnv, usageError } from '../flags.ts';
+import { usageError } from '../flags.ts';
 import { resupply } from '../kept.ts';
+import { blame, newSandboxFlags, planFrom, programPlanFrom, tellLeftOut } from '../plan.ts';
+import { choosePlace } from '../providers.ts';
 import { keptNotice } from '../report.ts';
 import { withScreen } from '../screen.ts';
-import { sourceFrom } from '../source.ts';
+import { setupOnStderr } from '../setup.ts';
 import { catchInterrupts, progress, tell } from '../terminal.ts';
 
-const newSandboxFlags = ['repo', 'ref', 'dirty', 'include', 'lfs-pointers', ...policyFlags] as const;
+type Opener = (signal: AbortSignal) => Promise<[Sandbox, StartPlace]>;
 
-async function withCheckout(
-  args: Arguments,
-  provider: Provider,
-  access: Access,
-  signal: AbortSignal,
-): Promise<Sandbox> {
-  const workspace = createWorkspace({ source: sourceFrom(args) });
-  const sandbox = await unwrap(
-    createWithAccess(provider, { signal }, access).mapErr((error) => blameAccess(error, args)),
-  );
-  const checkout = await sandbox.listTerminals().andThen(() => workspace.open({ sessionId: 'shell', sandbox, signal }));
-  if (checkout.isOk()) return sandbox;
-  await sandbox.destroy();
-  throw checkout.error;
+async function newSandbox(args: Arguments): Promise<Opener> {
+  const plan = await planFrom(args, true);
+  const { provider } = choosePlace(args, plan);
+  await tellLeftOut(plan);
+  return async (signal) => {
+    const observer = { ...setupOnStderr, onBlocked: blockedTeller(args) };
+    // The variables are the shell's alone, so the sandbox has none to lose when it stops.
+    const created = createForPlan(provider, { ...plan, env: {} }, { id: undefined, signal }, observer);
+    const sandbox = await unwrap(created.mapErr((error) => blame(error, plan)));
+    const place = await sandbox
+      .listTerminals()
+      .andThen(() => plan.workspace.open({ sessionId: 'shell', sandbox, signal }))
+      .andThen(({ directory }) => startPlace(sandbox, directory, plan.subfolder, plan.env));
+    if (place.isOk()) return [sandbox, place.value];
+    await sandbox.destroy();
+    throw place.error;
+  };
+}
+
+function keptSandbox(args: Arguments, provider: Provider, id: string): Opener {
+  const plan = programPlanFrom(args);
+  return async (signal) => {
+    const sandbox = await unwrap(provider.resume({ id, signal }));
+    const top = await unwrap(workingDirectory(sandbox));
+    return [sandbox, await unwrap(startPlace(sandbox, top, '', await resupply(sandbox, plan)))];
+  };
 }
 
 export const shell: Command = {
@@ -42,28 +57,23 @@ export const shell: Command = {
 
   async run(args, provider) {
     const [id] = args.operands;
-    const given = parseEnv(args.all('env'));
     const misplaced = id !== undefined && newSandboxFlags.find((flag) => args.has(flag));
     if (misplaced) throw usageError(`--${misplaced} is for a new sandbox. Drop it, or the id.`);
-    const access = accessFrom(args);
     if (args.has('json') || !isatty(0) || !isatty(1)) {
       throw usageError('`shell` needs a terminal on stdin and stdout, and prints no JSON. In a script, use `exec`.');
     }
+    const open = id === undefined ? await newSandbox(args) : keptSandbox(args, provider, id);
     const interrupts = catchInterrupts();
     const { signal } = interrupts;
     progress('Opening the sandbox');
-    const sandbox = await (id === undefined
-      ? withCheckout(args, provider, access, signal)
-      : unwrap(provider.resume({ id, signal })));
+    const [sandbox, { cwd, env }] = await open(signal);
     try {
-      const cwd = await unwrap(workingDirectory(sandbox));
-      const env = id === undefined ? given : await resupply(sandbox, args, given, access.secrets);
-      const denials = await noteDenials(sandbox);
       progress();
       const { TERM } = process.env;
       const input = { argv: interactiveShell, cwd, env: { ...(TERM && { TERM }), ...env }, signal };
-      const exitCode = await withScreen((screen) => unwrap(runInteractively(sandbox, input, screen)));
-      tellBlocked(await denials(), id !== undefined);
+      const exitCode = await whileWatching(sandbox, blockedTeller(args, id !== undefined), () =>
+        withScreen((screen) => unwrap(runInteractively(sandbox, input, screen))),
+      );
       return interrupts.exitCode ?? exitCode;
     } finally {
       if (id === undefined) tell(keptNotice(args, sandbox.id));

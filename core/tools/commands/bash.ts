@@ -8,7 +8,7 @@ import { headAndTail, room } from '../output.ts';
 import type { ToolDefinition } from '../types.ts';
 import { type BackgroundJobs, ending } from './jobs.ts';
 
-type Settings = Pick<CodingToolsOptions, 'timeoutMs' | 'maxTimeoutMs' | 'escalation'>;
+type Settings = Pick<CodingToolsOptions, 'timeoutMs' | 'maxTimeoutMs' | 'escalation' | 'env'>;
 
 function timeLimits({ timeoutMs = 120_000, maxTimeoutMs }: Settings): { usual: number; longest: number } {
   const longest = maxTimeoutMs ?? Math.max(timeoutMs, limits.toolCommandMs);
@@ -40,7 +40,7 @@ export async function bash(
   if (escalate && !settings.escalation) {
     throw new SandboxError('Unsupported', 'Commands cannot be escalated here. Leave out `escalate`.');
   }
-  const common = { command, escalate, cwd: call.root, signal: call.signal };
+  const common = { command, escalate, cwd: call.root, env: settings.env, signal: call.signal };
   if (input.background) return jobs.start(call, { ...common, timeoutMs: asked && Math.min(asked, longestTimer) });
 
   const { usual, longest } = timeLimits(settings);

@@ -1,0 +1,72 @@
+import { unwrap } from '../../../core/errors/result.ts';
+import { isRemoteUrl } from '../../../core/git/remote.ts';
+import { SandboxError } from '../../../core/index.ts';
+import { locateProject, type Project, projectFileName } from '../../../core/run/plan/project.ts';
+import { type ProjectFile, readProjectFile } from '../../../core/run/plan/project-file.ts';
+import { review } from '../../../core/run/plan/trust.ts';
+import type { Arguments } from '../arguments.ts';
+import type { Command } from '../command.ts';
+import { usageError } from '../flags.ts';
+import { escapeControls, print, printJson, tell } from '../terminal.ts';
+import { grantLines } from '../trust.ts';
+
+function projectFrom(args: Arguments): Promise<Project> {
+  const repo = args.value('repo') ?? '.';
+  if (isRemoteUrl(repo)) throw usageError(`--repo must be a folder here: only there is ${projectFileName} read.`);
+  return locateProject(repo);
+}
+
+async function fileOf(project: Project): Promise<ProjectFile> {
+  const file = await readProjectFile(project);
+  if (file) return file;
+  throw new SandboxError('NotFound', `${project.top} has no ${projectFileName}. Write one with \`sandbay init\`.`);
+}
+
+export const init: Command = {
+  name: 'init',
+  usage: '[flags]',
+  summary: `Write ${projectFileName} from the project’s lock files, and trust it.`,
+  flags: ['repo', 'force'],
+  operands: { least: 0, most: 0 },
+  placeless: true,
+
+  async run(args) {
+    const { initProject } = await import('../../../core/run/init/init.ts');
+    const { path, found, setup, missing } = await initProject(await projectFrom(args), args.has('force'));
+    const from = found.length > 0 ? ` from ${found.join(', ')}` : '';
+    const lines = [
+      `Wrote ${path}${from}, and trusted it.`,
+      setup.length > 0 ? 'Its set-up is:' : 'Git tracks no lock file or manifest here, so it has no set-up.',
+      ...setup.map((command) => `  ${command}`),
+    ];
+    await unwrap(
+      args.has('json')
+        ? printJson({ path, found, setup, missing })
+        : print(`${lines.map(escapeControls).join('\n')}\n`),
+    );
+    if (missing.length > 0) tell(`Set-up needs what is not on your PATH: ${missing.join(', ')}.`);
+    return 0;
+  },
+};
+
+export const trust: Command = {
+  name: 'trust',
+  usage: '[flags]',
+  summary: `Accept ${projectFileName} as it is now, and show what it grants.`,
+  flags: ['repo'],
+  operands: { least: 0, most: 0 },
+  placeless: true,
+
+  async run(args) {
+    const file = await fileOf(await projectFrom(args));
+    const { grants, accept } = await review(file);
+    await accept();
+    const heading = `Trusted ${escapeControls(file.path)}. It ${grants.length > 0 ? 'will:' : 'grants nothing.'}`;
+    await unwrap(
+      args.has('json')
+        ? printJson({ path: file.path, grants: grants.map(({ what }) => what) })
+        : print(`${[heading, ...grantLines(grants)].join('\n')}\n`),
+    );
+    return 0;
+  },
+};

@@ -1,0 +1,83 @@
+import { resolve } from 'node:path';
+import { planFlags } from '../../core/generated/plan.ts';
+import { isRemoteUrl } from '../../core/git/remote.ts';
+import { SandboxError } from '../../core/index.ts';
+import { type Entry, merge, type PlanKey } from '../../core/run/plan/entries.ts';
+import { locateProject } from '../../core/run/plan/project.ts';
+import { readProjectFile } from '../../core/run/plan/project-file.ts';
+import { type Plan, type ProgramPlan, settle, settleProgram } from '../../core/run/plan/settle.ts';
+import type { Arguments } from './arguments.ts';
+import { isPlanFlag, usageError } from './flags.ts';
+import { setupFailure } from './setup.ts';
+import { escapeControls, tell } from './terminal.ts';
+import { requireTrust } from './trust.ts';
+
+export const policyFlags = ['allow-host', 'allow-cidr', 'deny-cidr', 'network'] as const;
+
+/** The flags that say how a new sandbox and its checkout are made. */
+export const newSandboxFlags = [
+  'repo',
+  'no-config',
+  'ref',
+  'dirty',
+  'include',
+  'lfs-pointers',
+  'setup',
+  'setup-env',
+  'readable',
+  'writable',
+  ...policyFlags,
+] as const;
+
+const flagEntries = (args: Arguments): Entry[] =>
+  Object.keys(planFlags)
+    .filter(isPlanFlag)
+    .flatMap((flag) => {
+      const base = resolve((flag === 'include' && args.value('repo')) || '.');
+      return args.all(flag).map((text) => ({ key: planFlags[flag].key, text, label: `--${flag}`, base }));
+    });
+
+/** For a sandbox that exists, which no project file bears on. */
+export const programPlanFrom = (args: Arguments): ProgramPlan => settleProgram(flagEntries(args));
+
+/** The flags over the project file. `mayAsk` is false where stdin is not the user's. */
+export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> {
+  const repo = args.value('repo') ?? '.';
+  if (isRemoteUrl(repo)) return settle(flagEntries(args), repo);
+  const project = await locateProject(repo);
+  const file = args.has('no-config') ? undefined : await readProjectFile(project);
+  if (file) await requireTrust(file, args, mayAsk);
+  return settle(merge(file?.entries ?? [], flagEntries(args)), project);
+}
+
+export async function tellLeftOut(plan: Plan): Promise<void> {
+  const paths = await plan.leftOut();
+  if (paths.length === 0) return;
+  const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
+  const names = escapeControls(paths.slice(0, 3).join(', '));
+  tell(`The checkout leaves out your uncommitted changes to ${names}${more}. To start from them, add --dirty.`);
+}
+
+const enforced: readonly PlanKey[] = ['secrets', 'allowHosts', 'allowCidrs', 'denyCidrs', 'network'];
+
+export const needsJail = ({ label }: Entry, cause?: SandboxError): SandboxError =>
+  new SandboxError(
+    'Unsupported',
+    `${label} needs a \`native\` sandbox, since no other can enforce it. Nothing was run.`,
+    {
+      cause,
+    },
+  );
+
+const flagByField: Readonly<Record<string, string>> = { id: '--id', path: '--repo', url: '--repo' };
+
+/** Puts the library's refusal in terms of what the user wrote. */
+export function blame(error: SandboxError, { entries }: ProgramPlan): SandboxError {
+  const { capability, field = '', kept } = error.details;
+  if (kept !== undefined) return error;
+  if (error.code === 'TemplateFailed') return setupFailure(error);
+  const [given] = enforced.flatMap((key) => entries.filter((entry) => entry.key === key));
+  if (given && (capability === 'networkPolicy' || capability === 'brokering')) return needsJail(given, error);
+  const label = flagByField[field] ?? entries.findLast(({ key }) => key === field)?.label;
+  return error.code === 'InvalidInput' && label ? usageError(`${label} is not usable. ${error.message}`) : error;
+}

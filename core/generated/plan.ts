@@ -1,0 +1,97 @@
+// Generated from spec/ by `npm run generate`. Do not edit.
+
+export const planKeys = {
+  setup: { flag: 'setup', grants: 'run, with the internet and your registries in reach' },
+  setupEnv: { flag: 'setup-env', grants: 'give set-up the variable' },
+  ref: { flag: 'ref', grants: 'start from' },
+  dirty: { flag: 'dirty', grants: 'copy your uncommitted changes in' },
+  include: { flag: 'include', grants: 'copy in' },
+  lfsPointers: { flag: 'lfs-pointers', grants: 'leave files in Git LFS as pointers' },
+  env: { flag: 'env', grants: 'give the program the variable' },
+  secrets: { flag: 'secret', grants: 'send your variable to a host' },
+  allowHosts: { flag: 'allow-host', grants: 'admit the host' },
+  allowCidrs: { flag: 'allow-cidr', grants: 'admit the addresses' },
+  denyCidrs: { flag: 'deny-cidr', grants: 'refuse the addresses' },
+  network: { flag: 'network', grants: 'set the network to' },
+  readable: { flag: 'readable', grants: 'let the jail read' },
+  writable: { flag: 'writable', grants: 'let the jail read and write' },
+  timeout: { flag: 'timeout', grants: 'end the program after' },
+  formatter: { flag: 'formatter', grants: 'run the project’s formatter after each write' },
+} as const;
+export const planFlags = {
+  setup: {
+    key: 'setup',
+    type: 'string',
+    value: '<command>',
+    help: 'Prepare the checkout with this shell command, once. Can be repeated.',
+  },
+  'setup-env': {
+    key: 'setupEnv',
+    type: 'string',
+    value: '<NAME[=value]>',
+    help: 'Set a variable for set-up, or pass your own. Can be repeated.',
+  },
+  ref: { key: 'ref', type: 'string', value: '<ref>', help: 'The branch, tag or commit to start from. Default: HEAD.' },
+  dirty: { key: 'dirty', type: 'boolean', help: 'Start from the files as they are now, with uncommitted changes.' },
+  include: {
+    key: 'include',
+    type: 'string',
+    value: '<path>',
+    help: 'Also copy this ignored file, folder or glob. Can be repeated.',
+  },
+  'lfs-pointers': { key: 'lfsPointers', type: 'boolean', help: 'Accept pointers in place of the files in Git LFS.' },
+  env: {
+    key: 'env',
+    type: 'string',
+    value: '<NAME[=value]>',
+    help: 'Set a variable for the program, or pass your own. Can be repeated.',
+  },
+  secret: {
+    key: 'secrets',
+    type: 'string',
+    value: '<NAME@HOST>',
+    help: 'Let the program use your variable NAME with HOST, without seeing it. Can be repeated.',
+  },
+  'allow-host': {
+    key: 'allowHosts',
+    type: 'string',
+    value: '<host>',
+    help: 'Admit a host, or *.example.com. Can be repeated.',
+  },
+  'allow-cidr': {
+    key: 'allowCidrs',
+    type: 'string',
+    value: '<range>',
+    help: 'Admit addresses, also private ones. Can be repeated.',
+  },
+  'deny-cidr': {
+    key: 'denyCidrs',
+    type: 'string',
+    value: '<range>',
+    help: 'Refuse addresses, whatever admits them. Can be repeated.',
+  },
+  network: { key: 'network', type: 'string', value: '<mode>', help: 'allow-all (every public address) or deny-all.' },
+  readable: {
+    key: 'readable',
+    type: 'string',
+    value: '<path>',
+    help: 'Let the jail read this file or folder of yours. Can be repeated.',
+  },
+  writable: {
+    key: 'writable',
+    type: 'string',
+    value: '<path>',
+    help: 'Let the jail read and write this file or folder of yours. Can be repeated.',
+  },
+  timeout: {
+    key: 'timeout',
+    type: 'string',
+    value: '<time>',
+    help: 'End the command after this long: 90, 90s, 5m or 2h.',
+  },
+  formatter: {
+    key: 'formatter',
+    type: 'boolean',
+    help: 'Run the project’s formatter on each file that a tool writes.',
+  },
+} as const;

@@ -1,0 +1,114 @@
+import Type, { type TOptional, type TSchema } from 'typebox';
+import { field, named, optional, secret, shape } from './schema.ts';
+import { EnvName, Line, Name, Path, Text } from './values.ts';
+
+interface Key {
+  /** The flag that stands for it. */
+  flag: string;
+  /** What help shows for the flag's value. A switch has none. */
+  value?: string;
+  /** What a project file gets by it. It completes "This file would …", and the value follows. */
+  grants: string;
+}
+
+const key = (schema: TSchema, description: string, more: Key): TOptional<TSchema> =>
+  optional({ ...schema, ...more }, description);
+
+const Lines = Type.Array(Line);
+const Paths = Type.Array(Path);
+const Variables = secret(Type.Union([Type.Array(Name), Type.Record(Type.String(), Text, { propertyNames: EnvName })]));
+
+export const RunPlan = named(
+  'RunPlan',
+  'What a run starts from, and what it may reach. It is the content of `sandbay.json`, and each key has a flag.',
+  shape({
+    setup: key(Type.Union([Name, Type.Array(Name)]), 'Prepare the checkout with this shell command, once.', {
+      flag: 'setup',
+      value: '<command>',
+      grants: 'run, with the internet and your registries in reach',
+    }),
+    setupEnv: key(Variables, 'Set a variable for set-up, or pass your own.', {
+      flag: 'setup-env',
+      value: '<NAME[=value]>',
+      grants: 'give set-up the variable',
+    }),
+    ref: key(Line, 'The branch, tag or commit to start from. Default: HEAD.', {
+      flag: 'ref',
+      value: '<ref>',
+      grants: 'start from',
+    }),
+    dirty: key(Type.Boolean(), 'Start from the files as they are now, with uncommitted changes.', {
+      flag: 'dirty',
+      grants: 'copy your uncommitted changes in',
+    }),
+    include: key(Paths, 'Also copy this ignored file, folder or glob.', {
+      flag: 'include',
+      value: '<path>',
+      grants: 'copy in',
+    }),
+    lfsPointers: key(Type.Boolean(), 'Accept pointers in place of the files in Git LFS.', {
+      flag: 'lfs-pointers',
+      grants: 'leave files in Git LFS as pointers',
+    }),
+    env: key(Variables, 'Set a variable for the program, or pass your own.', {
+      flag: 'env',
+      value: '<NAME[=value]>',
+      grants: 'give the program the variable',
+    }),
+    secrets: key(secret(Lines), 'Let the program use your variable NAME with HOST, without seeing it.', {
+      flag: 'secret',
+      value: '<NAME@HOST>',
+      grants: 'send your variable to a host',
+    }),
+    allowHosts: key(Lines, 'Admit a host, or *.example.com.', {
+      flag: 'allow-host',
+      value: '<host>',
+      grants: 'admit the host',
+    }),
+    allowCidrs: key(Lines, 'Admit addresses, also private ones.', {
+      flag: 'allow-cidr',
+      value: '<range>',
+      grants: 'admit the addresses',
+    }),
+    denyCidrs: key(Lines, 'Refuse addresses, whatever admits them.', {
+      flag: 'deny-cidr',
+      value: '<range>',
+      grants: 'refuse the addresses',
+    }),
+    network: key(Type.Enum(['allow-all', 'deny-all']), 'allow-all (every public address) or deny-all.', {
+      flag: 'network',
+      value: '<mode>',
+      grants: 'set the network to',
+    }),
+    readable: key(Paths, 'Let the jail read this file or folder of yours.', {
+      flag: 'readable',
+      value: '<path>',
+      grants: 'let the jail read',
+    }),
+    writable: key(Paths, 'Let the jail read and write this file or folder of yours.', {
+      flag: 'writable',
+      value: '<path>',
+      grants: 'let the jail read and write',
+    }),
+    timeout: key(Type.Union([Line, Type.Number()]), 'End the command after this long: 90, 90s, 5m or 2h.', {
+      flag: 'timeout',
+      value: '<time>',
+      grants: 'end the program after',
+    }),
+    formatter: key(Type.Boolean(), 'Run the project’s formatter on each file that a tool writes.', {
+      flag: 'formatter',
+      grants: 'run the project’s formatter after each write',
+    }),
+  }),
+);
+
+export const TrustRecord = named(
+  'TrustRecord',
+  'The content of a file in `sandbay/trust` of the state directory: the `sandbay.json` that a user has accepted.',
+  shape({
+    format: field(Type.Literal(1), 'The version of this format.'),
+    path: field(Path, 'Where the project file is.'),
+    sha256: field(Type.String(), 'The hash of its bytes.'),
+    grants: field(Type.Array(Type.String()), 'Its values as `key=value`, with the real path of each path.'),
+  }),
+);
