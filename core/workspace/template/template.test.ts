@@ -30,8 +30,8 @@ onLinux(
       scratch.repository(`mkdir web; echo 1 >web/yarn.lock; echo a >edited; echo a >untouched; echo a >rewritten
     printf 'deps\\n.env\\n' >.gitignore`);
     sh(path, 'mkdir drafts; echo first-run-only >drafts/note; echo first-run-key >.env');
-    const setup = `echo "ran $(cat ~/.cache/seen ~/other 2>/dev/null) $AGENT_KEY"; mkdir -p deps ~/.cache
-    cp web/yarn.lock ~/.cache/seen; echo stale >~/other; test -f .en?
+    const setup = `echo "ran $(cat ~/.cache/yarn/seen ~/other 2>/dev/null) $AGENT_KEY"; mkdir -p deps ~/.cache/yarn
+    cp web/yarn.lock ~/.cache/yarn/seen; echo stale >~/other; test -f .en?
     printf '#!/bin/sh\\ncat "%s/edited"' "$PWD" >deps/tool; chmod +x deps/tool; echo b >>rewritten`;
     const options = { source: workingTree({ path, include: ['.env'] }), setup };
     const times = 'stat -c %y untouched rewritten deps/tool';
@@ -40,7 +40,7 @@ onLinux(
     expect(await run(first.checkout, 'cat drafts/note .env; echo $AGENT_KEY')).toBe(
       'first-run-only\nfirst-run-key\nkey',
     );
-    await run(first.checkout, 'echo agent >~/.cache/seen; echo agent >deps/extra');
+    await run(first.checkout, 'echo agent >~/.cache/yarn/seen; echo agent >deps/extra');
 
     const note = sh(path, 'git hash-object drafts/note; rm -r drafts; echo new >edited; echo second >.env');
     const { checkout, sandbox, output } = await start(jails, options);
