@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createWorkspace as createCoreWorkspace, hostRepository, local } from '../../core/index.ts';
 import { createWorkspace, toHarnessProvider, withWorkspace } from './index.ts';
 
@@ -48,6 +48,17 @@ test('the core’s workspace works too', async () => {
   const context = contextFor('core');
   await withWorkspace({ harness }, createCoreWorkspace({ source })).sandboxConfig.onSession(context);
   expect(await sandboxSession.readTextFile({ path: `${context.sessionWorkDir}/file` })).toBe('old\n');
+});
+
+test('a provider that is given the workspace runs its set-up after the bootstrap, and the session adopts it', async () => {
+  const workspace = createWorkspace({ source, setup: 'echo set-up >>~/log; echo built >out' });
+  const provider = toHarnessProvider(local({ directory: join(path, '.git', 'sandboxes') }), { workspace });
+  const session = await provider.createSession({ onFirstCreate: (own) => own.run({ command: 'echo agent >~/log' }) });
+  onTestFinished(() => session.destroy());
+  expect((await session.run({ command: 'cat ~/log' })).stdout).toBe('agent\nset-up\n');
+  const context = { session, sessionWorkDir: `${session.defaultWorkingDirectory}/pi-once` };
+  await withWorkspace({ harness }, workspace).sandboxConfig.onSession(context);
+  expect((await workspace.session('once').run('cat ~/log out')).stdout).toBe('agent\nset-up\nbuilt\n');
 });
 
 test('a managed session is readable while suspended, and gone once discarded', async () => {

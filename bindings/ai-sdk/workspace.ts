@@ -4,8 +4,10 @@ import {
   createWorkspace as createCoreWorkspace,
   type ExecResult,
   type RecoveredWork,
+  type Template,
   type Workspace,
   type WorkspaceOptions,
+  type WorkspaceTemplateInput,
 } from '../../core/index.ts';
 import { fromHarnessSession } from './foreign.ts';
 import type { HarnessSession } from './framework.ts';
@@ -39,6 +41,8 @@ export interface HarnessWorkspace {
   open<Session extends HarnessSession>(input: Claim<Session>): Lease<Session>;
   /** The changes of a closed session. */
   recover(input: Omit<Claim, 'resume'>): Promise<RecoveredWork>;
+  /** A template that runs the set-up. `toHarnessProvider` asks for it when it is given `workspace`. */
+  template(input?: WorkspaceTemplateInput): Promise<Template>;
   /** The hook that `withWorkspace` installs. */
   onSession(context: Context & { readonly harnessId?: string }): Promise<void>;
   /** Gives each session of a session manager a lease. */
@@ -80,6 +84,8 @@ function adapt(core: Workspace): HarnessWorkspace {
 
     recover: async ({ sessionId, sandboxSession }) =>
       settle(core.recover({ sessionId, sandbox: await fromHarnessSession(sandboxSession) })),
+
+    template: (input) => settle(core.template(input)),
 
     onSession: async ({ session, sessionWorkDir: directory, abortSignal: signal, harnessId }) => {
       const claim = claims.get(session);

@@ -97,6 +97,15 @@ describe('the provider', () => {
     }));
 });
 
+test('a workspace’s template goes to create as it is', () =>
+  run(function* () {
+    const workspace = Workspace.make({ source: hostRepository({ path: scratch.repository() }), setup: 'echo built >out' });
+    const sandbox = yield* provider.createScoped({ template: yield* workspace.template() });
+    const checkout = yield* workspace.open({ sessionId: 'fix', sandbox });
+    expect((yield* checkout.exec({ command: 'cat out' })).stdout).toBe('built\n');
+    expect(yield* checkout.changes()).toHaveLength(0);
+  }));
+
 test('closing a scope keeps unread work, and removes the sandbox once the work is read', () =>
   run(function* () {
     const workspace = Workspace.make({ source: hostRepository({ path: scratch.repository() }) });

@@ -17,7 +17,7 @@ const manifests = String.raw`
   environment\.ya?ml
   Cargo\.(toml|lock) \.cargo/config(\.toml)? rust-toolchain(\.toml)?
   go\.(mod|sum|work|work\.sum) \.go-version
-  pom\.xml \.mvn/.+ [^/]+\.gradle(\.kts|\.lockfile)? gradle\.(properties|lockfile) gradle/.+ \.java-version \.sdkmanrc
+  pom\.xml \.mvn/.+ [^/]+\.gradle(\.kts|\.lockfile)? gradle\.(properties|lockfile) gradle/.+\.(toml|properties|xml|lockfile|jar) \.java-version \.sdkmanrc
   Gemfile(\.lock)? gems\.(rb|locked) [^/]+\.gemspec \.bundle/config \.ruby-version composer\.(json|lock)
   \.tool-versions \.?mise(\.[^/]+)?\.(toml|lock) \.?mise/config\.toml \.gitmodules \.gitattributes
 `;
