@@ -46,7 +46,10 @@ const templateOf = (workspace: Workspace | HarnessWorkspace, signal: AbortSignal
   'onSession' in workspace ? workspace.template({ signal }) : settle(workspace.template({ signal }));
 
 export const createSession =
-  (provider: Provider, { template, workspace, ...settings }: HarnessProviderOptions): HarnessV1SandboxProvider['createSession'] =>
+  (
+    provider: Provider,
+    { template, workspace, ...settings }: HarnessProviderOptions,
+  ): HarnessV1SandboxProvider['createSession'] =>
   async ({ sessionId, abortSignal: signal, identity, onFirstCreate } = {}) => {
     const bootstrap: HarnessTemplate | undefined = onFirstCreate && {
       identity,

@@ -99,7 +99,10 @@ describe('the provider', () => {
 
 test('a workspace’s template goes to create as it is', () =>
   run(function* () {
-    const workspace = Workspace.make({ source: hostRepository({ path: scratch.repository() }), setup: 'echo built >out' });
+    const workspace = Workspace.make({
+      source: hostRepository({ path: scratch.repository() }),
+      setup: 'echo built >out',
+    });
     const sandbox = yield* provider.createScoped({ template: yield* workspace.template() });
     const checkout = yield* workspace.open({ sessionId: 'fix', sandbox });
     expect((yield* checkout.exec({ command: 'cat out' })).stdout).toBe('built\n');

@@ -14,7 +14,8 @@ test('manifests at any depth and the files that commands name are inputs, and so
     requirements/base.txt crates/a/Cargo.toml .cargo/config.toml go.sum m/pom.xml app/build.gradle.kts Gemfile.lock
     gradle/libs.versions.toml .nvmrc web/tools/setup.sh Makefile rules.mk db/schema`.split(/\s+/);
   expect([...inputs, 'my deps.txt'].filter((path) => !isInput(path))).toEqual([]);
-  const sources = 'src/index.ts web/app.js my-package.json tsconfig.json README.md setup.sh justfile src/gradle/Plugin.kt';
+  const sources =
+    'src/index.ts web/app.js my-package.json tsconfig.json README.md setup.sh justfile src/gradle/Plugin.kt';
   expect(sources.split(' ').filter(isInput)).toEqual([]);
 });
 
@@ -27,7 +28,13 @@ test('the toolchain changes with a program or with the version behind a stand-in
     vi.stubEnv('PATH', `${more}:${top}/bin:${top}/shims`);
     return JSON.stringify(toolchainOf(['own']));
   };
-  const steps = [['bin/node', '22'], ['bin/node', '24.1'], ['bin/own', '1'], ['shims/python', ''], ['version', '3.12']];
+  const steps = [
+    ['bin/node', '22'],
+    ['bin/node', '24.1'],
+    ['bin/own', '1'],
+    ['shims/python', ''],
+    ['version', '3.12'],
+  ];
   const seen = steps.map(([file, content]) => after(file, content));
   expect(new Set(seen).size).toBe(steps.length);
   expect(after('bin/unrelated', '', '/nowhere')).toBe(seen.at(-1));

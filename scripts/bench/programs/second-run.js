@@ -50,7 +50,8 @@ write(join(homedir(), '.npmrc'), `registry=${url}\n`);
 const dependencies = Object.fromEntries([...tarballs.keys()].map((name) => [name, '1.0.0']));
 write(join(project, 'package.json'), JSON.stringify({ name: 'project', dependencies }));
 write(join(project, '.gitignore'), 'node_modules\n');
-for (let file = 0; file < 1000; file += 1) write(join(project, `src/${file % 30}/${file}.js`), `// ${file}\n`.repeat(500));
+for (let file = 0; file < 1000; file += 1)
+  write(join(project, `src/${file % 30}/${file}.js`), `// ${file}\n`.repeat(500));
 const commit = 'git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.com commit -qm first';
 const quietly = '--no-audit --no-fund --no-update-notifier';
 await run('sh', ['-c', `npm install --package-lock-only ${quietly} && ${commit}`], { cwd: project });
