@@ -14,15 +14,24 @@ remove_included() {
 `;
 
 // Later runs must not find this run's uncommitted work among git's objects either.
-const forgetUncommitted = `
+const forgetUncommitted = String.raw`
 forget_uncommitted() {
-  case $bare in "\${state%/*}"/*) ;; *) return 0 ;; esac
+  case $bare in "${'$'}{state%/*}"/*) ;; *) return 0 ;; esac
   export GIT_DIR="$bare"
   [ "$(git log -1 --format=%ce "$base")" = snapshot@sandbay.invalid ] || return 0
+  # A copy that lacks some history spares a later run no transfer.
+  if [ -s "$bare/shallow" ] || [ -f "$bare/partial" ]; then rm -rf "$bare"; return; fi
   for parent in $(git rev-parse "$base^@"); do git update-ref "refs/sandbay/v1/commits/$parent" "$parent"; done
-  git for-each-ref --points-at "$base" --format='delete %(refname)' | git update-ref --stdin
-  git repack -adqn
-  git prune
+  git update-ref -d "refs/sandbay/v1/commits/$base"
+  mkdir -p "$scratch"
+  git for-each-ref --format='%(objectname)' >"$scratch/tips"
+  for refs in "$bare"/starts/*/git/packed-refs; do
+    [ ! -f "$refs" ] || sed -n 's/^\([0-9a-f]*\) .*/\1/p' "$refs" >>"$scratch/tips"
+  done
+  mkdir "$scratch/pack"
+  git pack-objects -q --revs --non-empty --delta-base-offset "$scratch/pack/pack" <"$scratch/tips" >/dev/null
+  rm -rf "$bare/objects/pack"
+  mv "$scratch/pack" "$bare/objects/"
 }
 `;
 
