@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { formatTarget, normalizeHost, type Target } from '../network/hosts.ts';
@@ -68,6 +68,28 @@ export class Survey {
   /** Where nothing replaces a placeholder, a registry would refuse it even for a package that needs no token. */
   constructor(placeholders: boolean) {
     this.#placeholders = placeholders;
+  }
+
+  write(target: string, text: string): void {
+    if (text !== '' && !this.files.has(target)) this.files.set(target, text);
+  }
+
+  /**
+   * The tool gets a file that it refuses too, and that names the cause. With none, it would take a private
+   * package's name to the public registry. A parser's message could quote a token, so it is left out.
+   */
+  damaged(path: string, target: string): void {
+    this.write(
+      target,
+      `"Sandbay cannot parse ${path.replace(/[^\p{L}\p{N} ./_-]/gu, '?')}, outside the sandbox. Mend it there.\n`,
+    );
+  }
+
+  /** The real path of a program on PATH. */
+  program(name: string): string | undefined {
+    const paths = (this.env.PATH?.split(delimiter) ?? []).filter(isAbsolute).map((folder) => join(folder, name));
+    const found = paths.find((path) => existsSync(path));
+    return found && realpathSync(found);
   }
 
   expandHome(path: string): string {

@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import { HostSocket } from '../../providers/directory/host-socket.ts';
 
-export const sharedNames = { socket: 'gateway.sock', allRoots: 'ca-bundle.pem', extraRoots: 'ca-extra.pem' } as const;
+export const sharedNames = {
+  socket: 'gateway.sock',
+  allRoots: 'ca-bundle.pem',
+  extraRoots: 'ca-extra.pem',
+  javaRoots: 'ca-bundle.jks',
+} as const;
 
 /** Where a sandbox's gateway keeps its things: beside the host's socket, so that `stop` removes them. */
 export class GatewayFiles {

@@ -7,6 +7,7 @@ import { ignoring, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Authority } from '../authority.ts';
 import { type GatewayFiles, sharedNames } from './files.ts';
+import { javaTrustStore } from './java-roots.ts';
 
 const systemBundles = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -94,5 +95,7 @@ export async function publishTrust(files: GatewayFiles, extra: readonly string[]
   await underWay.get(files.authority);
   const own = [(await settleAuthority(files)).certificate.trim(), ...extra];
   replaceFile(join(files.shared, sharedNames.extraRoots), `${own.join('\n')}\n`);
-  replaceFile(allRoots, `${[...new Set([...own, ...(await systemRoots())])].join('\n')}\n`);
+  const all = [...new Set([...own, ...(await systemRoots())])];
+  replaceFile(join(files.shared, sharedNames.javaRoots), javaTrustStore(all));
+  replaceFile(allRoots, `${all.join('\n')}\n`);
 }

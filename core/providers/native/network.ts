@@ -27,11 +27,23 @@ const all = (names: readonly string[], value: string): Record<string, string> =>
 
 const inBothCases = (...names: string[]): string[] => names.flatMap((name) => [name, name.toLowerCase()]);
 
+/** Java reads no variable for its proxy or its authorities, and JAVA_TOOL_OPTIONS would make every JVM print a line. */
+const javaOptions = [
+  ...['http', 'https'].flatMap((scheme) => [`${scheme}.proxyHost=127.0.0.1`, `${scheme}.proxyPort=${proxyPort}`]),
+  `javax.net.ssl.trustStore=${join(jailedNetwork, sharedNames.javaRoots)}`,
+  // Maven 3.9 and 4 heed the proxy above only when told to.
+  'aether.connector.http.useSystemProperties=true',
+  'aether.transport.apache.useSystemProperties=true',
+].map((property) => `-D${property}`);
+
 /** The same for every policy, so that a change reaches programs that are already running. */
 export const networkEnvironment: Readonly<Record<string, string>> = {
   // Not `socks5h:` for ALL_PROXY: Python's httpx refuses to start on that without an extra package.
   ...all(inBothCases('HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'), `http://127.0.0.1:${proxyPort}`),
   ...all(inBothCases('NO_PROXY'), 'localhost,127.0.0.1,::1,0.0.0.0'),
+  // Yarn 2 and later read only their own.
+  ...all(['YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY'], `http://127.0.0.1:${proxyPort}`),
+  ...all(['MAVEN_OPTS', 'GRADLE_OPTS'], javaOptions.join(' ')),
   NODE_USE_ENV_PROXY: '1',
   NODE_EXTRA_CA_CERTS: join(jailedNetwork, sharedNames.extraRoots),
   ...all(

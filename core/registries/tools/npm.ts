@@ -1,5 +1,4 @@
-import { realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parse, stringify } from 'ini';
 import { base64, placeholderFor, readText, type Survey, scopeOf } from '../survey.ts';
 
@@ -51,20 +50,11 @@ function fromVariables({ env }: Survey, prefix: RegExp): [string, string][] {
   });
 }
 
-/** npm's global settings lie by the Node that runs it, which need not be the one that runs Sandbay. */
-function nodePrefix({ env }: Survey): string {
-  for (const directory of env.PATH?.split(delimiter) ?? []) {
-    try {
-      if (directory.startsWith('/')) return dirname(dirname(realpathSync(join(directory, 'node'))));
-    } catch {}
-  }
-  return dirname(dirname(process.execPath));
-}
-
 function npmSettings(survey: Survey): Settings {
   const variables = new Map(fromVariables(survey, /^npm_config_/i));
   const user = new Map([...fromFile(survey, variables.get('userconfig') ?? '~/.npmrc'), ...variables]);
-  const prefix = user.get('prefix') ?? survey.env.PREFIX ?? nodePrefix(survey);
+  const prefix =
+    user.get('prefix') ?? survey.env.PREFIX ?? dirname(dirname(survey.program('node') ?? process.execPath));
   return new Map([...fromFile(survey, user.get('globalconfig') ?? join(prefix, 'etc/npmrc')), ...user]);
 }
 
@@ -111,7 +101,7 @@ function carry(survey: Survey, tool: string, path: string, settings: Settings, r
   });
   for (const [place, fields] of credentialsIn(settings))
     kept.push(...credentialLine(survey, tool, place, fields, registries));
-  if (kept.length > 0) survey.files.set(path, stringify(Object.fromEntries(kept)));
+  survey.write(path, stringify(Object.fromEntries(kept)));
 }
 
 /** Yarn 1 keeps its own registries, and takes their tokens from `.npmrc`. */
@@ -138,5 +128,5 @@ export function surveyNpm(survey: Survey): void {
   const lines = [...yarn].map(
     ([key, value]) => `${JSON.stringify(key)} ${JSON.stringify(survey.location('yarn', value))}\n`,
   );
-  if (lines.length > 0) survey.files.set('.yarnrc', lines.join(''));
+  survey.write('.yarnrc', lines.join(''));
 }

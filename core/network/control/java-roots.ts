@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+
+/** It guards nothing: the store holds only public certificates, and Java reads those without it. */
+const password = 'changeit';
+
+function int32(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
+}
+
+const text = (ascii: string): Buffer => Buffer.concat([int32(ascii.length).subarray(2), Buffer.from(ascii)]);
+
+/** Java reads no PEM, so this gives the certificates as a JKS trust store, which every version of it reads. */
+export function javaTrustStore(certificates: readonly string[]): Buffer {
+  const [magic, version, trustedEntry, noDate] = [0xfeedfeed, 2, 2, Buffer.alloc(8)];
+  const entries = certificates.flatMap((pem, at) => {
+    const der = Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64');
+    return [int32(trustedEntry), text(String(at)), noDate, text('X.509'), int32(der.length), der];
+  });
+  const body = Buffer.concat([int32(magic), int32(version), int32(certificates.length), ...entries]);
+  const digest = createHash('sha1')
+    .update(Buffer.from(password, 'utf16le').swap16())
+    .update('Mighty Aphrodite')
+    .update(body);
+  return Buffer.concat([body, digest.digest()]);
+}
