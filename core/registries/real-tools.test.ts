@@ -8,8 +8,8 @@ import { privateRegistry } from './fixtures/registry.ts';
 import { user } from './fixtures/user.ts';
 import { userRegistries } from './index.ts';
 
-// Programs take no proxy to loopback. To try their own proxy settings, name another address of this machine.
-const host = process.env.SANDBAY_TEST_REGISTRY_HOST ?? '127.0.0.2';
+// Programs take no proxy to loopback. To try their own proxy settings, give a name for another address of this machine.
+const host = process.env.SANDBAY_TEST_REGISTRY_HOST ?? 'localhost';
 const wanted = (process.env.SANDBAY_TEST_REGISTRY_TOOLS ?? 'pip cargo').split(' ');
 
 const settings = (url) => ({
@@ -30,7 +30,7 @@ const [tarball, wheel] = ['/npm/@team/a/-/a-1.0.0.tgz', '/pypi/files/a-1.0-py3-n
 const installs = {
   npm: [`${manifest}; npm install --no-audit --no-update-notifier`, tarball],
   pnpm: [`${manifest}; pnpm install --config.update-notifier=false`, tarball],
-  yarn: [`${manifest}; YARN_ENABLE_TELEMETRY=0 YARN_DISABLE_SELF_UPDATE_CHECK=true yarn install`, tarball],
+  yarn: [`${manifest}; YARN_ENABLE_TELEMETRY=0 yarn install`, tarball],
   pip: ['pip download --disable-pip-version-check --no-input a', wheel],
   uv: ['uv pip install --target out a', wheel],
   cargo: [
