@@ -22,6 +22,8 @@ export const brokering: readonly Case[] = [
       const transformations = [
         rule('exact', { path: { exact: '/exact' } }),
         rule('prefix', { path: { startsWith: '/prefix/' }, method: ['POST'] }),
+        rule('port', { port: site.port, path: { exact: '/port' } }),
+        rule('other port', { port: site.port - 1 }),
         rule('regex', { path: { regex: '^/v[0-9]+$' } }),
         rule('query', { queryString: [{ key: { exact: 'q' }, value: { startsWith: 'yes' } }] }),
         rule('header', { headers: [{ key: { exact: 'x-key' }, value: { exact: 'placeholder' } }] }),
@@ -32,6 +34,7 @@ export const brokering: readonly Case[] = [
         [{ path: '/exact/not' }, undefined],
         [{ path: '/prefix/post', method: 'POST' }, 'prefix'],
         [{ path: '/prefix/get' }, undefined],
+        [{ path: '/port' }, 'port'],
         [{ path: '/v12' }, 'regex'],
         [{ path: '/?q=yes-please' }, 'query'],
         [{ path: '/?q=no' }, undefined],

@@ -20,7 +20,7 @@ export const network: readonly Case[] = [
   },
   {
     id: 'network.rules',
-    rule: 'Loopback needs a CIDR even under allow-all, a denied CIDR wins, and a bad policy changes nothing.',
+    rule: 'Loopback needs a CIDR or a server’s port even under allow-all, a denied CIDR wins, and a bad policy changes nothing.',
     checks: ['Provider.create', 'Sandbox.setNetworkPolicy'],
     sees: ['InvalidInput'],
     ...needs,
@@ -33,6 +33,8 @@ export const network: readonly Case[] = [
         [{ mode: 'allow-all' }, 'refused'],
         [{ mode: 'allow-all', allowedCIDRs: loopback }, 'served'],
         [{ mode: 'custom', allowedHosts: ['localhost'] }, 'refused'],
+        [{ mode: 'custom', allowedServers: [`localhost:${site.port}`] }, 'served'],
+        [{ mode: 'allow-all', allowedServers: [`localhost:${site.port - 1}`] }, 'refused'],
         [{ ...toLoopback, deniedCIDRs: loopback }, 'refused'],
       ] as const) {
         await must(own.sandbox.setNetworkPolicy({ policy }));

@@ -120,3 +120,20 @@ test.each([
     expect.objectContaining({ code: 'InvalidInput', message: expect.stringContaining(cause) }),
   );
 });
+
+test('an allowed server is allowed at any address, but under no other name or port', () => {
+  const allowedServers = ['NPM.example:443', '[::1]:4873'];
+  const policy = compilePolicy(custom({ allowedServers, deniedCIDRs: ['10.9.0.0/16'] }));
+  const asked = [
+    ['npm.example', '10.0.0.1', 443],
+    ['::1', '::1', 4873],
+    ['npm.example', '10.0.0.1', 22],
+    ['other.example', '10.0.0.1', 443],
+    ['10.0.0.1', '10.0.0.1', 443],
+    ['npm.example', '10.9.0.1', 443],
+  ];
+  const kinds = asked.map((each) => policy.decide(...each)?.kind);
+  expect(kinds).toEqual([undefined, undefined, 'address', 'address', 'address', 'denied']);
+  expect([443, 22].map((port) => policy.beforeLookup('npm.example', port)?.kind)).toEqual([undefined, 'host']);
+  expect(() => compilePolicy(custom({ allowedServers: ['npm.example'] }))).toThrow('not a host with a port');
+});

@@ -26,7 +26,7 @@ export const withdrawn = (rules: readonly RequestTransformation[]): RequestTrans
 
 /** Adds to a failure the likely cause that the package manager's own output cannot know. */
 export function explainWithheld(error: SandboxError, sandbox: Sandbox, tokens: readonly Token[]): SandboxError {
-  if (tokens.length === 0 || error.code !== 'Failed') return error;
+  if (tokens.length === 0 || (error.code !== 'Failed' && error.code !== 'TemplateFailed')) return error;
   const hosts = [...new Set(tokens.map(({ host }) => host))].join(', ');
   const note = `Your tokens for ${hosts} stayed outside, since the provider "${sandbox.provider}" cannot broker them. If a registry asked for one, use a jail, or pass a token in a variable that the project's own settings name.`;
   const { operation, retryable, details, cause } = error;

@@ -22,12 +22,15 @@ const listening = JSON.parse(process.argv[1]).map(([path, host, port]) => new Pr
 Promise.all(listening).then(() => console.log('ready'));
 process.stdin.on('end', () => process.exit()).resume();`;
 
-const startNode = '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"';
-
 function addressesOf(host: string): string[] {
   if (isIP(host) !== 0) return isLoopback(host) ? [host] : [];
   return isLocalName(host) ? ['127.0.0.1', '::1'] : [];
 }
+
+export const isOnLoopback = ({ host }: Target): boolean => addressesOf(host).length > 0;
+
+/** Any other gateway's loopback is not the caller's, and a token sent there would reach a stranger. */
+export const sharesLoopback = (sandbox: Sandbox): boolean => sandbox.provider === 'native';
 
 /**
  * Programs take no proxy to loopback, and another URL would end up in lock files. So a relay listens in the
@@ -37,8 +40,8 @@ export async function relayLoopback(sandbox: Sandbox, servers: readonly Target[]
   const routes = servers.flatMap((server) =>
     addressesOf(server.host).map((address) => [formatTarget(server), address, server.port]),
   );
-  if (routes.length === 0 || !sandbox.capabilities.networkPolicy) return undefined;
-  const argv = ['sh', '-c', startNode, process.execPath, '-e', relay, JSON.stringify(routes)];
+  if (routes.length === 0 || !sharesLoopback(sandbox)) return undefined;
+  const argv = [process.execPath, '-e', relay, JSON.stringify(routes)];
   const child = await unwrap(sandbox.spawn(own({ argv, cwd: '/', unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] })));
   await child.stdout.getReader().read();
   return child;

@@ -7,8 +7,8 @@ import { matchesHost, normalizeHost, normalizePattern, parseTarget, type Target 
 import { isWithin } from '../paths.ts';
 import { explainWithheld, rulesFor, withdrawn } from './brokering.ts';
 import { installFiles } from './install.ts';
-import { relayLoopback } from './loopback.ts';
-import type { Survey } from './survey.ts';
+import { isOnLoopback, relayLoopback, sharesLoopback } from './loopback.ts';
+import type { Survey, Token } from './survey.ts';
 import { surveyAll } from './tools/all.ts';
 
 export interface Registries {
@@ -16,6 +16,8 @@ export interface Registries {
   readonly network: NetworkPolicy;
   /** Changes with the settings, and never with a token. */
   readonly identity: string;
+  /** The PEM files of the authorities that the settings trust, for a provider's `extraCertificates`. */
+  readonly certificates: readonly string[];
   /** Writes the settings into the sandbox's HOME, with placeholders for tokens. */
   install(sandbox: Sandbox): Fallible<void>;
   /** Brokers the tokens during `work`. */
@@ -36,13 +38,16 @@ const defaultServers = [
 const serversOf = ({ servers }: Survey): string[] => [...new Set([...defaultServers, ...servers])].sort();
 const targetsOf = (survey: Survey): Target[] => serversOf(survey).flatMap((server) => parseTarget(server) ?? []);
 
+const tokensFor = ({ tokens }: Survey, sandbox: Sandbox): Token[] =>
+  tokens.filter((token) => sharesLoopback(sandbox) || !isOnLoopback(token));
+
 async function add(sandbox: Sandbox, transformations: readonly RequestTransformation[]): Promise<void> {
   if (transformations.length === 0 || !sandbox.capabilities.brokering) return;
   await unwrap(sandbox.addRequestTransformations({ transformations }));
 }
 
 async function whileLent<T>(survey: Survey, sandbox: Sandbox, work: () => Fallible<T>): Promise<T> {
-  const rules = rulesFor(survey.tokens);
+  const rules = rulesFor(tokensFor(survey, sandbox));
   const relay = await relayLoopback(sandbox, targetsOf(survey));
   const outcome = await attempt(() => add(sandbox, rules)).andThen(work);
   const takenBack = await attempt(() => add(sandbox, withdrawn(rules)));
@@ -56,7 +61,7 @@ async function whileLent<T>(survey: Survey, sandbox: Sandbox, work: () => Fallib
 async function lendTo(survey: Survey, sandbox: Sandbox, hosts: readonly string[]): Promise<void> {
   const patterns = hosts.flatMap((host) => normalizePattern(host) ?? []);
   const isNamed = ({ host }: Target): boolean => patterns.some((pattern) => matchesHost(pattern, host));
-  await add(sandbox, rulesFor(hosts.includes('*') ? survey.tokens : survey.tokens.filter(isNamed)));
+  await add(sandbox, rulesFor(tokensFor(survey, sandbox).filter((token) => hosts.includes('*') || isNamed(token))));
   // `*` is the public hosts, and the relay would take a port from the sandbox's own servers.
   await relayLoopback(sandbox, targetsOf(survey).filter(isNamed));
 }
@@ -69,6 +74,7 @@ export const userRegistries = (): Fallible<Registries> =>
       identity: createHash('sha256')
         .update(JSON.stringify([...bare.files]))
         .digest('hex'),
+      certificates: [...bare.certificates],
       install: (sandbox) =>
         attempt(() => installFiles(sandbox, (sandbox.capabilities.brokering ? brokered : bare).files)),
       whileLent: (sandbox, work) => attempt(() => whileLent(brokered, sandbox, work)),

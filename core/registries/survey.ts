@@ -61,6 +61,7 @@ export class Survey {
   readonly servers = new Set<string>();
   readonly paths = new Set<string>();
   readonly tokens: Token[] = [];
+  readonly certificates = new Set<string>();
   /** The settings for a sandbox, by their path in its HOME. */
   readonly files = new Map<string, string>();
   readonly #placeholders: boolean;
@@ -83,6 +84,13 @@ export class Survey {
       target,
       `"Sandbay cannot parse ${path.replace(/[^\p{L}\p{N} ./_-]/gu, '?')}, outside the sandbox. Mend it there.\n`,
     );
+  }
+
+  /** Notes a file of certificate authorities. */
+  trust(path: string | undefined): void {
+    const file = this.expandHome(path ?? '');
+    if (isAbsolute(file) && /-----BEGIN CERTIFICATE-----[^-]+-----END/.test(readText(file) ?? ''))
+      this.certificates.add(file);
   }
 
   /** The real path of a program on PATH. */

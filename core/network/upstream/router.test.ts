@@ -94,6 +94,14 @@ test('plain HTTP that leaves the machine gets no secret', async () => {
   expect([...site.requests, ...proxy.asked].filter(({ headers }) => 'x-key' in headers)).toEqual([]);
 });
 
+test('plain HTTP gets the secret of a rule that allows that, on the rule’s port alone', async () => {
+  const [proxy, site, other] = await Promise.all([companyProxy(), webServer(), webServer()]);
+  const plain = rules.map((rule) => ({ ...rule, match: { ...rule.match, port: site.port }, allowPlainHttp: true }));
+  const { curl } = await startGateway({ env: proxy.env, rules: plain, policy: byAddress, lookup: () => [remote] });
+  await curl(`http://api.test:${site.port}/`, `http://api.test:${other.port}/`);
+  expect([...site.requests, ...other.requests].map(({ headers }) => headers['x-key'])).toEqual(['real', undefined]);
+});
+
 test('a SOCKS5 proxy is used too, and loses no greeting', async () => {
   const outer = await startGateway();
   const options = { env: { ALL_PROXY: `socks5h://127.0.0.1:${outer.port}` }, policy: byName, lookup: unresolved };

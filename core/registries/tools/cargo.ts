@@ -49,6 +49,8 @@ export async function surveyCargo(survey: Survey): Promise<void> {
   const credentials = tableOf((await read(survey, join(home, 'credentials'), credentialsTarget)).registries);
   const registries = withVariables(survey, tableOf(config.registries));
 
+  survey.trust(survey.env.CARGO_HTTP_CAINFO ?? textOf(tableOf(config.http).cainfo));
+
   // The token of crates.io is only for publishing, and has no index here.
   const placeholders = mapTable(registries, (registry, name) => {
     const { index, token, tokenOfVariable } = tableOf(registry);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse, stringify } from 'ini';
 import { base64, placeholderFor, readText, type Survey, scopeOf } from '../survey.ts';
@@ -34,17 +35,19 @@ function fromFile(survey: Survey, path: string): [string, string][] {
 }
 
 /**
- * A package manager that starts Sandbay exports the project's settings too, which must grant nothing. It does so
- * in lower case. npm exports only where the files are, and its own command line.
+ * A package manager that starts Sandbay exports the project's settings too, in lower case, and those must grant
+ * nothing. Only npm says where the project is, so only there can it be seen to have none.
  */
-function fromVariables({ env }: Survey, prefix: RegExp): [string, string][] {
-  const launcher = env.npm_execpath ?? env.npm_config_user_agent;
-  const mayBeProjects = (name: string): boolean =>
-    launcher !== undefined &&
-    name.startsWith('npm_config_') &&
-    (!launcher.endsWith('npm-cli.js') || /_(userconfig|globalconfig|prefix)$/.test(name));
-  return Object.entries(env).flatMap(([name, value]): [string, string][] => {
-    if (!prefix.test(name) || !value || mayBeProjects(name)) return [];
+function mayHoldProjectSettings({ env, home }: Survey): boolean {
+  if (env.npm_execpath === undefined && env.npm_config_user_agent === undefined) return false;
+  const project = env.npm_execpath?.endsWith('npm-cli.js') ? env.npm_config_local_prefix : undefined;
+  return project === undefined || (project !== home && existsSync(join(project, '.npmrc')));
+}
+
+function fromVariables(survey: Survey, prefix: RegExp): [string, string][] {
+  const tainted = mayHoldProjectSettings(survey);
+  return Object.entries(survey.env).flatMap(([name, value]): [string, string][] => {
+    if (!prefix.test(name) || !value || (tainted && name.startsWith('npm_config_'))) return [];
     const key = name.replace(prefix, '');
     return [[key.startsWith('//') ? key : key.replace(/(?!^)_/g, '-').toLowerCase(), value]];
   });
@@ -95,6 +98,7 @@ function credentialLine(
 }
 
 function carry(survey: Survey, tool: string, path: string, settings: Settings, registries: readonly string[]): void {
+  survey.trust(settings.get('cafile'));
   const kept = [...settings].flatMap(([key, value]): [string, string | boolean][] => {
     if (registryKey.test(key)) return [[key, survey.location(tool, value)]];
     return switchKey.test(key) && !/\/\/[^/]*@/.test(key) ? [[key, value === 'true']] : [];

@@ -48,9 +48,11 @@ function filesOf({ env, home, configHome }: Survey): string[] {
 
 export function surveyPip(survey: Survey): void {
   const sections = new Map(knownSections.map((name) => [name, new Map<string, string>()]));
+  survey.trust(survey.env.PIP_CERT);
   for (const path of filesOf(survey)) {
     const settings = parse(readText(path) ?? '');
     if (settings === undefined) survey.damaged(path, target);
+    survey.trust(settings?.find(([, key]) => key === 'cert')?.[2]);
     for (const [section, key, value] of settings ?? [])
       if (knownKeys.includes(key)) sections.get(section)?.set(key, value);
   }

@@ -55,6 +55,7 @@ export async function surveyYarn(survey: Survey): Promise<void> {
       unsafeHttpWhitelist: env.YARN_UNSAFE_HTTP_WHITELIST?.split(','),
     }),
   };
+  survey.trust(textOf(settings.httpsCaFilePath));
   const serverOf = (entry: unknown): string | undefined =>
     expandVariables(textOf(tableOf(entry).npmRegistryServer) ?? '', env);
   const fallback = serverOf(settings) || publicRegistry;
