@@ -2,7 +2,6 @@ import { dirname, join } from 'node:path';
 import { basic, placeholderFor, type Scope, type Survey, scopeOf } from '../survey.ts';
 import {
   compact,
-  type Format,
   listOf,
   mapTable,
   pick,
@@ -12,17 +11,10 @@ import {
   textOf,
   writeDocument,
 } from './documents.ts';
+import { xmlIn } from './xml.ts';
 
 const target = '.m2/settings.xml';
-
-const xml: Format = {
-  async parse(text) {
-    const { XMLParser, XMLValidator } = await import('fast-xml-parser');
-    if (XMLValidator.validate(text.trim()) !== true) throw new Error('It is not XML.');
-    return new XMLParser({ parseTagValue: false, htmlEntities: true }).parse(text).settings;
-  },
-  stringify: async (settings) => new (await import('fast-xml-parser')).XMLBuilder({ format: true }).build({ settings }),
-};
+const xml = xmlIn('settings');
 
 /** The `<item>`s of a `<list>`. */
 const itemsOf = (list: unknown, item: string): Table[] => listOf(tableOf(list)[item]).map(tableOf);
