@@ -1,5 +1,6 @@
 import { createServer, type Socket } from 'node:net';
 import { connectInto } from '../../network/sockets.ts';
+import { servedOnLoopback } from './own-loopback.ts';
 
 const explanation = 'This sandbox has no network: its policy is deny-all, or its gateway is not running.\n';
 const refusal = `HTTP/1.1 403 Forbidden\r\nContent-Type: text/plain\r\nContent-Length: ${explanation.length}\r\nConnection: close\r\n\r\n${explanation}`;
@@ -12,7 +13,7 @@ function relay(client: Socket, path: string): void {
     client.once('data', (first) => client.end(first[0] === socksVersion ? socksRefusal : refusal));
     client.once('end', () => client.end());
   };
-  client.on('error', () => {}).once('close', () => gateway.destroy());
+  client.once('close', () => gateway.destroy());
   gateway.once('error', refuse).once('connect', () => {
     // What the gateway said before it hung up, such as a refusal, must still arrive.
     gateway.off('error', refuse).on('error', () => {});
@@ -21,9 +22,16 @@ function relay(client: Socket, path: string): void {
   });
 }
 
+async function serve(client: Socket, path: string): Promise<void> {
+  client.on('error', () => {});
+  if (await servedOnLoopback(client)) return;
+  if (client.readable) relay(client, path);
+  else client.destroy();
+}
+
 /** Programs know how to reach a proxy on a port, and a jail's only way out is a Unix socket. */
 export function relayToGateway(port: number, path: string): void {
-  createServer({ allowHalfOpen: true, noDelay: true }, (client) => relay(client, path))
+  createServer({ allowHalfOpen: true, noDelay: true }, (client) => void serve(client, path))
     .on('error', (error) => console.error(error))
     .listen(port, '127.0.0.1')
     .unref();

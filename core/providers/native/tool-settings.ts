@@ -13,6 +13,7 @@ const settingsFiles: Readonly<Record<string, string>> = {
   '.condarc': '',
   '.npmrc': '',
   '.env': '',
+  '.git/config': '',
   'conf/settings.xml': noMavenSettings,
   'etc/maven/settings.xml': noMavenSettings,
 };
@@ -21,6 +22,8 @@ const settingsFiles: Readonly<Record<string, string>> = {
 const installations: Readonly<Record<string, readonly string[]>> = {
   versions: ['*', '*/*'],
   installs: ['*/*', '*/*/*'],
+  plugins: ['*'],
+  python: ['*'],
   image: ['*/*'],
   'node-versions': ['*/installation'],
 };

@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../paths.ts';
-import { entriesOf, expand, realPathOf } from '../directory/paths.ts';
+import { entriesOf, realPathOf } from '../directory/paths.ts';
 import { findManagers, namedBy } from '../directory/toolchains/managers.ts';
 import { belongsToProject } from '../directory/toolchains/project-path.ts';
 import { isProgram, needsOf, withLibraries } from './installations.ts';
@@ -73,7 +73,7 @@ export function findToolchains(
     ...directories.flatMap(withLibraries),
     ...[...new Set(programs.flatMap((program) => realPathOf(program) ?? []))].flatMap(needsOf),
     ...managers.flatMap(({ directory, needs }) =>
-      needs.flatMap((pattern) => expand(realPathOf(directory) ?? directory, pattern)),
+      needs.map((name) => join(realPathOf(directory) ?? directory, name)),
     ),
   ];
   const toolchains = outermost(realOnly(paths).filter((path) => !isWithinAny(path, writable)));

@@ -26,8 +26,9 @@ function lendToolchains(home: string, { directory, usual, own }: FoundManager): 
   if (own === undefined || real === undefined) return;
   for (const path of expand(real, own.links)) {
     const name = relative(real, path);
-    // Its locks and downloads must be the sandbox's own.
-    if (!name.startsWith('.')) symlinkSync(realPathOf(path) ?? path, withParent(join(home, usual, name)));
+    // Its locks, its downloads and its own links between versions must be the sandbox's.
+    if (name.startsWith('.') || realPathOf(dirname(path)) !== dirname(path)) continue;
+    symlinkSync(realPathOf(path) ?? path, withParent(join(home, usual, name)));
   }
   for (const name of own.copies ?? []) {
     const path = join(real, name);

@@ -36,7 +36,7 @@ export const managers: readonly Manager[] = [
     program: 'uv',
     variable: 'UV_PYTHON_INSTALL_DIR',
     usual: '.local/share/uv/python',
-    needs: ['*'],
+    needs: ['.'],
     own: { links: '*/*' },
   },
   {
