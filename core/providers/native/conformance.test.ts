@@ -6,6 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { native } from '../../index.ts';
 import { copyForAnyUser } from './fixtures/stranger.ts';
+import { toolNames } from './fixtures/toolchains.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
@@ -13,7 +14,7 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 if (process.platform === 'linux') await describeConformance({ provider: native({ directory }) });
 
 describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where root runs the tests on Linux', () => {
-  test('the walls hold for an unprivileged user too', { timeout: 90_000 }, async () => {
+  test('the walls hold, and toolchains work, for an unprivileged user too', { timeout: 90_000 }, async () => {
     chmodSync(directory, 0o777);
     const nobody = 65_534;
     const source = join(import.meta.dirname, 'fixtures/unprivileged.ts');
@@ -25,6 +26,6 @@ describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where
       env: { PATH },
       extendEnv: false,
     });
-    expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [], copied: '0\ninner' });
+    expect(JSON.parse(stdout)).toEqual({ uid: nobody, passed: 10, others: [], copied: '0\ninner', tools: toolNames });
   });
 });

@@ -72,9 +72,7 @@ export function findToolchains(
     ...packages.flatMap((path) => realPathOf(path) ?? []),
     ...directories.flatMap(withLibraries),
     ...[...new Set(programs.flatMap((program) => realPathOf(program) ?? []))].flatMap(needsOf),
-    ...managers.flatMap(({ directory, needs }) =>
-      needs.map((name) => join(realPathOf(directory) ?? directory, name)),
-    ),
+    ...managers.flatMap(({ directory, needs }) => needs.map((name) => join(realPathOf(directory) ?? directory, name))),
   ];
   const toolchains = outermost(realOnly(paths).filter((path) => !isWithinAny(path, writable)));
   const named = [...entries, ...programs, ...packages, ...managers.map(({ directory }) => directory)];
