@@ -65,6 +65,8 @@ if [ "${1:-}" = --for-tests ]; then
   command -v rg >/dev/null || fetch ripgrep ripgrep
   # The terminal tests drive its REPL.
   command -v python3 >/dev/null || fetch 'Python 3' python
+  # A small Rust project runs its tests in a jail.
+  command -v cargo >/dev/null || fetch Rust rust
   # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.
   [ -x "$toolchain/openssh/bin/sshd" ] || fetch 'OpenSSH, linked as .toolchain/openssh/bin/{sshd,ssh,ssh-keygen}' openssh openssh
   [ -x "$toolchain/node18/bin/node" ] || fetch 'Node 18, linked as .toolchain/node18/bin/node' nodejs=18 node18

@@ -42,6 +42,8 @@ export interface Outlet {
 export interface Origin {
   /** Names the bare copy. Sources of one name share it. */
   readonly name: string;
+  /** Sources of one project share what a set-up prepared. Default: `name`. */
+  readonly project?: string;
   resolve(sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<Supply>;
   /** The same, for a source that needs no sandbox to look its commit up. */
   readonly resolveHere?: ((signal: AbortSignal | undefined) => Fallible<Supply>) | undefined;

@@ -36,6 +36,7 @@ export function workingTreeOrigin(options: WorkingTreeOptions): Origin {
   const path = resolve(options.path);
   return {
     name: safeName(`${path} working tree`),
+    project: safeName(path),
     resolve: (_sandbox, signal) => attempt(() => supply({ path, signal }, options)),
     resolveHere: (signal) => attempt(() => supply({ path, signal }, options)),
     outlet: (_base, { remote, signal }) => callerOutlet({ path, signal }, remote),

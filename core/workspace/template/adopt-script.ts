@@ -56,14 +56,14 @@ bring_files() {
   (
     export GIT_DIR="$private" GIT_WORK_TREE=.
     was=
-    if [ -d "$taken/$repository" ]; then
-      mv "$taken/$repository/index" "$private/index"
+    if [ -d "$taken/$n" ]; then
+      mv "$taken/$n/index" "$private/index"
       was=$(git write-tree --missing-ok)
       refresh
     fi
     git -c checkout.workers=0 read-tree --reset -u $was "$from"
   )
-  [ ! -d "$taken/$repository" ] || restore_git "$taken/$repository"
+  [ ! -d "$taken/$n" ] || restore_git "$taken/$n"
   [ -f "$private/flat" ] || { cp -p "$private/index" .git/index; return; }
   each_module make_empty "$private/missing"
   each_module refresh_module "$private/modules"

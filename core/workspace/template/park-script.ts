@@ -49,7 +49,7 @@ detach_module() { rm -rf "$directory/$2/.git"; }
 detach() {
   cd "$directory"
   remove_included
-  parts=$new/repositories/$repository
+  parts=$new/repositories/$n
   mkdir -p "$parts/git"
   mv "$private/index" "$parts/"
   # Set-up may have installed hooks and drivers, or fetched submodules.

@@ -10,14 +10,16 @@ import { digest } from './inputs.ts';
  *   inputs                           the digest of the files that decided the set-up, written last
  *   name, directory.path, home.path  `prepared-<random>`, and the paths that set-up saw
  *   node-modules                     the directories in which pnpm may have noted those paths
- *   repositories/<repository>/       its index, and what set-up added to its git directory;
+ *   repositories/<number>/           its index, and what set-up added to its git directory;
  *                                    the session that moves `repositories` away has the files
  */
+
+export const projectName = ({ origin }: Planned): string => origin.project ?? origin.name;
 
 /** Names the prepared checkout of one workspace. */
 export const keyOf = (planned: readonly Planned[], commands: readonly SetupCommand[]): string =>
   digest([
-    planned.map(({ key, origin, repositoryPath }) => [key, origin.name, repositoryPath]),
+    planned.map((one) => [one.key, projectName(one), one.repositoryPath]),
     commands.map(({ command, key, env }) => [command, key, Object.entries(env).sort()]),
   ]).slice(0, 32);
 

@@ -10,7 +10,7 @@ import { runCommands, type SetupCommand, setupCommands } from '../setup.ts';
 import { packageCaches } from './caches.ts';
 import { digest, inputsOf, wordsOf } from './inputs.ts';
 import { park } from './park-script.ts';
-import { keptDirectory, keyOf } from './place.ts';
+import { keptDirectory, keyOf, projectName } from './place.ts';
 import { toolchainOf } from './toolchain.ts';
 
 /** Raise it when a prepared checkout from an earlier release can no longer be adopted. */
@@ -85,7 +85,7 @@ export const workspaceTemplate = (
       network: registries.network,
       requireNetwork: false,
       inheritEnv: false,
-      caches: { key: planned.map(({ origin }) => origin.name).join(), paths: [...packageCaches] },
+      caches: { key: planned.map(projectName).join(), paths: [...packageCaches] },
       prepare,
     };
   });
