@@ -1,5 +1,5 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { constants } from 'node:os';
+import { fstatSync, statSync, writeFileSync } from 'node:fs';
+import { constants, devNull } from 'node:os';
 import { isatty } from 'node:tty';
 import { attempt, type Fallible } from '../../core/errors/result.ts';
 import type { Content } from '../../core/generated/types.ts';
@@ -44,8 +44,15 @@ export function print(content: string | Uint8Array): Fallible<void> {
 
 export const printJson = (value: unknown): Fallible<void> => print(`${JSON.stringify(value)}\n`);
 
-/** A terminal is not passed on: the command has no terminal of its own, and would wait unseen. */
-export const input = (): Content => (isatty(0) ? '' : process.stdin);
+/**
+ * A terminal is not passed on: the command has no terminal of its own, and would wait unseen. Nor is `/dev/null`,
+ * which Node also puts in place of a closed stdin: it would arrive as a pipe, and `rg` would search that.
+ */
+export function input(): Content {
+  const stdin = fstatSync(0);
+  const isNull = stdin.isCharacterDevice() && stdin.rdev === statSync(devNull).rdev;
+  return isNull || isatty(0) ? '' : process.stdin;
+}
 
 export interface Interrupts {
   /** Its reason is the signal's name. */

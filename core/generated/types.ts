@@ -1087,7 +1087,7 @@ export interface ExecInput {
   readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
-  /** Its standard input. Default: closed. */
+  /** Its standard input. Default: none, as from `/dev/null`. */
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
@@ -1130,7 +1130,7 @@ export interface SpawnInput {
   readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
-  /** All of its standard input. Default: open, for `write`. */
+  /** All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`. */
   readonly stdin?: Content | undefined;
   /** Keep it running when this caller is gone. Default: false. */
   readonly detached?: boolean | undefined;
@@ -1923,7 +1923,7 @@ export interface CheckoutExecInput {
   readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
-  /** Its standard input. Default: closed. */
+  /** Its standard input. Default: none, as from `/dev/null`. */
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
@@ -2120,7 +2120,7 @@ export interface MachineRunInput {
   readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
-  /** Its standard input. Default: closed. */
+  /** Its standard input. Default: none, as from `/dev/null`. */
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
@@ -2159,7 +2159,7 @@ export interface MachineStartInput {
   readonly unsetEnv?: readonly string[] | undefined;
   /** When to end it and all that it started. Default: never. */
   readonly timeoutMs?: number | undefined;
-  /** All of its standard input. Default: open, for `write`. */
+  /** All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`. */
   readonly stdin?: Content | undefined;
   /** Keep it running when this caller is gone. Default: false. */
   readonly detached?: boolean | undefined;

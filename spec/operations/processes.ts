@@ -81,7 +81,7 @@ export const exec: Operation = {
   kind: 'call',
   input: {
     ...commandFields,
-    stdin: optional(Content, 'Its standard input. Default: closed.'),
+    stdin: optional(Content, 'Its standard input. Default: none, as from `/dev/null`.'),
     maxOutputBytes: optional(
       Type.Integer({ minimum: 0, maximum: limits.outputBytes }),
       'How much to keep of each output. Default: 16 MiB.',
@@ -97,7 +97,10 @@ export const spawn: Operation = {
   kind: 'resource',
   input: {
     ...commandFields,
-    stdin: optional(Content, 'All of its standard input. Default: open, for `write`.'),
+    stdin: optional(
+      Content,
+      'All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`.',
+    ),
     detached: optional(Type.Boolean(), 'Keep it running when this caller is gone. Default: false.'),
     killOnFailure: optional(
       Type.Boolean(),

@@ -52,9 +52,9 @@ export function processHandlers(host: Host, session: Session) {
     },
 
     start: async (input) => {
-      const command = await begin(input, true);
+      const command = await begin(input, input.stdin !== '');
       const job = new Job(command, input.command ?? input.argv?.join(' ') ?? '');
-      if (input.stdin !== undefined) void command.feed(input.stdin);
+      if (input.stdin) void command.feed(input.stdin);
       if (input.detached) host.jobs.add(job);
       const killUnlessDetached = (): void => {
         if (!host.jobs.has(command.id)) command.abandon();

@@ -36,6 +36,8 @@ export function pack<T>(side: Side<T>, value: T, streams: Streams): { payload: P
   const contents: [number, Content][] = [];
   for (const name of names) {
     const content = fields[name];
+    // Empty text needs no stream, and `start` must know it from a stream that has yet to end.
+    if (content === '' && side.attachments[name] === 'stream') continue;
     delete fields[name];
     if (!passes(checks.content, content)) continue;
     ids[name] = streams.reserve();

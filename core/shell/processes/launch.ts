@@ -38,7 +38,7 @@ function inputInParts(runner: Runner, scratch: string): Input {
     },
     end: async () => {
       open = false;
-      await announce('end');
+      if (scratch) await announce('end');
     },
   };
 }

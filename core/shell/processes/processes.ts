@@ -65,10 +65,11 @@ export class Processes {
       throw new SandboxError('Unsupported', 'This sandbox gives output only once a command has ended. Use `exec`.');
     }
     const [out, err] = [new StreamSink(), new StreamSink()];
-    const plan = this.#plan(input, shell.stdin ? 'direct' : 'parts', false);
+    const plan = this.#plan(input, input.stdin === '' ? 'none' : shell.stdin ? 'direct' : 'parts', false);
     const command = await this.#begin(plan, out, err);
     const pid = await command.started;
-    if (input.stdin !== undefined) void command.feed(input.stdin);
+    if (input.stdin === '') void command.input.end();
+    else if (input.stdin !== undefined) void command.feed(input.stdin);
     command.ended.then(
       ({ outcome, exitCode }) => input.killOnFailure && outcome === 'exited' && exitCode !== 0 && command.abandon(),
       () => {},
