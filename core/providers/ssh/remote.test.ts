@@ -67,6 +67,17 @@ describe.each(['node', 'busybox'])('on a machine with %s', (tools) => {
     expect(existsSync(sandbox.root)).toBe(false);
   });
 
+  test('jobs that the login starts, and that hold its output open, delay nothing', async () => {
+    const config = ['ForceCommand sleep 600 & eval "$SSH_ORIGINAL_COMMAND"', 'MaxSessions 10'];
+    const { sandbox } = await remoteSandbox({ server: { tools, config, profile: 'sleep 600 &' } });
+    // More scripts than the server has sessions.
+    for (let port = 1; port <= 6; port++) await unwrap(sandbox.setPorts({ ports: [4000 + port] }));
+    const child = await unwrap(sandbox.spawn({ command: 'head -c 3000000 /dev/zero' }));
+    expect((await new Response(child.stdout).arrayBuffer()).byteLength).toBe(3_000_000);
+    await unwrap(sandbox.destroy());
+    expect(existsSync(sandbox.root)).toBe(false);
+  });
+
   test('two lines piped to wc count as 2, with no carriage return', async () => {
     const { sandbox } = await remoteSandbox({ server: { tools } });
     expect((await unwrap(sandbox.exec({ command: 'wc -l', stdin: 'a\nb\n' }))).stdout).toMatch(/^ *2\n$/);

@@ -4,6 +4,7 @@ import type { ClientChannel } from 'ssh2';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { RemoteChannel } from '../remote/remote.ts';
 import { shCommand } from './command.ts';
+import { closeAfterExit } from './linger.ts';
 import { type Link, request } from './link.ts';
 import { channelStream } from './stream.ts';
 
@@ -31,6 +32,7 @@ export async function openSession(link: Link, script: string): Promise<RemoteCha
   // Wrapped at once: a short command's end can be in the same packet as the answer.
   function wrap(channel: ClientChannel): RemoteChannel {
     const stdio = channelStream(link, channel);
+    closeAfterExit(link, channel);
     if (input !== undefined) stdio.write(input);
     return { stdio, stderr: channel.stderr, exit: exitOf(link, channel) };
   }

@@ -22,9 +22,26 @@ export interface Tool {
   readonly lane?: Lane;
 }
 
-async function lastWords(output: AsyncIterable<Buffer | string[]>): Promise<string> {
+type Output = AsyncGenerator<Buffer | string[]>;
+
+/** A job that the account's shell started may hold the stream open, so what follows the end is read aside. */
+async function* untilExit(output: Output): Output {
+  for (let next = await output.next(); !next.done; next = await output.next()) {
+    yield next.value;
+    if (Array.isArray(next.value) && next.value[0] === 'exit') return void discard(output).catch(() => {});
+  }
+}
+
+async function discard(output: Output): Promise<void> {
+  while (!(await output.next()).done);
+}
+
+async function lastWords(output: Output): Promise<string> {
   let words = '';
-  for await (const item of output) words = Array.isArray(item) ? '' : (words + item).slice(-8192);
+  for await (const item of output) {
+    if (!Array.isArray(item)) words = (words + item).slice(-8192);
+    else if (item[0] === 'begin') words = '';
+  }
   return words;
 }
 
@@ -57,20 +74,20 @@ export class Runner {
     const token = newToken();
     const begin = printRecord(token, 'begin');
     const whole = `${begin}; ${begin} >&2; export LC_ALL=C; set -- ${quote(...args)}
-(set -e\n${script}\n)${stdin === undefined ? ' </dev/null' : ''}; ${printRecord(token, 'exit $?')}`;
+(set -e\n${script}\n)${stdin === undefined ? ' </dev/null' : ''}; ${printRecord(token, 'exit $?')}; ${printRecord(token, 'exit')} >&2`;
     const channel = await this.open(whole, lane, signal);
     const stopper = this.#stopper(lane, signal);
     const stop = (): void => channel.drop(signal?.aborted ? abortedError(signal) : this.closed.reason);
     stopper.addEventListener('abort', stop);
     if (stopper.aborted) stop();
-    const complaint = lastWords(channel.output('stderr', token, 1)).catch(() => '');
+    const complaint = lastWords(untilExit(channel.output('stderr', token, 2))).catch(() => '');
     const fed = channel.write(stdin ?? '').finally(() => channel.endInput());
     fed.catch(() => {});
     let [begun, status] = [false, ''];
     try {
-      for await (const item of channel.output('stdout', token, 2)) {
+      for await (const item of untilExit(channel.output('stdout', token, 2))) {
         if (Array.isArray(item)) [begun, status] = [true, item[1] ?? ''];
-        else if (begun && status === '') yield item;
+        else if (begun) yield item;
       }
       if (status === '') throw await channel.ended.then(async () => lost((await complaint).trim() || undefined));
       channel.endInput();
