@@ -71,6 +71,10 @@ if [ "${1:-}" = --for-tests ]; then
   [ -x "$toolchain/openssh/bin/sshd" ] || fetch 'OpenSSH, linked as .toolchain/openssh/bin/{sshd,ssh,ssh-keygen}' openssh openssh
   [ -x "$toolchain/node18/bin/node" ] || fetch 'Node 18, linked as .toolchain/node18/bin/node' nodejs=18 node18
   [ -x "$toolchain/tcsh/bin/tcsh" ] || fetch 'tcsh, linked as .toolchain/tcsh/bin/tcsh' tcsh tcsh
+  # Each reads its start-up files in its own way.
+  for shell in zsh fish; do
+    command -v $shell >/dev/null || [ -x "$toolchain/$shell/bin/$shell" ] || fetch $shell $shell $shell
+  done
 fi
 
 if ! cmp -s package-lock.json node_modules/.installed-lock.json; then

@@ -1,14 +1,16 @@
 import { okAsync } from 'neverthrow';
 import { attempt, type Fallible } from '../errors/result.ts';
 import type { Sandbox } from '../generated/types.ts';
+import { furnish } from '../providers/custom/furnish.ts';
 import { sandboxHandle } from '../sandbox/sandbox.ts';
 import { newMarker } from '../shell/sweep.ts';
 import { type Access, contact } from './contact.ts';
 
 /** Someone else's machine as a sandbox. It owns only the processes that it starts. */
 export const borrowedSandbox = (access: Access, provider: string, id?: string): Fallible<Sandbox> =>
-  attempt(() => contact(provider, access)).map(({ root, open }) => {
-    const connection = open({ root, marker: newMarker() });
+  attempt(() => contact(provider, access)).map(async ({ root, open }) => {
+    const marker = newMarker();
+    const connection = open({ root, marker, baseEnv: await furnish(open({ root: '/', marker }).machine) });
     const stop = (): Fallible<void> => connection.machine.shutdown();
     const placement = {
       id: id ?? root,

@@ -57,7 +57,7 @@ async function foreignDriver(foreign: Foreign): Promise<Driver> {
   });
 }
 
-/** The shell machine drives its sandboxes, and nothing is stored on them. */
+/** The shell machine drives its sandboxes, and no record is stored on them. */
 export function foreignProvider(foreign: Foreign): Provider {
   let driver: Promise<Driver> | undefined;
   const load = (): Promise<Driver> => {

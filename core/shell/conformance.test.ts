@@ -29,5 +29,14 @@ await describeConformance({
 
 await describeConformance({
   provider: shellProvider('sh without stdin', withoutStdin(childShell(tools))),
-  filter: ['files', 'lines', 'env', 'exec.stdin', 'exec.dev-streams', 'spawn.stdin', 'spawn.exact-bytes'],
+  filter: [
+    'files',
+    'lines',
+    'env',
+    'exec.stdin',
+    'exec.dev-streams',
+    'spawn.stdin',
+    'spawn.no-input',
+    'spawn.exact-bytes',
+  ],
 });

@@ -83,6 +83,17 @@ test.for([true, false])('with no Node, and stdin %s, its own file and port calls
   expect(ids()).toEqual([]);
 });
 
+test('with no stdin, each sandbox has a TMPDIR of its own, which outlasts a stop and not the destroy', async () => {
+  const { provider } = folders({ change: (start) => ({ spawn: asStreams(start, false) }) });
+  const [one, other] = [await unwrap(provider.create()), await unwrap(provider.create())];
+  const file = await output(one, 'touch "$TMPDIR/mine"; printf %s "$TMPDIR/mine"');
+  expect(await output(other, 'ls -A "$TMPDIR"')).toBe('');
+  await unwrap(one.stop());
+  expect(fs.existsSync(file)).toBe(true);
+  await Promise.all([unwrap(one.destroy()), unwrap(other.destroy())]);
+  expect(fs.existsSync(file)).toBe(false);
+});
+
 test('a machine is started for a resume, is destroyed while stopped, and keeps its network policy', async () => {
   let running = true;
   const modes = [];

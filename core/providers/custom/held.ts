@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { okAsync } from 'neverthrow';
 import { stopped } from '../../errors/endings.ts';
+import { attempt } from '../../errors/result.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
 import type { ShellSettings } from '../../shell/processes/processes.ts';
+import { furnish, removeTmp } from './furnish.ts';
 import type { Inside } from './seam.ts';
 
 export type Opener = (settings: ShellSettings) => Connection;
@@ -15,7 +17,7 @@ interface Held {
   readonly connections: Set<Connection>;
 }
 
-/** Sandboxes that the shell machine drives with nothing stored on their machines: this process remembers them. */
+/** Sandboxes that the shell machine drives with no record on their machines: this process remembers them. */
 export class HeldSandboxes {
   readonly #name: string;
   readonly #all = new Map<string, Held>();
@@ -31,7 +33,8 @@ export class HeldSandboxes {
 
   inside(id: string, root: string, open: Opener): Inside {
     // The same in every process, and never that of another sandbox on the machine.
-    const marker = markerName(createHash('sha256').update(`${this.#name}\0${id}\0${root}`).digest('hex').slice(0, 20));
+    const token = createHash('sha256').update(`${this.#name}\0${id}\0${root}`).digest('hex').slice(0, 20);
+    const marker = markerName(token);
     const hold = (settings: Settings): Held => {
       const held = { settings, connections: new Set<Connection>() };
       this.#all.set(id, held);
@@ -57,18 +60,20 @@ export class HeldSandboxes {
           held.settings = { ...held.settings, ...change };
           return okAsync();
         },
-        connect: (given) => {
-          held.env = Object.assign(held.env ?? {}, given);
-          const connection = open({ root, marker, env: held.env });
-          held.connections.add(connection);
-          connection.closed.addEventListener('abort', () => held.connections.delete(connection));
-          own = connection;
-          return okAsync(connection);
-        },
+        connect: (given, signal) =>
+          attempt(async () => {
+            const baseEnv = await furnish(open({ root: '/', marker }).machine, token, signal);
+            held.env = Object.assign(held.env ?? {}, given);
+            const connection = open({ root, marker, baseEnv, env: held.env });
+            held.connections.add(connection);
+            connection.closed.addEventListener('abort', () => held.connections.delete(connection));
+            own = connection;
+            return connection;
+          }),
         stop,
         destroy: () => {
           if (this.#all.get(id) === held) this.#all.delete(id);
-          return stop();
+          return stop().map(() => removeTmp(open({ root: '/', marker }).machine, token));
         },
       };
       this.#behind.set(placement, held);

@@ -5,7 +5,6 @@ import { unwrap } from '../../errors/result.ts';
 import { processTable } from '../../host/processes/table.ts';
 import { eventually, failure } from '../local/fixtures/harness.ts';
 import { local } from '../local/local.ts';
-import { toolchain } from '../ssh/fixtures/tools.ts';
 import { linked, printed } from './fixtures/link.ts';
 import { probe } from './probe.ts';
 
@@ -51,38 +50,13 @@ describe('the store', () => {
   });
 });
 
-describe('the login', () => {
-  const profile = (home, text) => fs.writeFileSync(`${home}/.bash_profile`, `PATH=$HOME/bin:$PATH\n${text}\n`);
-  const env = ['SHELL=/bin/bash'];
-
-  it('runs once, and gives its variables but not its banner', async () => {
-    const { provider, home } = linked({ env, loginShell: true });
-    profile(home, `printf Hello; echo run >>~/runs; export ODD='50%0A\né'; f() { :; }; export -f f`);
-    const sandbox = await unwrap(provider.create());
-    const command = `printf '%s|' "$ODD" "$HOME" "\${LC_ALL-none}" "\${SANDBAY_REPORT-none}"`;
-    expect(await printed(sandbox, command)).toBe(`50%0A\né|${home}|none|none|`);
-    await unwrap(sandbox.destroy());
-    expect(fs.readFileSync(`${home}/runs`, 'utf8')).toBe('run\n');
-  });
-
-  it('may hand over to another shell', async () => {
-    const { provider, home } = linked({ env, loginShell: true });
-    profile(home, 'export FROM=profile; exec sh');
-    expect(await printed(await unwrap(provider.create()), 'echo $FROM')).toBe('profile\n');
-  });
-
-  it('may be a shell that is not POSIX', async () => {
-    const { provider, home } = linked({ env: [`SHELL=${toolchain('tcsh', 'tcsh')}`], loginShell: true });
-    fs.writeFileSync(`${home}/.login`, 'echo Hello\nsetenv FROM login\n');
-    expect(await printed(await unwrap(provider.create()), 'echo $FROM')).toBe('login\n');
-  });
-
-  it('fails with the remedy, and leaves nothing, when it exits early', async () => {
-    const { provider, home, store } = linked({ env, loginShell: true });
-    profile(home, 'exit');
-    expect((await failure(provider.create())).message).toContain('loginShell: false');
-    expect(fs.readdirSync(store)).toEqual([]);
-  });
+it.each([true, false])('gives a short TMPDIR in place of one too long, until the destroy (Node: %s)', async (node) => {
+  const { provider, store } = linked({ node, env: [`TMPDIR=/tmp${'/.'.repeat(40)}`] });
+  const sandbox = await unwrap(provider.create({ id: 'one' }));
+  const tmp = await printed(sandbox, 'printf %s "$TMPDIR"');
+  expect([tmp.length <= 56, fs.realpathSync(tmp)]).toEqual([true, `${store}/one/tmp`]);
+  await unwrap(sandbox.destroy());
+  expect(fs.lstatSync(tmp, { throwIfNoEntry: false })).toBeUndefined();
 });
 
 it('opens a sandbox on one link, runs every call on one channel, and then hangs up', async () => {

@@ -3,18 +3,14 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Transport } from '../../host/wire/pipe.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { quote } from '../../shell/quote.ts';
+import { enterRuntime } from '../../shell/runtime.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue, complaints } from './cue.ts';
 import type { Line } from './line.ts';
 import type { Remote, RemoteChannel } from './remote.ts';
 import { runRepeatable } from './scripts.ts';
+import { linkTmp } from './short-tmp.ts';
 import { isCurrent } from './store.ts';
-
-/** Sets `$runtime` to the account's directory for sockets, and fails unless nobody else can write there. */
-const enterRuntime = `runtime=/tmp/sandbay-$(id -u)
-{ [ -d "$runtime" ] || mkdir -m 700 "$runtime" || [ -d "$runtime" ]; } && [ -O "$runtime" ] &&
-  case $(ls -ld "$runtime") in drwx--[-S]---*) ;; *) false ;; esac ||
-  { echo "$runtime must be a directory of the account's own with mode 0700" >&2; false; }`;
 
 const upload = `${enterRuntime}
 umask 077; temporary=$runtime/$2; trap 'rm -f "$temporary"' EXIT
@@ -32,6 +28,8 @@ const relay = `cue=$3
 say() { echo "$cue $1"; exit; }
 if [ "$4" = start ]; then ${isCurrent} || say destroyed; [ -d "$6" ] || say rootless; fi
 ${enterRuntime} || say failed
+${linkTmp}
+[ "$4" != start ] || link_tmp "$1" "$5" || link_tmp "$1" "$5" || say failed
 unset NODE_OPTIONS
 exec "$7" -e ${quote(loader)} "$runtime/host-$8.cjs" relay "$3" "$4" "$5" "$6" "$1"`;
 

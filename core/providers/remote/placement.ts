@@ -1,10 +1,12 @@
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { askToShutDown, shutDown } from '../../host/client/shut-down.ts';
 import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import { fitsSocket } from '../../shell/runtime.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { hostDial, hostSession } from './host-session.ts';
 import type { Line } from './line.ts';
 import { shellSession } from './shell-session.ts';
+import { shortTmp } from './short-tmp.ts';
 import type { RemoteStore } from './store.ts';
 import type { Survey } from './survey.ts';
 
@@ -42,11 +44,13 @@ export class RemotePlacement implements Placement {
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
     return attempt(async () => {
       const [{ line, graceMs }, stored] = [this.#site, this.#stored];
-      const { node, env: login } = await unwrap(unlessAborted(this.#site.survey, signal));
-      const baseEnv = { HOME: stored.home, TMPDIR: stored.tmp, ...login };
+      const { node, uid, env: login } = await unwrap(unlessAborted(this.#site.survey, signal));
+      const tmp = shortTmp(uid, stored);
+      const TMPDIR = login.TMPDIR && fitsSocket(login.TMPDIR) ? login.TMPDIR : tmp;
+      const baseEnv = { HOME: stored.home, ...login, TMPDIR };
       const hasEnv = this.settings.envNames.length > 0;
       this.#session = await (node === undefined
-        ? shellSession(line, stored, { baseEnv, env, signal, hasEnv, stopping: () => this.#stopping })
+        ? shellSession(line, stored, { baseEnv, env, signal, hasEnv, shortTmp: tmp, stopping: () => this.#stopping })
         : hostSession({ line, stored, node }, { baseEnv, env, signal, graceMs }));
       return this.#session;
     }, `start sandbox "${this.id}"`);

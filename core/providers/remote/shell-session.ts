@@ -6,6 +6,7 @@ import type { Connection } from '../../sandbox/driver.ts';
 import { newToken } from '../../shell/channel/records.ts';
 import { shellConnection } from '../../shell/connection.ts';
 import { quote } from '../../shell/quote.ts';
+import { enterRuntime } from '../../shell/runtime.ts';
 import type { Shell } from '../../shell/shell.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { awaitCue } from './cue.ts';
@@ -14,12 +15,15 @@ import { leased } from './host-pipe.ts';
 import type { Line } from './line.ts';
 import type { Remote } from './remote.ts';
 import { asProcess } from './scripts.ts';
+import { linkTmp } from './short-tmp.ts';
 import { isCurrent } from './store.ts';
 
 /** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
 const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }
 [ -d "$4" ] || { echo "$3 rootless"; exit; }
-env "$5=handle" sh -c 'echo "$1 ready"; read -r nothing' sandbay "$3"
+${linkTmp}
+{ ${enterRuntime}; } && link_tmp "$1" "$6" && word=ready || word=unlinked
+env "$5=handle" sh -c 'echo "$1"; read -r nothing' sandbay "$3 $word"
 echo "$3 stopped"`;
 
 /** One channel shows the handle's presence, and one is left for stopping it and for its record. */
@@ -46,6 +50,7 @@ function shellOver(line: Line, remote: Remote): Shell {
 
 export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
   readonly signal: AbortSignal | undefined;
+  readonly shortTmp: string;
   /** Whether any handle has given the sandbox variables. */
   readonly hasEnv: boolean;
   /** Whether this handle is stopping the sandbox, and will close the session itself. */
@@ -58,18 +63,22 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     const { directory, record, root } = stored;
     const [cue, marker] = [newToken(), markerName(stored.token)];
     const env = options.hasEnv ? await holdEnv(line, marker, options.env, options.signal) : {};
-    const channel = await remote.open(`set -- ${quote(directory, record.nonce, cue, root, marker)}\n${presence}`);
+    const channel = await remote.open(
+      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token)}\n${presence}`,
+    );
     channel.exit.catch(() => {});
     channel.stderr.on('error', () => {}).resume();
     const pipe = leased(line, remote, channel);
     const lost = (): SandboxError => disconnected(remote.closed.reason);
     const word = await awaitCue(channel, cue, options.signal);
-    if (word !== 'ready') {
+    if (word !== 'ready' && word !== 'unlinked') {
       pipe.destroy();
       throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(record.id, root) : lost();
     }
     // A login can export functions, under names that sh cannot set.
     const baseEnv = Object.fromEntries(Object.entries(options.baseEnv).filter(([name]) => /^[A-Za-z_]\w*$/.test(name)));
+    // With no host to serve, a machine need not have a /tmp that can be written.
+    if (word === 'unlinked' && baseEnv.TMPDIR === options.shortTmp) baseEnv.TMPDIR = stored.tmp;
     const connection = shellConnection(shellOver(line, remote), { root, marker, baseEnv, env });
     let last = '';
     const ended = (): void => {
