@@ -69,6 +69,28 @@ export const environment: readonly Case[] = [
     },
   },
   {
+    id: 'env.tmpdir',
+    rule: 'TMPDIR is writable, and short enough for a socket in a folder below it.',
+    checks: ['Sandbox.exec'],
+    async run(t) {
+      const tmp = await t.sh(`tmp=\${TMPDIR:-/tmp}; rmdir "$(mktemp -d "$tmp/XXXXXX")" && printf %s "$tmp"`);
+      // A socket's path has about 104 bytes, and programs add up to 48.
+      holds('TMPDIR', Buffer.byteLength(tmp) <= 56, 'at most 56 bytes', tmp);
+    },
+  },
+  {
+    id: 'env.account',
+    rule: 'USER is set, and the locale is UTF-8.',
+    checks: ['Sandbox.exec'],
+    async run(t) {
+      const user = await t.sh('printf %s "$USER"');
+      holds('USER', user !== '', 'a name', user);
+      // musl has no `locale`, and goes by the name.
+      const encoding = await t.sh(`locale charmap 2>/dev/null || echo "\${LC_ALL:-\${LC_CTYPE:-$LANG}}"`);
+      holds('The locale', /utf-?8/i.test(encoding), 'UTF-8', encoding);
+    },
+  },
+  {
     id: 'env.resume',
     rule: 'Values last until a stop. Then resume names those missing, and takes them again.',
     checks: ['Provider.resume'],

@@ -42,6 +42,15 @@ export const spawn: readonly Case[] = [
     },
   },
   {
+    id: 'spawn.no-input',
+    rule: 'An empty string as stdin gives /dev/null, not an empty pipe, which programs such as rg would search.',
+    checks: ['Sandbox.spawn'],
+    async run(t) {
+      const child = await t.spawn('cat; if [ -c /dev/stdin ]; then echo none; else echo pipe; fi', { stdin: '' });
+      equal('stdout', await allText(child.stdout), 'none\n');
+    },
+  },
+  {
     id: 'spawn.late-wait',
     rule: 'Long after the exit, wait gives the same exit twice, and the output is still there.',
     checks: ['SandboxProcess.wait'],

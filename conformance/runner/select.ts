@@ -3,7 +3,7 @@ import type { Case } from '../case.ts';
 import { type Subject, subjectOf } from '../frameworks/subject.ts';
 import type { ConformanceOptions } from './types.ts';
 
-const matches = (id: string, name: string): boolean => id === name || id.startsWith(`${name}.`);
+export const matches = (id: string, name: string): boolean => id === name || id.startsWith(`${name}.`);
 
 function refuse(field: string, expected: string, got: unknown): never {
   throw new SandboxError('InvalidInput', `\`${field}\` must be ${expected}, but got ${JSON.stringify(got)}.`, {

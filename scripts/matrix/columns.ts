@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { cases } from '../../conformance/cases/index.ts';
+import { foreignCases } from '../../conformance/frameworks/subject.ts';
 
 export const places = ['local', 'native', 'ssh', 'ssh-no-node', 'launcher', 'coder'] as const;
 export const ways = ['direct', 'ai-sdk', 'tanstack', 'effect'] as const;
@@ -15,3 +17,5 @@ export function versionOf(column: string): string | undefined {
   return JSON.parse(readFileSync(new URL(`../../node_modules/${column}/package.json`, import.meta.url), 'utf8'))
     .version;
 }
+
+export const idsOf = (column: string): string[] => (column.startsWith('@') ? foreignCases : cases).map(({ id }) => id);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CaseResult } from '../../conformance/runner/types.ts';
 
-type Outcome = Pick<CaseResult, 'id' | 'status' | 'message'>;
+export type Outcome = Pick<CaseResult, 'id' | 'status' | 'message'>;
 
 /** A column's last run. Cases with one verdict share an entry, their ids apart by spaces. */
 export interface Run {
