@@ -61,12 +61,15 @@ it.each([true, false])('gives a short TMPDIR in place of one too long, until the
 
 it('opens a sandbox on one link, runs every call on one channel, and then hangs up', async () => {
   const { provider, link } = linked();
-  await unwrap((await unwrap(provider.create({ id: 'one' }))).close());
+  // A host that is still on its way out would cost the resume a second channel.
+  await unwrap((await unwrap(provider.create({ id: 'one' }))).stop());
   await eventually(() => expect(link.live.size).toBe(0));
   Object.assign(link, { dials: 0, scripts: [] });
   const sandbox = await unwrap(provider.resume({ id: 'one' }));
   await Promise.all(Array.from({ length: 12 }, () => printed(sandbox, 'true')));
   expect([link.dials, link.scripts.length]).toEqual([1, 3]);
+  await unwrap(sandbox.close());
+  await eventually(() => expect(link.live.size).toBe(0));
 });
 
 it('replaces a host file that has the wrong hash, and uploads a sound one no more', async () => {

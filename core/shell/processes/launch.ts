@@ -46,13 +46,12 @@ function inputInParts(runner: Runner, scratch: string): Input {
 async function launchByFiles(runner: Runner, plan: Plan, script: string): Promise<Launched> {
   const { shell } = runner;
   const { signal, stdin = '' } = plan.input;
-  const hasValues = Object.keys(plan.env).length > 0;
-  if (hasValues && shell.write === undefined) {
+  if (plan.hasSecrets && shell.write === undefined) {
     const message =
       'This sandbox has neither stdin nor file writes, so `env` would show in a command line. Leave it out.';
     throw new SandboxError('Unsupported', message);
   }
-  const byFile = hasValues || (shell.write !== undefined && script.length > 16_384);
+  const byFile = plan.hasSecrets || (shell.write !== undefined && script.length > 16_384);
   const scratch = byFile || plan.stdin !== 'none' ? await makeScratch(runner) : '';
   try {
     if (plan.stdin === 'file') await upload(runner, `${scratch}/in`, stdin, signal);

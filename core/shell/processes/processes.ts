@@ -17,7 +17,7 @@ export interface ShellSettings {
   readonly root: string;
   /** The sandbox's `markerName`. */
   readonly marker: string;
-  /** For every command, on top of the variables that the shell starts with. */
+  /** For every command, on top of the variables that the shell starts with. With no stdin, a command line shows them. */
   readonly baseEnv?: Readonly<Record<string, string>> | undefined;
   /** The user's variables, on top of those. */
   readonly env?: Readonly<Record<string, string>> | undefined;
@@ -107,7 +107,8 @@ export class Processes {
     const inherited = input.inheritEnv === false ? [] : Object.entries({ ...baseEnv, ...env });
     const kept = Object.fromEntries(inherited.filter(([name]) => !input.unsetEnv?.includes(name)));
     const cwd = input.cwd === undefined ? root : under(root, input.cwd);
-    return { id: newToken(), marker, cwd, env: { ...kept, ...input.env }, input, stdin, collected };
+    const hasSecrets = Object.keys({ ...env, ...input.env }).length > 0;
+    return { id: newToken(), marker, cwd, env: { ...kept, ...input.env }, hasSecrets, input, stdin, collected };
   }
 
   async #begin(plan: Plan, out: Sink, err: Sink): Promise<Command> {

@@ -10,6 +10,8 @@ export interface Plan {
   readonly marker: string;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+  /** Whether `env` holds any of the user's variables, which no command line may show. */
+  readonly hasSecrets: boolean;
   readonly input: SpawnInput;
   /** Its input: none, the script's own, the file `in` of the scratch directory, or the files announced there. */
   readonly stdin: 'none' | 'direct' | 'file' | 'parts';
