@@ -63,6 +63,8 @@ if [ "${1:-}" = --for-tests ]; then
   if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
   # The search tools are tested with it and without.
   command -v rg >/dev/null || fetch ripgrep ripgrep
+  # Off PATH, since sandboxes must do without it.
+  [ -x "$toolchain/git-lfs/bin/git-lfs" ] || fetch 'Git LFS, linked as .toolchain/git-lfs/bin/git-lfs' git-lfs git-lfs
   # The terminal tests drive its REPL.
   command -v python3 >/dev/null || fetch 'Python 3' python
   # A small Rust project runs its tests in a jail.

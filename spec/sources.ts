@@ -6,7 +6,14 @@ const Url = secret(Type.String({ pattern: '^[^-\\0\\r\\n][^\\0\\r\\n]*$', expect
 
 const ref = optional(Line, 'A branch, tag or commit, looked up for each new session. Default: `HEAD`.');
 const include = optional(Type.Array(Path), 'Files, folders or globs to copy as local files, relative to `path`.');
-const lfs = optional(Type.Enum(['refuse', 'pointers']), 'What to do about files in Git LFS. Default: `refuse`.');
+const refs = optional(
+  Type.Enum(['usual', 'none']),
+  'Whether the default branch and tags come along. Default: `usual`, and they do.',
+);
+const lfs = optional(
+  Type.Enum(['content', 'pointers', 'refuse']),
+  'What to check out for files in Git LFS. Default: `content`.',
+);
 
 export const sourceConstructors: Record<string, Constructor> = {
   hostRepository: {
@@ -14,7 +21,7 @@ export const sourceConstructors: Record<string, Constructor> = {
     options: named(
       'HostRepositoryOptions',
       'The options of `hostRepository`.',
-      shape({ path: field(Path, 'The repository, or any directory in it.'), ref, include, lfs }),
+      shape({ path: field(Path, 'The repository, or any directory in it.'), ref, refs, include, lfs }),
     ),
   },
   workingTree: {
@@ -24,6 +31,7 @@ export const sourceConstructors: Record<string, Constructor> = {
       'The options of `workingTree`.',
       shape({
         path: field(Path, 'The repository, any directory in it, or a plain folder.'),
+        refs,
         include,
         lfs,
       }),
@@ -37,6 +45,7 @@ export const sourceConstructors: Record<string, Constructor> = {
       shape({
         url: field(Url, 'An HTTP(S), SSH or file URL.'),
         ref,
+        refs,
         credentials: optional(
           secret(callback('() => { token: string } | PromiseLike<{ token: string }>')),
           'Gives a token for HTTP(S), at each fetch and push. Default: what the caller’s git would use.',
@@ -52,7 +61,7 @@ export const sourceConstructors: Record<string, Constructor> = {
     options: named(
       'SandboxRepositoryOptions',
       'The options of `sandboxRepository`.',
-      shape({ path: field(Path, 'The repository, absolute or relative to the sandbox’s `root`.'), ref, lfs }),
+      shape({ path: field(Path, 'The repository, absolute or relative to the sandbox’s `root`.'), ref, refs, lfs }),
     ),
   },
   defineSource: {

@@ -254,35 +254,39 @@ export const workspaceOptions: is.Check<types.WorkspaceOptions> = is.object(
 export const hostRepositoryOptions: is.Check<types.HostRepositoryOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  refs: is.optional(is.oneOf(['usual', 'none'])),
   include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
-  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+  lfs: is.optional(is.oneOf(['content', 'pointers', 'refuse'])),
 });
 
 export const workingTreeOptions: is.Check<types.WorkingTreeOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  refs: is.optional(is.oneOf(['usual', 'none'])),
   include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
-  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+  lfs: is.optional(is.oneOf(['content', 'pointers', 'refuse'])),
 });
 
 export const gitRepositoryOptions: is.Check<types.GitRepositoryOptions> = is.object({
   url: is.secret(is.matching(/^[^-\0\r\n][^\0\r\n]*$/, 'the URL of a git repository')),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  refs: is.optional(is.oneOf(['usual', 'none'])),
   credentials: is.optional(is.secret(is.callback)),
   username: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
   fetch: is.optional(is.oneOf(['caller', 'sandbox'])),
-  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+  lfs: is.optional(is.oneOf(['content', 'pointers', 'refuse'])),
 });
 
 export const sandboxRepositoryOptions: is.Check<types.SandboxRepositoryOptions> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
-  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+  refs: is.optional(is.oneOf(['usual', 'none'])),
+  lfs: is.optional(is.oneOf(['content', 'pointers', 'refuse'])),
 });
 
 export const sourceDefinition: is.Check<types.SourceDefinition> = is.object({
   name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
   fetch: is.callback,
-  lfs: is.optional(is.oneOf(['refuse', 'pointers'])),
+  lfs: is.optional(is.oneOf(['content', 'pointers', 'refuse'])),
 });
 
 export const formatterProject: is.Check<types.FormatterProject> = is.object({

@@ -690,7 +690,7 @@ export interface WorkspaceOptions {
   readonly stepTimeoutMs?: number | undefined;
   /** How long `recover` finds the changes of a closed session. Default: 7 days. */
   readonly keepClosedMs?: number | undefined;
-  /** Default: the identity that git has in the sandbox, or else `Sandbay agent`. */
+  /** Default: the identity that git has in the source, or else in the sandbox, or else `Sandbay agent`. */
   readonly committer?: Committer | undefined;
 }
 
@@ -700,20 +700,24 @@ export interface HostRepositoryOptions {
   readonly path: string;
   /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
   readonly ref?: string | undefined;
+  /** Whether the default branch and tags come along. Default: `usual`, and they do. */
+  readonly refs?: ('usual' | 'none') | undefined;
   /** Files, folders or globs to copy as local files, relative to `path`. */
   readonly include?: readonly string[] | undefined;
-  /** What to do about files in Git LFS. Default: `refuse`. */
-  readonly lfs?: ('refuse' | 'pointers') | undefined;
+  /** What to check out for files in Git LFS. Default: `content`. */
+  readonly lfs?: ('content' | 'pointers' | 'refuse') | undefined;
 }
 
 /** The options of `workingTree`. */
 export interface WorkingTreeOptions {
   /** The repository, any directory in it, or a plain folder. */
   readonly path: string;
+  /** Whether the default branch and tags come along. Default: `usual`, and they do. */
+  readonly refs?: ('usual' | 'none') | undefined;
   /** Files, folders or globs to copy as local files, relative to `path`. */
   readonly include?: readonly string[] | undefined;
-  /** What to do about files in Git LFS. Default: `refuse`. */
-  readonly lfs?: ('refuse' | 'pointers') | undefined;
+  /** What to check out for files in Git LFS. Default: `content`. */
+  readonly lfs?: ('content' | 'pointers' | 'refuse') | undefined;
 }
 
 /** The options of `gitRepository`. */
@@ -722,14 +726,16 @@ export interface GitRepositoryOptions {
   readonly url: string;
   /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
   readonly ref?: string | undefined;
+  /** Whether the default branch and tags come along. Default: `usual`, and they do. */
+  readonly refs?: ('usual' | 'none') | undefined;
   /** Gives a token for HTTP(S), at each fetch and push. Default: what the caller’s git would use. */
   readonly credentials?: (() => { token: string } | PromiseLike<{ token: string }>) | undefined;
   /** Goes with the token. Default: the one in the URL, or else `x-access-token`. */
   readonly username?: string | undefined;
   /** Which side talks to the server. Default: `caller`. */
   readonly fetch?: ('caller' | 'sandbox') | undefined;
-  /** What to do about files in Git LFS. Default: `refuse`. */
-  readonly lfs?: ('refuse' | 'pointers') | undefined;
+  /** What to check out for files in Git LFS. Default: `content`. */
+  readonly lfs?: ('content' | 'pointers' | 'refuse') | undefined;
 }
 
 /** The options of `sandboxRepository`. */
@@ -738,8 +744,10 @@ export interface SandboxRepositoryOptions {
   readonly path: string;
   /** A branch, tag or commit, looked up for each new session. Default: `HEAD`. */
   readonly ref?: string | undefined;
-  /** What to do about files in Git LFS. Default: `refuse`. */
-  readonly lfs?: ('refuse' | 'pointers') | undefined;
+  /** Whether the default branch and tags come along. Default: `usual`, and they do. */
+  readonly refs?: ('usual' | 'none') | undefined;
+  /** What to check out for files in Git LFS. Default: `content`. */
+  readonly lfs?: ('content' | 'pointers' | 'refuse') | undefined;
 }
 
 /** The options of `defineSource`. */
@@ -753,8 +761,8 @@ export interface SourceDefinition {
     ref: string;
     signal: AbortSignal | undefined;
   }) => PromiseLike<unknown>;
-  /** What to do about files in Git LFS. Default: `refuse`. */
-  readonly lfs?: ('refuse' | 'pointers') | undefined;
+  /** What to check out for files in Git LFS. Default: `content`. */
+  readonly lfs?: ('content' | 'pointers' | 'refuse') | undefined;
 }
 
 /** What a formatter’s `when` decides by. */

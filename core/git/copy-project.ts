@@ -18,12 +18,16 @@ const bundle = '.git/sandbay.bundle';
 // The files are those of the snapshot while HEAD and the index are the project's, so changes stay uncommitted.
 const unpack = String.raw`
 set -eu
-format=$1 files=$2 head=$3 branch=$4
-shift 4
+format=$1 files=$2 head=$3 branch=$4 partial=$5
+shift 5
 git init -q --template= --object-format="$format"
 [ $# -eq 0 ] || printf '%s\n' "$@" >.git/shallow
 git bundle unbundle ${bundle} >/dev/null
 rm ${bundle}
+if [ -n "$partial" ]; then
+  for pack in .git/objects/pack/*.pack; do : >"${'$'}{pack%.pack}.promisor"; done
+  git config extensions.partialClone sandbay-source
+fi
 git -c core.autocrlf=false read-tree --reset -u "$files"
 if [ -n "$branch" ]; then
   git symbolic-ref HEAD "refs/heads/$branch"
@@ -35,9 +39,9 @@ git reset -q
 `;
 
 function ship(sandbox: Sandbox, tree: WorkingTree, { path, directory, signal }: ProjectCopy): Fallible<unknown> {
-  const { objectFormat, commit, shallow } = tree.revision;
+  const { objectFormat, commit, shallow, partial } = tree.revision;
   // With no history, the snapshot is the first commit, so that `git diff` shows later work.
-  const position = tree.head ? [tree.head, tree.branch ?? ''] : [commit, 'main'];
+  const position = tree.head ? [tree.head, tree.branch ?? '', partial ? 'yes' : ''] : [commit, 'main', ''];
   const argv = ['sh', '-c', unpack, 'sandbay', objectFormat, commit, ...position, ...(tree.head ? shallow : [])];
   return tree.revision
     .bundle([], (content) => sandbox.writeFile({ path: posix.join(directory, bundle), content, signal }))

@@ -3,8 +3,9 @@ import { cp, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import { git, gitFailure, type Repository } from '../workspace/sources/git.ts';
+import { borrowing, git, gitFailure, type Repository } from '../workspace/sources/git.ts';
 import type { Revision } from '../workspace/sources/origin.ts';
+import { fetchedObjects } from '../workspace/sources/partial.ts';
 import { resolveRevision } from '../workspace/sources/revision.ts';
 import { expandIncluded, withholding } from './included.ts';
 
@@ -12,8 +13,8 @@ import { expandIncluded, withholding } from './included.ts';
 export interface WorkingTree extends AsyncDisposable {
   /** A commit of the files, on top of `head`. */
   readonly revision: Revision;
-  /** Where that commit can be read. */
-  readonly repository: Repository;
+  /** Where Git LFS put the content of files that are not committed. */
+  readonly lfsStorage: string;
   /** Absent unless the folder is the top of a repository that has a commit. */
   readonly head: string | undefined;
   /** Absent when there is no history, or HEAD is detached. */
@@ -56,12 +57,11 @@ export async function overlay(folder: Repository, scratch: string): Promise<Repo
   const env = {
     GIT_INDEX_FILE: join(scratch, 'index'),
     GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${objects.replaceAll(/["\\]/g, '\\$&')}"`,
   };
   await mkdir(env.GIT_OBJECT_DIRECTORY);
   // By the index's time git knows the files that it must read to be sure.
   if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-  return { ...folder, env };
+  return borrowing({ ...folder, env }, [objects, ...[fetchedObjects(objects)].filter(existsSync)]);
 }
 
 async function standIn(folder: Repository, scratch: string): Promise<Repository> {
@@ -121,7 +121,7 @@ async function take(
     branch: branch || undefined,
     nested,
     included,
-    repository,
+    lfsStorage: join(scratch, 'lfs'),
   };
 }
 

@@ -34,15 +34,15 @@ test('sessions opened at once from several processes all succeed, and each is se
 });
 
 test.concurrent.each([
-  ['sending the bundle', 3],
-  ['the checkout', 6],
-  ['the set-up', 7],
+  ['sending the bundle', 4],
+  ['the checkout', 7],
+  ['the set-up', 8],
 ])('a caller killed after %s leaves what the next open repairs', async (_, dieAfterCalls) => {
   const sandbox = await scratch.sandbox();
   await expect(caller(sandbox, { dieAfterCalls })).rejects.toMatchObject({ signal: 'SIGKILL' });
   expect(['README.md', 'log'].map((file) => existsSync(join(sandbox.root, 'work', file)))).toEqual([
-    dieAfterCalls >= 6,
     dieAfterCalls >= 7,
+    dieAfterCalls >= 8,
   ]);
   await expect(expectWhole(sandbox, 'work', true)).rejects.toMatchObject({ code: 'CheckoutLost' });
   await expectWhole(sandbox);

@@ -5,6 +5,8 @@ import { safeName } from '../sandbox/safe-name.ts';
 /*
  * <root>/.sandbay/
  *   repositories/<repository>.git/     the bare copy, whose objects sessions borrow
+ *     starts/<hash>/                   what sessions of one commit begin with: refs, and the filter for Git LFS
+ *     lfs/objects/                     the content of files in Git LFS
  *   sessions/<session>/session.json    the record, written once the checkouts are whole and set up
  *   sessions/<session>/<repository>/   a git directory of Sandbay's own, for patches and checkpoints
  *     start                            the refs that the checkout began with, as "<id> <name>" lines

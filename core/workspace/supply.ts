@@ -1,15 +1,17 @@
-import { okAsync, ResultAsync } from 'neverthrow';
+import { err, ok, okAsync, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
 import type { Session } from './layout.ts';
+import { lfsFilter } from './scripts/lfs.ts';
 import { exits } from './scripts/prelude.ts';
 import * as scripts from './scripts/supply.ts';
-import type { Origin, Supply } from './sources/origin.ts';
-import { outOfTime, runStep, withTransferFile } from './step.ts';
+import { lfsRefusal } from './sources/lfs/pointers.ts';
+import type { Origin, Shipped, Supply } from './sources/origin.ts';
+import { execStep, outOfTime, runStep, type Step, stepFailure, withTransferFile } from './step.ts';
 
 /** A source's commit, and the way to get it into the sandbox. */
-export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included'> {
+export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included' | 'lfs'> {
   /** What `take_start` in scripts/worktree.ts reads. */
   readonly startArguments: readonly string[];
   /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */
@@ -23,25 +25,31 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
   const path = part.repositories[0]?.bare;
   const message = `Cannot keep the bare copy in ${path ?? '.sandbay/repositories'}: it holds something else. Choose a \`repositoryPath\` that is missing or empty.`;
   const refusals = { [exits.occupied]: () => new SandboxError('AlreadyExists', message, { details: { path } }) };
-  const receive = (bundle: string, shallow: readonly string[]): Fallible<string> =>
-    runStep(part, {
-      name: 'fetch',
-      script: scripts.receive,
-      args: [revision.objectFormat, bundle, commitsOf(revision).join(' '), ...shallow],
-      signal,
-      refusals,
+  const receive = (directory: string, { tips, originHead = '', lfsLack }: Shipped): Fallible<void> => {
+    const { objectFormat, start, partial, shallow } = revision;
+    const commits = [...tips, ...commitsOf(revision)].join(' ');
+    const flags = [partial ? 'yes' : '', lfsLack === undefined ? '' : lfsFilter];
+    const args = [objectFormat, directory, commits, start, originHead, ...flags, ...shallow];
+    const step: Step = { name: 'fetch', script: scripts.receive, args, signal, refusals };
+    return execStep(part, step).andThen((result) => {
+      if (result.exitCode === 0) return ok();
+      if (result.exitCode !== exits.noContent) return err(stepFailure(part, step, result));
+      return err(lfsRefusal(result.stdout.trim(), `neither has its content nor can fetch it.\n${lfsLack}`.trim()));
     });
+  };
 
-  return runStep(part, { name: 'fetch', script: scripts.heldCommits, signal }).andThen((printed) => {
-    const held = printed.split('\n').filter(Boolean);
-    if (commitsOf(revision).every((commit) => held.includes(commit)))
-      return path === undefined ? okAsync('') : receive('', []);
-    // In a shallow copy, a commit does not stand for its ancestors.
-    const known = held.includes('shallow') ? [] : held;
-    return withTransferFile(sandbox, (bundle) =>
-      revision.send(part, known, bundle).andThen(() => receive(bundle, revision.shallow)),
-    );
-  });
+  return runStep(part, { name: 'fetch', script: scripts.heldCommits, args: [revision.start], signal }).andThen(
+    (printed) => {
+      const held = printed.split('\n').filter(Boolean);
+      if (['started', ...commitsOf(revision)].every((needed) => held.includes(needed)))
+        return path === undefined ? okAsync() : receive('', { tips: [] });
+      // In a shallow copy, a commit does not stand for its ancestors.
+      const known = held.includes('shallow') ? [] : held.filter((line) => line !== 'started');
+      return withTransferFile(sandbox, (directory) =>
+        revision.send(part, known, directory).andThen((shipped) => receive(directory, shipped)),
+      );
+    },
+  );
 }
 
 /** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */
@@ -57,7 +65,12 @@ export function supply(origin: Origin, input: WorkspaceOpenInput, options: Works
   };
   return inTime(origin.resolve(input.sandbox, signal)).map((revision) => ({
     ...revision,
-    startArguments: [commitsOf(revision).join(' '), '', committer?.name ?? '', committer?.email ?? ''],
+    startArguments: [
+      commitsOf(revision).join(' '),
+      revision.start,
+      committer?.name ?? revision.author.name ?? '',
+      committer?.email ?? revision.author.email ?? '',
+    ],
     fill: (part) => inTime(fill(part, revision, signal)),
   }));
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
 import { safeName } from '../sandbox/safe-name.ts';
@@ -153,6 +153,11 @@ test('a record from a newer release is refused, and kept', async () => {
 });
 
 test('commits are from the committer, or else from git’s own identity, or else from Sandbay', async () => {
+  // The source must name nobody.
+  const nobody = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+  const unset = { GIT_AUTHOR_NAME: undefined, GIT_AUTHOR_EMAIL: undefined, EMAIL: undefined };
+  for (const [name, value] of Object.entries({ ...nobody, ...unset })) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
   const author = 'git commit -q --allow-empty -m x; git log -1 --format="%an <%ce>"';
   const committer = { name: 'Ü "Bot"; #1', email: 'bot@example.com' };
   const named = createWorkspace({ source: hostRepository({ path }), committer });

@@ -13,6 +13,7 @@ import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
 import { listRefs, quietFetch } from '../sources/remote/refs.ts';
 import { runStep } from '../step.ts';
+import { storeInLfs } from './lfs.ts';
 import { applyAll, must, startOf, uncommittedPatch } from './tree.ts';
 
 const overlapping = 'the changes build on uncommitted work. Pass `uncommitted: true` to publish that too.';
@@ -29,6 +30,7 @@ async function push(
   session: Session,
   patch: Uint8Array,
   input: CheckoutPublishInput,
+  scratch: string,
 ): Promise<Published> {
   const { branch, message, signal } = input;
   const ref = `refs/heads/${branch}`;
@@ -45,10 +47,12 @@ async function push(
   const isDirty = start !== baseOf(session);
   const earlier = isDirty && input.uncommitted ? [await uncommittedPatch(session, start, signal)] : [];
   const why = isDirty && !input.uncommitted ? overlapping : 'the patch does not apply.';
-  const tree = await applyAll(repository, start, [...earlier, patch], why);
+  await applyAll(repository, start, [...earlier, patch], why);
+  await storeInLfs({ repository, remote }, session, start, join(scratch, 'lfs'));
+  const tree = await must(repository, ['write-tree'], 'git cannot write the tree.');
 
   const run = gitWith(repository, remote);
-  const tip = (await listRefs(run, remote, ref, 'publish')).get(ref);
+  const tip = (await listRefs(run, remote, ref, 'publish')).ids.get(ref);
   const isOurs = tip && (await inSandbox('grep -xF "$1" "$private/published" 2>/dev/null || :', tip));
   if (isOurs) {
     const fetched = await run([...quietFetch, '--', remote.url, ref]);
@@ -97,7 +101,7 @@ export const publish = (
           session,
           (path) =>
             readPatch(session.sandbox, path, input.signal).andThen((patch) =>
-              attempt(() => push(outlet, session, patch, input)),
+              attempt(() => push(outlet, session, patch, input, scratch)),
             ),
           { signal: input.signal },
         ),

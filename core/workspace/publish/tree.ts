@@ -54,9 +54,8 @@ export async function applyAll(
   start: string,
   patches: Uint8Array[],
   why: string,
-): Promise<string> {
+): Promise<void> {
   await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
   const apply = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--cached', '--whitespace=nowarn'];
   for (const patch of patches) if (patch.length > 0) await must(repository, apply, why, patch);
-  return must(repository, ['write-tree'], 'git cannot write the tree.');
 }

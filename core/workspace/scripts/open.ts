@@ -10,7 +10,7 @@ const requireCommit = `
 require_commit() {
   is_our_copy || exit ${exits.lacking}
   take_start "$@"
-  [ -z "$start" ] || [ -d "$start" ] || exit ${exits.lacking}
+  [ -d "$start" ] || exit ${exits.lacking}
   for commit in $commits; do
     pin=refs/sandbay/v1/commits/$commit
     [ -f "$bare/$pin" ] || git --git-dir="$bare" show-ref -q --verify "$pin" || exit ${exits.lacking}

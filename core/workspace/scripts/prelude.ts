@@ -7,6 +7,7 @@ export const exits = {
   lacking: 84,
   busy: 85,
   noCheckpoint: 86,
+  noContent: 89,
 } as const;
 
 /** Starts every script. It takes six arguments and four for each repository, and leaves the rest to the script. */

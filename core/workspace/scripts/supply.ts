@@ -1,11 +1,13 @@
+import { receiveContent } from './lfs.ts';
 import { exits } from './prelude.ts';
 
-/** Prints the commits that the bare copy holds, and `shallow` if it lacks some of their history. */
+/** Prints the commits that the bare copy holds, `shallow` if it lacks some of their history, and `started` if it has the start `$1`. */
 export const heldCommits: string = `
 command -v git >/dev/null || { echo 'git is not installed in the sandbox' >&2; exit 1; }
 isolate
 mkdir -p "$state/tmp"
-[ ! -s "$bare/shallow" ] || echo shallow
+[ ! -s "$bare/shallow" ] && [ ! -f "$bare/partial" ] || echo shallow
+[ ! -d "$bare/starts/$1" ] || echo started
 [ ! -f "$bare/sandbay" ] || git --git-dir="$bare" for-each-ref --format='%(objectname)' refs/sandbay/v1/commits
 `;
 
@@ -46,18 +48,41 @@ for commit in $commits; do
 done
 `;
 
+// git takes it that a remote has whatever a marked pack lacks. No ref here holds a tag's object, so packs are
+// marked to outlast the "git gc" of a session of format 1.
+const markPacks = `
+for pack in "$bare"/objects/pack/*.pack; do
+  [ ! -f "$bare/partial" ] || : >"\${pack%.pack}.promisor"
+  [ ! -d "$bare/worktrees" ] || : >"\${pack%.pack}.keep"
+done
+`;
+
+// Built aside and renamed. It comes last, since it tells `create` that all the rest is there.
+const keepStart = `
+aside=$bare/$instance.tmp
+mkdir -p "$aside/$start/git/refs/remotes/origin" "$bare/starts"
+mv "$shipment/packed-refs" "$aside/$start/git/"
+[ -z "$origin_head" ] || echo "ref: $origin_head" >"$aside/$start/git/refs/remotes/origin/HEAD"
+if [ -n "$lfs_filter" ]; then ${receiveContent}
+fi
+mv "$aside/$start" "$bare/starts/" 2>/dev/null || [ -d "$bare/starts/$start" ]
+rm -rf "$aside"
+`;
+
 /**
- * Takes the bundle `$2`, if any, into the bare copy, whose object format is `$1`, and keeps the commits listed in `$3`.
- * The rest are shallow commits.
+ * Takes a shipment, if any, into the bare copy: a directory with `bundle`, `packed-refs` and any content in Git LFS.
+ * It keeps the listed commits. The arguments after the named ones are shallow commits.
  */
 export const receive: string = `${ownership}
-format=$1 bundle=$2 commits=$3
-shift 3
+format=$1 shipment=$2 commits=$3 start=$4 origin_head=$5 partial=$6 lfs_filter=$7
+shift 7
 # Away from any repository that the root is in.
 cd /
 isolate
 ${makeBare}
-[ -z "$bundle" ] || git --git-dir="$bare" -c core.hooksPath=/dev/null bundle unbundle "$bundle" >/dev/null
+[ -n "$shipment" ] || exit 0
+[ -z "$partial" ] || : >"$bare/partial"
+git --git-dir="$bare" -c core.hooksPath=/dev/null bundle unbundle "$shipment/bundle" >/dev/null
 [ $# -eq 0 ] || printf '%s\\n' "$@" >>"$bare/shallow"
-${pin}
+${markPacks}${pin}${keepStart}
 `;

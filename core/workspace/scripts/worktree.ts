@@ -1,3 +1,4 @@
+import { usingLfs } from './lfs.ts';
 import { checkOutSubmodules } from './submodules.ts';
 
 /*
@@ -10,7 +11,7 @@ import { checkOutSubmodules } from './submodules.ts';
 export const starting: string = `
 take_start() {
   shift $((n * 4))
-  commits=$1 start=\${2:+$bare/starts/$2} author=$3 email=$4 format=sha1
+  commits=$1 start=$bare/starts/$2 author=$3 email=$4 format=sha1
   [ \${#base} -eq 40 ] || format=sha256
 }
 `;
@@ -30,6 +31,7 @@ const makePrivate = String.raw`
 make_private() {
   git init -q --bare --template= --object-format=$format "$private"
   printf '%s\n' "$bare/objects" >"$private/objects/info/alternates"
+  use_lfs "$private/config" compare
 }
 `;
 
@@ -39,6 +41,7 @@ initialize() {
   git init -q --template= --object-format=$format
   printf '%s\n' "$bare/objects" >.git/objects/info/alternates
   [ ! -s "$bare/shallow" ] || cp "$bare/shallow" .git/
+  [ ! -f "$bare/partial" ] || git config extensions.partialClone sandbay-source
   git config user.name "${'$'}{author:-$own_author}"
   git config user.email "${'$'}{email:-$own_email}"
 }
@@ -51,14 +54,15 @@ make_repository() {
   mkdir -p .git/hooks .git/info
   initialize
   echo "ref: $branch" >.git/HEAD
-  [ -z "$start" ] || cp -R "$start/git/." .git/
+  cp -R "$start/git/." .git/
+  use_lfs .git/config clean
   git -c core.hooksPath=/dev/null update-ref "$branch" "$base"
   cp -p "$private/index" .git/index
-  { echo "$base $branch"; [ ! -f .git/packed-refs ] || sed '/^[#^]/d' .git/packed-refs; } >"$private/start"
+  { echo "$base $branch"; sed 1d .git/packed-refs; } >"$private/start"
 }
 `;
 
-export const addWorktree: string = `${makePrivate}${initialize}${makeRepository}
+export const addWorktree: string = `${usingLfs}${makePrivate}${initialize}${makeRepository}
 add_worktree() {
   take_start "$@"
   [ $n -eq 0 ] || mkdir -p "$directory"

@@ -1,28 +1,46 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { attempt } from '../../errors/result.ts';
+import { attempt, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostRepositoryOptions } from '../../generated/types.ts';
 import { expandIncluded } from '../../git/included.ts';
 import { isRemoteUrl } from '../../git/remote.ts';
 import { run } from '../../git/working-tree.ts';
 import { safeName } from '../../sandbox/safe-name.ts';
-import { git, type Repository } from './git.ts';
+import { git, gitIn, type Repository } from './git.ts';
 import { including, projectOf } from './include.ts';
-import { type LfsChoice, refuseLfs } from './lfs.ts';
+import { type LfsPlaces, lfsFromCaller } from './lfs/here.ts';
+import { type Listing, readListing } from './names.ts';
 import type { Origin, Outlet, Revision, Supply } from './origin.ts';
+import { fetchForDiffs, promisorOf } from './partial.ts';
 import { checkedRemote } from './remote/access.ts';
 import { resolveRevision } from './revision.ts';
+import { authorIn, type Choices, type Store, supplyFrom } from './shipment.ts';
 
 /** Ships a revision of a repository on the caller's side. */
-export const callerSupply = (repository: Repository, revision: Revision, lfs: LfsChoice): Supply => ({
-  ...revision,
-  readable: repository,
-  send: ({ sandbox }, known, path) =>
-    attempt(() => refuseLfs((args) => git(repository, args), revision.commit, lfs)).andThen(() =>
-      revision.bundle(known, (content) => sandbox.writeFile({ path, content, signal: repository.signal })),
-    ),
-});
+export function callerSupply(
+  revision: Revision,
+  listing: Listing,
+  choices: Choices,
+  more: LfsPlaces & Pick<Store, 'obtain'> = {},
+): Supply {
+  const { repository, commit, config } = revision;
+  const { signal } = repository;
+  const promisor = promisorOf(config);
+  const store: Store = {
+    run: gitIn(repository),
+    signal,
+    obtain: promisor ? (refs) => fetchForDiffs(repository, promisor, commit, refs) : more.obtain,
+    sendBundle: ({ sandbox }, known, extra, path) =>
+      unwrap(revision.bundle(known, (content) => sandbox.writeFile({ path, content, signal }), extra)),
+    sendLfs: lfsFromCaller(revision, more),
+  };
+  return {
+    ...supplyFrom(store, revision, listing, choices),
+    author: authorIn(config, process.env),
+    readable: repository,
+  };
+}
 
 /** A remote is pushed to by its URL, since by its name git would write a tracking ref. */
 export async function callerOutlet(folder: Repository, remote = 'origin'): Promise<Outlet> {
@@ -37,16 +55,14 @@ export async function callerOutlet(folder: Repository, remote = 'origin'): Promi
   throw new SandboxError('NotFound', message, { details: { path: folder.path } });
 }
 
-async function hostSupply(
-  folder: Repository,
-  { ref = 'HEAD', include = [], lfs }: HostRepositoryOptions,
-): Promise<Supply> {
-  const revision = await resolveRevision(folder, ref);
-  if (include.length === 0) return callerSupply(folder, revision, lfs);
-  const project = await projectOf(folder, include, 'hostRepository');
-  const { top, entries } = project;
-  const files = await expandIncluded((args) => run(top, args), top.path, entries);
-  return including(callerSupply(top, revision, lfs), project, files);
+async function hostSupply(folder: Repository, options: HostRepositoryOptions): Promise<Supply> {
+  const { ref = 'HEAD', include = [] } = options;
+  const project = include.length > 0 ? await projectOf(folder, include, 'hostRepository') : undefined;
+  const top = project?.top ?? folder;
+  const [revision, listing] = await Promise.all([resolveRevision(top, ref), readListing(gitIn(top))]);
+  const committed = callerSupply(revision, listing, options);
+  if (!project) return committed;
+  return including(committed, project, await expandIncluded((args) => run(top, args), top.path, project.entries));
 }
 
 export function hostOrigin(options: HostRepositoryOptions): Origin {

@@ -25,7 +25,8 @@ test('a ref is a branch, a tag or a commit, and the repository is only read', as
   const before = state();
   const refs = [undefined, 'main', 'v1', sh(path, 'git rev-parse --short main~')];
   const found = [];
-  for (const ref of refs) found.push(await run(await open(path, ref), 'git fsck 2>/dev/null; cat README.md'));
+  for (const ref of refs)
+    found.push(await run(await open(path, ref), 'git fsck --no-dangling 2>/dev/null; cat README.md'));
   expect(found).toEqual(['side', 'three', 'hello', 'two']);
   expect(state()).toBe(before);
 });

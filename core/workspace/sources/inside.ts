@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { Err } from 'neverthrow';
-import { own } from '../../approvals/own.ts';
 import { messageOf } from '../../errors/convert.ts';
 import { attempt, unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
@@ -9,77 +8,8 @@ import type { Sandbox, SandboxRepositoryOptions, SourceDefinition } from '../../
 import { runGit } from '../../git/run.ts';
 import { safeName } from '../../sandbox/safe-name.ts';
 import { stateDirectory } from '../layout.ts';
-import { runStep } from '../step.ts';
-import { type LfsChoice, type RunGit, refuseLfs } from './lfs.ts';
+import { gitInside, type Inside, insideSupply } from './inside-supply.ts';
 import type { Origin, Supply } from './origin.ts';
-
-/** A repository in a sandbox, for the length of one call. */
-export interface Inside {
-  readonly sandbox: Sandbox;
-  readonly path: string;
-  readonly signal: AbortSignal | undefined;
-}
-
-// A mounted repository often belongs to another user.
-const settings = ['-c', 'safe.directory=*', '-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
-
-export const gitInside =
-  ({ sandbox, path, signal }: Inside): RunGit =>
-  (args) => {
-    const env = {
-      LC_ALL: 'C',
-      GIT_TERMINAL_PROMPT: '0',
-      GIT_NO_LAZY_FETCH: '1',
-      GIT_NO_REPLACE_OBJECTS: '1',
-      GIT_CEILING_DIRECTORIES: posix.dirname(sandbox.root),
-    };
-    return unwrap(sandbox.exec(own({ argv: ['git', '-C', path, ...settings, ...args], env, signal })));
-  };
-
-const writeBundle = String.raw`
-isolate
-export GIT_NO_LAZY_FETCH=1
-from=$1 format=$2 file=$3
-shift 3
-reading() { git --git-dir="$from" "$@"; }
-printf '%s\n' "$@" | reading cat-file --batch-check='-%(objectname)' | sed -n '/^-/p' >"$scratch"
-{
-  printf '# v3 git bundle\n@object-format=%s\n' "$format"
-  cat "$scratch"
-  printf '%s HEAD\n\n' "$base"
-  { echo "$base"; tr - ^ <"$scratch"; } | reading pack-objects --revs --thin --delta-base-offset --stdout --quiet
-} >"$file"
-`;
-
-export async function insideSupply(repository: Inside, ref: string, lfs: LfsChoice): Promise<Supply> {
-  const { sandbox, path, signal } = repository;
-  const run = gitInside(repository);
-  const facts = ['--path-format=absolute', '--show-object-format', '--is-shallow-repository', '--git-common-dir'];
-  const found = await run(['rev-parse', ...facts, '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`]);
-  const [objectFormat = '', isShallow, gitDirectory = '', commit = ''] = found.stdout.split('\n');
-  if (found.exitCode !== 0 || commit.startsWith('^')) {
-    const isEmpty = (await run(['rev-list', '--all', '--max-count=1'])).stdout === '';
-    const lack = isEmpty ? 'it has no commits yet' : `it has no branch, tag or commit ${JSON.stringify(ref)}`;
-    const message = `Cannot read the repository at ${path} in sandbox ${sandbox.id}: ${found.stderr.trim() || lack}. Check \`path\` and \`ref\`.`;
-    throw new SandboxError('NotFound', message, { details: { path, ref } });
-  }
-  const cut =
-    isShallow === 'true' ? await unwrap(sandbox.readFile({ path: `${gitDirectory}/shallow`, signal })) : undefined;
-  return {
-    commit,
-    objectFormat,
-    shallow: new TextDecoder().decode(cut).split('\n').filter(Boolean),
-    send: (session, known, file) =>
-      attempt(() => refuseLfs(run, commit, lfs)).andThen(() =>
-        runStep(session, {
-          name: 'fetch',
-          script: writeBundle,
-          args: [gitDirectory, objectFormat, file, ...known],
-          signal,
-        }),
-      ),
-  };
-}
 
 // Built aside and renamed, so that of several callers at once none sees half a repository.
 const makeLanding = `
@@ -99,10 +29,12 @@ export async function landing(sandbox: Sandbox, name: string, format: string, si
   return { sandbox, path: `${stateDirectory(sandbox)}/fetched/${name}.git`, signal };
 }
 
-export const sandboxOrigin = ({ path, ref = 'HEAD', lfs }: SandboxRepositoryOptions): Origin => ({
+export const sandboxOrigin = ({ path, ...choices }: SandboxRepositoryOptions): Origin => ({
   name: safeName(`${path} in sandbox`),
   resolve: (sandbox, signal) =>
-    attempt(() => insideSupply({ sandbox, path: posix.resolve(sandbox.root, path), signal }, ref, lfs)),
+    attempt(() =>
+      insideSupply({ sandbox, path: posix.resolve(sandbox.root, path), signal }, choices.ref ?? 'HEAD', choices),
+    ),
 });
 
 export function definedOrigin(source: SourceDefinition): Origin {
@@ -120,7 +52,7 @@ export function definedOrigin(source: SourceDefinition): Origin {
       const message = `The \`fetch\` of source ${JSON.stringify(source.name)} failed: ${messageOf(cause)}`;
       throw new SandboxError('WorkspaceFailed', message, { cause, details: { step: 'fetch' } });
     }
-    return insideSupply(repository, ref, source.lfs);
+    return insideSupply(repository, ref, { lfs: source.lfs });
   }
   return { name, resolve: (sandbox, signal) => attempt(() => supply(sandbox, signal)) };
 }

@@ -4,24 +4,51 @@ import type { Remote } from '../../git/remote.ts';
 import { invalidInput } from '../../validation/explain.ts';
 import type { Check } from '../../validation/is.ts';
 import type { Session } from '../layout.ts';
-import type { Repository } from './git.ts';
+import type { Config, Repository } from './git.ts';
+import type { LfsChoice } from './lfs/pointers.ts';
 
-/** A commit to check out, and the way to get it into a sandbox. */
-export interface Revision {
+/** A commit to check out, and what is known of the repository that holds it. */
+export interface Facts {
   readonly commit: string;
   readonly objectFormat: string;
   /** Commits whose parents the source lacks. */
   readonly shallow: readonly string[];
+  /** It lacks some trees or blobs of its history. */
+  readonly partial: boolean;
   /** The commits of submodules that the bundle holds too. */
   readonly submodules?: readonly string[];
-  /** Gives `send` a bundle of the commit, less what the `known` commits bring. */
-  bundle(known: readonly string[], send: (bundle: AsyncIterable<Uint8Array>) => Fallible<void>): Fallible<void>;
+  readonly config: Config;
+}
+
+/** A commit on the caller's side. */
+export interface Revision extends Facts {
+  /** Where all its files can be read. */
+  readonly repository: Repository;
+  /** Gives `send` a bundle of the commit and the `extra` objects, less what the `known` commits bring. */
+  bundle(
+    known: readonly string[],
+    send: (bundle: AsyncIterable<Uint8Array>) => Fallible<void>,
+    extra?: readonly string[],
+  ): Fallible<void>;
+}
+
+/** What the sandbox must be told of a shipment. */
+export interface Shipped {
+  /** Further commits that it holds whole. */
+  readonly tips: readonly string[];
+  readonly originHead?: string | undefined;
+  /** Present if there are files in Git LFS. It says why some of their content may be missing. */
+  readonly lfsLack?: string | undefined;
 }
 
 /** What a source gives a new session. */
-export interface Supply extends Omit<Revision, 'bundle'> {
-  /** Puts a bundle of the commit, less what the `known` commits bring, at `path` in the sandbox. */
-  send(session: Session, known: readonly string[], path: string): Fallible<unknown>;
+export interface Supply extends Facts {
+  /** Names what sessions start with beside the commit: its refs, and its content in Git LFS. */
+  readonly start: string;
+  readonly author: { readonly name?: string | undefined; readonly email?: string | undefined };
+  readonly lfs: LfsChoice;
+  /** Puts what `receive` in scripts/supply.ts takes in `directory`, less what the `known` commits bring. */
+  send(session: Session, known: readonly string[], directory: string): Fallible<Shipped>;
   /** Adds to a new checkout what no commit holds. */
   furnish?(session: Session): Fallible<unknown>;
   /** Where the caller's side can read the commit, until `release`. */

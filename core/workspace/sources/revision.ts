@@ -2,11 +2,22 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import { type GitResult, git, gitFailure, gitOutput, type Repository } from './git.ts';
-import type { Revision } from './origin.ts';
-import { findSubmodules, withObjectsOf } from './submodules.ts';
-
-const lines = (text: string): string[] => text.split('\n').filter(Boolean);
+import { type BundlePlan, listPresent, packListed, packWhole, planBundle } from './bundle.ts';
+import {
+  borrowing,
+  type GitResult,
+  git,
+  gitFailure,
+  gitIn,
+  gitOutput,
+  lines,
+  parseConfig,
+  type Repository,
+  readConfig,
+} from './git.ts';
+import type { Facts, Revision } from './origin.ts';
+import { promisorOf, withFilesOf } from './partial.ts';
+import { findSubmodules } from './submodules.ts';
 
 async function explain(repository: Repository, ref: string, result: GitResult): Promise<SandboxError> {
   const { path } = repository;
@@ -21,45 +32,48 @@ async function explain(repository: Repository, ref: string, result: GitResult): 
     : missing(`The repository at ${path} has no branch, tag or commit ${JSON.stringify(ref)}. Check it, or fetch it.`);
 }
 
-/** Those of the commits that this repository has too. */
-async function inCommon(repository: Repository, commits: readonly string[]): Promise<string[]> {
-  if (commits.length === 0) return [];
-  const result = await git(repository, ['cat-file', '--batch-check=%(objectname)'], `${commits.join('\n')}\n`);
-  return lines(result.stdout).filter((line) => /^[0-9a-f]+$/.test(line));
+async function* bundleOf(repository: Repository, { partial }: Facts, plan: BundlePlan): AsyncGenerator<Uint8Array> {
+  yield Buffer.from(plan.header);
+  if (partial) yield* gitOutput(repository, packListed, gitOutput(repository, listPresent, plan.range));
+  else yield* gitOutput(repository, packWhole, plan.range);
 }
 
-// `git bundle create` takes only refs, and making one for the commit would write to the repository.
-async function* bundleOf(repository: Repository, revision: Revision, common: string[]): AsyncGenerator<Uint8Array> {
-  const { commit, objectFormat } = revision;
-  const prerequisites = common.map((id) => `-${id}\n`).join('');
-  yield Buffer.from(`# v3 git bundle\n@object-format=${objectFormat}\n${prerequisites}${commit} HEAD\n\n`);
-  const ends = revision.shallow.map((id) => `--shallow ${id}`);
-  const range = [...ends, commit, ...(revision.submodules ?? []), ...common.map((id) => `^${id}`)].join('\n');
-  const pack = ['pack-objects', '--revs', '--thin', '--delta-base-offset', '--stdout', '--quiet'];
-  yield* gitOutput(repository, pack, `${range}\n`);
-}
-
-export async function resolveRevision(repository: Repository, ref: string): Promise<Revision> {
-  const facts = ['--show-object-format', '--is-shallow-repository', '--git-path', 'shallow'];
+export async function resolveRevision(source: Repository, ref: string): Promise<Revision> {
+  const questions = ['--show-object-format', '--is-shallow-repository', '--git-path', 'shallow'];
   const verify = ['--quiet', '--verify', '--end-of-options', `${ref}^{commit}`];
-  const result = await git(repository, ['rev-parse', '--path-format=absolute', ...facts, ...verify]);
+  const [result, config] = await Promise.all([
+    git(source, ['rev-parse', '--path-format=absolute', ...questions, ...verify]),
+    git(source, readConfig).then(parseConfig),
+  ]);
   const [objectFormat = '', isShallow, ...rest] = lines(result.stdout);
   const commit = rest.pop() ?? '';
   // "^main" is a valid revision, but names no commit.
   if (result.exitCode !== 0 || commit.startsWith('^')) {
-    throw await explain(repository, ref, result.exitCode === 0 ? { ...result, exitCode: 1 } : result);
+    throw await explain(source, ref, result.exitCode === 0 ? { ...result, exitCode: 1 } : result);
   }
-  const shallowFile = resolve(repository.path, rest.join('\n'));
+  const promisor = promisorOf(config);
+  const repository = promisor ? await withFilesOf(source, promisor, commit) : source;
   const submodules = await findSubmodules(repository, commit);
-  const whole = withObjectsOf(repository, submodules);
-  const shallow = isShallow === 'true' ? lines(await readFile(shallowFile, 'utf8')) : [];
-  const revision: Revision = {
+  // One pack holds the objects of the submodules too.
+  const whole = borrowing(
+    repository,
+    submodules.map(({ objects }) => objects),
+  );
+  const shallow = isShallow === 'true' ? lines(await readFile(resolve(source.path, rest.join('\n')), 'utf8')) : [];
+  const facts: Facts = {
     commit,
     objectFormat,
     shallow: [...shallow, ...submodules.flatMap((submodule) => submodule.shallow)],
+    partial: promisor !== undefined || submodules.some(({ partial }) => partial),
     submodules: submodules.map((submodule) => submodule.commit),
-    bundle: (known, send) =>
-      attempt(() => inCommon(whole, known)).andThen((common) => send(bundleOf(whole, revision, common))),
+    config,
   };
-  return revision;
+  return {
+    ...facts,
+    repository,
+    bundle: (known, send, extra = []) =>
+      attempt(() => planBundle(gitIn(whole), facts, known, extra)).andThen((plan) =>
+        send(bundleOf(whole, facts, plan)),
+      ),
+  };
 }

@@ -125,13 +125,3 @@ test('a repository with no commit works as a working tree', async () => {
     'one\n2',
   );
 });
-
-test('pointers of Git LFS arrive only when asked for', async () => {
-  const path = repository(
-    'echo "*.bin filter=lfs" >.gitattributes; echo version https://git-lfs.github.com/spec/v1 >a.bin',
-  );
-  for (const source of [hostRepository, workingTree, sandboxRepository]) {
-    expect((await open(source({ path }))).error.message).toContain('a.bin in Git LFS');
-  }
-  expect(await run(await unwrap(open(hostRepository({ path, lfs: 'pointers' }))), 'cat a.bin')).toContain('version');
-});

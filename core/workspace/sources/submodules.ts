@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { git, type Repository } from './git.ts';
 
 /** A submodule whose recorded commit the source has. */
@@ -8,6 +8,7 @@ export interface Submodule {
   readonly commit: string;
   readonly objects: string;
   readonly shallow: readonly string[];
+  readonly partial: boolean;
 }
 
 // .gitmodules comes with the repository, and must not lead to another one on this machine.
@@ -46,17 +47,11 @@ export async function findSubmodules(repository: Repository, parent: string): Pr
       if (!common || !(await answer(inner, '--verify', '--quiet', `${commit}^{commit}`))) continue;
       const ends = join(common, 'shallow');
       const shallow = existsSync(ends) ? (await readFile(ends, 'utf8')).split('\n').filter(Boolean) : [];
-      found.push({ commit, objects: join(common, 'objects'), shallow }, ...(await findSubmodules(inner, commit)));
+      const objects = join(common, 'objects');
+      const partial = (await readdir(join(objects, 'pack')).catch(() => [])).some((file) => file.endsWith('.promisor'));
+      found.push({ commit, objects, shallow, partial }, ...(await findSubmodules(inner, commit)));
       break;
     }
   }
   return found;
-}
-
-/** The repository, able to read its submodules' objects too, so that one pack holds them all. */
-export function withObjectsOf(repository: Repository, submodules: readonly Submodule[]): Repository {
-  if (submodules.length === 0) return repository;
-  const quoted = submodules.map(({ objects }) => `"${objects.replace(/["\\]/g, '\\$&')}"`);
-  const all = [repository.env?.GIT_ALTERNATE_OBJECT_DIRECTORIES ?? [], quoted].flat();
-  return { ...repository, env: { ...repository.env, GIT_ALTERNATE_OBJECT_DIRECTORIES: all.join(delimiter) } };
 }

@@ -7,8 +7,9 @@ import { safeName } from '../../sandbox/safe-name.ts';
 import type { Session } from '../layout.ts';
 import { runStep } from '../step.ts';
 import { callerOutlet, callerSupply } from './caller.ts';
-import type { Repository } from './git.ts';
+import { gitIn, type Repository } from './git.ts';
 import { including, projectOf } from './include.ts';
+import { readListing } from './names.ts';
 import type { Origin, Supply } from './origin.ts';
 
 /** The caller's side has forgotten earlier snapshots, but has the commits that they stood on. */
@@ -24,7 +25,8 @@ const withParents = (session: Session, known: readonly string[]): Fallible<strin
 async function supply(folder: Repository, options: WorkingTreeOptions): Promise<Supply> {
   const project = await projectOf(folder, options.include ?? [], 'workingTree');
   const tree = await snapshotWorkingTree(project.top, project.entries);
-  const committed = callerSupply(tree.repository, tree.revision, options.lfs);
+  const listing = await readListing(gitIn(tree.revision.repository));
+  const committed = callerSupply(tree.revision, listing, options, { storage: tree.lfsStorage });
   return {
     ...including(committed, project, tree.included),
     send: (session, known, path) => withParents(session, known).andThen((all) => committed.send(session, all, path)),

@@ -1,7 +1,6 @@
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { type Auth, isHttp, offer, type Remote, redact, refused, remoteOf } from '../../../git/remote.ts';
-import { git, gitFailure, type Repository } from '../git.ts';
-import type { RunGit } from '../lfs.ts';
+import { git, gitFailure, type Repository, type RunGit } from '../git.ts';
 
 /** No message here repeats the URL, which may hold a token. */
 export function checkedRemote(given: string, auth?: Auth): Remote {
@@ -41,10 +40,10 @@ export function remoteFailure(
 /** Runs the caller's git with the remote's credentials, which only its environment holds. */
 export const gitWith =
   (repository: Repository, remote: Remote): RunGit =>
-  async (args) => {
+  async (args, input) => {
     const { settings, env } = offer(remote.login);
     const signedIn = { ...repository, env: { ...repository.env, ...env, GIT_TERMINAL_PROMPT: '0' } };
-    const result = await git(signedIn, ['-c', 'core.hooksPath=/dev/null', ...settings, ...args]);
+    const result = await git(signedIn, ['-c', 'core.hooksPath=/dev/null', ...settings, ...args], input);
     checkAborted(repository.signal);
     if (result.code === 'ENOENT') throw gitFailure(repository, result);
     return result;

@@ -7,11 +7,13 @@ import { messageOf } from '../../../errors/convert.ts';
 import { attempt, unwrap } from '../../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { authorization, type Remote } from '../../../git/remote.ts';
-import { type LfsChoice, lfsRefusal, pointerStart } from '../lfs.ts';
+import { lfsRefusal, pointerStart } from '../lfs/pointers.ts';
+import { chooseNames, noNames, packedRefs } from '../names.ts';
 import type { Supply } from '../origin.ts';
+import { type Choices, startName } from '../shipment.ts';
 import { remoteFailure } from './access.ts';
 import { buildOnce } from './cache.ts';
-import { noSuchRef, type Refs, type Wanted } from './refs.ts';
+import { asCloned, noSuchRef, type Refs, type Wanted } from './refs.ts';
 
 // The library's own client cannot be aborted.
 const client = ({ login }: Remote, signal: AbortSignal | undefined): isomorphic.HttpClient => ({
@@ -42,9 +44,17 @@ const failing =
 
 /** One request, and no process. */
 export async function listRefsOverHttp(remote: Remote, signal: AbortSignal | undefined): Promise<Refs> {
-  const request = { http: client(remote, signal), url: remote.url, protocolVersion: 1 } as const;
+  const request = {
+    http: client(remote, signal),
+    url: remote.url,
+    protocolVersion: 1,
+    symrefs: true,
+    peelTags: true,
+  } as const;
   const refs = await isomorphic.listServerRefs(request).catch(failing(remote, signal));
-  return new Map(refs.map(({ ref, oid }) => [ref, oid]));
+  const ids = new Map(refs.map(({ ref, oid }) => [ref, oid]));
+  for (const { ref, peeled } of refs) if (peeled) ids.set(`${ref}^{}`, peeled);
+  return { ids, head: refs.find(({ ref }) => ref === 'HEAD')?.target };
 }
 
 async function findPointer(gitdir: string, oid: string): Promise<string> {
@@ -88,7 +98,8 @@ export async function supplyWithoutGit(
   directory: string,
   remote: Remote,
   wanted: Wanted,
-  lfs: LfsChoice,
+  refs: Refs,
+  choices: Choices,
   signal: AbortSignal | undefined,
 ): Promise<Supply> {
   if (wanted.format !== 'sha1') {
@@ -109,15 +120,28 @@ export async function supplyWithoutGit(
     yield Buffer.from(`# v2 git bundle\n${commit} HEAD\n\n`);
     yield* fs.createReadStream(join(packs, pack));
   }
+  const { ref = 'HEAD', lfs = 'content' } = choices;
+  const names = choices.refs === 'none' ? noNames : chooseNames(asCloned(refs), ref, new Map());
+  // The pack holds no other branch's commits, and no tag's own object.
+  const named = [...names.branches, ...names.tags]
+    .filter(({ id, peeled }) => (peeled ?? id) === commit)
+    .map(({ name }) => ({ name, id: commit }));
   return {
     commit,
     objectFormat: 'sha1',
     shallow: [],
+    partial: false,
+    config: new Map(),
+    start: startName(commit, named, lfs),
+    author: {},
+    lfs,
     send: ({ sandbox }, _known, path) =>
       attempt(async () => {
         const pointer = lfs !== 'pointers' && (await findPointer(gitdir, commit));
-        if (pointer) throw lfsRefusal(pointer);
-        await unwrap(sandbox.writeFile({ path, content: bundle(), signal }));
+        if (pointer) throw lfsRefusal(pointer, 'fetching them needs git and git-lfs on this machine.');
+        await unwrap(sandbox.writeFile({ path: `${path}/packed-refs`, content: packedRefs(named), signal }));
+        await unwrap(sandbox.writeFile({ path: `${path}/bundle`, content: bundle(), signal }));
+        return { tips: [], originHead: named.find(({ name }) => name === names.originHead)?.name };
       }),
   };
 }

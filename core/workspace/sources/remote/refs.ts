@@ -1,10 +1,16 @@
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import type { Remote } from '../../../git/remote.ts';
-import type { RunGit } from '../lfs.ts';
+import type { RunGit } from '../git.ts';
+import { type Listing, lookUpAll, namesFor, type Ref } from '../names.ts';
 import { remoteFailure } from './access.ts';
 
-/** Object ids, by full ref name. */
-export type Refs = ReadonlyMap<string, string>;
+/** What a server has. */
+export interface Refs {
+  /** Object ids, by full ref name. What a tag points at is under its name followed by `^{}`. */
+  readonly ids: ReadonlyMap<string, string>;
+  /** The full name of its default branch. */
+  readonly head?: string | undefined;
+}
 
 export interface Wanted {
   /** Absent for a commit that is named by its id. */
@@ -14,9 +20,6 @@ export interface Wanted {
   readonly format: string;
 }
 
-/** In git's own order. */
-const namesFor = (ref: string): string[] => [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`];
-
 export function noSuchRef({ url }: Remote, ref: string, isEmpty = false): SandboxError {
   const message = isEmpty
     ? `The repository at ${url} has no commits yet, or no default branch. Push one, or give \`ref\`.`
@@ -24,7 +27,7 @@ export function noSuchRef({ url }: Remote, ref: string, isEmpty = false): Sandbo
   return new SandboxError('NotFound', message, { details: { url, ref } });
 }
 
-export function choose(remote: Remote, refs: Refs, ref: string): Wanted {
+export function choose(remote: Remote, { ids: refs }: Refs, ref: string): Wanted {
   const name = namesFor(ref).find((candidate) => refs.has(candidate));
   const id = refs.get(name ?? '') ?? ref.toLowerCase();
   if (!/^[0-9a-f]{4,64}$/.test(id)) throw noSuchRef(remote, ref, ref === 'HEAD');
@@ -37,9 +40,23 @@ export async function listRefs(
   ref: string,
   step: 'fetch' | 'publish' = 'fetch',
 ): Promise<Refs> {
-  const { exitCode, stdout, stderr } = await run(['ls-remote', '--', remote.url, 'HEAD', ...namesFor(ref)]);
+  const patterns = ['HEAD', ...namesFor(ref), ...(step === 'fetch' ? ['refs/heads/*', 'refs/tags/*'] : [])];
+  const { exitCode, stdout, stderr } = await run(['ls-remote', '--symref', '--', remote.url, ...patterns]);
   if (exitCode !== 0) throw remoteFailure(remote, step, stderr);
-  return new Map([...stdout.matchAll(/^(\w+)\t(.+)$/gm)].map(([, id = '', name = '']) => [name, id]));
+  const ids = new Map([...stdout.matchAll(/^(\w+)\t(.+)$/gm)].map(([, id = '', name = '']) => [name, id]));
+  return { ids, head: /^ref: (\S+)\tHEAD$/m.exec(stdout)?.[1] };
+}
+
+const tracking = (name: string): string => name.replace('refs/heads/', 'refs/remotes/origin/');
+
+/** The server's refs, as a clone of it would name them. */
+export function asCloned({ ids, head }: Refs): Listing {
+  const refs = [...ids].flatMap(([name, id]): Ref[] => {
+    if (name.startsWith('refs/heads/')) return [name, tracking(name)].map((form) => ({ name: form, id }));
+    return name.startsWith('refs/tags/') && !name.endsWith('^{}') ? [{ name, id, peeled: ids.get(`${name}^{}`) }] : [];
+  });
+  const links = head ? Object.entries({ HEAD: head, 'refs/remotes/origin/HEAD': tracking(head) }) : [];
+  return { refs, links: new Map(links) };
 }
 
 export const quietFetch: readonly string[] = [
@@ -69,4 +86,15 @@ export async function fetchCommit(run: RunGit, remote: Remote, { id, name }: Wan
   const commit = await commitAt(id);
   if (!commit) throw all.exitCode === 0 ? noSuchRef(remote, id) : remoteFailure(remote, 'fetch', all.stderr);
   return commit;
+}
+
+/** Fetches branches, and tags whose commits are there already. Nothing here is ever pruned, so tags need no ref. */
+export async function fetchRefs(run: RunGit, remote: Remote, refs: readonly Ref[], format: string): Promise<void> {
+  for (const ref of refs) if (ref.name.startsWith('refs/heads/')) await fetchCommit(run, remote, { ...ref, format });
+  const annotated = refs.filter(({ peeled }) => peeled).map(({ id }) => id);
+  const held = await lookUpAll(run, annotated);
+  const missing = annotated.filter((_, index) => !held[index]);
+  if (missing.length === 0) return;
+  const { exitCode, stderr } = await run([...quietFetch, '--stdin', '--', remote.url], `${missing.join('\n')}\n`);
+  if (exitCode !== 0) throw remoteFailure(remote, 'fetch', stderr);
 }

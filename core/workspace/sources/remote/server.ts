@@ -10,14 +10,16 @@ import { isHttp, isRemoteUrl, type Remote } from '../../../git/remote.ts';
 import { run } from '../../../git/working-tree.ts';
 import { safeName } from '../../../sandbox/safe-name.ts';
 import { callerSupply } from '../caller.ts';
-import { git, type Repository } from '../git.ts';
-import { gitInside, insideSupply, landing } from '../inside.ts';
+import { git, parseConfig, type Repository, type RunGit, readConfig } from '../git.ts';
+import { landing } from '../inside.ts';
+import { gitInside, insideSupply } from '../inside-supply.ts';
 import type { Origin, Supply } from '../origin.ts';
 import { resolveRevision } from '../revision.ts';
+import type { Store } from '../shipment.ts';
 import { checkedRemote, gitWith } from './access.ts';
 import { brokering } from './brokered.ts';
 import { buildOnce } from './cache.ts';
-import { choose, fetchCommit, listRefs, type Refs, type Wanted } from './refs.ts';
+import { asCloned, choose, fetchCommit, fetchRefs, listRefs, type Refs, type Wanted } from './refs.ts';
 
 type Signal = AbortSignal | undefined;
 
@@ -49,7 +51,7 @@ async function lookUp(remote: Remote, ref: string, hasGit: boolean, signal: Sign
 }
 
 export function serverOrigin(options: GitRepositoryOptions): Origin {
-  const { ref = 'HEAD', username, lfs } = options;
+  const { ref = 'HEAD', username } = options;
   const url = isRemoteUrl(options.url) || options.fetch === 'sandbox' ? options.url : resolve(options.url);
   const name = safeName(URL.parse(checkedRemote(url).url)?.href ?? url);
 
@@ -73,24 +75,37 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
 
   async function fetchHere(signal: Signal): Promise<Supply> {
     const remote = await signIn(signal);
-    const hasGit = (await git(nowhere(signal), ['--version'])).code !== 'ENOENT';
-    const wanted = choose(remote, await lookUp(remote, ref, hasGit, signal), ref);
+    // The settings that a clone would have: `includeIf` can choose them by its URL.
+    const asked = await git(nowhere(signal), ['-c', `remote.origin.url=${remote.url}`, ...readConfig]);
+    const hasGit = asked.code !== 'ENOENT';
+    const refs = await lookUp(remote, ref, hasGit, signal);
+    const wanted = choose(remote, refs, ref);
     if (!hasGit) {
       const { supplyWithoutGit } = await import('./http.ts');
-      return supplyWithoutGit(join(cacheDirectory(), `${name}.packs`), remote, wanted, lfs, signal);
+      return supplyWithoutGit(join(cacheDirectory(), `${name}.packs`), remote, wanted, refs, options, signal);
     }
     const [repository, commit] = await cached(remote, wanted, signal);
-    return callerSupply(repository, await resolveRevision(repository, commit), lfs);
+    const revision = { ...(await resolveRevision(repository, commit)), config: parseConfig(asked) };
+    const obtain: Store['obtain'] = (some) => fetchRefs(gitWith(repository, remote), remote, some, wanted.format);
+    return callerSupply(revision, asCloned(refs), options, { remote, obtain });
   }
 
   async function fetchInside(sandbox: Sandbox, signal: Signal): Promise<Supply> {
     const remote = await signIn(signal);
-    return brokering(sandbox, remote, async (settings) => {
-      const gitAt = (path: string) => (args: readonly string[]) =>
-        gitInside({ sandbox, path, signal })([...settings, ...args]);
-      const wanted = choose(remote, await listRefs(gitAt('/'), remote, ref), ref);
-      const repository = await landing(sandbox, name, wanted.format, signal);
-      return insideSupply(repository, await fetchCommit(gitAt(repository.path), remote, wanted), lfs);
+    const signedIn = <T>(path: string, work: (run: RunGit) => Promise<T>): Promise<T> =>
+      brokering(sandbox, remote, (settings) =>
+        work((args, input) => gitInside({ sandbox, path, signal })([...settings, ...args], input)),
+      );
+    const refs = await signedIn('/', (run) => listRefs(run, remote, ref));
+    const wanted = choose(remote, refs, ref);
+    const repository = await landing(sandbox, name, wanted.format, signal);
+    const { path } = repository;
+    const commit = await signedIn(path, (run) => fetchCommit(run, remote, wanted));
+    const fetchLfs = ['-c', `remote.origin.url=${remote.url}`, 'lfs', 'fetch', 'origin', commit];
+    return insideSupply(repository, commit, options, {
+      listing: asCloned(refs),
+      obtain: (some) => signedIn(path, (run) => fetchRefs(run, remote, some, wanted.format)),
+      fetchLfs: () => signedIn(path, async (run) => (await run(fetchLfs)).stderr),
     });
   }
 
@@ -104,7 +119,7 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
         throw new SandboxError('InvalidInput', 'A `gitRepository` is published to its own `url`. Leave `remote` out.');
       }
       const remote = await signIn(input.signal);
-      const [repository] = await cached(remote, choose(remote, new Map(), base), input.signal);
+      const [repository] = await cached(remote, choose(remote, { ids: new Map() }, base), input.signal);
       return { repository, remote };
     },
   };
