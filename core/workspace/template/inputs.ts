@@ -49,7 +49,7 @@ export function inputTest(commands: readonly Pick<SetupCommand, 'command'>[]): (
   return (path) => patterns.some((pattern) => pattern.test(path)) || names.some((name) => `/${path}`.endsWith(name));
 }
 
-type Readable = Pick<Supply, 'commit' | 'readable' | 'included'>;
+type Readable = Pick<Supply, 'commit' | 'readable' | 'included' | 'lfs'>;
 
 async function inputsIn(source: Readable, isInput: (path: string) => boolean): Promise<unknown> {
   const { commit, readable, included = [] } = source;
@@ -71,5 +71,6 @@ async function inputsIn(source: Readable, isInput: (path: string) => boolean): P
 /** Differs whenever the sources differ in a way that calls for another set-up. */
 export async function inputsOf(sources: readonly Readable[], commands: readonly SetupCommand[]): Promise<string> {
   const isInput = inputTest(commands);
-  return digest(await Promise.all(sources.map((source) => inputsIn(source, isInput))));
+  // A pointer and its content are one blob to git, so an adoption would not swap them.
+  return digest(await Promise.all(sources.map(async (source) => [source.lfs, await inputsIn(source, isInput)])));
 }

@@ -21,6 +21,9 @@ forget_uncommitted() {
   [ "$(git log -1 --format=%ce "$base")" = snapshot@sandbay.invalid ] || return 0
   # A copy that lacks some history spares a later run no transfer.
   if [ -s "$bare/shallow" ] || [ -f "$bare/partial" ]; then rm -rf "$bare"; return; fi
+  for oid in $(git diff-tree -r --root --patch "$base" | sed -n 's/^+oid sha256:\([0-9a-f]\{64\}\)$/\1/p'); do
+    rm -f "$bare"/lfs/objects/*/*/"$oid"
+  done
   for parent in $(git rev-parse "$base^@"); do git update-ref "refs/sandbay/v1/commits/$parent" "$parent"; done
   git update-ref -d "refs/sandbay/v1/commits/$base"
   mkdir -p "$scratch"
@@ -54,6 +57,10 @@ detach() {
   mv "$private/index" "$parts/"
   # Set-up may have installed hooks and drivers, or fetched submodules.
   for part in hooks modules; do [ ! -d .git/$part ] || mv .git/$part "$parts/git/"; done
+  # Sandbay's own filter belongs to this session's commit.
+  if git config -f "$private/config" filter.lfs.clean >/dev/null; then
+    git config -f .git/config --remove-section filter.lfs 2>/dev/null || :
+  fi
   git config -f .git/config --get-regexp '^(core[.]hookspath$|(submodule|merge|diff|filter)[.])' >"$parts/settings" || :
   rm -rf .git
   [ ! -s "$private/modules" ] || each_module detach_module "$private/modules"
