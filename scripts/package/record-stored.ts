@@ -1,12 +1,12 @@
 // Usage: tsx scripts/package/record-stored.ts <name>
 // Freezes what this release stores as fixtures/stored/<name>.json. Run it when a format is new, and never edit one.
-import { isUtf8 } from 'node:buffer';
-import { lstat, mkdir, mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { unwrap } from '../../core/errors/result.ts';
 import { type Checkout, createWorkspace, defineSource, local, native, type Sandbox } from '../../core/index.ts';
+import { freeze } from './frozen.ts';
 
 const name = process.argv[2];
 if (!name) throw new Error('Give the fixture a name, such as the version of the release.');
@@ -37,16 +37,6 @@ async function work(sandbox: Sandbox): Promise<void> {
   const closed = await unwrap(workspace.open({ sessionId: 'closed', sandbox }));
   await run(closed, 'rm README.md');
   await unwrap(closed.close());
-}
-
-async function describe(path: string): Promise<object> {
-  const stats = await lstat(path);
-  const mode = (stats.mode & 0o777).toString(8);
-  if (stats.isDirectory()) return { mode };
-  const bytes = await readFile(path);
-  return isUtf8(bytes)
-    ? { mode, text: bytes.toString().replaceAll(top, '<top>') }
-    : { mode, base64: bytes.toString('base64') };
 }
 
 try {
@@ -80,13 +70,7 @@ try {
     await jailed.stop();
   }
 
-  // A jail leaves empty mount points in its /tmp, which are named after the place of this recording.
-  const paths = (await readdir(directory, { recursive: true })).filter((path) => !path.includes(basename(top))).sort();
-  const lines = paths.map(
-    async (path) => `  ${JSON.stringify(path)}: ${JSON.stringify(await describe(join(directory, path)))}`,
-  );
-  const file = join(import.meta.dirname, 'fixtures/stored', `${name}.json`);
-  await writeFile(file, `{\n${(await Promise.all(lines)).join(',\n')}\n}\n`, { flag: 'wx' });
+  freeze(join(import.meta.dirname, 'fixtures/stored', `${name}.json`), directory, top);
 } finally {
   await rm(top, { recursive: true, force: true });
 }

@@ -1,11 +1,12 @@
 // What a release stored must open in every later one. If this fails, mend the code: the fixtures are frozen.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, defineSource, local, native } from '../../core/index.ts';
 import { output } from '../../core/providers/native/fixtures/harness.ts';
 import { bench, run } from '../../core/workspace/fixtures/repository.ts';
+import { thaw } from './frozen.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures/stored');
 const scratch = bench();
@@ -28,21 +29,10 @@ index 0000000000000000000000000000000000000000..2b14cb5b6471c8b527d696145e409ca8
 +uncommitted
 `;
 
-/** Each path has its mode and, unless it is a directory, its content. `<top>` stands for where it was recorded. */
-function unpack(file) {
-  const top = scratch.directory();
-  const entries = Object.entries(JSON.parse(readFileSync(join(fixtures, file), 'utf8')));
-  for (const [path, { mode, text, base64 }] of entries) {
-    const [target, options] = [join(top, 'sandboxes', path), { mode: Number.parseInt(mode, 8), recursive: true }];
-    const content = base64 === undefined ? text?.replaceAll('<top>', top) : Buffer.from(base64, 'base64');
-    if (content === undefined) mkdirSync(target, options);
-    else writeFileSync(target, content, options);
-  }
-  return join(top, 'sandboxes');
-}
-
 describe.for(readdirSync(fixtures))('the state in %s', (file) => {
-  const directory = unpack(file);
+  const top = scratch.directory();
+  const directory = join(top, 'sandboxes');
+  thaw(join(fixtures, file), directory, top);
   const [plain, jails] = [local({ directory }), native({ directory })];
   const needsJail = test.skipIf(process.platform !== 'linux');
   afterAll(async () => {
