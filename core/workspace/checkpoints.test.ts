@@ -12,7 +12,8 @@ beforeAll(async () => {
   sandbox = await scratch.sandbox();
 });
 const open = (sessionId: string, where = sandbox) => unwrap(workspace.open({ sessionId, sandbox: where }));
-const everything = 'find . ! -name .git | sort; find . -type f -perm -100; grep -r "" . | sort';
+const everything = `all() { find . -name .git -prune -o "$@"; }
+  all -print | sort; all -type f -perm -100 -print; all -type f -exec grep -H "" {} + | sort`;
 
 test('each turn has its own patch, which counts as read only after those before it', async () => {
   const own = await scratch.sandbox();
