@@ -126,7 +126,7 @@ export const workspaces: readonly Case[] = [
     id: 'workspace.errors',
     rule: 'A failed fetch, a failed set-up and a lost checkout each have their code, and a lost one can be closed.',
     checks: ['Workspace.open', 'Workspace.close'],
-    uses: [...uses, 'Checkout.changes'],
+    uses: [...uses, 'Checkout.changes', 'Sandbox.listDenials'],
     sees: ['WorkspaceFailed', 'SetupFailed', 'CheckoutLost'],
     tools,
     async run(t) {
