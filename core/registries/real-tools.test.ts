@@ -59,7 +59,8 @@ test.for(Object.keys(installs))(
     // The jail finds the toolchains by the real home.
     vi.stubEnv('HOME', realHome);
     const { url, served, certificate } = await privateRegistry(scratch, host);
-    const sandbox = await create({ extraCertificates: [certificate] });
+    vi.stubEnv('NPM_CONFIG_CAFILE', certificate);
+    const sandbox = await create();
 
     vi.stubEnv('HOME', at('home'));
     for (const [path, text] of Object.entries(settings(url))) {

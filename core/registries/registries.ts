@@ -16,8 +16,6 @@ export interface Registries {
   readonly network: NetworkPolicy;
   /** Changes with the settings, and never with a token. */
   readonly identity: string;
-  /** The PEM files of the authorities that the settings trust, for a provider's `extraCertificates`. */
-  readonly certificates: readonly string[];
   /** Writes the settings into the sandbox's HOME, with placeholders for tokens. */
   install(sandbox: Sandbox): Fallible<void>;
   /** Brokers the tokens during `work`. */
@@ -74,7 +72,6 @@ export const userRegistries = (): Fallible<Registries> =>
       identity: createHash('sha256')
         .update(JSON.stringify([...bare.files]))
         .digest('hex'),
-      certificates: [...bare.certificates],
       install: (sandbox) =>
         attempt(() => installFiles(sandbox, (sandbox.capabilities.brokering ? brokered : bare).files)),
       whileLent: (sandbox, work) => attempt(() => whileLent(brokered, sandbox, work)),

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { createAuthority } from '../network/authority.ts';
 import { user } from './fixtures/user.ts';
-import { localRegistryPaths, registryAddresses, userRegistries } from './index.ts';
+import { localRegistryPaths, registryAddresses, registryCertificates, userRegistries } from './index.ts';
 import { surveyAll } from './tools/all.ts';
 
 // Nothing here connects. Every value that must stay outside holds the word SECRET.
@@ -139,6 +139,15 @@ test('a damaged file stops only its own tool, and is not quoted', async () => {
   expect((await found()).files).toEqual({ ...Object.fromEntries(notes), '.npmrc': 'registry=https://npm.test/\n' });
 });
 
+test('only what npm takes for false turns off its check of certificates', async () => {
+  const carried = [];
+  for (const value of ['True', '1', 'yes', 'false', '0']) {
+    user({ '.npmrc': `strict-ssl=${value}` });
+    carried.push((await found()).files['.npmrc']);
+  }
+  expect(carried).toEqual([true, true, true, false, false].map((value) => `strict-ssl=${value}\n`));
+});
+
 test('variables win over files', async () => {
   user(files, {
     npm_config_registry: 'https://env.test/npm/',
@@ -186,7 +195,7 @@ test('only files that hold a certificate are trusted', async () => {
     'ca.pem': createAuthority().certificate,
     '.pip/pip.conf': '[global]\ncert = ~/.npmrc',
   });
-  const { certificates } = await unwrap(userRegistries());
+  const certificates = await registryCertificates();
   expect(certificates.filter((path) => path.startsWith(at('')))).toEqual([at('home/ca.pem')]);
 });
 

@@ -72,7 +72,9 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     const secret = 'the-secret';
     expect(keys).toEqual({ untouched: 'none', curl: secret, socks: secret, git: secret, python: secret, node: secret });
 
-    expect(await output(sandbox, 'ls /run/sandbay/network')).toBe('ca-bundle.pem\nca-extra.pem\ngateway.sock\n');
+    expect(await output(sandbox, 'ls /run/sandbay/network')).toBe(
+      'ca-bundle.jks\nca-bundle.pem\nca-extra.pem\ngateway.sock\n',
+    );
     const [pid] = gatewaysIn(scratch);
     const visible = [
       await output(sandbox, 'cat /run/sandbay/network/*.pem /proc/[0-9]*/environ'),
@@ -178,7 +180,7 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     const sandbox = await create({ approvals: { resolver: () => 'accept' } });
     const command = 'env | grep -ciE "proxy|/run/sandbay"';
     expect([await output(sandbox, command), await output(sandbox, command, { escalate: true })]).toEqual([
-      '17\n',
+      '21\n',
       '0\n',
     ]);
   });

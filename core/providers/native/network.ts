@@ -85,7 +85,8 @@ export function withNetwork(
   const { machine, capabilities, envNames, closed } = connection;
   const ready = attempt(async () => {
     const files = new GatewayFiles(sandbox.token);
-    const certificates = callerCertificates(extraCertificates);
+    const { registryCertificates } = await import('../../registries/index.ts');
+    const certificates = callerCertificates([...extraCertificates, ...(await registryCertificates())]);
     await publishTrust(files, certificates);
     const command = (): Promise<HostCommand> => gatewayCommand(sandbox);
     const network = new GatewayClient({ control: files.control, command, placement, certificates, closed });

@@ -7,9 +7,20 @@ import { surveyPip } from './pip.ts';
 import { surveyUv } from './uv.ts';
 import { surveyYarn } from './yarn.ts';
 
-export async function surveyAll(placeholders: boolean): Promise<Survey> {
+type Reader = (survey: Survey) => void | Promise<void>;
+
+const namingAuthorities = [surveyNpm, surveyYarn, surveyPip, surveyCargo];
+
+async function surveyWith(readers: readonly Reader[], placeholders: boolean): Promise<Survey> {
   const survey = new Survey(placeholders);
-  for (const read of [surveyNpm, surveyYarn, surveyPip, surveyUv, surveyCargo, surveyMaven, surveyGo])
-    await read(survey);
+  for (const read of readers) await read(survey);
   return survey;
 }
+
+export const surveyAll = (placeholders: boolean): Promise<Survey> =>
+  surveyWith([surveyNpm, surveyYarn, surveyPip, surveyUv, surveyCargo, surveyMaven, surveyGo], placeholders);
+
+/** The PEM files of the authorities that the settings trust. Every jail that opens asks, so it reads no more than it must. */
+export const registryCertificates = async (): Promise<string[]> => [
+  ...(await surveyWith(namingAuthorities, false)).certificates,
+];

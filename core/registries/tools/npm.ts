@@ -97,11 +97,14 @@ function credentialLine(
   return auth && survey.keep(scope, `Basic ${placeholder}`, `Basic ${auth}`) ? [[`${place}/:_auth`, placeholder]] : [];
 }
 
+/** As npm reads a switch: `True` and `yes` are on. */
+const isOn = (value: string): boolean => value !== 'false' && Number(value) !== 0;
+
 function carry(survey: Survey, tool: string, path: string, settings: Settings, registries: readonly string[]): void {
   survey.trust(settings.get('cafile'));
   const kept = [...settings].flatMap(([key, value]): [string, string | boolean][] => {
     if (registryKey.test(key)) return [[key, survey.location(tool, value)]];
-    return switchKey.test(key) && !/\/\/[^/]*@/.test(key) ? [[key, value === 'true']] : [];
+    return switchKey.test(key) && !/\/\/[^/]*@/.test(key) ? [[key, isOn(value)]] : [];
   });
   for (const [place, fields] of credentialsIn(settings))
     kept.push(...credentialLine(survey, tool, place, fields, registries));
