@@ -205,3 +205,12 @@ test('only a registry’s name is looked up', async () => {
   writeFileSync(at('home/.npmrc'), 'registry=http://localhost:4873/');
   expect(await registryAddresses('LOCALHOST')).toContain('127.0.0.1');
 });
+
+test('a jail reads the packages beside a Python index on disk, and nothing else there', async () => {
+  const { at } = user({ 'mirror/simple/a/index.html': '', 'mirror/files/a.whl': '', 'mirror/notes/private': '' });
+  vi.stubEnv('PIP_INDEX_URL', `file://${at('home/mirror/simple')}/`);
+  expect((await localRegistryPaths()).filter((path) => path.startsWith(at('')))).toEqual([
+    at('home/mirror/simple/'),
+    at('home/mirror/files'),
+  ]);
+});

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { formatTarget, normalizeHost, type Target } from '../network/hosts.ts';
@@ -42,6 +42,12 @@ export function besideIndex(scope: Scope): Scope {
   const below = scope.host === 'pkgs.dev.azure.com' ? /(?<=^\/[^/]+\/).*/ : /(?<=\/)(\+?simple|index)\/$/;
   return { ...scope, path: scope.path.replace(below, '') };
 }
+
+/** A Python index on disk links to packages in a folder beside it. Its whole parent could be a home. */
+const packagesOf = (index: string): string[] =>
+  basename(index) === 'simple'
+    ? ['packages', 'files'].map((name) => join(index, '..', name)).filter((path) => existsSync(path))
+    : [];
 
 /** A file that cannot be read is one that the tool goes without too. */
 export function readText(path: string): string | undefined {
@@ -138,7 +144,7 @@ export class Survey {
       return text.replace(/(?<=^|\/\/)(?![^/]*\/\/).*@/s, '');
     const isFile = url?.protocol === 'file:' && url.host === '' && !/%2f/i.test(url.pathname);
     const path = isFile ? fileURLToPath(url) : this.expandHome(text);
-    if (isAbsolute(path)) this.paths.add(path);
+    if (isAbsolute(path)) for (const folder of [path, ...packagesOf(path)]) this.paths.add(folder);
     return isFile ? text : path;
   }
 }
