@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { ignoring } from '../errors/convert.ts';
+
+/** Makes a file's bytes, or the names in a directory, outlast a power cut. */
+export async function flush(path: string): Promise<void> {
+  const handle = await open(path, 'r');
+  // Some network file systems cannot flush a directory.
+  await handle
+    .sync()
+    .catch(ignoring('EINVAL', 'ENOTSUP'))
+    .finally(() => handle.close());
+}
+
+/** Like `mkdir -p`, and what it made outlasts a power cut. */
+export async function makeDirectoryDurably(path: string, mode = 0o700): Promise<void> {
+  const first = await mkdir(resolve(path), { recursive: true, mode });
+  if (first === undefined) return;
+  for (let made = resolve(path); made.length >= first.length; made = dirname(made)) await flush(dirname(made));
+}
+
+/** Makes or replaces a file. Nobody sees half of it, and once this returns it outlasts a power cut. */
+export async function writeDurably(
+  path: string,
+  content: string | Uint8Array | AsyncIterable<Uint8Array>,
+  mode = 0o600,
+): Promise<void> {
+  const temporary = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(temporary, content, { mode, flag: 'wx' });
+    await flush(temporary);
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+  await flush(dirname(path));
+}
