@@ -129,3 +129,17 @@ prune "$1"
 # What killed callers left on its way in or out.
 find "$state/tmp/." ! -name . -prune -mtime +1 -exec rm -rf {} + 2>/dev/null || :
 `;
+
+/** Writes the patch to \`$1/patch\`. Prints `changed` if it is not empty, and `unread` if nobody has read it. */
+export const takeStock: string = `${nesting}${reading}
+mkdir -p "$1"
+take() {
+  require_checkout
+  ${snapshot}
+  is_read "$tree" || echo unread
+  nest
+  patch >>"$1/patch"
+}
+each take "$1"
+[ ! -s "$1/patch" ] || echo changed
+`;
