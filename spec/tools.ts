@@ -35,7 +35,13 @@ export const tools: Record<string, ToolSpec> = {
     description:
       'Create a file, with any missing directories, or replace all of its content. To change part of a file, use edit_file.',
     effect: 'destructive',
-    input: { path: file, content: field(Type.String(), 'The whole content, written exactly as given.') },
+    input: {
+      path: file,
+      content: field(
+        Type.String(),
+        'The whole content. A file that exists keeps its line endings and byte order mark.',
+      ),
+    },
   },
   edit_file: {
     description:

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Case } from '../case.ts';
 import { equal, eventually, fails, holds, must, promptly, sameBytes } from '../support/assert.ts';
 import { allBytes, allText, inPieces, MiB, noise } from '../support/streams.ts';
@@ -132,6 +133,28 @@ export const fileContent: readonly Case[] = [
       await must(t.sandbox.writeFile({ path, content: '!', strategy: 'append' }));
       await fails('Creating it again', t.sandbox.writeFile({ path, content: '', strategy: 'create' }), 'AlreadyExists');
       await t.prints('cat twin', 'aXcd!');
+    },
+  },
+  {
+    id: 'files.expected',
+    rule: 'A write with `expected` happens only if the file is as expected, and of several at once at most one does.',
+    checks: ['Sandbox.writeFile'],
+    sees: ['AlreadyExists'],
+    async run(t) {
+      const write = (content: string, expected: string) =>
+        t.sandbox.writeFile({ path: t.path('file'), content, expected });
+      const hash = (text: string): string => createHash('sha256').update(text).digest('hex');
+      await fails('Replacing a missing file', write('a', hash('')), 'AlreadyExists');
+      await must(write('a', 'missing'));
+      await fails('Creating it again', write('b', 'missing'), 'AlreadyExists');
+      await must(write('b', hash('a')));
+      await fails('Replacing older content', write('c', hash('a')), 'AlreadyExists');
+      const contents = ['1', '2', '3'];
+      const results = await Promise.all(contents.map((content) => write(content, hash('b'))));
+      await t.prints(
+        'ls -A; cat file',
+        `file\n${contents.filter((_, index) => results[index]?.isOk()).join('') || 'b'}`,
+      );
     },
   },
   {

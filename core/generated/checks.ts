@@ -771,6 +771,7 @@ export const readLinesInput: is.Check<types.ReadLinesInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   offset: is.optional(is.integer(1)),
   limit: is.optional(is.integer(0)),
+  textOnly: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -787,6 +788,7 @@ export const writeFileInput: is.Check<types.WriteFileInput> = is.object({
   content: content,
   strategy: is.optional(is.oneOf(['replace', 'inPlace', 'append', 'create'])),
   offset: is.optional(is.integer(0)),
+  expected: is.optional(is.matching(/^([0-9a-f]{64}|missing)$/, 'a SHA-256 in lower-case hex, or "missing"')),
   mode: is.optional(is.integer(0, 4095)),
   parents: is.optional(is.boolean),
   signal: is.optional(is.signal),

@@ -31,7 +31,10 @@ export const writeFile: ToolDefinition<types.WriteFileToolInput> = {
     type: 'object',
     properties: {
       path: { type: 'string', description: 'The file, relative to the project root or absolute.' },
-      content: { type: 'string', description: 'The whole content, written exactly as given.' },
+      content: {
+        type: 'string',
+        description: 'The whole content. A file that exists keeps its line endings and byte order mark.',
+      },
     },
     required: ['path', 'content'],
     additionalProperties: false,

@@ -1375,6 +1375,8 @@ export interface ReadLinesInput {
   readonly offset?: number | undefined;
   /** The most lines to read. A page also ends with the line that takes it to 64 KiB. */
   readonly limit?: number | undefined;
+  /** Give no lines and no total if `head` has a NUL. Default: false. */
+  readonly textOnly?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1385,7 +1387,7 @@ export interface LinePage {
   readonly lines: readonly string[];
   /** Whether the last of them was too long, and only its start is given. */
   readonly truncated: boolean;
-  /** How many lines the file has. Absent when more follow this page. */
+  /** How many lines the file has. Absent when more follow this page, and perhaps after a cut line in a file of over 16 MiB. */
   readonly total?: number | undefined;
   /** The file’s length in bytes. */
   readonly size: number;
@@ -1402,6 +1404,8 @@ export interface WriteFileInput {
   readonly strategy?: ('replace' | 'inPlace' | 'append' | 'create') | undefined;
   /** With `inPlace`: where to write, keeping the rest of the file. */
   readonly offset?: number | undefined;
+  /** With `replace`: write only if the file’s content has this SHA-256, in hex, or with `missing` if there is no file. Otherwise, or if another such write is in the way, the result is `AlreadyExists`: read the file and try again. */
+  readonly expected?: string | undefined;
   /** The permissions of a file that this call creates, before the umask. */
   readonly mode?: number | undefined;
   /** Create missing parent directories. Default: true. */
@@ -2275,7 +2279,7 @@ export interface ReadFileToolInput {
 export interface WriteFileToolInput {
   /** The file, relative to the project root or absolute. */
   readonly path: string;
-  /** The whole content, written exactly as given. */
+  /** The whole content. A file that exists keeps its line endings and byte order mark. */
   readonly content: string;
 }
 

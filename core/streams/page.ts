@@ -4,6 +4,9 @@ import type { LinePage } from '../generated/types.ts';
 /** How much of a page's last line tells whether it is cut: all that may be shown, and a CRLF. */
 export const lastLineBytes = limits.pageBytes + 2;
 
+/** No more than this is read only to count lines, since a line of a sparse file can run on for terabytes. */
+export const countedBytes = 16 * 2 ** 20;
+
 /** `lastLine` is where the last of the `count` lines starts in `bytes`. That one is cut if it is too long. */
 export function decodePage(
   bytes: Buffer,

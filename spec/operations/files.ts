@@ -38,6 +38,10 @@ export const fileOperations: Operations = {
         '`replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists.',
       ),
       offset: optional(Count, 'With `inPlace`: where to write, keeping the rest of the file.'),
+      expected: optional(
+        Type.String({ pattern: '^([0-9a-f]{64}|missing)$', expected: 'a SHA-256 in lower-case hex, or "missing"' }),
+        'With `replace`: write only if the file’s content has this SHA-256, in hex, or with `missing` if there is no file. Otherwise, or if another such write is in the way, the result is `AlreadyExists`: read the file and try again.',
+      ),
       mode: optional(Mode, 'The permissions of a file that this call creates, before the umask.'),
       parents: optional(Type.Boolean(), 'Create missing parent directories. Default: true.'),
     },

@@ -58,8 +58,10 @@ test('a line of a gigabyte gives a small page, and an abort stops the search for
   expect(await backend.readLines(at('file'), page)).toMatchObject({ lines: [''], total: 1, size: 0 });
   truncateSync(at('file'), 2 ** 30);
   const { lines, head, size, total } = await backend.readLines(at('file'), page);
-  expect([lines.map((line) => line.length), head.length, size, total]).toEqual([[65_536], 8192, 2 ** 30, 1]);
-  await expect(backend.readLines(at('file'), { ...page, signal: AbortSignal.timeout(5) })).rejects.toThrow(/aborted/);
+  expect([lines.map((line) => line.length), head.length, size, total]).toEqual([[65_536], 8192, 2 ** 30, undefined]);
+  await expect(backend.readLines(at('file'), { offset: 2, limit: 1, signal: AbortSignal.timeout(5) })).rejects.toThrow(
+    /aborted/,
+  );
 });
 
 test('exec gives an exit code for a failure, a timeout, an abort and a missing folder', async () => {

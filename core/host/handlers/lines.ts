@@ -2,7 +2,7 @@ import { constants, type FileHandle, open } from 'node:fs/promises';
 import { limits } from '../../../spec/limits.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LinePage, ReadLinesInput } from '../../generated/types.ts';
-import { decodePage, lastLineBytes } from '../../streams/page.ts';
+import { countedBytes, decodePage, lastLineBytes } from '../../streams/page.ts';
 
 const headBytes = 8 * 1024;
 const scanBytes = 256 * 1024;
@@ -33,11 +33,14 @@ class LineCursor {
     return bytesRead === 0;
   }
 
-  /** Passes whole lines until it has the count or the position, and gives where the last of them starts. */
+  /**
+   * Passes whole lines until it has the count or the position, and gives where the last of them starts.
+   * It gives up on a line that runs on far past the position.
+   */
   async pass(count: number, position = Number.POSITIVE_INFINITY): Promise<number> {
     let lineStart = this.position;
     let inLine = false;
-    while (inLine || (this.passed < count && this.position < position)) {
+    while (inLine ? this.position < position + countedBytes : this.passed < count && this.position < position) {
       if (this.#index === this.#chunk.length && (await this.atEnd())) break;
       if (!inLine) {
         lineStart = this.position;
@@ -72,6 +75,8 @@ export async function readLines(path: string, input: ReadLinesInput): Promise<Li
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const size = await regularSize(file, path);
+    const head = await bytesAt(file, 0, headBytes);
+    if (input.textOnly && head.includes(0)) return { lines: [], truncated: false, size, head };
     const cursor = new LineCursor(file, input.signal);
     await cursor.pass(offset - 1);
     const start = cursor.position;
@@ -82,7 +87,7 @@ export async function readLines(path: string, input: ReadLinesInput): Promise<Li
       ...decodePage(bytes, { count, lastLine: lastLine - start, startsFile: start === 0 }),
       total: (await cursor.atEnd()) ? cursor.passed : undefined,
       size,
-      head: await bytesAt(file, 0, headBytes),
+      head,
     };
   } finally {
     await file.close();

@@ -2,10 +2,11 @@ import type { Stats } from 'node:fs';
 import { access, constants, type FileHandle, lstat, mkdir, open, readlink, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { WriteFileInput } from '../../generated/types.ts';
 import { under } from '../../paths.ts';
+import { checkStrategy } from '../../streams/claims.ts';
 import { forEachChunk } from '../../streams/content.ts';
+import { swap } from './swap.ts';
 
 const { O_APPEND, O_CREAT, O_EXCL, O_NONBLOCK, O_TRUNC, O_WRONLY } = constants;
 
@@ -68,7 +69,7 @@ async function replace(path: string, request: WriteFileInput): Promise<void> {
     await fill(file, request)
       .then(() => old && inherit(file, old))
       .finally(() => file.close());
-    await rename(temporary, target);
+    await (request.expected ? swap(temporary, target, request.expected) : rename(temporary, target));
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
@@ -77,9 +78,7 @@ async function replace(path: string, request: WriteFileInput): Promise<void> {
 
 export function writeFile(path: string, request: WriteFileInput): Promise<void> {
   const { strategy = 'replace', offset } = request;
-  if (offset !== undefined && strategy !== 'inPlace') {
-    throw new SandboxError('InvalidInput', `With \`offset\`, \`strategy\` must be "inPlace", but got "${strategy}".`);
-  }
+  checkStrategy(request);
   if (strategy === 'replace') return replace(path, request);
   const flags = { inPlace: offset === undefined ? O_TRUNC : 0, append: O_APPEND, create: O_EXCL };
   return writeDirectly(path, flags[strategy], request);

@@ -4,7 +4,7 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 // As glibc, musl, macOS and the shells word them in the C locale.
 const errnos = Object.entries({
   ENOENT: /no such file|nonexistent|no such program/i,
-  EEXIST: /file exists/i,
+  EEXIST: /file exists|not as expected/i,
   EACCES: /permission denied|not executable/i,
   EPERM: /operation not permitted/i,
   EROFS: /read-only file system/i,

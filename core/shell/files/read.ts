@@ -3,10 +3,10 @@ import { limits } from '../../../spec/limits.ts';
 import { toSandboxError } from '../../errors/convert.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type { LinePage, ReadFileInput, ReadLinesInput } from '../../generated/types.ts';
-import { decodePage, lastLineBytes } from '../../streams/page.ts';
+import { countedBytes, decodePage, lastLineBytes } from '../../streams/page.ts';
 import type { Runner } from '../channel/runner.ts';
 import { download, readNatively } from '../channel/transfer.ts';
-import { prelude } from './prelude.ts';
+import { flag, prelude } from './prelude.ts';
 
 const check = `${prelude}need_content "$1"
 if [ -n "$4" ]; then
@@ -66,17 +66,23 @@ export async function readStream(
   );
 }
 
-/** A line of figures, the head, and enough from the first line on for any page. */
+/** A line of figures, the head, and enough from the first line on for any page. A total that is not counted is -1. */
 const page = `${prelude}need_content "$1"
 [ -f "$1" ] || refuse 'invalid argument, as it is a device'
-unended=$(tail -c 1 "$1" | tr -d '\\n' | wc -c)
-echo $(size_of "$1") $(($(wc -l <"$1") + unended)) $(head -c 8192 "$1" | wc -c)
+file=$1 first=$2 size=$(size_of "$1") total=-1 binary=
+rest() { if [ "$first" = 1 ]; then cat; else tail -n "+$first"; fi <"$file" 2>/dev/null | head -c "$1"; }
+[ -z "$4" ] || [ $(head -c 8192 "$1" | tr -cd '\\000' | wc -c) = 0 ] || binary=1
+if [ -z "$binary" ] && { [ "$size" -le ${countedBytes} ] || [ $(rest 1 | wc -c) = 0 ]; }; then
+  total=$(($(wc -l <"$1") + $(tail -c 1 "$1" | tr -d '\\n' | wc -c)))
+fi
+echo $size $total $(head -c 8192 "$1" | wc -c)
 head -c 8192 "$1"
-tail -n "+$2" "$1" 2>/dev/null | head -c "$3"`;
+[ -n "$binary" ] || rest "$3"`;
 
 export async function readLines(runner: Runner, path: string, input: ReadLinesInput): Promise<LinePage> {
   const { offset = 1, limit = Number.POSITIVE_INFINITY, signal } = input;
-  const args = [path, offset, limits.pageBytes - 1 + lastLineBytes];
+  const most = limits.pageBytes - 1 + lastLineBytes;
+  const args = [path, offset, most, flag(input.textOnly)];
   const answer = await buffer(download(runner, { action: `read ${path}`, script: page, args, signal }));
   const headStart = answer.indexOf('\n') + 1;
   const [size = 0, total = 0, headBytes = 0] = answer.toString('utf8', 0, headStart).split(' ').map(Number);
@@ -86,9 +92,11 @@ export async function readLines(runner: Runner, path: string, input: ReadLinesIn
     lastLine = position;
     position = body.indexOf('\n', position) + 1 || body.length;
   }
+  const last = offset - 1 + count;
+  const endsFile = total >= 0 ? last >= total : count > 0 && position === body.length && body.length < most;
   return {
     ...decodePage(body.subarray(0, position), { count, lastLine, startsFile: offset === 1 }),
-    total: offset - 1 + count >= total ? total : undefined,
+    total: endsFile ? (total >= 0 ? total : last) : undefined,
     size,
     head: answer.subarray(headStart, headStart + headBytes),
   };

@@ -1,5 +1,5 @@
-import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content, WriteFileInput } from '../../generated/types.ts';
+import { checkStrategy, notAsExpected } from '../../streams/claims.ts';
 import { chunkReader } from '../../streams/content.ts';
 import { newToken } from '../channel/records.ts';
 import type { Runner } from '../channel/runner.ts';
@@ -7,8 +7,8 @@ import { makeScratch, removeScratch, upload } from '../channel/transfer.ts';
 import { flag, prelude } from './prelude.ts';
 
 // A device must not be swapped for a file.
-const locate = `${prelude}path=$1 strategy=$2 mode=$3 parents=$4 offset=$5 size=$7
-[ -z "$8" ] || exec <"$8"
+const locate = `${prelude}path=$1 strategy=$2 mode=$3 parents=$4 offset=$5 expected=$7 size=$8
+[ -z "$9" ] || exec <"$9"
 if [ "$strategy" = create ] && present "$path"; then refuse 'file exists'; fi
 follow "$path"; file=$target
 if [ "$strategy" = replace ] && { [ -f "$path" ] || [ ! -e "$path" ]; }; then file=\${target%/*}/.sandbay-$6.tmp; fi
@@ -43,12 +43,35 @@ fi
 trap - EXIT
 `;
 
+// `streams/claims.ts` has the method.
+const swap = `
+sha256() { if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi; }
+lost() { refuse '${notAsExpected}'; }
+key=$(printf %s "\${target##*/}" | sha256)
+claims=\${target%/*}/.sandbay-$(printf %.16s "$key")-
+mv "$file" "$claims$6.tmp"; file=$claims$6.tmp
+for other in "$claims"*; do
+  case $other in
+  "$file") ;;
+  *.hold.*[0-9])
+    since=$(facts %Y %m "$other" 2>/dev/null) || continue
+    [ $(($(date +%s) - since)) -gt "\${other##*.}" ] || lost
+    rmdir "$other" 2>/dev/null || : ;;
+  *) rm -f "$other" 2>/dev/null || ! present "$other" || refuse 'permission denied' ;;
+  esac
+done
+state=missing
+[ ! -e "$target" ] || state=$(sha256 <"$target")
+[ "\${state%% *}" = "$expected" ] || lost
+mv -f "$file" "$target" || { present "$file" || lost; exit 1; }`;
+
 // Input also ends when the connection is lost, so only its size tells that it is whole.
 const commit = `
 [ "$file" != "$target" ] || exit 0
 trap 'rm -f "$file"' EXIT
 [ "$(size_of "$file")" = "$size" ] || refuse 'only a part of the content arrived'
-mv -f "$file" "$target"
+if [ -z "$expected" ]; then mv -f "$file" "$target"; else ${swap}
+fi
 trap - EXIT`;
 
 const discard = '[ "$file" = "$target" ] || rm -f "$file"';
@@ -66,11 +89,9 @@ function counting(content: Content, count: (bytes: number) => void): ReadableStr
 
 export async function writeFile(runner: Runner, path: string, input: WriteFileInput): Promise<void> {
   const { content, strategy = 'replace', offset, mode = 0o666, parents = true, signal } = input;
-  if (offset !== undefined && strategy !== 'inPlace') {
-    throw new SandboxError('InvalidInput', `With \`offset\`, \`strategy\` must be "inPlace", but got "${strategy}".`);
-  }
+  checkStrategy(input);
   const action = `write ${path}`;
-  const args = [path, strategy, mode, flag(parents), offset ?? '', newToken()];
+  const args = [path, strategy, mode, flag(parents), offset ?? '', newToken(), input.expected ?? ''];
   const step = (script: string, size: number, from: { stdin?: Content; file?: string } = {}): Promise<string> =>
     runner.run({ action, script: locate + script, args: [...args, size, from.file ?? ''], stdin: from.stdin, signal });
 

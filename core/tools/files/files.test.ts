@@ -30,6 +30,15 @@ describe.each(machines)('on $name', ({ sandbox }) => {
     expect((await fail('read_file', { path: 'no/such' })).message).toMatch(/^no\/such does not exist/);
   });
 
+  test('no file tool reads through a sparse file of 50 GB', async () => {
+    const { use, fail, at } = project(sandbox, { hole: '', log: 'line\n'.repeat(2000) });
+    for (const name of ['hole', 'log']) fs.truncateSync(at(name), 50 * 2 ** 30);
+    expect(await use('read_file', { path: 'hole', offset: 2 })).toMatch(/binary file.*53687091200 bytes/);
+    expect(await use('read_file', { path: 'log', offset: 2000 })).toMatch(/^2000\tline\n.*may be more/s);
+    expect((await fail('edit_file', { ...edit('a', 'b'), path: 'log' })).code).toBe('LimitExceeded');
+    expect((await fail('write_file', { path: 'hole', content: '' })).message).toContain('binary file');
+  });
+
   test('no path leads out of the root, or into .git', async () => {
     const { fail, link, outside, root, tree } = project(sandbox, { '.git/config': 'x' });
     fs.mkdirSync(`${outside}/other`);

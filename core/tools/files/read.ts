@@ -12,7 +12,7 @@ const lineLength = limits.toolLineCharacters;
 export const numbered = (lines: readonly string[], first: number): string[] =>
   lines.map((line, index) => `${first + index}\t${cutLine(line, lineLength)}`);
 
-function describe(name: string, offset: number, { lines, total, size, head }: LinePage): string {
+function describe(name: string, offset: number, { lines, truncated, total, size, head }: LinePage): string {
   const kind = notText(head);
   if (kind) return `[${name} is ${kind}, of ${count(size, 'byte')}. Inspect it with bash.]`;
   if (size === 0) return `[${name} is empty.]`;
@@ -24,7 +24,8 @@ function describe(name: string, offset: number, { lines, total, size, head }: Li
     visible.some((line) => line.length > lineLength) &&
       `[Lines are cut at ${lineLength} characters. Read the rest with bash.]`,
     visible.some((line) => line.includes('\ufffd')) && '[\ufffd may stand for bytes that are not UTF-8.]',
-    last !== total && `[Lines ${offset}-${last}. There are more: go on with offset ${last + 1}.]`,
+    last !== total &&
+      `[Lines ${offset}-${last}. There ${truncated ? 'may be' : 'are'} more: go on with offset ${last + 1}.]`,
   ];
   return [...page, ...notes.filter(Boolean)].join('\n');
 }
@@ -37,6 +38,7 @@ export async function readFile(call: Call, input: ReadFileToolInput): Promise<st
       path,
       offset,
       limit: Math.min(limit, room.lines),
+      textOnly: true,
       signal: call.signal,
     });
     if (page.isOk()) return describe(name, offset, page.value);

@@ -1,8 +1,10 @@
 import { limits } from '../../../spec/limits.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { EditFileToolInput } from '../../generated/types.ts';
+import { withinCharacter } from './characters.ts';
+import { withEndings } from './endings.ts';
 import { explainMiss, lineList } from './mismatch.ts';
-import { bytesFor, joinLines, type Line, splitLines, type TextFile, toBytes } from './text-file.ts';
+import { bytesFor, type Line, splitLines, type TextFile, toBytes } from './text-file.ts';
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 
@@ -25,16 +27,15 @@ function positionsIn(lines: readonly Line[]): (position: number) => { offset: nu
   };
 }
 
-/** A line that stays keeps its ending. Another takes that of the line in its place, or else `usual`. */
-function withEndings(replacement: string, replaced: string, usual: string): string {
-  const [old, lines] = [splitLines(replaced), splitLines(replacement)];
-  const endings = Map.groupBy(old.slice(0, -1), ({ text }) => text);
-  return joinLines(
-    lines.map(({ text, ending }, index) => ({
-      text,
-      ending: ending && (endings.get(text)?.shift()?.ending ?? (old[index]?.ending || usual)),
-    })),
-  );
+function checkCharacters(file: TextFile, found: readonly number[], length: number, lines: readonly Line[]): void {
+  if (file.utf8) return;
+  const isWithin = withinCharacter(withLf(file.body));
+  const doubtful = found.filter((position) => isWithin(position) || isWithin(position + length));
+  if (doubtful.length === 0) return;
+  const find = positionsIn(lines);
+  const where = lineList(doubtful.map((position) => find(position).line + 1));
+  const message = `Cannot edit ${file.name}: it is not UTF-8, and at ${where} old_string may match a part of a character, as a backslash can in Shift-JIS. Give text that starts elsewhere, or use bash with iconv.`;
+  throw new SandboxError('Unsupported', message);
 }
 
 /** Gives the file after an edit, and the line at which each replaced text started. */
@@ -53,6 +54,7 @@ export function replace(file: TextFile, input: EditFileToolInput): { file: TextF
     throw new SandboxError('NotFound', `old_string is not in ${file.name}. ${explainMiss(file, oldText)}`);
   }
   const lines = splitLines(file.body);
+  checkCharacters(file, found, wanted.length, lines);
   const find = positionsIn(lines);
   if (found.length > 1 && !input.replace_all) {
     const where = lineList(found.map((position) => find(position).line + 1));

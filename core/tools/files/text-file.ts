@@ -4,6 +4,7 @@ import { unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Call } from '../call.ts';
 import type { Located } from '../paths.ts';
+import { isIso2022 } from './characters.ts';
 import { notText } from './kind.ts';
 
 /** A file under edit. Its strings hold one character for each byte, so what is not touched cannot change. */
@@ -43,7 +44,7 @@ export function textFile(name: string, content: Uint8Array): TextFile {
   const whole = Buffer.from(content).toString('latin1');
   if (whole.includes('\r') && !whole.includes('\n')) throw cannotEdit(name, 'its lines end with a lone CR');
   const mark = whole.startsWith('\xef\xbb\xbf') ? whole.slice(0, 3) : '';
-  return { name, mark, body: whole.slice(mark.length), utf8: isUtf8(content) };
+  return { name, mark, body: whole.slice(mark.length), utf8: isUtf8(content) && !isIso2022(whole) };
 }
 
 export async function readTextFile({ sandbox, signal }: Call, { path, name }: Located): Promise<TextFile> {

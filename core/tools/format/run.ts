@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import { limits } from '../../../spec/limits.ts';
 import { gateOf } from '../../approvals/gate.ts';
@@ -7,6 +8,8 @@ import { unwrap } from '../../errors/result.ts';
 import { checkAborted } from '../../errors/sandbox-error.ts';
 import type { ToolContext } from '../../generated/types.ts';
 import { CappedOutput } from '../../streams/capped-output.ts';
+import { rewrite } from '../files/rewrite.ts';
+import { holding } from './hold.ts';
 import type { Run } from './plan.ts';
 
 // Finds the program where npx would, with no way to download it.
@@ -53,33 +56,46 @@ async function execute(context: ToolContext, run: Run, stdin: Uint8Array | strin
   throw new Error(`${exitCode === 127 ? 'It is not installed.' : `It exited with code ${exitCode}.`} ${said}`.trim());
 }
 
-/** Says whether the file changed. If it throws, the file is as it was. */
-export async function format(context: ToolContext, path: string, run: Run, timeoutMs: number): Promise<boolean> {
-  const { sandbox } = context;
-  const read = async (): Promise<Buffer> =>
-    Buffer.from(await unwrap(sandbox.readFile({ path, length: limits.formattedFileBytes + 1 })));
-  const written = await read();
-  if (written.length > limits.formattedFileBytes) throw new Error(`The file has ${tooLarge}.`);
-  const unlessEmptied = (result: Buffer): Buffer => {
-    if (result.length === 0 && written.toString().trim() !== '') throw new Error('Its result was empty.');
-    return result;
-  };
+const read = async ({ sandbox }: ToolContext, path: string): Promise<Buffer> =>
+  Buffer.from(await unwrap(sandbox.readFile({ path, length: limits.formattedFileBytes + 1 })));
 
-  if (run.formatter.stdin) {
-    const content = unlessEmptied(await execute(context, run, written, timeoutMs));
-    if (content.length > limits.formattedFileBytes) throw new Error(`Its result has ${tooLarge}.`);
-    if (content.equals(written)) return false;
-    await unwrap(sandbox.writeFile({ path, content }));
-    return true;
-  }
+async function readWritten(context: ToolContext, path: string): Promise<Buffer> {
+  const written = await read(context, path);
+  if (written.length > limits.formattedFileBytes) throw new Error(`The file has ${tooLarge}.`);
+  return written;
+}
+
+function checked(result: Buffer, written: Buffer): Buffer {
+  if (result.length === 0 && written.toString().trim() !== '') throw new Error('Its result was empty.');
+  if (isUtf8(result) && !isUtf8(written)) throw new Error('The file is not UTF-8, and it did not keep the encoding.');
+  return result;
+}
+
+async function throughStdin(context: ToolContext, path: string, run: Run, timeoutMs: number): Promise<boolean> {
+  const before = await readWritten(context, path);
+  const after = checked(await execute(context, run, before, timeoutMs), before);
+  if (after.length > limits.formattedFileBytes) throw new Error(`Its result has ${tooLarge}.`);
+  if (after.equals(before)) return false;
+  if (await rewrite(context.sandbox, { path, before, after })) return true;
+  throw new Error('Something else changed the file while it ran.');
+}
+
+async function inPlace(context: ToolContext, path: string, run: Run, timeoutMs: number): Promise<boolean> {
+  const written = await readWritten(context, path);
   try {
     await execute(context, run, '', timeoutMs);
-    return !unlessEmptied(await read()).equals(written);
+    return !checked(await read(context, path), written).equals(written);
   } catch (cause) {
-    const left = await read().catch(() => undefined);
-    const restored = left?.equals(written) ? undefined : await sandbox.writeFile({ path, content: written });
+    const left = await read(context, path).catch(() => undefined);
+    const restored = left?.equals(written) ? undefined : await context.sandbox.writeFile({ path, content: written });
     if (!restored?.isErr()) throw cause;
     const message = `${messageOf(cause)} The file may be damaged, and could not be put back: ${restored.error.message}`;
     throw new Error(message, { cause });
   }
 }
+
+/** Says whether the file changed. If it throws, the file is as it was. */
+export const format = (context: ToolContext, path: string, run: Run, timeoutMs: number): Promise<boolean> =>
+  run.formatter.stdin
+    ? throughStdin(context, path, run, timeoutMs)
+    : holding(context, path, timeoutMs, () => inPlace(context, path, run, timeoutMs));

@@ -74,7 +74,7 @@ test('a patch in another format, or cut short, is refused', async () => {
 });
 
 test.each(['a failure', 'an abort'])('%s at any write rolls everything back', async (what) => {
-  const steps = 8;
+  const steps = 9;
   for (let failing = 1; failing <= steps; failing += 1) {
     const controller = new AbortController();
     let count = 0;

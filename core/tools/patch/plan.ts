@@ -4,10 +4,11 @@ import { unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { FileType } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
-import { contentOf, readTextFile, type TextFile, textFile } from '../files/text-file.ts';
+import { readTextFile, type TextFile, textFile } from '../files/text-file.ts';
 import { entryAt, type Located, notFound, shown } from '../paths.ts';
 import { applyHunks } from './hunks.ts';
 import type { Hunk } from './parse.ts';
+import { adding, taken, updating } from './steps.ts';
 import type { Step } from './transaction.ts';
 
 /** What would be at a path. */
@@ -46,26 +47,24 @@ export class Plan {
   }
 
   async add(target: Located, content: string): Promise<void> {
-    const { sandbox } = this.#call;
     const { path, name } = target;
     await this.#makeRoom(target);
-    this.steps.push({ name, apply: () => sandbox.writeFile({ path, content }), undo: () => sandbox.remove({ path }) });
+    this.steps.push(adding(this.#call, target, content));
     this.#entries.set(path, { type: 'file', read: async () => textFile(name, Buffer.from(content)) });
   }
 
   async update(target: Located, hunks: readonly Hunk[]): Promise<void> {
-    const { path, name } = target;
     const before = await this.#require(target, ['file']).read();
     const after = applyHunks(before, hunks);
-    const write = (file: TextFile) => () => this.#call.sandbox.writeFile({ path, content: contentOf(file) });
-    this.steps.push({ name, apply: write(after), undo: write(before) });
-    this.#hold(path, after);
+    this.steps.push(updating(this.#call, target, hunks, [before, after]));
+    this.#hold(target.path, after);
   }
 
   async move(source: Located, target: Located): Promise<void> {
     const entry = this.#require(source, ['file']);
     await this.#makeRoom(target);
-    this.steps.push(this.#renaming(source, target.path));
+    // The name is taken first, since a rename would replace a file that another process has just made.
+    this.steps.push(adding(this.#call, target, ''), this.#renaming(source, target.path));
     // It is read from where it is now, since no step has run yet.
     this.#entries.set(source.path, undefined).set(target.path, entry);
   }
@@ -100,9 +99,7 @@ export class Plan {
   }
 
   async #makeRoom({ path, name, missing }: Located): Promise<void> {
-    if (this.#exists(path) || this.#directories.has(path)) {
-      throw new SandboxError('AlreadyExists', `${name} exists already. Update it, or delete it earlier in the patch.`);
-    }
+    if (this.#exists(path) || this.#directories.has(path)) throw taken(name);
     const { sandbox } = this.#call;
     const root = await this.#call.realRoot();
     for (const parent of missing.slice(0, -1).filter((one) => !this.#directories.has(one))) {

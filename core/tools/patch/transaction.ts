@@ -2,12 +2,12 @@ import { toSandboxError } from '../../errors/convert.ts';
 import { type Fallible, unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 
-/** One change that happens whole or not at all. None takes a signal, since an aborted one may or may not have run. */
+/** One change that happens whole or not at all. No write takes a signal, since an aborted one may or may not have run. */
 export interface Step {
   /** The file that it is about. */
   readonly name: string;
-  apply(): Fallible<void>;
-  undo(): Fallible<void>;
+  apply(): Fallible<unknown>;
+  undo(): Fallible<unknown>;
   /** Clears what `undo` needed. */
   finish?(): Fallible<void>;
 }
