@@ -1,4 +1,4 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
@@ -15,9 +15,33 @@ class LongFirst extends BaseSequencer {
   }
 }
 
+/** Starting a process for a file costs most of a second, so only these get one of their own. */
+const alone = [
+  // They watch their process: its warnings, errors, memory or children. Or they mock a module.
+  'bindings/{ai-sdk/foreign-provider,effect/provider}.test.ts',
+  'core/{doctor/checks,network/gateway,providers/native/copies/forks,validation/guard,workspace/unread}.test.ts',
+  'core/host/{client/hostile-host,processes/*}.test.ts',
+  'scripts/load/*.test.ts',
+  // They leave calls that hang, or links that try to reconnect.
+  'conformance/{broken,frameworks/published,runner/run}.test.ts',
+  'core/providers/{coder,remote,ssh,ssh2}/**/*.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['{spec,codegen,core,bindings,conformance,scripts,docs}/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'alone', include: alone } },
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['{spec,codegen,core,bindings,conformance,scripts,docs}/**/*.test.ts'],
+          exclude: [...defaultExclude, ...alone],
+          isolate: false,
+          setupFiles: ['scripts/fixtures/fresh-start.ts'],
+        },
+      },
+    ],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000 } },

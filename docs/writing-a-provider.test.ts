@@ -20,4 +20,17 @@ test('the guide’s provider is under 80 lines', () => {
   expect(example.split('\n').length).toBeLessThan(80);
 });
 
-await describeConformance({ provider: (await import(file)).default, timeoutMs: 120_000 });
+// The cases that the guide's code bears on. The others test the host that it starts, as they do on `ssh`.
+const filter = [
+  ...[
+    'create.duplicate-id',
+    'create.aborted',
+    'lifecycle.unknown-id',
+    'lifecycle.by-id',
+    'lifecycle.close',
+    'capabilities',
+  ],
+  ...['env.no-leak', 'env.home', 'env.tmpdir', 'env.account', 'exec.result', 'exec.abort', 'kill.tree'],
+  ...['spawn.exact-bytes', 'detached.outlives-caller', 'files.streams', 'ports.http'],
+];
+await describeConformance({ provider: (await import(file)).default, filter, timeoutMs: 120_000 });

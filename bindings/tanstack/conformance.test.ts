@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { allBut, behindTheBindings } from '../../conformance/fixtures/selections.ts';
 import { asProvider } from '../../conformance/frameworks/tanstack/as-provider.ts';
 import { offers, skip } from '../../conformance/frameworks/tanstack/contract.ts';
 import { describeConformance } from '../../conformance/index.ts';
@@ -11,4 +12,9 @@ import { toSandboxProvider } from './index.ts';
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-tanstack-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-await describeConformance({ provider: asProvider(toSandboxProvider(local({ directory }))), offers, skip });
+await describeConformance({
+  provider: asProvider(toSandboxProvider(local({ directory }))),
+  offers,
+  skip,
+  filter: allBut(behindTheBindings),
+});

@@ -3,7 +3,8 @@ import { describeConformance } from '../../conformance/index.ts';
 import { childShell, scratch, shellProvider, toolPath, withoutStdin } from './fixtures/provider.ts';
 
 const tools = toolPath();
-// Every case runs with BusyBox alone on `ssh`. These are the ones that a banner, or a kill that does nothing, bears on.
+// The shell machine runs the suite with BusyBox alone on `ssh`. These are the cases that a banner,
+// or a kill that does nothing, bears on.
 await describeConformance({
   provider: shellProvider('sh', childShell(tools)),
   filter: [
@@ -29,14 +30,10 @@ await describeConformance({
 
 await describeConformance({
   provider: shellProvider('sh without stdin', withoutStdin(childShell(tools))),
+  // Only what travels inwards takes another way: content, input and variables.
   filter: [
-    'files',
-    'lines',
-    'env',
-    'exec.stdin',
-    'exec.dev-streams',
-    'spawn.stdin',
-    'spawn.no-input',
-    'spawn.exact-bytes',
+    ...['files.exact-bytes', 'files.odd-names', 'files.streams', 'files.replace', 'files.atomic', 'files.strategies'],
+    ...['files.content-errors', 'env.layers', 'env.exact-values', 'env.withheld', 'env.account', 'env.secrecy'],
+    ...['exec.stdin', 'exec.dev-streams', 'spawn.stdin', 'spawn.no-input', 'spawn.exact-bytes'],
   ],
 });

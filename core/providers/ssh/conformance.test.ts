@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, describe, expect, test } from 'vitest';
+import { allBut, ofTheRecord, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
@@ -28,10 +29,16 @@ test('one machine runs the host on Node 18, and the other has no Node', async ()
 const timeoutMs = 120_000;
 
 describe('with Node 18', () =>
-  describeConformance({ provider: ssh(withNode.options), faults: faultsOf(withNode), timeoutMs }));
+  describeConformance({
+    provider: ssh(withNode.options),
+    faults: faultsOf(withNode),
+    filter: allBut(sameOnEveryDriver, ofTheRecord),
+    timeoutMs,
+  }));
 describe('with BusyBox alone', () =>
   describeConformance({
     provider: ssh({ ...busybox.options, maxSessions: 100 }),
     faults: faultsOf(busybox),
+    filter: allBut(sameOnEveryDriver),
     timeoutMs,
   }));
