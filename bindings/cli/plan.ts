@@ -1,9 +1,9 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { planFlags } from '../../core/generated/plan.ts';
 import { isRemoteUrl } from '../../core/git/remote.ts';
 import { SandboxError } from '../../core/index.ts';
 import { type Entry, merge, type PlanKey } from '../../core/run/plan/entries.ts';
-import { locateProject } from '../../core/run/plan/project.ts';
+import { locateProject, type Project } from '../../core/run/plan/project.ts';
 import { readProjectFile } from '../../core/run/plan/project-file.ts';
 import { type Plan, type ProgramPlan, settle, settleProgram } from '../../core/run/plan/settle.ts';
 import type { Arguments } from './arguments.ts';
@@ -29,11 +29,12 @@ export const newSandboxFlags = [
   ...policyFlags,
 ] as const;
 
-const flagEntries = (args: Arguments): Entry[] =>
+/** `--include` starts from the folder that was named in the project, and any other path from the caller's. */
+const flagEntries = (args: Arguments, project?: Project): Entry[] =>
   Object.keys(planFlags)
     .filter(isPlanFlag)
     .flatMap((flag) => {
-      const base = resolve((flag === 'include' && args.value('repo')) || '.');
+      const base = flag === 'include' && project ? join(project.top, project.subfolder) : resolve();
       return args.all(flag).map((text) => ({ key: planFlags[flag].key, text, label: `--${flag}`, base }));
     });
 
@@ -47,7 +48,7 @@ export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> 
   const project = await locateProject(repo);
   const file = args.has('no-config') ? undefined : await readProjectFile(project);
   if (file) await requireTrust(file, args, mayAsk);
-  return settle(merge(file?.entries ?? [], flagEntries(args)), project);
+  return settle(merge(file?.entries ?? [], flagEntries(args, project)), project);
 }
 
 export async function tellLeftOut(plan: Plan): Promise<void> {

@@ -8,9 +8,31 @@ test('--dirty starts from the working tree, and its patch applies there', async 
   const { sandbay, git, repo } = user();
   writeFileSync(join(repo, 'README.md'), 'mine\n');
   writeFileSync(join(repo, '.env'), 'A=1\n');
-  const { stdout } = await sandbay('run', '--dirty', '--include', '.env', ...sh('cat .env >>README.md; rm .env'));
+  const { stdout } = await sandbay(
+    'run',
+    '--dirty',
+    '--include',
+    join(repo, '.env'),
+    ...sh('cat .env >>README.md; rm .env'),
+  );
   git(['apply'], stdout);
   expect(['README.md', '.env'].map((name) => readFileSync(join(repo, name), 'utf8'))).toEqual(['mine\nA=1\n', 'A=1\n']);
+});
+
+test('git in a run answers as in the source, and --ref with a tag shows nothing later', async () => {
+  const { sandbay, git, commit } = user();
+  git(['config', 'user.name', 'Ann O’Neil']);
+  git(['branch', '-M', 'main']);
+  git(['tag', 'v1']);
+  commit({ fix: 'later\n' });
+  git(['switch', '-qc', 'feature']);
+  commit({ feature: 'new\n' });
+  const questions = 'git describe --tags; git diff --name-only main; git rev-list --all --count; git config user.name';
+  const run = async (...flags) => (await sandbay('run', '--on', 'local', ...flags, ...sh(questions))).stderr;
+  expect(await Promise.all([run(), run('--ref', 'v1')])).toEqual([
+    `${git(['describe', '--tags'])}feature\n3\nAnn O’Neil\n`,
+    'v1\n1\nAnn O’Neil\n',
+  ]);
 });
 
 test('--repo takes a URL', async () => {

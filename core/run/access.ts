@@ -26,10 +26,14 @@ export const lendSecrets = (sandbox: Sandbox, secrets: readonly Secret[]): Falli
   secrets.length === 0 ? okAsync() : sandbox.addRequestTransformations({ transformations: swaps(secrets) });
 
 /** The user's registry settings hold inside. Their tokens serve only for reading, from hosts that the access admits. */
-const lendRegistries = (sandbox: Sandbox, { allowedHosts }: Access): Fallible<void> =>
+const lendRegistries = (sandbox: Sandbox, { mode, allowedHosts }: Access): Fallible<void> =>
   attempt(() => import('../registries/index.ts'))
     .andThen(({ userRegistries }) => userRegistries())
-    .andThen((registries) => registries.install(sandbox).andThen(() => registries.lendTo(sandbox, [...allowedHosts])));
+    .andThen((registries) =>
+      registries
+        .install(sandbox)
+        .andThen(() => registries.lendTo(sandbox, [...allowedHosts, ...(mode === 'allow-all' ? ['*'] : [])])),
+    );
 
 const lend = (sandbox: Sandbox, access: Access): Fallible<void> =>
   lendRegistries(sandbox, access).andThen(() => lendSecrets(sandbox, access.secrets));

@@ -11,7 +11,8 @@ import type { Origin, Shipped, Supply } from './sources/origin.ts';
 import { execStep, outOfTime, runStep, type Step, stepFailure, withTransferFile } from './step.ts';
 
 /** A source's commit, and the way to get it into the sandbox. */
-export interface Resolved extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included' | 'lfs'> {
+export interface Resolved
+  extends Pick<Supply, 'commit' | 'furnish' | 'release' | 'readable' | 'included' | 'lfs' | 'isPinned'> {
   /** What `take_start` in scripts/worktree.ts reads. */
   readonly startArguments: readonly string[];
   /** Makes the bare copy of a session that is narrowed to this repository hold the commit. */

@@ -1,5 +1,5 @@
 import { mkdirSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import type { NativeOptions, Workspace, WorkspaceSource } from '../../generated/types.ts';
 import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
@@ -115,7 +115,7 @@ export function settle(entries: readonly Entry[], repository: Project | string):
   const program = settleProgram(entries);
   const project = typeof repository === 'string' ? undefined : repository;
   const top = project?.top ?? '';
-  const include = entriesOf(entries, 'include').map(({ base, text }) => relative(top, join(base, text)) || '.');
+  const include = entriesOf(entries, 'include').map((entry) => relative(top, readPath(entry)) || '.');
   const setup = entriesOf(entries, 'setup').map(({ text }) => text);
   const setupEnv = variables(entriesOf(entries, 'setupEnv'));
   const startsFromHead = project?.hasWorkTree && entriesOf(entries, 'dirty', 'ref').length === 0;

@@ -63,6 +63,18 @@ test('tags and the default branch are as in the source, and nothing private come
   expect(await run(await open(hostRepository({ path, refs: 'none' })), refs)).toBe('');
 });
 
+test('a session that starts from a tag or a commit finds nothing later', async () => {
+  const path = clone('', 'git switch -q --detach; echo new >new');
+  const history = 'git log --all --topo-order --format=%s | xargs; git log -1 --format=%s origin/stable; git tag | xargs';
+  const held = `${history}; git cat-file -e ${sh(server, 'git rev-parse stable')} || echo absent`;
+  const own = await scratch.sandbox();
+  const look = async (source) =>
+    run(await unwrap(createWorkspace({ source }).open({ sessionId: `s${count++}`, sandbox: own })), held);
+  expect(await look(hostRepository({ path, ref: 'light' }))).toBe('old first\nold\nlight v1\nabsent');
+  expect(await look(gitRepository({ url: server, ref: 'v1' }))).toBe('first\nfirst\nv1\nabsent');
+  expect(await look(workingTree({ path }))).toMatch(/ feature fork old first\nfork\nlight v1\nabsent$/);
+});
+
 test.each([
   ['main or master', 'heads/main heads/master heads/x', 'HEAD', 'heads/main heads/master'],
   ['a usual name', 'heads/trunk heads/x remotes/fork/trunk', 'HEAD', 'heads/trunk'],

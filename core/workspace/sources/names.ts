@@ -20,9 +20,11 @@ export interface Names {
   readonly tags: readonly Ref[];
   /** Where `origin/HEAD` leads. */
   readonly originHead?: string | undefined;
+  /** Whether the session must see nothing later than its own commit. */
+  readonly isPinned: boolean;
 }
 
-export const noNames: Names = { branches: [], tags: [] };
+export const noNames: Names = { branches: [], tags: [], isPinned: true };
 
 /** In git's own order. */
 export const namesFor = (ref: string): string[] => [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`];
@@ -67,7 +69,8 @@ export function chooseNames(listing: Listing, ref: string, config: Config): Name
     (one) => !isTag(one) && wanted.has(one.name) && !/^refs\/heads\/session(\/|$)/.test(one.name),
   );
   const originHead = branches.find(({ name }) => name === links.get('refs/remotes/origin/HEAD'))?.name;
-  return { branches, tags: refs.filter(isTag), originHead };
+  const isPinned = !/^refs\/(heads|remotes)\//.test(opened ?? '');
+  return { branches, tags: refs.filter(isTag), originHead, isPinned };
 }
 
 /** The id of each revision, or nothing where the repository lacks it. */
@@ -75,6 +78,17 @@ export async function lookUpAll(run: RunGit, revisions: readonly string[]): Prom
   if (revisions.length === 0) return [];
   const { stdout } = await run(['cat-file', '--buffer', '--batch-check=%(objectname)'], `${revisions.join('\n')}\n`);
   return lines(stdout).map((line) => (/^[0-9a-f]+$/.test(line) ? line : undefined));
+}
+
+/** Moves each branch back to the last commit that it shares with `commit`. One that shares none is left out. */
+export async function cutBack(run: RunGit, branches: readonly Ref[], commit: string): Promise<Ref[]> {
+  const shared = new Map<string, string>();
+  for (const id of new Set(branches.map(({ id }) => id)))
+    shared.set(id, (await run(['merge-base', commit, id])).stdout.trim());
+  return branches.flatMap(({ name, id }) => {
+    const base = shared.get(id);
+    return base ? { name, id: base } : [];
+  });
 }
 
 /** The tags of commits in the history of `tips`. */

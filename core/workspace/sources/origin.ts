@@ -45,6 +45,8 @@ export interface Shipped {
 export interface Supply extends Facts {
   /** Names what sessions start with beside the commit: its refs, and its content in Git LFS. */
   readonly start: string;
+  /** Whether the session must see nothing later than its commit. */
+  readonly isPinned: boolean;
   readonly author: { readonly name?: string | undefined; readonly email?: string | undefined };
   readonly lfs: LfsChoice;
   /** Puts what `receive` in scripts/supply.ts takes in `directory`, less what the `known` commits bring. */

@@ -7,7 +7,7 @@ import { lackingContent } from '../scripts/lfs.ts';
 import { runStep } from '../step.ts';
 import { type Config, lines, type RunGit } from './git.ts';
 import { findPointers, lfsRefusal, type Pointer } from './lfs/pointers.ts';
-import { chooseNames, type Listing, lookUpAll, noNames, packedRefs, type Ref, tagsWithin } from './names.ts';
+import { chooseNames, cutBack, type Listing, lookUpAll, noNames, packedRefs, type Ref, tagsWithin } from './names.ts';
 import type { Facts, Shipped, Supply } from './origin.ts';
 
 /** A repository to ship from, on either side. */
@@ -60,20 +60,23 @@ export function supplyFrom(store: Store, facts: Facts, listing: Listing, choices
       run,
       names.branches.map(({ id }) => `${id}^{commit}`),
     );
-    const branches = names.branches.filter((_, index) => found[index]);
+    const present = names.branches.filter((_, index) => found[index]);
+    const branches = names.isPinned ? await cutBack(run, present, commit) : present;
     const tips = [...new Set(branches.map(({ id }) => id))];
     const tags = await tagsWithin(run, names.tags, [commit, ...tips]);
     await store.obtain?.(tags);
     const content = packedRefs([...branches, ...tags]);
     await unwrap(session.sandbox.writeFile({ path: `${directory}/packed-refs`, content, signal }));
     await store.sendBundle(session, known, [...tips, ...tags.map(({ id }) => id)], `${directory}/bundle`);
+    const originHead = branches.find(({ name }) => name === names.originHead)?.name;
     // From a partial clone, the files of another branch may be missing.
-    return { tips: facts.partial ? [] : tips, originHead: names.originHead, lfsLack };
+    return { tips: facts.partial ? [] : tips, originHead, lfsLack };
   }
 
   return {
     ...facts,
     start: startName(commit, facts.submodules, names, lfs),
+    isPinned: names.isPinned,
     author: authorIn(config),
     lfs,
     send: (session, known, directory) => attempt(() => ship(session, known, directory), 'read the source'),

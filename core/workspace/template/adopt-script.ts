@@ -58,6 +58,10 @@ bring_files() {
     was=
     if [ -d "$taken/$n" ]; then
       mv "$taken/$n/index" "$private/index"
+      # These trees name the files of the run that prepared them, so they must not outlast this script.
+      mkdir -p "$scratch/objects/info"
+      printf '%s\\n' "$private/objects" >"$scratch/objects/info/alternates"
+      export GIT_OBJECT_DIRECTORY="$scratch/objects"
       was=$(git write-tree --missing-ok)
       refresh
     fi

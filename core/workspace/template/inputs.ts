@@ -49,7 +49,7 @@ export function inputTest(commands: readonly Pick<SetupCommand, 'command'>[]): (
   return (path) => patterns.some((pattern) => pattern.test(path)) || names.some((name) => `/${path}`.endsWith(name));
 }
 
-type Readable = Pick<Supply, 'commit' | 'readable' | 'included' | 'lfs'>;
+type Readable = Pick<Supply, 'commit' | 'readable' | 'included' | 'lfs' | 'isPinned'>;
 
 async function inputsIn(source: Readable, isInput: (path: string) => boolean): Promise<unknown> {
   const { commit, readable, included = [] } = source;
@@ -72,5 +72,6 @@ async function inputsIn(source: Readable, isInput: (path: string) => boolean): P
 export async function inputsOf(sources: readonly Readable[], commands: readonly SetupCommand[]): Promise<string> {
   const isInput = inputTest(commands);
   // A pointer and its content are one blob to git, so an adoption would not swap them.
-  return digest(await Promise.all(sources.map(async (source) => [source.lfs, await inputsIn(source, isInput)])));
+  // A result that was prepared on a branch holds history that a pinned session must not see.
+  return digest(await Promise.all(sources.map(async (one) => [one.lfs, one.isPinned, await inputsIn(one, isInput)])));
 }

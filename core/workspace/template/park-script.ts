@@ -13,26 +13,37 @@ remove_included() {
 }
 `;
 
-// Later runs must not find this run's uncommitted work among git's objects either.
-const forgetUncommitted = String.raw`
-forget_uncommitted() {
+/*
+ * Later runs must not find this run's uncommitted work, or its branch, among git's objects. Only the default branch
+ * as `origin` has it stays: each of them gets that anyway, and is spared the transfer.
+ */
+const forgetHistory = String.raw`
+published_tip() {
+  for refs in "$bare"/starts/*/git; do
+    default=$(sed 's/^ref: //' "$refs/refs/remotes/origin/HEAD" 2>/dev/null) || default=
+    for wanted in "$default" refs/remotes/origin/main refs/remotes/origin/master; do
+      while read -r id ref; do
+        [ "$ref" != "$wanted" ] || { echo "$id"; return; }
+      done <"$refs/packed-refs"
+    done
+  done
+}
+forget_history() {
   case $bare in "${'$'}{state%/*}"/*) ;; *) return 0 ;; esac
-  export GIT_DIR="$bare"
-  [ "$(git log -1 --format=%ce "$base")" = snapshot@sandbay.invalid ] || return 0
+  tip=
   # A copy that lacks some history spares a later run no transfer.
-  if [ -s "$bare/shallow" ] || [ -f "$bare/partial" ]; then rm -rf "$bare"; return; fi
-  for oid in $(git diff-tree -r --root --patch "$base" | sed -n 's/^+oid sha256:\([0-9a-f]\{64\}\)$/\1/p'); do
-    rm -f "$bare"/lfs/objects/*/*/"$oid"
-  done
-  for parent in $(git rev-parse "$base^@"); do git update-ref "refs/sandbay/v1/commits/$parent" "$parent"; done
-  git update-ref -d "refs/sandbay/v1/commits/$base"
-  mkdir -p "$scratch"
-  git for-each-ref --format='%(objectname)' >"$scratch/tips"
-  for refs in "$bare"/starts/*/git/packed-refs; do
-    [ ! -f "$refs" ] || sed -n 's/^\([0-9a-f]*\) .*/\1/p' "$refs" >>"$scratch/tips"
-  done
-  mkdir "$scratch/pack"
-  git pack-objects -q --revs --non-empty --delta-base-offset "$scratch/pack/pack" <"$scratch/tips" >/dev/null
+  [ "$1" = none ] || [ -s "$bare/shallow" ] || [ -f "$bare/partial" ] || tip=$(published_tip)
+  [ -n "$tip" ] || { rm -rf "$bare"; return; }
+  export GIT_DIR="$bare"
+  if [ -d "$bare/lfs" ]; then
+    for oid in $(git diff-tree -r --patch "$tip" "$base" | sed -n 's/^+oid sha256:\([0-9a-f]\{64\}\)$/\1/p'); do
+      rm -f "$bare"/lfs/objects/*/*/"$oid"
+    done
+  fi
+  rm -rf "$bare/starts" "$bare/refs/sandbay" "$bare/packed-refs"
+  git update-ref "refs/sandbay/v1/commits/$tip" "$tip"
+  mkdir -p "$scratch/pack"
+  echo "$tip" | git pack-objects -q --revs --delta-base-offset "$scratch/pack/pack" >/dev/null
   rm -rf "$bare/objects/pack"
   mv "$scratch/pack" "$bare/objects/"
 }
@@ -40,9 +51,9 @@ forget_uncommitted() {
 
 /**
  * Turns a session that is set up into a prepared checkout, described in the directory `$1`. `$2` is the digest of
- * its inputs. `$3` is set if other sandboxes will get copies of this one.
+ * its inputs. `$3` is the history that stays: `all`, or if other sandboxes will get copies, `published` or `none`.
  */
-export const park: string = `${lifetime}${flatten}${removeIncluded}${forgetUncommitted}
+export const park: string = `${lifetime}${flatten}${removeIncluded}${forgetHistory}
 kept=$1 new=$scratch/kept home=\${HOME-}
 lock_session
 ${requireClaim}
@@ -76,7 +87,7 @@ cd /
 # The session goes, and its files stay.
 rm "$session/directory.path" "$session/pointer.path" "$session/setup.claim"
 discard
-[ -z "$3" ] || each forget_uncommitted
+[ "$3" = all ] || each forget_history "$3"
 # A root that outlives its sandboxes may hold an earlier one that no session took.
 if mv "$kept/repositories" "$scratch/earlier" 2>/dev/null; then
   read -r earlier <"$kept/name"

@@ -60,6 +60,23 @@ onLinux(
   },
 );
 
+onLinux('a later run finds neither the branch that was prepared on, nor commits after its own tag', async () => {
+  const path = scratch.directory();
+  const add = (name) => `echo ${name} >${name}; git add -A; git commit -qm ${name}`;
+  const server = scratch.repository();
+  sh(server, `git branch -m main; git tag old; ${add('later')}`);
+  sh(path, `git clone -q "${server}" .; git switch -qc private; ${add('unpublished')}`);
+  const from = (ref) => start(jails, { source: hostRepository({ path, ref }), setup: 'echo ran' });
+  const objects = 'git fsck; cd ../.sandbay/sessions/work/*/ && git --git-dir=. cat-file --batch-all-objects --batch';
+  await from('private');
+  const main = await from('main');
+  expect(main.output).toBe('');
+  const seen = await run(main.checkout, objects);
+  expect(seen).toContain('later');
+  expect(seen).not.toContain('unpublished');
+  expect(await run((await from('old')).checkout, objects)).not.toContain('later');
+});
+
 test('what set-up wrote is in the patch only once the agent has changed it', async () => {
   const path = scratch.repository('for name in kept changed removed own; do echo base >$name; done');
   const setup = 'for name in kept changed made "made é" dropped; do echo setup >>"$name"; done; rm removed; echo ran';

@@ -14,7 +14,7 @@ import { keptDirectory, keyOf, projectName } from './place.ts';
 import { toolchainOf } from './toolchain.ts';
 
 /** Raise it when a prepared checkout from an earlier release can no longer be adopted. */
-const layoutVersion = 1;
+const layoutVersion = 2;
 
 /** A cold install of a large project can compile for a long time. */
 const defaultTimeoutMs = 60 * 60_000;
@@ -62,6 +62,7 @@ export const workspaceTemplate = (
         const inputs = await inputsOf(sources, commands);
         // The result would be kept under the identity of other files.
         if (stored && inputs !== expected) throw outdated();
+        const history = sources.some(({ isPinned }) => isPinned) ? 'none' : 'published';
         return {
           async work(session) {
             await furnishAll(session, sources);
@@ -69,7 +70,7 @@ export const workspaceTemplate = (
             const run = () => attempt(() => runCommands(session, commands, signal, { onOutput, env }));
             await unwrap(registries.whileLent(sandbox, run));
           },
-          last: { script: park, args: [keptDirectory(sandbox, key), inputs, stored ? 'yes' : ''] },
+          last: { script: park, args: [keptDirectory(sandbox, key), inputs, stored ? history : 'all'] },
         };
       }
       if (commands.length === 0) return undefined;

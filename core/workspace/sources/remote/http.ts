@@ -133,6 +133,7 @@ export async function supplyWithoutGit(
     partial: false,
     config: new Map(),
     start: startName(commit, named, lfs),
+    isPinned: names.isPinned,
     author: {},
     lfs,
     send: ({ sandbox }, _known, path) =>
