@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
+import { okAsync } from 'neverthrow';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { attempt, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { local } from '../index.ts';
 import { output } from '../providers/native/fixtures/harness.ts';
+import { resumeWithAccess } from '../run/access.ts';
 import { user } from './fixtures/user.ts';
 import { userRegistries } from './index.ts';
 
@@ -70,6 +72,23 @@ describe.skipIf(process.platform !== 'linux')('in a jail, which needs Linux', ()
       `PUT /npm/publish ${placeholder}`,
       `GET /npm/a ${placeholder}`,
     ]);
+  });
+
+  test('the command’s allow-all admits a registry, and so lends its token', async () => {
+    const { seen, port } = await registry('127.0.0.2');
+    const base = `127.0.0.2:${port}`;
+    const { create } = user({ '.npmrc': `registry=http://${base}/\n//${base}/:_authToken=the-secret` });
+    const sandbox = await create();
+    const access = {
+      mode: 'allow-all',
+      allowedHosts: [],
+      allowedCIDRs: ['127.0.0.2/32'],
+      deniedCIDRs: [],
+      secrets: [],
+    };
+    await unwrap(resumeWithAccess({ resume: () => okAsync(sandbox) }, { id: sandbox.id }, access));
+    await curl(sandbox, `http://${base}/a`);
+    expect(seen).toEqual(['GET /a Bearer the-secret']);
   });
 });
 

@@ -65,7 +65,8 @@ test('tags and the default branch are as in the source, and nothing private come
 
 test('a session that starts from a tag or a commit finds nothing later', async () => {
   const path = clone('', 'git switch -q --detach; echo new >new');
-  const history = 'git log --all --topo-order --format=%s | xargs; git log -1 --format=%s origin/stable; git tag | xargs';
+  const history =
+    'git log --all --topo-order --format=%s | xargs; git log -1 --format=%s origin/stable; git tag | xargs';
   const held = `${history}; git cat-file -e ${sh(server, 'git rev-parse stable')} || echo absent`;
   const own = await scratch.sandbox();
   const look = async (source) =>
