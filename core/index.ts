@@ -7,6 +7,7 @@ export { launcher } from './providers/launcher/launcher.ts';
 export { local } from './providers/local/local.ts';
 export { native } from './providers/native/native.ts';
 export { ssh } from './providers/ssh/ssh.ts';
+export { savedPatches } from './saved/saved-patches.ts';
 export { boundToolOutput } from './tools/bound/bound-tool-output.ts';
 export { codingTools } from './tools/coding-tools.ts';
 export { defineTool } from './tools/define-tool.ts';

@@ -4,8 +4,10 @@ set -eu
 
 # The tests start Node on the same files hundreds of times.
 NODE_COMPILE_CACHE=$(mktemp -d)
-export NODE_COMPILE_CACHE
-trap 'rm -rf "$NODE_COMPILE_CACHE"' EXIT
+# They also save patches, which are not to land among your own.
+XDG_STATE_HOME=$(mktemp -d)
+export NODE_COMPILE_CACHE XDG_STATE_HOME
+trap 'rm -rf "$NODE_COMPILE_CACHE" "$XDG_STATE_HOME"' EXIT
 
 # Runs each argument as a command, all at once, and fails once they have ended if any has failed.
 side_by_side() {

@@ -13,6 +13,7 @@ import { RunPlan, TrustRecord } from './plan.ts';
 import { provider, providerConstructors, SandboxRecord } from './provider.ts';
 import { remoteConstructors } from './remote.ts';
 import { sandbox } from './sandbox.ts';
+import { SavedRecord, savedPatches } from './saved.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { SnapshotRecord } from './snapshots.ts';
 import { sourceConstructors } from './sources.ts';
@@ -50,11 +51,11 @@ export const spec: Spec = {
     ...toolExtraConstructors,
     ...toolConstructors,
   },
-  handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout],
+  handles: [provider, sandbox, sandboxProcess, sandboxFile, tunnel, workspace, checkout, repositoryCheckout, savedPatches],
   machine,
   tools,
   event: SandboxEvent,
   plan: RunPlan,
-  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, TrustRecord],
+  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, TrustRecord, SavedRecord],
   internal: [...wireMessages, ...gatewayMessages, WatchEvent, CustomMachine],
 };

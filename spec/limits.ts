@@ -35,6 +35,7 @@ export const limits = {
   searchedEntries: 200_000,
   searchMs: 60_000,
   projectFileBytes: 64 * 1024,
+  savedPatchMs: 30 * 24 * 60 * 60_000,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -76,5 +77,6 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   editedFileBytes: 'A file that `edit_file` or `patch` changes.',
   searchedEntries: 'Files and directories that one `list_files` or `grep` visits.',
   searchMs: 'For each command that `list_files` or `grep` runs.',
+  savedPatchMs: 'How long a saved patch is kept once it has been read.',
   projectFileBytes: 'A `sandbay.json`.',
 };

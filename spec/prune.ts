@@ -10,7 +10,7 @@ const PruneEntry = named(
     name: field(Type.String(), 'The sandbox’s id, or the leftover’s path.'),
     outcome: field(
       Type.Enum(['removed', 'running', 'kept', 'unread', 'unknown', 'failed']),
-      '`removed`, or why not: it is in use, was kept on purpose, has unread changes, cannot be checked, or its removal failed.',
+      '`removed`, or why not: it is in use, was kept on purpose, has unread changes or work that no patch holds, cannot be checked, or its removal failed.',
     ),
     detail: optional(Type.String(), 'The cause of `unknown` or `failed`.'),
   }),

@@ -105,6 +105,7 @@ export const aiSdk: Binding = {
     returns: (output) => `Promise<${output}>`,
   },
   unused: {
+    'An app reads them itself, with `savedPatches`.': ['SavedPatches'],
     '`withWorkspace` opens each session’s checkout.': ['Workspace'],
     'The harness reaches a sandbox only through its own session.': [
       'Provider.list',

@@ -22,6 +22,8 @@ export const flags = {
     help: 'Remove or replace it in spite of what it holds. With --older-than, also if it runs or was kept.',
   },
   snapshots: { type: 'boolean', help: 'Act on snapshots and prepared templates, not on sandboxes.' },
+  saved: { type: 'boolean', help: 'Act on the patches that were saved from removed sandboxes.' },
+  all: { type: 'boolean', help: 'Add the ignored files, and those beside the checkout, that were written after set-up.' },
   'older-than': {
     type: 'string',
     value: '<age>',

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../../core/errors/result.ts';
 import { patchFile } from '../../core/run/patch-file.ts';
 import type { Arguments } from './arguments.ts';
@@ -7,7 +8,11 @@ import { print, printJson } from './terminal.ts';
 
 type Patch = AsyncIterable<Uint8Array>;
 
-async function* counted(patch: Patch, size: { patchBytes: number }): Patch {
+interface Size {
+  patchBytes: number;
+}
+
+async function* counted(patch: Patch | Iterable<Uint8Array>, size: Size): Patch {
   for await (const chunk of patch) {
     size.patchBytes += chunk.length;
     yield chunk;
@@ -20,21 +25,31 @@ const printAll = (parts: AsyncIterable<string | Uint8Array>): Fallible<void> =>
   });
 
 // Base64, since a patch need not be UTF-8, and in parts, since it need not fit in a string.
-async function* asJson(patch: Patch, facts: object): AsyncIterable<string> {
-  const size = { patchBytes: 0 };
+async function* asJson(patch: Patch, facts: object, size: Size): AsyncIterable<string> {
   yield JSON.stringify({ ...facts, patchBase64: '' }).slice(0, -2);
-  yield* Readable.from(counted(patch, size), { objectMode: false, encoding: 'base64' });
+  yield* Readable.from(patch, { objectMode: false, encoding: 'base64' });
   yield `","patchBytes":${size.patchBytes}}\n`;
 }
 
-/** Checks `--out`, and gives what writes a patch where the flags say. `facts` go into the JSON. */
-export async function patchOutput(args: Arguments): Promise<(patch: Patch, facts: object) => Fallible<void>> {
+interface PatchOutput extends Size {
+  /** `facts` go into the JSON. With no patch, the file of `--out` stays as it is. */
+  write(patch: Patch | undefined, facts: object): Fallible<void>;
+}
+
+/** Checks `--out`, and gives what writes a patch where the flags say. */
+export async function patchOutput(args: Arguments): Promise<PatchOutput> {
   const out = args.value('out');
   const json = args.has('json');
-  if (out === undefined) return (patch, facts) => printAll(json ? asJson(patch, facts) : patch);
-  const write = await unwrap(patchFile(out).mapErr(({ message }) => usageError(`--out is not usable. ${message}`)));
-  return (patch, facts) => {
-    const size = { patchBytes: 0 };
-    return json ? write(counted(patch, size)).andThen(() => printJson({ ...facts, ...size, out })) : write(patch);
+  const toFile =
+    out !== undefined &&
+    (await unwrap(patchFile(out).mapErr(({ message }) => usageError(`--out is not usable. ${message}`))));
+  const output: PatchOutput = {
+    patchBytes: 0,
+    write(given, facts) {
+      const patch = counted(given ?? [], output);
+      if (!toFile || !given) return printAll(json ? asJson(patch, facts, output) : patch);
+      return toFile(patch).andThen(() => (json ? printJson({ ...facts, patchBytes: output.patchBytes, out }) : okAsync()));
+    },
   };
+  return output;
 }

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { escapeControls } from '../../core/escape-controls.ts';
 import { planFlags } from '../../core/generated/plan.ts';
 import { isRemoteUrl } from '../../core/git/remote.ts';
 import { SandboxError } from '../../core/index.ts';
@@ -9,7 +10,7 @@ import { type Plan, type ProgramPlan, settle, settleProgram } from '../../core/r
 import type { Arguments } from './arguments.ts';
 import { isPlanFlag, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';
-import { escapeControls, tell } from './terminal.ts';
+import { tell } from './terminal.ts';
 import { requireTrust } from './trust.ts';
 
 export const policyFlags = ['allow-host', 'allow-cidr', 'deny-cidr', 'network'] as const;

@@ -2,6 +2,7 @@ import { fstatSync, statSync, writeFileSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { isatty } from 'node:tty';
 import { attempt, type Fallible } from '../../core/errors/result.ts';
+import { escapeControls } from '../../core/escape-controls.ts';
 import type { Content } from '../../core/generated/types.ts';
 import { writeChunk } from '../../core/streams/node.ts';
 
@@ -85,7 +86,3 @@ export function columns(rows: readonly (readonly string[])[], indent = ''): stri
   const line = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
   return rows.map((row) => `${indent}${line(row).trimEnd()}\n`).join('');
 }
-
-/** For text that a sandbox had a say in, which must not steer the terminal or fake a line. */
-export const escapeControls = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);

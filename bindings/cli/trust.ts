@@ -1,3 +1,4 @@
+import { escapeControls } from '../../core/escape-controls.ts';
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { SandboxError } from '../../core/index.ts';
@@ -5,7 +6,7 @@ import type { ProjectFile } from '../../core/run/plan/project-file.ts';
 import { type Grant, review } from '../../core/run/plan/trust.ts';
 import { commandLine } from '../../core/shell/quote.ts';
 import type { Arguments } from './arguments.ts';
-import { escapeControls, tell } from './terminal.ts';
+import { tell } from './terminal.ts';
 
 export const grantLines = (grants: readonly Grant[]): string[] =>
   grants.map(({ what, isNew }) => `  ${isNew ? '(new) ' : ''}${escapeControls(what)}`);

@@ -1,5 +1,6 @@
+import { escapeControls } from '../../core/escape-controls.ts';
 import { events } from '../../core/events/channel.ts';
-import { escapeControls, tell } from './terminal.ts';
+import { tell } from './terminal.ts';
 
 const shown = (value: unknown): string =>
   typeof value === 'number'

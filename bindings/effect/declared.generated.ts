@@ -113,4 +113,7 @@ export const declaredCodes = {
   'RepositoryCheckout.changedFiles': ['NotFound', 'WorkspaceFailed', 'CheckoutLost'],
   'RepositoryCheckout.writeLocalFile': ['IsDirectory', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],
   'RepositoryCheckout.publish': ['NotFound', 'AlreadyExists', 'Authentication', 'WorkspaceFailed', 'CheckoutLost'],
+  'SavedPatches.list': ['PermissionDenied'],
+  'SavedPatches.read': ['NotFound', 'PermissionDenied', 'LimitExceeded'],
+  'SavedPatches.remove': ['NotFound', 'PermissionDenied'],
 } as const;

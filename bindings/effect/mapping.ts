@@ -28,6 +28,7 @@ export const effect: Binding = {
       Tunnel: 'Tunnel',
       Checkout: 'Checkout',
       RepositoryCheckout: 'RepositoryCheckout',
+      SavedPatches: 'SavedPatches',
     },
     withHandle: ['Checkout', 'RepositoryCheckout'],
     run: (operation) => `run${idiom(operation)}`,

@@ -694,3 +694,21 @@ export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheck
       runOperation('RepositoryCheckout.publish', (signal) => repositoryCheckout.publish({ ...input, signal })),
   };
 }
+
+/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps. */
+export interface SavedPatches {
+  /** Lists what is saved, from the latest on. */
+  list(input?: Omit<sandbay.SavedListInput, 'signal'>): Operation<'SavedPatches.list', readonly sandbay.SavedWork[]>;
+  /** Gives a saved patch, for `git apply`. */
+  read(input: Omit<sandbay.SavedReadInput, 'signal'>): Operation<'SavedPatches.read', Uint8Array>;
+  /** Deletes saved work now, read or not. */
+  remove(input: Omit<sandbay.SavedRemoveInput, 'signal'>): Operation<'SavedPatches.remove', void>;
+}
+
+export function toSavedPatches(savedPatches: sandbay.SavedPatches): SavedPatches {
+  return {
+    list: (input) => runOperation('SavedPatches.list', (signal) => savedPatches.list({ ...input, signal })),
+    read: (input) => runOperation('SavedPatches.read', (signal) => savedPatches.read({ ...input, signal })),
+    remove: (input) => runOperation('SavedPatches.remove', (signal) => savedPatches.remove({ ...input, signal })),
+  };
+}

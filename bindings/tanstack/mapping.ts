@@ -144,6 +144,7 @@ export const tanstack: Binding = {
     },
   },
   unused: {
+    'An app reads them itself, with `savedPatches`.': ['SavedPatches'],
     'TanStack has workspaces of its own.': ['Workspace', 'Checkout', 'RepositoryCheckout'],
     'TanStack neither lists nor stops sandboxes.': ['Provider.list', 'Provider.stop', 'Sandbox.stop'],
     'TanStack never prunes.': ['Provider.prune', 'Provider.pruneSnapshots'],

@@ -123,6 +123,28 @@ export const workspaces: readonly Case[] = [
     },
   },
   {
+    id: 'workspace.saved',
+    rule: 'A sandbox that is disposed leaves its patch on the caller’s side.',
+    checks: ['Sandbox.dispose', 'SavedPatches.list', 'SavedPatches.read', 'SavedPatches.remove'],
+    uses: [...uses, 'Provider.create', 'Provider.resume', 'Workspace.open', 'Checkout.exec', 'Checkout.changes'],
+    tools,
+    async run(t) {
+      const { sandbox } = await t.create();
+      const { id } = sandbox;
+      await must(sandbox.exec({ command: `mkdir source && cd source && ${newRepository}` }));
+      const workspace = t.workspace({ source: sandboxRepository({ path: 'source' }) });
+      const checkout = await must(workspace.open({ sandbox, sessionId: freshId() }));
+      await run(checkout, edits);
+      const patch = await must(checkout.changes());
+      await sandbox[Symbol.asyncDispose]();
+      await fails('Resuming it', t.provider.resume({ id }), 'NotFound');
+      const saved = t.savedPatches();
+      sameBytes('The saved patch', await must(saved.read({ id })), patch);
+      for (const { name } of await must(saved.list({ id }))) await must(saved.remove({ name }));
+      await fails('Reading it once it is removed', saved.read({ id }), 'NotFound');
+    },
+  },
+  {
     id: 'workspace.errors',
     rule: 'A failed fetch, a failed set-up and a lost checkout each have their code, and a lost one can be closed.',
     checks: ['Workspace.open', 'Workspace.close'],

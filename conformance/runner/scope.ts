@@ -1,5 +1,5 @@
 import { ResultAsync } from 'neverthrow';
-import type { Provider, Sandbox, Workspace } from '../../core/index.ts';
+import type { Provider, Sandbox, SavedPatches, Workspace } from '../../core/index.ts';
 import { type Case, operationsOf } from '../case.ts';
 import { promptly, show } from '../support/assert.ts';
 import { Claims } from '../support/claims.ts';
@@ -14,7 +14,8 @@ type Kind =
   | 'Tunnel'
   | 'Workspace'
   | 'Checkout'
-  | 'RepositoryCheckout';
+  | 'RepositoryCheckout'
+  | 'SavedPatches';
 
 /** The operations that give a handle: its kind, and the method that ends it. */
 const handles: Readonly<Record<string, readonly [Kind, string]>> = {
@@ -58,6 +59,7 @@ export class Scope {
   provider = (provider: Provider): Provider => this.#watch('Provider', provider);
   sandbox = (sandbox: Sandbox): Sandbox => this.#watch('Sandbox', sandbox);
   workspace = (workspace: Workspace): Workspace => this.#watch('Workspace', workspace);
+  savedPatches = (saved: SavedPatches): SavedPatches => this.#watch('SavedPatches', saved);
 
   /** Gives what went wrong. */
   async close(): Promise<string[]> {

@@ -4,6 +4,8 @@ import {
   type Provider,
   type ProviderCreateInput,
   type Sandbox,
+  type SavedPatches,
+  savedPatches,
   type Workspace,
   type WorkspaceOptions,
 } from '../../core/index.ts';
@@ -20,6 +22,7 @@ interface Watcher {
   provider(provider: Provider): Provider;
   sandbox(sandbox: Sandbox): Sandbox;
   workspace(workspace: Workspace): Workspace;
+  savedPatches(saved: SavedPatches): SavedPatches;
 }
 
 interface Subject {
@@ -45,6 +48,10 @@ export class Context extends Inside {
 
   workspace(options: WorkspaceOptions): Workspace {
     return this.#watcher.workspace(createWorkspace(options));
+  }
+
+  savedPatches(): SavedPatches {
+    return this.#watcher.savedPatches(savedPatches());
   }
 
   async unauthorized(): Promise<Provider> {

@@ -1210,6 +1210,54 @@ export const checkoutSuspendInput: is.Check<types.CheckoutSuspendInput> = is.obj
 
 export const checkoutCloseInput: is.Check<types.CheckoutCloseInput> = is.object({ signal: is.optional(is.signal) });
 
+export const savedListInput: is.Check<types.SavedListInput> = is.object({
+  id: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const extraFiles: is.Check<types.ExtraFiles> = is.object({
+  saved: is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+  unsaved: is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0),
+});
+
+export const savedWork: is.Check<types.SavedWork> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  savedAt: is.string,
+  expiresAt: is.optional(is.string),
+  sessions: is.array(
+    is.object({
+      sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      closed: is.boolean,
+      bases: is.record(is.string, is.string),
+      ignored: extraFiles,
+      patchBytes: is.integer(0),
+    }),
+    0,
+  ),
+  beside: extraFiles,
+});
+
+export const savedReadInput: is.Check<types.SavedReadInput> = is.object({
+  id: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  sessionId: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  all: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
+
+export const savedRemoveInput: is.Check<types.SavedRemoveInput> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  signal: is.optional(is.signal),
+});
+
 export const machineReadDescriptorInput: is.Check<types.MachineReadDescriptorInput> = is.object({
   descriptor: is.integer(0),
   length: is.integer(0),
@@ -1754,6 +1802,20 @@ export const trustRecord: is.Check<types.TrustRecord> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   sha256: is.string,
   grants: is.array(is.string, 0),
+});
+
+export const savedRecord: is.Check<types.SavedRecord> = is.object({
+  format: is.oneOf([1]),
+  sessions: is.array(
+    is.object({
+      sessionId: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      closed: is.boolean,
+      bases: is.record(is.string, is.string),
+      ignored: extraFiles,
+    }),
+    0,
+  ),
+  beside: extraFiles,
 });
 
 export const hostSettings: is.Check<types.HostSettings> = is.object({

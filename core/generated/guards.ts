@@ -257,3 +257,11 @@ export function guardRepositoryCheckout(guard: Guard, target: types.RepositoryCh
     publish: (input) => guard('publish', checks.checkoutPublishInput, input, () => target.publish(input)),
   };
 }
+
+export function guardSavedPatches(guard: Guard, target: types.SavedPatches): types.SavedPatches {
+  return {
+    list: (input = {}) => guard('list', checks.savedListInput, input, () => target.list(input)),
+    read: (input) => guard('read', checks.savedReadInput, input, () => target.read(input)),
+    remove: (input) => guard('remove', checks.savedRemoveInput, input, () => target.remove(input)),
+  };
+}

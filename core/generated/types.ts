@@ -258,6 +258,16 @@ export interface RepositoryCheckout {
   publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
 }
 
+/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps. */
+export interface SavedPatches {
+  /** Lists what is saved, from the latest on. */
+  list(input?: SavedListInput): ResultAsync<readonly SavedWork[], SandboxError>;
+  /** Gives a saved patch, for `git apply`. */
+  read(input: SavedReadInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Deletes saved work now, read or not. */
+  remove(input: SavedRemoveInput): ResultAsync<void, SandboxError>;
+}
+
 /** The operations that run inside a sandbox. */
 export interface Machine {
   /** Reads a file, or a range of it, into memory. */
@@ -2038,6 +2048,61 @@ export interface CheckoutCloseInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface SavedListInput {
+  /** Only the work of sandboxes that had this id. */
+  readonly id?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Files that were written after the set-up, and that a session’s patch leaves out. */
+export interface ExtraFiles {
+  /** Those that `all` gives. A name that ends with a slash stands for a folder. */
+  readonly saved: readonly string[];
+  /** Those that were too large to save. */
+  readonly unsaved: readonly string[];
+}
+
+/** What a sandbox held when it was removed. */
+export interface SavedWork {
+  /** Tells it from the work of other sandboxes that had the same id. */
+  readonly name: string;
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** When it was saved, in ISO 8601. */
+  readonly savedAt: string;
+  /** When it stops being kept, in ISO 8601. Absent until someone has read it. */
+  readonly expiresAt?: string | undefined;
+  /** Its sessions: the open ones, then the closed ones from the latest on. */
+  readonly sessions: readonly {
+    readonly sessionId: string;
+    readonly closed: boolean;
+    readonly bases: Readonly<Record<string, string>>;
+    readonly ignored: ExtraFiles;
+    readonly patchBytes: number;
+  }[];
+  /** The files outside every checkout. */
+  readonly beside: ExtraFiles;
+}
+
+export interface SavedReadInput {
+  /** A sandbox’s id, for its latest work, or a `name`. */
+  readonly id: string;
+  /** The session. Default: the only one. */
+  readonly sessionId?: string | undefined;
+  /** Add the ignored files, and those beside the checkout. Default: false. */
+  readonly all?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SavedRemoveInput {
+  /** Its `name`. */
+  readonly name: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface MachineReadDescriptorInput {
   /** What `openDescriptor` gave. */
   readonly descriptor: number;
@@ -2701,6 +2766,21 @@ export interface TrustRecord {
   readonly sha256: string;
   /** Its values as `key=value`, with the real path of each path. */
   readonly grants: readonly string[];
+}
+
+/** The content of `saved.json`. */
+export interface SavedRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** The patch of the first is `0.patch`, and so on. */
+  readonly sessions: readonly {
+    readonly sessionId: string;
+    readonly closed: boolean;
+    readonly bases: Readonly<Record<string, string>>;
+    readonly ignored: ExtraFiles;
+  }[];
+  /** The files outside every checkout. */
+  readonly beside: ExtraFiles;
 }
 
 /** What a host is started with. */

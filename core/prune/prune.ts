@@ -3,7 +3,8 @@ import { checkAborted } from '../errors/sandbox-error.ts';
 import { lifecycle } from '../events/channel.ts';
 import type { ProviderPruneInput, PruneEntry, Sandbox, SandboxSummary } from '../generated/types.ts';
 import type { Driver } from '../sandbox/driver.ts';
-import { hasUnreadChanges } from '../workspace/unread.ts';
+import { saveBeforeRemoval } from '../saved/before-removal.ts';
+import { mustKeep } from '../saved/findings.ts';
 
 export interface Pruner {
   readonly name: string;
@@ -22,7 +23,8 @@ const namesake = unknown('Another sandbox has just taken its id.');
 
 async function hasUnread(sandbox: Sandbox): Promise<boolean> {
   // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
-  return unwrap(hasUnreadChanges(sandbox)).finally(() => sandbox[Symbol.asyncDispose]());
+  const looked = saveBeforeRemoval(sandbox, { delivered: false }).map(({ findings }) => mustKeep(findings));
+  return unwrap(looked).finally(() => sandbox[Symbol.asyncDispose]());
 }
 
 /** Looks afresh, since the list may be minutes old by now. */

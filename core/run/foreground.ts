@@ -14,12 +14,17 @@ export interface Foreground extends Pick<SpawnInput, 'argv' | 'cwd' | 'env' | 's
   readonly endJobs?: boolean;
 }
 
+export interface Ended {
+  readonly exit: Exit;
+  readonly started: boolean;
+}
+
 /** A shell's codes for a program that is missing, and for one that cannot be run. */
 const notStartedCodes: Partial<Record<SandboxError['code'], number>> = { NotFound: 127, PermissionDenied: 126 };
 
 /** Runs a command as a shell would: output as it comes, signals passed on, and an exit code if it cannot start. */
-export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible<Exit> =>
-  attempt(async () => {
+export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible<Ended> =>
+  attempt(async (): Promise<Ended> => {
     const { stdout, stderr, interrupt, endJobs, ...command } = options;
     // A missing directory must not pass for a missing program.
     if (command.cwd !== undefined) await unwrap(sandbox.stat({ path: command.cwd }));
@@ -29,7 +34,7 @@ export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible
       const exitCode = notStartedCodes[started.error.code];
       if (exitCode === undefined) throw started.error;
       await writeChunk(stderr, Buffer.from(`${started.error.message}\n`)).catch(() => {});
-      return { outcome: 'exited', exitCode };
+      return { exit: { outcome: 'exited', exitCode }, started: false };
     }
 
     const child = started.value;
@@ -53,5 +58,6 @@ export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible
     interrupt.removeEventListener('abort', passOn);
     if (SandboxError.isInstance(lost)) throw lost;
     // Output that went nowhere is no success, even if the command was too quick to be told.
-    return lost && exit.exitCode === 0 ? { outcome: 'signaled', exitCode: 141, signal: 'SIGPIPE' } : exit;
+    const brokenPipe: Exit = { outcome: 'signaled', exitCode: 141, signal: 'SIGPIPE' };
+    return { exit: lost && exit.exitCode === 0 ? brokenPipe : exit, started: true };
   });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { flush } from '../caller/durable.ts';
 import { ignoring } from '../errors/convert.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
@@ -29,6 +30,7 @@ export function patchFile(path: string): Fallible<PatchWriter> {
         try {
           await writeFile(temporary, patch, { flag: 'wx', mode: existing?.mode, flush: true });
           await rename(temporary, target);
+          await flush(dirname(target));
         } finally {
           await rm(temporary, { force: true });
         }

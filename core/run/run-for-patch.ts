@@ -2,10 +2,11 @@ import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Checkout, Exit, Provider, Sandbox } from '../generated/types.ts';
 import { keep } from '../prune/keep.ts';
-import { deliverChanges } from '../workspace/deliver.ts';
+import { noFindings } from '../saved/findings.ts';
 import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
+import { type HandedOver, handOver } from './hand-over.ts';
 import type { Plan } from './plan/settle.ts';
 import { type StartPlace, startPlace } from './start-place.ts';
 
@@ -16,31 +17,41 @@ export interface Run extends SetupObserver {
   readonly keep: boolean;
   readonly command: Omit<Foreground, 'cwd' | 'env' | 'timeoutMs' | 'endJobs'>;
   readonly onStep: (step: 'create' | 'checkout' | 'command' | 'patch' | 'cleanUp', id?: string) => void;
-  /** Resolves only once the patch is safe. */
-  readonly save: (patch: AsyncIterable<Uint8Array>, finished: Finished) => Fallible<void>;
+  /** Resolves only once the patch is safe. There is none if the program never started. */
+  readonly deliver: (patch: AsyncIterable<Uint8Array> | undefined, finished: Finished) => Fallible<void>;
 }
 
 export interface Finished extends Exit {
   readonly id: string;
+  readonly kept: boolean;
 }
 
-async function work(run: Run, sandbox: Sandbox, checkout: Checkout, place: StartPlace): Promise<Finished> {
+export interface RunOutcome extends Finished, HandedOver {}
+
+async function work(run: Run, sandbox: Sandbox, checkout: Checkout, place: StartPlace): Promise<RunOutcome> {
+  const { id } = sandbox;
   const command = { ...run.command, ...place, timeoutMs: run.plan.timeoutMs, endJobs: true };
-  const exit = await whileWatching(sandbox, run.onBlocked, () => {
-    run.onStep('command', sandbox.id);
+  const { exit, started } = await whileWatching(sandbox, run.onBlocked, () => {
+    run.onStep('command', id);
     return unwrap(runInForeground(sandbox, command));
   });
-  const finished = { id: sandbox.id, ...exit };
-  run.onStep('patch', sandbox.id);
-  await unwrap(deliverChanges(checkout, (patch) => unwrap(run.save(patch, finished))));
-  return finished;
+  if (!started) {
+    const finished = { id, ...exit, kept: run.keep };
+    await unwrap(run.deliver(undefined, finished));
+    return { ...finished, findings: noFindings };
+  }
+  run.onStep('patch', id);
+  const handed = await unwrap(
+    handOver(sandbox, checkout, run.keep, (patch, kept) => run.deliver(patch, { id, ...exit, kept })),
+  );
+  return { id, ...exit, kept: handed.saved === undefined, ...handed };
 }
 
 /**
  * Runs a command in a fresh checkout and saves its patch. Once the command may have run, a failure keeps the
  * sandbox, and the error has its id in `details.kept`.
  */
-export const runForPatch = (run: Run): Fallible<Finished> =>
+export const runForPatch = (run: Run): Fallible<RunOutcome> =>
   attempt(async () => {
     const { provider, plan, id } = run;
     const signal = run.command.interrupt;
@@ -67,6 +78,7 @@ export const runForPatch = (run: Run): Fallible<Finished> =>
       throw new SandboxError(code, message, { cause: finished.error, details: { ...details, kept: sandbox.id } });
     }
     run.onStep('cleanUp');
-    await unwrap(run.keep ? sandbox.close() : sandbox.destroy());
+    if (run.keep) await unwrap(sandbox.close());
+    else await unwrap(finished.value.kept ? sandbox.stop() : sandbox.destroy());
     return finished.value;
   });

@@ -1,10 +1,10 @@
 import { errAsync, okAsync } from 'neverthrow';
-import { own } from '../approvals/own.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import * as definitions from '../generated/tools.ts';
 import type { Checkout, Provider, Sandbox } from '../generated/types.ts';
 import { keep as keepOnPurpose } from '../prune/keep.ts';
+import { findingsOf } from '../saved/findings.ts';
 import { boundToolOutput } from '../tools/bound/bound-tool-output.ts';
 import { codingTools } from '../tools/coding-tools.ts';
 import { bashDefinition } from '../tools/commands/bash.ts';
@@ -12,6 +12,7 @@ import { toolNamed } from '../tools/for-frameworks.ts';
 import { formatter } from '../tools/format/formatter.ts';
 import type { Tool, Toolset } from '../tools/types.ts';
 import { listCheckouts } from '../workspace/find.ts';
+import { withStock } from '../workspace/stock/stock.ts';
 import { resumeWithAccess } from './access.ts';
 import { type Blocked, type BlockedWatch, watchBlocked } from './blocked.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
@@ -36,7 +37,6 @@ export interface VisitPlan extends Plan, SetupObserver {
 
 interface Opened {
   readonly sandbox: Sandbox;
-  readonly checkout: Checkout;
   readonly tools: Toolset;
   readonly blocked: BlockedWatch;
 }
@@ -47,17 +47,12 @@ export const offeredTools: readonly Omit<Tool, 'execute'>[] = Object.values({
   bash: bashDefinition({}),
 });
 
-/** Whether someone else, such as `sandbay shell`, left work in the checkout: changes, or commits and stashes that its files do not show. */
-const holdsWork = (checkout: Checkout): Fallible<boolean> =>
-  checkout
-    .changedFiles()
-    .andThen((files) =>
-      files.length > 0
-        ? okAsync(true)
-        : checkout
-            .exec(own({ command: 'git rev-parse -q --verify refs/stash; git log -g --format=%H HEAD' }))
-            .map(({ exitCode, stdout }) => exitCode !== 0 || stdout.replaceAll(checkout.base, '').trim() !== ''),
-    );
+/** Whether someone else, such as `sandbay shell`, left any work in the sandbox. */
+const holdsWork = (sandbox: Sandbox): Fallible<boolean> =>
+  withStock(sandbox, (stock) => {
+    const { stranded, saved, unsaved } = findingsOf(stock);
+    return okAsync([stranded, saved, unsaved].flat().length > 0 || stock.sessions.some(({ patch }) => patch));
+  });
 
 /** One client's stay in a checkout. It opens in the background, and a call waits for that. */
 export class Visit {
@@ -115,8 +110,8 @@ export class Visit {
     return attempt(async () => {
       await Promise.all(this.#calls);
       const opened = (await this.#opening)?.unwrapOr(undefined);
-      const hasWork = async (): Promise<boolean> => !opened || holdsWork(opened.checkout).unwrapOr(true);
-      // What a tool wrote may be ignored by git, or lie outside the checkout.
+      const hasWork = async (): Promise<boolean> => !opened || holdsWork(opened.sandbox).unwrapOr(true);
+      // What a tool wrote may lie where no stock looks, as in HOME.
       const keep = this.#exists && (named || this.#used || (await hasWork()));
       if (opened) await unwrap(keep ? opened.sandbox.stop() : opened.sandbox.destroy());
       else if (this.#exists) await unwrap(keep ? provider.stop({ id }) : provider.destroy({ id }));
@@ -167,7 +162,7 @@ export class Visit {
       const notice = this.#plan.onBlocked(host);
       if (notice) this.#notices.push(notice);
     });
-    return { sandbox, ...place, tools, blocked };
+    return { sandbox, tools, blocked };
   }
 
   #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';
-import { hasUnreadChanges } from './unread.ts';
+import { hasUnreadChanges } from './fixtures/unread.ts';
 
 const scratch = bench();
 const path = scratch.repository('mkdir src; echo a >src/a; echo hello >README.md; echo "*.log" >.gitignore');

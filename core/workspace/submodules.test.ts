@@ -3,7 +3,7 @@ import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository, workingTree } from '../index.ts';
 import { files } from './fixtures/files.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
-import { hasUnreadChanges } from './unread.ts';
+import { hasUnreadChanges } from './fixtures/unread.ts';
 
 const scratch = bench();
 const git = 'git -c protocol.file.allow=always';

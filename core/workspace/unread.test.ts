@@ -7,7 +7,7 @@ import { deliverSession } from '../run/checkouts.ts';
 import { deliverChanges } from './deliver.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';
-import { hasUnreadChanges } from './unread.ts';
+import { hasUnreadChanges } from './fixtures/unread.ts';
 
 const scratch = bench();
 const workspace = createWorkspace({ source: hostRepository({ path: scratch.repository() }) });

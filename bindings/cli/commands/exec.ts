@@ -43,7 +43,7 @@ export const exec: Command = {
     const { stdout, stderr } = json ? { stdout: into(out), stderr: into(err) } : process;
     const interrupts = catchInterrupts();
     const command = { argv: args.argv, ...place, timeoutMs: plan.timeoutMs, stdin: input(), stdout, stderr };
-    const exit = await whileWatching(sandbox, blockedTeller(args, true), () =>
+    const { exit } = await whileWatching(sandbox, blockedTeller(args, true), () =>
       unwrap(runInForeground(sandbox, { ...command, interrupt: interrupts.signal })),
     );
 

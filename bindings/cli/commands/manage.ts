@@ -1,6 +1,11 @@
 import { type Fallible, unwrap } from '../../../core/errors/result.ts';
-import { SandboxError } from '../../../core/index.ts';
-import { destroyIfRead } from '../../../core/run/checkouts.ts';
+import { type Provider, SandboxError, savedPatches } from '../../../core/index.ts';
+import { removeUnlessOnlyCopy } from '../../../core/run/remove.ts';
+import { mustKeep } from '../../../core/saved/findings.ts';
+import { strandedNotice, tellFindings } from '../findings.ts';
+import { usageError } from '../flags.ts';
+import { printSaved } from './saved.ts';
+import { errAsync, okAsync } from 'neverthrow';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { suggest } from '../providers.ts';
@@ -21,15 +26,22 @@ async function forEachId(args: Arguments, verb: string, act: (id: string) => Fal
   return 0;
 }
 
+function refuseWithSaved(args: Arguments, ...others: readonly ('snapshots' | 'older-than')[]): void {
+  const other = args.has('saved') && others.find((flag) => args.has(flag));
+  if (other) throw usageError(`Give --saved or --${other}, not both.`);
+}
+
 export const ls: Command = {
   name: 'ls',
   usage: '[flags]',
   summary: 'List the sandboxes.',
-  flags: ['snapshots'],
+  flags: ['snapshots', 'saved'],
   operands: { least: 0, most: 0 },
 
   async run(args, provider) {
+    refuseWithSaved(args, 'snapshots');
     progress('Listing');
+    if (args.has('saved')) return printSaved(args);
     if (args.has('snapshots')) return printSnapshots(args, await unwrap(provider.listSnapshots()));
     // The default place holds two kinds, and its list names the provider of each.
     const sandboxes = (await unwrap(provider.list())).map(({ id, ...rest }) => ({
@@ -62,25 +74,33 @@ export const stop: Command = {
   run: (args, provider) => forEachId(args, 'Stopping', (id) => provider.stop({ id })),
 };
 
-function withRemedy(args: Arguments, id: string, error: SandboxError): SandboxError {
-  if (error.details.refused === undefined) return error;
-  const read = error.details.refused === 'unread' ? `Read them with ${suggest(args, 'diff', id)}. ` : '';
-  return new SandboxError(error.code, `${error.message} ${read}To remove it anyway, add --force.`);
-}
+const orForce = 'To remove it anyway, add --force.';
+
+const removeSafely = (args: Arguments, provider: Provider, id: string): Fallible<void> =>
+  removeUnlessOnlyCopy(provider, id)
+    .mapErr((error) => (error.details.refused ? new SandboxError(error.code, `${error.message} ${orForce}`) : error))
+    .andThen((findings) => {
+      if (!mustKeep(findings)) return okAsync(tellFindings(args, [id], findings));
+      const unread = `Sandbox "${id}" has changes that nobody has read. Read them with ${suggest(args, 'diff', id)}. `;
+      const stranded = findings.stranded.length > 0 ? `${strandedNotice(args, id, findings)}\n` : '';
+      return errAsync(new SandboxError('NotEmpty', `${findings.unread ? unread : ''}${stranded}${orForce}`));
+    });
 
 export const rm: Command = {
   name: 'rm',
   usage: '(<id>... | --older-than <age>) [flags]',
-  summary: 'Stop a sandbox and remove its files, unless it has changes that nobody has read.',
-  flags: ['force', 'older-than', 'snapshots'],
+  summary: 'Save a sandbox’s patch and remove the sandbox, unless it has work that is unread or in no patch.',
+  flags: ['force', 'older-than', 'snapshots', 'saved'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
   run(args, provider) {
+    refuseWithSaved(args, 'snapshots', 'older-than');
+    if (args.has('saved')) return forEachId(args, 'Removing', (name) => savedPatches().remove({ name }));
     if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));
     return forEachId(args, 'Removing', (id) =>
       args.has('force')
         ? provider.destroy({ id })
-        : destroyIfRead(provider, id).mapErr((error) => withRemedy(args, id, error)),
+        : removeSafely(args, provider, id),
     );
   },
 };

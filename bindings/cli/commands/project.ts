@@ -1,3 +1,4 @@
+import { escapeControls } from '../../../core/escape-controls.ts';
 import { unwrap } from '../../../core/errors/result.ts';
 import { isRemoteUrl } from '../../../core/git/remote.ts';
 import { SandboxError } from '../../../core/index.ts';
@@ -7,7 +8,7 @@ import { review } from '../../../core/run/plan/trust.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
-import { escapeControls, print, printJson, tell } from '../terminal.ts';
+import { print, printJson, tell } from '../terminal.ts';
 import { grantLines } from '../trust.ts';
 
 function projectFrom(args: Arguments): Promise<Project> {

@@ -1,16 +1,17 @@
+import { escapeControls } from '../../../core/escape-controls.ts';
 import { unwrap } from '../../../core/errors/result.ts';
 import type { Provider, PruneEntry } from '../../../core/index.ts';
 import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';
 import { failed } from '../report.ts';
-import { columns, escapeControls, print, printJson, progress, tell } from '../terminal.ts';
+import { columns, print, printJson, progress, tell } from '../terminal.ts';
 import { printSnapshots } from './snapshots.ts';
 
 const outcomes: Readonly<Record<PruneEntry['outcome'], string>> = {
   removed: 'removed',
   running: 'skipped: it is in use',
   kept: 'skipped: it was kept on purpose',
-  unread: 'skipped: it has changes that nobody has read',
+  unread: 'skipped: it has changes that nobody has read, or work that its patch lacks',
   unknown: 'skipped: it cannot be checked',
   failed: 'not removed',
 };

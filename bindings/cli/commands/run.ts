@@ -1,5 +1,7 @@
 import { lastOf } from '../../../core/run/plan/entries.ts';
 import { runForPatch } from '../../../core/run/run-for-patch.ts';
+import { tellHowToApply } from '../apply-hint.ts';
+import { tellFindings } from '../findings.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { patchOutput } from '../patch-output.ts';
@@ -47,16 +49,20 @@ export const run: Command = {
         progress(labels[step]);
       },
       onBlocked: blockedTeller(args),
-      save: (patch, finished) => output(patch, { ...finished, kept: keep }),
+      deliver: output.write,
     });
 
     if (result.isErr()) {
       if (interrupts.exitCode && result.error.details.kept === undefined) return interrupts.exitCode;
       throw blame(result.error, plan);
     }
-    const limit = result.value.outcome === 'timedOut' && lastOf(plan.entries, 'timeout');
+    const { id, outcome, kept, findings, problem } = result.value;
+    const limit = outcome === 'timedOut' && lastOf(plan.entries, 'timeout');
     if (limit) tell(`Timed out (${limit.label} ${limit.text}). The patch is saved.`);
-    if (keep) tell(keptNotice(args, result.value.id));
+    tellFindings(args, [id], findings);
+    if (problem) tell(problem.message);
+    if (kept) tell(keptNotice(args, id, findings.stranded.length > 0));
+    if (output.patchBytes > 0) await tellHowToApply(args, [id]);
     return interrupts.exitCode ?? result.value.exitCode;
   },
 };

@@ -18,6 +18,7 @@ export const triedByTests = {
     'core/providers/native/copies/templates.test.ts',
     'past the size limit, the least recently used goes, but no snapshot and none in use',
   ),
+  savedPatchMs: testedIn('core/saved/saved.test.ts', 'work that was read goes after 30 days, and unread work never'),
   projectFileBytes: testedIn('core/run/plan/plan.test.ts', '%s is not passed over in silence'),
 } satisfies Partial<Trials>;
 

@@ -1,0 +1,32 @@
+import { errAsync, okAsync } from 'neverthrow';
+import type { Fallible } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import type { Provider, Sandbox } from '../generated/types.ts';
+import { saveBeforeRemoval } from '../saved/before-removal.ts';
+import { type Findings, mustKeep } from '../saved/findings.ts';
+
+/** Gives what it found. If `mustKeep` holds of that, the sandbox is still there. */
+export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<Findings> {
+  const unknown = ({ message }: SandboxError): SandboxError =>
+    new SandboxError('NotEmpty', `The work in sandbox "${id}" cannot be checked and saved: ${message}`, {
+      details: { refused: 'unknown' },
+    });
+  const remove = (sandbox: Sandbox): Fallible<Findings> =>
+    saveBeforeRemoval(sandbox, { delivered: true })
+      .mapErr(unknown)
+      .map(({ findings }) => findings)
+      .andThrough((findings) => (mustKeep(findings) ? okAsync() : sandbox.destroy()));
+
+  return provider
+    .resume({ id })
+    .orElse((error) =>
+      provider
+        .list()
+        .andThen((sandboxes) => errAsync(sandboxes.some((sandbox) => sandbox.id === id) ? unknown(error) : error)),
+    )
+    .andThen((sandbox) =>
+      remove(sandbox)
+        .andTee(() => sandbox[Symbol.asyncDispose]())
+        .orTee(() => sandbox[Symbol.asyncDispose]()),
+    );
+}

@@ -1,0 +1,14 @@
+import { attempt } from '../errors/result.ts';
+import { guardSavedPatches } from '../generated/guards.ts';
+import type { SavedPatches } from '../generated/types.ts';
+import { guard } from '../validation/guard.ts';
+
+const load = () => import('./operations.ts');
+
+/** The patches that Sandbay saved on this machine before it removed their sandboxes. */
+export const savedPatches = (): SavedPatches =>
+  guardSavedPatches(guard, {
+    list: (input) => attempt(async () => (await load()).list(input?.id)),
+    read: (input) => attempt(async () => (await load()).read(input)),
+    remove: ({ name }) => attempt(async () => (await load()).remove(name)),
+  });
