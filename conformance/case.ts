@@ -7,6 +7,7 @@ import type {
   Sandbox,
   SandboxFile,
   SandboxProcess,
+  SavedPatches,
   Tunnel,
   Workspace,
 } from '../core/index.ts';
@@ -24,7 +25,8 @@ export type Operation =
   | `SandboxFile.${Methods<SandboxFile> | 'dispose'}`
   | `Workspace.${Methods<Workspace>}`
   | `Checkout.${Methods<Checkout>}`
-  | `RepositoryCheckout.${Methods<RepositoryCheckout>}`;
+  | `RepositoryCheckout.${Methods<RepositoryCheckout>}`
+  | `SavedPatches.${Methods<SavedPatches>}`;
 
 export interface Case {
   /** Users put it in their skips and known failures, so it never changes. */

@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { field, type Handle, Bytes, named, optional, shape } from './schema.ts';
+import { Bytes, field, type Handle, named, optional, shape } from './schema.ts';
 import { Count, Id, Name } from './values.ts';
 
 const ExtraFiles = named(

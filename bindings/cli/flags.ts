@@ -23,7 +23,10 @@ export const flags = {
   },
   snapshots: { type: 'boolean', help: 'Act on snapshots and prepared templates, not on sandboxes.' },
   saved: { type: 'boolean', help: 'Act on the patches that were saved from removed sandboxes.' },
-  all: { type: 'boolean', help: 'Add the ignored files, and those beside the checkout, that were written after set-up.' },
+  all: {
+    type: 'boolean',
+    help: 'Add the ignored files, and those beside the checkout, that were written after set-up.',
+  },
   'older-than': {
     type: 'string',
     value: '<age>',

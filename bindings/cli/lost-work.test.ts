@@ -24,7 +24,10 @@ test('after `run | git apply` in a subfolder, the line that it prints applies th
 
   const [, line, flag] = /run `(.*)`\.\n.* add (.*) to that line/.exec(readFileSync(join(home, 'told'), 'utf8'));
   paste(someone, `${line} ${flag}`, folder);
-  expect(['README.md', 'apps/sh[o]p/a'].map((path) => readFileSync(join(repo, path), 'utf8'))).toEqual(['new\n', 'new\n']);
+  expect(['README.md', 'apps/sh[o]p/a'].map((path) => readFileSync(join(repo, path), 'utf8'))).toEqual([
+    'new\n',
+    'new\n',
+  ]);
 
   const [{ name }] = JSON.parse((await sandbay('ls', '--saved', '--json')).stdout);
   expect((await sandbay('rm', '--saved', name)).code).toBe(0);

@@ -48,7 +48,9 @@ export async function patchOutput(args: Arguments): Promise<PatchOutput> {
     write(given, facts) {
       const patch = counted(given ?? [], output);
       if (!toFile || !given) return printAll(json ? asJson(patch, facts, output) : patch);
-      return toFile(patch).andThen(() => (json ? printJson({ ...facts, patchBytes: output.patchBytes, out }) : okAsync()));
+      return toFile(patch).andThen(() =>
+        json ? printJson({ ...facts, patchBytes: output.patchBytes, out }) : okAsync(),
+      );
     },
   };
   return output;

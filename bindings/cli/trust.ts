@@ -1,6 +1,6 @@
-import { escapeControls } from '../../core/escape-controls.ts';
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
+import { escapeControls } from '../../core/escape-controls.ts';
 import { SandboxError } from '../../core/index.ts';
 import type { ProjectFile } from '../../core/run/plan/project-file.ts';
 import { type Grant, review } from '../../core/run/plan/trust.ts';

@@ -1022,7 +1022,7 @@ export interface PruneEntry {
   readonly kind: 'sandbox' | 'leftover';
   /** The sandbox’s id, or the leftover’s path. */
   readonly name: string;
-  /** `removed`, or why not: it is in use, was kept on purpose, has unread changes, cannot be checked, or its removal failed. */
+  /** `removed`, or why not: it is in use, was kept on purpose, has unread changes or work that no patch holds, cannot be checked, or its removal failed. */
   readonly outcome: 'removed' | 'running' | 'kept' | 'unread' | 'unknown' | 'failed';
   /** The cause of `unknown` or `failed`. */
   readonly detail?: string | undefined;

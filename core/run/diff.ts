@@ -31,7 +31,9 @@ async function deliverSession(
   const chosen = chooseSession(sandbox.id, current, [...current, ...closed.map(({ session }) => session)], wanted);
   const take = (path: string): Fallible<void> => streamTo(sandbox, path, sinkFor(chosen.sessionId));
   await unwrap(
-    sessions.includes(chosen) ? takePatch(chosen, take) : takeClosed(sandbox, chosen.sessionId, ({ path }) => take(path)),
+    sessions.includes(chosen)
+      ? takePatch(chosen, take)
+      : takeClosed(sandbox, chosen.sessionId, ({ path }) => take(path)),
   );
 }
 

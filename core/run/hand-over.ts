@@ -40,7 +40,12 @@ async function deliverFrom(saved: Entry, sessionId: string, receive: Receiver): 
 }
 
 /** Saves a run's work on the caller's side if that can hold all of it, and then gives its patch to `receive`. */
-export const handOver = (sandbox: Sandbox, checkout: Checkout, keep: boolean, receive: Receiver): Fallible<HandedOver> =>
+export const handOver = (
+  sandbox: Sandbox,
+  checkout: Checkout,
+  keep: boolean,
+  receive: Receiver,
+): Fallible<HandedOver> =>
   withStock(sandbox, (stock) => secure(sandbox, checkout, stock, keep))
     .orElse((problem) => okAsync<HandedOver>({ findings: noFindings, problem }))
     .andThrough(({ saved }) => {

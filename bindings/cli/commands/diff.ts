@@ -9,7 +9,8 @@ import { progress, tell } from '../terminal.ts';
 export const diff: Command = {
   name: 'diff',
   usage: '<id> [session] [flags]',
-  summary: 'Print the patch of a sandbox’s checkout, also once the sandbox is gone. Name the session if it has several.',
+  summary:
+    'Print the patch of a sandbox’s checkout, also once the sandbox is gone. Name the session if it has several.',
   flags: ['out', 'all'],
   operands: { least: 1, most: 2 },
 
@@ -19,7 +20,8 @@ export const diff: Command = {
     progress('Taking the patch');
     const wanted = { id, sessionId: session[0], all: args.has('all') };
     const { findings, saved } = await unwrap(deliver(provider, wanted, (patch) => unwrap(output.write(patch, { id }))));
-    if (saved?.id === id) tell(`Sandbox ${id} is gone. This patch was saved at ${new Date(saved.savedAt).toISOString()}.`);
+    if (saved?.id === id)
+      tell(`Sandbox ${id} is gone. This patch was saved at ${new Date(saved.savedAt).toISOString()}.`);
     tellFindings(args, [id, ...session], findings);
     if (output.patchBytes > 0) await tellHowToApply(args, args.operands);
     return 0;

@@ -1,16 +1,16 @@
+import { errAsync, okAsync } from 'neverthrow';
 import { type Fallible, unwrap } from '../../../core/errors/result.ts';
 import { type Provider, SandboxError, savedPatches } from '../../../core/index.ts';
 import { removeUnlessOnlyCopy } from '../../../core/run/remove.ts';
 import { mustKeep } from '../../../core/saved/findings.ts';
-import { strandedNotice, tellFindings } from '../findings.ts';
-import { usageError } from '../flags.ts';
-import { printSaved } from './saved.ts';
-import { errAsync, okAsync } from 'neverthrow';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
+import { strandedNotice, tellFindings } from '../findings.ts';
+import { usageError } from '../flags.ts';
 import { suggest } from '../providers.ts';
 import { columns, print, printJson, progress } from '../terminal.ts';
 import { removeOlder } from './prune.ts';
+import { printSaved } from './saved.ts';
 import { printSnapshots } from './snapshots.ts';
 
 /** One that fails does not hold up the rest. */
@@ -98,9 +98,7 @@ export const rm: Command = {
     if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));
     return forEachId(args, 'Removing', (id) =>
-      args.has('force')
-        ? provider.destroy({ id })
-        : removeSafely(args, provider, id),
+      args.has('force') ? provider.destroy({ id }) : removeSafely(args, provider, id),
     );
   },
 };

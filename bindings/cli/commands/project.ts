@@ -1,5 +1,5 @@
-import { escapeControls } from '../../../core/escape-controls.ts';
 import { unwrap } from '../../../core/errors/result.ts';
+import { escapeControls } from '../../../core/escape-controls.ts';
 import { isRemoteUrl } from '../../../core/git/remote.ts';
 import { SandboxError } from '../../../core/index.ts';
 import { locateProject, type Project, projectFileName } from '../../../core/run/plan/project.ts';

@@ -1,5 +1,5 @@
-import { escapeControls } from '../../../core/escape-controls.ts';
 import { unwrap } from '../../../core/errors/result.ts';
+import { escapeControls } from '../../../core/escape-controls.ts';
 import type { Provider, PruneEntry } from '../../../core/index.ts';
 import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';

@@ -1,9 +1,9 @@
 import { lastOf } from '../../../core/run/plan/entries.ts';
 import { runForPatch } from '../../../core/run/run-for-patch.ts';
 import { tellHowToApply } from '../apply-hint.ts';
-import { tellFindings } from '../findings.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
+import { tellFindings } from '../findings.ts';
 import { patchOutput } from '../patch-output.ts';
 import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace } from '../providers.ts';

@@ -12,6 +12,8 @@ function row(work: SavedWork): string[] {
 
 export async function printSaved(args: Arguments): Promise<number> {
   const all = await unwrap(savedPatches().list());
-  await unwrap(args.has('json') ? printJson(all) : print(columns([['NAME', 'SAVED', 'EXPIRES', 'PATCH'], ...all.map(row)])));
+  await unwrap(
+    args.has('json') ? printJson(all) : print(columns([['NAME', 'SAVED', 'EXPIRES', 'PATCH'], ...all.map(row)])),
+  );
   return 0;
 }
