@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { createWorkspace, hostRepository, native } from '../../core/index.ts';
+import { readTimeout } from '../../core/run/plan/values.ts';
 import { sh, user } from './fixtures/user.ts';
-import { parseAge, parseTimeout } from './flags.ts';
+import { parseAge } from './flags.ts';
 
 test('a kept sandbox can be worked in, stopped, listed and removed', async () => {
   const { sandbay, start, ids } = user();
@@ -57,6 +58,7 @@ test('help and the version go to stdout', async () => {
 });
 
 test('a timeout is in seconds unless it has a unit', () => {
+  const parseTimeout = (text) => readTimeout({ key: 'timeout', label: '--timeout', text });
   expect(['90', '90s', '5m', '1.5H', '250ms'].map(parseTimeout)).toEqual([90_000, 90_000, 300_000, 5_400_000, 250]);
   for (const text of ['0', '-1', '5 m', '1000h']) expect(() => parseTimeout(text)).toThrow('--timeout');
 });

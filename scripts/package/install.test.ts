@@ -33,7 +33,13 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test('the tarball holds the build and its licences, in under a megabyte', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !/^dist\/[^/]+\.(js|d\.ts)$/.test(path));
-  expect(others.sort()).toEqual(['LICENSE', 'README.md', 'dist/bundled-licences.txt', 'package.json']);
+  expect(others.sort()).toEqual([
+    'LICENSE',
+    'README.md',
+    'dist/bundled-licences.txt',
+    'dist/schema.json',
+    'package.json',
+  ]);
   expect(packed.size).toBeLessThan(1_000_000);
 
   const licences = readFileSync(join(checkout, 'dist/bundled-licences.txt'), 'utf8');
