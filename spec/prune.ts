@@ -21,7 +21,7 @@ export const prune: Operation = {
     'Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age.',
   kind: 'call',
   input: {
-    olderThanMs: field(Count, 'The least age. A sandbox’s counts from its creation.'),
+    olderThanMs: field(Count, 'The least age. A sandbox’s counts from its last use.'),
     force: optional(
       Type.Boolean(),
       'Also remove sandboxes that run, were kept on purpose, or may have unread changes. Default: false.',

@@ -1,4 +1,5 @@
 import type { Provider, ProviderCreateInput, Template, Workspace } from '../../core/index.ts';
+import { keep } from '../../core/prune/keep.ts';
 import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
 import { safeName } from '../../core/sandbox/safe-name.ts';
 import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
@@ -66,4 +67,8 @@ export const createSession =
 export const resumeSession =
   (provider: Provider, { env, ports }: HarnessProviderOptions): HarnessV1SandboxProvider['resumeSession'] =>
   async ({ sessionId, abortSignal: signal }) =>
-    sessionFor(await settle(provider.resume({ id: safeName(sessionId), env, signal })), sessionId, ports !== undefined);
+    sessionFor(
+      await settle(provider.resume({ id: safeName(sessionId), env, signal }).andThrough(keep)),
+      sessionId,
+      ports !== undefined,
+    );

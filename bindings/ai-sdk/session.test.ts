@@ -3,8 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HarnessSandboxAuthenticationError } from '@ai-sdk/harness';
 import { errAsync } from 'neverthrow';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { local, SandboxError } from '../../core/index.ts';
+import { stopHost } from '../../core/providers/directory/stop-host.ts';
+import { findSandbox } from '../../core/providers/directory/store.ts';
 import { toHarnessProvider, toHarnessSession } from './index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-ai-sdk-'));
@@ -155,4 +157,15 @@ describe('the provider', () => {
       HarnessSandboxAuthenticationError.isInstance,
     );
   });
+});
+
+test('a session counts as kept from its start, since its sandbox hears nothing of a detach', async () => {
+  await toHarnessProvider(provider).createSession({ sessionId: 'parked' });
+  toHarnessSession((await provider.create({ id: 'lent' })).value);
+  const ids = (await provider.list()).value.map(({ id }) => id).filter((id) => /parked|lent/.test(id));
+  await vi.waitUntil(async () => (await findSandbox(directory, 'lent')).record.kept, 30_000);
+  // As when the host has exited after its caller.
+  for (const id of ids) await stopHost(await findSandbox(directory, id));
+  const entries = (await provider.prune({ olderThanMs: 0 })).value.filter(({ name }) => ids.includes(name));
+  expect(entries.map(({ outcome }) => outcome)).toEqual(['kept', 'kept']);
 });

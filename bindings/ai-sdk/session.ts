@@ -1,4 +1,5 @@
 import type { Sandbox } from '../../core/index.ts';
+import { keep } from '../../core/prune/keep.ts';
 import { readText, writeText } from '../../core/sandbox/text-files.ts';
 import { sharedView } from '../../core/sandbox/view.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
@@ -47,7 +48,11 @@ export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = f
 }
 
 /** A sandbox as a session for `agent.createSession({sandboxSession})`. The harness never stops it. */
-export const toHarnessSession = (sandbox: Sandbox): ForkableSession => sessionFor(sandbox);
+export function toHarnessSession(sandbox: Sandbox): ForkableSession {
+  // The harness tells its sandbox nothing of a `detach()`, so any session may be a parked one.
+  void keep(sandbox);
+  return sessionFor(sandbox);
+}
 
 export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
   const view = remember(restrictedShim(sandbox), state);

@@ -4,6 +4,7 @@ import { ChildProcess, ChildProcessSpawner } from 'effect/process';
 import { describe, expect, test, vi } from 'vitest';
 import { attempt, unwrap } from '../../core/errors/result.ts';
 import { hostRepository } from '../../core/index.ts';
+import { placements } from '../../core/prune/keep.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { reasonOf, run } from './fixtures/program.ts';
 import { Sandbox, SandboxProvider, Workspace } from './index.ts';
@@ -134,4 +135,14 @@ test('closing a scope keeps unread work, and removes the sandbox once the work i
     yield* session('read', (open) => open.changes());
     expect(yield* statusOf('read')).toBeUndefined();
     warn.mockRestore();
+  }));
+
+test('a sandbox that no scope destroys counts as kept, and so does one with a suspended checkout', () =>
+  run(function* () {
+    const isKept = ({ handle }) => placements.get(handle.capabilities).settings.kept === true;
+    const [lasting, scoped] = [yield* provider.create(), yield* provider.createScoped()];
+    expect([isKept(lasting), isKept(scoped)]).toEqual([true, false]);
+    const workspace = Workspace.make({ source: hostRepository({ path: scratch.repository() }) });
+    yield* Effect.scoped(workspace.open({ sessionId: 'parked', sandbox: scoped }));
+    expect(isKept(scoped)).toBe(true);
   }));

@@ -1,5 +1,7 @@
 import { Cause, Context, Effect, Exit, Layer, type Scope } from 'effect';
+import { okAsync } from 'neverthrow';
 import type * as sandbay from '../../core/index.ts';
+import { keep } from '../../core/prune/keep.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { acquire, dispose, type ErrorOf, inScope, type Operation } from './operations.ts';
 import * as Sandbox from './sandbox.ts';
@@ -48,6 +50,7 @@ const isEffectful = <E, R>(template: Template<E, R> | sandbay.Template): templat
 const create = <E, R>(
   provider: sandbay.Provider,
   { template, networkPolicy, ...options }: CreateOptions<E, R> = {},
+  mark: typeof keep,
 ): Effect.Effect<Sandbox.Sandbox, CreateError<E>, Outside<R>> =>
   Effect.contextWith((context: Context.Context<Outside<R>>) => {
     let prepared: Promise<Exit.Exit<unknown, E>> = Promise.resolve(Exit.void);
@@ -68,7 +71,11 @@ const create = <E, R>(
     const preparation = Effect.promise(() => prepared);
     return acquire(
       'Provider.create',
-      (signal) => provider.create({ ...input, signal }).map(Sandbox.make),
+      (signal) =>
+        provider
+          .create({ ...input, signal })
+          .andThrough(mark)
+          .map(Sandbox.make),
       dispose,
     ).pipe(
       // The template's own failure comes first, typed as its author typed it.
@@ -80,8 +87,12 @@ const create = <E, R>(
 /** The service, for code that composes it itself. */
 export const make = (provider: sandbay.Provider): SandboxProvider => ({
   ...toProviderOperations(provider),
-  create: (options) => create(provider, options),
-  createScoped: (options) => inScope(create(provider, options), dispose),
+  create: (options) => create(provider, options, keep),
+  createScoped: (options) =>
+    inScope(
+      create(provider, options, () => okAsync()),
+      dispose,
+    ),
   resume: (id, options) =>
     acquire('Provider.resume', (signal) => provider.resume({ ...options, id, signal }).map(Sandbox.make), dispose),
 });

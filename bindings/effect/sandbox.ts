@@ -1,6 +1,8 @@
 import { Context, type Effect, FileSystem, Layer, Path, type Scope } from 'effect';
 import { ChildProcessSpawner } from 'effect/process';
+import { okAsync } from 'neverthrow';
 import type * as sandbay from '../../core/index.ts';
+import { keep } from '../../core/prune/keep.ts';
 import { exposePorts } from '../../core/sandbox/expose-port.ts';
 import { fileSystem, path } from './file-system/services.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
@@ -40,13 +42,25 @@ export const Sandbox: Context.Service<Sandbox, Sandbox> = Context.Service('sandb
 /** Wraps a sandbox that was made outside Effect. */
 export function make(handle: sandbay.Sandbox): Sandbox {
   const operations = toSandboxOperations(handle);
-  const fork: Sandbox['fork'] = (options) =>
-    acquire('Sandbox.fork', (signal) => handle.fork({ ...options, signal }).map(make), dispose);
+  const fork = (options: ForkOptions | undefined, mark: typeof keep): ReturnType<Sandbox['fork']> =>
+    acquire(
+      'Sandbox.fork',
+      (signal) =>
+        handle
+          .fork({ ...options, signal })
+          .andThrough(mark)
+          .map(make),
+      dispose,
+    );
   const contract: Omit<Sandbox, keyof SandboxOperations> = {
     handle,
     workingDirectory: handle.root,
-    fork,
-    forkScoped: (options) => inScope(fork(options), dispose),
+    fork: (options) => fork(options, keep),
+    forkScoped: (options) =>
+      inScope(
+        fork(options, () => okAsync()),
+        dispose,
+      ),
     exposePorts: (ports) => runOperation('Sandbox.setPorts', (signal) => exposePorts(handle, ports, signal)),
     endpoint: (port, protocol) =>
       runOperation('Sandbox.endpoint', (signal) =>

@@ -1,5 +1,6 @@
 import { Context, Effect, Layer } from 'effect';
 import * as sandbay from '../../core/index.ts';
+import { keep } from '../../core/prune/keep.ts';
 import { acquire, inScope, type Operation, runOperation, type ScopedOperation } from './operations.ts';
 import type { Sandbox } from './sandbox.ts';
 import { type Checkout, type RepositoryCheckout, toCheckout } from './shim.generated.ts';
@@ -27,13 +28,14 @@ export interface Workspace {
 
 export const Workspace: Context.Service<Workspace, Workspace> = Context.Service('sandbay/Workspace');
 
-const suspend = async (checkout: sandbay.Checkout): Promise<unknown> => await checkout.suspend();
-
 /** Describes the code that sessions work on. It does no I/O. */
 export function make(options: sandbay.WorkspaceOptions): Workspace {
   const workspace = sandbay.createWorkspace(options);
   return {
     open: ({ sandbox, ...input }) => {
+      // Whoever suspends a checkout means to come back to it.
+      const suspend = async (checkout: sandbay.Checkout): Promise<unknown> =>
+        await checkout.suspend().andThen(() => keep(sandbox.handle));
       const opened = acquire(
         'Workspace.open',
         (signal) => workspace.open({ ...input, sandbox: sandbox.handle, signal }),

@@ -77,6 +77,28 @@ test('a git source is set up, and secrets come back after a stop, also in anothe
   expect(await output(await ensure(toSandboxProvider(core)), 'echo $KEY; cat work')).toBe('secret\nkept');
 });
 
+test('a set-up that fails destroys a new sandbox, but not one from before a restart', async () => {
+  const define = (id, setup) =>
+    defineSandbox({
+      id,
+      provider: toSandboxProvider(core),
+      workspace: defineWorkspace({ source: { type: 'none' }, setup }),
+    });
+  const run = { threadId: 'thread', runId: 'run' };
+  const ensure = () => define('restarted', ['test ! -e edit']).ensure(run);
+  const { id, fs } = await ensure();
+  await fs.write('edit', 'work');
+  await expect(ensure()).rejects.toThrow('test ! -e edit');
+  expect(await fs.read('edit')).toBe('work');
+  await fs.remove('edit');
+  await (await ensure()).destroy();
+  expect(await provider.resume({ id })).toBeNull();
+
+  const fresh = define('fresh', ['false']);
+  await expect(fresh.ensure(run)).rejects.toThrow('false');
+  expect(await provider.resume({ id: fresh.key(run) })).toBeNull();
+});
+
 test('TanStack’s marker stays out of a checkout’s patch and status', async () => {
   const handle = await provider.create({ id: 'marker' });
   const sandbox = await unwrap(core.resume({ id: 'marker' }));

@@ -3,7 +3,7 @@ import type { Provider, ProviderCreateInput, Template } from '../../core/index.t
 import { SandboxPool } from '../../core/sandbox/pool.ts';
 import { placeProject } from '../../core/sandbox/project-directory.ts';
 import { isAutomatic } from './copies.ts';
-import type { SandboxProvider } from './framework.ts';
+import type { SandboxHandle, SandboxProvider } from './framework.ts';
 import { handleFor, toCapabilities } from './handle.ts';
 import { toNetwork } from './network.ts';
 import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
@@ -26,6 +26,22 @@ export const providerCapabilities = (provider: Provider, _state: ProviderState):
   return () => toCapabilities({ ports, snapshots, networkPolicy });
 };
 
+/**
+ * TanStack destroys what `create` gave if the workspace's set-up fails, but a sandbox that existed before holds an
+ * agent's work. The one sign that the set-up has succeeded is that TanStack then reads the id, to record it.
+ */
+function spareDuringSetUp(handle: SandboxHandle): SandboxHandle {
+  const { id, destroy } = handle;
+  let recorded = false;
+  handle.destroy = async () => (recorded ? destroy() : undefined);
+  return Object.defineProperty(handle, 'id', {
+    get: () => {
+      recorded = true;
+      return id;
+    },
+  });
+}
+
 /** TanStack clones a git source itself, and leaves a local one to the provider. */
 const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
   name: 'workspace',
@@ -43,8 +59,14 @@ export const createHandle =
   async ({ id, workspace, env, policy, signal }) => {
     const network = toNetwork(provider, policy, state.options.network);
     const template = workspace && layOut(workspace);
-    const sandbox = await settle(state.pool.create({ id, env, network, signal, template }));
-    return handleFor(sandbox, { ...state, id });
+    let existed = false;
+    const sandbox = await settle(
+      state.pool.create({ id, env, network, signal, template }, () => {
+        existed = true;
+      }),
+    );
+    const handle = handleFor(sandbox, { ...state, id });
+    return existed && workspace ? spareDuringSetUp(handle) : handle;
   };
 
 /** `null` makes TanStack call `create`, which is also how a stopped sandbox gets its secrets back. */

@@ -1,16 +1,25 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { ignoring } from '../errors/convert.ts';
 
 /** Makes a file's bytes, or the names in a directory, outlast a power cut. */
 export async function flush(path: string): Promise<void> {
-  const handle = await open(path, 'r');
+  // A directory that may be written but not read cannot be flushed.
+  const handle = await open(path, 'r').catch(ignoring('EACCES'));
   // Some network file systems cannot flush a directory.
   await handle
-    .sync()
+    ?.sync()
     .catch(ignoring('EINVAL', 'ENOTSUP'))
     .finally(() => handle.close());
+}
+
+/** For a whole tree: flushes the file system that holds it, which is far quicker than file by file. */
+export async function flushFileSystem(path: string): Promise<void> {
+  const script = 'command -p sync -f -- "$1" 2>/dev/null || command -p sync';
+  await promisify(execFile)('/bin/sh', ['-c', script, 'sandbay-flush', path], { env: {} });
 }
 
 /** Like `mkdir -p`, and what it made outlasts a power cut. */

@@ -1008,7 +1008,7 @@ export interface ProviderDestroyInput {
 }
 
 export interface ProviderPruneInput {
-  /** The least age. A sandbox’s counts from its creation. */
+  /** The least age. A sandbox’s counts from its last use. */
   readonly olderThanMs: number;
   /** Also remove sandboxes that run, were kept on purpose, or may have unread changes. Default: false. */
   readonly force?: boolean | undefined;

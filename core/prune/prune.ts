@@ -1,8 +1,8 @@
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import { checkAborted } from '../errors/sandbox-error.ts';
+import { checkAborted, type SandboxError } from '../errors/sandbox-error.ts';
 import { lifecycle } from '../events/channel.ts';
 import type { ProviderPruneInput, PruneEntry, Sandbox, SandboxSummary } from '../generated/types.ts';
-import type { Driver } from '../sandbox/driver.ts';
+import type { Driver, Ending } from '../sandbox/driver.ts';
 import { saveBeforeRemoval } from '../saved/before-removal.ts';
 import { mustKeep } from '../saved/findings.ts';
 
@@ -20,6 +20,9 @@ const youngestLeftoverMs = 60_000;
 const unknown = (detail: string): Verdict => ({ outcome: 'unknown', detail });
 
 const namesake = unknown('Another sandbox has just taken its id.');
+
+const notDestroyed = ({ code, message }: SandboxError): Verdict =>
+  code === 'NotFound' ? { outcome: 'removed' } : { outcome: 'failed', detail: message };
 
 async function hasUnread(sandbox: Sandbox): Promise<boolean> {
   // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
@@ -52,23 +55,27 @@ async function reasonDespiteForce(
   return now?.isOk() && now.value.record.createdAt !== createdAt ? namesake : undefined;
 }
 
-async function clear(pruner: Pruner, summary: SandboxSummary, { force, signal }: ProviderPruneInput): Promise<Verdict> {
+/** Every check runs under a claim that a `resume` cancels. Gives nothing for a sandbox that was used too recently. */
+async function clear(pruner: Pruner, summary: SandboxSummary, input: ProviderPruneInput): Promise<Verdict | undefined> {
   const { name, driver } = pruner;
+  const { force, olderThanMs, signal } = input;
   const { id } = summary;
-  const skipped = force
-    ? await reasonDespiteForce(pruner, summary, signal)
-    : await attempt(() => reasonToSkip(pruner, summary, signal)).match(
-        (verdict) => verdict,
-        ({ message }) => unknown(message),
-      );
-  checkAborted(signal);
-  if (skipped) return skipped;
-  const destroyed = await lifecycle('destroy', name, id, () =>
-    (driver.findToEnd?.(id, signal) ?? driver.find(id, signal)).andThen((placement) => placement.destroy()),
-  );
-  return destroyed.isOk() || destroyed.error.code === 'NotFound'
-    ? { outcome: 'removed' }
-    : { outcome: 'failed', detail: destroyed.error.message };
+  const ending: Ending = await unwrap(driver.findToEnd?.(id, signal) ?? driver.find(id, signal));
+  const claimed = await ending.claimRemoval?.();
+  // A machine that is stopped or broken takes no claim, and only force removes it.
+  const claim = claimed?.unwrapOr(undefined);
+  try {
+    if ((claim?.idleMs ?? olderThanMs) < olderThanMs) return undefined;
+    const skipped = await (force ? reasonDespiteForce : reasonToSkip)(pruner, summary, signal);
+    if (skipped) return skipped;
+    if (claimed?.isErr() && !force) throw claimed.error;
+    checkAborted(signal);
+    if (claim && !(await unwrap(claim.commit()))) return { outcome: 'running' };
+  } finally {
+    await claim?.release();
+  }
+  const destroyed = await lifecycle('destroy', name, id, () => ending.destroy());
+  return destroyed.isOk() ? { outcome: 'removed' } : notDestroyed(destroyed.error);
 }
 
 /** One that cannot be checked or removed does not hold up the rest. */
@@ -81,8 +88,12 @@ export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<
     if (born > latest) continue;
     const verdict = Number.isNaN(born)
       ? unknown('Its record cannot be read, so its age is not known.')
-      : await clear(pruner, summary, input);
-    entries.push({ kind: 'sandbox', name: summary.id, ...verdict });
+      : await attempt(() => clear(pruner, summary, input)).match(
+          (cleared) => cleared,
+          (error) => (input.force ? notDestroyed(error) : unknown(error.message)),
+        );
+    checkAborted(signal);
+    if (verdict) entries.push({ kind: 'sandbox', name: summary.id, ...verdict });
   }
   checkAborted(signal);
   const leftovers = pruner.driver.clearLeftovers?.(Math.max(olderThanMs, youngestLeftoverMs), signal);

@@ -19,11 +19,12 @@ export function thisMachine(directory: string | undefined, walls: WallOptions = 
   const jailed = native({ directory, ...walls });
   const plain = local({ directory });
 
+  // The jail is asked first, so a sandbox whose kind is lost with its record opens as one.
   const withOwner = <T>(id: string, act: (owner: Provider) => Fallible<T>): Fallible<T> =>
-    act(plain).orElse((error) => {
+    act(jailed).orElse((error) => {
       if (error.code !== 'NotFound') return errAsync(error);
-      const missing = new SandboxError('NotFound', error.message.replace('no local sandbox', 'no sandbox'));
-      return jailed.list().andThen((kept) => (kept.some((one) => one.id === id) ? act(jailed) : errAsync(missing)));
+      const missing = new SandboxError('NotFound', error.message.replace('no native sandbox', 'no sandbox'));
+      return plain.list().andThen((kept) => (kept.some((one) => one.id === id) ? act(plain) : errAsync(missing)));
     });
 
   return {

@@ -30,13 +30,27 @@ export interface Driver {
   forPruning?(): Driver;
 }
 
-export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placement, 'save'>>;
+export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placement, 'save' | 'claimRemoval'>>;
+
+/** The right to remove a sandbox, which any use cancels. So what is checked after the claim still holds at its commit. */
+export interface RemovalClaim {
+  /** The time since the last use, where that is known. */
+  readonly idleMs: number | undefined;
+  /** Ends the sandbox's processes and handles, and leaves its machine running. */
+  endProcesses(): Fallible<void>;
+  /** Puts the sandbox out of everyone's reach, for `destroy` to follow. Gives `false` if the claim was cancelled. */
+  commit(): Fallible<boolean>;
+  /** Gives up a claim that was not committed. */
+  release(): Fallible<void>;
+}
 
 /** What a provider remembers of a sandbox for the core. */
 export interface Settings {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
+  /** Present where a record is stored. */
+  readonly createdAt?: string;
   readonly kept?: boolean | undefined;
   readonly network?: NetworkPolicy | undefined;
 }
@@ -55,6 +69,13 @@ export interface Placement {
   checkEscalation?(): void;
   /** Present with the `snapshots` capability. */
   readonly copier?: Copier | undefined;
+  /**
+   * Records a use, and cancels all claims on its removal. It fails if one was committed. It comes after `connect`,
+   * so that whoever claims later finds the sandbox running.
+   */
+  readonly noteUse?: (() => Fallible<void>) | undefined;
+  /** Absent where no record is stored. */
+  readonly claimRemoval?: (() => Fallible<RemovalClaim>) | undefined;
   /** Ends every process, whoever started it. */
   stop(): Fallible<void>;
   /** Stops it, and removes what the provider created. */

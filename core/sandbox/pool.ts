@@ -29,19 +29,17 @@ export class SandboxPool {
     this.#settings = settings;
   }
 
-  /** Opens the sandbox if it exists. */
-  create(input: Omit<ProviderCreateInput, 'ports'>): Fallible<Sandbox> {
+  /** Opens the sandbox if it exists, and then calls `onFound`. */
+  create(input: Omit<ProviderCreateInput, 'ports'>, onFound?: () => void): Fallible<Sandbox> {
     const id = input.id === undefined ? undefined : sandboxId(input.id);
     const env = { ...this.#settings.env, ...input.env };
-    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env })
-      .andThrough(keep)
-      .andThen((opened) =>
-        this.#live(opened.id, input.signal).andThen((kept) => {
-          this.#passedOver.delete(opened.id);
-          this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
-          return kept ? opened.close().map(() => kept) : ok(opened);
-        }),
-      );
+    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }, onFound).andThen((opened) =>
+      this.#live(opened.id, input.signal).andThen((kept) => {
+        this.#passedOver.delete(opened.id);
+        this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });
+        return kept ? opened.close().map(() => kept) : ok(opened);
+      }),
+    );
   }
 
   /** Gives `undefined` for a sandbox that has lost variables which only a `create` can bring back. */

@@ -17,6 +17,7 @@ import type {
   Template,
 } from '../generated/types.ts';
 import { markKept } from '../prune/keep.ts';
+import { trackUse } from '../prune/use.ts';
 import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
@@ -41,11 +42,15 @@ export const plainCapabilities = { isolation: false, networkPolicy: false, broke
 /** What a provider has whose sandboxes always run the host. `terminals` needs a program that a machine may lack. */
 export const hostCapabilities = { detach: true, watch: true, openFiles: true, ports: true, reverseTunnels: true };
 
-type Access = Omit<ProviderResumeInput, 'id'>;
+interface Access extends Omit<ProviderResumeInput, 'id'> {
+  /** The handle is only for a check by `prune`, and is no use of the sandbox. */
+  readonly looking?: boolean;
+}
 
 const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened['dispose']): Fallible<Sandbox> =>
   placement
     .connect(access.env ?? {}, access.signal)
+    .andThrough((connection) => (access.looking ? okAsync() : trackUse(placement, connection)))
     .andThrough((connection) => watchingDenials(placement, connection) ?? okAsync())
     .map((connection) =>
       sandboxHandle({
@@ -131,7 +136,7 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
   });
 }
 
-const resume = (kind: Kind, input: ProviderResumeInput): Fallible<Sandbox> =>
+const resume = (kind: Kind, input: ProviderResumeInput & Access): Fallible<Sandbox> =>
   safeTry(async function* () {
     const placement = yield* kind.driver.find(input.id, input.signal);
     const { prepared, envNames } = placement.settings;
@@ -147,7 +152,7 @@ const resume = (kind: Kind, input: ProviderResumeInput): Fallible<Sandbox> =>
 async function prune(given: Kind, input: ProviderPruneInput): Promise<PruneEntry[]> {
   const kind = { ...given, driver: given.driver.forPruning?.() ?? given.driver };
   const pruning = await import('../prune/prune.ts');
-  return pruning.prune({ ...kind, resume: (id) => resume(kind, { id, signal: input.signal }) }, input);
+  return pruning.prune({ ...kind, resume: (id) => resume(kind, { id, signal: input.signal, looking: true }) }, input);
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
-import { access, constants, type FileHandle, lstat, mkdir, open, readlink, rename, rm, stat } from 'node:fs/promises';
+import { access, constants, type FileHandle, lstat, open, readlink, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { flush, makeDirectoryDurably } from '../../caller/durable.ts';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import type { WriteFileInput } from '../../generated/types.ts';
 import { under } from '../../paths.ts';
@@ -21,7 +22,7 @@ async function openForWriting(
     return await tryOpen();
   } catch (error) {
     if (!parents || errnoOf(error) !== 'ENOENT') throw error;
-    await mkdir(dirname(path), { recursive: true });
+    await makeDirectoryDurably(dirname(path), 0o777);
     return tryOpen();
   }
 }
@@ -68,12 +69,14 @@ async function replace(path: string, request: WriteFileInput): Promise<void> {
   try {
     await fill(file, request)
       .then(() => old && inherit(file, old))
+      .then(() => file.sync().catch(ignoring('EINVAL', 'ENOTSUP')))
       .finally(() => file.close());
     await (request.expected ? swap(temporary, target, request.expected) : rename(temporary, target));
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
   }
+  await flush(dirname(target));
 }
 
 export function writeFile(path: string, request: WriteFileInput): Promise<void> {

@@ -1,7 +1,7 @@
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stateDirectory } from '../../caller/directories.ts';
-import { replaceFile } from '../../caller/replace-file.ts';
+import { makeDirectoryDurably, writeDurably } from '../../caller/durable.ts';
 import { ignoring } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { coderClaim } from '../../generated/checks.ts';
@@ -38,8 +38,8 @@ export async function readClaims(workspaceId?: string): Promise<CoderClaim[]> {
 
 export async function writeClaim(claim: CoderClaim): Promise<void> {
   const path = pathOf(claim.workspaceId, claim.id);
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  replaceFile(path, `${JSON.stringify(claim, null, 2)}\n`);
+  await makeDirectoryDurably(dirname(path));
+  await writeDurably(path, `${JSON.stringify(claim, null, 2)}\n`);
 }
 
 export const removeClaim = (workspaceId: string, id: string): Promise<void> =>

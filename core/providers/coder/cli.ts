@@ -12,7 +12,7 @@ const signIn = 'Run `coder login`, or give `url` and `token`.';
 
 const failures: readonly (readonly [RegExp, ErrorCode, string])[] = [
   [/not logged in|signed out|session has expired|status code 401|coder login/i, 'Authentication', signIn],
-  [/workspace already exists/i, 'AlreadyExists', ''],
+  [/workspace (".*" )?already exists/i, 'AlreadyExists', ''],
   [/no template found/i, 'NotFound', 'See `coder templates list`.'],
   [/status code 403/i, 'PermissionDenied', ''],
   [/must be started/i, 'Unavailable', 'Start it, or set `ensureStarted`.'],

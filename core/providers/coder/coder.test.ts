@@ -97,6 +97,36 @@ describe.concurrent('get or create', () => {
     expect(workspaces(deployment)).toEqual(['tester.kept', 'tester.shared']);
   });
 
+  it.for([
+    [{}, 'AlreadyExists'],
+    [{ STAND_IN_REFUSAL: 'something unforeseen' }, 'Failed'],
+  ])('deletes nothing when a rival takes the name during its plan (%o)', async ([env, code]) => {
+    const deployment = new StandIn();
+    const release = deployment.hold('plan');
+    const create = { ...docker, ifExists: 'error' as const };
+    const losing = failure(deployment, { workspace: 'dev', create, env: { ...deployment.options.env, ...env } });
+    await until(() => deployment.calls('waiting').length > 0);
+    deployment.place('dev');
+    release();
+    expect([(await losing).code, deployment.calls('delete')]).toEqual([code, []]);
+  });
+
+  it('deletes no workspace that has only the derived name', async () => {
+    const deployment = new StandIn().add('job-ca978112ca1b');
+    const refused = await on(deployment, { create: { ...docker, namePrefix: 'job' } }).destroy({ id: 'a' });
+    expect([refused._unsafeUnwrapErr().code, deployment.calls('delete')]).toEqual(['NotFound', []]);
+  });
+
+  it('leaves the workspace to a later sandbox with the same id', async () => {
+    const deployment = new StandIn().add('dev');
+    const old = await unwrap(on(deployment, { workspace: 'dev', ownsLifecycle: true }).create({ id: 'a' }));
+    const guest = on(deployment, { workspace: 'dev', ownsLifecycle: false });
+    await unwrap(guest.destroy({ id: 'a' }));
+    await using later = await unwrap(guest.create({ id: 'a' }));
+    await unwrap(old.destroy());
+    expect([await echo(later, 'here'), deployment.calls('delete')]).toEqual(['here\n', []]);
+  });
+
   it('leaves alone a later workspace of the same name', async () => {
     const deployment = new StandIn();
     const sandbox = await unwrap(on(deployment, { workspace: 'dev', create: docker }).create());

@@ -1,6 +1,8 @@
-import { attempt, unwrap } from '../../errors/result.ts';
+import { errAsync, okAsync } from 'neverthrow';
+import { destroyed } from '../../errors/endings.ts';
+import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { CoderOptions } from '../../generated/types.ts';
+import type { CoderClaim, CoderOptions } from '../../generated/types.ts';
 import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
 import { remoteDriver } from '../remote/driver.ts';
 import type { Dial } from '../remote/remote.ts';
@@ -38,7 +40,7 @@ export function coderDriver(options: CoderOptions, { pruning = false } = {}): Dr
     const mayStart = !pruning && (options.ensureStarted ?? (owned || create !== undefined));
     const script = created ? 'succeeded' : create ? 'ended' : 'anything';
     const wake: Terms['wake'] = (signal) => workspace.wake({ mayStart, script, timeoutMs: readyTimeoutMs, signal });
-    return { id, workspace, inside: driverInside(workspace), wake };
+    return { id, workspace, inside: driverInside(workspace), wake, birth: 'any' };
   }
 
   async function createSandbox(id: string, settings: Settings, signal: Signal): Promise<Placement> {
@@ -46,42 +48,40 @@ export function coderDriver(options: CoderOptions, { pruning = false } = {}): Dr
     // Without `create`, `ownsLifecycle: true` hands a workspace over. With it, one that was merely found stays.
     const owned = create ? ownsLifecycle !== false && (created || derived) : ownsLifecycle === true;
     const terms = termsFor(id, workspace, owned, created);
-    const tenancy = new Tenancy(terms);
     const ports = settings.ports.length > 0 ? settings.ports : [...new Set(options.ports)];
+    const claim = { format: 1, id, workspace: workspace.ref, workspaceId: workspace.id, owned, created } as const;
+    const began = new Date().toISOString();
+    const tenancy = (): Tenancy => new Tenancy({ ...terms, birth: [began, placement?.settings.createdAt] });
     let placement: Placement | undefined;
     try {
+      // Without it, nothing could remove the workspace of a caller who is killed from here on.
+      if (created) await writeClaim({ ...claim, createdAt: began });
       checkAborted(signal);
       await terms.wake(signal);
       placement = await unwrap(terms.inside.create(id, { ...settings, ports }, signal));
-      const createdAt = new Date().toISOString();
-      await writeClaim({
-        format: 1,
-        id,
-        workspace: workspace.ref,
-        workspaceId: workspace.id,
-        owned,
-        created,
-        createdAt,
-      });
-      return tenancy.around(placement, owned, created);
+      await writeClaim({ ...claim, createdAt: placement.settings.createdAt ?? began });
+      return tenancy().around(placement, owned, created);
     } catch (error) {
       // Another create of the same id has won, and lives there.
       const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
       const destroy = async (): Promise<void> => placement && unwrap(placement.destroy());
       if (!lostRace && (created || placement))
-        await cleanUpWorkspace(workspace.ref, () => tenancy.end('destroy', created, destroy));
+        await cleanUpWorkspace(workspace.ref, () => tenancy().end('destroy', created, destroy));
       throw error;
     }
   }
 
-  async function locate(id: string, signal: Signal): Promise<Terms & { owned: boolean; claimed: boolean }> {
+  async function locate(
+    id: string,
+    signal: Signal,
+  ): Promise<Terms & { owned: boolean; claim: CoderClaim | undefined }> {
     const name = nameFor(options, id);
     const workspace = await findWorkspace(cli, name, signal);
     if (workspace === undefined)
       throw new SandboxError('NotFound', `There is no sandbox "${id}": no Coder workspace is named "${refOf(name)}".`);
     const claim = await readClaim(workspace.id, id);
     const owned = ownsLifecycle !== false && (claim?.owned ?? derived) && (!pruning || claim?.created === true);
-    return { ...termsFor(id, workspace, owned), owned, claimed: claim !== undefined || derived };
+    return { ...termsFor(id, workspace, owned), owned, claim };
   }
 
   return {
@@ -94,7 +94,9 @@ export function coderDriver(options: CoderOptions, { pruning = false } = {}): Dr
       attempt(async () => {
         const terms = await locate(id, signal);
         await terms.wake(signal);
-        return new Tenancy(terms).around(await unwrap(terms.inside.find(id, signal)), terms.owned);
+        const placement = await unwrap(terms.inside.find(id, signal));
+        const birth = [placement.settings.createdAt, terms.claim?.createdAt];
+        return new Tenancy({ ...terms, birth }).around(placement, terms.owned);
       }),
 
     inspect: (id, signal) =>
@@ -110,19 +112,32 @@ export function coderDriver(options: CoderOptions, { pruning = false } = {}): Dr
     findToEnd: (id, signal) =>
       attempt(async () => {
         const terms = await locate(id, signal);
-        const ending = (how: 'stop' | 'destroy') => async (): Promise<void> => {
-          const found = await terms.inside.find(id, signal);
-          if (found.isOk()) return unwrap(found.value[how]());
-          // A restart may have wiped the sandbox, and its claim must still go.
-          if (found.error.code !== 'NotFound' || !terms.claimed) throw found.error;
+        let known: Placement | undefined;
+        // Once a removal is committed, the sandbox cannot be found again.
+        const inside = (): Fallible<Placement> =>
+          known
+            ? okAsync(known)
+            : terms.inside.find(id, signal).andTee((found) => {
+                known = found;
+              });
+        const end = async (how: 'stop' | 'destroy'): Promise<void> => {
+          if (how === 'stop' && terms.workspace.stopped) return;
+          // With no claim, the proof that the workspace is this sandbox's is the record inside it.
+          if (terms.owned && !terms.claim) await terms.wake(signal).then(() => unwrap(inside()));
+          await new Tenancy(terms).end(how, terms.owned, async () => {
+            const found = await inside();
+            if (found.isOk()) return unwrap(found.value[how]());
+            // A restart may have wiped the sandbox, and its claim must still go.
+            if (found.error.code !== 'NotFound' || !terms.claim) throw found.error;
+          });
         };
-        const tenancy = new Tenancy(terms);
-        const save: Placement['save'] = (change) =>
-          terms.inside.find(id, signal).andThen((found) => found.save(change));
+        const save: Placement['save'] = (change) => inside().andThen((found) => found.save(change));
+        const claimRemoval: Placement['claimRemoval'] = () =>
+          inside().andThen((found) => found.claimRemoval?.() ?? errAsync(destroyed(id)));
         return {
-          ...(terms.workspace.address !== undefined && { save }),
-          stop: () => attempt(() => tenancy.end('stop', terms.owned, ending('stop'))),
-          destroy: () => attempt(() => tenancy.end('destroy', terms.owned, ending('destroy'))),
+          ...(terms.workspace.address !== undefined && { save, claimRemoval }),
+          stop: () => attempt(() => end('stop')),
+          destroy: () => attempt(() => end('destroy')),
         };
       }),
   };

@@ -1,6 +1,6 @@
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import { cleanUp } from '../../errors/warn.ts';
+import { cleanUp, warn } from '../../errors/warn.ts';
 import type { CoderCreateSettings } from '../../generated/types.ts';
 import type { Cli } from './cli.ts';
 import { createFlags } from './create.ts';
@@ -26,6 +26,18 @@ export async function findWorkspace(
 export const cleanUpWorkspace = (ref: string, work: () => Promise<unknown>): Promise<void> =>
   cleanUp(`The Coder workspace "${ref}"`, work);
 
+/**
+ * Coder watches a build only once it has made the workspace for this very call. After any other failure, one of
+ * that name may be a rival's. If the build has not failed, a rival may have moved in.
+ */
+async function removeFailed(cli: Cli, name: WorkspaceName, complaint: string): Promise<void> {
+  const row = await lookUp(cli, name);
+  if (row === undefined) return;
+  if (/watch build/.test(complaint) && row.latest_build.status === 'failed')
+    return new CoderWorkspace(cli, name, row).delete();
+  throw new SandboxError('Failed', `It may be another caller’s. If not, run \`coder delete ${refOf(name)}\`.`);
+}
+
 /** Gives `false` if someone else has just taken the name. */
 async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): Promise<boolean> {
   const ref = refOf(name);
@@ -37,9 +49,7 @@ async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): P
     const remedy = 'Give every parameter a value, through `parameters`, a preset or `useParameterDefaults`.';
     throw new SandboxError('InvalidInput', `\`coder create ${ref}\` asked a question. ${remedy}`, { details });
   }
-  // A build that fails leaves its workspace. After a plain refusal, one of that name would be someone else's.
-  if (code === 'Failed' || code === 'Unavailable')
-    await cleanUpWorkspace(ref, async () => (await findWorkspace(cli, name))?.delete());
+  if (code === 'Failed' || code === 'Unavailable') await cleanUpWorkspace(ref, () => removeFailed(cli, name, message));
   throw built.error;
 }
 
@@ -58,7 +68,11 @@ export async function obtain(
     checkAborted(signal);
     created = await build(cli, name, flags);
     workspace = await findWorkspace(cli, name).catch(async (error) => {
-      if (created) await cleanUpWorkspace(ref, () => cli.build(['delete', ref]));
+      if (created)
+        warn(
+          `The Coder workspace "${ref}" was created, and is left since it cannot be looked up.`,
+          'SANDBAY_CLEANUP_FAILED',
+        );
       throw error;
     });
   }

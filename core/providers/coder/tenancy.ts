@@ -1,7 +1,8 @@
 import { attempt, unwrap } from '../../errors/result.ts';
 import { warn } from '../../errors/warn.ts';
+import type { SandboxSummary } from '../../generated/types.ts';
 import type { Driver, Placement } from '../../sandbox/driver.ts';
-import { readClaims, removeClaim, removeClaims } from './claims.ts';
+import { readClaim, readClaims, removeClaim, removeClaims } from './claims.ts';
 import type { CoderWorkspace } from './workspace.ts';
 
 export interface Terms {
@@ -9,6 +10,11 @@ export interface Terms {
   readonly workspace: CoderWorkspace;
   /** Keeps sandboxes inside the workspace, while its agent can be reached. */
   readonly inside: Driver;
+  /**
+   * The times of creation in the sandbox's record and in its claim, which tell it from a later one with its id.
+   * `any` for a call that names the sandbox by its id.
+   */
+  readonly birth: readonly (string | undefined)[] | 'any';
   /** Makes the agent reachable, or throws why it is not. */
   wake(signal: AbortSignal | undefined): Promise<unknown>;
 }
@@ -32,7 +38,10 @@ export class Tenancy {
     if (!workspace.exists) return removeClaims(workspace.id);
     if (how === 'stop' && workspace.stopped) return;
 
-    const neighbours = owned ? await this.#neighbours(how) : [];
+    const tenants = owned ? await this.#tenants(how) : [];
+    // The id has passed to another sandbox, and the workspace with it.
+    if (tenants.some((one) => one.id === id && !this.#isOwn(one.createdAt))) return;
+    const neighbours = tenants.map((one) => one.id).filter((other) => other !== id);
     if (owned && neighbours.length === 0) {
       // A courtesy to its processes. A workspace that is broken must still go.
       if (workspace.address !== undefined) await attempt(ending);
@@ -43,7 +52,7 @@ export class Tenancy {
       if (workspace.address === undefined) await wake(undefined);
       await ending();
       if (how === 'stop') return;
-      await removeClaim(workspace.id, id);
+      if (this.#isOwn((await readClaim(workspace.id, id))?.createdAt)) await removeClaim(workspace.id, id);
       const others = neighbours.join(', ');
       if (owned) warn(`The Coder workspace "${workspace.ref}" is kept for the sandboxes ${others}.`, 'SANDBAY_KEPT');
     }
@@ -62,6 +71,8 @@ export class Tenancy {
         return placement.settings;
       },
       save: (change) => placement.save(change),
+      noteUse: placement.noteUse?.bind(placement),
+      claimRemoval: placement.claimRemoval?.bind(placement),
       connect: (env, signal) =>
         attempt(async () => {
           // The workspace was woken for the first connection. It may have been stopped since.
@@ -75,10 +86,15 @@ export class Tenancy {
     };
   }
 
-  async #neighbours(how: Ending): Promise<string[]> {
+  #isOwn(createdAt: string | undefined): boolean {
+    const { birth } = this.#terms;
+    return birth === 'any' || (createdAt !== undefined && birth.includes(createdAt));
+  }
+
+  async #tenants(how: Ending): Promise<readonly Pick<SandboxSummary, 'id' | 'createdAt'>[]> {
     const { id, workspace, inside } = this.#terms;
     const listed = workspace.address === undefined ? undefined : (await inside.list(undefined)).unwrapOr(undefined);
-    const present = listed?.filter(({ status }) => how === 'destroy' || status !== 'stopped');
-    return (present ?? (await readClaims(workspace.id))).map((one) => one.id).filter((other) => other !== id);
+    const present = listed?.filter((one) => how === 'destroy' || one.status !== 'stopped' || one.id === id);
+    return present ?? readClaims(workspace.id);
   }
 }

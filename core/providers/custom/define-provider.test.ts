@@ -126,22 +126,52 @@ test('an old handle does not destroy a new sandbox of the same id', async () => 
   await unwrap(successor.destroy());
 });
 
+test('an old handle neither stops nor destroys a namesake that is stopped', async () => {
+  let running = true;
+  const change = (start) => ({
+    spawn: (input) => (running ? start(input) : Promise.reject(new Error('it is not running'))),
+    stop: async () => (running = false),
+    start: async () => (running = true),
+  });
+  const { provider, ids } = folders({ change });
+  const old = await unwrap(provider.create({ id: 'a' }));
+  await unwrap(provider.destroy({ id: 'a' }));
+  const successor = await unwrap(provider.create({ id: 'a' }));
+  await unwrap(old.stop());
+  expect(running).toBe(true);
+  await unwrap(successor.stop());
+  await unwrap(old.destroy());
+  expect([ids(), running]).toEqual([['a'], false]);
+  await unwrap(successor.destroy());
+  expect(ids()).toEqual([]);
+});
+
+test('a handle does not destroy a machine that it cannot read, but the provider does', async () => {
+  let broken = false;
+  const change = (start) => ({ spawn: (input) => (broken ? Promise.reject(new Error('broken')) : start(input)) });
+  const { provider, ids } = folders({ change });
+  const sandbox = await unwrap(provider.create({ id: 'a' }));
+  await unwrap(sandbox.close());
+  broken = true;
+  expect([(await errorOf(sandbox.destroy())).code, ids()]).toEqual(['Unavailable', ['a']]);
+  await unwrap(provider.destroy({ id: 'a' }));
+  expect(ids()).toEqual([]);
+});
+
+test.for([
+  [new Error('name in use'), 'Failed', /create folder sandbox "a": name in use/],
+  [new SandboxError('Authentication', 'Log in.'), 'Authentication', /^Log in/],
+])('when create throws %s, a machine with its id may be a rival’s, and stays', async ([thrown, code, message]) => {
+  const { provider, ids } = folders({ after: () => Promise.reject(thrown) });
+  const warned = once(process, 'warning');
+  expect(await errorOf(provider.create({ id: 'a' }))).toMatchObject({ code, message: expect.stringMatching(message) });
+  expect([ids(), (await warned)[0].code]).toEqual([['a'], 'SANDBAY_CLEANUP_FAILED']);
+});
+
 const spawning = (make) => ({ change: (start) => ({ spawn: (input) => make(start, input) }) });
 const deaf = (start, { argv }) => start({ argv: ['sh', '-c', '"$@" </dev/null', 'sh', ...argv] });
 
 test.for([
-  [
-    'create throws',
-    { after: () => Promise.reject(new Error('no quota')) },
-    'Failed',
-    /create folder sandbox "a": no quota/,
-  ],
-  [
-    'create refuses',
-    { after: () => Promise.reject(new SandboxError('Authentication', 'Log in.')) },
-    'Authentication',
-    /^Log in/,
-  ],
   ['spawn throws', spawning(() => Promise.reject(new Error('no daemon'))), 'Failed', /start a process.*no daemon/],
   ['spawn gives nothing', spawning(() => {}), 'InvalidInput', /`spawn`.*must give/],
   ['spawn passes no input', spawning(deaf), 'InvalidInput', /does not pass stdin on/],

@@ -1,4 +1,3 @@
-import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { cleanUp } from '../../errors/warn.ts';
 import { customMachine } from '../../generated/checks.ts';
@@ -61,12 +60,13 @@ export function definedFleet(definition: ProviderDefinition, known: KnownCapabil
     return machine ? unitOf(id, machine) : undefined;
   }
 
-  /** What a `create` that threw has left. A machine with a sandbox on it is that of a caller who was faster. */
-  async function removeRemains(id: string): Promise<void> {
-    const unit = await find(id, undefined);
-    if (unit === undefined) return;
-    const summary = await attempt(async () => (await unit.inside(undefined)).summary(undefined));
-    if (summary.unwrapOr(undefined)?.createdAt === undefined) await unit.destroy();
+  /** A `create` that threw gave no machine, so one with its id may be that of a caller who was faster. */
+  async function reportRemains(id: string): Promise<void> {
+    if (await find(id, undefined))
+      throw new SandboxError(
+        'Failed',
+        `A ${name} machine has its id, and may be another caller’s. If not, destroy it.`,
+      );
   }
 
   return {
@@ -81,7 +81,7 @@ export function definedFleet(definition: ProviderDefinition, known: KnownCapabil
         throw new SandboxError('InvalidInput', `The \`create\` of the ${name} provider must give a machine.`);
       } catch (error) {
         if (!SandboxError.isInstance(error) || error.code !== 'AlreadyExists')
-          await cleanUp(`Sandbox ${id}`, () => removeRemains(id));
+          await cleanUp(`Sandbox ${id}`, () => reportRemains(id));
         throw error;
       }
     },

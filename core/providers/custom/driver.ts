@@ -1,3 +1,4 @@
+import { errAsync } from 'neverthrow';
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import { cleanUp } from '../../errors/warn.ts';
@@ -35,7 +36,10 @@ export function fleetDriver(fleet: Fleet): Driver {
       return around(fleet, unit, inside, await inside.create(settings, signal));
     } catch (error) {
       // The provider gave two callers one machine, and the other's sandbox lives there.
-      const lostRace = SandboxError.isInstance(error) && error.code === 'AlreadyExists';
+      const settled = await attempt(async () => (await unit.inside(undefined)).summary(undefined));
+      const lostRace =
+        (SandboxError.isInstance(error) && error.code === 'AlreadyExists') ||
+        settled.unwrapOr(undefined)?.createdAt !== undefined;
       if (!lostRace) await cleanUp(`Sandbox ${id}`, () => unit.destroy());
       throw error;
     }
@@ -70,9 +74,17 @@ export function fleetDriver(fleet: Fleet): Driver {
     findToEnd: (id, signal) =>
       attempt(async () => {
         const unit = await locate(id, signal);
+        // Once a removal is committed, the sandbox cannot be found again.
+        let known: Placement | undefined;
+        const inside = async (): Promise<Placement> => {
+          known ??= await (await unit.inside(signal)).find(signal);
+          return known;
+        };
+        const claimRemoval: Placement['claimRemoval'] = () =>
+          attempt(inside).andThen((found) => found.claimRemoval?.() ?? errAsync(cannot(name, 'keep a record')));
         const ending = (how: Ending) => (): ReturnType<Placement[Ending]> =>
-          attempt(() => end(name, id, unit, how, async () => (await unit.inside(signal)).find(signal)));
-        return { stop: ending('stop'), destroy: ending('destroy') };
+          attempt(() => end(name, id, unit, how, inside));
+        return { stop: ending('stop'), destroy: ending('destroy'), claimRemoval };
       }),
 
     list: (signal) =>

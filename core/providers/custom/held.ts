@@ -87,7 +87,10 @@ export class HeldSandboxes {
         const status = held && !held.env ? 'stopped' : 'running';
         return { id, root, status: held?.settings.prepared === false ? 'preparing' : status };
       },
-      replaced: async (placement) => this.#all.has(id) && this.#all.get(id) !== this.#behind.get(placement),
+      tenant: async (placement) => {
+        if (!this.#all.has(id)) return 'none';
+        return this.#all.get(id) === this.#behind.get(placement) ? 'same' : 'later';
+      },
     };
   }
 }

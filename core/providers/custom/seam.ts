@@ -38,11 +38,13 @@ export interface Unit {
   destroy(): PromiseLike<unknown>;
 }
 
+export type Tenant = 'same' | 'later' | 'none';
+
 /** The sandbox on a machine that is running. */
 export interface Inside {
   create(settings: Settings, signal: Signal): Promise<Placement>;
   find(signal: Signal): Promise<Placement>;
   summary(signal: Signal): Promise<SandboxSummary | undefined>;
-  /** Whether a later sandbox has taken the id of this one. */
-  replaced(placement: Placement): Promise<boolean>;
+  /** Whose the machine is: this sandbox's, that of a later one with its id, or nobody's that is on record. */
+  tenant(placement: Placement): Promise<Tenant>;
 }

@@ -12,9 +12,10 @@ export function storedInside(name: string, id: string, dial: Dial, root: string 
     create: (settings, signal) => unwrap(driver.create(id, settings, signal)),
     find: (signal) => unwrap(driver.find(id, signal)),
     summary: async (signal) => (await unwrap(driver.list(signal))).find((one) => one.id === id),
-    replaced: async ({ settings }) => {
+    tenant: async ({ settings }) => {
       const { stored } = await new RemoteStore(new Line(dial), undefined).find(id);
-      return stored !== undefined && 'nonce' in settings && stored.record.nonce !== settings.nonce;
+      if (stored === undefined) return 'none';
+      return 'nonce' in settings && stored.record.nonce === settings.nonce ? 'same' : 'later';
     },
   };
 }

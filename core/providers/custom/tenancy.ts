@@ -2,7 +2,7 @@ import { attempt, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Connection, Placement } from '../../sandbox/driver.ts';
 import { withNetwork } from './network.ts';
-import type { Fleet, Inside, Unit } from './seam.ts';
+import type { Fleet, Inside, Tenant, Unit } from './seam.ts';
 import { cannot, theirs } from './theirs.ts';
 
 export type Ending = 'stop' | 'destroy';
@@ -41,19 +41,48 @@ export function around(fleet: Fleet, unit: Unit, inside: Inside, placement: Plac
   const { name, find } = fleet;
   let state: 'running' | 'stopped' | 'destroyed' = 'running';
 
-  /** Another handle may have destroyed it, and the id may be a new sandbox's by now. */
-  async function isGone(): Promise<boolean> {
-    if (state === 'destroyed') return true;
-    if (find && !fleet.has && !(await theirs(`find ${name} sandbox "${id}"`, () => find(id, undefined)))) return true;
-    return inside.replaced(placement).catch(() => false);
+  /** This handle has taken the record away itself, by a removal or by a destroy that then failed. */
+  let ousted = false;
+
+  /** A machine that is stopped cannot be read, so it is started for the look, and stopped again if it is not ours. */
+  async function tenantOf(current: Unit): Promise<Tenant | undefined> {
+    const look = async (): Promise<Tenant | undefined> =>
+      (await attempt(async () => (await current.inside(undefined)).tenant(placement))).unwrapOr(undefined);
+    const seen = (await inside.tenant(placement).catch(() => undefined)) ?? (await look());
+    if (seen !== undefined || !current.start) return seen;
+    await theirs(`start ${name} sandbox "${id}"`, () => current.start?.(undefined));
+    const tenant = await look();
+    if (tenant !== 'same' && current.stop) await theirs(`stop ${name} sandbox "${id}"`, current.stop);
+    return tenant;
   }
 
-  const ending = (how: Ending) => (): ReturnType<Placement[Ending]> =>
-    attempt(async () => {
-      if (await isGone()) return;
-      await end(name, id, unit, how, async () => placement);
-      state = how === 'stop' ? 'stopped' : 'destroyed';
-    });
+  /** Another handle may have destroyed it, and the id may be a new sandbox's by now. */
+  async function isGone(how: Ending, justMade: boolean): Promise<boolean> {
+    if (state === 'destroyed' || (state === 'stopped' && how === 'stop')) return true;
+    // Where no machine is found by its id, the one that this handle holds is the one that it was given.
+    if (!find || fleet.has || justMade) return (await inside.tenant(placement).catch(() => undefined)) === 'later';
+    const current = await theirs(`find ${name} sandbox "${id}"`, () => find(id, undefined));
+    const tenant = current ? await tenantOf(current) : 'later';
+    if (tenant === 'same' || tenant === 'later') return tenant === 'later';
+    if (ousted) return false;
+    const message = `The ${name} machine "${id}" cannot be shown to be this sandbox’s any more. To ${how} whichever has that id, call the provider’s \`${how}\`.`;
+    throw new SandboxError('Unavailable', message);
+  }
+
+  const ending =
+    (how: Ending, justMade = false) =>
+    (): ReturnType<Placement[Ending]> =>
+      attempt(async () => {
+        if (await isGone(how, justMade)) return;
+        ousted ||= how === 'destroy';
+        await end(name, id, unit, how, async () => placement);
+        state = how === 'stop' ? 'stopped' : 'destroyed';
+      });
+
+  const claim = placement.claimRemoval?.bind(placement);
+  const oust = (won: boolean): void => {
+    ousted ||= won;
+  };
 
   return {
     id,
@@ -70,5 +99,8 @@ export function around(fleet: Fleet, unit: Unit, inside: Inside, placement: Plac
       }),
     stop: ending('stop'),
     destroy: ending('destroy'),
+    discard: ending('destroy', true),
+    noteUse: placement.noteUse?.bind(placement),
+    claimRemoval: claim && (() => claim().map((held) => ({ ...held, commit: () => held.commit().andTee(oust) }))),
   };
 }

@@ -6,11 +6,12 @@ import { toSandboxError } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Capabilities, LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../generated/types.ts';
-import type { Driver, Settings } from '../../sandbox/driver.ts';
+import type { Driver, Ending, Settings } from '../../sandbox/driver.ts';
 import { HostSocket } from './host-socket.ts';
 import { clearLeftovers } from './leftovers.ts';
+import { adopt, isNameless, namelessEnding } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
-import { recordFormat } from './record.ts';
+import { recordFormat, safestSettings } from './record.ts';
 import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
 
 export interface DirectoryKind extends HostLauncher {
@@ -57,6 +58,21 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
     throw new SandboxError('NotFound', `There is no ${kind.name} sandbox "${id}" in ${store}. ${hint}`);
   }
 
+  async function locateOrAdopt(id: string): Promise<StoredSandbox> {
+    return locate(id).catch(async (error) => {
+      if (!(await isNameless(join(store, id), error))) throw error;
+      await adopt(join(store, id), await newRecord(kind, store, id, undefined, safestSettings));
+      return locate(id);
+    });
+  }
+
+  const locateToEnd = (id: string): Promise<Ending> =>
+    locate(id).then(
+      (stored) => new DirectoryPlacement(stored, kind),
+      async (error) =>
+        (await isNameless(join(store, id), error)) ? namelessEnding(join(store, id)) : Promise.reject(error),
+    );
+
   async function summarize(id: string): Promise<SandboxSummary[]> {
     const stored = await attempt(() => findSandbox(store, id));
     if (stored.isErr()) return [{ id, status: 'unreadable' }];
@@ -76,12 +92,15 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 
-    find: (id) => attempt(async () => new DirectoryPlacement(await locate(id), kind), `read sandbox "${id}"`),
+    find: (id) => attempt(async () => new DirectoryPlacement(await locateOrAdopt(id), kind), `read sandbox "${id}"`),
+
+    findToEnd: (id) => attempt(() => locateToEnd(id), `read sandbox "${id}"`),
 
     inspect: (id) =>
       attempt(async () => {
-        const { record, token } = await locate(id);
-        return { record, running: await isRunning(token) };
+        const { token } = await locate(id);
+        // A handle writes to the record before it lets go.
+        return { running: await isRunning(token), record: (await locate(id)).record };
       }, `read sandbox "${id}"`),
 
     clearLeftovers: (ageMs) => attempt(() => clearLeftovers(store, ageMs), `prune ${store}`),

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile } from '../../caller/replace-file.ts';
+import { ensureFile } from '../../caller/replace-file.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings } from '../../generated/types.ts';
 import { hostEnvironment } from './environment.ts';
@@ -11,7 +11,7 @@ import type { StoredSandbox } from './store.ts';
 /** A program travels inside the package's code, so that it survives a bundler. This gives it a file. */
 export function unpackProgram(name: string, { hash, source }: { hash: string; source: string }): string {
   const path = join(runtimeDirectory(), `${name}-${hash}.cjs`);
-  if (!existsSync(path)) replaceFile(path, source, 0o666);
+  ensureFile(path, source, 0o666);
   return path;
 }
 

@@ -1,20 +1,21 @@
 import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { okAsync } from 'neverthrow';
+import { flushFileSystem } from '../../caller/durable.ts';
 import { ignoring } from '../../errors/convert.ts';
 import { destroyed, rootless } from '../../errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../generated/types.ts';
 import { HostConnection } from '../../host/client/connection.ts';
-import { askToShutDown } from '../../host/client/shut-down.ts';
-import { endTree, markerName, type Proof } from '../../host/processes/tree.ts';
-import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import type { Connection, Placement, RemovalClaim, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
 import { readRecord, updateRecord, withChange } from './record.ts';
+import { cancelRemovals, claimRemoval, clearClaims, markUsed, removeDirectory } from './removal.ts';
 import { removeTree } from './remove-tree.ts';
-import { removeSandbox, type StoredSandbox, unconfinedSide } from './store.ts';
+import { stopHost } from './stop-host.ts';
+import { type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
 export interface HostLauncher {
@@ -47,19 +48,6 @@ const greet = (
   signal: AbortSignal | undefined,
 ): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
 
-async function stopHost({ token }: StoredSandbox): Promise<void> {
-  const host = new HostSocket(token);
-  // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
-  const socket = await host.connect().catch(() => undefined);
-  if (socket) await askToShutDown(() => okAsync(socket));
-  // The mark finds the host itself, and what a dead or hung one left running.
-  const isMarked: Proof = (entry) => entry.variable(markerName(token)) !== undefined;
-  await endTree(isMarked);
-  host.remove();
-  // A host that a resume started meanwhile has just lost its socket, and the next resume would start a second.
-  await endTree(isMarked);
-}
-
 export class DirectoryPlacement implements Placement {
   readonly id: string;
   readonly root: string;
@@ -86,6 +74,8 @@ export class DirectoryPlacement implements Placement {
 
   save(change: Partial<Settings>): Fallible<void> {
     return attempt(async () => {
+      // What its template has made must not be lost once the record says that it is there.
+      if (change.prepared) await flushFileSystem(this.root);
       const changed = async (): Promise<SandboxRecord> => withChange(await this.#requireRecord(), change);
       this.settings = await updateRecord(this.#stored.directory, changed).catch(async (error) => {
         await this.#requireRecord();
@@ -141,6 +131,22 @@ export class DirectoryPlacement implements Placement {
     }, `start sandbox "${this.id}"`);
   }
 
+  noteUse(): Fallible<void> {
+    return attempt(async () => {
+      await cancelRemovals(this.#stored);
+      await Promise.all([this.#requireRecord(), markUsed(this.#stored)]);
+    }, `open sandbox "${this.id}"`);
+  }
+
+  claimRemoval(): Fallible<RemovalClaim> {
+    return attempt(async () => {
+      const claim = await claimRemoval(this.#stored);
+      // The commit moves whatever has the id.
+      const commit: RemovalClaim['commit'] = () => attempt(() => this.#requireRecord()).andThen(claim.commit);
+      return { ...claim, commit, endProcesses: () => this.stop() };
+    }, `remove sandbox "${this.id}"`);
+  }
+
   stop(): Fallible<void> {
     return attempt(async () => {
       if (!this.connectUnconfined) return stopHost(this.#stored);
@@ -156,9 +162,10 @@ export class DirectoryPlacement implements Placement {
   destroy(): Fallible<void> {
     return this.stop().andThen(() =>
       attempt(async () => {
-        if (await this.#currentRecord()) await removeSandbox(this.#stored);
+        if (await this.#currentRecord()) await removeDirectory(this.#stored.directory);
         // A resume has started a host since the stop.
         if (new HostSocket(this.#stored.token).used) await stopHost(this.#stored);
+        await clearClaims(this.#stored);
       }, `remove sandbox "${this.id}"`),
     );
   }

@@ -20,7 +20,7 @@ test('an update that is paused after reading holds nobody up, and undoes nothing
   woken.resolve();
   await paused;
   expect(await readRecord(`${directory}/a`)).toMatchObject({ ports: [4000], envNames: ['LATE'] });
-  expect(readdirSync(`${directory}/a`).sort()).toEqual(['home', 'sandbox.json', 'tmp', 'workspace']);
+  expect(readdirSync(`${directory}/a`).sort()).toEqual(['.spare.json', 'home', 'sandbox.json', 'tmp', 'workspace']);
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { open, readdir, readFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { flush } from '../../caller/durable.ts';
 import { ignoring, messageOf } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { sandboxRecord } from '../../generated/checks.ts';
@@ -10,11 +11,20 @@ import { checked } from '../../validation/explain.ts';
 
 export const recordFormat = 1;
 
-const recordPath = (directory: string): string => join(directory, 'sandbox.json');
+export const recordPath = (directory: string): string => join(directory, 'sandbox.json');
+
+/** The record as it was at the sandbox's creation. It is read only when `sandbox.json` is damaged. */
+export const spareName = '.spare.json';
+
+/** What a sandbox has once its own settings are lost. It has no network, and `prune` passes it over. */
+export const safestSettings = { ports: [], envNames: [], prepared: true, kept: true, network: undefined };
+
+export const isDamage = (error: unknown): boolean =>
+  SandboxError.isInstance(error) && error.details.damaged !== undefined;
 
 export const recordText = (record: SandboxRecord): string => `${JSON.stringify(record, null, 2)}\n`;
 
-export function parseRecord(bytes: Uint8Array, path: string): SandboxRecord {
+function parse(bytes: Uint8Array, path: string): SandboxRecord {
   try {
     const record = JSON.parse(new TextDecoder().decode(bytes));
     if (record?.format > recordFormat) {
@@ -28,19 +38,38 @@ export function parseRecord(bytes: Uint8Array, path: string): SandboxRecord {
     if (SandboxError.isInstance(cause)) throw cause;
     throw new SandboxError('Failed', `${path} is damaged: ${messageOf(cause)}. Mend it, or remove its directory.`, {
       cause,
+      details: { damaged: path },
     });
+  }
+}
+
+export async function parseRecord(
+  bytes: Uint8Array,
+  path: string,
+  readSpare: () => Promise<Uint8Array>,
+): Promise<SandboxRecord> {
+  try {
+    return parse(bytes, path);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    return readSpare()
+      .then((spare) => ({ ...parse(spare, path), ...safestSettings }))
+      .catch(() => Promise.reject(error));
   }
 }
 
 /** Gives `undefined` where there is no sandbox. */
 export async function readRecord(directory: string): Promise<SandboxRecord | undefined> {
   const bytes = await readFile(recordPath(directory)).catch(ignoring('ENOENT', 'ENOTDIR'));
-  return bytes && parseRecord(bytes, recordPath(directory));
+  return bytes && parseRecord(bytes, recordPath(directory), () => readFile(join(directory, spareName)));
 }
 
-/** For a directory that nobody else knows of yet. */
-export const writeRecord = (directory: string, record: SandboxRecord): Promise<void> =>
-  writeFile(recordPath(directory), recordText(record), { mode: 0o600 });
+/** For a directory that nobody else knows of yet. Gives the files, which are not flushed. */
+export async function writeRecord(directory: string, record: SandboxRecord): Promise<string[]> {
+  const paths = [recordPath(directory), join(directory, spareName)];
+  await Promise.all(paths.map((path) => writeFile(path, recordText(record), { mode: 0o600 })));
+  return paths;
+}
 
 /** Names of variables are only ever added, so two callers that each add one keep both. */
 export const withChange = (record: SandboxRecord, change: Partial<SandboxRecord>): SandboxRecord => ({
@@ -75,8 +104,11 @@ export const updateRecord = (directory: string, next: () => Promise<SandboxRecor
       for (const other of drafts.map((name) => join(directory, name))) if (other !== draft) await discard(other);
       const record = await next();
       await file.writeFile(recordText(record));
+      await file.sync();
       await file.close();
-      return await rename(draft, recordPath(directory)).then(() => record, ignoring('ENOENT'));
+      const written = await rename(draft, recordPath(directory)).then(() => record, ignoring('ENOENT'));
+      if (written) await flush(directory);
+      return written;
     } catch (error) {
       await Promise.all([file.close(), discard(draft)]);
       throw error;

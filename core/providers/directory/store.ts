@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, realpath, rename } from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { flush, flushFileSystem, makeDirectoryDurably } from '../../caller/durable.ts';
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
@@ -68,6 +69,7 @@ export async function createSandbox(
   await requireFree(store, name);
   const staging = stagingDirectory(store, record.nonce);
   try {
+    await makeDirectoryDurably(store);
     await mkdir(staging, { recursive: true, mode: 0o700 });
     const folders = record.root === undefined ? ownFolders : ['home', 'tmp'];
     if (fill) await fill(staging);
@@ -75,12 +77,15 @@ export async function createSandbox(
       for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
       await furnishHome(join(staging, 'home'));
     }
-    await writeRecord(staging, record);
+    const files = await writeRecord(staging, record);
+    if (fill) await flushFileSystem(staging);
+    else await Promise.all([...files, ...folders.map((folder) => join(staging, folder)), staging].map(flush));
     await rename(staging, path);
   } catch (error) {
     await removeTree(staging).catch(ignoring('ENOENT', 'ENOTDIR'));
     throw errnoOf(error) === 'ENOTEMPTY' || errnoOf(error) === 'EEXIST' ? taken(path) : error;
   }
+  await flush(store);
   return locate(path, record);
 }
 
@@ -93,11 +98,4 @@ export async function findSandbox(store: string, id: string): Promise<StoredSand
 export async function directoryNames(store: string): Promise<string[]> {
   const entries = (await readdir(store, { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? [];
   return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
-}
-
-/** The id is free as soon as this starts, so a crash cannot leave half a sandbox under it. */
-export async function removeSandbox({ directory }: StoredSandbox): Promise<void> {
-  const trash = join(directory, '..', `.old-${randomUUID()}`);
-  await rename(directory, trash).catch(ignoring('ENOENT'));
-  await removeTree(trash);
 }

@@ -88,25 +88,15 @@ test('a directory that Sandbay did not create is neither taken nor destroyed', a
   expect(fs.readdirSync(directory)).toEqual(['mine']);
 });
 
-test('a damaged or newer record is named and left alone, and one that an editor saved still opens', async () => {
+test('a newer record is named and left alone, and one that an editor saved still opens', async () => {
   const { directory, provider } = scratchProvider();
   await unwrap(provider.create({ id: 'a' }).andThen((sandbox) => sandbox.stop()));
   const path = join(directory, 'a', 'sandbox.json');
   const good = fs.readFileSync(path, 'utf8');
-  for (const [text, code, reason] of [
-    ['', 'Failed', 'damaged'],
-    ['null', 'Failed', 'must be an object'],
-    [good.replace('"ports": []', '"ports": "80"'), 'Failed', '`ports` must be an array'],
-    ['{"format": 2}', 'Unsupported', 'newer Sandbay'],
-  ]) {
-    fs.writeFileSync(path, text);
-    for (const error of [await failure(provider.resume({ id: 'a' })), await failure(provider.destroy({ id: 'a' }))]) {
-      expect(error.code).toBe(code);
-      expect(error.message).toContain(path);
-      expect(error.message).toContain(reason);
-    }
-    expect(await unwrap(provider.list())).toEqual([{ id: 'a', status: 'unreadable' }]);
-  }
+  fs.writeFileSync(path, '{"format": 2}');
+  for (const error of [await failure(provider.resume({ id: 'a' })), await failure(provider.destroy({ id: 'a' }))])
+    expect(error).toMatchObject({ code: 'Unsupported', message: expect.stringContaining(`${path} has format 2`) });
+  expect(await unwrap(provider.list())).toEqual([{ id: 'a', status: 'unreadable' }]);
   fs.writeFileSync(path, `\ufeff${good.replaceAll('\n', '\r\n')}\r\n`);
   expect((await unwrap(provider.resume({ id: 'a' }))).id).toBe('a');
 });

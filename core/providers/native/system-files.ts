@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { replaceFile } from '../../caller/replace-file.ts';
+import { ensureFile } from '../../caller/replace-file.ts';
 import { callerName, loginShell, standInName } from '../directory/account.ts';
 import { type JailUser, jailedHome } from './jail.ts';
 
@@ -41,7 +41,7 @@ export function writeStandIns(directory: string, contents: Readonly<Record<strin
   for (const [path, content] of Object.entries(contents)) {
     const file = join(directory, createHash('sha256').update(content).digest('hex').slice(0, 16));
     // Another caller may be starting a jail with it, which a replacement would upset.
-    if (!existsSync(file)) replaceFile(file, content, 0o644);
+    ensureFile(file, content, 0o644);
     files[path] = file;
   }
   return files;

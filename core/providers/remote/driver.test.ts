@@ -14,7 +14,7 @@ describe('the store', () => {
     const store = `${home}/it's "$(a)" *\nstore`;
     const sandbox = await unwrap(provider.create({ id: 'one' }));
     expect(sandbox.root).toBe(`${store}/one/workspace`);
-    expect(fs.readdirSync(`${store}/one`).sort()).toEqual(['home', 'sandbox.json', 'tmp', 'workspace']);
+    expect(fs.readdirSync(`${store}/one`).sort()).toEqual(['.spare.json', 'home', 'sandbox.json', 'tmp', 'workspace']);
     expect(fs.statSync(`${store}/one`).mode & 0o777).toBe(0o700);
     expect((await failure(local({ directory: store }).resume({ id: 'one' }))).message).toContain('belongs to `far`');
     await printed(sandbox, 'mkdir -p locked/in; chmod 0 locked');

@@ -3,9 +3,9 @@ import { anySignal } from '../../async/signals.ts';
 import { destroyed } from '../../errors/endings.ts';
 import { attempt } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { LauncherOptions } from '../../generated/types.ts';
-import type { Driver, Placement } from '../../sandbox/driver.ts';
-import { recordFormat } from '../directory/record.ts';
+import type { LauncherOptions, SandboxRecord } from '../../generated/types.ts';
+import type { Driver, Placement, Settings } from '../../sandbox/driver.ts';
+import { recordFormat, safestSettings } from '../directory/record.ts';
 import { Line } from './line.ts';
 import { RemotePlacement, type Site } from './placement.ts';
 import type { Dial } from './remote.ts';
@@ -24,6 +24,11 @@ const defaultGraceMs = 60_000;
 /** Keeps sandboxes as directories on another machine. Each placement has a link of its own. */
 export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions = {}): Driver {
   const { directory, loginShell, reconnectGraceMs: graceMs = defaultGraceMs } = options;
+
+  function newRecord(id: string, root: string | undefined, settings: Settings): SandboxRecord {
+    const birth = { provider: name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+    return { format: recordFormat, id, ...birth, root, ...settings };
+  }
 
   /** The login is surveyed while `place` works on the record, which saves its round trips. */
   async function onSite(
@@ -50,8 +55,7 @@ export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions 
         onSite(signal, async (site) => {
           const root = options.root === undefined ? undefined : await site.store.existingRoot(options.root, signal);
           checkAborted(signal);
-          const birth = { provider: name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-          const stored = await site.store.create({ format: recordFormat, id, ...birth, root, ...settings });
+          const stored = await site.store.create(newRecord(id, root, settings));
           return new RemotePlacement(stored, site);
         }),
       ),
@@ -59,7 +63,7 @@ export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions 
     find: (id, signal) =>
       attempt(() =>
         onSite(signal, async (site) => {
-          const { store, stored } = await site.store.find(id, signal);
+          const { store, stored } = await site.store.find(id, signal, newRecord(id, undefined, safestSettings));
           if (stored?.record.provider === name) return new RemotePlacement(stored, site);
           const hint = stored
             ? `It belongs to \`${stored.record.provider}\`.`

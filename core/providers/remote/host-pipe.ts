@@ -10,7 +10,7 @@ import type { Line } from './line.ts';
 import type { Remote, RemoteChannel } from './remote.ts';
 import { runRepeatable } from './scripts.ts';
 import { linkTmp } from './short-tmp.ts';
-import { isCurrent } from './store.ts';
+import { isCurrent } from './store-scripts.ts';
 
 const upload = `${enterRuntime}
 umask 077; temporary=$runtime/$2; trap 'rm -f "$temporary"' EXIT

@@ -1,10 +1,11 @@
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { askToShutDown, shutDown } from '../../host/client/shut-down.ts';
-import type { Connection, Placement, Settings } from '../../sandbox/driver.ts';
+import type { Connection, Placement, RemovalClaim, Settings } from '../../sandbox/driver.ts';
 import { fitsSocket } from '../../shell/runtime.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { hostDial, hostSession } from './host-session.ts';
 import type { Line } from './line.ts';
+import { claimRemoval, noteUse } from './removal.ts';
 import { shellSession } from './shell-session.ts';
 import { shortTmp } from './short-tmp.ts';
 import type { RemoteStore } from './store.ts';
@@ -48,12 +49,24 @@ export class RemotePlacement implements Placement {
       const tmp = shortTmp(uid, stored);
       const TMPDIR = login.TMPDIR && fitsSocket(login.TMPDIR) ? login.TMPDIR : tmp;
       const baseEnv = { HOME: stored.home, ...login, TMPDIR };
+      this.#stopping = false;
       const hasEnv = this.settings.envNames.length > 0;
       this.#session = await (node === undefined
         ? shellSession(line, stored, { baseEnv, env, signal, hasEnv, shortTmp: tmp, stopping: () => this.#stopping })
         : hostSession({ line, stored, node }, { baseEnv, env, signal, graceMs }));
       return this.#session;
     }, `start sandbox "${this.id}"`);
+  }
+
+  noteUse(): Fallible<void> {
+    return attempt(() => noteUse(this.#site.line, this.#stored));
+  }
+
+  claimRemoval(): Fallible<RemovalClaim> {
+    return attempt(async () => ({
+      ...(await claimRemoval(this.#site.line, this.#stored)),
+      endProcesses: () => this.stop(),
+    }));
   }
 
   stop(): Fallible<void> {

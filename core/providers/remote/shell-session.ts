@@ -16,7 +16,7 @@ import type { Line } from './line.ts';
 import type { Remote } from './remote.ts';
 import { asProcess } from './scripts.ts';
 import { linkTmp } from './short-tmp.ts';
-import { isCurrent } from './store.ts';
+import { isCurrent } from './store-scripts.ts';
 
 /** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
 const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }

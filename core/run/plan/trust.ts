@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, realpath } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stateDirectory } from '../../caller/directories.ts';
-import { replaceFile } from '../../caller/replace-file.ts';
+import { makeDirectoryDurably, writeDurably } from '../../caller/durable.ts';
 import { trustRecord } from '../../generated/checks.ts';
 import { planKeys } from '../../generated/plan.ts';
 import type { TrustRecord } from '../../generated/types.ts';
@@ -68,8 +68,8 @@ export async function review(file: ProjectFile): Promise<Review> {
     async accept() {
       const { path, sha256 } = file;
       const record: TrustRecord = { format: 1, path, sha256, grants: grants.map(({ stored }) => stored) };
-      await mkdir(trustDirectory(), { recursive: true, mode: 0o700 });
-      replaceFile(recordPath, `${JSON.stringify(record, null, 2)}\n`);
+      await makeDirectoryDurably(trustDirectory());
+      await writeDurably(recordPath, `${JSON.stringify(record, null, 2)}\n`);
     },
   };
 }

@@ -18,7 +18,7 @@ function textOf(path: string): string | undefined {
 }
 
 function write(path: string, text: string | undefined): void {
-  if (text !== undefined) writeFileSync(withParent(path), text);
+  if (text !== undefined) writeFileSync(withParent(path), text, { flush: true });
 }
 
 function lendToolchains(home: string, { directory, usual, own }: FoundManager): void {

@@ -1,5 +1,6 @@
-import { mkdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
+import { readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { flush, flushFileSystem, makeDirectoryDurably } from '../../../caller/durable.ts';
 import { ignoring, messageOf } from '../../../errors/convert.ts';
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { snapshotRecord } from '../../../generated/checks.ts';
@@ -67,8 +68,10 @@ export async function publish(store: string, facts: Omit<SnapshotRecord, 'format
   const record: SnapshotRecord = { format: snapshotFormat, ...facts, createdAt };
   const staging = stagingDirectory(store, record.id);
   await writeFile(recordPath(staging), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
-  await mkdir(snapshotsDirectory(store), { recursive: true, mode: 0o700 });
+  await makeDirectoryDurably(snapshotsDirectory(store));
+  await flushFileSystem(staging);
   await rename(staging, snapshotDirectory(store, record.id));
+  await flush(snapshotsDirectory(store));
   const { aliases: _aliases, ...told } = facts;
   return { ...told, createdAt, usedAt: createdAt };
 }
