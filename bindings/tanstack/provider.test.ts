@@ -1,4 +1,4 @@
-import { createSecrets, defineSandbox, defineWorkspace, gitSource } from '@tanstack/ai-sandbox';
+import { createSecrets, defineSandbox, defineWorkspace, gitSource, InMemorySandboxStore } from '@tanstack/ai-sandbox';
 import { expect, test, vi } from 'vitest';
 import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, hostRepository } from '../../core/index.ts';
@@ -85,7 +85,7 @@ test('a set-up that fails destroys a new sandbox, but not one from before a rest
       workspace: defineWorkspace({ source: { type: 'none' }, setup }),
     });
   const run = { threadId: 'thread', runId: 'run' };
-  const ensure = () => define('restarted', ['test ! -e edit']).ensure(run);
+  const ensure = () => define('restarted', ['test ! -e edit']).ensure({ ...run, store: new InMemorySandboxStore() });
   const { id, fs } = await ensure();
   await fs.write('edit', 'work');
   await expect(ensure()).rejects.toThrow('test ! -e edit');

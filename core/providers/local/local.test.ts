@@ -116,14 +116,15 @@ test('removing a sandbox gets through directories that their owner may not write
   // Root is refused nothing, so the work is done as another user.
   const { exited } = caller(
     directory,
-    `const { createSandbox, removeSandbox } = await import(${JSON.stringify(new URL('../directory/store.ts', import.meta.url))});
+    `const { createSandbox } = await import(${JSON.stringify(new URL('../directory/store.ts', import.meta.url))});
+     const { removeDirectory } = await import(${JSON.stringify(new URL('../directory/removal.ts', import.meta.url))});
      const fs = await import('node:fs');
      if (process.getuid() === 0) process.setuid(65534);
      const stored = await createSandbox(process.argv[1], { id: 'a', nonce: 'n' });
      fs.mkdirSync(stored.root + '/x/y/z', { recursive: true });
      fs.chmodSync(stored.root + '/x/y', 0);
      fs.chmodSync(stored.root + '/x', 0o500);
-     await removeSandbox(stored);`,
+     await removeDirectory(stored.directory);`,
   );
   expect(await exited).toEqual([0, null]);
   expect(fs.readdirSync(directory)).toEqual([]);

@@ -67,7 +67,7 @@ it('opens a sandbox on one link, runs every call on one channel, and then hangs 
   Object.assign(link, { dials: 0, scripts: [] });
   const sandbox = await unwrap(provider.resume({ id: 'one' }));
   await Promise.all(Array.from({ length: 12 }, () => printed(sandbox, 'true')));
-  expect([link.dials, link.scripts.length]).toEqual([1, 3]);
+  expect([link.dials, link.scripts.length]).toEqual([1, 4]);
   await unwrap(sandbox.close());
   await eventually(() => expect(link.live.size).toBe(0));
 });
