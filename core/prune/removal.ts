@@ -5,7 +5,7 @@ import type { Placement } from '../sandbox/driver.ts';
 import { sandboxHandle } from '../sandbox/sandbox.ts';
 import { placements } from './keep.ts';
 
-type Check = (quiet: Sandbox) => Fallible<unknown>;
+type Check<T> = (quiet: Sandbox) => Fallible<T>;
 
 const resumed = (id: string): SandboxError =>
   new SandboxError('NotEmpty', `Sandbox "${id}" is kept, since it was resumed during its removal.`, {
@@ -13,28 +13,29 @@ const resumed = (id: string): SandboxError =>
   });
 
 /** The handle does not count as a use, so it cancels no claim. */
-async function look({ provider, capabilities }: Sandbox, placement: Placement, check: Check): Promise<void> {
+async function look<T>({ provider, capabilities }: Sandbox, placement: Placement, check: Check<T>): Promise<T> {
   const connection = await unwrap(placement.connect({}, undefined));
   const quiet = sandboxHandle({ provider, capabilities, placement, connection });
-  await unwrap(check(quiet)).finally(() => quiet[Symbol.asyncDispose]());
+  return unwrap(check(quiet)).finally(() => quiet[Symbol.asyncDispose]());
 }
 
 /**
- * Destroys a sandbox only in the state that `check` has passed. Its processes and other handles are ended first, so
- * a caller that may refuse takes a first look before this. It fails with `NotEmpty` if someone resumes it meanwhile.
+ * Destroys a sandbox only in the state that `check` has seen, unless that fails or finds a reason to `spare` it. Its
+ * processes and other handles are ended first, so a caller that may refuse takes a first look before this. It fails
+ * with `NotEmpty` if someone resumes the sandbox meanwhile.
  */
-export const destroyChecked = (sandbox: Sandbox, check: Check): Fallible<void> =>
+export const destroyChecked = <T>(sandbox: Sandbox, check: Check<T>, spare?: (found: T) => boolean): Fallible<T> =>
   attempt(async () => {
     const placement = placements.get(sandbox.capabilities);
     const claim = placement?.claimRemoval && (await unwrap(placement.claimRemoval()));
-    if (!placement || !claim) return unwrap(check(sandbox).andThen(() => sandbox.destroy()));
     try {
-      await unwrap(claim.endProcesses());
-      await look(sandbox, placement, check);
-      if (!(await unwrap(claim.commit()))) throw resumed(sandbox.id);
-    } catch (error) {
-      await claim.release();
-      throw error;
+      if (claim) await unwrap(claim.endProcesses());
+      const found = await (placement && claim ? look(sandbox, placement, check) : unwrap(check(sandbox)));
+      if (spare?.(found)) return found;
+      if (claim && !(await unwrap(claim.commit()))) throw resumed(sandbox.id);
+      await unwrap(sandbox.destroy());
+      return found;
+    } finally {
+      await claim?.release();
     }
-    await unwrap(sandbox.destroy());
   });

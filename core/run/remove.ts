@@ -2,8 +2,10 @@ import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, Sandbox } from '../generated/types.ts';
+import { destroyChecked } from '../prune/removal.ts';
 import { saveBeforeRemoval } from '../saved/before-removal.ts';
-import { type Findings, mustKeep } from '../saved/findings.ts';
+import { type Findings, findingsOf, mustKeep } from '../saved/findings.ts';
+import { withStock } from '../workspace/stock/stock.ts';
 
 /** Gives what it found. If `mustKeep` holds of that, the sandbox is still there. */
 export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<Findings> {
@@ -11,11 +13,20 @@ export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<F
     new SandboxError('NotEmpty', `The work in sandbox "${id}" cannot be checked and saved: ${message}`, {
       details: { refused: 'unknown' },
     });
+  const saveAndDestroy = (sandbox: Sandbox): Fallible<Findings> =>
+    destroyChecked(
+      sandbox,
+      (quiet) =>
+        saveBeforeRemoval(quiet, { delivered: true })
+          .mapErr(unknown)
+          .map(({ findings }) => findings),
+      mustKeep,
+    );
+  // The first look ends no process, so a refusal leaves an agent at its work.
   const remove = (sandbox: Sandbox): Fallible<Findings> =>
-    saveBeforeRemoval(sandbox, { delivered: true })
+    withStock(sandbox, (stock) => okAsync(findingsOf(stock)))
       .mapErr(unknown)
-      .map(({ findings }) => findings)
-      .andThrough((findings) => (mustKeep(findings) ? okAsync() : sandbox.destroy()));
+      .andThen((findings) => (mustKeep(findings) ? okAsync(findings) : saveAndDestroy(sandbox)));
 
   return provider
     .resume({ id })

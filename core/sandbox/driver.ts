@@ -40,7 +40,7 @@ export interface RemovalClaim {
   endProcesses(): Fallible<void>;
   /** Puts the sandbox out of everyone's reach, for `destroy` to follow. Gives `false` if the claim was cancelled. */
   commit(): Fallible<boolean>;
-  /** Gives up a claim that was not committed. */
+  /** Gives the claim up, unless it was committed. */
   release(): Fallible<void>;
 }
 

@@ -37,10 +37,18 @@ export async function claimRemoval(line: Line, stored: StoredSandbox): Promise<O
     (await runRepeatable(line, { action: `remove sandbox "${id}"`, script, args })).trim();
   const answer = await run(claim);
   if (answer === 'gone') throw destroyed(id);
+  let won = false;
   return {
     idleMs: /^-?\d+$/.test(answer) ? Math.max(0, Number(answer) * 1000) : undefined,
-    commit: () => attempt(async () => (await run(commit)) === 'won'),
-    release: () => attempt(async () => void (await run(release))),
+    commit: () =>
+      attempt(async () => {
+        won = (await run(commit)) === 'won';
+        return won;
+      }),
+    release: () =>
+      attempt(async () => {
+        if (!won) await run(release);
+      }),
   };
 }
 
