@@ -1,6 +1,6 @@
 // Runs in the guest: checks what earlier boots were promised, and then works until the power goes.
 import { readFileSync, writeSync } from 'node:fs';
-import type { Result } from 'neverthrow';
+import type { ResultAsync } from 'neverthrow';
 import type * as Sandbay from '../../core/index.ts';
 import { cue, type Fact, type Job, type Message, type Orders } from './protocol.ts';
 
@@ -16,7 +16,7 @@ const say = (message: Message): void => void writeSync(1, `${cue}${JSON.stringif
 const acknowledge = (kind: Fact['kind'], id: string, path?: string): void =>
   say({ acknowledged: { kind, id, boot, ...(path && { path }) } });
 
-async function must<T>(pending: PromiseLike<Result<T, Error>>): Promise<T> {
+async function must<T>(pending: ResultAsync<T, Error>): Promise<T> {
   const result = await pending;
   if (result.isErr()) throw result.error;
   return result.value;
