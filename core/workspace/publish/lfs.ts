@@ -3,7 +3,6 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { unwrap } from '../../errors/result.ts';
-import { terminated } from '../../git/included.ts';
 import { isRemoteUrl } from '../../git/remote.ts';
 import type { Session } from '../layout.ts';
 import { gitOutput, type Repository } from '../sources/git.ts';
@@ -12,6 +11,7 @@ import { placeOf, pointerStart, pointerText } from '../sources/lfs/pointers.ts';
 import type { Outlet } from '../sources/origin.ts';
 import { remoteFailure } from '../sources/remote/access.ts';
 import { runStep } from '../step.ts';
+import { valuesOf } from './attributes.ts';
 import { must } from './tree.ts';
 
 const why = 'its files in Git LFS cannot be stored.';
@@ -22,11 +22,13 @@ async function changedInLfs(repository: Repository, start: string): Promise<Reco
   const files = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0/g)]
     .map(([, mode = '', id = '', path = '']) => ({ mode, id, path }))
     .filter(({ mode }) => mode.startsWith('100'));
-  const paths = terminated(files.map(({ path }) => path));
-  const answers = (await must(repository, ['check-attr', '--cached', '-z', '--stdin', 'filter'], why, paths)).split(
-    '\0',
+  const filters = await valuesOf(
+    repository,
+    'filter',
+    files.map(({ path }) => path),
+    'index',
   );
-  return files.filter((_, index) => answers[index * 3 + 2] === 'lfs');
+  return files.filter(({ path }) => filters.get(path) === 'lfs');
 }
 
 /** A pointer among the changes is of an uncommitted file that the session began with, so the sandbox has its content. */

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
@@ -13,8 +13,10 @@ import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
 import { listRefs, quietFetch } from '../sources/remote/refs.ts';
 import { runStep } from '../step.ts';
+import { withIndex } from './attributes.ts';
+import { applyFilters } from './filters.ts';
 import { storeInLfs } from './lfs.ts';
-import { applyAll, must, startOf, uncommittedPatch } from './tree.ts';
+import { apply, applyUncommitted, must, startOf } from './tree.ts';
 
 const overlapping = 'the changes build on uncommitted work. Pass `uncommitted: true` to publish that too.';
 
@@ -43,11 +45,12 @@ async function push(
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(session, { name: 'publish', script, args: [id], signal }));
-  const start = await startOf(repository, session);
-  const isDirty = start !== baseOf(session);
-  const earlier = isDirty && input.uncommitted ? [await uncommittedPatch(session, start, signal)] : [];
-  const why = isDirty && !input.uncommitted ? overlapping : 'the patch does not apply.';
-  await applyAll(repository, start, [...earlier, patch], why);
+  const { start, snapshot } = await startOf(repository, session);
+  await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
+  if (snapshot && input.uncommitted) await applyUncommitted(repository, session, start, snapshot);
+  await copyFile(join(scratch, 'index'), join(scratch, 'before'));
+  await apply(repository, patch, snapshot && !input.uncommitted ? overlapping : 'the patch does not apply.');
+  await applyFilters(repository, withIndex(repository, join(scratch, 'before')), scratch);
   await storeInLfs({ repository, remote }, session, start, join(scratch, 'lfs'));
   const tree = await must(repository, ['write-tree'], 'git cannot write the tree.');
 

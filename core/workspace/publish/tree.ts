@@ -26,20 +26,20 @@ export async function must(
 const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
   (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
 
-/** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree. */
-export async function startOf(repository: Repository, session: Session): Promise<string> {
-  if (await hasCommit(repository, baseOf(session))) return baseOf(session);
+/** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree, with that one's tree. */
+export async function startOf(repository: Repository, session: Session): Promise<{ start: string; snapshot?: string }> {
+  if (await hasCommit(repository, baseOf(session))) return { start: baseOf(session) };
   const script = 'isolate; git --git-dir="$bare" cat-file commit "$base"';
   const text = await unwrap(runStep(session, { name: 'publish', script, signal: repository.signal }));
   // The sandbox is not trusted to say which of the caller's commits get pushed.
   const id = await must(repository, ['hash-object', '-t', 'commit', '--stdin'], 'its base is damaged.', text);
-  const parent = /^tree \w+\nparent (\w+)\n.*\n.*\n\nWorking tree\n$/.exec(text)?.[1];
-  if (id === baseOf(session) && parent && (await hasCommit(repository, parent))) return parent;
+  const [, snapshot = '', parent] = /^tree (\w+)\nparent (\w+)\n.*\n.*\n\nWorking tree\n$/.exec(text) ?? [];
+  if (id === baseOf(session) && parent && (await hasCommit(repository, parent))) return { start: parent, snapshot };
   throw cannotPublish(`${repository.path} has no commit that this session started from. Apply \`changes()\` by hand.`);
 }
 
 /** What was uncommitted when the session started, as a patch. */
-export const uncommittedPatch = (session: Session, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
+const uncommittedPatch = (session: Session, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
   unwrap(
     withTransferFile(session.sandbox, (path) => {
       const script = 'isolate; git --git-dir="$bare" diff-tree -r --patch --binary --full-index "$1" "$base" >"$2"';
@@ -49,13 +49,19 @@ export const uncommittedPatch = (session: Session, start: string, signal?: Abort
     }),
   );
 
-export async function applyAll(
+export async function apply(repository: Repository, patch: Uint8Array, why: string): Promise<void> {
+  const args = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--cached', '--whitespace=nowarn'];
+  if (patch.length > 0) await must(repository, args, why, patch);
+}
+
+/** Adds to the index what was uncommitted. That counts as the user's own work, so the sandbox must not have changed it. */
+export async function applyUncommitted(
   repository: Repository,
+  session: Session,
   start: string,
-  patches: Uint8Array[],
-  why: string,
+  tree: string,
 ): Promise<void> {
-  await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
-  const apply = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--cached', '--whitespace=nowarn'];
-  for (const patch of patches) if (patch.length > 0) await must(repository, apply, why, patch);
+  const why = 'its base is damaged.';
+  await apply(repository, await uncommittedPatch(session, start, repository.signal), why);
+  if ((await must(repository, ['write-tree'], why)) !== tree) throw cannotPublish(why);
 }
