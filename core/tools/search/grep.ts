@@ -11,16 +11,17 @@ import { findFiles } from './walk.ts';
 const most = { lines: 500, files: 200, lineLength: 500, headBytes: 1024 };
 const badPattern = 3;
 
-/** Takes the two patterns, then options that both programs know. Both read every file as plain bytes. */
+/** Takes the two patterns, then options that both programs know. Neither decodes a file. */
 const choose = `ripgrep=$1 posix=$2; shift 2
 export LC_ALL=C.UTF-8
-if command -v rg >/dev/null; then set -- rg --no-config --no-heading --encoding none $order "$@" -a -e "$ripgrep"
-else set -- grep -E "$@" -a -e "$posix"; fi
+if command -v rg >/dev/null; then set -- rg --no-config --no-heading --encoding none --binary $order $text "$@" -e "$ripgrep"
+else set -- grep -E $text "$@" -e "$posix"; fi
 "$@" /dev/null >/dev/null; [ $? -lt 2 ] || exit ${badPattern}
 `;
-const names = `order=\n${choose}xargs -0 "$@" -l; exit 0`;
-const namesInTree = `exec ${ripgrepTree} --no-ignore-parent --encoding none -a -l -0 "$@"`;
-const matches = `order=-j1\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
+// With -a, a binary file without a line break, such as a disk image, would be held in memory whole.
+const names = `order= text=\n${choose}xargs -0 "$@" -l; exit 0`;
+const namesInTree = `exec ${ripgrepTree} --no-ignore-parent --encoding none --binary -l -0 "$@"`;
+const matches = `order=-j1 text=-a\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
 
 /** The first of the files that are text, and how many were not looked at. */
 async function textFiles(call: Call, paths: readonly string[]): Promise<{ files: string[]; rest: number }> {

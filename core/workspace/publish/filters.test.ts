@@ -47,6 +47,7 @@ test.each([
   ['echo secret >x.locked', /"x.locked": it needs the filter "absent"/],
   ['echo secret >x.bad', /the filter "broken" failed on "x.bad"/],
   ['echo secret >>a.key', /"a.key": the session changed what the filter "crypt" had stored/],
+  ['mv a.key c.key; echo secret >>c.key', /"c.key": the session changed what the filter "crypt" had stored/],
   ['rm .gitattributes', /"a.key": .* takes the filter "crypt" off it/],
   ['mkdir d; echo "* -filter" >d/.gitattributes; echo secret >d/x.key', /"d\/x.key": .* takes the filter "crypt" off/],
   ['echo "x.bin !filter" >>.gitattributes; echo large >x.bin', /"x.bin": .* takes the filter "lfs" off/],

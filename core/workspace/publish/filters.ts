@@ -35,21 +35,22 @@ const sharesAnEnd = (old: Buffer, content: Buffer): boolean =>
   (old.subarray(0, telltaleBytes).equals(content.subarray(0, telltaleBytes)) ||
     old.subarray(-telltaleBytes).equals(content.subarray(-telltaleBytes)));
 
-/** Gives the id of a changed file's content once it is filtered. */
-async function filtered(user: Repository, path: string, filter: string, now: Entry, old?: Entry): Promise<string> {
+/** Gives the id of a changed file's content once it is filtered. `sample` is a file that the filter has stored. */
+async function filtered(user: Repository, path: string, filter: string, now: Entry, sample?: Entry): Promise<string> {
   if (!(await isSetUp(user, filter))) {
     throw refusal(path, `it needs the filter ${quoted(filter)}, which your git does not have in ${user.path}.`);
   }
   const content = await contentOf(user, now.id);
-  const stored = old && (await contentOf(user, old.id));
+  const id = await clean(user, path, filter, content);
   // A sandbox has files as they are stored. A filter that encrypts would encrypt such a file a second time.
-  if (stored && sharesAnEnd(stored, content) && (await clean(user, path, filter, stored)) !== old.id) {
+  const looksStored = sample !== undefined && sharesAnEnd(await contentOf(user, sample.id), content);
+  if (looksStored && (await clean(user, path, filter, await contentOf(user, id))) !== id) {
     throw refusal(
       path,
       `the session changed what the filter ${quoted(filter)} had stored, not the file's own content.`,
     );
   }
-  return clean(user, path, filter, content);
+  return id;
 }
 
 /**
@@ -84,7 +85,9 @@ export async function applyFilters(after: Repository, before: Repository, scratc
     valuesOf(after, 'working-tree-encoding', paths, 'index'),
   ]);
   const stored = new Set([...filters].map(([path, filter]) => `${old.get(path)?.id} ${filter}`));
-  for (const [path, entry] of paths.map((path) => [path, files.get(path)] as const)) {
+  const samples = new Map([...filters].map(([path, filter]) => [filter, old.get(path)]));
+  for (const path of paths) {
+    const entry = files.get(path);
     const filter = proposed.get(path) ?? own.get(path);
     // A file that was only moved or copied has been through the filter already.
     if (!entry || !filter || (proposed.has(path) && stored.has(`${entry.id} ${filter}`))) continue;
@@ -93,7 +96,13 @@ export async function applyFilters(after: Repository, before: Repository, scratc
     }
     if (encodings.has(path)) throw refusal(path, 'it has both a filter and a working-tree-encoding.');
     if (path.includes('\ufffd')) throw refusal(path, 'it has a filter, and its name is not UTF-8.');
-    const id = await filtered(user, path, filter, entry, filters.get(path) === filter ? old.get(path) : undefined);
+    const id = await filtered(
+      user,
+      path,
+      filter,
+      entry,
+      filters.get(path) === filter ? old.get(path) : samples.get(filter),
+    );
     await must(after, ['update-index', '--cacheinfo', entry.mode, id, path], 'its filtered files cannot be stored.');
   }
 }
