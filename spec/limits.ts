@@ -26,6 +26,8 @@ export const limits = {
   gatewayIdleMs: 2 * 60_000,
   matcherRegexMs: 500,
   abandonedSetupMs: 15_000,
+  patchedFileBytes: 512 * MiB,
+  savedExtrasBytes: 10 * MiB,
   templateBytes: 10 * 1024 * MiB,
   toolOutputLines: 2000,
   toolOutputBytes: 50 * 1024,
@@ -69,6 +71,9 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   matcherRegexMs:
     'For the regular expressions of one request transformation, on one request. Past it, the request fails.',
   abandonedSetupMs: 'How long `open` waits for a sign of life from another caller that is setting the same session up.',
+  patchedFileBytes: 'One file in a patch or a checkpoint. A larger one is named, and its sandbox is kept.',
+  savedExtrasBytes:
+    'The ignored files that are saved of one checkout, and the files beside the checkouts. Each counts as at least 4 KiB. The rest are named.',
   templateBytes: 'The prepared templates that `native` keeps, unless `maxTemplateBytes` says otherwise.',
   toolOutputLines: 'Lines in the result of a coding tool, before hooks add to it.',
   toolOutputBytes: 'The size of that result.',

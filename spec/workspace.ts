@@ -73,7 +73,10 @@ export const workspaceConstructors: Record<string, Constructor> = {
             Timeout,
             'The time limit of each of Sandbay’s own steps, such as a fetch. Default: none.',
           ),
-          keepClosedMs: optional(Count, 'How long `recover` finds the changes of a closed session. Default: 7 days.'),
+          keepClosedMs: optional(
+            Count,
+            'How long `recover` finds the changes of a closed session once they have been read. Default: 7 days.',
+          ),
           committer: optional(
             Committer,
             'Default: the identity that git has in the source, or else in the sandbox, or else `Sandbay agent`.',

@@ -12,7 +12,10 @@ import { safeName } from '../sandbox/safe-name.ts';
  *     start                            the refs that the checkout began with, as "<id> <name>" lines
  *   sessions/<session>/*.*             what scripts know of the session: see scripts/lifetime.ts
  *   locks/                             a file for each script that holds or wants a session
- *   closed/<expiry>.<random>/          the record and the last patch of a closed session
+ *   closed/<expiry>.<random>/          a closed session: its record, spare.json, and its last patch
+ *     unread, expiry                   nobody has read the patch; the later expiry that its first reading set
+ *     report, extras.patch, stranded/  the rest of its stock: see stock/scripts.ts
+ *   began                              as old as the earliest session that was closed
  *   tmp/                               files on their way in or out
  */
 export const stateDirectory = (sandbox: Sandbox): string => posix.join(sandbox.root, '.sandbay');
@@ -33,7 +36,24 @@ export type Settings = Pick<WorkspaceOptions, 'stepTimeoutMs' | 'keepClosedMs'>;
 export interface Session extends SessionRecord {
   readonly sandbox: Sandbox;
   readonly settings: Settings;
+  /** Its directory's name, where its id was lost with its record. */
+  readonly name?: string;
 }
+
+/** Stands in for a closed session of which no record is left. */
+export const placeholder = (sandbox: Sandbox, sessionId: string): Session => ({
+  format: 2,
+  sessionId,
+  instance: 'unknown',
+  directory: sandbox.root,
+  repositories: [{ name: 'unknown', path: '.', base: '' }],
+  sandbox,
+  settings: {},
+});
+
+/** The commit that each repository started from, by its path. */
+export const basesOf = ({ repositories }: Session): Record<string, string> =>
+  Object.fromEntries(repositories.filter(({ base }) => base).map(({ path, base }) => [path, base]));
 
 /** The session as if it had only this repository, with paths relative to that. */
 export const narrow = (session: Session, repository: Repository): Session => ({

@@ -5,7 +5,7 @@ import { SandboxError } from '../errors/sandbox-error.ts';
 import type { CheckoutWriteLocalFileInput } from '../generated/types.ts';
 import { invalidInput } from '../validation/explain.ts';
 import type { Session } from './layout.ts';
-import { recordLocalFile } from './scripts/checkout.ts';
+import { noteWritten, recordLocalFile } from './scripts/checkout.ts';
 import { exits } from './scripts/prelude.ts';
 import { runStep } from './step.ts';
 
@@ -26,5 +26,7 @@ export function writeLocalFile(session: Session, input: CheckoutWriteLocalFileIn
       [exits.outside]: outside,
       [exits.isDirectory]: () => new SandboxError('IsDirectory', `Cannot write ${path}: it is a directory.`),
     },
-  }).andThen(() => session.sandbox.writeFile({ path, content, signal }));
+  })
+    .andThen(() => session.sandbox.writeFile({ path, content, signal }))
+    .andThrough(() => runStep(session, { name: 'writeLocalFile', script: noteWritten, args: [path], signal }));
 }

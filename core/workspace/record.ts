@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { err, ok, Result } from 'neverthrow';
+import { err, ok, okAsync, Result } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import { whenMissing } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { sessionRecord } from '../generated/checks.ts';
 import type { Sandbox, SessionRecord } from '../generated/types.ts';
 import { passes } from '../validation/is.ts';
-import { type Session, type Settings, sessionName, sessionsDirectory } from './layout.ts';
+import { placeholder, type Session, type Settings, sessionName, sessionsDirectory } from './layout.ts';
+import { salvage } from './salvage.ts';
 
 export const recordPath = (sandbox: Sandbox, sessionId: string): string =>
   `${sessionsDirectory(sandbox)}/${sessionName(sessionId)}/session.json`;
@@ -38,10 +39,43 @@ export function parseRecord(
   return err(new SandboxError('WorkspaceFailed', message, { details: { step: 'record', path } }));
 }
 
+const isNewer = (text: string): boolean => {
+  const record = parseJson(text).unwrapOr(undefined);
+  return typeof record === 'object' && record !== null && 'format' in record && Number(record.format) > 2;
+};
+
+const readText = (sandbox: Sandbox, path: string): Fallible<string | undefined> =>
+  sandbox
+    .readFile({ path })
+    .map((bytes) => new TextDecoder().decode(bytes))
+    .orElse(whenMissing(undefined));
+
+/** The session whose record, in `directory`, reads `text`. If that is damaged, the rest of the directory serves. */
+export function sessionIn(
+  sandbox: Sandbox,
+  directory: string,
+  text: string,
+  sessionId: string = posix.basename(directory),
+  settings: Settings = {},
+): Fallible<Session> {
+  const parse = (found = ''): Result<Session, SandboxError> =>
+    parseRecord(sandbox, `${directory}/session.json`, found, settings);
+  const parsed = parse(text);
+  if (parsed.isOk() || isNewer(text)) return parsed.asyncAndThen(okAsync);
+  const rebuild = (): Fallible<Session> =>
+    posix.dirname(directory) === sessionsDirectory(sandbox)
+      ? salvage(sandbox, directory, sessionId)
+          .andThen(parse)
+          .map((session) => ({ ...session, name: posix.basename(directory) }))
+      : okAsync(placeholder(sandbox, `closed-${Number.parseInt(sessionId, 10)}`));
+  return readText(sandbox, `${directory}/spare.json`).andThen((spare) =>
+    parse(spare).asyncAndThen(okAsync).orElse(rebuild),
+  );
+}
+
 export function readRecord(sandbox: Sandbox, sessionId: string, settings: Settings): Fallible<Session | undefined> {
   const path = recordPath(sandbox, sessionId);
-  return sandbox
-    .readFile({ path })
-    .andThen((bytes) => parseRecord(sandbox, path, new TextDecoder().decode(bytes), settings))
-    .orElse(whenMissing(undefined));
+  return readText(sandbox, path).andThen((text) =>
+    text === undefined ? okAsync(undefined) : sessionIn(sandbox, posix.dirname(path), text, sessionId, settings),
+  );
 }

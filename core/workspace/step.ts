@@ -35,11 +35,14 @@ export const outOfTime = (step: Step['name'], sessionId: string, limit: number |
     { details: { step, sessionId, exitCode: 124, stderr: '' } },
   );
 
+const fullDisk = /No space left on device|Out of diskspace|quota exceeded/i;
+
 export function stepFailure({ sandbox, sessionId, settings }: Session, step: Step, result: ExecResult): SandboxError {
   const { exitCode, stderr } = result;
   if (result.outcome === 'timedOut') return outOfTime(step.name, sessionId, settings.stepTimeoutMs);
   if (exitCode === exits.lost) return checkoutLost(sandbox, sessionId, stderr === '.' ? undefined : stderr);
-  const reason = stderr.trim() || `exit code ${exitCode}`;
+  const said = stderr.trim() || `exit code ${exitCode}`;
+  const reason = fullDisk.test(stderr) ? `the disk is full. Free some space there, and try again.\n${said}` : said;
   const message = `The ${step.name} step of session ${JSON.stringify(sessionId)} failed in sandbox ${sandbox.id}: ${reason}`;
   const details = { step: step.name, sessionId, exitCode, stderr };
   return step.refusals?.[exitCode]?.() ?? new SandboxError('WorkspaceFailed', message, { details });
@@ -49,7 +52,8 @@ export function stepFailure({ sandbox, sessionId, settings }: Session, step: Ste
 export function execStep(session: Session, { script, args = [], signal }: Step): Fallible<ExecResult> {
   const { sandbox, sessionId, instance, directory, repositories } = session;
   const state = stateDirectory(sandbox);
-  const place = [state, sessionName(sessionId), instance, directory, temporaryPath(sandbox), `${repositories.length}`];
+  const name = session.name ?? sessionName(sessionId);
+  const place = [state, name, instance, directory, temporaryPath(sandbox), `${repositories.length}`];
   const each = repositories.flatMap(({ name, path, base, bare }) => [
     name,
     path,

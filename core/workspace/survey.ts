@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
-import { err, ok, okAsync, Result } from 'neverthrow';
+import { err, ok, okAsync, ResultAsync } from 'neverthrow';
 import { own } from '../approvals/own.ts';
 import type { Fallible } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Sandbox } from '../generated/types.ts';
 import { type Session, stateDirectory } from './layout.ts';
-import { parseRecord } from './record.ts';
+import { sessionIn } from './record.ts';
 import { pruning } from './scripts/lifetime.ts';
 
 export interface ClosedSession {
@@ -14,29 +13,38 @@ export interface ClosedSession {
   readonly path: string;
   readonly expiry: number;
   readonly unread: boolean;
+  readonly hasPatch: boolean;
 }
 
 export interface Survey {
   readonly sessions: Session[];
-  /** The one that expires last comes first. */
+  /** Those with a patch. The one that was to expire last comes first. */
   readonly closed: ClosedSession[];
+  /** The same, with those that left only other work. */
+  readonly remains: ClosedSession[];
+  /** True even if nothing is left of them. */
+  readonly hadSessions: boolean;
 }
 
-// A line for each record: its directory, whether it is unread, and its content. `ls` fails if it cannot look.
+// A line for each record: its directory, whether it is unread and has a patch, its expiry and its content.
+// `ls` fails if it cannot look.
 const script = `set -eu
 state=$1
 ${pruning}
 [ -e "$state" ] || exit 0
 prune "$2"
 cd "$state"
+[ ! -f began ] || echo began
 for kind in sessions closed; do
   [ -e $kind ] || continue
   entries=$(ls -r $kind)
   for entry in $entries; do
     [ -f "$kind/$entry/session.json" ] || continue
     [ -f "$kind/$entry/unread" ] && unread=1 || unread=0
+    [ -s "$kind/$entry/patch" ] && patch=1 || patch=0
+    [ $kind = sessions ] && expiry=0 || read_expiry "$kind/$entry"
     read -r record <"$kind/$entry/session.json" || :
-    printf '%s\\n' "$kind/$entry $unread \${record-}"
+    printf '%s\\n' "$kind/$entry $unread$patch $expiry \${record-}"
   done
 done`;
 
@@ -46,26 +54,27 @@ const isMissing = (sandbox: Sandbox, path: string): Fallible<boolean> =>
     .map(() => false)
     .orElse(({ code }) => ok(code === 'NotFound' || code === 'NotDirectory'));
 
-function parse(sandbox: Sandbox, printed: string): Result<Survey, SandboxError> {
-  const entries = [...printed.matchAll(/([^ \n]+) ([01]) ([^\n]*)/g)].map(([, entry = '', unread, text = '']) => {
+function parse(sandbox: Sandbox, printed: string): Fallible<Survey> {
+  const lines = [...printed.matchAll(/^(\S+) ([01])([01]) (\d+) ([^\n]*)/gm)];
+  const entries = lines.map(([, entry = '', unread, hasPatch, expiry, text = '']) => {
     const directory = `${stateDirectory(sandbox)}/${entry}`;
-    const facts = {
-      path: `${directory}/patch`,
-      expiry: Number.parseInt(posix.basename(entry), 10),
-      unread: unread === '1',
-    };
-    return parseRecord(sandbox, `${directory}/session.json`, text).map((session) => ({
+    return sessionIn(sandbox, directory, text).map((session) => ({
       isOpen: entry.startsWith('sessions/'),
       session,
-      ...facts,
+      path: `${directory}/patch`,
+      expiry: Number(expiry),
+      unread: unread === '1',
+      hasPatch: hasPatch === '1',
     }));
   });
-  return Result.combine(entries).map((all) => ({
+  return ResultAsync.combine(entries).map((all) => ({
     sessions: all
       .filter(({ isOpen }) => isOpen)
       .map(({ session }) => session)
       .reverse(),
-    closed: all.filter(({ isOpen }) => !isOpen),
+    closed: all.filter(({ isOpen, hasPatch }) => !isOpen && hasPatch),
+    remains: all.filter(({ isOpen }) => !isOpen),
+    hadSessions: printed !== '',
   }));
 }
 
@@ -83,5 +92,5 @@ export function survey(sandbox: Sandbox, signal?: AbortSignal): Fallible<Survey>
   // Some sandboxes call a directory missing when it is read as a file, and an agent may remove the file.
   return isMissing(sandbox, state)
     .andThen((missing) => (missing ? isMissing(sandbox, `${state}/.gitignore`) : okAsync(false)))
-    .andThen((missing) => (missing ? okAsync({ sessions: [], closed: [] }) : list()));
+    .andThen((missing) => (missing ? okAsync({ sessions: [], closed: [], remains: [], hadSessions: false }) : list()));
 }

@@ -37,6 +37,6 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
         closeById(input, options),
       ),
     recover: (input) =>
-      prepare('recover', input.sandbox, () => import('./closed.ts')).andThen(({ recover }) => recover(input)),
+      prepare('recover', input.sandbox, () => import('./closed.ts')).andThen(({ recover }) => recover(input, options)),
   });
 }

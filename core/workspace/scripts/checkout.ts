@@ -1,10 +1,10 @@
+import { limits } from '../../../spec/limits.ts';
 import { loading } from './checkpoints.ts';
-import { lifetime } from './lifetime.ts';
 import { exits } from './prelude.ts';
 import { snapshot } from './snapshot.ts';
 
 // Puts both trees below the repository's key. A prefix option of git would miss the lines of a rename.
-const nesting = String.raw`
+export const nesting: string = String.raw`
 below() { printf '040000 tree %s\t%s\0' "$(git rev-parse "$2^{tree}")" "$1" | git mktree -z; }
 nest() {
   rest=./$key
@@ -18,6 +18,10 @@ nest() {
 
 /** Runs `action` for each repository, with `$from` at the checkpoint `$2`. It may add to the file `$1`. */
 const comparing = (action: string): string => `${loading}${nesting}
+each_large() {
+  within=$key/
+  [ ! -s "$scratch/large" ] || while IFS= read -r path; do "$1" "\${within#./}$path"; done <"$scratch/large"
+}
 compare() {
   require_checkout
   require_checkpoint "$2"
@@ -29,25 +33,32 @@ compare() {
 each compare "$@"
 `;
 
+/** Starts the line by which a patch names a file that it does not hold. */
+export const leftOut: string = `# Not in this patch, as it is over ${limits.patchedFileBytes / 2 ** 20} MiB:`;
+
 /**
  * Writes the patch, and prints what it leads from and to in each repository. On success it leaves its
  * scratch directory, `$1.d`, to be removed with the patch, which spares a process.
  */
 export const writePatch: string = `
 scratch=$1.d
-${comparing('if [ -n "$2" ]; then echo "$from $tree"; else echo "$base $tree"; fi; nest; patch >>"$1"')}
+# git apply passes over such a line.
+name_large() { printf '${leftOut} %s\\n' "$1"; }
+${comparing('if [ -n "$2" ]; then echo "$from $tree"; else echo "$base $tree"; fi; nest; { each_large name_large; patch; } >>"$1"')}
 trap - EXIT
 `;
 
 /** Writes the status and path of each changed file. */
-export const writeFileList: string = comparing('nest; git diff-tree -r -M -z --name-status "$from" "$tree" >>"$1"');
+export const writeFileList: string = `
+list_large() { if git cat-file -e "$from:$1" 2>/dev/null; then printf 'M\\0%s\\0' "$1"; else printf 'A\\0%s\\0' "$1"; fi; }
+${comparing('nest; { git diff-tree -r -M -z --name-status "$from" "$tree"; each_large list_large; } >>"$1"')}`;
 
 /** Writes the diff of the path `$3` as one reads it, without the content of binary files. */
 export const writeDiff: string = comparing(
   'nest; GIT_LITERAL_PATHSPECS=1 git -c core.quotePath=false diff-tree -r -M --patch "$from" "$tree" -- "$3" >>"$1"',
 );
 
-const reading = `
+export const reading: string = `
 base_tree() { git --git-dir="$private" rev-parse "$from^{tree}"; }
 is_read() { [ "$1" = "$(cat "$private/read" 2>/dev/null)" ] || [ "$1" = "$(base_tree)" ]; }
 `;
@@ -103,43 +114,10 @@ each note
 [ ! -L "./$file" ] || rm "./$file"
 `;
 
-/** Keeps the last patch until the time `$2`, and removes the checkouts. `$1` is the time now. */
-export const close: string = `${lifetime}${nesting}${reading}
-is_this_session || exit 0
-lock_session
-is_this_session || exit 0
-entry=$scratch/entry
-keep() {
-  has_entries "$directory" || return 0
-  ${snapshot}
-  is_read "$tree" || : >"$entry/unread"
-  nest
-  patch >>"$entry/patch"
+/** Notes the sum of the local file `$1` as the caller wrote it. */
+export const noteWritten: string = `
+note() {
+  case $1 in "$directory"/*) cd "$directory"; cksum "./\${1#"$directory"/}" >>"$private/written" ;; esac
 }
-cd /
-if is_recorded; then
-  mkdir -p "$entry" "$state/closed"
-  each keep
-  cp "$session/session.json" "$entry/"
-  [ ! -s "$entry/patch" ] || mv "$entry" "$state/closed/$2.\${scratch##*/}"
-  : >"$session/directory.ours"
-fi
-discard
-prune "$1"
-# What killed callers left on its way in or out.
-find "$state/tmp/." ! -name . -prune -mtime +1 -exec rm -rf {} + 2>/dev/null || :
-`;
-
-/** Writes the patch to \`$1/patch\`. Prints `changed` if it is not empty, and `unread` if nobody has read it. */
-export const takeStock: string = `${nesting}${reading}
-mkdir -p "$1"
-take() {
-  require_checkout
-  ${snapshot}
-  is_read "$tree" || echo unread
-  nest
-  patch >>"$1/patch"
-}
-each take "$1"
-[ ! -s "$1/patch" ] || echo changed
+each note "$1"
 `;

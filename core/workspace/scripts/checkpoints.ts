@@ -20,26 +20,28 @@ read_checkpoint() {
   if [ -n "$1" ]; then read -r saved <"$private/checkpoints/$1"
   elif [ -s "$private/setup.changes" ]; then read -r saved <"$private/setup.tree"
   else return 0; fi
-  # A path may have become local since.
-  [ ! -s "$private/local" ] || saved=$(
+  # A path may have become local since, or too large.
+  [ ! -s "$private/local" ] || forget_paths "$private/local" --pathspec-file-nul
+  [ ! -s "$scratch/large" ] || forget_paths "$scratch/large" --no-pathspec-file-nul
+}
+forget_paths() {
+  saved=$(
     export GIT_INDEX_FILE="$scratch/saved"
     git read-tree "$saved" &&
-      git --literal-pathspecs reset -q "$from" --pathspec-from-file="$private/local" --pathspec-file-nul &&
+      git --literal-pathspecs reset -q "$from" --pathspec-from-file="$1" "$2" &&
       git write-tree
   )
 }
 `;
 
-// A session of format 1 commits into the bare copy, where its "git gc" could take an object away again.
 const saving = `
 save_checkpoint() {
   require_checkout
   ${snapshot}
-  mkdir -p "$private/checkpoints" "$private/objects/pack"
-  { echo "$whole"; echo "^$base^{tree}"; sed 's/^/^/' "$private/packed" 2>/dev/null || :; } >"$scratch/range"
-  git pack-objects -q --revs --non-empty --window=0 "$private/objects/pack/pack" <"$scratch/range" >/dev/null
-  echo "$whole" >"$private/packed"
+  keep_objects
+  mkdir -p "$private/checkpoints"
   echo "$whole" >"$private/checkpoints/$1"
+  sync "$private/checkpoints/$1" "$private/checkpoints" "$private"
 }
 `;
 
@@ -73,6 +75,7 @@ put_back() {
   export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/target"
   read -r current <"$private/checkpoints/$undo"
   read_from
+  rm -f "$scratch/large"
   read_checkpoint "$target"
   git diff-tree -r -z --name-only --diff-filter=A "$current" "$saved" >"$scratch/added"
   git read-tree "$saved"

@@ -7,9 +7,11 @@ import { locking } from './lock.ts';
  *   directory.path   the working directory; directory.created if it was missing before
  *   pointer.path     a file in its first `.git` that names the instance, and so shows that the files there are this session's
  *   directory.ours   they are, even once that file is gone
+ *   spare.json       a copy of the record, for when that is damaged
  *   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
  *   setup.done       its modification time is when the set-up or the adoption ended
  * In each repository's private git directory:
+ *   written          the sums of the local files as the caller wrote them, as `cksum` prints them
  *   setup.untracked  the untracked paths at that time, ignored or not, each ended by NUL
  *   setup.tree       after a template only: the files at that time; setup.changes has its raw diff from the base
  */
@@ -17,12 +19,18 @@ import { locking } from './lock.ts';
 /** With an instance after it, names a variable that marks the processes of that one set-up. */
 export const setupMarker = 'SANDBAY_SETUP_';
 
-/** Defines `prune`, which removes the closed sessions that have expired by the time `$1`, in milliseconds. */
+/** Defines `prune`, which removes the closed sessions that were read, and have expired by the time `$1`, in milliseconds. */
 export const pruning: string = `
+read_expiry() {
+  expiry=
+  [ ! -f "$1/expiry" ] || read -r expiry <"$1/expiry" || :
+  case $expiry in '' | *[!0-9]*) expiry=\${1##*/}; expiry=\${expiry%%.*} ;; esac
+}
 prune() {
   for kept in "$state/closed"/[0-9]*.*; do
-    expiry=\${kept##*/}
-    [ ! -d "$kept" ] || [ "\${expiry%%.*}" -gt "$1" ] || rm -rf "$kept" 2>/dev/null || :
+    [ -s "$kept/patch" ] && [ ! -f "$kept/unread" ] && [ ! -d "$kept/stranded" ] || continue
+    read_expiry "$kept"
+    [ "$expiry" -gt "$1" ] || rm -rf "$kept" 2>/dev/null || :
   done
 }
 `;

@@ -30,7 +30,8 @@ mkdir -p "$directory/.git"
 (set -C; echo "$instance" >"$directory/.git/sandbay") || { rm -rf "$session"; exit ${exits.occupied}; }
 `;
 
-const record = 'mv "$session/next.json" "$session/session.json"';
+// A record that outlasted the files in a power cut would make them read as emptied, so they are flushed first.
+const record = 'sync -f "$state" "$top"; mv "$session/next.json" "$session/session.json"; sync "$session"';
 
 /**
  * Makes the checkouts, or prints the record of a caller that just has. With a set-up to come, it leaves a claim in
@@ -61,6 +62,7 @@ each require_commit "$@"
 ${claimDirectory}
 each add_worktree "$@"
 printf '%s\n' "$record" >"$session/next.json"
+printf '%s\n' "$record" >"$session/spare.json"
 if [ -n "$has_setup" ]; then echo "$instance" >"$session/setup.claim"; else ${record}; fi
 `;
 

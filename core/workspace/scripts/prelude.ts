@@ -23,7 +23,12 @@ while [ $n -lt $count ]; do
 done
 session=$state/sessions/$name
 lock= isolated=
-trap '[ ! -e "$scratch" ] || rm -rf "$scratch"; [ -z "$lock" ] || rm -f "$lock"' EXIT
+# Some programs do not say why a write failed.
+check_disk() {
+  case $1 in 0 | 8?) return ;; esac
+  df -Pk "$state" "$top" 2>/dev/null | awk '$2 > 0 && $4 < 64 { print "No space left on device"; exit }' >&2 || :
+}
+trap 'check_disk $?; [ ! -e "$scratch" ] || rm -rf "$scratch"; [ -z "$lock" ] || rm -f "$lock"' EXIT
 trap 'exit 143' HUP INT TERM
 
 use() {

@@ -1,18 +1,24 @@
+import { hideWorktrees, keepSparse, locating } from './agent.ts';
+import { leavingOut } from './left-out.ts';
 import { flatten, graftFetched, listInSubmodules } from './submodules.ts';
 
 /*
  * A snapshot is the tree of the files as they stand. It is made in a git directory of Sandbay's own, so
  * the agent's index, settings and hooks play no part. The kept index holds `$from` and nothing else, and
  * each snapshot works on a copy: unchanged files are not read, and no snapshot depends on another.
+ * New objects go to the scratch directory, so a snapshot leaves nothing on the disk unless it calls `keep_objects`.
  *
  * Paths gather in two lists, `gone` and `present`, in git's quoted form, one a line. Each process costs
  * a good part of a `git status`, so the rarer steps run only when something calls for them.
  */
 
 // git only warns of what it cannot read and of names that it refuses, and leaves them out.
-const strictly = `
+export const strictly: string = `
 strictly() {
   "$@" 2>"$scratch/warnings" || { cat "$scratch/warnings" >&2; exit 1; }
+  heed_warnings
+}
+heed_warnings() {
   [ -s "$scratch/warnings" ] || return 0
   if grep -e 'could not open directory' -e 'Permission denied' "$scratch/warnings" >&2; then exit 1; fi
   if sed -n 's/^Ignoring path /Rename or remove this path, which git refuses: /p' "$scratch/warnings" | grep '' >&2; then
@@ -31,7 +37,7 @@ enter() {
 # git lists a nested repository as "path/", and looks inside only once the index has an entry there.
 list_untracked() {
   while :; do
-    strictly list ls-files --others --exclude-per-directory=.gitignore --exclude='.sandbay-*.tmp' >"$scratch/paths"
+    strictly list ls-files --others --exclude-per-directory=.gitignore --exclude='.sandbay-*.tmp' "$@" >"$scratch/paths"
     sed -n 's|/\("*\)$|/.sandbay-nested.tmp\1|p' "$scratch/paths" >"$scratch/stand-ins"
     [ -s "$scratch/stand-ins" ] || break
     enter "$scratch/stand-ins"
@@ -45,10 +51,10 @@ list_committed() {
   head=
   [ ! -f "$1/HEAD" ] || read -r head <"$1/HEAD" || :
   case $head in 'ref: '*) ref=$3/${'$'}{head#ref: }; head=; [ ! -f "$ref" ] || read -r head <"$ref" || : ;; esac
-  # Status 1 means a branch with no commit yet.
-  case $head in '' | *[!0-9a-f]*) head=$(git --git-dir="$1" rev-parse -q --verify HEAD) || [ $? -eq 1 ] ;; esac
+  # A branch may have no commit yet, and a damaged repository must not hold the files back.
+  case $head in '' | *[!0-9a-f]*) head=$(theirs --git-dir="$1" rev-parse -q --verify HEAD 2>/dev/null) || : ;; esac
   [ -n "$head" ] && [ "$head" != "$2" ] || return 0
-  list diff-tree -r --diff-filter=AT "$2" "$head" >"$scratch/raw"
+  list diff-tree -r --diff-filter=AT "$2" "$head" >"$scratch/raw" 2>/dev/null || { [ ! -s "$scratch/raw" ]; return; }
   sed -e '/^:[0-7]* 160000/d' -e '/[${'\t'}/"][.]sandbay-[^/]*[.]tmp"*$/d' -e 's/^[^${'\t'}]*${'\t'}//' "$scratch/raw" >"$scratch/paths"
   [ -s "$scratch/paths" ] || return 0
   rm -f "$GIT_INDEX_FILE"
@@ -59,20 +65,21 @@ list_committed() {
 
 # The same for the repository in the current directory, if it is still one. Only this reads its objects.
 list_committed_here() (
-  objects=.git/objects
-  if [ -f .git ]; then objects=$(git --git-dir=.git rev-parse --git-path objects); else [ -f .git/HEAD ] || exit 0; fi
-  export GIT_ALTERNATE_OBJECT_DIRECTORIES="$objects"
+  locate . || exit 0
+  export GIT_ALTERNATE_OBJECT_DIRECTORIES="$common/objects"
   list_committed .git "$1" .git
 )
 `;
 
 // One pass over the files. A changed entry reads "1 XY sub mode mode mode id id path": the third mode is the file's.
 const scan = String.raw`
+list_changed() { list status --porcelain=2 --untracked-files=all --no-renames --ignore-submodules=dirty; }
 scan() {
-  strictly list status --porcelain=2 --untracked-files=all --no-renames --ignore-submodules=dirty >"$scratch/status"
+  if list_changed >"$scratch/status" 2>"$scratch/warnings"; then heed_warnings
+  else require_index; strictly list_changed >"$scratch/status"; fi
   cd "$scratch"
   sed -n -e '/^1 .[.]/d' -e '/^? \(.*[/"]\)\{0,1\}[.]sandbay-[^/]*[.]tmp"*$/d' \
-    -e '/[ /"][.]gitattributes"*$/w attributes' \
+    -e '/[ /"][.]gitattributes"*$/w attributes' -e '/^1 .M .... [0-7]* \(100[0-7]*\) \1 /w edited' \
     -e '/^1 .. .... [0-7]* [0-7]* 160000 /w replaced' -e '/^? .*\/"*$/{' -e 'w nested' -e d -e '}' \
     -e 's/^1 .. .... [0-7]* [0-7]* [01][06]0000 [^ ]* [^ ]* /-/' -e '/^-/{' -e 's/^-//w gone' -e d -e '}' \
     -e 's/^1 .. .... [0-7]* [0-7]* [0-7]* [^ ]* [^ ]* /? /' -e 's/^? //p' status >present
@@ -87,6 +94,9 @@ update() {
     GIT_INDEX_FILE=$scratch/none xargs -0 git -c core.quotePath=false check-attr local -- <"$private/local" >"$scratch/raw"
     sed 's/: local: [^ ]*$//' "$scratch/raw" >"$scratch/local"
   fi
+  leave_out "$scratch/local"
+  leave_out_large
+  leave_out_untouched
   update_from "$scratch/gone" --force-remove
   update_from "$scratch/present" --remove
 }
@@ -103,12 +113,21 @@ update_from() {
 // The copies keep the index's time, by which git knows the files that it must read to be sure.
 // A link serves as a copy, since git replaces an index and never writes into it.
 const copyIndex = `
-mkdir -p "$scratch"
+mkdir -p "$scratch/objects/info"
+printf '%s\\n' "$private/objects" >"$scratch/objects/info/alternates"
 cd "$directory"
-export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/index"
-ln "$private/index" "$scratch/index" 2>/dev/null || cp -p "$private/index" "$scratch/index"
+export GIT_DIR="$private" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/index" GIT_OBJECT_DIRECTORY="$scratch/objects"
 keep=yes
 read_from
+# The kept index only saves time, so one that is damaged is made again.
+renew_index() {
+  rm -f "$scratch/index"
+  git read-tree "$from"
+  cp -p "$scratch/index" "$scratch/kept"
+  mv -f "$scratch/kept" "$private/index"
+}
+require_index() { git ls-files >/dev/null 2>&1 || renew_index; }
+ln "$private/index" "$scratch/index" 2>/dev/null || cp -p "$private/index" "$scratch/index" 2>/dev/null || renew_index
 `;
 
 // The scan notes the files that it read and found unchanged. That holds only under the attributes of `$from`.
@@ -125,7 +144,9 @@ GIT_INDEX_FILE=$scratch/spare
 if [ -s "$scratch/nested" ] || [ -s "$scratch/replaced" ]; then
   cp -p "$scratch/index" "$scratch/spare"
   git update-index --force-remove --stdin <"$scratch/gone"
-  list_untracked >>"$scratch/present"
+  : >"$scratch/worktrees"
+  ${hideWorktrees}
+  list_untracked --exclude-from="$scratch/worktrees" >>"$scratch/present"
   if grep -q '[.]gitattributes"*$' "$scratch/paths"; then echo >"$scratch/attributes"; fi
 fi
 if is_worktree; then list_committed "$admin" "$base" "$bare"; else list_committed_here "$base"; fi >>"$scratch/present"
@@ -138,6 +159,7 @@ const rereadUnderNewAttributes = `
 if [ -s "$scratch/attributes" ]; then
   tree=$(git write-tree)
   git read-tree "$tree"
+  skip_sparse
   scan
   update
 fi
@@ -157,6 +179,17 @@ without_setup() {
 }
 `;
 
+// A session of format 1 commits into the bare copy, where its "git gc" could take an object away again.
+const keepObjects = `
+keep_objects() {
+  mkdir -p "$private/objects/pack" "$scratch/objects/pack"
+  { echo "$whole"; echo "^$base^{tree}"; sed 's/^/^/' "$private/packed" 2>/dev/null || :; } >"$scratch/range"
+  git pack-objects -q --revs --non-empty --window=0 "$private/objects/pack/pack" <"$scratch/range" >/dev/null
+  sync "$private/objects/pack" "$private/objects"
+  echo "$whole" >"$private/packed"
+}
+`;
+
 /**
  * Sets `$whole` to the files as they stand, `$tree` to those less what a template's set-up wrote, and
  * `$from`, which is `base` with the files of its submodules in their place.
@@ -164,7 +197,8 @@ without_setup() {
  */
 export const snapshot: string = `
 isolate
-${flatten}${strictly}${listings}${scan}${update}${withoutSetup}${copyIndex}${graftFetched}
+${flatten}${locating}${strictly}${listings}${scan}${leavingOut}${update}${withoutSetup}${keepObjects}
+${copyIndex}${graftFetched}${keepSparse}
 scan
 ${keepIndex}${listMore}
 update

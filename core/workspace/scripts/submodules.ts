@@ -67,9 +67,9 @@ export const graftFetched: string = String.raw`
 obtain() {
   [ -e "./$2/.git" ] || return
   git cat-file -e "$1" 2>/dev/null && return
-  git --git-dir="./$2/.git" cat-file -e "$1" 2>/dev/null || return
-  printf '%s\n' "--shallow $1" "$1" | git --git-dir="./$2/.git" pack-objects -q --revs --stdout >"$scratch/pack" || exit
-  git index-pack --stdin <"$scratch/pack" >/dev/null || exit
+  theirs --git-dir="./$2/.git" cat-file -e "$1" 2>/dev/null || return
+  printf '%s\n' "--shallow $1" "$1" | theirs --git-dir="./$2/.git" pack-objects -q --revs --stdout >"$scratch/pack" || exit
+  GIT_OBJECT_DIRECTORY=$private/objects git index-pack --stdin <"$scratch/pack" >/dev/null || exit
 }
 graft_fetched() {
   if obtain "$1" "$2"; then graft "$1" "$2"; keep=
@@ -77,6 +77,7 @@ graft_fetched() {
 }
 if [ -f "$private/flat" ]; then
   cp "$private/modules" "$scratch/modules"
+  [ ! -s "$private/missing" ] || require_index
   each_module graft_fetched "$private/missing"
   [ -n "$keep" ] || { commit_index; from=$flat; }
 fi

@@ -1,35 +1,67 @@
+import { posix } from 'node:path';
 import { ok, safeTry } from 'neverthrow';
 import type { Fallible } from '../../errors/result.ts';
 import type { Sandbox } from '../../generated/types.ts';
-import type { Session } from '../layout.ts';
-import { takeStock } from '../scripts/checkout.ts';
+import { basesOf, placeholder, type Session } from '../layout.ts';
 import { runStep, withTransferFile } from '../step.ts';
-import { survey } from '../survey.ts';
-import type { Extras, SessionStock, Stock } from './types.ts';
+import { type Survey, survey } from '../survey.ts';
+import { extrasOf, fieldsOf, parseReport, type Report, says, splitClosed, strandedOf } from './report.ts';
+import { takeBeside, takeOpen } from './scripts.ts';
+import type { SessionStock, Stock, Stranded } from './types.ts';
 
-const none: Extras = { patch: undefined, saved: [], unsaved: [] };
-const about = ({ sessionId, repositories }: Session): Pick<SessionStock, 'sessionId' | 'bases' | 'ignored'> => ({
-  sessionId,
-  bases: Object.fromEntries(repositories.map(({ path, base }) => [path, base])),
-  ignored: none,
-});
+const empty: Stock = { sessions: [], beside: { patch: undefined, saved: [], unsaved: [] }, stranded: [] };
+
+const take = (sandbox: Sandbox, found: Survey, scratch: string, signal: AbortSignal | undefined): Fallible<Stock> =>
+  safeTry(async function* () {
+    const run = (session: Session, script: string, args: string[]): Fallible<Report> =>
+      runStep(session, { name: 'changes', script, args, signal }).map(parseReport);
+    const all = [...found.sessions, ...found.remains.map(({ session }) => session)];
+    const accounted = all.flatMap(({ repositories }) => repositories.flatMap(({ bare }) => bare ?? []));
+    const sessions: SessionStock[] = [];
+    const stranded: Stranded[] = [];
+
+    for (const [index, session] of found.sessions.entries()) {
+      const { sessionId, directory } = session;
+      const out = `${scratch}/${index}`;
+      const report = yield* run(session, takeOpen, [out]);
+      sessions.push({
+        sessionId,
+        closed: false,
+        bases: basesOf(session),
+        patch: says(report, 'patch') ? `${out}/patch` : undefined,
+        unread: says(report, 'unread'),
+        ignored: extrasOf(report, out),
+      });
+      const suffix = found.sessions.length > 1 ? ` (session ${JSON.stringify(sessionId)})` : '';
+      stranded.push(...strandedOf(report).map(({ what, argv }) => ({ what: what + suffix, argv })));
+      accounted.push(directory, ...fieldsOf(report, 'worktree').flat());
+    }
+
+    const { own, closed } = splitClosed(
+      yield* run(all[0] ?? placeholder(sandbox, 'closed'), takeBeside, [scratch, ...accounted]),
+    );
+    stranded.push(...strandedOf(own));
+    for (const { session, path, hasPatch, unread } of found.remains) {
+      const { sessionId } = session;
+      const directory = posix.dirname(path);
+      const report = closed.get(directory) ?? [];
+      const patch = hasPatch ? path : undefined;
+      const ignored = extrasOf(report, directory);
+      sessions.push({ sessionId, closed: true, bases: basesOf(session), patch, unread, ignored });
+      for (const [what, file] of fieldsOf(report, 'kept')) {
+        const argv = ['cat', `${directory}/${file}`];
+        stranded.push({ what: `${what} (closed session ${JSON.stringify(sessionId)})`, argv });
+      }
+    }
+    // Sessions of format 1 share their stashes and branches.
+    const distinct = new Map(stranded.map((one) => [one.argv.join('\0'), one]));
+    return ok({ sessions, beside: extrasOf(own, scratch), stranded: [...distinct.values()] });
+  });
 
 /** Takes stock of all that an agent made. The patches are files in the sandbox while `use` runs. None counts as read. */
 export const withStock = <T>(sandbox: Sandbox, use: (stock: Stock) => Fallible<T>, signal?: AbortSignal): Fallible<T> =>
-  survey(sandbox, signal).andThen(({ sessions, closed }) => {
-    if (sessions.length + closed.length === 0) return use({ sessions: [], beside: none, stranded: [] });
-    return withTransferFile(sandbox, (directory) =>
-      safeTry(async function* () {
-        const all: SessionStock[] = [];
-        for (const [index, session] of sessions.entries()) {
-          const out = `${directory}/${index}`;
-          const printed = yield* runStep(session, { name: 'changes', script: takeStock, args: [out], signal });
-          const patch = printed.includes('changed') ? `${out}/patch` : undefined;
-          all.push({ ...about(session), closed: false, patch, unread: printed.includes('unread') });
-        }
-        for (const { session, path, unread } of closed)
-          all.push({ ...about(session), closed: true, patch: path, unread });
-        return ok(yield* use({ sessions: all, beside: none, stranded: [] }));
-      }),
-    );
-  });
+  survey(sandbox, signal).andThen((found) =>
+    found.hadSessions
+      ? withTransferFile(sandbox, (scratch) => take(sandbox, found, scratch, signal).andThen(use))
+      : use(empty),
+  );

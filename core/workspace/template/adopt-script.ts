@@ -106,6 +106,7 @@ export const commitApart: string = `
 set_apart() {
   require_checkout
   ${snapshot}
+  keep_objects
   git diff-tree -r "$from" "$tree" >"$private/setup.changes"
   echo "$tree" >"$private/setup.tree"
 }

@@ -14,6 +14,8 @@ export const triedByTests = {
     'core/workspace/callers.test.ts',
     'a caller killed after %s leaves what the next open repairs',
   ),
+  patchedFileBytes: testedIn('core/workspace/git-state.test.ts', 'a file too large for a patch is named'),
+  savedExtrasBytes: testedIn('core/workspace/stock/extras.test.ts', 'what is past the limit is only named'),
   templateBytes: testedIn(
     'core/providers/native/copies/templates.test.ts',
     'past the size limit, the least recently used goes, but no snapshot and none in use',

@@ -1,0 +1,188 @@
+/*
+ * These look at the repository that `locate` found, and call `strand WHAT PROGRAM...` for all that no patch holds.
+ *   $head    the commit that the files stand for, if a patch holds them
+ *   $known   a file of "<id> <name>" lines: what the repository began with
+ *   $since   in a repository that Sandbay did not make, the time before which no commit is the agent's
+ */
+
+// A commit's work is all that it has changed since it left the history that the user has.
+const commits = String.raw`
+g() { theirs --git-dir="$gitdir" "$@"; }
+strand_commit() {
+  case $seen in *"$1"*) return ;; esac
+  seen="$seen $1"
+  fork=$(g merge-base "$1" "$base" 2>/dev/null) ||
+    fork=$(g merge-base "$1" $(g for-each-ref --count=100 --format='%(objectname)' refs/remotes) $head 2>/dev/null) ||
+    fork=$(g hash-object -t tree /dev/null)
+  [ "$fork" != "$1" ] || fork=$(g merge-base "$1" HEAD 2>/dev/null) || fork=$(g hash-object -t tree /dev/null)
+  strand "$2$where" git --git-dir="$common" diff-tree -p --binary "$fork" "$1"
+}
+has_same_files() {
+  set -- $(g rev-parse "$1^{tree}" ${'$'}{head:+"$head^{tree}"})
+  [ "$1" = "${'$'}{whole-}" ] || [ "$1" = "${'$'}{2-}" ]
+}
+was_picked() {
+  [ -n "$head" ] && left=$(g rev-list -1 --cherry-pick --right-only "$head...$1") && [ -z "$left" ]
+}
+`;
+
+// A stash has up to three parts: the files, what was staged, and the untracked files.
+const stashes = `
+strand_stash() {
+  [ -z "$since" ] || [ "$(g log -1 --format=%ct "$1")" -ge "$since" ] || return 0
+  untracked=$(g rev-parse -q --verify "$1^3") || :
+  if [ -n "$untracked" ] || [ "$(g rev-parse "$1^{tree}")" != "\${whole-}" ]; then
+    strand "$2$where" git --git-dir="$common" show --format= --binary --no-color -m --first-parent "$1" $untracked
+  fi
+  g diff-tree -r --name-only "$1^1" "$1^2" >"$scratch/staged"
+  [ -s "$scratch/staged" ] || return 0
+  g diff-tree -r --name-only "$1^2" "$1" >"$scratch/unstaged"
+  if grep -qFxf "$scratch/staged" "$scratch/unstaged"; then
+    strand "what was staged in $2$where" git --git-dir="$common" diff-tree -p --binary "$1^1" "$1^2"
+  fi
+}
+inspect_stashes() {
+  ids=$(g rev-list -g refs/stash) number=0
+  for id in \${ids:-$1}; do
+    strand_stash "$id" "the stash \\"stash@{$number}\\""
+    number=$((number + 1))
+  done
+}
+`;
+
+const stopped = String.raw`
+inspect_stopped() {
+  for part in rebase-merge rebase-apply; do
+    [ ! -s "$1/$part/orig-head" ] || strand_commit "$(cat "$1/$part/orig-head")" "a stopped rebase$2"
+  done
+  [ ! -f "$1/rebase-apply/applying" ] ||
+    strand "a stopped \"git am\"$2$where" sh -c 'cat "$0"/[0-9]*' "$1/rebase-apply"
+  if [ -s "$1/MERGE_HEAD" ]; then
+    for id in $(cat "$1/MERGE_HEAD"); do strand_commit "$id" "a stopped merge$2"; done
+  fi
+  picks=
+  [ ! -s "$1/CHERRY_PICK_HEAD" ] || picks=$(cat "$1/CHERRY_PICK_HEAD")
+  [ ! -s "$1/sequencer/todo" ] || picks="$picks $(sed -n 's/^pick \([0-9a-f]*\).*/\1/p' "$1/sequencer/todo")"
+  [ -z "${'$'}{picks# }" ] || strand "a stopped cherry-pick$2$where" git --git-dir="$common" show --binary --no-color $picks
+  for part in rebase-merge/autostash rebase-apply/autostash MERGE_AUTOSTASH; do
+    [ ! -s "$1/$part" ] || strand_stash "$(cat "$1/$part")" "the autostash$2"
+  done
+}
+`;
+
+// Of the reflog, only a detached HEAD that was left counts: what was amended, reset or deleted was given up.
+const refs = String.raw`
+note_left() {
+  [ ! -f "$1/logs/HEAD" ] || awk '/\tcheckout: moving from [0-9a-f]+ to / && $1 != $2 && index($0, "from " $1 " to ") {
+    print $1, "commit", "left"
+  }' "$1/logs/HEAD" >>"$scratch/refs"
+}
+list_known() {
+  echo "^$base"
+  [ -z "$head" ] || echo "^$head"
+  sed 's/^\([0-9a-f]*\).*/^\1/' "$known"
+  sed -n -e 's/ commit refs\/remotes\/.*//p' -e 's/ commit refs\/sandbay\/.*//p' "$scratch/refs" | sed 's/^/^/'
+  [ ! -f "$gitdir/FETCH_HEAD" ] || sed -n '/ of [.]$/!s/^\([0-9a-f]\{40,\}\).*/^\1/p' "$gitdir/FETCH_HEAD"
+  [ ! -d "$common/logs/refs" ] || find "$common/logs/refs" -type f -exec awk '/\tfetch / && !/\tfetch[^:]* [.] / { print "^" $2 }' {} +
+  # Sessions of format 1 share their branches, and each answers for its own.
+  [ ! "$common" -ef "$bare" ] || awk -v own="refs/heads/session/$name" '$3 ~ /^refs\/heads\/session\// && $3 != own { print "^" $1 }' "$scratch/refs"
+}
+inspect_refs() {
+  awk -v head="$head" 'FILENAME == ARGV[1] { began[$2] = 1; known[$1] = 1; next }
+    $1 != head && !($1 in known) && ($2 == "commit" || !($3 in began)) &&
+    $3 !~ /^refs\/(remotes|sandbay|replace|original|bisect|rewritten|prefetch)\//' "$known" "$scratch/refs" >"$scratch/tips"
+  [ -s "$scratch/tips" ] || return 0
+  { awk '$2 == "commit" { print $1 }' "$scratch/tips"; list_known; } >"$scratch/range"
+  g rev-list --ignore-missing ${'$'}{since:+--max-age=$since} --stdin <"$scratch/range" >"$scratch/new"
+  awk 'FILENAME == ARGV[1] { new[$1] = 1; next } $2 != "commit" || $3 == "refs/stash" || ($1 in new)' "$scratch/new" "$scratch/tips" >"$scratch/own"
+  while read -r tip type ref <&4; do
+    case $ref in
+      refs/stash) inspect_stashes "$tip"; continue ;;
+      refs/heads/*) what="the branch \"${'$'}{ref#refs/heads/}\"" ;;
+      refs/tags/*) what="the tag \"${'$'}{ref#refs/tags/}\"" ;;
+      refs/*) what="the ref \"$ref\"" ;;
+      *) what='commits on a detached HEAD'; [ -z "$(g for-each-ref --count=1 --contains "$tip")" ] || continue ;;
+    esac
+    if [ "$type" != commit ]; then [ -n "$since" ] || strand "$what$where" git --git-dir="$common" show "$tip"
+    elif ! has_same_files "$tip" && ! was_picked "$tip"; then strand_commit "$tip" "$what"; fi
+  done 4<"$scratch/own"
+}
+`;
+
+// It works on a copy of the index, so that it changes nothing.
+const printUncommitted =
+  'cd "$0" && i=$(mktemp) && cp -p "$(git rev-parse --git-path index)" "$i" && export GIT_INDEX_FILE="$i" && git add -A && git diff --cached --binary --no-color && rm "$i"';
+
+// A file that was only moved, and then edited, has nothing of its own in the index.
+const files = `
+status() { theirs --git-dir="$1" --work-tree="$2" -C "$2" status --porcelain=2 --renames --ignore-submodules=all "$3" >"$scratch/status"; }
+inspect_staged() {
+  if theirs --git-dir="$1" diff-index --cached --quiet HEAD -- 2>/dev/null; then return; fi
+  status "$1" "$2" -uno
+  if grep -v '^2 .* [RC]100 ' "$scratch/status" | grep -q '^[12] [MATRC][MDT] '; then
+    strand "staged changes that the files no longer have$3$where" git -C "$2" diff --cached --binary --no-color
+  fi
+}
+inspect_uncommitted() {
+  status "$1" "$2" -unormal
+  [ ! -s "$scratch/status" ] || strand "uncommitted files$3$where" sh -c '${printUncommitted}' "$2"
+}
+note_detached() {
+  read -r tip <"$1/HEAD" || :
+  case $tip in ref:*) ;; *) echo "$tip commit left" >>"$scratch/refs" ;; esac
+}
+inspect_worktree() {
+  inspect_stopped "$1" " in the worktree $2"
+  note_left "$1"
+  note_detached "$1"
+  [ -f "$2/.git" ] || return 0
+  inspect_staged "$1" "$2" " in the worktree $2"
+  inspect_uncommitted "$1" "$2" " in the worktree $2"
+}
+`;
+
+/**
+ * Defines `inspect FILES WHERE HELD`. HELD is empty if no patch holds the files. `inspect_nested` does so for each
+ * repository among the paths in the file `$1` that was written to after `$marker`.
+ */
+export const stranded: string = String.raw`${commits}${stashes}${stopped}${refs}${files}
+inspect_all() {
+  where=$2 seen= head=
+  [ -z "$3" ] || head=$(g rev-parse -q --verify HEAD) || [ $? -eq 1 ]
+  peeled='%(if)%(*objectname)%(then)%(*objectname) %(*objecttype)%(else)%(objectname) %(objecttype)%(end)'
+  g for-each-ref --format="$peeled %(refname)" >"$scratch/refs"
+  inspect_stopped "$gitdir" ''
+  note_left "$gitdir"
+  [ -z "$1" ] || inspect_staged "$gitdir" "$1" ''
+  if [ -n "$1" ] && [ -z "$3" ]; then note_detached "$gitdir"; inspect_uncommitted "$gitdir" "$1" ''; fi
+  each_worktree inspect_worktree
+  inspect_refs
+}
+inspect() {
+  set +e
+  (set -e; unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY; inspect_all "$@")
+  failed=$?
+  set -e
+  [ $failed -eq 0 ] || strand "the git directory $common, which git cannot read" tar -cf - -C "$common" .
+}
+is_held() {
+  while IFS= read -r path; do
+    path=${'$'}{path#"$prefix"}
+    case $1/ in ./"${'$'}{path%/}"/*) return 1 ;; esac
+    case ./$path in "$1"/*) [ -z "$(git ls-files -- "$1")" ] && return 1 ;; esac
+  done <"$work/unsaved"
+}
+inspect_nested() {
+  walk "$1" '-name node_modules -prune -o -name .git -prune -print0' >"$work/found"
+  [ -s "$work/found" ] || return 0
+  as_lines <"$work/found" >"$work/repositories"
+  while IFS= read -r nested <&5; do
+    nested=${'$'}{nested%/.git}
+    if [ "$nested" = . ] || ! locate "$PWD${'$'}{nested#.}" || [ "$common" != "$gitdir" ] || [ ! -d "$gitdir/objects" ]; then continue; fi
+    if is_held "$nested"; then held=yes; else held=; fi
+    [ -z "$held" ] || [ -n "$(find "$gitdir" -newer "$marker" | head -n 1)" ] || continue
+    known=/dev/null since=$(date -r "$marker" +%s)
+    inspect "$PWD${'$'}{nested#.}" " in $PWD${'$'}{nested#.}" "$held"
+  done 5<"$work/repositories"
+}
+`;
