@@ -698,7 +698,7 @@ export interface WorkspaceOptions {
   readonly setupTimeoutMs?: number | undefined;
   /** The time limit of each of Sandbay’s own steps, such as a fetch. Default: none. */
   readonly stepTimeoutMs?: number | undefined;
-  /** How long `recover` finds the changes of a closed session. Default: 7 days. */
+  /** How long `recover` finds the changes of a closed session once they have been read. Default: 7 days. */
   readonly keepClosedMs?: number | undefined;
   /** Default: the identity that git has in the source, or else in the sandbox, or else `Sandbay agent`. */
   readonly committer?: Committer | undefined;

@@ -80,6 +80,3 @@ export function changedFiles(
     parseFileList(new TextDecoder().decode(list)).map((file) => ({ repository: repositoryOf(file.path), ...file })),
   );
 }
-
-export const isUnread = (session: Session): Fallible<boolean> =>
-  runStep(session, { name: 'changes', script: scripts.checkUnread }).map((printed) => printed !== '');

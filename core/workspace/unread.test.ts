@@ -82,13 +82,18 @@ test('unread work of a closed session holds the sandbox back until it is recover
   expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(false);
 });
 
-test('closed work is pruned once it has expired', async () => {
+test('closed work that nobody has read never expires, and is kept for its time from its first reading', async () => {
   const brief = createWorkspace({ source: hostRepository({ path: scratch.repository() }), keepClosedMs: 60_000 });
   const where = { sessionId: 'work', sandbox: await scratch.sandbox() };
   await run(await unwrap(brief.open(where)), 'echo a >a');
   await unwrap(brief.close(where));
+  const dayEight = Date.now() + 8 * 86_400_000;
+  using now = vi.spyOn(Date, 'now').mockReturnValue(dayEight);
   expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(true);
-  using _ = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  expect(Date.parse((await unwrap(brief.recover(where))).expiresAt)).toBe(dayEight + 60_000);
+  now.mockReturnValue(dayEight + 59_000);
+  await unwrap(brief.recover(where));
+  now.mockReturnValue(dayEight + 60_000);
   expect((await brief.recover(where))._unsafeUnwrapErr().code).toBe('NotFound');
   expect(readdirSync(`${where.sandbox.root}/.sandbay/closed`)).toEqual([]);
 });

@@ -80,16 +80,6 @@ done
 exec rm -rf "$taken" "$taken.d"
 `;
 
-/** Prints `unread` if there are changes, and they are not those last read. */
-export const checkUnread: string = `${reading}
-check() {
-  require_checkout
-  ${snapshot}
-  is_read "$tree" || echo unread
-}
-each check
-`;
-
 /** Records the file `$1` as local, below the directories that follow, under the path that git will see it by. */
 export const recordLocalFile: string = String.raw`
 each require_checkout

@@ -10,8 +10,13 @@ export const fieldsOf = (report: Report, kind: string): string[][] =>
 
 export const says = (report: Report, kind: string): boolean => fieldsOf(report, kind).length > 0;
 
+const isCache = (name: string): boolean => /(^|\/)(__pycache__|node_modules|\.?venv|\.\w*_?cache)\//.test(name);
+
+/** Caches come last, since a message shows only the first few. */
 const namesOf = (report: Report, kind: string): string[] =>
-  [...new Set(fieldsOf(report, kind).map(([name = '']) => name.replaceAll('\x01', '\n')))].sort();
+  [...new Set(fieldsOf(report, kind).map(([name = '']) => name.replaceAll('\x01', '\n')))]
+    .sort()
+    .sort((one, other) => Number(isCache(one)) - Number(isCache(other)));
 
 export const extrasOf = (report: Report, directory: string): Extras => ({
   patch: says(report, 'extras') ? `${directory}/extras.patch` : undefined,

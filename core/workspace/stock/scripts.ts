@@ -21,7 +21,7 @@ use_scratch_repository() {
 `;
 
 // What the caller wrote with `writeLocalFile` is no work of the agent's while it has the same sum.
-const ignored = String.raw`
+const ignored = `
 as_entries() { as_lines <"$1" | sed -e 's|/$||' -e 's|^|./|'; }
 skip_written() {
   [ -s "$private/written" ] || return 0
@@ -108,12 +108,18 @@ take_between
 ${sayPatches}`;
 
 /**
- * Takes stock of the root, less the paths after `$1`, with the patch in the directory `$1`.
- * Then it prints the report of each closed session.
+ * Takes stock of the root, less the paths after `$2`, with the patch in the directory `$1`. If there never was a
+ * session, `$2` says from when on files count, as `touch -t` takes it. Then it prints the report of each closed session.
  */
 export const takeBeside: string = `${shared}
 out=$1 oldest=$state/began home=\${HOME-}
-shift
+if [ -n "$2" ]; then
+  mkdir -p "$scratch"
+  oldest=$scratch/began
+  TZ=UTC touch -t "$2" "$oldest"
+  [ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"
+fi
+shift 2
 isolate
 for one in "$state"/sessions/* "$state"/closed/*; do
   [ -f "$one/session.json" ] || continue

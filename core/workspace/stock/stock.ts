@@ -11,7 +11,17 @@ import type { SessionStock, Stock, Stranded } from './types.ts';
 
 const empty: Stock = { sessions: [], beside: { patch: undefined, saved: [], unsaved: [] }, stranded: [] };
 
-const take = (sandbox: Sandbox, found: Survey, scratch: string, signal: AbortSignal | undefined): Fallible<Stock> =>
+export interface StockOptions {
+  readonly signal?: AbortSignal | undefined;
+  /** In a sandbox that never had a session, `beside` has the files written after this. Without it, no command runs there. */
+  readonly since?: Date | undefined;
+}
+
+// A whole second earlier, since the times of files lag behind the clock.
+const touchTime = (time: Date): string =>
+  new Date(time.getTime() - 1000).toISOString().slice(0, 19).replace(/\D/g, '').replace(/..$/, '.$&');
+
+const take = (sandbox: Sandbox, found: Survey, scratch: string, { signal, since }: StockOptions): Fallible<Stock> =>
   safeTry(async function* () {
     const run = (session: Session, script: string, args: string[]): Fallible<Report> =>
       runStep(session, { name: 'changes', script, args, signal }).map(parseReport);
@@ -37,8 +47,9 @@ const take = (sandbox: Sandbox, found: Survey, scratch: string, signal: AbortSig
       accounted.push(directory, ...fieldsOf(report, 'worktree').flat());
     }
 
+    const began = since && !found.hadSessions ? touchTime(since) : '';
     const { own, closed } = splitClosed(
-      yield* run(all[0] ?? placeholder(sandbox, 'closed'), takeBeside, [scratch, ...accounted]),
+      yield* run(all[0] ?? placeholder(sandbox, 'closed'), takeBeside, [scratch, began, ...accounted]),
     );
     stranded.push(...strandedOf(own));
     for (const { session, path, hasPatch, unread } of found.remains) {
@@ -59,9 +70,14 @@ const take = (sandbox: Sandbox, found: Survey, scratch: string, signal: AbortSig
   });
 
 /** Takes stock of all that an agent made. The patches are files in the sandbox while `use` runs. None counts as read. */
-export const withStock = <T>(sandbox: Sandbox, use: (stock: Stock) => Fallible<T>, signal?: AbortSignal): Fallible<T> =>
+export const withStock = <T>(
+  sandbox: Sandbox,
+  use: (stock: Stock) => Fallible<T>,
+  signal?: AbortSignal,
+  { since }: Pick<StockOptions, 'since'> = {},
+): Fallible<T> =>
   survey(sandbox, signal).andThen((found) =>
-    found.hadSessions
-      ? withTransferFile(sandbox, (scratch) => take(sandbox, found, scratch, signal).andThen(use))
+    found.hadSessions || since
+      ? withTransferFile(sandbox, (scratch) => take(sandbox, found, scratch, { signal, since }).andThen(use))
       : use(empty),
   );

@@ -6,7 +6,7 @@
  */
 
 // A commit's work is all that it has changed since it left the history that the user has.
-const commits = String.raw`
+const commits = `
 g() { theirs --git-dir="$gitdir" "$@"; }
 strand_commit() {
   case $seen in *"$1"*) return ;; esac
@@ -145,7 +145,7 @@ inspect_worktree() {
  * Defines `inspect FILES WHERE HELD`. HELD is empty if no patch holds the files. `inspect_nested` does so for each
  * repository among the paths in the file `$1` that was written to after `$marker`.
  */
-export const stranded: string = String.raw`${commits}${stashes}${stopped}${refs}${files}
+export const stranded: string = `${commits}${stashes}${stopped}${refs}${files}
 inspect_all() {
   where=$2 seen= head=
   [ -z "$3" ] || head=$(g rev-parse -q --verify HEAD) || [ $? -eq 1 ]

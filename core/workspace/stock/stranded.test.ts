@@ -1,0 +1,106 @@
+import { beforeAll, expect, test } from 'vitest';
+import { unwrap } from '../../errors/result.ts';
+import { createWorkspace, hostRepository } from '../../index.ts';
+import { bench, run, sh } from '../fixtures/repository.ts';
+import { printed, stockOf } from '../fixtures/stock.ts';
+
+const scratch = bench();
+const path = scratch.repository('echo hello >README.md; echo out/ >.gitignore');
+sh(path, 'git switch -qc later; echo later >later; git add .; git commit -qm later; git tag v2; git switch -q main');
+const workspace = createWorkspace({ source: hostRepository({ path }) });
+
+const helpers = 'save() { echo "$2" >"$1"; git add -f "$1"; git commit -qm "$1"; }';
+const clash = 'git switch -qc side; save README.md MARK; git switch -q -; save README.md ours';
+const nested = 'git init -q -b main sub; cd sub; git config user.name A; git config user.email a@example.com; save a a';
+
+// Each script leaves a line for every MARK in it where no patch holds it.
+const cases = {
+  refs: [
+    `git switch -qc feat; save f MARK1; git switch -q -
+    git switch -q --detach; save t MARK2; git tag -a -m t mine; git switch -q -
+    git switch -q --detach; save d MARK3; git switch -q -`,
+    ['the branch "feat"', 'the tag "mine"', 'commits on a detached HEAD'],
+  ],
+  stashes: [
+    `echo MARK1 >README.md; echo MARK2 >new; git stash -qu
+    echo MARK3 >README.md; git add .; echo MARK4 >README.md; git stash -q
+    echo MARK5 >staged; git add staged; echo other >staged`,
+    ['staged changes', 'the stash "stash@{0}"', 'what was staged in the stash', 'the stash "stash@{1}"'],
+  ],
+  worktrees: [
+    `git worktree add -q .claude/worktrees/feat; (cd .claude/worktrees/feat; save f MARK1; echo MARK2 >loose)
+    git worktree add -q --detach "$TMPDIR/tree"; cd "$TMPDIR/tree"; save d MARK3; echo MARK4 >README.md`,
+    ['uncommitted files in the worktree', 'uncommitted files in the worktree', 'the branch "feat"', 'detached HEAD'],
+  ],
+  rebase: [
+    `${clash}; save more MARK1; echo MARK2 >more; git rebase -q --autostash side || :`,
+    ['a stopped rebase', 'the autostash'],
+  ],
+  merge: [
+    `${clash}; echo MARK2 >>.gitignore; git merge -q --autostash side || git branch -qD side`,
+    ['a stopped merge', 'the autostash'],
+  ],
+  pick: [`${clash}; git cherry-pick side || git branch -qD side`, ['a stopped cherry-pick']],
+  am: [
+    `${clash}; mail=$(git format-patch --stdout -1 side); git branch -qD side; echo "$mail" | git am || :`,
+    ['a stopped "git am"'],
+  ],
+  nested: [
+    `${nested}; git switch -qc side; save s MARK1; git switch -q main; echo MARK2 >a; git stash -q`,
+    ['the branch "side" in', 'the stash "stash@{0}" in'],
+  ],
+  unsaved: [
+    `mkdir -p out/target; cd out/target; ${nested}; save b MARK1; echo MARK2 >c; echo big >.gitignore; truncate -s 11M big`,
+    ['uncommitted files in', 'the branch "main" in'],
+  ],
+  ordinary: [
+    `save a a; git commit -q --amend -m again; save b b; git reset -q --hard HEAD^
+    git switch -qc merged; save c c; git switch -q -; git merge -q merged
+    git switch -qc picked; save p p; git switch -q -; save q q; git cherry-pick picked
+    git switch -qc deleted; save d d; git switch -q -; git branch -qD deleted
+    git fetch -q "$SOURCE" later:fetched --tags; git fetch -q "$SOURCE" main
+    echo s >a; git stash -q; git stash pop -q; git commit -qam s
+    git worktree add -q "$TMPDIR/done"; git mv README.md moved.md; echo more >>moved.md; echo n >n; git add n
+    mkdir out; git clone -q "$SOURCE" out/clone`,
+    [],
+  ],
+  squashed: ['git switch -qc feat; save a a; save b b; git switch -q -; git merge -q --squash feat', []],
+  removed: ['save a a; rm -rf .git', []],
+};
+
+let sandbox;
+let open;
+let closed;
+const outputs = {};
+const of = (stock, id) => stock.stranded.filter(({ what }) => what.endsWith(`session "${id}")`));
+
+beforeAll(async () => {
+  sandbox = await scratch.sandbox({ SOURCE: path, TMPDIR: scratch.directory() });
+  for (const [sessionId, [script]] of Object.entries(cases)) {
+    await run(await unwrap(workspace.open({ sessionId, sandbox })), `${helpers}\n${script}`);
+  }
+  open = await stockOf(sandbox);
+  for (const sessionId of Object.keys(cases)) {
+    outputs[sessionId] = await printed(sandbox, of(open, sessionId));
+    await unwrap(workspace.close({ sessionId, sandbox }));
+  }
+  closed = await stockOf(sandbox);
+}, 120_000);
+
+test.each(Object.entries(cases))(
+  'what is stranded after "%s" is named and printed, also once closed',
+  async (id, [script, names]) => {
+    const expected = names.map((name) => expect.stringContaining(name));
+    expect(of(open, id).map(({ what }) => what)).toEqual(expected);
+    expect(of(closed, id).map(({ what }) => what)).toEqual(expected);
+    for (const mark of script.match(/MARK\d/g) ?? script.match(/MARK/) ?? [])
+      expect(outputs[id]).toContain(`+${mark}\n`);
+    expect(await printed(sandbox, of(closed, id))).toBe(outputs[id]);
+  },
+);
+
+test('a worktree in the checkout is in no patch, and nothing else is stranded', () => {
+  const { patch, ignored } = open.sessions.find(({ sessionId }) => sessionId === 'worktrees');
+  expect(patch + ignored.patch + open.beside.patch).toBe('');
+  expect(open.stranded).toHaveLength(Object.values(cases).flatMap(([, names]) => names).length);
+});
