@@ -44,6 +44,12 @@ export const readPatch = (sandbox: Sandbox, path: string, signal: AbortSignal | 
     return new SandboxError('LimitExceeded', message, { cause: error });
   });
 
+/** The first file that the patch of one repository names as too large to hold. */
+export function firstLeftOut(patch: Uint8Array): string | undefined {
+  const [line = ''] = new TextDecoder().decode(patch.subarray(0, 8192)).split('\n', 1);
+  return line.startsWith(scripts.leftOut) ? line.slice(scripts.leftOut.length + 1) : undefined;
+}
+
 /** The first bytes of the diff of one path, for the agent. Its seeing the work does not count as reading it. */
 export const previewDiff = (
   session: Session,

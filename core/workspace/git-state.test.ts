@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository } from '../index.ts';
@@ -83,7 +85,7 @@ test('looking at a growing file does not grow the disk', async () => {
 test('a file too large for a patch is named, and holds nothing else back', async () => {
   const sandbox = await scratch.sandbox();
   const checkout = await open(sandbox);
-  await run(checkout, 'echo small >"huge file"');
+  await run(checkout, 'echo small >"huge file"; touch -t 200001010000 docs/b');
   const since = await unwrap(checkout.checkpoint());
   await run(checkout, 'truncate -s 1100M "huge file" docs/b; echo new >src/a');
   const patch = await text(checkout);
@@ -95,7 +97,9 @@ test('a file too large for a patch is named, and holds nothing else back', async
     { path: 'docs/b', status: 'modified' },
     { path: 'huge file', status: 'added' },
   ]);
-  expect((await checkout.publish({ branch: 'huge', message: 'Huge' }))._unsafeUnwrapErr().message).toContain('docs/b');
+  expect(
+    (await checkout.publish({ remote: '.', branch: 'huge', message: 'Huge' }))._unsafeUnwrapErr().message,
+  ).toContain('docs/b');
   await unwrap(checkout.close());
   const { stranded } = await stockOf(sandbox);
   expect(stranded).toMatchObject([
@@ -134,3 +138,16 @@ test.each(['', 'garbage\0\n{'])(
     expect((await stockOf(sandbox)).sessions).toMatchObject([{ closed: true, patch }]);
   },
 );
+
+// The small disk is a tmpfs that bubblewrap mounts.
+test.runIf(process.platform === 'linux')('a full disk is named as the cause, and nothing is lost', async () => {
+  const disk = scratch.directory();
+  const { stdout } = await promisify(execFile)('bwrap', [
+    ...['--dev-bind', '/', '/', '--size', '2000000', '--tmpfs', disk, process.execPath, '--experimental-strip-types'],
+    ...[join(import.meta.dirname, 'fixtures/full-disk.ts'), disk, path],
+  ]);
+  expect(JSON.parse(stdout)).toEqual({
+    messages: Array(4).fill(expect.stringContaining('the disk is full')),
+    patch: expect.stringContaining('+work'),
+  });
+});

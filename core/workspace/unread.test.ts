@@ -3,7 +3,6 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository } from '../index.ts';
-import { deliverSession } from '../run/checkouts.ts';
 import { deliverChanges } from './deliver.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';
@@ -76,9 +75,7 @@ test('unread work of a closed session holds the sandbox back until it is recover
   expect(Buffer.from(patch).toString()).toContain('+second');
   expect(Math.round((Date.parse(expiresAt) - Date.now()) / 86_400_000)).toBe(7);
   expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(true);
-  await unwrap(
-    deliverSession(where.sandbox, undefined, async (older) => expect(String(await buffer(older))).toContain('+first')),
-  );
+  expect(Buffer.from((await unwrap(workspace.recover(where))).patch).toString()).toContain('+first');
   expect(await unwrap(hasUnreadChanges(where.sandbox))).toBe(false);
 });
 

@@ -6,7 +6,7 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { CheckoutPublishInput, Published } from '../../generated/types.ts';
 import { overlay } from '../../git/working-tree.ts';
 import { invalidInput } from '../../validation/explain.ts';
-import { readPatch, takePatch } from '../changes.ts';
+import { firstLeftOut, readPatch, takePatch } from '../changes.ts';
 import { baseOf, type Session } from '../layout.ts';
 import { git } from '../sources/git.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';
@@ -42,6 +42,11 @@ async function push(
       expected: 'a name that git allows for a branch',
       actual: branch,
     });
+  }
+  const large = firstLeftOut(patch);
+  if (large !== undefined) {
+    const why = `Cannot publish: ${JSON.stringify(large)} is too large for a patch. Remove it, or add it to .gitignore.`;
+    throw new SandboxError('LimitExceeded', why);
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(session, { name: 'publish', script, args: [id], signal }));

@@ -46,8 +46,8 @@ list_crlf() {
     ':(exclude,attr:text=auto)' ':(exclude,attr:-text)' || [ $? -eq 1 ]
 }
 fingerprint() {
-  git hash-object --stdin-paths <"$scratch/suspects" >"$scratch/stored"
   git hash-object --stdin-paths --no-filters <"$scratch/suspects" >"$scratch/raw"
+  if [ -s "$scratch/attributes" ]; then git hash-object --stdin-paths <"$scratch/suspects"; fi >"$scratch/stored"
   paste "$scratch/stored" "$scratch/raw" "$scratch/suspects"
 }
 fingerprint_checkout() {
