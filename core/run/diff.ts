@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import type { Provider, Sandbox, SavedReadInput } from '../generated/types.ts';
@@ -26,9 +27,14 @@ async function deliverSession(
   wanted: string | undefined,
   sinkFor: (sessionId: string) => PatchSink,
 ): Promise<void> {
-  const { sessions, closed } = await unwrap(survey(sandbox));
+  const { sessions, closed, remains } = await unwrap(survey(sandbox));
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
-  const chosen = chooseSession(sandbox.id, current, [...current, ...closed.map(({ session }) => session)], wanted);
+  const chosen = chooseSession(sandbox.id, current, [...current, ...remains.map(({ session }) => session)], wanted);
+  // A session may have left only ignored files.
+  if (!sessions.includes(chosen) && !closed.some(({ session }) => session.sessionId === chosen.sessionId)) {
+    await sinkFor(chosen.sessionId)(Readable.from([]));
+    return;
+  }
   const take = (path: string): Fallible<void> => streamTo(sandbox, path, sinkFor(chosen.sessionId));
   await unwrap(
     sessions.includes(chosen)

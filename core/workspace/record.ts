@@ -61,7 +61,7 @@ export function sessionIn(
   const parse = (found = ''): Result<Session, SandboxError> =>
     parseRecord(sandbox, `${directory}/session.json`, found, settings);
   const parsed = parse(text);
-  if (parsed.isOk() || isNewer(text)) return parsed.asyncAndThen(okAsync);
+  if (parsed.isOk() || isNewer(text)) return parsed.asyncMap(async (session) => session);
   const rebuild = (): Fallible<Session> =>
     posix.dirname(directory) === sessionsDirectory(sandbox)
       ? salvage(sandbox, directory, sessionId)
@@ -69,7 +69,9 @@ export function sessionIn(
           .map((session) => ({ ...session, name: posix.basename(directory) }))
       : okAsync(placeholder(sandbox, `closed-${Number.parseInt(sessionId, 10)}`));
   return readText(sandbox, `${directory}/spare.json`).andThen((spare) =>
-    parse(spare).asyncAndThen(okAsync).orElse(rebuild),
+    parse(spare)
+      .asyncMap(async (session) => session)
+      .orElse(rebuild),
   );
 }
 
