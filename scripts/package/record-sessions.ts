@@ -1,5 +1,5 @@
-// Usage: tsx scripts/package/record-sessions.ts <name>
-// Freezes a sandbox's root with two sessions as fixtures/sessions/<name>.json. Never edit one.
+// Usage: tsx scripts/package/record-sessions.ts <name> [closed]
+// Freezes a sandbox's root with two sessions, open or closed, as fixtures/sessions/<name>.json. Never edit one.
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -50,6 +50,9 @@ try {
       await run(checkout, `echo ${sessionId} | tee -a README.md >untracked; git stash -qu -m ${sessionId}`);
       await run(checkout, 'echo staged >staged; git add staged');
       await unwrap(checkout.writeLocalFile({ path: '.env', content: 'LOCAL=1\n' }));
+      if (process.argv[3] !== 'closed') continue;
+      await run(checkout, 'echo changed >>.env');
+      await unwrap(checkout.close());
     }
     freeze(join(import.meta.dirname, 'fixtures/sessions', `${name}.json`), sandbox.root, sandbox.root);
   } finally {

@@ -1,10 +1,11 @@
 // Sessions that a release stored must open whole in every later one. If this fails, mend the code.
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, defineSource } from '../../core/index.ts';
 import { bench, changedPaths, run } from '../../core/workspace/fixtures/repository.ts';
+import { printed, stockOf } from '../../core/workspace/fixtures/stock.ts';
 import { thaw } from './frozen.ts';
 
 const scratch = bench();
@@ -45,4 +46,29 @@ test.for([
   const [checkpoint] = stored.flatMap((path) => /checkpoints\/(.+)/.exec(path)?.[1] ?? []);
   await unwrap(one.restore({ checkpoint }));
   expect(await changedPaths(one)).toEqual(['committed']);
+});
+
+test('the stashes of format 1 are stranded work, even with an empty record, and after their sessions', async () => {
+  const sandbox = await scratch.sandbox();
+  thaw(join(import.meta.dirname, 'fixtures/sessions/format-1.json'), sandbox.root, sandbox.root);
+  const whole = await stockOf(sandbox);
+  expect(whole.stranded).toHaveLength(2);
+  expect(await printed(sandbox, whole.stranded)).toMatch(/\+two\n.*\+two\n.*\+one\n.*\+one\n/s);
+  writeFileSync(join(sandbox.root, '.sandbay/sessions/one/session.json'), '');
+  expect((await stockOf(sandbox)).sessions).toEqual(whole.sessions);
+
+  const workspace = createWorkspace({ source: defineSource({ name: 'example', fetch: () => expect.unreachable() }) });
+  for (const sessionId of ['one', 'two']) await unwrap(workspace.close({ sessionId, sandbox }));
+  const { stranded } = await stockOf(sandbox);
+  expect(stranded.map(({ argv }) => argv)).toEqual(expect.arrayContaining(whole.stranded.map(({ argv }) => argv)));
+});
+
+test('closed sessions give their patches, ignored files and stashes', async () => {
+  const sandbox = await scratch.sandbox();
+  thaw(join(import.meta.dirname, 'fixtures/sessions/closed-2.json'), sandbox.root, sandbox.root);
+  const { sessions, stranded } = await stockOf(sandbox);
+  const ignored = { saved: ['.env'], patch: expect.stringContaining('+changed') };
+  const each = { closed: true, unread: true, patch: expect.stringContaining('+staged'), ignored };
+  expect(sessions).toMatchObject([each, each]);
+  expect(await printed(sandbox, stranded)).toMatch(/\+two\n.*\+one\n/s);
 });

@@ -8,6 +8,8 @@ const scratch = bench();
 const path = scratch.repository('echo hello >README.md; echo out/ >.gitignore');
 sh(path, 'git switch -qc later; echo later >later; git add .; git commit -qm later; git tag v2; git switch -q main');
 const workspace = createWorkspace({ source: hostRepository({ path }) });
+const outer = scratch.repository(`git -c protocol.file.allow=always submodule -q add '${path}' module`);
+const withSubmodule = createWorkspace({ source: hostRepository({ path: outer }) });
 
 const helpers = 'save() { echo "$2" >"$1"; git add -f "$1"; git commit -qm "$1"; }';
 const clash = 'git switch -qc side; save README.md MARK; git switch -q -; save README.md ours';
@@ -64,6 +66,10 @@ const cases = {
     mkdir out; git clone -q "$SOURCE" out/clone`,
     [],
   ],
+  submodule: [
+    'cd module; save a MARK1; git checkout -q HEAD^; echo MARK2 >README.md; git stash -q',
+    ['the stash "stash@{0}" in', 'commits on a detached HEAD in'],
+  ],
   squashed: ['git switch -qc feat; save a a; save b b; git switch -q -; git merge -q --squash feat', []],
   removed: ['save a a; rm -rf .git', []],
 };
@@ -77,7 +83,8 @@ const of = (stock, id) => stock.stranded.filter(({ what }) => what.endsWith(`ses
 beforeAll(async () => {
   sandbox = await scratch.sandbox({ SOURCE: path, TMPDIR: scratch.directory() });
   for (const [sessionId, [script]] of Object.entries(cases)) {
-    await run(await unwrap(workspace.open({ sessionId, sandbox })), `${helpers}\n${script}`);
+    const opener = sessionId === 'submodule' ? withSubmodule : workspace;
+    await run(await unwrap(opener.open({ sessionId, sandbox })), `${helpers}\n${script}`);
   }
   open = await stockOf(sandbox);
   for (const sessionId of Object.keys(cases)) {
