@@ -107,7 +107,10 @@ each note
 /** Notes the sum of the local file `$1` as the caller wrote it. */
 export const noteWritten: string = `
 note() {
-  case $1 in "$directory"/*) cd "$directory"; cksum "./\${1#"$directory"/}" >>"$private/written" ;; esac
+  case $1 in "$directory"/*) ;; *) return ;; esac
+  sum=$(git --git-dir="$private" hash-object --no-filters "$1")
+  printf '%s\\t%s\\n' "$sum" "./\${1#"$directory"/}" >>"$private/written"
 }
+isolate
 each note "$1"
 `;

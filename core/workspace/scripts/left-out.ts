@@ -47,7 +47,8 @@ list_crlf() {
 }
 fingerprint() {
   git hash-object --stdin-paths --no-filters <"$scratch/suspects" >"$scratch/raw"
-  if [ -s "$scratch/attributes" ]; then git hash-object --stdin-paths <"$scratch/suspects"; fi >"$scratch/stored"
+  if [ -s "$scratch/attributes" ]; then git hash-object --stdin-paths <"$scratch/suspects"
+  else cat "$scratch/raw"; fi >"$scratch/stored"
   paste "$scratch/stored" "$scratch/raw" "$scratch/suspects"
 }
 fingerprint_checkout() {

@@ -11,7 +11,7 @@ import { locking } from './lock.ts';
  *   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
  *   setup.done       its modification time is when the set-up or the adoption ended
  * In each repository's private git directory:
- *   written          the sums of the local files as the caller wrote them, as `cksum` prints them
+ *   written          the sums of the local files as the caller wrote them, as "<id>\t./<path>" lines
  *   setup.untracked  the untracked paths at that time, ignored or not, each ended by NUL
  *   setup.tree       after a template only: the files at that time; setup.changes has its raw diff from the base
  */

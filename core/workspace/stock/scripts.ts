@@ -12,6 +12,13 @@ say() { printf %s "$1"; shift; [ $# -eq 0 ] || printf '\037%s' "$@"; printf '\03
 strand() { say stranded "$@"; }
 # Sets $marker to a file as old as the end of the set-up of the session in $1, or else as its start.
 find_marker() { for marker in "$1/setup.done" "$1/spare.json" "$1"/*.id; do [ ! -f "$marker" ] || break; done; }
+# BusyBox's find compares whole seconds, and would miss what was written in the marker's own.
+widen_marker() {
+  case $(find --help 2>&1) in *BusyBox*) ;; *) return ;; esac
+  mkdir -p "$scratch"
+  touch -d "@$(($(date -r "$marker" +%s) - 1))" "$scratch/marker"
+  marker=$scratch/marker
+}
 use_scratch_repository() {
   format=sha1
   [ ${'$'}{#base} -ne 64 ] || format=sha256
@@ -25,9 +32,11 @@ const ignored = `
 as_entries() { as_lines <"$1" | sed -e 's|/$||' -e 's|^|./|'; }
 skip_written() {
   [ -s "$private/written" ] || return 0
-  cut -d ' ' -f 3- "$private/written" | sort -u >"$work/paths"
-  walk "$work/paths" '-prune -type f -exec cksum {} +' >"$work/sums"
-  grep -Fxf "$private/written" "$work/sums" | cut -d ' ' -f 3- >>"$work/skipped"
+  while IFS='\t' read -r _ path; do
+    [ ! -f "$path" ] || [ ! -r "$path" ] || printf '%s\\n' "$path"
+  done <"$private/written" >"$work/paths"
+  git hash-object --no-filters --stdin-paths <"$work/paths" >"$work/sums"
+  paste "$work/sums" "$work/paths" | grep -Fxf "$private/written" | cut -f 2- >>"$work/skipped"
 }
 skip_worktree() { skip "$2"; say worktree "$2"; }
 save_ignored() {
@@ -91,6 +100,8 @@ take_between() (
   inspect_nested "$work/entries"
 )
 find_marker "$session"
+began=$marker
+widen_marker
 `;
 
 const sayPatches = `
@@ -137,6 +148,7 @@ for one in "$state"/prepared/*/name; do [ ! -f "$one" ] || set -- "$@" "$PWD/$(c
 start_extras beside
 list_outside . "$state" "$@" >"$work/found"
 if [ -s "$work/found" ]; then
+  widen_marker
   as_lines <"$work/found" >"$work/entries"
   echo . >"$work/old"
   mkdir -p "$out"
@@ -179,7 +191,7 @@ cd /
 if is_recorded; then
   mkdir -p "$out" "$state/closed"
   { each keep; take_between; ${sayPatches} } >"$out/report"
-  if [ ! -f "$state/began" ] || [ "$state/began" -nt "$marker" ]; then touch -r "$marker" "$state/began"; fi
+  if [ ! -f "$state/began" ] || [ "$state/began" -nt "$began" ]; then touch -r "$began" "$state/began"; fi
   if [ -s "$out/patch" ] || [ -s "$out/extras.patch" ] || [ -d "$out/stranded" ]; then
     if tr '\\036' '\\n' <"$out/report" | grep -qx unread; then : >"$out/unread"; fi
     printf '%s\\n' "$3" >"$out/session.json"

@@ -165,11 +165,12 @@ inspect() {
   set -e
   [ $failed -eq 0 ] || strand "the git directory $common, which git cannot read" tar -cf - -C "$common" .
 }
+# A repository in the patch is held even if its build is too large to save. One among the ignored files is not.
 is_held() {
   while IFS= read -r path; do
     path=${'$'}{path#"$prefix"}
     case $1/ in ./"${'$'}{path%/}"/*) return 1 ;; esac
-    case ./$path in "$1"/*) [ -z "$(git ls-files -- "$1")" ] && return 1 ;; esac
+    case ./$path in "$1"/*) [ -n "$(git --literal-pathspecs ls-files -- "$1")" ] || return 1 ;; esac
   done <"$work/unsaved"
 }
 inspect_nested() {

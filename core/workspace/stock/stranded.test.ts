@@ -63,7 +63,8 @@ const cases = {
     git fetch -q "$SOURCE" later:fetched --tags; git fetch -q "$SOURCE" main
     echo s >a; git stash -q; git stash pop -q; git commit -qam s
     git worktree add -q "$TMPDIR/done"; git mv README.md moved.md; echo more >>moved.md; echo n >n; git add n
-    mkdir out; git clone -q "$SOURCE" out/clone`,
+    mkdir out; git clone -q "$SOURCE" out/clone
+    ${nested}; echo big >.gitignore; truncate -s 11M big`,
     [],
   ],
   submodule: [
