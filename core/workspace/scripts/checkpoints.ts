@@ -27,7 +27,8 @@ read_checkpoint() {
 forget_paths() {
   saved=$(
     export GIT_INDEX_FILE="$scratch/saved"
-    git read-tree "$saved" &&
+    # Away from the files, all of which git would read.
+    mkdir -p "$scratch/empty" && cd "$scratch/empty" && git read-tree "$saved" &&
       git --literal-pathspecs reset -q "$from" --pathspec-from-file="$1" "$2" &&
       git write-tree
   )
