@@ -32,6 +32,9 @@ export const endings: readonly Case[] = [
     checks: ['Sandbox.exec'],
     async run(t) {
       has('kill -9 $$', await t.exec('kill -9 $$'), { outcome: 'signaled', exitCode: 137, signal: 'SIGKILL' });
+      // Only Linux has real-time signals.
+      if ((await t.sh('uname')).trim() !== 'Linux') return;
+      has('kill -34 $$', await t.exec('kill -34 $$'), { outcome: 'signaled', exitCode: 162, signal: 'SIG34' });
     },
   },
   {

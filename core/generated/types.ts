@@ -1121,7 +1121,7 @@ export interface ExecResult {
   readonly outcome: 'exited' | 'signaled' | 'timedOut';
   /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
   readonly exitCode: number;
-  /** The signal that ended it, such as `SIGKILL`. */
+  /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
   /** Whether the middle of an output was left out. A line in its place says how much. */
   readonly truncated: boolean;
@@ -1182,7 +1182,7 @@ export interface Exit {
   readonly outcome: 'exited' | 'signaled' | 'timedOut';
   /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
   readonly exitCode: number;
-  /** The signal that ended it, such as `SIGKILL`. */
+  /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
 }
 
@@ -2211,7 +2211,7 @@ export interface RawExecResult {
   readonly outcome: 'exited' | 'signaled' | 'timedOut';
   /** Its own code, 128 + the signal’s number, or 124 for a timeout. */
   readonly exitCode: number;
-  /** The signal that ended it, such as `SIGKILL`. */
+  /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
   /** Whether the middle of an output was left out. A line in its place says how much. */
   readonly truncated: boolean;

@@ -18,7 +18,7 @@ import { Count, Env, EnvName, Id, Milliseconds, Path, Text, Timeout } from '../v
 export const exitFields = {
   outcome: field(Type.Enum(['exited', 'signaled', 'timedOut']), 'How it ended.'),
   exitCode: field(Count, 'Its own code, 128 + the signal’s number, or 124 for a timeout.'),
-  signal: optional(Type.String(), 'The signal that ended it, such as `SIGKILL`.'),
+  signal: optional(Type.String(), 'The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one.'),
 };
 
 const Exit = named('Exit', 'How a process ended.', shape(exitFields));

@@ -5,8 +5,10 @@ import type { Content, Exit } from '../../generated/types.ts';
 import { forEachChunk } from '../../streams/content.ts';
 import { writeChunk } from '../../streams/node.ts';
 import type { Child } from './launch.ts';
+import { signalName } from './signals.ts';
 import { clock, lacksDescriptors } from './table.ts';
 import { endTree, type KillOptions, type Proof } from './tree.ts';
+import { fatalSignal } from './wait-status.ts';
 
 /** One started command, and all that descends from it. */
 export class Command {
@@ -32,7 +34,8 @@ export class Command {
     };
     const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
     this.ended = new Promise((resolve) => {
-      child.process.once('exit', async (code, signal) => {
+      child.process.once('exit', async (code, name) => {
+        const signal = name ? constants.signals[name] : code === 0 ? fatalSignal(child.pid) : 0;
         this.#reapedAt = clock();
         clearTimeout(timer);
         child.stdin?.destroy();
@@ -117,13 +120,10 @@ export class Command {
     return open.length > 0 && outputsOf().some((path) => open.includes(path));
   }
 
-  #describe(code: number | null, signal: NodeJS.Signals | null): Exit {
-    if (this.#timedOut) return { outcome: 'timedOut', exitCode: 124, signal: signal ?? undefined };
-    if (code !== null) return { outcome: 'exited', exitCode: code };
-    return {
-      outcome: 'signaled',
-      exitCode: 128 + (signal ? constants.signals[signal] : 0),
-      signal: signal ?? undefined,
-    };
+  #describe(code: number | null, signalNumber: number): Exit {
+    const signal = signalNumber === 0 ? undefined : signalName(signalNumber);
+    if (this.#timedOut) return { outcome: 'timedOut', exitCode: 124, signal };
+    if (signal === undefined && code !== null) return { outcome: 'exited', exitCode: code };
+    return { outcome: 'signaled', exitCode: 128 + signalNumber, signal };
   }
 }

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { constants } from 'node:os';
 import { promisify } from 'node:util';
 import { takingTurns } from '../../async/turns.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
@@ -33,7 +34,7 @@ export class Terminal {
   #timedOut = false;
 
   constructor(script: Command, description: Description, timeoutMs: number | undefined) {
-    const { stdout } = script.child;
+    const { stdout, stderr } = script.child;
     this.id = script.id;
     this.#script = script;
     this.#description = description;
@@ -46,10 +47,17 @@ export class Terminal {
     };
     const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
     const drained = new Promise((resolve) => stdout.once('close', resolve));
+    // Told to end, `script` says so, kills its command and exits with 0.
+    let cutShort = false;
+    const listen = (): unknown =>
+      stderr.once('data', () => {
+        cutShort = true;
+      });
+    this.ready.then(listen, () => {});
     this.ended = Promise.all([script.ended, drained]).then(([{ exitCode }]) => {
       clearTimeout(timer);
       this.transcript.end();
-      this.#exitCode = this.#timedOut ? 124 : exitCode;
+      this.#exitCode = this.#timedOut ? 124 : exitCode || (cutShort ? 128 + constants.signals.SIGTERM : 0);
       for (const wake of this.#waiting) wake();
     });
   }

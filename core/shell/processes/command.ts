@@ -1,7 +1,7 @@
-import { constants } from 'node:os';
 import { ignore, toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Content, Exit } from '../../generated/types.ts';
+import { signalName } from '../../host/processes/signals.ts';
 import type { KillOptions } from '../../host/processes/tree.ts';
 import type { Channel } from '../channel/channel.ts';
 import { failure, lost } from '../channel/failure.ts';
@@ -110,8 +110,8 @@ export class Command {
     await this.#killing;
     const exitCode = Number(status);
     if (!Number.isInteger(exitCode)) throw lost();
-    const name = Object.entries(constants.signals).find(([, number]) => number === exitCode - 128)?.[0];
-    const signaled = exitCode > 128 && (remark === 'signaled' || this.#likelySignals.has(name ?? ''));
+    const name = signalName(exitCode - 128);
+    const signaled = exitCode > 128 && (remark === 'signaled' || this.#likelySignals.has(name));
     if (this.#timedOut) return { outcome: 'timedOut', exitCode: 124, signal: signaled ? name : undefined };
     return signaled ? { outcome: 'signaled', exitCode, signal: name } : { outcome: 'exited', exitCode };
   }
