@@ -19,7 +19,7 @@ class LongFirst extends BaseSequencer {
 const alone = [
   // They watch their process: its warnings, errors, memory or children. Or they mock a module.
   'bindings/{ai-sdk/foreign-provider,effect/provider}.test.ts',
-  'core/{doctor/checks,network/gateway,providers/custom/define-provider,providers/native/copies/forks,validation/guard,workspace/unread}.test.ts',
+  'core/{doctor/checks,network/gateway,providers/custom/define-provider,providers/native/copies/forks,saved/saved,validation/guard,workspace/unread}.test.ts',
   'core/host/{client/hostile-host,processes/*}.test.ts',
   'scripts/load/*.test.ts',
   // They leave calls that hang, or links that try to reconnect.

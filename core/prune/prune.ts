@@ -26,7 +26,7 @@ const notDestroyed = ({ code, message }: SandboxError): Verdict =>
 
 async function hasUnread(sandbox: Sandbox): Promise<boolean> {
   // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
-  const looked = saveBeforeRemoval(sandbox, { delivered: false }).map(({ findings }) => mustKeep(findings));
+  const looked = saveBeforeRemoval(sandbox, 'prune').map(mustKeep);
   return unwrap(looked).finally(() => sandbox[Symbol.asyncDispose]());
 }
 

@@ -14,14 +14,7 @@ export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<F
       details: { refused: 'unknown' },
     });
   const saveAndDestroy = (sandbox: Sandbox): Fallible<Findings> =>
-    destroyChecked(
-      sandbox,
-      (quiet) =>
-        saveBeforeRemoval(quiet, { delivered: true })
-          .mapErr(unknown)
-          .map(({ findings }) => findings),
-      mustKeep,
-    );
+    destroyChecked(sandbox, (quiet) => saveBeforeRemoval(quiet, 'user').mapErr(unknown), mustKeep);
   // The first look ends no process, so a refusal leaves an agent at its work.
   const remove = (sandbox: Sandbox): Fallible<Findings> =>
     withStock(sandbox, (stock) => okAsync(findingsOf(stock)))

@@ -9,7 +9,7 @@ async function reasonToKeep(sandbox: Sandbox): Promise<string | undefined> {
     import('../saved/findings.ts'),
   ]);
   const { id } = sandbox;
-  const { unread, stranded } = (await unwrap(saveBeforeRemoval(sandbox, { delivered: true }))).findings;
+  const { unread, stranded } = await unwrap(saveBeforeRemoval(sandbox, 'owner'));
   const reasons = [
     ...(unread ? [`it has unread changes. Resume it, or run \`sandbay diff ${id}\`.`] : []),
     ...(stranded.length > 0 ? [`it has work that its patch lacks:${strandedLines(id, stranded)}`] : []),

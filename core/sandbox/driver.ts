@@ -51,6 +51,8 @@ export interface Settings {
   readonly prepared: boolean;
   /** Present where a record is stored. */
   readonly createdAt?: string;
+  /** The existing directory that it wraps, which no removal deletes. */
+  readonly root?: string | undefined;
   readonly kept?: boolean | undefined;
   readonly network?: NetworkPolicy | undefined;
 }

@@ -70,6 +70,18 @@ test('a namesake overwrites nothing, only the user can read either, and a damage
   expect(readdirSync(savedDirectory())).toEqual([first.name]);
 });
 
+test('pruning saves the files of a sandbox that had no checkout', async () => {
+  const { provider, sandboxes, crash } = caller();
+  const sandbox = await unwrap(provider.create({ id: 'bare' }));
+  await unwrap(sandbox.writeFile({ path: 'report.md', content: 'findings\n' }));
+  await crash(sandbox);
+  await unwrap(provider.prune({ olderThanMs: 0 }));
+  expect([await sandboxes(), await text({ id: 'bare', all: true })]).toEqual([
+    [],
+    expect.stringContaining('+findings'),
+  ]);
+});
+
 test('a sandbox whose patch cannot be saved is kept', async () => {
   const { home, sandboxes, worked } = caller();
   writeFileSync(join(home, 'state'), 'not a directory');
@@ -84,7 +96,7 @@ test('work that a release saved opens whole', async () => {
   mkdirSync(savedDirectory(), { recursive: true });
   cpSync(join(import.meta.dirname, '../../scripts/package/fixtures/saved-1'), savedDirectory(), { recursive: true });
   expect(await unwrap(saved.list())).toMatchObject([
-    { id: 'frozen', sessions: [{ sessionId: 'run', ignored: { saved: ['lib/'] } }] },
+    { id: 'frozen', sessions: [{ sessionId: 'run', ignored: { saved: ['lib/b'] } }] },
   ]);
   expect((await text({ id: 'frozen', all: true })).match(/^\+\w+$/gm)).toEqual(['+tracked', '+ignored', '+beside']);
 });

@@ -73,8 +73,7 @@ const take = (sandbox: Sandbox, found: Survey, scratch: string, { signal, since 
 export const withStock = <T>(
   sandbox: Sandbox,
   use: (stock: Stock) => Fallible<T>,
-  signal?: AbortSignal,
-  { since }: Pick<StockOptions, 'since'> = {},
+  { signal, since }: StockOptions = {},
 ): Fallible<T> =>
   survey(sandbox, signal).andThen((found) =>
     found.hadSessions || since
