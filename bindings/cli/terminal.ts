@@ -1,8 +1,10 @@
 import { fstatSync, statSync, writeFileSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
+import { Writable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { isatty } from 'node:tty';
 import { attempt, type Fallible } from '../../core/errors/result.ts';
-import { escapeControls } from '../../core/escape-controls.ts';
+import { escapeControls, escapeJson, escapeMessage, escapeOutput, escapeText } from '../../core/escape-controls.ts';
 import type { Content } from '../../core/generated/types.ts';
 import { writeChunk } from '../../core/streams/node.ts';
 
@@ -12,17 +14,21 @@ const echoMs = 1000;
 
 let progressTimer: NodeJS.Timeout | undefined;
 let progressShown = false;
+/** The terminal on which a program may have left a colour set, which could hide what follows. */
+let coloured: Writable | undefined;
 
 /** Names a step on a terminal if it takes long. Without a label, it only clears the last one. */
 export function progress(label?: string): void {
   clearInterval(progressTimer);
   if (progressShown) process.stderr.write('\r\x1b[K');
   progressShown = false;
+  coloured?.write('\x1b[0m');
+  coloured = undefined;
   if (label === undefined || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
   const began = performance.now();
   progressTimer = setInterval(() => {
     progressShown = true;
-    process.stderr.write(`\r\x1b[K${label}… ${Math.round((performance.now() - began) / 1000)}s`);
+    process.stderr.write(`\r\x1b[K${escapeControls(label)}… ${Math.round((performance.now() - began) / 1000)}s`);
   }, progressDelayMs).unref();
 }
 
@@ -30,20 +36,36 @@ export function tell(message: string): void {
   progress();
   // While a shell has the terminal, a line feed does not go back to the first column.
   const newline = isatty(0) && isatty(2) && process.stdin.isRaw ? '\r\n' : '\n';
-  const lines = message.split(/\r?\n/).map((line) => line.split('\t').map(escapeControls).join('\t'));
-  process.stderr.write(`sandbay: ${lines.join(newline)}${newline}`);
+  process.stderr.write(`sandbay: ${escapeMessage(message)}\n`.replaceAll('\n', newline));
 }
 
+/** Where a program's output goes: to a pipe or a file as it is, and to a terminal with no more than its colours. */
+export function programOutput(stream: NodeJS.WriteStream): Writable {
+  if (!stream.isTTY) return stream;
+  const decoder = new StringDecoder();
+  const write = (chunk: Buffer, _encoding: unknown, done: (error?: Error | null) => void): void => {
+    const text = escapeOutput(decoder.write(chunk));
+    if (text.includes('\x1b')) coloured = stream;
+    stream.write(text, done);
+  };
+  // Each write reports its own failure.
+  return new Writable({ write }).on('error', () => {});
+}
+
+const stdoutDecoder = new StringDecoder();
+
+/** A pipe or a file gets the exact bytes, and a terminal gets control codes escaped. */
 export function print(content: string | Uint8Array): Fallible<void> {
   progress();
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  const exact = typeof content === 'string' ? Buffer.from(content) : content;
+  const bytes = isatty(1) ? Buffer.from(escapeText(stdoutDecoder.write(exact))) : exact;
   // On a file, `process.stdout` takes the short write of a full disk for a whole one.
   const write = async (): Promise<void> =>
     fstatSync(1).isFile() ? writeFileSync(1, bytes) : writeChunk(process.stdout, bytes);
   return attempt(write, 'write to stdout');
 }
 
-export const printJson = (value: unknown): Fallible<void> => print(`${JSON.stringify(value)}\n`);
+export const printJson = (value: unknown): Fallible<void> => print(`${escapeJson(JSON.stringify(value))}\n`);
 
 /**
  * A terminal is not passed on: the command has no terminal of its own, and would wait unseen. Nor is `/dev/null`,
@@ -80,7 +102,8 @@ export function catchInterrupts(beforeLeaving?: () => void): Interrupts {
   return interrupts;
 }
 
-export function columns(rows: readonly (readonly string[])[], indent = ''): string {
+export function columns(cells: readonly (readonly string[])[], indent = ''): string {
+  const rows = cells.map((row) => row.map(escapeControls));
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const widths = rows[0]?.map((_, column) => width(column)) ?? [];
   const line = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');

@@ -1,4 +1,5 @@
 import { type ErrorCode, errors } from '../../spec/errors.ts';
+import { escapeMessage } from '../escape-controls.ts';
 
 // Registered, so that every copy of the package in a process shares it.
 const marker = Symbol.for('sandbay.SandboxError');
@@ -23,7 +24,8 @@ export class SandboxError extends Error {
   readonly details: ErrorDetails;
 
   constructor(code: ErrorCode, message: string, options: SandboxErrorOptions = {}) {
-    super(message, { cause: options.cause });
+    // It may quote a sandbox, and apps print it.
+    super(escapeMessage(message), { cause: options.cause });
     this.code = code;
     this.operation = options.operation ?? 'unknown';
     this.retryable = options.retryable ?? errors[code].retryable;

@@ -1,10 +1,11 @@
+import { escapeMessage } from '../escape-controls.ts';
 import { attempt } from './result.ts';
 
 type WarningCode = 'SANDBAY_CLEANUP_FAILED' | 'SANDBAY_KEPT' | 'SANDBAY_LOGIN' | 'SANDBAY_NOT_MARKED' | 'SANDBAY_WATCH';
 
 /** For what a user should hear of, where no call can return it. */
 export const warn = (message: string, code: WarningCode): void =>
-  process.emitWarning(message, { type: 'SandbayWarning', code });
+  process.emitWarning(escapeMessage(message), { type: 'SandbayWarning', code });
 
 /** The first error is the one to return, so a clean-up that fails as well becomes a warning. */
 export async function cleanUp(subject: string, work: () => PromiseLike<unknown>): Promise<void> {

@@ -17,7 +17,7 @@ export const doctor: Command = {
     const ok = findings.every(({ status }) => status !== 'missing');
     const titles = { caller: 'this machine', target: args.value('on') ?? '' };
     const rows = findings.flatMap(({ where, name, status, detail, remedy }) => [
-      [titles[where], name, status, detail],
+      ...detail.split('\n').map((line, at) => (at === 0 ? [titles[where], name, status, line] : ['', '', '', line])),
       ...(remedy?.split('\n').map((line) => ['', '', '', line]) ?? []),
     ]);
     await unwrap(args.has('json') ? printJson({ ok, findings }) : print(columns(rows)));

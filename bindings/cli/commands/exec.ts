@@ -10,7 +10,7 @@ import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { resupply } from '../kept.ts';
 import { programPlanFrom } from '../plan.ts';
-import { catchInterrupts, input, printJson, progress, tell } from '../terminal.ts';
+import { catchInterrupts, input, printJson, programOutput, progress, tell } from '../terminal.ts';
 
 const into = (output: CappedOutput): Writable =>
   new Writable({
@@ -40,7 +40,8 @@ export const exec: Command = {
     const json = args.has('json');
     const out = new CappedOutput(limits.defaultOutputBytes);
     const err = new CappedOutput(limits.defaultOutputBytes);
-    const { stdout, stderr } = json ? { stdout: into(out), stderr: into(err) } : process;
+    const stdout = json ? into(out) : programOutput(process.stdout);
+    const stderr = json ? into(err) : programOutput(process.stderr);
     const interrupts = catchInterrupts();
     const command = { argv: args.argv, ...place, timeoutMs: plan.timeoutMs, stdin: input(), stdout, stderr };
     const { exit } = await whileWatching(sandbox, blockedTeller(args, true), () =>

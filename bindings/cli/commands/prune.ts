@@ -1,5 +1,4 @@
 import { unwrap } from '../../../core/errors/result.ts';
-import { escapeControls } from '../../../core/escape-controls.ts';
 import type { Provider, PruneEntry } from '../../../core/index.ts';
 import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';
@@ -16,8 +15,10 @@ const outcomes: Readonly<Record<PruneEntry['outcome'], string>> = {
   failed: 'not removed',
 };
 
-const row = ({ name, outcome, detail }: PruneEntry): string[] =>
-  [name, detail ? `${outcomes[outcome]}. ${detail}` : outcomes[outcome]].map(escapeControls);
+const row = ({ name, outcome, detail }: PruneEntry): string[] => [
+  name,
+  detail ? `${outcomes[outcome]}. ${detail}` : outcomes[outcome],
+];
 
 export async function removeOlder(args: Arguments, provider: Provider): Promise<number> {
   const age = args.value('older-than') ?? '';

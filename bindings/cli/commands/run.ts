@@ -9,7 +9,7 @@ import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace } from '../providers.ts';
 import { keptNotice } from '../report.ts';
 import { setupOnStderr } from '../setup.ts';
-import { catchInterrupts, input, progress, tell } from '../terminal.ts';
+import { catchInterrupts, input, programOutput, progress, tell } from '../terminal.ts';
 
 const labels = {
   create: 'Creating the sandbox',
@@ -35,7 +35,7 @@ export const run: Command = {
     const keep = args.has('keep');
     let holdsWork: string | undefined;
     const interrupts = catchInterrupts(() => holdsWork && tell(keptNotice(args, holdsWork)));
-    const { stderr } = process;
+    const stderr = programOutput(process.stderr);
 
     const result = await runForPatch({
       provider,
