@@ -45,6 +45,12 @@ test('a timeout gives 124 and the patch so far, also as JSON', async () => {
   expect(atob(result.patchBase64)).toContain('+early');
 });
 
+test('a timeout gives the patch although the command keeps stopping its host', async () => {
+  const script = 'echo early > a; trap "" TERM; while :; do kill -STOP $PPID; done';
+  const { code, stdout } = await user().sandbay('run', '--timeout', '1', ...sh(script));
+  expect([code, stdout]).toEqual([124, expect.stringContaining('+early')]);
+});
+
 test('a missing program gives 127', async () => {
   const { sandbay, ids } = user();
   const stderr = expect.stringContaining('no-such-program');

@@ -20,6 +20,14 @@ test('any id is created once, resumed, and null when gone', async () => {
   await provider.destroy({ id });
 });
 
+test('destroy ends the processes although its signal has fired, as it has after an aborted run', async () => {
+  const handle = await provider.create({ id: 'aborted' });
+  const child = await handle.process.spawn('exec sleep 600');
+  await provider.destroy({ id: 'aborted', signal: AbortSignal.abort() });
+  expect(await child.wait()).toBe(143);
+  expect(await provider.resume({ id: 'aborted' })).toBeNull();
+});
+
 test('only /workspace is mapped, and listings and events keep the caller’s spelling', async () => {
   const handle = await provider.create({});
   const { fs, workspaceRoot } = handle;

@@ -5,7 +5,7 @@ import { checkText } from './checks.ts';
 function members(handle: HandleModel): string[] {
   const properties = fieldsOf(handle.properties).map(({ name }) => `get ${name}() { return target.${name}; }`);
   const operations = handle.operations.map(({ name, input, inputOptional, capability }) => {
-    const rules = [quote(name), checkText(input, 'checks.'), 'input', `() => target.${name}(input)`];
+    const rules = [quote(name), checkText(input, 'checks.'), 'input', `(input) => target.${name}(input)`];
     if (capability) rules.push(quote(capability));
     return `${name}: (input${inputOptional ? ' = {}' : ''}) => guard(${rules.join(', ')})`;
   });

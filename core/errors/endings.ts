@@ -7,6 +7,9 @@ export const stopped = (): SandboxError => new SandboxError('Closed', 'The sandb
 export const disconnected = (cause?: unknown): SandboxError =>
   new SandboxError('ConnectionLost', 'The connection to the sandbox was lost. Resume the sandbox to go on.', { cause });
 
+export const unanswered = (): SandboxError =>
+  new SandboxError('Unavailable', 'The sandbox does not answer. Stop it, then resume it.');
+
 export const destroyed = (id: string): SandboxError => new SandboxError('NotFound', `Sandbox "${id}" was destroyed.`);
 
 export const rootless = (id: string, root: string): SandboxError =>

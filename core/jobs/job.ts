@@ -1,3 +1,5 @@
+import { overtimeMs } from '../async/overtime.ts';
+import { anySignal } from '../async/signals.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted } from '../errors/sandbox-error.ts';
 import type { Sandbox, SandboxProcess, SpawnInput } from '../generated/types.ts';
@@ -42,11 +44,16 @@ export class Job {
     { timeoutMs }: JobInput,
     signal: AbortSignal | undefined,
   ): Promise<number> {
-    const following = this.#following.signal;
+    const outOfPatience = new AbortController();
+    const following = anySignal(this.#following.signal, outOfPatience.signal);
     const read = async (from: 'stdout' | 'stderr'): Promise<void> => {
       for await (const chunk of mapStream(started[from], (bytes) => bytes, following)) listener(chunk, from);
     };
-    const kill = (): void => void this.kill();
+    let patience: NodeJS.Timeout | undefined;
+    const kill = (): void => {
+      void this.kill();
+      patience ??= setTimeout(() => outOfPatience.abort(), overtimeMs);
+    };
     let late = false;
     const timeOut = (): void => {
       late = true;
@@ -56,14 +63,16 @@ export class Job {
     const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
     if (signal?.aborted) kill();
     signal?.addEventListener('abort', kill);
-    try {
-      await Promise.all([read('stdout'), read('stderr')]);
-      const { exitCode } = await unwrap(unlessAborted(started.wait(), following));
-      if (late) return 124;
-      return signal?.aborted ? exitCode || 1 : exitCode;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', kill);
-    }
+    const ended = await attempt(() => Promise.all([read('stdout'), read('stderr')])).andThen(() =>
+      unlessAborted(started.wait(), following),
+    );
+    clearTimeout(timer);
+    clearTimeout(patience);
+    signal?.removeEventListener('abort', kill);
+    if (ended.isErr() && !outOfPatience.signal.aborted && ended.error.code !== 'Unavailable') throw ended.error;
+    if (late) return 124;
+    if (signal?.aborted) return ended.unwrapOr(undefined)?.exitCode || 1;
+    if (ended.isErr()) throw ended.error;
+    return ended.value.exitCode;
   }
 }

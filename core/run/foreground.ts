@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import type { Exit, Sandbox, SpawnInput } from '../generated/types.ts';
+import { presumedTimeout } from '../sandbox/punctual.ts';
 import { forEachChunk } from '../streams/content.ts';
 import { writeChunk } from '../streams/node.ts';
 
@@ -17,10 +18,14 @@ export interface Foreground extends Pick<SpawnInput, 'argv' | 'cwd' | 'env' | 's
 export interface Ended {
   readonly exit: Exit;
   readonly started: boolean;
+  /** The sandbox did not answer at the time limit, so the command may still run. */
+  readonly hung?: boolean;
 }
 
 /** A shell's codes for a program that is missing, and for one that cannot be run. */
 const notStartedCodes: Partial<Record<SandboxError['code'], number>> = { NotFound: 127, PermissionDenied: 126 };
+
+const isSilence = (error: unknown): boolean => SandboxError.isInstance(error) && error.code === 'Unavailable';
 
 /** Runs a command as a shell would: output as it comes, signals passed on, and an exit code if it cannot start. */
 export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible<Ended> =>
@@ -43,13 +48,14 @@ export const runInForeground = (sandbox: Sandbox, options: Foreground): Fallible
     interrupt.addEventListener('abort', passOn);
     const copy = (from: ReadableStream<Uint8Array>, to: Writable): Promise<unknown> =>
       forEachChunk(from, (chunk) => writeChunk(to, chunk)).catch(async (error) => {
-        await child.kill({ killSignal: 'SIGPIPE' });
+        if (!isSilence(error)) await child.kill({ killSignal: 'SIGPIPE' });
         return error;
       });
     const copies = Promise.all([copy(child.stdout, stdout), copy(child.stderr, stderr)]);
     const deadline = performance.now() + (command.timeoutMs ?? 0);
 
     const exit = await unwrap(child.wait());
+    if (exit === presumedTimeout) return { exit, started: true, hung: true };
     if (endJobs) await unwrap(child.kill());
     // The sandbox's own timer ends with the first process.
     const timer = command.timeoutMs && setTimeout(() => child.kill(), Math.max(0, deadline - performance.now()));

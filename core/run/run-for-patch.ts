@@ -28,12 +28,26 @@ export interface Finished extends Exit {
 
 export interface RunOutcome extends Finished, HandedOver {}
 
-async function work(run: Run, sandbox: Sandbox, checkout: Checkout, place: StartPlace): Promise<RunOutcome> {
-  const { id } = sandbox;
-  const command = { ...run.command, ...place, timeoutMs: run.plan.timeoutMs, endJobs: true };
-  const { exit, started } = await whileWatching(sandbox, run.onBlocked, () => {
+interface Site {
+  sandbox: Sandbox;
+  checkout: Checkout;
+  readonly place: StartPlace;
+}
+
+/** A stop ends what a sandbox that has hung could not, and leaves its files. */
+async function restart({ provider, plan }: Run, site: Site): Promise<void> {
+  await unwrap(site.sandbox.stop());
+  site.sandbox = await unwrap(provider.resume({ id: site.sandbox.id }));
+  const { sandbox, checkout } = site;
+  site.checkout = await unwrap(plan.workspace.open({ sessionId: checkout.sessionId, sandbox, resume: true }));
+}
+
+async function work(run: Run, site: Site): Promise<RunOutcome> {
+  const { id } = site.sandbox;
+  const command = { ...run.command, ...site.place, timeoutMs: run.plan.timeoutMs, endJobs: true };
+  const { exit, started, hung } = await whileWatching(site.sandbox, run.onBlocked, () => {
     run.onStep('command', id);
-    return unwrap(runInForeground(sandbox, command));
+    return unwrap(runInForeground(site.sandbox, command));
   });
   if (!started) {
     const finished = { id, ...exit, kept: run.keep };
@@ -41,8 +55,9 @@ async function work(run: Run, sandbox: Sandbox, checkout: Checkout, place: Start
     return { ...finished, findings: noFindings };
   }
   run.onStep('patch', id);
+  if (hung) await restart(run, site);
   const handed = await unwrap(
-    handOver(sandbox, checkout, run.keep, (patch, kept) => run.deliver(patch, { id, ...exit, kept })),
+    handOver(site.sandbox, site.checkout, run.keep, (patch, kept) => run.deliver(patch, { id, ...exit, kept })),
   );
   return { id, ...exit, kept: handed.saved === undefined, ...handed };
 }
@@ -69,16 +84,17 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
       throw opened.error;
     }
 
-    const finished = await attempt(() => work(run, sandbox, opened.value.checkout, opened.value.place));
+    const site: Site = { sandbox, ...opened.value };
+    const finished = await attempt(() => work(run, site));
     if (finished.isErr()) {
       const { code, message, details } = finished.error;
       // Only a command that has not started yet is aborted.
-      await (code === 'Aborted' ? sandbox.destroy() : sandbox.stop());
+      await (code === 'Aborted' ? site.sandbox.destroy() : site.sandbox.stop());
       if (code === 'Aborted') throw finished.error;
       throw new SandboxError(code, message, { cause: finished.error, details: { ...details, kept: sandbox.id } });
     }
     run.onStep('cleanUp');
-    if (run.keep) await unwrap(sandbox.close());
-    else await unwrap(finished.value.kept ? sandbox.stop() : sandbox.destroy());
+    if (run.keep) await unwrap(site.sandbox.close());
+    else await unwrap(finished.value.kept ? site.sandbox.stop() : site.sandbox.destroy());
     return finished.value;
   });

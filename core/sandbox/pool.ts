@@ -1,4 +1,6 @@
 import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
+import { overtimeMs } from '../async/overtime.ts';
+import { unlessFired } from '../async/signals.ts';
 import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
@@ -90,7 +92,8 @@ export class SandboxPool {
   }
 
   /** Removes those snapshots of a sandbox whose label `matches`. */
-  removeSnapshots({ id, signal }: ProviderDestroyInput, matches: (label: string) => boolean): Fallible<unknown> {
+  removeSnapshots({ id, signal: given }: ProviderDestroyInput, matches: (label: string) => boolean): Fallible<unknown> {
+    const signal = unlessFired(given);
     if (!this.#provider.knownCapabilities.snapshots) return okAsync(undefined);
     return this.#provider.listSnapshots({ signal }).andThen((all) => {
       const due = all.filter(({ source, label = '' }) => source === sandboxId(id) && matches(label));
@@ -116,7 +119,9 @@ export class SandboxPool {
   destroy({ id: given, signal }: ProviderDestroyInput): Fallible<void> {
     const id = sandboxId(given);
     const kept = this.#kept.get(id)?.sandbox;
-    return this.#live(id, signal)
+    // A handle that does not answer is passed over, so that a sandbox that has hung is destroyed too.
+    return this.#live(id, AbortSignal.timeout(overtimeMs))
+      .orElse(() => okAsync(undefined))
       .andThen((live) => (live ? live.destroy({ signal }) : this.#provider.destroy({ id, signal })))
       .orElse(unlessGone)
       .map(() => kept && this.forget(kept));

@@ -1,5 +1,7 @@
-import { errAsync, okAsync } from 'neverthrow';
+import { err, errAsync, okAsync } from 'neverthrow';
 import { cannotDetach } from '../approvals/gate.ts';
+import { inOvertime } from '../async/overtime.ts';
+import { unanswered } from '../errors/endings.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { abortedError, SandboxError } from '../errors/sandbox-error.ts';
 import type { OnEnd } from '../events/commands.ts';
@@ -7,11 +9,14 @@ import * as checks from '../generated/checks.ts';
 import { guardSandboxProcess } from '../generated/guards.ts';
 import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../generated/types.ts';
 import { decodeJson } from '../host/wire/frames.ts';
+import { mapStream } from '../streams/map.ts';
 import type { Guard } from '../validation/guard.ts';
 import type { Connection } from './driver.ts';
+import { presumedTimeout } from './punctual.ts';
 
 interface ProcessOptions {
   readonly detached?: boolean | undefined;
+  readonly timeoutMs?: number | undefined;
   /** It runs outside the jail. */
   readonly unconfined?: boolean;
   /** Hears how it ended, also if nobody waits for that. */
@@ -38,15 +43,32 @@ export function processHandle(
   let aborting: Fallible<void> | undefined;
   let lastWrite: PromiseLike<unknown> = Promise.resolve();
 
+  /** Fires when the sandbox has not answered in time, which ends all waiting for the process. */
+  const silence = new AbortController();
+  let pastLimit = false;
+  const giveUp = (error: SandboxError): void => {
+    if (error.code === 'Unavailable') silence.abort(error);
+  };
+  const soon = <T>(pending: Fallible<T>): Fallible<T> => inOvertime(pending, () => err(unanswered())).orTee(giveUp);
+  const output = (stream: RawProcess['stdout']): RawProcess['stdout'] =>
+    mapStream(stream, (chunk) => chunk, silence.signal, unanswered);
+
+  const reachLimit = (): void => {
+    pastLimit = true;
+    void soon(waitForExit());
+  };
+  const limit = options.timeoutMs === undefined ? undefined : setTimeout(reachLimit, options.timeoutMs).unref();
+
   // A sandbox that was stopped has ended its processes already.
   const kill = (input: ProcessKillInput = {}): Fallible<void> =>
     machine
       .killProcess({ ...input, id })
+      .orTee(giveUp)
       .map(() => undefined)
       .orElse((error) => (error.code === 'Closed' ? waitForExit().map(() => undefined) : errAsync(error)));
 
   const abort = (): void => {
-    aborting = kill();
+    aborting = soon(kill()).orElse((error) => (silence.signal.aborted ? okAsync() : errAsync(error)));
   };
   if (options.signal?.aborted) abort();
   else if (options.signal) {
@@ -65,7 +87,9 @@ export function processHandle(
 
   // Read on demand, since a pending read keeps the caller's process alive.
   function waitForExit(): Fallible<Exit> {
-    exit ??= attempt(() => readExit(raw.exit))
+    exit ??= attempt(() => readExit(output(raw.exit)).finally(() => clearTimeout(limit)))
+      .orElse((error) => (silence.signal.aborted && pastLimit ? okAsync(presumedTimeout) : errAsync(error)))
+      .orElse((error) => errAsync(silence.signal.aborted && aborting ? abortedError(options.signal) : error))
       .andTee((ended) => options.onEnd?.(undefined, ended))
       .orTee((error) => options.onEnd?.(error));
     return exit;
@@ -88,6 +112,8 @@ export function processHandle(
 
   return guardSandboxProcess(guard, {
     ...raw,
+    stdout: output(raw.stdout),
+    stderr: output(raw.stderr),
     write: ({ content, signal }) => writeInTurn(content, signal),
     closeStdin: (input) => writeInTurn(undefined, input?.signal),
     wait: (input) => unlessAborted(wait(), input?.signal),

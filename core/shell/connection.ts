@@ -3,6 +3,7 @@ import { attempt, type Fallible } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import type { Machine } from '../generated/types.ts';
 import type { Connection } from '../sandbox/driver.ts';
+import { punctual } from '../sandbox/punctual.ts';
 import { Runner } from './channel/runner.ts';
 import { fileCalls } from './files/files.ts';
 import { portCalls } from './ports.ts';
@@ -78,7 +79,7 @@ export function shellConnection(shell: Shell, settings: ShellSettings): Connecti
     shutdown: () => attempt(async () => void (await sweep(runner, settings.marker))),
   };
   return {
-    machine,
+    machine: punctual(machine),
     capabilities: { ports: shell.connect !== undefined, reverseTunnels: shell.listen !== undefined },
     envNames: Object.keys(settings.env ?? {}),
     closed,

@@ -26,6 +26,7 @@ fi`;
 /**
  * Prints `pid/start/role` for each proven process, its descendants, and the sessions that one of them leads.
  * A keeper is a command's parent, which proves it whatever it does to its environment, and reports its end.
+ * So it is spared, and continued in case the command has stopped it.
  */
 const members = `
 $1 == "mark" { member[$2] = 1 }
@@ -57,7 +58,7 @@ while :; do
   found=$(table | awk -v known="$known" '${members}') || exit
   running= ask= kept=
   for entry in $found; do
-    case $entry in */keeper) kept=1; continue ;; esac
+    case $entry in */keeper) kept=1; kill -s CONT "\${entry%%/*}" 2>/dev/null; continue ;; esac
     pid=\${entry%%/*} one=\${entry%/*}
     running="$running $pid"
     case $known in *" $one "*) ;; *) known="$known$one " ;; esac

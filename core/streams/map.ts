@@ -8,6 +8,7 @@ export function mapStream<From, To>(
   source: ReadableStream<From>,
   convert: (item: From) => To,
   signal?: AbortSignal,
+  errorOf: (signal: AbortSignal | undefined) => unknown = abortedError,
 ): ReadableStream<To> {
   const reader = source.getReader();
   let abort = (): void => {};
@@ -21,7 +22,7 @@ export function mapStream<From, To>(
     {
       start: (controller) => {
         abort = () => {
-          controller.error(abortedError(signal));
+          controller.error(errorOf(signal));
           void finish();
         };
         if (signal?.aborted) abort();

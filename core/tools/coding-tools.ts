@@ -1,3 +1,4 @@
+import { windingDown } from '../async/overtime.ts';
 import { attempt, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { codingToolsOptions } from '../generated/checks.ts';
@@ -68,8 +69,11 @@ export function codingTools(options: CodingToolsOptions): Toolset {
         if (!passes(check, input)) throw problem && invalidInput(call.tool, problem);
         checkAborted(signal);
         const open = valid.checkout && !described.readOnly ? stillOpen.get(valid.checkout) : undefined;
-        if (open) await unwrap(open());
-        return run(call, input);
+        const work = attempt(async () => {
+          if (open) await unwrap(open());
+          return run(call, input);
+        });
+        return unwrap(windingDown(work, signal));
       }).mapErr((error) => during(described.name, error)),
   });
 

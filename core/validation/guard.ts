@@ -1,4 +1,6 @@
 import type { Capability } from '../../spec/capabilities.ts';
+import { windingDown } from '../async/overtime.ts';
+import { unlessFired } from '../async/signals.ts';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import type { Capabilities } from '../generated/types.ts';
@@ -10,7 +12,7 @@ export type Guard = <Input extends { readonly signal?: AbortSignal | undefined }
   operation: string,
   check: Check<Input>,
   input: Input,
-  run: () => Fallible<Output>,
+  run: (input: Input) => Fallible<Output>,
   capability?: Capability,
 ) => Fallible<Output>;
 
@@ -30,6 +32,12 @@ export const unsupported = (provider: string, capability: Capability): SandboxEr
 export const during = (operation: string, { code, message, retryable, details, cause }: SandboxError): SandboxError =>
   new SandboxError(code, message, { operation, retryable, details, cause });
 
+/** Clean-up follows an abort, and is often handed the signal that caused it. */
+const cleanUps = new Set(['destroy', 'stop', 'close', 'suspend', 'kill', 'killProcess', 'terminateTerminal']);
+
+/** An aborted one removes what it has made, which a caller that went on to exit would leave behind. */
+const creations = new Set(['create', 'fork']);
+
 export const guardFor =
   (subject?: Subject): Guard =>
   (operation, check, input, run, capability) =>
@@ -37,8 +45,9 @@ export const guardFor =
       const problem = check(input);
       if (problem) throw invalidInput(operation, problem);
       if (capability && subject?.capabilities[capability] === false) throw unsupported(subject.provider, capability);
-      checkAborted(input.signal);
-      return unwrap(run());
+      const heeded = input.signal && cleanUps.has(operation) ? { ...input, signal: unlessFired(input.signal) } : input;
+      checkAborted(heeded.signal);
+      return unwrap(windingDown(run(heeded), creations.has(operation) ? undefined : heeded.signal));
     }).mapErr((error) => during(operation, error));
 
 /** For handles whose operations need no capability. */

@@ -28,7 +28,8 @@ export const running = (): Running[] =>
       }
     });
 
-export const isHost = ({ argv: [, script = ''] }: Running): boolean => /\/host(-\w+)?\.cjs$/.test(script);
+export const isHost = ({ argv }: Running): boolean =>
+  argv.includes('sandbay-host') || (/\/ld-/.test(argv[0] ?? '') && /\/host(-\w+)?\.cjs$/.test(argv[2] ?? ''));
 export const isGateway = ({ argv: [, , script = ''] }: Running): boolean => /\/gateway-\w+\.cjs$/.test(script);
 export const isSshd = ({ argv }: Running): boolean =>
   /^(\S*\/)?sshd/.test(argv[0] ?? '') || (argv[0] === 'bwrap' && argv.some((word) => word.endsWith('/sshd')));

@@ -1,3 +1,4 @@
+import { overtimeMs } from '../../async/overtime.ts';
 import { messageOf } from '../../errors/convert.ts';
 import { attempt, type Fallible } from '../../errors/result.ts';
 import { abortedError, checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
@@ -35,9 +36,6 @@ interface Pending {
   resolve(answer: Answer): void;
   reject(error: SandboxError): void;
 }
-
-/** An aborted call waits for the host to undo it, but not for a host that has hung. */
-const abortPatienceMs = 5000;
 
 export const brokenProtocol = (violation: unknown): SandboxError =>
   new SandboxError('ConnectionLost', `The sandbox’s host broke the protocol: ${messageOf(violation)}.`, {
@@ -112,7 +110,7 @@ export class Calls {
     let patience: NodeJS.Timeout | undefined;
     const abort = (): void => {
       this.#link.send(FrameType.abort, id);
-      patience = setTimeout(() => this.#abandon(id, abortedError(signal)), abortPatienceMs);
+      patience = setTimeout(() => this.#abandon(id, abortedError(signal)), overtimeMs);
     };
     signal?.addEventListener('abort', abort);
     try {

@@ -106,7 +106,10 @@ test('a reader that stalls holds up its own process and nothing else', async () 
 
 test('a caller refuses a host of another version', async () => {
   const error = await failure(open(() => okAsync(scripted(encodeFrame(FrameType.hello, protocolVersion + 1, 0)))));
-  expect(error).toMatchObject({ code: 'Unsupported', message: expect.stringContaining('speaks protocol 2') });
+  expect(error).toMatchObject({
+    code: 'Unsupported',
+    message: expect.stringContaining(`speaks protocol ${protocolVersion + 1}`),
+  });
 });
 
 test('a host tells its version to a caller of another, and outlives callers that talk nonsense', async () => {

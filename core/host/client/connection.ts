@@ -6,6 +6,8 @@ import type { SandboxError } from '../../errors/sandbox-error.ts';
 import { hostMachine } from '../../generated/host-client.ts';
 import type { Hello, Machine } from '../../generated/types.ts';
 import type { Connection } from '../../sandbox/driver.ts';
+import { punctual } from '../../sandbox/punctual.ts';
+import { thawEveryMs } from '../processes/thaw.ts';
 import { type Frame, FrameType } from '../wire/frames.ts';
 import { Link } from '../wire/link.ts';
 import type { Transport } from '../wire/pipe.ts';
@@ -18,6 +20,8 @@ export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv'
   dial(signal: AbortSignal | undefined): Fallible<Transport>;
   /** Called when the pipe breaks. What it gives is called once it is mended, or given up. */
   onReconnect?(): ((error?: SandboxError) => void) | undefined;
+  /** Continues the host if it is stopped. It is called again and again while anything waits for the host. */
+  readonly thaw?: (() => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -41,11 +45,12 @@ export class HostConnection implements Connection {
   readonly #calls: Calls;
   #holds = 0;
   #graceTimer: NodeJS.Timeout | undefined;
+  #thawTimer: NodeJS.Timeout | undefined;
 
   static open(options: HostConnectionOptions): Fallible<HostConnection> {
     return attempt(async () => {
       const connection = new HostConnection(options);
-      await connection.#connect(undefined, options.signal);
+      await connection.#connect(undefined, options.signal).finally(connection.#hold());
       return connection;
     });
   }
@@ -55,7 +60,7 @@ export class HostConnection implements Connection {
     this.#link = new Link({ frame: (frame) => this.#receive(frame), closed: (violation) => this.#dropped(violation) });
     this.#streams = new Streams(this.#link, this.#hold);
     this.#calls = new Calls(this.#link, this.#streams, this.#hold);
-    this.machine = hostMachine(this.#calls.call);
+    this.machine = punctual(hostMachine(this.#calls.call), () => this.#link.received);
   }
 
   get closed(): AbortSignal {
@@ -75,11 +80,14 @@ export class HostConnection implements Connection {
     this.#holds += 1;
     this.#link.pipe?.transport.ref?.();
     this.#graceTimer?.ref();
+    const { thaw } = this.#options;
+    if (thaw && this.#holds === 1) this.#thawTimer = setInterval(thaw, thawEveryMs).unref();
     return () => {
       this.#holds -= 1;
       if (this.#holds > 0) return;
       this.#link.pipe?.transport.unref?.();
       this.#graceTimer?.unref();
+      clearInterval(this.#thawTimer);
     };
   };
 

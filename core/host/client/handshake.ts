@@ -17,7 +17,7 @@ function readWelcome({ type, id, payload }: Frame): Welcome {
   if (id === protocolVersion) return decodeJson(welcome, payload);
   throw new SandboxError(
     'Unsupported',
-    `The sandbox’s host speaks protocol ${id} and this Sandbay speaks ${protocolVersion}. Stop the sandbox, then resume it.`,
+    `Another version of Sandbay started this sandbox: its host speaks protocol ${id}, and this one speaks ${protocolVersion}. Stop the sandbox, then resume it.`,
   );
 }
 

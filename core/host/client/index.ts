@@ -9,6 +9,8 @@ import type { HostSettings, Machine } from '../../generated/types.ts';
 import { hostEnvironment } from '../../providers/directory/environment.ts';
 import { hostProgram as findProgram } from '../../providers/directory/host-program.ts';
 import { HostSocket } from '../../providers/directory/host-socket.ts';
+import { hostCommandLine } from '../own-name.ts';
+import { thawing } from '../processes/thaw.ts';
 import { endTree, markerName } from '../processes/tree.ts';
 import { HostConnection } from './connection.ts';
 import { askToShutDown } from './shut-down.ts';
@@ -45,17 +47,20 @@ export interface StartHostOptions extends SessionOptions {
 /** The path of the host's script: `SANDBAY_HOST_PROGRAM`, or else the package's. */
 export const hostProgram = (): ResultAsync<string, SandboxError> => attempt(() => findProgram(), 'find the host');
 
-/** Opens a session with a running host. Closing it leaves the host running. */
-export function connectHost({
-  transport,
-  env = {},
-  signal,
-}: ConnectHostOptions): ResultAsync<HostClient, SandboxError> {
+function greet(
+  { transport, env = {}, signal }: ConnectHostOptions,
+  thaw?: () => void,
+): ResultAsync<HostClient, SandboxError> {
   const dial = (): ResultAsync<Duplex, never> => okAsync(transport);
-  return HostConnection.open({ dial, baseEnv: env, env: {}, graceMs: 0, signal }).map((connection) => ({
+  return HostConnection.open({ dial, baseEnv: env, env: {}, graceMs: 0, signal, thaw }).map((connection) => ({
     machine: connection.machine,
     close: () => okAsync(connection.close(new SandboxError('Closed', 'The host’s client was closed. Open another.'))),
   }));
+}
+
+/** Opens a session with a running host. Closing it leaves the host running. */
+export function connectHost(options: ConnectHostOptions): ResultAsync<HostClient, SandboxError> {
+  return greet(options);
 }
 
 /** Starts a host on this machine, with no isolation. Closing it ends the host and its processes. */
@@ -67,19 +72,18 @@ export function startHost(options: StartHostOptions): ResultAsync<HostClient, Sa
     const token = randomBytes(10).toString('hex');
     const socket = new HostSocket(token);
     const settings: HostSettings = { root, token, scratch: socket.directory };
-    const args = [program, JSON.stringify(settings)];
 
     async function stop(): Promise<void> {
       const running = await socket.connect().catch(() => undefined);
-      if (running) await askToShutDown(() => okAsync(running));
+      if (running) await askToShutDown(() => okAsync(running), thawing(token));
       await endTree((entry) => entry.variable(markerName(token)) !== undefined);
       socket.remove();
     }
 
     try {
-      const command = { program: process.execPath, args, env: hostEnvironment({ token }) };
+      const command = { ...hostCommandLine(program, JSON.stringify(settings)), env: hostEnvironment({ token }) };
       const transport = await socket.connectOrStart(async () => command);
-      const client = transport && (await connectHost({ transport, env, signal }));
+      const client = transport && (await greet({ transport, env, signal }, thawing(token)));
       if (client?.isErr() && client.error.code !== 'ConnectionLost') throw client.error;
       if (!client?.isOk()) {
         throw new SandboxError('Unavailable', `The host ${program} exits as it starts. ${socket.lastWords()}`);

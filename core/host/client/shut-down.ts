@@ -16,8 +16,8 @@ export async function shutDown(connection: Connection, signal = AbortSignal.time
 }
 
 /** The same for a caller that has no session. */
-export async function askToShutDown(dial: HostConnectionOptions['dial']): Promise<void> {
+export async function askToShutDown(dial: HostConnectionOptions['dial'], thaw?: () => void): Promise<void> {
   const signal = AbortSignal.timeout(patienceMs);
-  const connection = await HostConnection.open({ env: {}, baseEnv: {}, graceMs: 0, signal, dial });
+  const connection = await HostConnection.open({ env: {}, baseEnv: {}, graceMs: 0, signal, dial, thaw });
   if (connection.isOk()) await shutDown(connection.value, signal);
 }

@@ -55,6 +55,8 @@ export function processHandlers(host: Host, session: Session) {
       const command = await begin(input, input.stdin !== '');
       const job = new Job(command, input.command ?? input.argv?.join(' ') ?? '');
       if (input.stdin) void command.feed(input.stdin);
+      // The caller may have given up waiting for this answer.
+      if (input.signal?.aborted) command.abandon();
       if (input.detached) host.jobs.add(job);
       const killUnlessDetached = (): void => {
         if (!host.jobs.has(command.id)) command.abandon();

@@ -7,6 +7,7 @@ import { errnoOf } from '../../errors/convert.ts';
 
 export interface ProcessEntry {
   readonly pid: number;
+  readonly name: string;
   readonly parent: number;
   /** Its session on Linux. Elsewhere its process group, since `ps` shows no session id. */
   readonly session: number;
@@ -50,6 +51,7 @@ function procEntry(pid: string): ProcessEntry[] {
   return [
     {
       pid: Number(pid),
+      name: stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')')),
       parent: Number(fields[1]),
       session: Number(fields[3]),
       startedAt: Number(fields[19]),
@@ -81,6 +83,7 @@ export async function readPsTable(): Promise<ProcessEntry[]> {
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) (.*)$/gm)].map(
     ([, pid, parent, group, state = '', started, command = '']) => ({
       pid: Number(pid),
+      name: command.split(' ', 1).join(),
       parent: Number(parent),
       session: Number(group),
       startedAt: Date.parse(`${started} UTC`),
@@ -92,6 +95,15 @@ export async function readPsTable(): Promise<ProcessEntry[]> {
 }
 
 const linux = process.platform === 'linux';
+
+export async function isStopped(pid: number): Promise<boolean> {
+  if (linux) return /\) T [^)]*$/.test(orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8')));
+  const asked = promisify(execFile)('ps', ['-o', 'stat=', '-p', `${pid}`], { env: { PATH: '/bin:/usr/bin' } });
+  return asked.then(
+    ({ stdout }) => stdout.trim().startsWith('T'),
+    () => false,
+  );
+}
 
 /** The present, on the scale of `startedAt`: hundredths of a second since boot on Linux. */
 export const clock = (): number => (linux ? Math.round(uptime() * 100) : Date.now());

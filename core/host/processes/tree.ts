@@ -12,8 +12,8 @@ export interface KillOptions {
   readonly graceAfterExit?: boolean | undefined;
 }
 
-const defaultGraceMs = 2000;
-const killPatienceMs = 5000;
+export const defaultGraceMs = 2000;
+export const killPatienceMs = 5000;
 /** An orphan stays a zombie until init collects it, which in some containers is never. */
 const reapPatienceMs = 20;
 
@@ -56,7 +56,7 @@ export function membersOf(table: ProcessEntry[], proof: Proof): ProcessEntry[] {
   return [...members].sort(byAge);
 }
 
-function send(pid: number, signal: string): void {
+export function send(pid: number, signal: string): void {
   try {
     process.kill(pid, signal);
   } catch (error) {

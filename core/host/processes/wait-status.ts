@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { openSync, readSync } from 'node:fs';
 
 // Node reports a death by a signal that it has no name for, such as a real-time one, as exit code 0. A shell
 // between the host and each command would tell them apart, but makes a command half as slow again. So this reads
@@ -15,7 +15,7 @@ const words = wordBytes === 4 ? new Uint32Array(processStatus + 1) : new BigUint
 const integers = new Int32Array(words.buffer);
 const integerAt = (word: number): number | undefined => integers[(word * wordBytes) / 4];
 
-let loopAddress: bigint | undefined;
+let own: { readonly loop: bigint; readonly memory: number } | undefined;
 
 function findLoop(): bigint {
   // Otherwise a report looks up the name of each socket's address.
@@ -40,14 +40,10 @@ function findStatus(memory: number, loop: bigint, pid: number): number | undefin
 /** The number of the signal that ended a child, or 0. It can be had only during the child's `exit` event. */
 export function fatalSignal(pid: number): number {
   if (process.platform !== 'linux' || !process.versions.uv.startsWith('1.')) return 0;
-  let memory: number | undefined;
   try {
-    loopAddress ??= findLoop();
-    memory = openSync('/proc/self/mem', 'r');
-    return (findStatus(memory, loopAddress, pid) ?? 0) & 0x7f;
+    own ??= { loop: findLoop(), memory: openSync('/proc/self/mem', 'r') };
+    return (findStatus(own.memory, own.loop, pid) ?? 0) & 0x7f;
   } catch {
     return 0;
-  } finally {
-    if (memory !== undefined) closeSync(memory);
   }
 }

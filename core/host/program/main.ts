@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
 import { hostSettings } from '../../generated/checks.ts';
 import type { HostSettings } from '../../generated/types.ts';
+import { hostName } from '../own-name.ts';
 import { decodeJson } from '../wire/frames.ts';
 import { relayToGateway } from './gateway-relay.ts';
 import { Host } from './host.ts';
@@ -22,5 +23,6 @@ function serve(settings: HostSettings): void {
 }
 
 const [, program = '', first = '', ...rest] = process.argv;
+process.title = first === 'relay' ? 'sandbay-relay' : hostName;
 if (first === 'relay') void relay(program, rest);
 else serve(decodeJson(hostSettings, Buffer.from(first)));

@@ -4,6 +4,8 @@ import type { HostSettings } from '../../generated/types.ts';
 import { connectInto } from '../../network/sockets.ts';
 import { hostEnvironment } from '../../providers/directory/environment.ts';
 import { type HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
+import { hostCommandLine } from '../own-name.ts';
+import { thawEveryMs, thawing } from '../processes/thaw.ts';
 
 /**
  * Joins stdio to a sandbox's one host, for a caller on another machine. Its first line is `cue`
@@ -16,7 +18,7 @@ export async function relay(program: string, args: string[]): Promise<void> {
     const host = new HostSocket(token, (path) => connectInto(process.stdout, { path }));
     const command = async (): Promise<HostCommand> => {
       const settings: HostSettings = { root, token, scratch: host.directory };
-      return { program: process.execPath, args: [program, JSON.stringify(settings)], env: hostEnvironment({ token }) };
+      return { ...hostCommandLine(program, JSON.stringify(settings)), env: hostEnvironment({ token }) };
     };
     const socket = await (mode === 'start' ? host.connectOrStart(command) : host.connect());
     if (socket === undefined) {
@@ -31,6 +33,7 @@ export async function relay(program: string, args: string[]): Promise<void> {
       return;
     }
     say('ready');
+    setInterval(thawing(token), thawEveryMs).unref();
     process.stdin.on('error', () => socket.end()).pipe(socket);
     process.stdout.on('error', () => process.exit());
     socket.on('error', () => {}).pipe(process.stdout);

@@ -9,8 +9,8 @@ import { ReplayBuffer } from '../processes/replay-buffer.ts';
 import { endTree } from '../processes/tree.ts';
 import { noTerminals, resizeArguments, type Size, systemTool } from './script.ts';
 import { Transcript } from './transcript.ts';
+import { defaultYieldMs } from './yield.ts';
 
-const defaultYieldMs = 1000;
 /** How long `script` has to pass on the last output after a hang-up. */
 const farewellMs = 3000;
 const wakeMs = 20;

@@ -4,8 +4,8 @@ import { checked } from '../../validation/explain.ts';
 import type { Check } from '../../validation/is.ts';
 import { allocateFrame } from './frame-pool.ts';
 
-/** Travels as the `id` of the hello frame. */
-export const protocolVersion = 1;
+/** Travels as the `id` of the hello frame. A release that changes what `spec/machine.ts` takes or means raises it. */
+export const protocolVersion = 2;
 
 export const FrameType = {
   hello: 0,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ensureFile } from '../../caller/replace-file.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings } from '../../generated/types.ts';
+import { hostCommandLine } from '../../host/own-name.ts';
 import { hostEnvironment } from './environment.ts';
 import type { HostCommand } from './host-socket.ts';
 import { runtimeDirectory } from './runtime-directory.ts';
@@ -30,6 +31,5 @@ export async function hostProgram(chosen?: string): Promise<string> {
 /** Starts a host with no walls around it. */
 export async function plainHostCommand(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
   const settings: HostSettings = { root: sandbox.root, token: sandbox.token, scratch };
-  const args = [await hostProgram(), JSON.stringify(settings)];
-  return { program: process.execPath, args, env: hostEnvironment(sandbox) };
+  return { ...hostCommandLine(await hostProgram(), JSON.stringify(settings)), env: hostEnvironment(sandbox) };
 }

@@ -7,7 +7,8 @@ import { destroyed, rootless } from '../../errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../generated/types.ts';
-import { HostConnection } from '../../host/client/connection.ts';
+import { HostConnection, type HostConnectionOptions } from '../../host/client/connection.ts';
+import { thawing } from '../../host/processes/thaw.ts';
 import type { Connection, Placement, RemovalClaim, Settings } from '../../sandbox/driver.ts';
 import type { Copier } from '../../snapshots/seam.ts';
 import { type HostCommand, HostSocket } from './host-socket.ts';
@@ -44,7 +45,7 @@ const connectAttempts = 4;
 /** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
 const greet = (
   socket: Socket,
-  hello: Pick<Hello, 'baseEnv' | 'env'>,
+  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'thaw'>,
   signal: AbortSignal | undefined,
 ): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
 
@@ -114,7 +115,7 @@ export class DirectoryPlacement implements Placement {
       await this.#requireRecord();
       if (!(await stat(this.root).catch(ignoring('ENOENT')))) throw rootless(this.id, this.root);
       const host = new HostSocket(side.token);
-      const hello = { env, baseEnv: launcher.baseEnv(side) };
+      const hello = { env, baseEnv: launcher.baseEnv(side), thaw: thawing(side.token) };
       // An idle host can exit just as it is called.
       for (let tries = 0; tries < connectAttempts; tries += 1) {
         const socket = await host.connectOrStart(() => {

@@ -1,5 +1,6 @@
 import { okAsync } from 'neverthrow';
 import { askToShutDown } from '../../host/client/shut-down.ts';
+import { thawing } from '../../host/processes/thaw.ts';
 import { endTree, markerName, type Proof } from '../../host/processes/tree.ts';
 import { HostSocket } from './host-socket.ts';
 
@@ -8,7 +9,7 @@ export async function stopHost({ token }: { readonly token: string }): Promise<v
   const host = new HostSocket(token);
   // A live host knows of processes that have shed their mark. One that cannot be reached is swept too.
   const socket = await host.connect().catch(() => undefined);
-  if (socket) await askToShutDown(() => okAsync(socket));
+  if (socket) await askToShutDown(() => okAsync(socket), thawing(token));
   // The mark finds the host itself, and what a dead or hung one left running.
   const isMarked: Proof = (entry) => entry.variable(markerName(token)) !== undefined;
   await endTree(isMarked);

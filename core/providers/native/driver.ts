@@ -1,6 +1,7 @@
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
+import { hostCommandLine } from '../../host/own-name.ts';
 import { markerName } from '../../host/processes/tree.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import { anticipateTrust } from '../../network/control/trust.ts';
@@ -42,8 +43,8 @@ async function jailedHost(sandbox: StoredSandbox, scratch: string): Promise<Host
     requireBubblewrap(writablePaths(sandbox)),
     ...jailArguments(jailPolicy(sandbox, await hostProgram(), scratch)),
   ];
-  const host = [process.execPath, jailedProgram, JSON.stringify(settings)];
-  const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, ...host];
+  const host = hostCommandLine(jailedProgram, JSON.stringify(settings));
+  const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, host.program, ...host.args];
   anticipateTrust(new GatewayFiles(token));
   return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
 }

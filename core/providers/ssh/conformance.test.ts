@@ -17,7 +17,8 @@ afterAll(() => Promise.all([withNode.stop(), busybox.stop()]));
 test('one machine runs the host on Node 18, and the other has no Node', async () => {
   await using hosted = await unwrap(ssh(withNode.options).create());
   expect(hosted.capabilities).toMatchObject({ detach: true, watch: true, ports: true, reverseTunnels: true });
-  const parent = (await unwrap(hosted.exec({ command: 'ps -o args= -p $PPID' }))).stdout.split(' ')[0];
+  const command = 'grep -o -m 1 "/.*/bin/node$" /proc/$PPID/maps';
+  const parent = (await unwrap(hosted.exec({ command }))).stdout.trim();
   expect(execFileSync(parent, ['--version'], { env: { PATH: withNode.path }, encoding: 'utf8' })).toMatch(/^v18\./);
 
   await using bare = await unwrap(ssh(busybox.options).create());

@@ -35,7 +35,7 @@ try {
   await setTimeout(500);
   const floor = nodes.map(({ pid }) => String(pid));
   const ours = descendants(process.pid).filter((pid) => !floor.includes(pid));
-  const isNode = (pid) => proc(pid, 'cmdline').split('\0')[0].endsWith('/node');
+  const isNode = (pid) => /^[^\0]*\/node\0|sandbay-host/.test(proc(pid, 'cmdline'));
   assert.equal(ours.filter(isNode).length, count * nodesEach, 'Not every host and gateway was found.');
   const mean = (pids) => pids.reduce((total, pid) => total + proportionalMiB(pid), 0) / count;
   console.log(JSON.stringify({ ours: mean(ours), floor: mean(floor) }));

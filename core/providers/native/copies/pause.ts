@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ignoring } from '../../../errors/convert.ts';
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { type ProcessEntry, processTable } from '../../../host/processes/table.ts';
+import { pauseName } from '../../../host/processes/thaw.ts';
 import { markerName, membersOf } from '../../../host/processes/tree.ts';
 import { type StoredSandbox, unconfinedSide } from '../../directory/store.ts';
 import { withLock } from './locks.ts';
@@ -94,7 +95,7 @@ export async function whilePaused(
   await withLock(dirname(sandbox.directory), `pause-${sandbox.token}`, 'exclusive', signal, async (lock) => {
     // It shares the lock, so the next caller waits for it even if this one dies.
     const child = spawn('/bin/sh', ['-c', waker, 'sandbay-waker'], {
-      env: {},
+      env: { [pauseName(sandbox.token)]: '1', [pauseName(unconfinedSide(sandbox).token)]: '1' },
       cwd: '/',
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore', lock],

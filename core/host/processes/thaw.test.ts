@@ -1,0 +1,64 @@
+import { readlinkSync } from 'node:fs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { unwrap } from '../../errors/result.ts';
+import { ssh } from '../../index.ts';
+import { scratchProvider } from '../../providers/local/fixtures/harness.ts';
+import { output, scene } from '../../providers/native/fixtures/harness.ts';
+import { hideOwnSshFiles } from '../../providers/ssh/fixtures/machine.ts';
+import { startSshd } from '../../providers/ssh/fixtures/sshd.ts';
+
+const servers = [];
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
+
+async function overSsh(options) {
+  const sshd = await startSshd(options);
+  servers.push(sshd);
+  hideOwnSshFiles(sshd.directory);
+  return ssh(sshd.options);
+}
+
+describe.runIf(process.platform === 'linux')('a sandbox whose commands meddle with its host', () => {
+  test.for([
+    ['local', () => scratchProvider().provider],
+    ['native', () => scene().provider()],
+    ['ssh', () => overSsh({})],
+    ['the shell machine', () => overSsh({ tools: 'busybox' })],
+  ])('keeps time, resumes and ends on %s', async ([, make]) => {
+    const provider = await make();
+    const sandbox = await unwrap(provider.create());
+    const command = 'echo before; kill -STOP $PPID; sleep 60';
+    // Only a sandbox that has answered gives a whole output.
+    const result = await unwrap(sandbox.exec({ command, timeoutMs: 1500 }));
+    expect(result).toMatchObject({ outcome: 'timedOut', truncated: false, stdout: 'before\n' });
+
+    const freeze = (handle) => unwrap(handle.spawn({ command }));
+    await freeze(sandbox);
+    const resumed = await unwrap(provider.resume({ id: sandbox.id }));
+    await freeze(resumed);
+    const signal = AbortSignal.abort();
+    await unwrap(resumed.stop({ signal }));
+    await unwrap(provider.destroy({ id: sandbox.id, signal }));
+    expect(await unwrap(provider.list())).toEqual([]);
+  });
+
+  // The jail has a PID namespace of its own, so these reach nothing outside it.
+  test('goes on when every node process is ended', async () => {
+    const sandbox = await scene().create();
+    expect(await output(sandbox, 'readlink /proc/self/ns/pid')).not.toContain(readlinkSync('/proc/self/ns/pid'));
+    const ways = [
+      'pkill -9 -f "n[o]de"',
+      'pkill -9 "$NAME|MainThread"',
+      'killall -9 "$PROGRAM"',
+      'kill -9 $(pidof "$NAME")',
+    ];
+    const env = { NAME: 'node', PROGRAM: process.execPath };
+    for (const way of ways) {
+      const server = await unwrap(
+        sandbox.spawn({ argv: [process.execPath, '-e', 'console.log(); process.stdin.resume()'] }),
+      );
+      await server.stdout.getReader().read();
+      await unwrap(sandbox.exec({ command: `killall -9 "$NAME"; ${way}`, env }));
+      expect(await unwrap(server.wait())).toMatchObject({ signal: 'SIGKILL' });
+    }
+  });
+});
