@@ -10,7 +10,9 @@ mkdir -p "$2"; cd "$2"
 
 if [ "$1" = boot ]; then
   view() { echo "local,path=${2//,/,,},mount_tag=$1,security_model=none,readonly=on,multidevs=remap"; }
-  exec nice qemu-system-x86_64 -accel tcg -cpu qemu64 -smp 1 -m 768M -nodefaults -display none -serial stdio -no-reboot \
+  # Its clock follows its instructions, so a busy machine sets off no time limit inside.
+  exec nice qemu-system-x86_64 -accel tcg -icount shift=1 -cpu qemu64 -smp 1 -m 768M \
+    -nodefaults -display none -serial stdio -no-reboot \
     -kernel k/boot/vmlinuz-* -initrd initrd \
     -append 'console=ttyS0 quiet panic=-1 mitigations=off nokaslr cryptomgr.notests init_on_alloc=0' \
     -drive "file=${3//,/,,},format=raw,if=virtio,cache=unsafe" \
