@@ -31,6 +31,8 @@ fi
 version=$(ls k/lib/modules)
 [ -f "k/lib/modules/$version/modules.dep" ] || depmod -b k "$version"
 rm -rf ram; mkdir -p ram/{modules,new}; cp /bin/busybox ram/
+# Programs such as awk are links through there.
+cp -a /etc/alternatives ram/
 modprobe -d k -S "$version" -a --show-depends virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4 |
   awk '$1 == "insmod" && !seen[$2]++ { printf "cp %s ram/modules/%02d.ko\n", $2, ++n }' | sh
 # /tmp is on the disk, as on many machines, so what a cut leaves there is met again.
@@ -44,6 +46,7 @@ for tag in usr share package node; do /busybox mount -t 9p -o ro,trans=virtio,ca
 /busybox mount -t proc proc proc; /busybox mount -t devtmpfs dev dev; /busybox ip link set lo up
 /busybox mount -t ext4 dev/vda disk || exit
 /busybox mkdir -p disk/tmp disk/home; /busybox mount --bind disk/tmp tmp
+/busybox cp -a /alternatives etc/; /busybox ln -s /proc/self/fd dev/fd
 echo 'root:x:0:0::/disk/home:/bin/sh' >etc/passwd
 export PATH=/node/bin:/usr/sbin:/usr/bin HOME=/disk/home
 exec /busybox switch_root /new /bin/sh /share/start

@@ -1,5 +1,5 @@
 // Runs in the guest: checks what earlier boots were promised, and then works until the power goes.
-import { readFileSync, writeSync } from 'node:fs';
+import { existsSync, readFileSync, writeSync } from 'node:fs';
 import type { ResultAsync } from 'neverthrow';
 import type * as Sandbay from '../../core/index.ts';
 import { cue, type Fact, type Job, type Message, type Orders } from './protocol.ts';
@@ -85,6 +85,8 @@ const rounds: Record<Job, (id: string) => Promise<void>> = {
     const sandbox = await must(local.create({ id }));
     await must((await edit(sandbox)).changes());
     await sandbox[Symbol.asyncDispose]();
+    // Disposing gives no result. It keeps the sandbox if it cannot save.
+    if (existsSync(sandbox.root)) throw new Error(`${id} was kept.`);
     acknowledge('saved', id);
     await create(local, `${id}-next`);
   },
