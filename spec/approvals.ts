@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { callback, field, named, type Operation, optional, Signal, shape } from './schema.ts';
+import { Bytes, callback, field, named, type Operation, optional, Signal, shape } from './schema.ts';
 import { Name } from './values.ts';
 
 const ApprovalDecision = named(
@@ -8,17 +8,35 @@ const ApprovalDecision = named(
   Type.Enum(['accept', 'acceptForSession', 'decline', 'cancel']),
 );
 
+const ExactCommand = named(
+  'ExactCommand',
+  'The values of a request as the call gave them. They are for programs, and are not safe to print.',
+  shape({
+    command: field(Type.String(), 'The script, or `argv` quoted as a shell would need it.'),
+    cwd: field(Type.String(), 'The absolute directory.'),
+    envNames: field(Type.Array(Type.String()), 'The names of the variables.'),
+    stdin: field(Bytes, 'All of the input that is known so far.'),
+  }),
+);
+
 const ApprovalRequest = named(
   'ApprovalRequest',
-  'A command that waits for a decision.',
+  'A command that waits for a decision. Outside `exact`, control characters are escaped, so its text is safe to print.',
   shape({
     sandboxId: field(Type.String(), 'The sandbox that it would run in.'),
-    command: field(Type.String(), 'The script, or `argv` quoted as a shell would need it.'),
+    summary: field(Type.String(), 'The whole question in several lines, for the person who decides.'),
+    command: field(Type.String(), 'The script, or `argv` quoted as a shell would need it. Line breaks and tabs stay.'),
     cwd: field(Type.String(), 'The absolute directory that it would start in.'),
     envNames: field(Type.Array(Type.String()), 'The names of the variables that the call sets, never their values.'),
+    stdin: field(Type.String(), 'Its standard input as text, or the first and last 2 KiB of it. Empty if it has none.'),
+    stdinOpen: field(Type.Boolean(), 'Whether more input can follow, from a stream, `write` or a terminal.'),
+    exact: field(ExactCommand, 'The same values, whole and not escaped.'),
     escalate: field(Type.Boolean(), 'Whether it asks to run outside the jail.'),
     reason: field(Type.String(), 'Why it needs approval, worded for the person who decides.'),
-    decisions: field(Type.Array(ApprovalDecision), 'The answers that are allowed.'),
+    decisions: field(
+      Type.Array(ApprovalDecision),
+      'The answers to offer. It lacks `acceptForSession` where nothing can be remembered.',
+    ),
     signal: field(Signal, 'Fires when the answer is no longer needed: the call was aborted, or the handle closed.'),
   }),
 );
@@ -32,7 +50,7 @@ const ApprovalRule = named(
         Type.String({ pattern: '^[^\\0]*[^\\s\\0][^\\0]*$', expected: 'words such as "git push"' }),
         Type.Array(Name),
       ]),
-      'The words, as a list or with spaces between them. An empty list matches every command.',
+      'The words, as a list or with spaces between them, without patterns or quotes. An empty list matches every command.',
     ),
     decision: field(Type.Enum(['allow', 'ask', 'deny']), 'Whether it runs, goes to the resolver, or is `Declined`.'),
     reason: optional(Name, 'Added to the request or the error.'),

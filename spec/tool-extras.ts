@@ -49,7 +49,7 @@ const FormatEvent = named(
     type: field(Type.Enum(['rewrote', 'failed', 'skipped']), '`skipped` means that approvals held the formatter back.'),
     path: field(Type.String(), 'The file’s absolute path.'),
     formatter: field(Type.String(), 'The formatter’s name.'),
-    message: field(Type.String(), 'What the model is told.'),
+    message: field(Type.String(), 'What the model is told, with control characters escaped.'),
   }),
 );
 

@@ -151,16 +151,29 @@ test('a provider on another machine asks too', async () => {
   expect(readFileSync(join(sandbox.root, 'x'), 'utf8')).toBe('kept\n');
 });
 
-test('a malformed rule is refused by name', async () => {
+test('a rule that is malformed, or can never match, is refused by name', async () => {
+  expect(
+    await failure(local({ approvals: { rules: [{ prefix: 'touch *', decision: 'deny' }] } }).create()),
+  ).toMatchObject({
+    code: 'InvalidInput',
+    message: expect.stringMatching(/"touch \*".*no patterns.*end it before/),
+    details: { field: 'approvals.rules.0.prefix' },
+  });
   const error = await failure(local({ approvals: { rules: [{ prefix: ' ', decision: 'deny' }] } }).list());
   expect(error).toMatchObject({ code: 'InvalidInput', message: expect.stringContaining('prefix') });
 });
 
-test('the command that starts a terminal is inspected, and what is typed into it is not', async () => {
-  const { sandbox, has } = await open({ rules: [{ prefix: 'touch', decision: 'deny' }] });
+test('the command that starts a terminal is inspected, and a shell there needs leave, since what is typed is not', async () => {
+  const { sandbox, has } = await open({
+    rules: [
+      { prefix: 'touch', decision: 'deny' },
+      { prefix: 'sh', decision: 'allow' },
+    ],
+  });
   for (const call of [
     { command: 'touch x', shell: 'bash', login: true },
     { command: 'echo touch x | sh' },
+    { argv: ['bash'] },
     { command: 'true', escalate: true },
   ]) {
     expect((await failure(sandbox.startTerminal(call))).code).toBe('Declined');

@@ -1,20 +1,22 @@
 import { posix } from 'node:path';
-import { errAsync } from 'neverthrow';
+import { errAsync, okAsync } from 'neverthrow';
 import { anySignal } from '../async/signals.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { approval } from '../events/approvals.ts';
-import type { Approvals, Capabilities, Sandbox, SpawnInput } from '../generated/types.ts';
+import type { Approvals, Capabilities, Content, Sandbox, SpawnInput } from '../generated/types.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
 import { commandLine } from '../shell/quote.ts';
+import { digestOf, type Input, laterInput, noInput, readInput } from './input.ts';
+import { Outside } from './outside.ts';
 import { isOwn } from './own.ts';
-import { declined, Questions } from './questions.ts';
+import { declined, notSent, Questions } from './questions.ts';
 import type { Objection } from './rules.ts';
 
 /** The parts of a call that say what would run. */
 export type Command = Pick<
   SpawnInput,
-  'command' | 'argv' | 'cwd' | 'env' | 'inheritEnv' | 'unsetEnv' | 'detached' | 'escalate' | 'signal'
+  'command' | 'argv' | 'cwd' | 'env' | 'inheritEnv' | 'unsetEnv' | 'stdin' | 'detached' | 'escalate' | 'signal'
 >;
 
 const leavesJail =
@@ -33,10 +35,24 @@ export const cannotDetach = (): SandboxError =>
 const display = ({ command, argv = [] }: Command): string => command ?? commandLine(argv);
 
 /** What was approved is what runs, even if the caller changes its objects while the resolver decides. */
-const snapshot = <Input extends Command>(input: Input): Input => ({
+const snapshot = <Call extends Command>(input: Call): Call => ({
   ...input,
   ...structuredClone({ argv: input.argv, env: input.env, unsetEnv: input.unsetEnv }),
 });
+
+/** A script on a shell's standard input is judged up to this size. It asks in any case. */
+const judgedInputBytes = 2 ** 20;
+
+type Operation = 'exec' | 'spawn' | 'startTerminal';
+
+type Start<Call, Output> = (connection: Connection, input: Call) => Fallible<Output>;
+
+interface Admission {
+  readonly connection: Connection;
+  readonly stdin?: Content | undefined;
+  /** Why it needs approval, if it starts on a remembered answer with its input still to come. */
+  readonly owed?: string | undefined;
+}
 
 /** One question about commands that Sandbay will run later in a call. */
 interface Ahead {
@@ -59,27 +75,52 @@ export class Gate {
   readonly #placement: Placement;
   readonly #connection: Connection;
   readonly #questions: Questions;
-  #unconfined: Fallible<Connection> | undefined;
+  /** By id, the processes and terminals whose first input is a question. */
+  readonly #owed = new Map<string, { readonly command: Command; readonly reason: string }>();
+  readonly #outside: Outside;
 
   constructor(placement: Placement, connection: Connection, approvals: Approvals = {}) {
     this.#approvals = approvals;
     this.#placement = placement;
     this.#connection = connection;
     this.#questions = new Questions(approvals.resolver);
+    this.#outside = new Outside(placement, connection);
   }
 
   /** Calls `start` with the connection to run on and the input to send. With nothing to decide, it does so at once. */
-  admit<Input extends Command, Output>(
-    input: Input,
-    start: (connection: Connection, input: Input) => Fallible<Output>,
-    { terminal = false } = {},
+  admit<Call extends Command, Output extends object>(
+    operation: Operation,
+    input: Call,
+    start: Start<Call, Output>,
   ): Fallible<Output> {
-    const sent = (given: Input): Input => ({ ...given, escalate: undefined });
-    if (isOwn(input) || !(input.escalate || this.#hasRules)) return start(this.#connection, sent(input));
+    if (isOwn(input) || !(input.escalate || this.#hasRules)) {
+      return start(this.#connection, { ...input, escalate: undefined });
+    }
     const fixed = snapshot(input);
-    return attempt(() => this.#decide(fixed, terminal))
-      .mapErr((error) => (this.#connection.closed.aborted ? this.#connection.closed.reason : error))
-      .andThen((connection) => start(connection, sent(fixed)));
+    return this.#whileOpen(() => this.#decide(operation, fixed)).andThen(({ connection, stdin, owed }) =>
+      start(connection, { ...fixed, ...(stdin !== undefined && { stdin }), escalate: undefined }).andTee((started) => {
+        if (owed === undefined || !('id' in started)) return;
+        this.#owed.set(String(started.id), { command: fixed, reason: owed });
+      }),
+    );
+  }
+
+  /** Gives what to write to a process or a terminal. An answer for the session never covers input that nobody saw. */
+  admitInput(id: string, content: Content, signal: AbortSignal | undefined): Fallible<Content> {
+    const owed = this.#owed.get(id);
+    if (owed === undefined) return okAsync(content);
+    const command = { ...owed.command, signal };
+    return this.#whileOpen(async () => {
+      const input = await readInput(content, anySignal(this.#connection.closed, signal));
+      const reason = `${owed.reason} It was approved for the session and is running, but this input is new.`;
+      if (input.bytes.length === 0 && !input.open) return '';
+      await this.#ask(command, { ...input, open: true }, reason, false).catch((error: unknown) => {
+        input.discard?.();
+        throw error;
+      });
+      this.#owed.delete(id);
+      return input.content ?? content;
+    }).mapErr(notSent);
   }
 
   /** The strictest thing that the rules have against a command. Nobody is asked. */
@@ -97,10 +138,12 @@ export class Gate {
     return approval(question.sandboxId, { argv: commands[0] }, () =>
       this.#questions.ask(
         JSON.stringify(subjects),
-        { ...question, signal: AbortSignal.any([closed, signal]) },
+        { ...question, input: noInput, signal: AbortSignal.any([closed, signal]) },
         subjects,
       ),
-    ).mapErr((error) => (closed.aborted ? closed.reason : error));
+    )
+      .map(() => undefined)
+      .mapErr((error) => (closed.aborted ? closed.reason : error));
   }
 
   /** A resolver brings the default rules with it. */
@@ -108,53 +151,61 @@ export class Gate {
     return this.#approvals.resolver !== undefined || Boolean(this.#approvals.rules?.length);
   }
 
-  async #decide(input: Command, terminal: boolean): Promise<Connection> {
-    const leaves = Boolean(input.escalate && this.#placement.connectUnconfined);
-    if (leaves && input.detached) throw cannotDetach();
-    if (leaves) this.#placement.checkEscalation?.();
-    const found = this.#hasRules
-      ? (await import('./rules.ts')).objections(input.command ?? input.argv ?? [], this.#approvals, terminal)
-      : [];
-    const denial = found.find(({ decision }) => decision === 'deny');
-    const { id } = this.#placement;
-    if (denial) await unwrap(approval(id, input, () => errAsync(declined('deny', denial.reason))));
-    const reasons = new Set(found.map(({ reason }) => reason));
-    if (input.escalate) reasons.add(leaves ? leavesJail : hasNoJail);
-    if (reasons.size > 0) await unwrap(approval(id, input, () => this.#ask(input, [...reasons].join(' '))));
-    const connection = leaves ? await unwrap(unlessAborted(this.#outside(), input.signal)) : this.#connection;
-    checkAborted(input.signal);
-    this.#connection.closed.throwIfAborted();
-    return connection;
-  }
-
-  #ask(input: Command, reason: string): Fallible<void> {
-    const { command, argv, env = {}, inheritEnv = true, unsetEnv = [], escalate = false } = input;
-    const { id: sandboxId, root } = this.#placement;
-    const cwd = posix.resolve(root, input.cwd ?? '.');
-    const envNames = Object.keys(env).sort();
-    const variables = envNames.map((name) => [name, env[name]]);
-    const key = JSON.stringify([command, argv, cwd, variables, inheritEnv, [...unsetEnv].sort(), escalate]);
-    const signal = anySignal(this.#connection.closed, input.signal);
-    return this.#questions.ask(key, { sandboxId, command: display(input), cwd, envNames, escalate, reason, signal });
-  }
-
-  /** Opened on first need, and again only after it failed or was lost. It closes with the handle. */
-  #outside(): Fallible<Connection> {
+  #whileOpen<T>(work: () => Promise<T>): Fallible<T> {
     const { closed } = this.#connection;
-    const forget = (): void => {
-      this.#unconfined = undefined;
-    };
-    this.#unconfined ??= attempt(async () => {
-      closed.throwIfAborted();
-      const opening = this.#placement.connectUnconfined?.(closed);
-      if (opening === undefined) return this.#connection;
-      const outside = await unwrap(opening);
-      const close = (): void => outside.close(closed.reason);
-      outside.closed.addEventListener('abort', forget);
-      if (closed.aborted) close();
-      else closed.addEventListener('abort', close, { signal: outside.closed });
-      return outside;
-    }).orTee(forget);
-    return this.#unconfined;
+    return attempt(work).mapErr((error) => (closed.aborted ? closed.reason : error));
+  }
+
+  /** Throws if a rule denies it. */
+  async #judge(command: Command, source: string | readonly string[], terminal = false): Promise<Objection[]> {
+    const found = this.#hasRules ? (await import('./rules.ts')).objections(source, this.#approvals, terminal) : [];
+    const denial = found.find(({ decision }) => decision === 'deny');
+    if (denial) await unwrap(approval(this.#placement.id, command, () => errAsync(declined('deny', denial.reason))));
+    return found;
+  }
+
+  async #decide(operation: Operation, command: Command): Promise<Admission> {
+    const leaves = Boolean(command.escalate && this.#placement.connectUnconfined);
+    if (leaves && command.detached) throw cannotDetach();
+    if (leaves) this.#placement.checkEscalation?.();
+    const found = await this.#judge(command, command.command ?? command.argv ?? [], operation === 'startTerminal');
+    if (command.escalate) found.push({ decision: 'ask', reason: leaves ? leavesJail : hasNoJail });
+    const approved = found.length > 0 ? await this.#approve(operation, command, found) : {};
+    const connection = leaves ? await unwrap(unlessAborted(this.#outside.connect(), command.signal)) : this.#connection;
+    checkAborted(command.signal);
+    this.#connection.closed.throwIfAborted();
+    return { connection, ...approved };
+  }
+
+  async #approve(
+    operation: Operation,
+    command: Command,
+    found: readonly Objection[],
+  ): Promise<Omit<Admission, 'connection'>> {
+    const absent = operation === 'exec' ? noInput : laterInput;
+    const signal = anySignal(this.#connection.closed, command.signal);
+    const input = command.stdin === undefined ? absent : await readInput(command.stdin, signal);
+    const isScript = found.some(({ runsInput }) => runsInput) && input.bytes.length <= judgedInputBytes;
+    try {
+      const inScript = isScript ? await this.#judge(command, Buffer.from(input.bytes).toString()) : [];
+      const reason = [...new Set([...inScript, ...found].map((one) => one.reason))].join(' ');
+      const answer = await this.#ask(command, input, reason, !input.open || input === laterInput);
+      return { stdin: input.content, owed: input.open && answer === 'remembered' ? reason : undefined };
+    } catch (error) {
+      input.discard?.();
+      throw error;
+    }
+  }
+
+  #ask(call: Command, input: Input, reason: string, canRemember: boolean): Promise<'accepted' | 'remembered'> {
+    const { command, argv, env = {}, inheritEnv = true, unsetEnv = [], escalate = false } = call;
+    const { id: sandboxId, root } = this.#placement;
+    const cwd = posix.resolve(root, call.cwd ?? '.');
+    const envNames = Object.keys(env).sort();
+    const variables = [envNames.map((name) => [name, env[name]]), inheritEnv, [...unsetEnv].sort()];
+    const key = JSON.stringify([command, argv, cwd, variables, escalate, digestOf(input), input.open]);
+    const signal = anySignal(this.#connection.closed, call.signal);
+    const question = { sandboxId, command: display(call), cwd, envNames, input, escalate, reason, signal };
+    return unwrap(approval(sandboxId, call, () => this.#questions.ask(key, question, canRemember ? [key] : [])));
   }
 }

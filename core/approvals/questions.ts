@@ -1,12 +1,20 @@
 import { messageOf } from '../errors/convert.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
-import type { ApprovalRequest, Approvals } from '../generated/types.ts';
+import { escapeControls } from '../escape-controls.ts';
+import type { Approvals } from '../generated/types.ts';
+import { type Question, requestFor } from './request.ts';
 
-export type Question = Omit<ApprovalRequest, 'decisions'>;
+const notRun = 'The command was not run.';
 
 export const declined = (decision: string, message: string, cause?: unknown): SandboxError =>
-  new SandboxError('Declined', `The command was not run. ${message}`, { details: { decision }, cause });
+  new SandboxError('Declined', `${notRun} ${escapeControls(message)}`, { details: { decision }, cause });
+
+/** The same refusal, for the input of a command that is running already. */
+export const notSent = (error: SandboxError): SandboxError =>
+  error.code === 'Declined'
+    ? new SandboxError('Declined', error.message.replace(notRun, 'The input was not sent.'), error)
+    : error;
 
 /** Puts one handle's questions to the resolver, and remembers what it accepted for the session. */
 export class Questions {
@@ -20,16 +28,18 @@ export class Questions {
 
   /**
    * Questions with the same `key` take turns, since the first answer may settle the rest. An answer for the session
-   * covers each of the `subjects`.
+   * covers each of the `subjects`, and with none it counts for this once.
    */
-  ask(key: string, question: Question, subjects: readonly string[] = [key]): Fallible<void> {
+  ask(key: string, question: Question, subjects: readonly string[] = [key]): Fallible<'accepted' | 'remembered'> {
     const earlier = this.#open.get(key);
     const answer = unlessAborted(
       attempt(async () => {
         await earlier;
         checkAborted(question.signal);
         const settled = subjects.length > 0 && subjects.every((subject) => this.#remembered.has(subject));
-        if (!settled) await this.#resolve(subjects, question);
+        if (settled) return 'remembered' as const;
+        await this.#resolve(subjects, question);
+        return 'accepted' as const;
       }),
       question.signal,
     );
@@ -47,7 +57,7 @@ export class Questions {
       throw declined('none', `${reason} Set \`approvals.resolver\` on the provider to decide.`);
     let decision: unknown;
     try {
-      decision = await resolver({ ...question, decisions: ['accept', 'acceptForSession', 'decline', 'cancel'] });
+      decision = await resolver(requestFor(question, subjects.length > 0));
     } catch (cause) {
       throw declined('none', `The approval resolver failed: ${messageOf(cause)}`, cause);
     }

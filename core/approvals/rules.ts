@@ -1,4 +1,8 @@
 import type { ApprovalRule, Approvals } from '../generated/types.ts';
+import { wordsOf } from './check-rules.ts';
+import { indirectCommands } from './indirect.ts';
+import { reachOf } from './match.ts';
+import { type Spelled, spell } from './programs.ts';
 import { simpleCommands } from './simple-commands.ts';
 import { fromInput, isKnown, programOf, type Words } from './words.ts';
 
@@ -6,10 +10,13 @@ import { fromInput, isKnown, programOf, type Words } from './words.ts';
 export interface Objection {
   readonly decision: 'ask' | 'deny';
   readonly reason: string;
+  /** A shell reads its commands from standard input. */
+  readonly runsInput?: boolean;
 }
 
 interface Rule extends ApprovalRule {
   readonly prefix: readonly string[];
+  readonly spelled: Spelled;
 }
 
 const strictness = { allow: 0, ask: 1, deny: 2 };
@@ -19,16 +26,18 @@ const unknowable: Objection = {
   reason: 'Part of the command cannot be parsed, or is not known until it runs.',
 };
 
-function matches({ prefix, decision }: Rule, words: Words): boolean | 'maybe' {
-  for (const [index, expected] of prefix.entries()) {
-    const word = words[index];
-    if (typeof word === 'object') return 'maybe';
-    // `/bin/rm` is held back like `rm`, but `./git` is not trusted like `git`.
-    const byName = index === 0 && decision !== 'allow' && programOf(words) === expected;
-    if (word !== expected && !byName) return false;
-  }
-  return true;
-}
+const typedInto: Objection = {
+  decision: 'ask',
+  reason: 'The command starts a shell in a terminal, and rules do not see what is typed into it.',
+};
+
+const holdsBack = ({ decision }: Rule): boolean => decision !== 'allow';
+
+/** `/bin/rm` is held back like `rm`, but `./git` is not trusted like `git`. */
+const startsWith = (words: Words, rule: Rule): boolean =>
+  rule.prefix.every(
+    (expected, index) => words[index] === expected || (index === 0 && holdsBack(rule) && programOf(words) === expected),
+  );
 
 function forcedRemoval(words: Words): Objection | undefined {
   if (programOf(words) !== 'rm') return undefined;
@@ -42,16 +51,34 @@ function forcedRemoval(words: Words): Objection | undefined {
   return args.some((word) => !isKnown(word) && !word.operand) ? unknowable : undefined;
 }
 
+/**
+ * The rule that the command starts with decides, unless a stricter one is found in words that it does not name.
+ * So another spelling can only make a command harder to run.
+ */
+function ruleFor(words: Words, rules: readonly Rule[]): { rule: Rule | undefined; mayBeHeld: boolean } {
+  const written = rules.find((rule) => startsWith(words, rule));
+  const command = spell(words);
+  let rule = written;
+  let mayBeHeld = false;
+  for (const other of rules) {
+    if (strictness[other.decision] <= strictness[rule?.decision ?? 'allow']) continue;
+    const [program] = other.prefix;
+    if (program === undefined || (isKnown(words[0]) && program.includes('/') && program !== words[0])) continue;
+    const reach = isKnown(words[0]) ? reachOf(other.spelled, command) : 'maybe';
+    if (reach === 'maybe') mayBeHeld = true;
+    else if (reach !== undefined && reach > (written?.prefix.length ?? 0)) rule = other;
+  }
+  return { rule, mayBeHeld };
+}
+
 function objectTo(words: Words, rules: readonly Rule[], defaults: boolean): Objection | undefined {
-  const rule = rules.find((candidate) => matches(candidate, words) === true);
+  const { rule, mayBeHeld } = ruleFor(words, rules);
   if (rule && rule.decision !== 'allow') {
     const subject = rule.prefix.length > 0 ? rule.prefix.join(' ') : (programOf(words) ?? 'this command');
     const verb = rule.decision === 'deny' ? 'denies' : 'asks about';
     return { decision: rule.decision, reason: `A rule ${verb} \`${subject}\`. ${rule.reason ?? ''}`.trim() };
   }
-  const stronger = rule ? rules.slice(0, rules.indexOf(rule)) : rules;
-  const mayBeHeld = stronger.some((other) => other.decision !== 'allow' && matches(other, words) === 'maybe');
-  if (mayBeHeld || !isKnown(words[0])) return unknowable;
+  if (mayBeHeld) return unknowable;
   return defaults && !rule?.prefix.length ? forcedRemoval(words) : undefined;
 }
 
@@ -62,14 +89,21 @@ export function objections(
   terminal = false,
 ): Objection[] {
   const ranked = rules
-    .map((rule) => ({
-      ...rule,
-      prefix: typeof rule.prefix === 'string' ? rule.prefix.trim().split(/\s+/) : rule.prefix,
-    }))
+    .map((rule) => ({ ...rule, prefix: wordsOf(rule), spelled: spell(wordsOf(rule)) }))
     .sort((a, b) => b.prefix.length - a.prefix.length || strictness[b.decision] - strictness[a.decision]);
-  // What is typed into a terminal is not inspected. With a pipe or a redirection, a shell may read something else.
+  const named = ranked.filter(({ prefix }) => prefix.length > 0);
+  const defaults = resolver !== undefined;
+  // With a pipe or a redirection, a shell in a terminal may read something other than what is typed.
   const typed = terminal && !/[|<]/.test(String(source));
-  return simpleCommands(source)
-    .filter(([first]) => !(typed && first === fromInput))
-    .flatMap((words) => objectTo(words, ranked, resolver !== undefined) ?? []);
+  return simpleCommands(source).flatMap((words, index, all) => {
+    if (typed && words[0] === fromInput) {
+      const isAllowed = ruleFor(all[index - 1] ?? [], named).rule?.decision === 'allow';
+      return ranked.some(holdsBack) && !isAllowed ? [typedInto] : [];
+    }
+    const direct = objectTo(words, ranked, defaults) ?? (isKnown(words[0]) ? undefined : unknowable);
+    return [
+      ...(direct ? [{ ...direct, runsInput: words[0] === fromInput }] : []),
+      ...indirectCommands(words).flatMap((inner) => objectTo(inner, named, defaults) ?? []),
+    ];
+  });
 }

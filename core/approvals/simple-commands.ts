@@ -15,7 +15,11 @@ function toWord(word: CommandArgument): Word {
   const parts = word.parts ?? [];
   if (parts.every(isLiteral)) return word.value;
   const pattern = parts.every((part) => isLiteral(part) || part.type === 'Glob');
-  return { operand: pattern ? !word.value.startsWith('-') : /^"?[\w./~]/.test(word.text) };
+  return {
+    operand: pattern ? !word.value.startsWith('-') : /^"?[\w./~]/.test(word.text),
+    single: parts.every((part) => isLiteral(part) || (part.type === 'DoubleQuoted' && !part.text.includes('@'))),
+    start: /^"?([\w.=-]*)/.exec(word.text)?.[1],
+  };
 }
 
 function commandsOfScript(script: string): Words[] {
@@ -24,6 +28,11 @@ function commandsOfScript(script: string): Words[] {
     if (node.type === 'Script' && node.errors?.length) found.push([anything]);
     if ('script' in node && node.script === undefined) found.push([anything]);
     if (node.type === 'Command' && node.name) found.push([node.name, ...node.args].map(toWord));
+    if (node.type === 'Command') {
+      // dash reads `a &>file b` as two commands.
+      const split = node.redirects.find(({ operator }) => operator.startsWith('&>'));
+      if (split) found.push(node.args.filter(({ pos }) => pos > split.pos).map(toWord));
+    }
     forEachChild(node, visit);
   };
   try {

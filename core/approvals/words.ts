@@ -4,6 +4,10 @@ import { posix } from 'node:path';
 export interface Unknown {
   /** It is a pattern for file names, or starts with something other than a dash. */
   readonly operand: boolean;
+  /** It cannot turn into several words. */
+  readonly single?: boolean;
+  /** What it is known to start with. */
+  readonly start?: string | undefined;
 }
 
 export type Word = string | Unknown;

@@ -88,7 +88,7 @@ const joined = (args: Words): readonly Inner[] => (args.every(isKnown) ? [args.j
 const withoutDashes = (args: Words): Words => (args[0] === '--' ? args.slice(1) : args);
 
 const filled = (words: Words, placeholder: string): Words =>
-  words.map((word) => (isKnown(word) && word.includes(placeholder) ? { operand: true } : word));
+  words.map((word) => (isKnown(word) && word.includes(placeholder) ? { operand: true, single: true } : word));
 
 function xargs(args: Words): readonly Inner[] {
   const command = afterOptions(args, xargsSyntax);

@@ -4,7 +4,7 @@ import { type CommandLine, programOf } from './program.ts';
 
 const refusals = ['decline', 'cancel', 'deny'] as const;
 
-export function approval(sandboxId: string, line: CommandLine, decide: () => Fallible<void>): Fallible<void> {
+export function approval<T>(sandboxId: string, line: CommandLine, decide: () => Fallible<T>): Fallible<T> {
   if (!events.hasSubscribers) return decide();
   const end = begin({ type: 'approval', sandboxId, ...programOf(line), escalate: Boolean(line.escalate) });
   return decide()

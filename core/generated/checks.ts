@@ -3,6 +3,13 @@
 import * as is from '../validation/is.ts';
 import type * as types from './types.ts';
 
+export const exactCommand: is.Check<types.ExactCommand> = is.object({
+  command: is.string,
+  cwd: is.string,
+  envNames: is.array(is.string, 0),
+  stdin: is.bytes,
+});
+
 export const approvalDecision: is.Check<types.ApprovalDecision> = is.oneOf([
   'accept',
   'acceptForSession',
@@ -12,9 +19,13 @@ export const approvalDecision: is.Check<types.ApprovalDecision> = is.oneOf([
 
 export const approvalRequest: is.Check<types.ApprovalRequest> = is.object({
   sandboxId: is.string,
+  summary: is.string,
   command: is.string,
   cwd: is.string,
   envNames: is.array(is.string, 0),
+  stdin: is.string,
+  stdinOpen: is.boolean,
+  exact: exactCommand,
   escalate: is.boolean,
   reason: is.string,
   decisions: is.array(approvalDecision, 0),

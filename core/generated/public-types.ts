@@ -36,6 +36,7 @@ export type {
   DirectoryEntry,
   Endpoint,
   EndpointInput,
+  ExactCommand,
   ExecInput,
   ExecResult,
   Exit,

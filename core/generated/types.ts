@@ -368,24 +368,44 @@ export interface Machine {
   shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
 }
 
+/** The values of a request as the call gave them. They are for programs, and are not safe to print. */
+export interface ExactCommand {
+  /** The script, or `argv` quoted as a shell would need it. */
+  readonly command: string;
+  /** The absolute directory. */
+  readonly cwd: string;
+  /** The names of the variables. */
+  readonly envNames: readonly string[];
+  /** All of the input that is known so far. */
+  readonly stdin: Uint8Array;
+}
+
 /** A resolver’s answer. `decline` and `cancel` both give `Declined`, and `details.decision` tells them apart. */
 export type ApprovalDecision = 'accept' | 'acceptForSession' | 'decline' | 'cancel';
 
-/** A command that waits for a decision. */
+/** A command that waits for a decision. Outside `exact`, control characters are escaped, so its text is safe to print. */
 export interface ApprovalRequest {
   /** The sandbox that it would run in. */
   readonly sandboxId: string;
-  /** The script, or `argv` quoted as a shell would need it. */
+  /** The whole question in several lines, for the person who decides. */
+  readonly summary: string;
+  /** The script, or `argv` quoted as a shell would need it. Line breaks and tabs stay. */
   readonly command: string;
   /** The absolute directory that it would start in. */
   readonly cwd: string;
   /** The names of the variables that the call sets, never their values. */
   readonly envNames: readonly string[];
+  /** Its standard input as text, or the first and last 2 KiB of it. Empty if it has none. */
+  readonly stdin: string;
+  /** Whether more input can follow, from a stream, `write` or a terminal. */
+  readonly stdinOpen: boolean;
+  /** The same values, whole and not escaped. */
+  readonly exact: ExactCommand;
   /** Whether it asks to run outside the jail. */
   readonly escalate: boolean;
   /** Why it needs approval, worded for the person who decides. */
   readonly reason: string;
-  /** The answers that are allowed. */
+  /** The answers to offer. It lacks `acceptForSession` where nothing can be remembered. */
   readonly decisions: readonly ApprovalDecision[];
   /** Fires when the answer is no longer needed: the call was aborted, or the handle closed. */
   readonly signal: AbortSignal;
@@ -393,7 +413,7 @@ export interface ApprovalRequest {
 
 /** What to do with the simple commands that start with some words. The longest prefix wins, then the strictest. */
 export interface ApprovalRule {
-  /** The words, as a list or with spaces between them. An empty list matches every command. */
+  /** The words, as a list or with spaces between them, without patterns or quotes. An empty list matches every command. */
   readonly prefix: string | readonly string[];
   /** Whether it runs, goes to the resolver, or is `Declined`. */
   readonly decision: 'allow' | 'ask' | 'deny';
@@ -809,7 +829,7 @@ export interface FormatEvent {
   readonly path: string;
   /** The formatter’s name. */
   readonly formatter: string;
-  /** What the model is told. */
+  /** What the model is told, with control characters escaped. */
   readonly message: string;
 }
 

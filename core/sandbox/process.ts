@@ -1,5 +1,5 @@
 import { err, errAsync, okAsync } from 'neverthrow';
-import { cannotDetach } from '../approvals/gate.ts';
+import { cannotDetach, type Gate } from '../approvals/gate.ts';
 import { inOvertime } from '../async/overtime.ts';
 import { unanswered } from '../errors/endings.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
@@ -15,6 +15,7 @@ import type { Connection } from './driver.ts';
 import { presumedTimeout } from './punctual.ts';
 
 interface ProcessOptions {
+  readonly gate: Gate;
   readonly detached?: boolean | undefined;
   readonly timeoutMs?: number | undefined;
   /** It runs outside the jail. */
@@ -105,7 +106,9 @@ export function processHandle(
   }
 
   function writeInTurn(content: Content | undefined, signal: AbortSignal | undefined): Fallible<void> {
-    const write = attempt(() => lastWrite).andThen(() => machine.writeStdin({ id, content, signal }));
+    const write = attempt(() => lastWrite)
+      .andThen(() => (content === undefined ? okAsync(undefined) : options.gate.admitInput(id, content, signal)))
+      .andThen((admitted) => machine.writeStdin({ id, content: admitted, signal }));
     lastWrite = write.unwrapOr(undefined);
     return unlessAborted(write, signal);
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
+import { unmatchableRule } from '../approvals/check-rules.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
 import { lifecycle } from '../events/channel.ts';
@@ -168,7 +169,8 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
 ): Provider {
   const kind = (): Fallible<Kind> => {
     const problem = check(options);
-    if (problem) return errAsync(invalidInput(name, problem));
+    const invalid = problem ? invalidInput(name, problem) : unmatchableRule(name, options.approvals?.rules);
+    if (invalid) return errAsync(invalid);
     return attempt(async () => ({ name, known, driver: await load(options), approvals: options.approvals }));
   };
   const find = ({ id, signal }: ProviderResumeInput): Fallible<Ending> =>

@@ -77,20 +77,23 @@ export function sandboxHandle(opened: Opened): Sandbox {
 
     exec: (input) =>
       observe('exec', input, (onEnd) =>
-        gate.admit(input, (on, admitted) => on.machine.run(admitted)).andTee((raw) => onEnd?.(undefined, raw)),
+        gate.admit('exec', input, (on, admitted) => on.machine.run(admitted)).andTee((raw) => onEnd?.(undefined, raw)),
       ).map((raw) => ({ ...raw, stdout: decodeText(raw.stdout), stderr: decodeText(raw.stderr) })),
     spawn: (input) =>
       input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
         : observe('spawn', input, (onEnd) =>
-            gate.admit(input, (on, admitted) =>
+            gate.admit('spawn', input, (on, admitted) =>
               on.machine
                 .start(admitted)
-                .map((raw) => processHandle(on, guard, raw, { ...admitted, unconfined: on !== connection, onEnd })),
+                .map((raw) =>
+                  processHandle(on, guard, raw, { ...admitted, gate, unconfined: on !== connection, onEnd }),
+                ),
             ),
           ),
     ...terminals(gate, connection, observe),
-    attach: (input) => machine.follow(input).map((raw) => processHandle(connection, guard, raw, { detached: true })),
+    attach: (input) =>
+      machine.follow(input).map((raw) => processHandle(connection, guard, raw, { gate, detached: true })),
     readStream: (input) =>
       machine
         .readStream(input)

@@ -16,18 +16,18 @@ export function terminals(gate: Gate, connection: Connection, observe: Observe):
     startTerminal: (input) =>
       attempt(() => withShell(input)).andThen((command) =>
         observe('startTerminal', input, (onEnd) =>
-          gate.admit(
-            command,
-            (on, admitted) =>
-              on.machine.openTerminal(admitted).andTee(({ id }) => {
-                if (on !== connection) outside.set(id, on);
-                onEnd?.();
-              }),
-            { terminal: true },
+          gate.admit('startTerminal', command, (on, admitted) =>
+            on.machine.openTerminal(admitted).andTee(({ id }) => {
+              if (on !== connection) outside.set(id, on);
+              onEnd?.();
+            }),
           ),
         ),
       ),
-    writeTerminal: (input) => hostOf(input).writeTerminal(input),
+    writeTerminal: (input) =>
+      gate
+        .admitInput(input.id, input.content, input.signal)
+        .andThen((content) => hostOf(input).writeTerminal({ ...input, content })),
     readTerminal: (input) => hostOf(input).readTerminal(input),
     streamTerminal: (input) => hostOf(input).streamTerminal(input),
     resizeTerminal: (input) => hostOf(input).resizeTerminal(input),

@@ -134,6 +134,12 @@ test.each([
   expect(onEvent).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ type: 'failed', formatter: 'mine' }));
 });
 
+test('what a formatter printed cannot steer the terminal through its event', async () => {
+  const { write, events } = project({}, script("printf 'a\\rb\\bc' >&2; exit 1"));
+  await unwrap(write('a.txt'));
+  expect(events[0].message).toContain('a\\u{d}b\\u{8}c');
+});
+
 test('an abort puts the file back, and never over a later write', async () => {
   const { write, read } = project({}, script('grep -q later "$1" || { echo half >"$1"; exec sleep 600; }'));
   const abortMidway = async (name) => {

@@ -1,5 +1,6 @@
 import { messageOf } from '../../errors/convert.ts';
 import { attempt, type Fallible } from '../../errors/result.ts';
+import { escapeControls } from '../../escape-controls.ts';
 import { formatterOptions } from '../../generated/checks.ts';
 import type { FormatEvent, FormatterOptions, ToolContext, ToolHooks } from '../../generated/types.ts';
 import { invalidInput } from '../../validation/explain.ts';
@@ -64,7 +65,7 @@ export function formatter(options: FormatterOptions = {}): ToolHooks {
       if (outcome === undefined) return undefined;
       const { name } = step.formatter;
       const message = describe(outcome, name, shown(context.root, path));
-      const event: FormatEvent = { type: outcome.type, path, formatter: name, message };
+      const event: FormatEvent = { type: outcome.type, path, formatter: name, message: escapeControls(message) };
       void attempt(() => options.onEvent?.(event));
       return message;
     },

@@ -3,6 +3,7 @@ import type { GrepToolInput } from '../../generated/types.ts';
 import type { Call } from '../call.ts';
 import { notText } from '../files/kind.ts';
 import { count, cutLine, fitting } from '../output.ts';
+import { shown } from '../paths.ts';
 import { complaints, ripgrepTree, runOnPaths } from './helper.ts';
 import { patternsFor } from './pattern.ts';
 import { nothingFound, type Scope, scopeOf } from './scope.ts';
@@ -23,8 +24,11 @@ const names = `order= text=\n${choose}xargs -0 "$@" -l; exit 0`;
 const namesInTree = `exec ${ripgrepTree} --no-ignore-parent --encoding none --binary -l -0 "$@"`;
 const matches = `order=-j1 text=-a\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
 
-/** The first of the files that are text, and how many were not looked at. */
-async function textFiles(call: Call, paths: readonly string[]): Promise<{ files: string[]; rest: number }> {
+/** The first of the files that are text, those among them that are not, and how many were not looked at. */
+async function textFiles(
+  call: Call,
+  paths: readonly string[],
+): Promise<{ files: string[]; binary: string[]; rest: number }> {
   const root = await call.realRoot();
   const files: string[] = [];
   let seen = 0;
@@ -38,7 +42,16 @@ async function textFiles(call: Call, paths: readonly string[]): Promise<{ files:
     files.push(...batch.filter((_, index) => !heads[index]?.map(notText).unwrapOr(undefined)));
     seen += batch.length;
   }
-  return { files, rest: paths.length - seen };
+  const text = new Set(files);
+  return { files, binary: paths.slice(0, seen).filter((path) => !text.has(path)), rest: paths.length - seen };
+}
+
+const notSearched = 'Files that .gitignore matches, unless path names them, and UTF-16 files are not searched.';
+
+function binaryNote(paths: readonly string[]): string[] {
+  const names = paths.slice(0, 3).map((path) => cutLine(shown('/', `/${path}`), 100));
+  const more = paths.length > names.length ? ', ...' : '';
+  return paths.length > 0 ? [`[It is found in ${count(paths.length, 'binary file')}: ${names.join(', ')}${more}]`] : [];
 }
 
 const tidy = (line: string): string =>
@@ -100,7 +113,7 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
   const scope = await scopeOf(call, input.path, input.glob);
   const { paths, stderr } =
     (await inOnePass(call, scope, [...options, '-e', ripgrep], input.glob)) ?? (await afterWalk(call, scope, args));
-  const { files, rest } = await textFiles(call, paths);
+  const { files, binary, rest } = await textFiles(call, paths);
   const context = input.context ? ['-C', `${input.context}`] : [];
   const printed = files.length > 0 ? (await runOnPaths(call, matches, files, [...args, ...context])).stdout : '';
   const all = printed.split('\n').slice(0, -1);
@@ -108,5 +121,6 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
   if (lines.length < all.length || rest > 0) {
     lines.push(`[There is more: up to ${count(files.length + rest, 'file')} can match. Narrow pattern, path or glob.]`);
   }
-  return [...(lines.length > 0 ? lines : [nothingFound('No matches.', input.glob)]), ...complaints(stderr)].join('\n');
+  if (lines.length + binary.length === 0) lines.push(nothingFound(`No matches. ${notSearched}`, input.glob));
+  return [...lines, ...binaryNote(binary), ...complaints(stderr)].join('\n');
 }

@@ -45,9 +45,9 @@ describe.each([
     );
   });
 
-  test('grep leaves out ignored and binary files, and links', async () => {
+  test('grep leaves out ignored files and links, and only names binary files', async () => {
     expect(await use('grep', { pattern: 'needle' })).toBe(
-      '-rf $(x).txt:1:--needle\nlatin.txt:1:caf\ufffd needle\nsrc/keep.log:1:needle',
+      '-rf $(x).txt:1:--needle\nlatin.txt:1:caf\ufffd needle\nsrc/keep.log:1:needle\n[It is found in 1 binary file: image.bin]',
     );
     const inSource = { pattern: 'needle', path: 'src', glob: '*.{log,js}' };
     expect(await use('grep', inSource)).toBe('src/keep.log:1:needle');
@@ -63,7 +63,7 @@ describe.each([
       [{ pattern: 'a[\\[\\]][\\d\\-]+[^\\w]\\) {' }, lines[2]],
       [{ pattern: 'needle(A[0]', literal: true, ignore_case: true }, lines[2]],
       [{ pattern: 'import', context: 1 }, `${lines[0]}\nsrc/dist/a.ts-2-let n = 42;`],
-      [{ pattern: "'; echo 'x" }, '[No matches.]'],
+      [{ pattern: "'; echo 'x" }, expect.stringMatching(/^\[No matches\..*\.gitignore.*UTF-16.*not searched/)],
     ] as const;
     const found = await Promise.all(cases.map(([input]) => use('grep', { ...input, path: 'src/dist/a.ts' })));
     expect(found).toEqual(cases.map(([, expected]) => expected));
