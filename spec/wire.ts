@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { errors } from './errors.ts';
+import { summaryFields } from './operations/processes.ts';
 import { field, named, optional, shape } from './schema.ts';
 import { Count, Env, Id, Milliseconds, Path } from './values.ts';
 
@@ -28,6 +29,7 @@ export const wireMessages = [
       root: Path,
       token: field(Id, 'Marks the sandbox’s processes.'),
       scratch: field(Path, 'A private directory for the host’s own files.'),
+      logs: optional(Path, 'Where the logs of detached processes stay. Default: in `scratch`.'),
       gateway: Type.Optional(
         field(shape({ port: Type.Integer(), socket: Path }), 'A loopback port to relay to a socket.'),
       ),
@@ -45,6 +47,11 @@ export const wireMessages = [
     }),
   ),
   named('Welcome', 'The host’s first frame on a pipe.', shape({ received, envNames: Type.Array(Type.String()) })),
+  named(
+    'ProcessRecord',
+    'What the host stores of a detached process, as `process.json` beside its output.',
+    shape({ format: field(Type.Literal(1), 'The version of this format.'), ...summaryFields }),
+  ),
   named('CallMessage', 'A request.', shape({ operation: Type.String(), ...payload })),
   named('ReplyMessage', 'The answer to a request.', shape({ error: Type.Optional(WireError), ...payload })),
 ];

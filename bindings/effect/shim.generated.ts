@@ -263,7 +263,7 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly missingEnv: readonly string[];
   /** Hosts that it was given request transformations for and has none for now, as after a stop. */
   readonly missingSecrets: readonly string[];
-  /** Lists detached processes, running and lately finished, whoever started them. */
+  /** Lists detached processes, running and finished, whoever started them. */
   readonly listProcesses: Operation<'Sandbox.listProcesses', readonly sandbay.ProcessSummary[]>;
   /** Lists this handle’s terminals, running and lately finished. */
   readonly listTerminals: Operation<'Sandbox.listTerminals', readonly sandbay.TerminalSummary[]>;
@@ -281,7 +281,7 @@ export interface SandboxOperations extends AsyncDisposable {
   exec(input: Omit<sandbay.ExecInput, 'signal'>): Operation<'Sandbox.exec', sandbay.ExecResult>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
   spawn(input: Omit<sandbay.SpawnInput, 'signal'>): ScopedOperation<'Sandbox.spawn', SandboxProcess>;
-  /** Picks up a detached process, replaying its output from an offset. */
+  /** Picks up a detached process, running or finished, replaying its output from an offset. */
   attach(input: Omit<sandbay.AttachInput, 'signal'>): ScopedOperation<'Sandbox.attach', SandboxProcess>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: Omit<sandbay.KillProcessInput, 'signal'>): Operation<'Sandbox.killProcess', boolean>;
@@ -450,7 +450,7 @@ export interface SandboxProcess extends AsyncDisposable {
   readonly id: string;
   /** Its process id in the sandbox. */
   readonly pid: number;
-  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  /** Its standard output. Read or cancel it: unread output pauses the process, unless that is detached. */
   readonly stdout: ProcessOutput<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ProcessOutput<Uint8Array>;

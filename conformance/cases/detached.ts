@@ -1,5 +1,5 @@
 import type { Case } from '../case.ts';
-import { equal, fails, has, holds, must, sameBytes } from '../support/assert.ts';
+import { equal, fails, has, holds, must, promptly, sameBytes } from '../support/assert.ts';
 import { freshId } from '../support/context.ts';
 import { sleeper } from '../support/inside.ts';
 import { allBytes, allText, MiB, readLines } from '../support/streams.ts';
@@ -66,17 +66,18 @@ export const detached: readonly Case[] = [
     when,
     async run(t) {
       const first = await t.resume(t);
-      const total = 12 * MiB;
+      const total = 40 * MiB;
       const flood = 'until [ -e go ]; do sleep 0.1; done; head -c "$BYTES" /dev/zero; printf end; echo done > done';
       const { id } = await first.spawn(flood, { detached: true, env: { BYTES: String(total - 3) } });
       await must(first.sandbox.close());
       await t.sh('touch go');
       await t.awaitFile('done');
       const again = await must(t.sandbox.attach({ id }));
-      const kept = await allBytes(again.stdout);
+      await again.stdout.cancel();
       holds('stdoutOffset', again.stdoutOffset > 0, 'a gap', again.stdoutOffset);
-      equal('The gap and the bytes kept', again.stdoutOffset + kept.length, total);
-      equal('The last bytes', String(kept.subarray(-3)), 'end');
+      const last = await must(t.sandbox.attach({ id, stdoutOffset: total - MiB }));
+      const kept = await allBytes(last.stdout);
+      equal('The last bytes', [kept.length, String(kept.subarray(-3))], [MiB, 'end']);
     },
   },
   {
@@ -91,6 +92,30 @@ export const detached: readonly Case[] = [
       const entry = (await must(t.sandbox.listProcesses())).find(({ id }) => id === child.id);
       has('Its listed exit', entry?.exit, { outcome: 'exited', exitCode: 6 });
       equal('stdout', await allText((await must(t.sandbox.attach({ id: child.id }))).stdout), 'out\n');
+    },
+  },
+  {
+    id: 'detached.stored',
+    rule: 'A detached process waits for no reader, and its output and exit outlast a stop.',
+    checks: ['Sandbox.listProcesses', 'Sandbox.attach'],
+    uses: ['Sandbox.spawn', 'SandboxProcess.wait', 'Sandbox.stop', 'Provider.resume'],
+    when,
+    async run(t) {
+      const own = await t.create();
+      const done = await own.spawn(`head -c ${3 * MiB} /dev/zero; echo last >&2; exit 6`, { detached: true });
+      await must(promptly('A process whose output nobody reads', done.wait()));
+      const cutShort = await own.spawn('echo up; exec sleep 60', { detached: true });
+      await readLines(cutShort.stdout);
+      await must(own.sandbox.stop());
+      const { sandbox } = await t.resume(own);
+      const listed = (await must(sandbox.listProcesses())).map(({ id, exit }) => [id, exit?.exitCode]);
+      equal('The list', listed, [
+        [done.id, 6],
+        [cutShort.id, 143],
+      ]);
+      const again = await must(sandbox.attach({ id: done.id }));
+      equal('The outputs', [(await allBytes(again.stdout)).length, await allText(again.stderr)], [3 * MiB, 'last\n']);
+      has('The exit', await must(again.wait()), { outcome: 'exited', exitCode: 6 });
     },
   },
   {

@@ -631,6 +631,7 @@ export const processSummary: is.Check<types.ProcessSummary> = is.object({
   command: is.string,
   startedAt: is.string,
   exit: is.optional(exit),
+  lost: is.optional(is.boolean),
 });
 
 export const killProcessInput: is.Check<types.KillProcessInput> = is.object({
@@ -1836,6 +1837,7 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
   ),
   scratch: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  logs: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   gateway: is.optional(
     is.object({
       port: is.integer(-9007199254740991),
@@ -1868,6 +1870,18 @@ export const hello: is.Check<types.Hello> = is.object({
 export const welcome: is.Check<types.Welcome> = is.object({
   received: is.integer(0),
   envNames: is.array(is.string, 0),
+});
+
+export const processRecord: is.Check<types.ProcessRecord> = is.object({
+  format: is.oneOf([1]),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  pid: is.integer(0),
+  command: is.string,
+  startedAt: is.string,
+  exit: is.optional(exit),
 });
 
 export const callMessage: is.Check<types.CallMessage> = is.object({

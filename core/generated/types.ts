@@ -48,9 +48,9 @@ export interface Sandbox extends AsyncDisposable {
   exec(input: ExecInput): ResultAsync<ExecResult, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
   spawn(input: SpawnInput): ResultAsync<SandboxProcess, SandboxError>;
-  /** Picks up a detached process, replaying its output from an offset. */
+  /** Picks up a detached process, running or finished, replaying its output from an offset. */
   attach(input: AttachInput): ResultAsync<SandboxProcess, SandboxError>;
-  /** Lists detached processes, running and lately finished, whoever started them. */
+  /** Lists detached processes, running and finished, whoever started them. */
   listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
@@ -142,7 +142,7 @@ export interface SandboxProcess extends AsyncDisposable {
   readonly id: string;
   /** Its process id in the sandbox. */
   readonly pid: number;
-  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  /** Its standard output. Read or cancel it: unread output pauses the process, unless that is detached. */
   readonly stdout: ReadableStream<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ReadableStream<Uint8Array>;
@@ -318,7 +318,7 @@ export interface Machine {
   syncDescriptor(input: MachineSyncDescriptorInput): ResultAsync<void, SandboxError>;
   /** Closes the file. It can be repeated. */
   closeDescriptor(input: MachineCloseDescriptorInput): ResultAsync<void, SandboxError>;
-  /** Lists detached processes, running and lately finished, whoever started them. */
+  /** Lists detached processes, running and finished, whoever started them. */
   listProcesses(input?: ListProcessesInput): ResultAsync<readonly ProcessSummary[], SandboxError>;
   /** Ends a process and all that it started. Returns once they are gone: true if any was running. */
   killProcess(input: KillProcessInput): ResultAsync<boolean, SandboxError>;
@@ -342,7 +342,7 @@ export interface Machine {
   run(input: MachineRunInput): ResultAsync<RawExecResult, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
   start(input: MachineStartInput): ResultAsync<RawProcess, SandboxError>;
-  /** Picks up a detached process, replaying its output from an offset. */
+  /** Picks up a detached process, running or finished, replaying its output from an offset. */
   follow(input: AttachInput): ResultAsync<RawProcess, SandboxError>;
   /** Writes to a process’s standard input, or without `content` ends it. */
   writeStdin(input: MachineWriteStdinInput): ResultAsync<void, SandboxError>;
@@ -1170,7 +1170,7 @@ export interface SpawnInput {
   readonly timeoutMs?: number | undefined;
   /** All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`. */
   readonly stdin?: Content | undefined;
-  /** Keep it running when this caller is gone. Default: false. */
+  /** Keep it running when this caller is gone, and log its output and exit. Default: false. */
   readonly detached?: boolean | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
@@ -1216,8 +1216,10 @@ export interface ProcessSummary {
   readonly command: string;
   /** When it started, in ISO 8601. */
   readonly startedAt: string;
-  /** How it ended. Absent while it runs. */
+  /** How it ended. Absent while it runs, and if it is `lost`. */
   readonly exit?: Exit | undefined;
+  /** True if its host died before it ended, so that nobody can tell how it did. */
+  readonly lost?: boolean | undefined;
 }
 
 export interface KillProcessInput {
@@ -2258,7 +2260,7 @@ export interface MachineStartInput {
   readonly timeoutMs?: number | undefined;
   /** All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`. */
   readonly stdin?: Content | undefined;
-  /** Keep it running when this caller is gone. Default: false. */
+  /** Keep it running when this caller is gone, and log its output and exit. Default: false. */
   readonly detached?: boolean | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
@@ -2272,7 +2274,7 @@ export interface RawProcess {
   readonly id: string;
   /** Its process id in the sandbox. */
   readonly pid: number;
-  /** Its standard output. Read or cancel it: unread output pauses the process. */
+  /** Its standard output. Read or cancel it: unread output pauses the process, unless that is detached. */
   readonly stdout: ReadableStream<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ReadableStream<Uint8Array>;
@@ -2810,6 +2812,8 @@ export interface HostSettings {
   readonly token: string;
   /** A private directory for the host’s own files. */
   readonly scratch: string;
+  /** Where the logs of detached processes stay. Default: in `scratch`. */
+  readonly logs?: string | undefined;
   /** A loopback port to relay to a socket. */
   readonly gateway?: { readonly port: number; readonly socket: string } | undefined;
 }
@@ -2833,6 +2837,22 @@ export interface Welcome {
   /** How many frames of this session have arrived, so that the rest are sent again. */
   readonly received: number;
   readonly envNames: readonly string[];
+}
+
+/** What the host stores of a detached process, as `process.json` beside its output. */
+export interface ProcessRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** What `attach` and `killProcess` take. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** What it runs, for display. */
+  readonly command: string;
+  /** When it started, in ISO 8601. */
+  readonly startedAt: string;
+  /** How it ended. Absent while it runs, and if it is `lost`. */
+  readonly exit?: Exit | undefined;
 }
 
 /** A request. */

@@ -3,7 +3,7 @@ import { anySignal } from '../async/signals.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
 import { checkAborted } from '../errors/sandbox-error.ts';
 import type { Sandbox, SandboxProcess, SpawnInput } from '../generated/types.ts';
-import { mapStream } from '../streams/map.ts';
+import { outputOf } from './output.ts';
 
 export type JobInput = Pick<SpawnInput, 'command' | 'cwd' | 'env' | 'timeoutMs' | 'signal'>;
 export type Listener = (chunk: Uint8Array, from: 'stdout' | 'stderr') => void;
@@ -13,9 +13,11 @@ export class Job {
   readonly started: Fallible<SandboxProcess>;
   /** Its exit code, or `Aborted` once it is released. */
   readonly ended: Fallible<number>;
+  readonly #sandbox: Sandbox;
   readonly #following = new AbortController();
 
   constructor(sandbox: Sandbox, { signal, ...input }: JobInput, listener: Listener) {
+    this.#sandbox = sandbox;
     this.started = attempt(() => checkAborted(signal)).andThen(() =>
       sandbox.spawn({ ...input, stdin: '', detached: sandbox.capabilities.detach }),
     );
@@ -47,7 +49,7 @@ export class Job {
     const outOfPatience = new AbortController();
     const following = anySignal(this.#following.signal, outOfPatience.signal);
     const read = async (from: 'stdout' | 'stderr'): Promise<void> => {
-      for await (const chunk of mapStream(started[from], (bytes) => bytes, following)) listener(chunk, from);
+      for await (const chunk of outputOf(this.#sandbox, started, from, following)) listener(chunk, from);
     };
     let patience: NodeJS.Timeout | undefined;
     const kill = (): void => {

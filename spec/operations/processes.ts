@@ -39,15 +39,20 @@ const ExecResult = named(
   }),
 );
 
+export const summaryFields = {
+  id: field(Id, 'What `attach` and `killProcess` take.'),
+  pid: field(Count, 'Its process id in the sandbox.'),
+  command: field(Type.String(), 'What it runs, for display.'),
+  startedAt: field(Type.String(), 'When it started, in ISO 8601.'),
+  exit: optional(Exit, 'How it ended. Absent while it runs, and if it is `lost`.'),
+};
+
 const ProcessSummary = named(
   'ProcessSummary',
   'A detached process.',
   shape({
-    id: field(Id, 'What `attach` and `killProcess` take.'),
-    pid: field(Count, 'Its process id in the sandbox.'),
-    command: field(Type.String(), 'What it runs, for display.'),
-    startedAt: field(Type.String(), 'When it started, in ISO 8601.'),
-    exit: optional(Exit, 'How it ended. Absent while it runs.'),
+    ...summaryFields,
+    lost: optional(Type.Boolean(), 'True if its host died before it ended, so that nobody can tell how it did.'),
   }),
 );
 
@@ -101,7 +106,10 @@ export const spawn: Operation = {
       Content,
       'All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`.',
     ),
-    detached: optional(Type.Boolean(), 'Keep it running when this caller is gone. Default: false.'),
+    detached: optional(
+      Type.Boolean(),
+      'Keep it running when this caller is gone, and log its output and exit. Default: false.',
+    ),
     killOnFailure: optional(
       Type.Boolean(),
       'End all that it started if it exits with a code other than 0 while not detached. Default: false.',
@@ -113,7 +121,7 @@ export const spawn: Operation = {
 };
 
 export const attach: Operation = {
-  description: 'Picks up a detached process, replaying its output from an offset.',
+  description: 'Picks up a detached process, running or finished, replaying its output from an offset.',
   kind: 'resource',
   capability: 'detach',
   input: {
@@ -128,7 +136,7 @@ export const attach: Operation = {
 /** Operations that a machine carries out exactly as users call them. */
 export const processOperations: Operations = {
   listProcesses: {
-    description: 'Lists detached processes, running and lately finished, whoever started them.',
+    description: 'Lists detached processes, running and finished, whoever started them.',
     kind: 'call',
     capability: 'detach',
     input: {},
@@ -146,7 +154,10 @@ export const processOperations: Operations = {
 export const processFields = {
   id: processId,
   pid: field(Count, 'Its process id in the sandbox.'),
-  stdout: field(ByteStream, 'Its standard output. Read or cancel it: unread output pauses the process.'),
+  stdout: field(
+    ByteStream,
+    'Its standard output. Read or cancel it: unread output pauses the process, unless that is detached.',
+  ),
   stderr: field(ByteStream, 'Its standard error, likewise.'),
   stdoutOffset: field(
     Count,

@@ -71,7 +71,7 @@ export function processHandlers(host: Host, session: Session) {
       return job.follow();
     },
 
-    follow: async (input) => host.jobs.get(input.id).follow(input),
+    follow: async (input) => host.jobs.follow(input),
 
     isProcessRunning: async ({ id }) => host.commands.get(id)?.running ?? false,
 
@@ -84,7 +84,7 @@ export function processHandlers(host: Host, session: Session) {
         throw new SandboxError('InvalidInput', 'Only the caller that spawned a process can tie it to itself again.');
       }
       if (detached) host.jobs.add(job);
-      else host.jobs.remove(id);
+      else host.jobs.remove(job);
     },
 
     listProcesses: async () => host.jobs.list(),

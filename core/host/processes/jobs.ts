@@ -1,63 +1,22 @@
-import { limits } from '../../../spec/limits.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { AttachInput, ProcessSummary, RawProcess } from '../../generated/types.ts';
+import type { AttachInput, Exit, ProcessSummary, RawProcess } from '../../generated/types.ts';
 import type { Command } from './command.ts';
+import type { Output, OutputName } from './output-log.ts';
 import { ReplayBuffer } from './replay-buffer.ts';
 
-/** A spawned command: one whose output is streamed. */
-export class Job {
-  readonly command: Command;
-  /** When it ended, for as long as no caller has been told. */
-  uncollectedSince: number | undefined;
-  readonly #display: string;
-  readonly #startedAt = new Date().toISOString();
-  readonly #stdout: ReplayBuffer;
-  readonly #stderr: ReplayBuffer;
+export type Offsets = Omit<AttachInput, 'id'>;
 
-  constructor(command: Command, display: string) {
-    this.command = command;
-    this.#display = display.slice(0, 4096);
-    this.#stdout = new ReplayBuffer(command.child.stdout);
-    this.#stderr = new ReplayBuffer(command.child.stderr);
-    void command.ended.then(() => {
-      this.uncollectedSince = Date.now();
-    });
-  }
-
-  get summary(): ProcessSummary {
-    const { id, child, exit } = this.command;
-    return { id, pid: child.pid, command: this.#display, startedAt: this.#startedAt, exit };
-  }
-
-  follow({ stdoutOffset = 0, stderrOffset = 0 }: Omit<AttachInput, 'id'> = {}): RawProcess {
-    checkOffset('stdoutOffset', stdoutOffset, this.#stdout);
-    checkOffset('stderrOffset', stderrOffset, this.#stderr);
-    const stdout = this.#stdout.readFrom(stdoutOffset);
-    const stderr = this.#stderr.readFrom(stderrOffset);
-    const exit = new ReadableStream<Uint8Array>({
-      start: async (controller) => {
-        const ended = await this.command.ended;
-        if (this.command.brokenInput) throw this.command.brokenInput;
-        // This throws once the caller has gone, which leaves the exit uncollected.
-        controller.enqueue(Buffer.from(JSON.stringify(ended)));
-        controller.close();
-        this.uncollectedSince = undefined;
-      },
-    });
-    const { id, pid } = this.summary;
-    return {
-      id,
-      pid,
-      exit,
-      stdout: stdout.stream,
-      stderr: stderr.stream,
-      stdoutOffset: stdout.offset,
-      stderrOffset: stderr.offset,
-    };
-  }
+function readOutput(
+  outputs: Record<OutputName, Output>,
+  offsets: Offsets,
+): Record<OutputName, ReturnType<Output['readFrom']>> {
+  const { stdoutOffset = 0, stderrOffset = 0 } = offsets;
+  checkOffset('stdoutOffset', stdoutOffset, outputs.stdout);
+  checkOffset('stderrOffset', stderrOffset, outputs.stderr);
+  return { stdout: outputs.stdout.readFrom(stdoutOffset), stderr: outputs.stderr.readFrom(stderrOffset) };
 }
 
-function checkOffset(field: string, offset: number, output: ReplayBuffer): void {
+function checkOffset(field: string, offset: number, output: Output): void {
   if (offset <= output.length) return;
   throw new SandboxError(
     'InvalidInput',
@@ -65,44 +24,55 @@ function checkOffset(field: string, offset: number, output: ReplayBuffer): void 
   );
 }
 
-/** The jobs that any caller can find. */
-export class DetachedJobs {
-  readonly #jobs = new Map<string, Job>();
+/** A process as a caller gets it, whether it runs or is only stored. */
+export function follow(
+  { id, pid }: ProcessSummary,
+  outputs: Record<OutputName, Output>,
+  ended: () => Promise<Exit>,
+  offsets: Offsets,
+): RawProcess {
+  const { stdout, stderr } = readOutput(outputs, offsets);
+  const exit = new ReadableStream<Uint8Array>({
+    start: async (controller) => {
+      controller.enqueue(Buffer.from(JSON.stringify(await ended())));
+      controller.close();
+    },
+  });
+  return {
+    id,
+    pid,
+    exit,
+    stdout: stdout.stream,
+    stderr: stderr.stream,
+    stdoutOffset: stdout.offset,
+    stderrOffset: stderr.offset,
+  };
+}
 
-  has(id: string): boolean {
-    return this.#jobs.has(id);
+/** A spawned command: one whose output is streamed. */
+export class Job {
+  readonly command: Command;
+  readonly outputs: Record<OutputName, ReplayBuffer>;
+  readonly #display: string;
+  readonly #startedAt = new Date().toISOString();
+
+  constructor(command: Command, display: string) {
+    this.command = command;
+    this.#display = display.slice(0, 4096);
+    this.outputs = { stdout: new ReplayBuffer(command.child.stdout), stderr: new ReplayBuffer(command.child.stderr) };
   }
 
-  remove(id: string): void {
-    this.#jobs.delete(id);
+  get summary(): ProcessSummary {
+    const { id, child, exit } = this.command;
+    return { id, pid: child.pid, command: this.#display, startedAt: this.#startedAt, exit };
   }
 
-  add(job: Job): void {
-    this.#jobs.set(job.command.id, job);
-    void job.command.ended.then(() => {
-      const finished = [...this.#jobs.values()].filter(
-        ({ command }) => command.exit !== undefined && command !== job.command,
-      );
-      for (const { command } of finished.slice(0, 1 - limits.finishedProcesses)) this.#jobs.delete(command.id);
-    });
-  }
-
-  get(id: string): Job {
-    const job = this.#jobs.get(id);
-    if (job !== undefined) return job;
-    throw new SandboxError(
-      'NotFound',
-      `There is no detached process "${id}". \`listProcesses\` shows those that there are.`,
-    );
-  }
-
-  list(): ProcessSummary[] {
-    return [...this.#jobs.values()].map((job) => job.summary);
-  }
-
-  /** Whether exiting now would lose a result that a caller may still come for. */
-  get holdResults(): boolean {
-    const oldest = Date.now() - limits.uncollectedExitMs;
-    return [...this.#jobs.values()].some(({ uncollectedSince = 0 }) => uncollectedSince > oldest);
+  follow(offsets: Offsets = {}): RawProcess {
+    const ended = async (): Promise<Exit> => {
+      const exit = await this.command.ended;
+      if (this.command.brokenInput) throw this.command.brokenInput;
+      return exit;
+    };
+    return follow(this.summary, this.outputs, ended, offsets);
   }
 }

@@ -9,7 +9,8 @@ import { portHandlers } from '../handlers/ports.ts';
 import { processHandlers } from '../handlers/processes.ts';
 import { terminalHandlers } from '../handlers/terminals.ts';
 import { Commands } from '../processes/commands.ts';
-import { DetachedJobs } from '../processes/jobs.ts';
+import { DetachedJobs } from '../processes/detached.ts';
+import { logsFolder } from '../processes/logs.ts';
 import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
@@ -23,7 +24,7 @@ const farewellMs = 200;
 export class Host {
   readonly root: string;
   readonly commands: Commands;
-  readonly jobs = new DetachedJobs();
+  readonly jobs: DetachedJobs;
   readonly terminals = new Terminals();
   /** Values that exist nowhere else. */
   readonly env = new Map<string, string>();
@@ -39,6 +40,7 @@ export class Host {
     this.#stopListening = stopListening;
     this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
     this.commands = new Commands(settings, this.#scratch);
+    this.jobs = new DetachedJobs(settings.logs ?? join(settings.scratch, logsFolder));
     process.once('exit', () => rmSync(this.#scratch, { recursive: true, force: true }));
   }
 
@@ -98,7 +100,7 @@ export class Host {
 
   get #needed(): boolean {
     if (this.#sessions.size > 0 || this.#pipes > 0) return true;
-    return (this.env.size > 0 || this.jobs.holdResults) && existsSync(this.root);
+    return this.env.size > 0 && existsSync(this.root);
   }
 
   async #exitIfIdle(): Promise<void> {

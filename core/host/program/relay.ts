@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '../../errors/convert.ts';
 import type { HostSettings } from '../../generated/types.ts';
 import { connectInto } from '../../network/sockets.ts';
 import { hostEnvironment } from '../../providers/directory/environment.ts';
 import { type HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 import { hostCommandLine } from '../own-name.ts';
+import { logsFolder } from '../processes/logs.ts';
 import { thawEveryMs, thawing } from '../processes/thaw.ts';
 
 /**
@@ -17,7 +19,7 @@ export async function relay(program: string, args: string[]): Promise<void> {
   try {
     const host = new HostSocket(token, (path) => connectInto(process.stdout, { path }));
     const command = async (): Promise<HostCommand> => {
-      const settings: HostSettings = { root, token, scratch: host.directory };
+      const settings: HostSettings = { root, token, scratch: host.directory, logs: join(directory, logsFolder) };
       return { ...hostCommandLine(program, JSON.stringify(settings)), env: hostEnvironment({ token }) };
     };
     const socket = await (mode === 'start' ? host.connectOrStart(command) : host.connect());

@@ -7,7 +7,7 @@ import { hostCommandLine } from '../../host/own-name.ts';
 import { hostEnvironment } from './environment.ts';
 import type { HostCommand } from './host-socket.ts';
 import { runtimeDirectory } from './runtime-directory.ts';
-import type { StoredSandbox } from './store.ts';
+import { logsOf, type StoredSandbox } from './store.ts';
 
 /** A program travels inside the package's code, so that it survives a bundler. This gives it a file. */
 export function unpackProgram(name: string, { hash, source }: { hash: string; source: string }): string {
@@ -30,6 +30,6 @@ export async function hostProgram(chosen?: string): Promise<string> {
 
 /** Starts a host with no walls around it. */
 export async function plainHostCommand(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
-  const settings: HostSettings = { root: sandbox.root, token: sandbox.token, scratch };
+  const settings: HostSettings = { root: sandbox.root, token: sandbox.token, scratch, logs: logsOf(sandbox) };
   return { ...hostCommandLine(await hostProgram(), JSON.stringify(settings)), env: hostEnvironment(sandbox) };
 }

@@ -5,6 +5,7 @@ import { flush, flushFileSystem, makeDirectoryDurably } from '../../caller/durab
 import { errnoOf, ignoring } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../generated/types.ts';
+import { logsFolder } from '../../host/processes/logs.ts';
 import { readRecord, writeRecord } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 import { furnishHome } from './toolchains/home.ts';
@@ -38,6 +39,9 @@ export const unconfinedSide = (sandbox: StoredSandbox): StoredSandbox => ({
 
 export const locate = async (path: string, record: SandboxRecord): Promise<StoredSandbox> =>
   layOut(await realpath(path), record);
+
+/** Apart from its own folders, so that no copy of the sandbox has them. */
+export const logsOf = ({ directory }: Pick<StoredSandbox, 'directory'>): string => posix.join(directory, logsFolder);
 
 /** What holds the files of a sandbox that wraps no directory. */
 export const ownFolders: readonly string[] = ['workspace', 'home', 'tmp'];

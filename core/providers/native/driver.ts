@@ -1,3 +1,5 @@
+import { mkdir } from 'node:fs/promises';
+import { ignoring } from '../../errors/convert.ts';
 import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
@@ -11,14 +13,14 @@ import { baseEnvironment, hostEnvironment } from '../directory/environment.ts';
 import { hostProgram } from '../directory/host-program.ts';
 import type { HostCommand } from '../directory/host-socket.ts';
 import { clearLeftovers } from '../directory/leftovers.ts';
-import type { StoredSandbox } from '../directory/store.ts';
+import { logsOf, type StoredSandbox } from '../directory/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
 import { requireNoPathToOthers } from './copies/aliases.ts';
 import { copierOf } from './copies/copier.ts';
 import { clearCopies } from './copies/leftovers.ts';
 import { snapshotStore } from './copies/snapshot-store.ts';
 import { jailVariables } from './environment.ts';
-import { jailArguments, jailedProgram, jailedScratch } from './jail.ts';
+import { jailArguments, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
 import { jailPolicy } from './policy.ts';
 import { unconfinedLauncher } from './unconfined.ts';
@@ -38,7 +40,8 @@ function requireBubblewrap(writable: readonly string[]): string {
 
 async function jailedHost(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
   const { root, token } = sandbox;
-  const settings: HostSettings = { root, token, scratch: jailedScratch, gateway: jailedGateway };
+  const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
+  await mkdir(logsOf(sandbox), { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
   const jail = [
     requireBubblewrap(writablePaths(sandbox)),
     ...jailArguments(jailPolicy(sandbox, await hostProgram(), scratch)),

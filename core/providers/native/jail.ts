@@ -31,11 +31,14 @@ export interface JailPolicy {
   readonly program: string;
   /** The directory that is `jailedNetwork` inside. */
   readonly network: string;
+  /** The directory that is `jailedLogs` inside. */
+  readonly logs: string;
 }
 
 export const jailedProgram = '/run/sandbay/host.cjs';
 export const jailedNetwork = '/run/sandbay/network';
 export const jailedScratch = '/run/sandbay/scratch';
+export const jailedLogs = '/run/sandbay/processes';
 export const jailedHome = '/run/sandbay/home';
 
 /** Runtimes size their thread pools and heaps by these. The rest of /sys tells of the machine's devices and other work. */
@@ -99,7 +102,7 @@ export function jailArguments(policy: JailPolicy): string[] {
     ...['--uid', String(policy.user.uid), '--gid', String(policy.user.gid)],
     ...['--proc', '/proc', '--dev', '/dev', ...tmp.flatMap((path) => ['--bind', policy.tmp, path])],
     ...processorFiles.flatMap((path) => ['--ro-bind-try', path, path]),
-    ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch],
+    ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch, '--bind', policy.logs, jailedLogs],
     ...['--ro-bind', policy.network, jailedNetwork, '--symlink', policy.home, jailedHome],
     ...cushions.flatMap((path) => ['--tmpfs', path]),
     ...mounts.flatMap(mountArguments),

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { stateDirectory } from '../../caller/directories.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
-import type { StoredSandbox } from '../directory/store.ts';
+import { logsOf, type StoredSandbox } from '../directory/store.ts';
 import { aliasLinks } from './copies/aliases.ts';
 import { needsOf } from './installations.ts';
 import { entriesInTmp, type JailPolicy, type Mount } from './jail.ts';
@@ -75,6 +75,7 @@ export function jailPolicy(sandbox: StoredSandbox, program: string, scratch: str
     aliases: aliasLinks(sandbox),
     tmp: sandbox.tmp,
     program,
+    logs: logsOf(sandbox),
     network: new GatewayFiles(sandbox.token).shared,
   };
   for (const entry of entriesInTmp(policy)) {

@@ -1,4 +1,3 @@
-import { limits } from '../../../spec/limits.ts';
 import { attempt, unlessAborted, unwrap } from '../../errors/result.ts';
 import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
 import type {
@@ -16,6 +15,9 @@ export function ending({ outcome, exitCode, signal }: Exit): string {
   if (outcome === 'timedOut') return 'Ended at its time limit.';
   return outcome === 'signaled' ? `Ended by ${signal}.` : `Exit code ${exitCode}.`;
 }
+
+/** How many finished jobs can still be read. */
+const finishedJobs = 64;
 
 const emptyOutput = (): CappedOutput => new CappedOutput(room.bytes - 100);
 
@@ -71,7 +73,7 @@ export class BackgroundJobs {
       signal.removeEventListener('abort', abort),
     );
     const finished = [...this.#jobs].filter(([, job]) => job.status !== undefined);
-    for (const [number] of finished.slice(0, -limits.finishedProcesses)) this.#jobs.delete(number);
+    for (const [number] of finished.slice(0, -finishedJobs)) this.#jobs.delete(number);
     this.#last += 1;
     this.#jobs.set(this.#last, new BackgroundJob(started));
     return `Started job ${this.#last}. Read it with bash_output, and end it with bash_kill.`;

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unwrap } from '../../../core/errors/result.ts';
-import { processTable } from '../../../core/host/processes/table.ts';
 import type { Sandbox } from '../../../core/index.ts';
 import { limits } from '../../../spec/limits.ts';
-import { eventually, hostOf, instrumented, range, sh, times } from '../stage.ts';
+import { range, sh, times } from '../stage.ts';
 import { refused, type Trials } from './trial.ts';
 
 /** Prints so many bytes, from `<` to `>`. */
@@ -26,6 +24,14 @@ const executing =
     const { stdout, truncated } = await unwrap(sandbox.exec({ command, maxOutputBytes }));
     return [stdout, truncated];
   };
+
+/** Gives the id of a detached process that has printed so many bytes, and ended. */
+async function logged(sandbox: Sandbox, bytes: number): Promise<string> {
+  const child = await unwrap(sandbox.spawn({ command: printing(bytes), detached: true }));
+  await child.stdout.cancel();
+  await Promise.all([unwrap(child.wait()), text(child.stderr)]);
+  return child.id;
+}
 
 /** Finishes `limit` things and then one more, which must push out the first alone. */
 async function dropsOldest(
@@ -60,18 +66,39 @@ export const processTrials = {
 
   async replayBytes(stage) {
     const sandbox = await stage.sandbox();
+    const under = await unwrap(sandbox.spawn({ command: printing(limits.replayBytes - 1) }));
+    await unwrap(under.wait());
+    const over = await unwrap(sandbox.spawn({ command: printing(2 * limits.replayBytes) }));
+    await sleep(1000);
+    assert(await unwrap(over.isRunning()), 'It did not pause.');
+    assert.equal((await text(over.stdout)).length, 2 * limits.replayBytes);
+    return 'with less unread it ends, and with twice as much it waits and loses nothing';
+  },
+
+  async logBytes(stage) {
+    const sandbox = await stage.sandbox();
     const dropped = async (bytes: number): Promise<number> => {
-      const child = await unwrap(sandbox.spawn({ command: printing(bytes), detached: true }));
-      assert.equal((await text(child.stdout)).length, bytes);
-      const { stdout, stdoutOffset } = await unwrap(sandbox.attach({ id: child.id }));
+      const { stdout, stdoutOffset } = await unwrap(sandbox.attach({ id: await logged(sandbox, bytes) }));
       const kept = (await text(stdout)).length;
-      assert(kept >= limits.replayBytes && stdoutOffset + kept === bytes, `${kept} bytes follow ${stdoutOffset}.`);
+      assert(kept >= limits.logBytes && stdoutOffset + kept === bytes, `${kept} bytes follow ${stdoutOffset}.`);
       return stdoutOffset;
     };
-    assert.equal(await dropped(limits.replayBytes), 0);
-    await dropped(limits.replayBytes + 1);
-    assert((await dropped(10 * limits.replayBytes)) > 0, 'Nothing is ever dropped.');
+    assert.equal(await dropped(limits.logBytes), 0);
+    assert((await dropped(1.25 * limits.logBytes)) > 0, 'Nothing is ever dropped.');
     return 'at least so much is kept, and `stdoutOffset` tells what is not';
+  },
+
+  async finishedLogBytes(stage) {
+    const sandbox = await stage.sandbox();
+    const ids: string[] = [];
+    for (const _ of range(limits.finishedLogBytes / limits.logBytes)) ids.push(await logged(sandbox, limits.logBytes));
+    const starts = (): Promise<number[]> =>
+      Promise.all(ids.slice(0, 2).map(async (id) => (await unwrap(sandbox.attach({ id }))).stdoutOffset));
+    assert.deepEqual(await starts(), [0, 0]);
+    await logged(sandbox, 2);
+    assert.deepEqual(await starts(), [limits.logBytes, 0]);
+    assert((await unwrap(sandbox.listProcesses())).every(({ exit }) => exit?.exitCode === 0));
+    return 'more clears the oldest output, and keeps its exit';
   },
 
   async processes(stage) {
@@ -92,27 +119,6 @@ export const processTrials = {
       return child.id;
     };
     return dropsOldest(limits.finishedProcesses, finish, () => unwrap(sandbox.listProcesses()));
-  },
-
-  async uncollectedExitMs(stage) {
-    const skew = (ms: number): void => writeFileSync(`${stage.scratch}/skew`, `${ms}`);
-    skew(0);
-    const clock = `const { now } = Date; Date.now = () => now() + Number(require('node:fs').readFileSync(__dirname + '/skew'));`;
-    const sandbox = await instrumented(stage, clock);
-    const host = await hostOf(sandbox);
-    const { pid } = await unwrap(sandbox.spawn({ command: 'until [ -e go ]; do sleep 0.1; done', detached: true }));
-    await unwrap(sandbox.close());
-    writeFileSync(`${sandbox.root}/go`, '');
-    await eventually(() => assert(!existsSync(`/proc/${pid}`)));
-    const hostLives = async (): Promise<boolean> =>
-      (await processTable()).some((entry) => entry.pid === host && !entry.zombie);
-    await sleep(1000);
-    skew(limits.uncollectedExitMs - 30_000);
-    await sleep(3000);
-    assert(await hostLives(), 'The result was dropped early.');
-    skew(limits.uncollectedExitMs);
-    await eventually(async () => assert(!(await hostLives()), 'The host stays.'));
-    return 'by a clock moved ahead, the host stays until then, and then exits';
   },
 
   async finishedTerminals(stage) {

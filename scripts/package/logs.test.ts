@@ -1,0 +1,31 @@
+// What a release stored must open in every later one. If this fails, mend the code: the fixtures are frozen.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { unwrap } from '../../core/errors/result.ts';
+import { scratchProvider } from '../../core/providers/local/fixtures/harness.ts';
+import { thaw } from './frozen.ts';
+
+const fixtures = join(import.meta.dirname, 'fixtures/logs');
+
+test.for(readdirSync(fixtures))('the logs in %s give each process’s result', async (file) => {
+  const { provider, directory, scratch } = scratchProvider();
+  const sandbox = await unwrap(provider.create({ id: 'a' }));
+  thaw(join(fixtures, file), join(directory, 'a/processes'), scratch);
+  const listed = await unwrap(sandbox.listProcesses());
+  expect(listed).toMatchObject([
+    { exit: { outcome: 'exited', exitCode: 3 } },
+    { exit: { outcome: 'signaled', exitCode: 137, signal: 'SIGKILL' } },
+    { lost: true },
+  ]);
+  const outputs = listed.map(async ({ id }) => {
+    const { stdout, stderr, stdoutOffset } = await unwrap(sandbox.attach({ id }));
+    return [stdoutOffset, await text(stdout), await text(stderr)];
+  });
+  expect(await Promise.all(outputs)).toEqual([
+    [0, 'out\n', 'err\n'],
+    [8, '', ''],
+    [0, 'early\n', ''],
+  ]);
+});
