@@ -25,5 +25,7 @@ export const Walls = named(
     git: field(Paths, 'The git files and directories of the project that it wraps, which are read-only.'),
     toolchains: field(Paths, 'What the programs on its creator’s PATH need, which is read-only.'),
     links: field(Type.Record(Type.String(), Path), 'The real path of each that was named through a symbolic link.'),
+    withheld: optional(Paths, 'Its creator’s project or working directory, if that lies in a system directory.'),
+    code: optional(Paths, 'What its creator loads from the project that it wraps, which is read-only.'),
   }),
 );

@@ -21,7 +21,18 @@ const payload = {
 
 const received = field(Count, 'How many frames of this session have arrived, so that the rest are sent again.');
 
+const WallMark = named(
+  'WallMark',
+  'What must stay true of a path outside a jail, for its wall to hold.',
+  shape({
+    path: Path,
+    identity: optional(Type.String(), 'Tells the file from one that takes its place.'),
+    forbidden: optional(Type.String(), 'Or else a regular expression that its text must not match.'),
+  }),
+);
+
 export const wireMessages = [
+  named('WallMarks', 'What the guard of a jail watches.', Type.Array(WallMark)),
   named(
     'HostSettings',
     'What a host is started with.',

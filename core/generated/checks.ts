@@ -1731,6 +1731,10 @@ export const walls: is.Check<types.Walls> = is.object({
   git: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   toolchains: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   links: is.record(is.string, is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  withheld: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  code: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
 });
 
 export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
@@ -1829,6 +1833,14 @@ export const savedRecord: is.Check<types.SavedRecord> = is.object({
   ),
   beside: extraFiles,
 });
+
+export const wallMark: is.Check<types.WallMark> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  identity: is.optional(is.string),
+  forbidden: is.optional(is.string),
+});
+
+export const wallMarks: is.Check<types.WallMarks> = is.array(wallMark, 0);
 
 export const hostSettings: is.Check<types.HostSettings> = is.object({
   root: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),

@@ -2689,6 +2689,10 @@ export interface Walls {
   readonly toolchains: readonly string[];
   /** The real path of each that was named through a symbolic link. */
   readonly links: Readonly<Record<string, string>>;
+  /** Its creator’s project or working directory, if that lies in a system directory. */
+  readonly withheld?: readonly string[] | undefined;
+  /** What its creator loads from the project that it wraps, which is read-only. */
+  readonly code?: readonly string[] | undefined;
 }
 
 /** The content of `sandbox.json`. */
@@ -2804,6 +2808,18 @@ export interface SavedRecord {
   /** The files outside every checkout. */
   readonly beside: ExtraFiles;
 }
+
+/** What must stay true of a path outside a jail, for its wall to hold. */
+export interface WallMark {
+  readonly path: string;
+  /** Tells the file from one that takes its place. */
+  readonly identity?: string | undefined;
+  /** Or else a regular expression that its text must not match. */
+  readonly forbidden?: string | undefined;
+}
+
+/** What the guard of a jail watches. */
+export type WallMarks = readonly WallMark[];
 
 /** What a host is started with. */
 export interface HostSettings {

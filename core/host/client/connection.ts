@@ -22,6 +22,8 @@ export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv'
   onReconnect?(): ((error?: SandboxError) => void) | undefined;
   /** Continues the host if it is stopped. It is called again and again while anything waits for the host. */
   readonly thaw?: (() => void) | undefined;
+  /** Asked before each call, and when the pipe breaks. An error that it gives ends the connection. */
+  readonly objection?: (() => SandboxError | undefined) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -60,7 +62,12 @@ export class HostConnection implements Connection {
     this.#link = new Link({ frame: (frame) => this.#receive(frame), closed: (violation) => this.#dropped(violation) });
     this.#streams = new Streams(this.#link, this.#hold);
     this.#calls = new Calls(this.#link, this.#streams, this.#hold);
-    this.machine = punctual(hostMachine(this.#calls.call), () => this.#link.received);
+    const machine = hostMachine((operation, input) => {
+      const error = options.objection?.();
+      if (error) this.close(error);
+      return this.#calls.call(operation, input);
+    });
+    this.machine = punctual(machine, () => this.#link.received);
   }
 
   get closed(): AbortSignal {
@@ -113,7 +120,7 @@ export class HostConnection implements Connection {
 
   #dropped(violation: unknown): void {
     if (violation !== undefined) this.close(brokenProtocol(violation));
-    else if (this.#options.graceMs === 0) this.close(disconnected());
+    else if (this.#options.graceMs === 0) this.close(this.#options.objection?.() ?? disconnected());
     else void this.#reconnect();
   }
 

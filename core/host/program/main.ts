@@ -6,6 +6,7 @@ import { decodeJson } from '../wire/frames.ts';
 import { relayToGateway } from './gateway-relay.ts';
 import { Host } from './host.ts';
 import { relay } from './relay.ts';
+import { guardWalls } from './wall-guard.ts';
 
 // Whoever starts the host hands it a listening socket, so the socket's path can be out of its reach.
 const listenerFd = 3;
@@ -23,6 +24,7 @@ function serve(settings: HostSettings): void {
 }
 
 const [, program = '', first = '', ...rest] = process.argv;
-process.title = first === 'relay' ? 'sandbay-relay' : hostName;
+process.title = ['relay', 'guard'].includes(first) ? `sandbay-${first}` : hostName;
 if (first === 'relay') void relay(program, rest);
+else if (first === 'guard') guardWalls(rest);
 else serve(decodeJson(hostSettings, Buffer.from(first)));

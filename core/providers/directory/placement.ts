@@ -25,6 +25,8 @@ export interface HostLauncher {
   baseEnv(sandbox: StoredSandbox): Record<string, string>;
   /** Called whenever a caller has reached the host. */
   reached?(sandbox: StoredSandbox): void;
+  /** For a launcher whose walls can be lost: gives the check that one connection makes before each call. */
+  wallCheck?(sandbox: StoredSandbox): () => SandboxError | undefined;
   /** The error for a host that exits as it starts, given what it printed. */
   startFailure?(output: string): SandboxError;
   /** For a launcher that has a say over its host's network. */
@@ -45,7 +47,7 @@ const connectAttempts = 4;
 /** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
 const greet = (
   socket: Socket,
-  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'thaw'>,
+  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'thaw' | 'objection'>,
   signal: AbortSignal | undefined,
 ): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
 
@@ -123,8 +125,14 @@ export class DirectoryPlacement implements Placement {
           return launcher.command(side, host.directory);
         });
         if (socket) launcher.reached?.(side);
-        const connection = socket && (await greet(socket, hello, signal));
-        if (connection?.isOk()) return connection.value;
+        const objection = launcher.wallCheck?.(side);
+        const connection = socket && (await greet(socket, { ...hello, objection }, signal));
+        if (connection?.isOk()) {
+          const lost = objection?.();
+          if (!lost) return connection.value;
+          connection.value.close(lost);
+          await stopHost(side);
+        }
         if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;
       }
       if (launcher.startFailure) throw launcher.startFailure(host.lastWords());

@@ -4,7 +4,6 @@ import { attempt } from '../../errors/result.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { HostSettings, NativeOptions } from '../../generated/types.ts';
 import { hostCommandLine } from '../../host/own-name.ts';
-import { markerName } from '../../host/processes/tree.ts';
 import { GatewayFiles } from '../../network/control/files.ts';
 import { anticipateTrust } from '../../network/control/trust.ts';
 import type { Driver } from '../../sandbox/driver.ts';
@@ -20,17 +19,12 @@ import { copierOf } from './copies/copier.ts';
 import { clearCopies } from './copies/leftovers.ts';
 import { snapshotStore } from './copies/snapshot-store.ts';
 import { jailVariables } from './environment.ts';
+import { keeperArguments, wallCheck } from './guard.ts';
 import { jailArguments, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
-import { jailPolicy } from './policy.ts';
+import { planJail } from './policy.ts';
 import { unconfinedLauncher } from './unconfined.ts';
 import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
-
-/**
- * The jail dies with its parent, so this shell is that, not the caller. It bears the sandbox's mark where
- * nothing inside can remove it, and keeps the mark from the jail's init, which the host would wait for.
- */
-const keeper = 'unset "$1"; shift; "$@" & exec 3<&-; wait';
 
 function requireBubblewrap(writable: readonly string[]): string {
   const found = findBubblewrap(writable);
@@ -38,16 +32,15 @@ function requireBubblewrap(writable: readonly string[]): string {
   throw unavailable(found);
 }
 
-async function jailedHost(sandbox: StoredSandbox, scratch: string): Promise<HostCommand> {
+async function jailedHost(sandbox: StoredSandbox, scratch: string, options: NativeOptions): Promise<HostCommand> {
   const { root, token } = sandbox;
   const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
   await mkdir(logsOf(sandbox), { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
-  const jail = [
-    requireBubblewrap(writablePaths(sandbox)),
-    ...jailArguments(jailPolicy(sandbox, await hostProgram(), scratch)),
-  ];
+  const bubblewrap = requireBubblewrap(writablePaths(sandbox));
+  const { policy, prelude, marks } = await planJail(sandbox, await hostProgram(), scratch, options.extraCertificates);
+  const jail = [...prelude, bubblewrap, ...jailArguments(policy)];
   const host = hostCommandLine(jailedProgram, JSON.stringify(settings));
-  const args = ['-c', keeper, 'sandbay-jail', markerName(token), ...jail, host.program, ...host.args];
+  const args = [...(await keeperArguments(sandbox, marks)), ...jail, host.program, ...host.args];
   anticipateTrust(new GatewayFiles(token));
   return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
 }
@@ -68,7 +61,8 @@ export function nativeDriver(options: NativeOptions): Driver {
       requireSameWalls(sandbox, options);
       return { ...baseEnvironment(sandbox, options.passEnv, jailVariables(sandbox)), ...networkEnvironment };
     },
-    command: jailedHost,
+    command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
+    wallCheck,
     withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
     startFailure: (output) =>
       /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)

@@ -1,18 +1,24 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { isWithin } from '../../paths.ts';
 import { ancestorsOf, isWithinAny, realPathOf } from './paths.ts';
 
 /** Follows no link and opens no pipe, since an earlier sandbox may have worked here. */
-function textOf(file: string): string {
-  const stats = lstatSync(file, { throwIfNoEntry: false });
+export function textOf(file: string): string {
+  const stats = existsSync(file) ? lstatSync(file) : undefined;
   return stats?.isFile() && stats.size < 2 ** 20 ? readFileSync(file, 'utf8') : '';
 }
 
 function pointedAtBy(file: string): string | undefined {
   const target = textOf(file).replace(/^gitdir: |[\r\n]+$/g, '');
   return target === '' ? undefined : realPathOf(resolve(dirname(file), target));
+}
+
+/** A working tree's own git directory, and the one that it shares with other worktrees. */
+export function directoriesOf(tree: string): string[] {
+  const own = pointedAtBy(join(tree, '.git')) ?? join(tree, '.git');
+  return [...new Set([own, pointedAtBy(join(own, 'commondir')) ?? own])];
 }
 
 /** The directories that a `.git` file leads to. It could name any, so the rest must vouch for it. */

@@ -20,6 +20,8 @@ const kinds: readonly { readonly sign: string; readonly needs: RegExp }[] = [
 /** A tool in /opt has its directory to itself, so these are its own too. Its settings and data are not needed. */
 const inOpt = /^(s?bin|lib.*|share|jre|jbr|jars|plugins|modules|resources|runtime|embedded|platform|tools|vendor)$/;
 
+export const isInstallation = (prefix: string): boolean => kinds.some(({ sign }) => existsSync(join(prefix, sign)));
+
 function besideBin(prefix: string): string[] {
   const needs = kinds.filter(({ sign }) => existsSync(join(prefix, sign))).map((kind) => kind.needs);
   if (prefix.startsWith('/opt/') && !existsSync(join(prefix, '.git'))) needs.push(inOpt);
@@ -27,7 +29,7 @@ function besideBin(prefix: string): string[] {
   return [...libraries, ...names.filter((name) => needs.some((pattern) => pattern.test(name)))];
 }
 
-const isBin = (directory: string): boolean => /^(s|conda)?bin$/.test(basename(directory));
+export const isBin = (directory: string): boolean => /^(s|conda)?bin$/.test(basename(directory));
 
 /** A folder of programs and the libraries beside it. Never their parent, which can hold credentials. */
 export function withLibraries(directory: string): string[] {

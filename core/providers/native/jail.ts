@@ -1,9 +1,12 @@
+import { isWithin } from '../../paths.ts';
 import { ancestorsOf, isWithinAny } from './paths.ts';
 
 export interface Mount {
   /** A real path, the same inside and outside. */
   readonly path: string;
   readonly access: 'write' | 'read' | 'hideDirectory' | 'hideFile';
+  /** What to show there, if not the path itself. */
+  readonly source?: string | undefined;
 }
 
 export interface JailUser {
@@ -17,6 +20,8 @@ export interface JailPolicy {
   readonly user: JailUser;
   /** The deepest mount decides, and of two for one path the later. */
   readonly mounts: readonly Mount[];
+  /** Files of /proc that cannot be opened. */
+  readonly closedKernelFiles: readonly string[];
   /** Symbolic links to make, as targets by path. */
   readonly links: Readonly<Record<string, string>>;
   /** More links, which may lie in a hidden directory. */
@@ -44,28 +49,40 @@ export const jailedHome = '/run/sandbay/home';
 /** Runtimes size their thread pools and heaps by these. The rest of /sys tells of the machine's devices and other work. */
 const processorFiles = ['/sys/devices/system/cpu', '/sys/devices/system/node', '/sys/kernel/mm/transparent_hugepage'];
 
+/** The mount that decides what is at a path. */
+export const enclosingMount = (path: string, mounts: readonly Mount[]): Mount | undefined =>
+  mounts
+    .filter((mount) => isWithin(path, mount.path))
+    .sort((a, b) => a.path.length - b.path.length)
+    .at(-1);
+
+/** Whether the machine's own file is at a path. */
+export const isShown = (path: string, mounts: readonly Mount[]): boolean =>
+  ['read', 'write'].includes(enclosingMount(path, mounts)?.access ?? '');
+
 /**
  * A mount point cannot be renamed, but a directory above it can, which would take the wall along and
  * leave the path free. So each directory between a writable mount and one inside it is a mount too.
  */
 function pinnedMounts({ mounts }: JailPolicy): Mount[] {
-  const given = new Map(mounts.map(({ path, access }) => [path, access]));
+  const given = new Map(mounts.map((mount) => [mount.path, mount]));
   const all = new Map(given);
   for (const path of given.keys()) {
     const above = ancestorsOf(path);
     const nearest = above.findIndex((parent) => given.has(parent));
-    if (given.get(above[nearest] ?? '') !== 'write') continue;
-    for (const parent of above.slice(0, nearest)) all.set(parent, 'write');
+    if (given.get(above[nearest] ?? '')?.access !== 'write') continue;
+    for (const parent of above.slice(0, nearest)) all.set(parent, { path: parent, access: 'write' });
   }
-  return [...all].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
+  return [...all.values()].sort((a, b) => a.path.length - b.path.length);
 }
 
 function linksOf({ mounts, links }: JailPolicy): [path: string, target: string][] {
-  const taken = [...mounts.map(({ path }) => path), '/proc', '/dev'];
+  const isTaken = (path: string): boolean =>
+    isShown(path, mounts) || isWithinAny(path, ['/proc', '/dev']) || mounts.some((mount) => mount.path === path);
   const paths = Object.keys(links);
   // A link inside a mount is there already, and one inside another link is reached through that.
   return Object.entries(links).filter(
-    ([path]) => !isWithinAny(path, taken) && !ancestorsOf(path).some((parent) => paths.includes(parent)),
+    ([path]) => !isTaken(path) && !ancestorsOf(path).some((parent) => paths.includes(parent)),
   );
 }
 
@@ -81,11 +98,11 @@ export function entriesInTmp(policy: JailPolicy): string[] {
   return [...new Set(entries)].filter((entry) => isWithinAny(entry, tmpDirectories(policy)));
 }
 
-function mountArguments({ path, access }: Mount): string[] {
+function mountArguments({ path, access, source = path }: Mount): string[] {
   if (access === 'hideDirectory') return ['--tmpfs', path];
   // No device can be opened on a plain bind mount.
   if (access === 'hideFile') return ['--ro-bind', '/dev/null', path];
-  return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+  return [access === 'write' ? '--bind' : '--ro-bind', source, path];
 }
 
 /** bubblewrap's arguments for a policy, up to the command. It looks at nothing on this machine. */
@@ -101,6 +118,7 @@ export function jailArguments(policy: JailPolicy): string[] {
     ...['--unshare-all', '--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
     ...['--uid', String(policy.user.uid), '--gid', String(policy.user.gid)],
     ...['--proc', '/proc', '--dev', '/dev', ...tmp.flatMap((path) => ['--bind', policy.tmp, path])],
+    ...policy.closedKernelFiles.flatMap((path) => ['--ro-bind', '/dev/null', path]),
     ...processorFiles.flatMap((path) => ['--ro-bind-try', path, path]),
     ...['--ro-bind', policy.program, jailedProgram, '--tmpfs', jailedScratch, '--bind', policy.logs, jailedLogs],
     ...['--ro-bind', policy.network, jailedNetwork, '--symlink', policy.home, jailedHome],

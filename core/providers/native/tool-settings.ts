@@ -13,6 +13,7 @@ const settingsFiles: Readonly<Record<string, string>> = {
   '.condarc': '',
   '.npmrc': '',
   '.env': '',
+  'credentials.toml': '',
   '.git/config': '',
   'conf/settings.xml': noMavenSettings,
   'etc/maven/settings.xml': noMavenSettings,
@@ -45,7 +46,7 @@ function settingsIn(prefixes: readonly string[]): [path: string, blank: string][
   );
 }
 
-function holdsCredential(path: string): boolean {
+export function holdsCredential(path: string): boolean {
   try {
     const text = readFileSync(path, 'utf8').replace(/<!--.*?-->|^\s*[#;][^\n]*/gms, '');
     return /password|passphrase|token|secret|_auth|<server>|:\/\/[^/\s]+@/i.test(text);
@@ -55,8 +56,8 @@ function holdsCredential(path: string): boolean {
 }
 
 /** What a jail sees in place of the settings inside its toolchains, by real path. The system's stay if they hold no credential. */
-export const blankedSettings = (toolchains: readonly string[]): Record<string, string> =>
+export const blankedSettings = (toolchains: readonly string[], installed: readonly string[]): Record<string, string> =>
   Object.fromEntries([
     ...settingsIn(toolchains.flatMap(prefixesOf).filter((prefix) => prefix !== '/')),
-    ...settingsIn(['/', '/usr', '/usr/local']).filter(([path]) => holdsCredential(path)),
+    ...settingsIn(['/', '/usr', '/usr/local', ...installed]).filter(([path]) => holdsCredential(path)),
   ]);

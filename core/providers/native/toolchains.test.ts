@@ -62,6 +62,24 @@ describe.skipIf(process.platform !== 'linux').for([
 });
 
 describe.skipIf(process.platform !== 'linux')('PATH in a jail, which needs Linux', () => {
+  test('shows no project or home, but the tools that lie in them', async () => {
+    const closed = ['top/.env', 'git/.git/HEAD', 'git/bin/a', 'git/lib/a', 'git/scripts/a', 'plain/package.json'];
+    closed.push('plain/lib/a', 'code/one/.env', 'home/a', 'linked/.git/HEAD', 'linked/lib/a');
+    const tools = ['git/.tools/bin/one', 'home/.two/bin/two', 'code/three', 'linked/bin/four'];
+    const { at, create } = scene({
+      ...Object.fromEntries(closed.map((path) => [path, 'marker'])),
+      ...Object.fromEntries(tools.map((path) => [path, '#!/bin/sh\necho works'])),
+      'plain/bin/a': '',
+      'home/.two/.git/HEAD': '',
+    });
+    symlinkSync(at('linked/bin/four'), at('code/four'));
+    const folders = ['top', 'git/bin', 'git/scripts', 'plain/bin', 'code', 'home', 'git/.tools/bin', 'home/.two/bin'];
+    vi.stubEnv('HOME', at('home'));
+    vi.stubEnv('PATH', [...folders.map(at), '.', process.env.PATH].join(':'));
+    const script = `one; two; three; four; grep -rl marker ${at('')}`;
+    expect(await output(await create(), script)).toBe('works\n'.repeat(4));
+  });
+
   test('keeps a project’s programs that it was given, and follows a link that only a later caller has', async () => {
     const { at, create, provider } = scene({
       'project/node_modules/.bin/given': '#!/bin/sh\necho given',

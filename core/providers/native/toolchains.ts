@@ -2,17 +2,38 @@ import { readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../paths.ts';
-import { entriesOf, realPathOf } from '../directory/paths.ts';
+import { realPathOf } from '../directory/paths.ts';
 import { findManagers, namedBy } from '../directory/toolchains/managers.ts';
 import { belongsToProject } from '../directory/toolchains/project-path.ts';
-import { isProgram, needsOf, withLibraries } from './installations.ts';
+import { isInstallation, isProgram, needsOf, withLibraries } from './installations.ts';
+import { closedStep } from './ordinary-view.ts';
 import { ancestorsOf, isWithinAny, outermost, passesThrough, trustedPath } from './paths.ts';
+import { isCheckout, ownWorkTest } from './projects.ts';
+import { foldersIn, isInSystem, linksIn, type System } from './system.ts';
 
-export const systemDirectories = ['/usr', '/etc', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
+/** Keeps those that exist as named, since a `lib` that is a link could lead anywhere, and that the system lacks. */
+function realOnly(paths: readonly string[], system: System): string[] {
+  // Root's own toolchain in the system may be closed to others.
+  const isClosed = (path: string): boolean => process.getuid?.() === 0 && closedStep(path, system.parts) !== undefined;
+  const isLacking = (path: string): boolean =>
+    isInSystem(path, system)
+      ? isClosed(path)
+      : ![...system.parts, ...system.withheld].some((each) => isWithin(each, path));
+  return [...new Set(paths)].filter((path) => realPathOf(path) === path && isLacking(path));
+}
 
-/** Keeps those that exist as named: a `lib` that is a link could lead anywhere. */
-export const realOnly = (paths: readonly string[]): string[] =>
-  [...new Set(paths)].filter((path) => !isWithinAny(path, systemDirectories) && realPathOf(path) === path);
+/** A sandbox's stored toolchains that are still there, and the Node that runs its host. */
+export const currentToolchains = (stored: readonly string[], system: System): string[] =>
+  outermost(realOnly([...stored, process.execPath, ...needsOf(process.execPath)], system));
+
+/** The checkouts in a plain folder on PATH, such as `~/code`. */
+export function projectsAmong(toolchains: readonly string[]): string[] {
+  const managed = findManagers().flatMap(({ directory }) => realPathOf(directory) ?? []);
+  return toolchains
+    .filter((path) => !path.includes('/.') && !isInstallation(dirname(path)) && !isWithinAny(path, managed))
+    .flatMap(foldersIn)
+    .filter(isCheckout);
+}
 
 function targetOf(link: string): string | undefined {
   try {
@@ -34,9 +55,6 @@ function linksOnTheWay(path: string): [link: string, real: string][] {
   return [];
 }
 
-const linksIn = (directory: string): string[] =>
-  entriesOf(directory).flatMap((entry) => (entry.isSymbolicLink() ? join(directory, entry.name) : []));
-
 /** The links in a folder of programs that lead out of it. */
 function linkedPrograms(directory: string): string[] {
   const leadsOut = (link: string): boolean => dirname(realPathOf(link) ?? link) !== directory;
@@ -54,6 +72,7 @@ function linkedPrograms(directory: string): string[] {
 export function findToolchains(
   writable: readonly string[],
   packageFolders: readonly string[],
+  system: System,
 ): { paths: string[]; links: Record<string, string> } {
   const home = realPathOf(homedir()) ?? homedir();
   const isUsable = (path: string): boolean =>
@@ -62,22 +81,28 @@ export function findToolchains(
   const entries = [...new Set([...trustedPath([]), ...(java ? [join(java, 'bin')] : [])])].filter(
     (entry) => isUsable(entry) && !belongsToProject(entry),
   );
-  const directories = [...new Set(entries.flatMap((entry) => realPathOf(entry) ?? []))];
-  const programs = directories.flatMap(linkedPrograms).filter(isUsable);
   const managers = findManagers().filter(({ directory }) => isUsable(directory));
+  const managed = managers.flatMap(({ directory }) => realPathOf(directory) ?? []);
+  const isOwnWork = ownWorkTest();
+  const isTools = (folder: string): boolean =>
+    isWithinAny(folder, managed) || isInSystem(folder, system) || !isOwnWork(folder);
+  const directories = [...new Set(entries.flatMap((entry) => realPathOf(entry) ?? []))].filter(isTools);
+  const programs = directories.flatMap(linkedPrograms).filter(isUsable);
+  // A link to a project's script brings that file alone.
+  const needs = (program: string): string[] => (isTools(dirname(program)) ? needsOf(program) : [program]);
 
   const packages = packageFolders.filter(isUsable);
 
   const paths = [
     ...packages.flatMap((path) => realPathOf(path) ?? []),
     ...directories.flatMap(withLibraries),
-    ...[...new Set(programs.flatMap((program) => realPathOf(program) ?? []))].flatMap(needsOf),
+    ...[...new Set(programs.flatMap((program) => realPathOf(program) ?? []))].flatMap(needs),
     ...managers.flatMap(({ directory, needs }) => needs.map((name) => join(realPathOf(directory) ?? directory, name))),
   ];
-  const toolchains = outermost(realOnly(paths).filter((path) => !isWithinAny(path, writable)));
+  const toolchains = outermost(realOnly(paths, system).filter((path) => !isWithinAny(path, writable)));
   const named = [...entries, ...programs, ...packages, ...managers.map(({ directory }) => directory)];
   const links = named
     .flatMap(linksOnTheWay)
-    .filter(([link]) => !isWithinAny(link, [...systemDirectories, ...toolchains]));
+    .filter(([link]) => !isInSystem(link, system) && !isWithinAny(link, toolchains));
   return { paths: toolchains, links: Object.fromEntries(links) };
 }

@@ -5,8 +5,10 @@ import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { NativeOptions, Walls } from '../../generated/types.ts';
 import { runtimeDirectory } from '../directory/runtime-directory.ts';
 import type { StoredSandbox } from '../directory/store.ts';
+import { callerCode } from './caller-code.ts';
 import { gitPaths } from './git-paths.ts';
 import { isWithinAny, outermost, realPathOf } from './paths.ts';
+import { findSystem, workInSystem } from './system.ts';
 import { findToolchains } from './toolchains.ts';
 
 const optionNames = ['readable', 'writable', 'hidden'] as const;
@@ -52,7 +54,10 @@ export function planWalls(
   refuseOverlap('readable', readable, hidden, 'it is in `hidden`');
   refuseOverlap('writable', writable, git, 'the project’s git directories are always read-only');
 
-  const toolchains = findToolchains([...project, ...writable, realPathOf(store) ?? store], packageFolders);
+  const system = findSystem();
+  const toolchains = findToolchains([...project, ...writable, realPathOf(store) ?? store], packageFolders, system);
+  const withheld = workInSystem(system.parts);
+  const code = project.flatMap((path) => callerCode(path, options.extraCertificates));
   const named = [options.root ?? [], options.readable ?? [], options.writable ?? []]
     .flat()
     .map((path) => resolve(path));
@@ -64,6 +69,8 @@ export function planWalls(
     git,
     toolchains: toolchains.paths.filter((path) => !isReserved(path, store)),
     links: { ...toolchains.links, ...Object.fromEntries(links) },
+    ...(withheld.length > 0 && { withheld }),
+    ...(code.length > 0 && { code }),
   };
 }
 

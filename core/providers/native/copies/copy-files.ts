@@ -1,7 +1,7 @@
 import { SandboxError } from '../../../errors/sandbox-error.ts';
 import { ownFolders } from '../../directory/store.ts';
 import { findBubblewrap, unavailable } from '../availability.ts';
-import { systemDirectories } from '../toolchains.ts';
+import { systemDirectories } from '../system.ts';
 import { copyCommand, requireCopyTools, runProgram } from './tools.ts';
 
 /**

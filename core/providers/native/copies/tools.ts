@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
 import { isWithinAny, realPathOf, trustedPath } from '../paths.ts';
-import { systemDirectories } from '../toolchains.ts';
+import { systemDirectories } from '../system.ts';
 
 const lacking = (program: string, from: string): SandboxError =>
   new SandboxError('Unavailable', `Snapshots, forks and templates need ${program}. Install ${from}.`);
