@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+sh scripts/build.sh
+tsx scripts/lost-work/main.ts "$@"
