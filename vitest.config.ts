@@ -21,7 +21,7 @@ const alone = [
   'bindings/{ai-sdk/foreign-provider,effect/provider}.test.ts',
   'core/{doctor/checks,network/gateway,providers/custom/define-provider,providers/native/copies/forks,saved/saved,validation/guard,workspace/unread}.test.ts',
   'core/host/{client/hostile-host,processes/*}.test.ts',
-  'scripts/load/*.test.ts',
+  'scripts/{load,lost-work}/*.test.ts',
   // They leave calls that hang, or links that try to reconnect.
   'conformance/{broken,frameworks/published,runner/run}.test.ts',
   'core/providers/{coder,remote,ssh,ssh2}/**/*.test.ts',

@@ -66,7 +66,11 @@ function fromSandbox(sandbox: Sandbox, { sessionId, all }: Wanted, write: PatchS
         const session = matches.find(({ closed, unread }) => !closed || unread) ?? matches[0];
         return write(followedBy(sandbox, patch, [session?.ignored.patch, stock.beside.patch]));
       };
-    return attempt(() => deliverSession(sandbox, sessionId, sinkFor)).map(() => ({ findings: findingsOf(stock) }));
+    // A session that changed nothing leaves no trace once it is closed, but what it wrote beside its checkout stays.
+    const isBare = stock.sessions.length === 0 && sessionId === undefined && stock.beside.patch !== undefined;
+    const deliver = (): Promise<void> =>
+      isBare ? sinkFor('')(Readable.from([])) : deliverSession(sandbox, sessionId, sinkFor);
+    return attempt(deliver).map(() => ({ findings: findingsOf(stock) }));
   });
 }
 

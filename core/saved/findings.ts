@@ -27,13 +27,10 @@ export const findingsOf = (stock: Stock): Findings => ({
 /** Whether the sandbox holds the only copy of some work that saving would not keep in sight. */
 export const mustKeep = ({ unread, stranded }: Findings): boolean => unread || stranded.length > 0;
 
-const mostLines = 20;
-
 /** A line for each piece of stranded work, with the command that prints it. `flags` say where the sandbox is. */
 export function strandedLines(id: string, stranded: readonly Stranded[], flags: readonly string[] = []): string {
-  const lines = stranded
-    .slice(0, mostLines)
-    .map(({ what, argv }) => `${what}: \`${commandLine(['sandbay', 'exec', id, ...flags, '--', ...argv])}\``);
-  if (stranded.length > mostLines) lines.push(`and ${stranded.length - mostLines} more`);
+  const lines = stranded.map(
+    ({ what, argv }) => `${what}: \`${commandLine(['sandbay', 'exec', id, ...flags, '--', ...argv])}\``,
+  );
   return lines.map((line) => `\n  ${escapeControls(line)}`).join('');
 }

@@ -43,7 +43,8 @@ look_at_repository() {
       if cd "$tree"; then look_at_index; else echo untidy; fi
     done
   } | grep -vFxf "$outside/history"
-  [ ! -f .git/info/sparse-checkout ] || look_at_sparse
+  [ ! -f .git/info/sparse-checkout ] || { look_at_sparse; [ "$PWD" = "$checkout" ] || echo untidy; }
+  case $PWD in */tree[0-9]*/*) echo untidy ;; esac
 }
 
 grep -rho --exclude-dir=.git --exclude-dir=.sandbay "$marker" "$root" "$outside"/tree*

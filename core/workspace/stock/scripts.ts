@@ -4,10 +4,11 @@ import { nesting, reading } from '../scripts/checkout.ts';
 import { lifetime } from '../scripts/lifetime.ts';
 import { snapshot, strictly } from '../scripts/snapshot.ts';
 import { extras } from './extras-script.ts';
+import { nested } from './nested-script.ts';
 import { stranded } from './stranded-script.ts';
 
 // Scripts print a report, which report.ts reads: \037 parts the fields of a record, and \036 ends it.
-const shared = String.raw`${locating}${strictly}${nesting}${extras}${stranded}
+const shared = String.raw`${locating}${strictly}${nesting}${extras}${stranded}${nested}
 say() { printf %s "$1"; shift; [ $# -eq 0 ] || printf '\037%s' "$@"; printf '\036'; }
 strand() { say stranded "$@"; }
 # Sets $marker to a file as old as the end of the set-up of the session in $1, or else as its start.
@@ -29,7 +30,6 @@ use_scratch_repository() {
 
 // What the caller wrote with `writeLocalFile` is no work of the agent's while it has the same sum.
 const ignored = `
-as_entries() { as_lines <"$1" | sed -e 's|/$||' -e 's|^|./|'; }
 skip_written() {
   [ -s "$private/written" ] || return 0
   while IFS='\t' read -r _ path; do
@@ -49,14 +49,6 @@ save_ignored() {
   skip_written
   save_extras "$key" "$tree"
 }
-save_ignored_in_worktree() (
-  [ -f "$2/.git" ] || exit 0
-  cd "$2"
-  start_extras "worktree-${'$'}{1##*/}"
-  theirs --git-dir="$1" --work-tree=. ls-files -z --others --ignored --exclude-standard --directory >"$work/found"
-  as_entries "$work/found" >"$work/entries"
-  save_extras "other-worktrees/$name/$n-${'$'}{1##*/}" ''
-)
 `;
 
 // Leaves `patch` and `extras.patch` in `$out`.

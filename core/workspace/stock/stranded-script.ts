@@ -41,6 +41,10 @@ strand_stash() {
     strand "what was staged in $2$where" git --git-dir="$common" diff-tree -p --binary "$1^1" "$1^2"
   fi
 }
+note_stashed_on() {
+  grep -q ' refs/stash$' "$scratch/refs" || return 0
+  g log -g --format=%P refs/stash | sed 's/ .*/ commit stashed/' >>"$scratch/refs"
+}
 inspect_stashes() {
   ids=$(g rev-list -g refs/stash) number=0
   for id in \${ids:-$1}; do
@@ -70,7 +74,10 @@ inspect_stopped() {
 }
 `;
 
-// Of the reflog, only a detached HEAD that was left counts: what was amended, reset or deleted was given up.
+/*
+ * Of the reflog, only a detached HEAD that was left counts: what was amended, reset or deleted was given up.
+ * What was fetched is safe elsewhere, unless it came from a path: that may be a clone that the agent worked in.
+ */
 const refs = String.raw`
 note_left() {
   [ ! -f "$1/logs/HEAD" ] || awk '/\tcheckout: moving from [0-9a-f]+ to / && $1 != $2 && index($0, "from " $1 " to ") {
@@ -82,8 +89,8 @@ list_known() {
   [ -z "$head" ] || echo "^$head"
   sed 's/^\([0-9a-f]*\).*/^\1/' "$known"
   sed -n -e 's/ commit refs\/remotes\/.*//p' -e 's/ commit refs\/sandbay\/.*//p' "$scratch/refs" | sed 's/^/^/'
-  [ ! -f "$gitdir/FETCH_HEAD" ] || sed -n '/ of [.]$/!s/^\([0-9a-f]\{40,\}\).*/^\1/p' "$gitdir/FETCH_HEAD"
-  [ ! -d "$common/logs/refs" ] || find "$common/logs/refs" -type f -exec awk '/\tfetch / && !/\tfetch[^:]* [.] / { print "^" $2 }' {} +
+  [ ! -f "$gitdir/FETCH_HEAD" ] || sed -n '/ of [^ ]*:[^ ]*$/s/^\([0-9a-f]\{40,\}\).*/^\1/p' "$gitdir/FETCH_HEAD"
+  [ ! -d "$common/logs/refs" ] || find "$common/logs/refs" -type f -exec awk '/\tfetch / && !/\tfetch[^:]* [.\/]/ { print "^" $2 }' {} +
   # Sessions of format 1 share their branches, and each answers for its own.
   [ ! "$common" -ef "$bare" ] || awk -v own="refs/heads/session/$name" '$3 ~ /^refs\/heads\/session\// && $3 != own { print "^" $1 }' "$scratch/refs"
 }
@@ -101,17 +108,19 @@ inspect_refs() {
       refs/heads/*) what="the branch \"${'$'}{ref#refs/heads/}\"" ;;
       refs/tags/*) what="the tag \"${'$'}{ref#refs/tags/}\"" ;;
       refs/*) what="the ref \"$ref\"" ;;
-      *) what='commits on a detached HEAD'; [ -z "$(g for-each-ref --count=1 --contains "$tip")" ] || continue ;;
+      stashed) what='the commits under a stash' ;;
+      *) what='commits on a detached HEAD' ;;
     esac
+    case $ref in refs/*) ;; *) [ -z "$(g for-each-ref --count=1 --contains "$tip" refs/heads refs/tags)" ] || continue ;; esac
     if [ "$type" != commit ]; then [ -n "$since" ] || strand "$what$where" git --git-dir="$common" show "$tip"
     elif ! has_same_files "$tip" && ! was_picked "$tip"; then strand_commit "$tip" "$what"; fi
   done 4<"$scratch/own"
 }
 `;
 
-// It works on a copy of the index, so that it changes nothing.
+// It works on a copy of the index. "git add" would refuse a path outside a sparse checkout, or an empty repository.
 const printUncommitted =
-  'cd "$0" && i=$(mktemp) && cp -p "$(git rev-parse --git-path index)" "$i" && export GIT_INDEX_FILE="$i" && git add -A && git diff --cached --binary --no-color && rm "$i"';
+  'cd "$0" && d=$(mktemp -d) && i=$(git rev-parse --git-path index) && { [ ! -f "$i" ] || cp -p "$i" "$d"; } && export GIT_INDEX_FILE="$d/index" && git ls-files -zmo --exclude-standard | git update-index --add --remove --replace -z --stdin && git diff --cached --binary --no-color && rm -r "$d"';
 
 // A file that was only moved, and then edited, has nothing of its own in the index.
 const files = `
@@ -131,20 +140,20 @@ note_detached() {
   read -r tip <"$1/HEAD" || :
   case $tip in ref:*) ;; *) echo "$tip commit left" >>"$scratch/refs" ;; esac
 }
-inspect_worktree() {
+note_worktree() {
   inspect_stopped "$1" " in the worktree $2"
   note_left "$1"
   note_detached "$1"
+}
+inspect_worktree() {
   [ -f "$2/.git" ] || return 0
   inspect_staged "$1" "$2" " in the worktree $2"
   inspect_uncommitted "$1" "$2" " in the worktree $2"
+  [ -n "\${in_worktree-}" ] || inspect_nested_in_worktree "$2"
 }
 `;
 
-/**
- * Defines `inspect FILES WHERE HELD`. HELD is empty if no patch holds the files. `inspect_nested` does so for each
- * repository among the paths in the file `$1` that was written to after `$marker`.
- */
+/** Defines `inspect FILES WHERE HELD`. HELD is empty if no patch holds the files. */
 export const stranded: string = `${commits}${stashes}${stopped}${refs}${files}
 inspect_all() {
   where=$2 seen= head=
@@ -153,10 +162,14 @@ inspect_all() {
   g for-each-ref --format="$peeled %(refname)" >"$scratch/refs"
   inspect_stopped "$gitdir" ''
   note_left "$gitdir"
-  [ -z "$1" ] || inspect_staged "$gitdir" "$1" ''
-  if [ -n "$1" ] && [ -z "$3" ]; then note_detached "$gitdir"; inspect_uncommitted "$gitdir" "$1" ''; fi
-  each_worktree inspect_worktree
+  if [ -n "$1" ] && [ -z "$3" ]; then note_detached "$gitdir"; fi
+  each_worktree note_worktree
+  note_stashed_on
+  # Commits come first, since the rest applies on top of them.
   inspect_refs
+  [ -z "$1" ] || inspect_staged "$gitdir" "$1" ''
+  if [ -n "$1" ] && [ -z "$3" ]; then inspect_uncommitted "$gitdir" "$1" ''; fi
+  each_worktree inspect_worktree
 }
 inspect() {
   set +e
@@ -166,24 +179,4 @@ inspect() {
   [ $failed -eq 0 ] || strand "the git directory $common, which git cannot read" tar -cf - -C "$common" .
 }
 # A repository in the patch is held even if its build is too large to save. One among the ignored files is not.
-is_held() {
-  while IFS= read -r path; do
-    path=${'$'}{path#"$prefix"}
-    case $1/ in ./"${'$'}{path%/}"/*) return 1 ;; esac
-    case ./$path in "$1"/*) [ -n "$(git --literal-pathspecs ls-files -- "$1")" ] || return 1 ;; esac
-  done <"$work/unsaved"
-}
-inspect_nested() {
-  walk "$1" '-name node_modules -prune -o -name .git -prune -print0' >"$work/found"
-  [ -s "$work/found" ] || return 0
-  as_lines <"$work/found" >"$work/repositories"
-  while IFS= read -r nested <&5; do
-    nested=${'$'}{nested%/.git}
-    if [ "$nested" = . ] || ! locate "$PWD${'$'}{nested#.}" || [ "$common" != "$gitdir" ] || [ ! -d "$gitdir/objects" ]; then continue; fi
-    if is_held "$nested"; then held=yes; else held=; fi
-    [ -z "$held" ] || [ -n "$(find "$gitdir" -newer "$marker" | head -n 1)" ] || continue
-    known=/dev/null since=$(date -r "$marker" +%s)
-    inspect "$PWD${'$'}{nested#.}" " in $PWD${'$'}{nested#.}" "$held"
-  done 5<"$work/repositories"
-}
 `;

@@ -27,12 +27,26 @@ const cases = {
     `echo MARK1 >README.md; echo MARK2 >new; git stash -qu
     echo MARK3 >README.md; git add .; echo MARK4 >README.md; git stash -q
     echo MARK5 >staged; git add staged; echo other >staged`,
-    ['staged changes', 'the stash "stash@{0}"', 'what was staged in the stash', 'the stash "stash@{1}"'],
+    ['the stash "stash@{0}"', 'what was staged in the stash', 'the stash "stash@{1}"', 'staged changes'],
   ],
   worktrees: [
     `git worktree add -q .claude/worktrees/feat; (cd .claude/worktrees/feat; save f MARK1; echo MARK2 >loose)
     git worktree add -q --detach "$TMPDIR/tree"; cd "$TMPDIR/tree"; save d MARK3; echo MARK4 >README.md`,
-    ['uncommitted files in the worktree', 'uncommitted files in the worktree', 'the branch "feat"', 'detached HEAD'],
+    ['the branch "feat"', 'detached HEAD', 'uncommitted files in the worktree', 'uncommitted files in the worktree'],
+  ],
+  under: [
+    'git switch -qc side; save s MARK1; echo MARK2 >README.md; git stash -q; git switch -q -; git branch -qD side',
+    ['the stash "stash@{0}"', 'the commits under a stash'],
+  ],
+  fetched: [
+    `git clone -q . "$TMPDIR/clone"; (cd "$TMPDIR/clone"; git config user.name A; git config user.email a@example.com; save c MARK1)
+    git fetch -q "$TMPDIR/clone" HEAD:mine`,
+    ['the branch "mine"'],
+  ],
+  deep: [
+    `git worktree add -q --detach deep; cd deep; git sparse-checkout set src; mkdir docs; echo MARK1 >docs/new
+    git init -q empty; echo MARK2 >empty/e`,
+    ['uncommitted files in the worktree', 'deep/empty'],
   ],
   rebase: [
     `${clash}; save more MARK1; echo MARK2 >more; git rebase -q --autostash side || :`,
@@ -51,16 +65,17 @@ const cases = {
     `${nested}; git switch -qc side; save s MARK1; git switch -q main; echo MARK2 >a; git stash -q`,
     ['the branch "side" in', 'the stash "stash@{0}" in'],
   ],
+  sparse: [`${nested}; mkdir in out; save out/o MARK1; git sparse-checkout set in`, ['the branch "main" in']],
   unsaved: [
     `mkdir -p out/target; cd out/target; ${nested}; save b MARK1; echo MARK2 >c; echo big >.gitignore; truncate -s 11M big`,
-    ['uncommitted files in', 'the branch "main" in'],
+    ['the branch "main" in', 'uncommitted files in'],
   ],
   ordinary: [
     `save a a; git commit -q --amend -m again; save b b; git reset -q --hard HEAD^
     git switch -qc merged; save c c; git switch -q -; git merge -q merged
     git switch -qc picked; save p p; git switch -q -; save q q; git cherry-pick picked
     git switch -qc deleted; save d d; git switch -q -; git branch -qD deleted
-    git fetch -q "$SOURCE" later:fetched --tags; git fetch -q "$SOURCE" main
+    git fetch -q "file://$SOURCE" later:fetched --tags; git fetch -q "file://$SOURCE" main
     echo s >a; git stash -q; git stash pop -q; git commit -qam s
     git worktree add -q "$TMPDIR/done"; git mv README.md moved.md; echo more >>moved.md; echo n >n; git add n
     mkdir out; git clone -q "$SOURCE" out/clone
