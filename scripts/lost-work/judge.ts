@@ -21,11 +21,11 @@ const adds = (patches: string, marker: string): boolean => new RegExp(`^[ +]?\\+
 export function judge(outcome: Outcome): string | undefined {
   const { oracle, mayGo, gone, delivered, retrieved, failures } = outcome;
   if (!oracle.endsWith('done\n')) return 'broken: the sequence did not reach its end';
+  if (failures.length > 0) return `failed: ${failures.join('; ')}`;
   const missing = markersOf(outcome).filter((marker) => !adds(retrieved, marker));
   const lost = missing.filter((marker) => !adds(delivered, marker));
   if (lost.length > 0) return `${gone ? 'lost' : 'out of reach'}: ${lost.join(', ')}`;
   if (missing.length > 0) return `not saved: ${missing.join(', ')}`;
-  if (failures.length > 0) return `failed: ${failures.join('; ')}`;
   if (mayGo && !gone && !oracle.includes('untidy')) return 'kept for nothing';
   return undefined;
 }
