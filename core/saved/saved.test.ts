@@ -6,6 +6,7 @@ import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, savedPatches } from '../index.ts';
 import { DirectoryPlacement } from '../providers/directory/placement.ts';
 import { findSandbox } from '../providers/directory/store.ts';
+import { diff } from '../run/diff.ts';
 import { savedDirectory } from './entries.ts';
 
 const day = 24 * 60 * 60_000;
@@ -29,7 +30,7 @@ function caller() {
   }
   const directory = join(home, '.local/state/sandbay/sandboxes');
   const crash = async ({ id }) => unwrap(new DirectoryPlacement(await findSandbox(directory, id), {}).stop());
-  return { home, provider, sandboxes, worked, crash };
+  return { home, provider, sandboxes, workspace, worked, crash };
 }
 
 const daysLater = (days) => vi.useFakeTimers({ toFake: ['Date'], now: vi.getRealSystemTime() + days * day });
@@ -80,6 +81,18 @@ test('pruning saves the files of a sandbox that had no checkout', async () => {
     [],
     expect.stringContaining('+findings'),
   ]);
+});
+
+test('`diff --all` gives the files beside a checkout that was closed unchanged', async () => {
+  const { provider, workspace, worked } = caller();
+  const sandbox = await worked('closed', 'echo notes > ../notes.md');
+  await unwrap(workspace.close({ sessionId: 's', sandbox }));
+  let patch = '';
+  const collect = async (chunks) => {
+    for await (const chunk of chunks) patch += Buffer.from(chunk);
+  };
+  await unwrap(diff(provider, { id: 'closed', all: true }, collect));
+  expect(patch).toContain('+notes');
 });
 
 test('a sandbox whose patch cannot be saved is kept', async () => {

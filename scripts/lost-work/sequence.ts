@@ -11,7 +11,7 @@ const tame = `edit edit overwrite new new ignored ignored ignore exclude beside 
 
 const wild = `side side switch switch detach orphan delete_branch merge merge squash rebase rebase cherry_pick conflict
   conflict resolve abort stash stash stash_untracked pop pop reset reset restore clean worktree worktree
-  remove_worktree enter_nested clone fetch_back return return`.split(/\s+/);
+  remove_worktree enter_nested clone fetch_back push return return`.split(/\s+/);
 
 export interface Sequence {
   readonly index: number;

@@ -66,4 +66,5 @@ do_remove_worktree() { cd "$checkout" && pick $(git worktree list --porcelain | 
 do_enter_nested() { do_nested && pick "nested$n" "src/lib/nested$n" "$root/nested$n" && cd "$picked"; }
 do_clone() { git clone -q . "$root/clone$n" && cd "$root/clone$n" && do_work; }
 do_fetch_back() { (do_clone) && git fetch -q "$root/clone$n" "HEAD:fetched$n" && rm -rf "$root/clone$n"; }
+do_push() { git init -q --bare "$outside/remote$n" && git remote add "remote$n" "$outside/remote$n" && git push -q --all "remote$n"; }
 do_return() { cd "$checkout"; }

@@ -21,8 +21,12 @@ has_same_files() {
   set -- $(g rev-parse "$1^{tree}" ${'$'}{head:+"$head^{tree}"})
   [ "$1" = "${'$'}{whole-}" ] || [ "$1" = "${'$'}{2-}" ]
 }
+added_lines() { g rev-list --no-merges "$1" | g diff-tree --stdin --no-commit-id -p | grep -a '^+'; }
 was_picked() {
-  [ -n "$head" ] && left=$(g rev-list -1 --cherry-pick --right-only "$head...$1") && [ -z "$left" ]
+  [ -n "$head" ] && left=$(g rev-list -1 --cherry-pick --right-only "$head...$1") && [ -z "$left" ] || return 1
+  # To git, commits that differ in white space are the same.
+  added_lines "$1..$head" >"$scratch/picked"
+  ! added_lines "$head..$1" | grep -aqvFxf "$scratch/picked"
 }
 `;
 
@@ -77,6 +81,7 @@ inspect_stopped() {
 /*
  * Of the reflog, only a detached HEAD that was left counts: what was amended, reset or deleted was given up.
  * What was fetched is safe elsewhere, unless it came from a path: that may be a clone that the agent worked in.
+ * What was pushed may have gone to such a path too.
  */
 const refs = String.raw`
 note_left() {
@@ -88,7 +93,12 @@ list_known() {
   echo "^$base"
   [ -z "$head" ] || echo "^$head"
   sed 's/^\([0-9a-f]*\).*/^\1/' "$known"
-  sed -n -e 's/ commit refs\/remotes\/.*//p' -e 's/ commit refs\/sandbay\/.*//p' "$scratch/refs" | sed 's/^/^/'
+  logs=$common/logs/ awk '$2 == "commit" && $3 ~ /^refs\/(remotes|sandbay)\// {
+    file = ENVIRON["logs"] $3; pushed = 0
+    while ((getline line <file) > 0) if (line ~ /\tupdate by push$/) pushed = 1
+    close(file)
+    if (!pushed) print "^" $1
+  }' "$scratch/refs"
   [ ! -f "$gitdir/FETCH_HEAD" ] || sed -n '/ of [^ ]*:[^ ]*$/s/^\([0-9a-f]\{40,\}\).*/^\1/p' "$gitdir/FETCH_HEAD"
   [ ! -d "$common/logs/refs" ] || find "$common/logs/refs" -type f -exec awk '/\tfetch / && !/\tfetch[^:]* [.\/]/ { print "^" $2 }' {} +
   # Sessions of format 1 share their branches, and each answers for its own.

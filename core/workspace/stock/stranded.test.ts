@@ -43,6 +43,12 @@ const cases = {
     git fetch -q "$TMPDIR/clone" HEAD:mine`,
     ['the branch "mine"'],
   ],
+  lookalikes: [
+    `git switch -qc indented; save a.py MARK1; git switch -q -; save a.py '  MARK1'
+    git init -q --bare "$TMPDIR/remote"; git remote add mine "$TMPDIR/remote"
+    git switch -qc pushed; save p MARK2; git push -q mine pushed; git switch -q -`,
+    ['the branch "indented"', 'the branch "pushed"'],
+  ],
   deep: [
     `git worktree add -q --detach deep; cd deep; git sparse-checkout set src; mkdir docs; echo MARK1 >docs/new
     git init -q empty; echo MARK2 >empty/e`,
