@@ -1,4 +1,5 @@
 // It imports only types, so Node can run it as it is, on any build.
+import type { Fallible } from '../../core/errors/result.ts';
 import type * as Sandbay from '../../core/index.ts';
 
 export type Library = typeof Sandbay;
@@ -11,15 +12,10 @@ export interface Job {
   readonly readsAtEnd: boolean;
 }
 
-export async function must<T>(
-  call: PromiseLike<{ match<A>(ok: (value: T) => A, failed: (error: Error) => A): A }>,
-): Promise<T> {
-  return (await call).match(
-    (value) => value,
-    (error) => {
-      throw error;
-    },
-  );
+export async function must<T>(call: Fallible<T>): Promise<T> {
+  const result = await call;
+  if (result.isErr()) throw result.error;
+  return result.value;
 }
 
 export interface Worked {
