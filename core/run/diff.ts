@@ -68,7 +68,7 @@ function fromSandbox(sandbox: Sandbox, { sessionId, all }: Wanted, write: PatchS
       };
     // A session that changed nothing leaves no trace once it is closed, but what it wrote beside its checkout stays.
     const isBare = stock.sessions.length === 0 && sessionId === undefined && stock.beside.patch !== undefined;
-    const deliver = (): Promise<void> =>
+    const deliver = async (): Promise<unknown> =>
       isBare ? sinkFor('')(Readable.from([])) : deliverSession(sandbox, sessionId, sinkFor);
     return attempt(deliver).map(() => ({ findings: findingsOf(stock) }));
   });
