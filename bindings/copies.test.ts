@@ -9,6 +9,15 @@ import { SandboxProvider } from './effect/index.ts';
 import { toSandboxProvider } from './tanstack/index.ts';
 
 describe.runIf(process.platform === 'linux')('templates and forks through the frameworks', { timeout: 60_000 }, () => {
+  test('the AI SDK’s shared bootstrap gets the template’s variables, and not the session’s', async () => {
+    const options = { env: { TENANT: 'first' }, template: { env: { OWN: 'own' } } };
+    const onFirstCreate = (session) => session.run({ command: 'echo "$OWN.$TENANT" > seen' });
+    const provider = scene().provider();
+    const session = await toHarnessProvider(provider, options).createSession({ identity: 'a', onFirstCreate });
+    expect((await session.run({ command: 'cat seen; echo "$OWN.$TENANT"' })).stdout).toBe('own.\n.first\n');
+    expect((await provider.listSnapshots()).value).toHaveLength(1);
+  });
+
   test('the AI SDK runs a template and `onFirstCreate` once for an identity', async () => {
     const append = (session, word) => session.run({ command: `echo ${word} >> log` });
     const prepare = vi.fn(({ session }) => append(session, 'template'));

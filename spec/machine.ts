@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { fileOperations, watch } from './operations/files.ts';
 import { descriptorOperations } from './operations/open-files.ts';
+import { anyUser } from './operations/ports.ts';
 import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
 import { openTerminal, terminalOperations } from './operations/terminals.ts';
 import { ByteStream, Bytes, Content, field, type Handle, named, optional, shape } from './schema.ts';
@@ -74,7 +75,7 @@ export const machine: Handle = {
     listen: {
       description: 'Listens on loopback until `unlisten` or the session’s end, and gives the port.',
       kind: 'resource',
-      input: { port: PortOrAny },
+      input: { port: PortOrAny, anyUser },
       output: Port,
     },
     accept: {

@@ -18,14 +18,16 @@ export const Template = named(
     name: optional(Name, 'What error messages call it.'),
     identity: optional(
       Name,
-      'Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, and sandboxes get a copy of its files.',
+      'Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, with its `network` and `env`, and sandboxes get a copy of its files.',
     ),
-    network: optional(NetworkPolicy, 'The policy to prepare under. Default: all that this machine can reach.'),
-    requireNetwork: optional(
-      Type.Boolean(),
-      'Whether a sandbox that cannot enforce `network` is refused. If not, it prepares under the network that it has. Default: true.',
+    network: optional(
+      NetworkPolicy,
+      'The policy to prepare under. Default: public addresses and your package registries, where a policy can be enforced.',
     ),
-    inheritEnv: optional(Type.Boolean(), 'Whether `prepare` gets the `env` of `create`. Default: true.'),
+    env: optional(
+      Env,
+      'Variables for `prepare` alone, in place of those of `create`. Default: none if its result is shared, or else those of `create`.',
+    ),
     caches: optional(
       shape({
         key: field(Name, 'Templates with the same key and walls hand their caches on.'),
@@ -158,6 +160,7 @@ export const SandboxRecord = named(
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),
+    preparer: optional(Name, 'Until then, the process that runs the template.'),
     kept: optional(
       Type.Boolean(),
       'Whether someone meant to come back to it, so that `prune` skips it. Default: false.',

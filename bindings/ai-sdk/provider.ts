@@ -4,19 +4,23 @@ import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
 import { safeName } from '../../core/sandbox/safe-name.ts';
 import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
 import { settle } from './runtime.ts';
-import { sessionFor } from './session.ts';
+import { type HarnessSessionOptions, sessionFor } from './session.ts';
 import { providerShim } from './shim.generated.ts';
 import type { HarnessWorkspace } from './workspace.ts';
 
 export interface HarnessTemplate {
   /** Changes whenever the effect of `prepare` does. With it, a provider with snapshots prepares only once. */
   readonly identity?: string | undefined;
-  /** The policy for `prepare` and the agent's bootstrap. Default: all that this machine can reach. */
+  /** The policy for `prepare` and the agent's bootstrap. Default: public addresses and your package registries. */
   readonly network?: Template['network'];
-  prepare(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
+  /** Variables for `prepare` and the bootstrap alone. Where their result is shared, they get no others. */
+  readonly env?: Template['env'];
+  prepare?(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
 }
 
-export interface HarnessProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'> {
+export interface HarnessProviderOptions
+  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>,
+    HarnessSessionOptions {
   /** Prepares each new sandbox, before the agent's own bootstrap. */
   readonly template?: HarnessTemplate | undefined;
   /** The workspace of `withWorkspace`. Its set-up then runs after the bootstrap, and once where there are snapshots. */
@@ -27,17 +31,23 @@ export interface HarnessProviderOptions extends Pick<ProviderCreateInput, 'env' 
 export const toHarnessProvider = (provider: Provider, options: HarnessProviderOptions = {}): HarnessV1SandboxProvider =>
   providerShim(provider, options);
 
-function inSequence(steps: HarnessTemplate[], last: Template | undefined): Template | undefined {
-  if (steps.length === 0) return last;
+function inSequence(
+  own: HarnessTemplate | undefined,
+  bootstrap: HarnessTemplate | undefined,
+  last: Template | undefined,
+): Template | undefined {
+  const steps = [own, bootstrap].flatMap((step) => (step?.prepare ? [step] : []));
+  if (steps.length === 0 && !(own && last)) return last;
   const identities = [...steps, ...(last ? [last] : [])].map((step) => step.identity);
-  const network = steps[0]?.network;
   return {
     identity: identities.includes(undefined) ? undefined : JSON.stringify(identities),
-    ...(network ? { network } : { network: last?.network, requireNetwork: false }),
+    network: own?.network,
+    env: own?.env ?? last?.env,
     caches: last?.caches,
     prepare: async (context) => {
       const { sandbox, signal } = context;
-      for (const step of steps) await step.prepare({ session: sessionFor(sandbox).restricted(), abortSignal: signal });
+      for (const step of steps)
+        await step.prepare?.({ session: sessionFor(sandbox).restricted(), abortSignal: signal });
       return last?.prepare(context);
     },
   };
@@ -49,7 +59,7 @@ const templateOf = (workspace: Workspace | HarnessWorkspace, signal: AbortSignal
 export const createSession =
   (
     provider: Provider,
-    { template, workspace, ...settings }: HarnessProviderOptions,
+    { template, workspace, anyUser, ...settings }: HarnessProviderOptions,
   ): HarnessV1SandboxProvider['createSession'] =>
   async ({ sessionId, abortSignal: signal, identity, onFirstCreate } = {}) => {
     const bootstrap: HarnessTemplate | undefined = onFirstCreate && {
@@ -57,18 +67,17 @@ export const createSession =
       prepare: ({ session, abortSignal }) => onFirstCreate(session, { abortSignal }),
     };
     const id = sessionId === undefined ? undefined : safeName(sessionId);
-    const steps = [template, bootstrap].filter((step) => step !== undefined);
-    const whole = inSequence(steps, workspace && (await templateOf(workspace, signal)));
+    const whole = inSequence(template, bootstrap, workspace && (await templateOf(workspace, signal)));
     // A start that failed leaves its sandbox stopped, and trying the same session again must work.
     const sandbox = await settle(createOrResume(provider, { ...settings, id, signal, template: whole }));
-    return sessionFor(sandbox, sessionId, settings.ports !== undefined);
+    return sessionFor(sandbox, { sessionId, portsChosen: settings.ports !== undefined, anyUser });
   };
 
 export const resumeSession =
-  (provider: Provider, { env, ports }: HarnessProviderOptions): HarnessV1SandboxProvider['resumeSession'] =>
+  (provider: Provider, { env, ports, anyUser }: HarnessProviderOptions): HarnessV1SandboxProvider['resumeSession'] =>
   async ({ sessionId, abortSignal: signal }) =>
-    sessionFor(
-      await settle(provider.resume({ id: safeName(sessionId), env, signal }).andThrough(keep)),
+    sessionFor(await settle(provider.resume({ id: safeName(sessionId), env, signal }).andThrough(keep)), {
       sessionId,
-      ports !== undefined,
-    );
+      portsChosen: ports !== undefined,
+      anyUser,
+    });

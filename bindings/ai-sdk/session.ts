@@ -6,7 +6,17 @@ import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession }
 import { settle, settleOrNull } from './runtime.ts';
 import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';
 
-export interface SessionState {
+export interface HarnessSessionOptions {
+  /** Whether every user of this machine may connect to the session's endpoints. Default: only yours and root. */
+  readonly anyUser?: boolean | undefined;
+}
+
+interface Origin extends HarnessSessionOptions {
+  readonly sessionId?: string | undefined;
+  readonly portsChosen?: boolean;
+}
+
+export interface SessionState extends HarnessSessionOptions {
   readonly sandbox: Sandbox;
   /** Known when the provider made the sandbox for one session. */
   readonly sessionId: string | undefined;
@@ -31,9 +41,9 @@ function remember<Session extends HarnessSession>(session: Session, state: Sessi
   return session;
 }
 
-export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = false): ForkableSession {
+export function sessionFor(sandbox: Sandbox, { sessionId, portsChosen, anyUser }: Origin = {}): ForkableSession {
   const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
-  const state = { sandbox, sessionId, automaticPorts, onEnd: new Set<() => void>() };
+  const state = { sandbox, sessionId, automaticPorts, anyUser, onEnd: new Set<() => void>() };
   const shim = sessionShim(sandbox, state);
   const ending = (end: () => PromiseLike<void>) => async (): Promise<void> => {
     await end();
@@ -41,17 +51,17 @@ export function sessionFor(sandbox: Sandbox, sessionId?: string, portsChosen = f
     state.onEnd.clear();
   };
   const fork: ForkableSession['fork'] = ({ ports: own } = {}) => {
-    const view = sessionFor(sharedView(sandbox, own ?? []), undefined, own !== undefined);
+    const view = sessionFor(sharedView(sandbox, own ?? []), { portsChosen: own !== undefined, anyUser });
     return Object.assign(view, { release: async () => view.stop() });
   };
   return remember(Object.assign(shim, { fork, stop: ending(shim.stop), destroy: ending(shim.destroy) }), state);
 }
 
 /** A sandbox as a session for `agent.createSession({sandboxSession})`. The harness never stops it. */
-export function toHarnessSession(sandbox: Sandbox): ForkableSession {
+export function toHarnessSession(sandbox: Sandbox, { anyUser }: HarnessSessionOptions = {}): ForkableSession {
   // The harness tells its sandbox nothing of a `detach()`, so any session may be a parked one.
   void keep(sandbox);
-  return sessionFor(sandbox);
+  return sessionFor(sandbox, { anyUser });
 }
 
 export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
@@ -96,7 +106,9 @@ export const getPortEndpoint =
   async ({ port, protocol }) => {
     if (state.automaticPorts && sandbox.ports.length === 0) await settle(sandbox.setPorts({ ports: [0] }));
     // Callers ask for `https` of a server that speaks HTTP, expecting a cloud's proxy to add TLS. Loopback needs none.
-    const { url } = await settle(sandbox.endpoint({ port, protocol: protocol === 'https' ? 'http' : protocol }));
+    const { url } = await settle(
+      sandbox.endpoint({ port, protocol: protocol === 'https' ? 'http' : protocol, anyUser: state.anyUser }),
+    );
     return { url };
   };
 

@@ -31,7 +31,11 @@ export interface Sandbox extends SandboxOperations {
   /** Adds to the exposed ports. */
   exposePorts(ports: readonly number[]): Operation<'Sandbox.setPorts', void>;
   /** Makes an exposed port reachable from the caller, for as long as this handle is open. */
-  endpoint(port: number, protocol?: sandbay.EndpointInput['protocol']): Operation<'Sandbox.endpoint', Endpoint>;
+  endpoint(
+    port: number,
+    protocol?: sandbay.EndpointInput['protocol'],
+    options?: Pick<sandbay.EndpointInput, 'anyUser'>,
+  ): Operation<'Sandbox.endpoint', Endpoint>;
   setNetworkPolicy(policy: NetworkPolicy): Operation<'Sandbox.setNetworkPolicy', void>;
   setRequestTransformations(transformations: Transformations): Operation<'Sandbox.setRequestTransformations', void>;
   addRequestTransformations(transformations: Transformations): Operation<'Sandbox.addRequestTransformations', void>;
@@ -62,9 +66,9 @@ export function make(handle: sandbay.Sandbox): Sandbox {
         dispose,
       ),
     exposePorts: (ports) => runOperation('Sandbox.setPorts', (signal) => exposePorts(handle, ports, signal)),
-    endpoint: (port, protocol) =>
+    endpoint: (port, protocol, options) =>
       runOperation('Sandbox.endpoint', (signal) =>
-        handle.endpoint({ port, protocol, signal }).map((endpoint) => ({ ...endpoint, headers: {} })),
+        handle.endpoint({ ...options, port, protocol, signal }).map((endpoint) => ({ ...endpoint, headers: {} })),
       ),
     setNetworkPolicy: (policy) =>
       runOperation('Sandbox.setNetworkPolicy', (signal) =>

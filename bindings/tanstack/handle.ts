@@ -59,6 +59,6 @@ export const connectPort =
   (sandbox: Sandbox, { options }: HandleState): SandboxPorts['connect'] =>
   async (port) => {
     if (options.ports === undefined) await settle(exposePorts(sandbox, [port]));
-    const { url } = await settle(sandbox.endpoint({ port }));
+    const { url } = await settle(sandbox.endpoint({ port, anyUser: options.anyUser }));
     return { url };
   };

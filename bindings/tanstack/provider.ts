@@ -9,7 +9,10 @@ import { toNetwork } from './network.ts';
 import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
 import { providerShim } from './shim.generated.ts';
 
-export type SandboxProviderOptions = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;
+export interface SandboxProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'> {
+  /** Whether every user of this machine may connect to what `ports.connect` gives. Default: only yours and root. */
+  readonly anyUser?: boolean | undefined;
+}
 
 export interface ProviderState {
   readonly pool: SandboxPool;
@@ -17,8 +20,10 @@ export interface ProviderState {
 }
 
 /** A provider for `defineSandbox({provider})`. */
-export const toSandboxProvider = (provider: Provider, options: SandboxProviderOptions = {}): SandboxProvider =>
-  providerShim(provider, { pool: new SandboxPool(provider, options), options });
+export function toSandboxProvider(provider: Provider, options: SandboxProviderOptions = {}): SandboxProvider {
+  const { anyUser: _anyUser, ...settings } = options;
+  return providerShim(provider, { pool: new SandboxPool(provider, settings), options });
+}
 
 export const providerCapabilities = (provider: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
   // What depends on the machine is not promised here. Each handle says what it has.

@@ -1,6 +1,8 @@
+import type { Template } from '../../core/index.ts';
 import type { Case } from '../case.ts';
 import { equal, fails, has, holds, must, promptly } from '../support/assert.ts';
 import { freshId } from '../support/context.ts';
+import { removeLater } from './snapshots.ts';
 
 export const creation: readonly Case[] = [
   {
@@ -54,6 +56,22 @@ export const creation: readonly Case[] = [
       });
       await own.prints('cat log', 'ran\n');
       await (await t.resume(own)).prints('cat log', 'ran\n');
+    },
+  },
+  {
+    id: 'create.template-env',
+    rule: 'A template’s `env` is its alone, and nothing of one create’s `env` reaches another through a template.',
+    checks: ['Provider.create'],
+    async run(t) {
+      const name = freshId();
+      if (t.sandbox.capabilities.snapshots) removeLater(t, name);
+      const prepare: Template['prepare'] = ({ sandbox }) => sandbox.exec({ command: 'echo "$OWN.$TENANT" > seen' });
+      const template = { name, identity: name, prepare };
+      await t.create({ env: { TENANT: 'first' }, template });
+      const second = await t.create({ env: { TENANT: 'second' }, template });
+      await second.prints('cat seen', t.sandbox.capabilities.snapshots ? '.\n' : '.second\n');
+      const third = await t.create({ env: { TENANT: 'third' }, template: { ...template, env: { OWN: 'own' } } });
+      await third.prints('cat seen; echo "$OWN.$TENANT"', 'own.\n.third\n');
     },
   },
   {

@@ -117,7 +117,7 @@ export const network: readonly Case[] = [
   },
   {
     id: 'network.template',
-    rule: 'A template prepares with the machine’s network or the one that it names, and leaves none of it behind.',
+    rule: 'A template reaches no loopback unless its own network admits that, and leaves none of its network behind.',
     checks: ['Provider.create'],
     ...needs,
     async run(t) {
@@ -126,9 +126,9 @@ export const network: readonly Case[] = [
         prepare: ({ sandbox }: { sandbox: typeof t.sandbox }) =>
           sandbox.exec({ command: 'node -e "$VISITOR"', env: visitorEnv(site, [{ path }]) }),
       });
-      const own = await t.create({ template: fetching('/by-default') });
-      await t.create({ template: { ...fetching('/denied'), network: { mode: 'deny-all' } } });
-      equal('What the templates reached', [...site.seen.keys()], ['/by-default']);
+      await t.create({ template: fetching('/by-default') });
+      const own = await t.create({ template: { ...fetching('/admitted'), network: toLoopback } });
+      equal('What the templates reached', [...site.seen.keys()], ['/admitted']);
       await expectVisit('A request after the template', own, site, 'refused');
     },
   },

@@ -10,7 +10,7 @@ const read = `cat file "$HOME/file" ${temporary} "$(cat baked)"`;
 const filled = 'root\nhome\ntmp\nroot\n';
 
 /** Removes them when the case ends, if it has not. */
-const removeLater = (t: Context, label: string): void =>
+export const removeLater = (t: Context, label: string): void =>
   t.defer(async () => {
     for (const snapshot of await must(t.cleaner.listSnapshots()))
       if (snapshot.label === label) await must(t.cleaner.removeSnapshot({ id: snapshot.id }));

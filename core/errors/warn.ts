@@ -1,7 +1,13 @@
 import { escapeMessage } from '../escape-controls.ts';
 import { attempt } from './result.ts';
 
-type WarningCode = 'SANDBAY_CLEANUP_FAILED' | 'SANDBAY_KEPT' | 'SANDBAY_LOGIN' | 'SANDBAY_NOT_MARKED' | 'SANDBAY_WATCH';
+type WarningCode =
+  | 'SANDBAY_CLEANUP_FAILED'
+  | 'SANDBAY_KEPT'
+  | 'SANDBAY_LOGIN'
+  | 'SANDBAY_NOT_MARKED'
+  | 'SANDBAY_REFUSED'
+  | 'SANDBAY_WATCH';
 
 /** For what a user should hear of, where no call can return it. */
 export const warn = (message: string, code: WarningCode): void =>

@@ -401,8 +401,14 @@ export const template: is.Check<types.Template> = is.object({
   name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   identity: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   network: is.optional(networkPolicy),
-  requireNetwork: is.optional(is.boolean),
-  inheritEnv: is.optional(is.boolean),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
   caches: is.optional(
     is.object({
       key: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
@@ -953,6 +959,7 @@ export const setPortsInput: is.Check<types.SetPortsInput> = is.object({
 export const endpointInput: is.Check<types.EndpointInput> = is.object({
   port: is.integer(1, 65535),
   protocol: is.optional(is.oneOf(['http', 'https', 'ws', 'wss', 'tcp'])),
+  anyUser: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -962,6 +969,7 @@ export const reverseTunnelInput: is.Check<types.ReverseTunnelInput> = is.object(
   port: is.integer(1, 65535),
   host: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   sandboxPort: is.optional(is.integer(0, 65535)),
+  anyUser: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -1447,6 +1455,7 @@ export const machineConnectInput: is.Check<types.MachineConnectInput> = is.objec
 
 export const machineListenInput: is.Check<types.MachineListenInput> = is.object({
   port: is.integer(0, 65535),
+  anyUser: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
 
@@ -1757,6 +1766,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,
+  preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   kept: is.optional(is.boolean),
 });
 

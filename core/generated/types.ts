@@ -956,14 +956,12 @@ export interface NetworkPolicy {
 export interface Template {
   /** What error messages call it. */
   readonly name?: string | undefined;
-  /** Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, and sandboxes get a copy of its files. */
+  /** Changes whenever the effect of `prepare` does. With `snapshots`, it runs once for each, with its `network` and `env`, and sandboxes get a copy of its files. */
   readonly identity?: string | undefined;
-  /** The policy to prepare under. Default: all that this machine can reach. */
+  /** The policy to prepare under. Default: public addresses and your package registries, where a policy can be enforced. */
   readonly network?: NetworkPolicy | undefined;
-  /** Whether a sandbox that cannot enforce `network` is refused. If not, it prepares under the network that it has. Default: true. */
-  readonly requireNetwork?: boolean | undefined;
-  /** Whether `prepare` gets the `env` of `create`. Default: true. */
-  readonly inheritEnv?: boolean | undefined;
+  /** Variables for `prepare` alone, in place of those of `create`. Default: none if its result is shared, or else those of `create`. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
   /** With `identity`: caches that `prepare` finds as the last used template of this key left them. */
   readonly caches?: { readonly key: string; readonly paths: readonly string[] } | undefined;
   /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. `stored` says that other sandboxes will get copies of its files. */
@@ -1674,6 +1672,8 @@ export interface EndpointInput {
   readonly port: number;
   /** The URL’s scheme. Bytes pass unchanged whichever it is. Default: `http`. */
   readonly protocol?: ('http' | 'https' | 'ws' | 'wss' | 'tcp') | undefined;
+  /** Whether every user of the listener’s machine may connect. Default: only its own user and root, where the system can tell. */
+  readonly anyUser?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1693,6 +1693,8 @@ export interface ReverseTunnelInput {
   readonly host?: string | undefined;
   /** The port to listen on in the sandbox. Default: a free one. */
   readonly sandboxPort?: number | undefined;
+  /** Whether every user of the listener’s machine may connect. Default: only its own user and root, where the system can tell. */
+  readonly anyUser?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2329,6 +2331,8 @@ export interface MachineConnectInput {
 
 export interface MachineListenInput {
   readonly port: number;
+  /** Whether every user of the listener’s machine may connect. Default: only its own user and root, where the system can tell. */
+  readonly anyUser?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2723,6 +2727,8 @@ export interface SandboxRecord {
   readonly envNames: readonly string[];
   /** False until its template has finished. */
   readonly prepared: boolean;
+  /** Until then, the process that runs the template. */
+  readonly preparer?: string | undefined;
   /** Whether someone meant to come back to it, so that `prune` skips it. Default: false. */
   readonly kept?: boolean | undefined;
 }

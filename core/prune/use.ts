@@ -2,7 +2,7 @@ import { okAsync } from 'neverthrow';
 import type { Fallible } from '../errors/result.ts';
 import type { Connection, Placement } from '../sandbox/driver.ts';
 
-const renewalMs = 60_000;
+export const renewalMs = 60_000;
 
 /** An open handle is a use. It is noted again and again, since a caller that crashes cannot say when it ended. */
 export function trackUse(placement: Placement, connection: Connection): Fallible<void> {

@@ -46,6 +46,21 @@ describe.skipIf(process.platform !== 'linux')('in a jail, which needs Linux', ()
     expect((await curl(sandbox, `http://localhost:${port}/npm/a`)).stdout).toBe('000');
   });
 
+  test('a template reaches the registries by default, and nothing else that is private, and keeps none of it', async () => {
+    const [{ seen, port }, neighbour] = await Promise.all([registry('127.0.0.1'), registry('127.0.0.2')]);
+    const npmrc = `registry=http://localhost:${port}/\n//localhost:${port}/:_authToken=the-secret\n`;
+    const { provider } = user({ '.npmrc': npmrc });
+    const prepare = async ({ sandbox }) => {
+      await unwrap(sandbox.exec({ command: 'npm view --no-update-notifier @team/a version > version' }));
+      expect((await curl(sandbox, `http://127.0.0.2:${neighbour.port}/`)).stdout).toBe('403');
+    };
+    const sandbox = await unwrap(provider().create({ template: { prepare } }));
+    expect([seen, neighbour.seen]).toEqual([['GET /@team%2fa Bearer the-secret'], []]);
+    expect(await output(sandbox, 'cat version ~/.npmrc')).toBe('1.2.3\n');
+    await sandbox.stop();
+    expect((await unwrap(provider().resume({ id: sandbox.id }))).missingSecrets).toEqual([]);
+  });
+
   test('a token is lent for reading its own path, and no other port of the address is open', async () => {
     const [{ seen, port }, neighbour] = await Promise.all([registry('127.0.0.2'), registry('127.0.0.2')]);
     const base = `127.0.0.2:${port}`;

@@ -6,7 +6,7 @@ import { isPublic } from '../network/addresses.ts';
 import { matchesHost, normalizeHost, normalizePattern, parseTarget, type Target } from '../network/hosts.ts';
 import { isWithin } from '../paths.ts';
 import { explainWithheld, rulesFor, withdrawn } from './brokering.ts';
-import { installFiles } from './install.ts';
+import { installFiles, withFiles } from './install.ts';
 import { isOnLoopback, relayLoopback, sharesLoopback } from './loopback.ts';
 import type { Survey, Token } from './survey.ts';
 import { surveyAll } from './tools/all.ts';
@@ -20,6 +20,8 @@ export interface Registries {
   install(sandbox: Sandbox): Fallible<void>;
   /** Brokers the tokens during `work`. */
   whileLent<T>(sandbox: Sandbox, work: () => Fallible<T>): Fallible<T>;
+  /** Lends the settings and the tokens for the time of `work`. */
+  whileInstalled<T>(sandbox: Sandbox, work: () => Fallible<T>): Fallible<T>;
   /** Brokers, until the sandbox stops, the tokens of the registries that `hosts` admits. They may hold `*`. */
   lendTo(sandbox: Sandbox, hosts: readonly string[]): Fallible<void>;
 }
@@ -75,6 +77,8 @@ export const userRegistries = (): Fallible<Registries> =>
       install: (sandbox) =>
         attempt(() => installFiles(sandbox, (sandbox.capabilities.brokering ? brokered : bare).files)),
       whileLent: (sandbox, work) => attempt(() => whileLent(brokered, sandbox, work)),
+      whileInstalled: (sandbox, work) =>
+        attempt(() => withFiles(sandbox, brokered.files, () => whileLent(brokered, sandbox, work))),
       lendTo: (sandbox, hosts) => attempt(() => lendTo(brokered, sandbox, hosts)),
     };
   }, 'read your registry settings');

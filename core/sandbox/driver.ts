@@ -24,6 +24,8 @@ export interface Driver {
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
   /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
   inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
+  /** Tells whether a sandbox's template has finished, without starting it. Default: what `inspect` says. */
+  isPrepared?(id: string, signal: AbortSignal | undefined): Fallible<boolean>;
   /** Removes what is at least this old, belongs to no sandbox, and is not in use. */
   clearLeftovers?(ageMs: number, signal: AbortSignal | undefined): Fallible<PruneEntry[]>;
   /** The driver that `prune` works through: it starts no machine, and deletes only those that it created. */
@@ -49,6 +51,8 @@ export interface Settings {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
+  /** Until then, the process that runs its template. */
+  readonly preparer?: string | undefined;
   /** Present where a record is stored. */
   readonly createdAt?: string;
   /** The existing directory that it wraps, which no removal deletes. */

@@ -1,12 +1,16 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
+import { warn } from '../errors/warn.ts';
 import type { Endpoint, EndpointInput } from '../generated/types.ts';
+import { isAdmitted, peerFinder } from '../streams/peer.ts';
 import { fromSocket, listenOnLoopback, pourInto } from '../streams/socket.ts';
 import { pauseAfterHandshake } from '../streams/upgrade.ts';
 import type { Connection } from './driver.ts';
 
 interface Forward {
+  /** The port in the sandbox. */
+  readonly target: number;
   readonly server: Server;
   readonly sockets: Set<Socket>;
   readonly port: Promise<number>;
@@ -15,7 +19,8 @@ interface Forward {
 /** The exposed ports of a sandbox, and this handle's listeners for them. */
 export class Endpoints {
   readonly #connection: Connection;
-  readonly #forwards = new Map<number, Forward>();
+  readonly #forwards = new Map<string, Forward>();
+  readonly #peerOf = peerFinder();
   #ports: readonly number[];
 
   constructor(connection: Connection, ports: readonly number[]) {
@@ -33,11 +38,13 @@ export class Endpoints {
     this.#closeUnless((port) => ports.includes(port) || ports.includes(0));
   }
 
-  open({ port, protocol = 'http', signal }: EndpointInput): Fallible<Endpoint> {
+  open({ port, protocol = 'http', anyUser = false, signal }: EndpointInput): Fallible<Endpoint> {
     return attempt(async () => {
       if (!this.#ports.includes(port)) await this.#checkBound(port, signal);
       this.#connection.closed.throwIfAborted();
-      const forward = this.#forwards.get(port) ?? this.#listen(port, protocol === 'ws');
+      // Each has a listener, so that opening a port to all opens no URL that was given out before.
+      const key = `${port} ${anyUser}`;
+      const forward = this.#forwards.get(key) ?? this.#listen(key, port, protocol === 'ws', anyUser);
       const localPort = await forward.port;
       return { port: localPort, url: `${protocol}://127.0.0.1:${localPort}` };
     });
@@ -54,25 +61,41 @@ export class Endpoints {
     );
   }
 
-  #listen(port: number, webSocket: boolean): Forward {
+  #listen(key: string, port: number, webSocket: boolean, anyUser: boolean): Forward {
     const sockets = new Set<Socket>();
-    const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
-      sockets.add(socket.once('close', () => sockets.delete(socket)));
-      void this.#connection.machine.connect({ port, outgoing: fromSocket(socket) }).match(
-        (incoming) => pourInto(socket, webSocket ? incoming.pipeThrough(pauseAfterHandshake()) : incoming),
-        () => socket.destroy(),
+    const refused = new Set<number>();
+    const admits = async (socket: Socket): Promise<boolean> => {
+      const peer = await this.#peerOf(socket);
+      if (isAdmitted(peer)) return true;
+      if (typeof peer === 'number' && !refused.has(peer)) {
+        refused.add(peer);
+        warn(
+          `The endpoint of port ${port} refused the user ${peer}. To admit all, pass \`anyUser\`.`,
+          'SANDBAY_REFUSED',
+        );
+      }
+      return false;
+    };
+    const serve = async (socket: Socket): Promise<void> => {
+      sockets.add(socket.on('error', () => {}).once('close', () => sockets.delete(socket)));
+      if (!(anyUser || (await admits(socket))) || socket.destroyed) return void socket.destroy();
+      await this.#connection.machine.connect({ port, outgoing: fromSocket(socket) }).match(
+        (incoming) => void pourInto(socket, webSocket ? incoming.pipeThrough(pauseAfterHandshake()) : incoming),
+        () => void socket.destroy(),
       );
-    }).unref();
-    const forward = { server, sockets, port: listenOnLoopback(server, 0) };
-    this.#forwards.set(port, forward);
-    forward.port.catch(() => this.#forwards.delete(port));
+    };
+    const options = { allowHalfOpen: true, noDelay: true, pauseOnConnect: true };
+    const server = createServer(options, (socket) => void serve(socket)).unref();
+    const forward = { target: port, server, sockets, port: listenOnLoopback(server, 0) };
+    this.#forwards.set(key, forward);
+    forward.port.catch(() => this.#forwards.delete(key));
     return forward;
   }
 
   #closeUnless(keep: (port: number) => boolean): void {
-    for (const [port, forward] of this.#forwards) {
-      if (keep(port)) continue;
-      this.#forwards.delete(port);
+    for (const [key, forward] of this.#forwards) {
+      if (keep(forward.target)) continue;
+      this.#forwards.delete(key);
       forward.port.then(() => forward.server.close()).catch(() => {});
       for (const socket of forward.sockets) socket.destroy();
     }

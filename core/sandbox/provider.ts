@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { unmatchableRule } from '../approvals/check-rules.ts';
 import { attempt, type Fallible } from '../errors/result.ts';
-import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { checkAborted } from '../errors/sandbox-error.ts';
 import { lifecycle } from '../events/channel.ts';
 import { watchingDenials } from '../events/denials.ts';
 import { guardProvider } from '../generated/guards.ts';
@@ -19,16 +19,19 @@ import type {
 } from '../generated/types.ts';
 import { markKept } from '../prune/keep.ts';
 import { trackUse } from '../prune/use.ts';
+import type { Registries } from '../registries/index.ts';
 import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
 import type { Check } from '../validation/is.ts';
+import { clearAbandoned, isAbandoned, thisPreparer, unprepared } from './abandoned.ts';
 import { destroyOrKeep } from './dispose.ts';
 import type { Driver, Ending, Placement } from './driver.ts';
+import { withOwnEnv } from './handle-env.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
-import { whilePreparing } from './preparing-network.ts';
+import { defaultRegistries, whilePreparing } from './preparing-network.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
-import { runTemplate } from './template.ts';
+import { givenTo, runTemplate } from './template.ts';
 
 interface Kind {
   readonly name: string;
@@ -46,6 +49,8 @@ export const hostCapabilities = { detach: true, watch: true, openFiles: true, po
 interface Access extends Omit<ProviderResumeInput, 'id'> {
   /** The handle is only for a check by `prune`, and is no use of the sandbox. */
   readonly looking?: boolean;
+  /** Variables that the sandbox does not keep. */
+  readonly ownEnv?: Template['env'];
 }
 
 const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened['dispose']): Fallible<Sandbox> =>
@@ -58,7 +63,7 @@ const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened
         provider: kind.name,
         capabilities: kind.driver.capabilities,
         placement,
-        connection,
+        connection: access.ownEnv ? withOwnEnv(connection, access.ownEnv) : connection,
         approvals: kind.approvals,
         copies: copiesOf(kind, placement, access),
         dispose,
@@ -76,32 +81,37 @@ const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['co
     },
   };
 
-const prepare = (template: Template, sandbox: Sandbox, { signal }: Access, stored = false): Fallible<void> =>
-  whilePreparing(sandbox, template, () => runTemplate(template, { sandbox, signal, stored }));
+interface Preparation {
+  readonly template: Template;
+  readonly registries: Registries | undefined;
+  readonly signal: AbortSignal | undefined;
+  /** Other sandboxes will get copies of the files. */
+  readonly stored: boolean;
+}
 
-/** Runs a template through a handle that exists only for that. */
-const prepareApart = (
-  kind: Kind,
-  placement: Placement,
-  template: Template,
-  access: Access,
-  stored: boolean,
-): Fallible<void> =>
-  open(kind, placement, template.inheritEnv === false ? { signal: access.signal } : access).andThen((sandbox) =>
-    prepare(template, sandbox, access, stored).andThen(() => sandbox.close()),
+const preparationOf = (kind: Kind, template: Template, { signal }: Access, stored = false): Fallible<Preparation> =>
+  defaultRegistries(kind.name, template).map((registries) => ({ template, registries, signal, stored }));
+
+const prepare = (sandbox: Sandbox, { template, registries, signal, stored }: Preparation): Fallible<void> =>
+  whilePreparing(sandbox, template.network, registries, () => runTemplate(template, { sandbox, signal, stored }));
+
+/** Runs a template through a handle that exists only for that, and has no variables but the template's. */
+const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation): Fallible<void> =>
+  open(kind, placement, { signal: preparation.signal, ownEnv: preparation.template.env }).andThen((sandbox) =>
+    // Disposing lets go without marking it as kept.
+    prepare(sandbox, preparation).map(() => sandbox[Symbol.asyncDispose]()),
   );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
   const dispose: Opened['dispose'] = (sandbox, connected) =>
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
-    const { template } = input;
-    // A sandbox keeps the variables that a handle has brought.
-    if (template?.inheritEnv === false) yield* prepareApart(kind, placement, template, input, false);
+    const preparation = input.template && (yield* preparationOf(kind, input.template, input));
+    if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
     const sandbox = yield* open(kind, placement, input, dispose);
-    if (template && template.inheritEnv !== false) yield* prepare(template, sandbox, input);
+    if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
-    if (template) yield* placement.save({ prepared: true });
+    if (preparation) yield* placement.save({ prepared: true, preparer: undefined });
     yield* attempt(() => checkAborted(input.signal));
     return ok(sandbox);
   });
@@ -115,8 +125,9 @@ const setUpOrDiscard = (kind: Kind, placement: Placement, input: ProviderCreateI
 
 function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sandbox> {
   const { env = {}, ports = [], snapshot, template, network, signal } = input;
-  const settings = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: template === undefined };
+  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: true };
   return safeTry(async function* () {
+    const settings = template ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;
     // Before a template that may take minutes.
     if (network)
       yield* kind.known.networkPolicy === false ? requireOpenNetwork(kind.name, network) : checkPolicy(network);
@@ -126,10 +137,11 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
     }
     const fromTemplate = kind.driver.snapshots?.fromTemplate;
     if (fromTemplate && template?.identity !== undefined) {
+      const preparation = yield* preparationOf(kind, template, input, true);
       const copy = yield* fromTemplate(
-        { id, settings: { ...settings, prepared: true }, signal },
-        { ...template, identity: template.identity },
-        (apart) => prepareApart(kind, apart, template, input, true),
+        { id, settings: ready, signal },
+        { ...template, identity: template.identity, given: givenTo(template, preparation.registries) },
+        (apart) => prepareApart(kind, apart, preparation),
       );
       return setUpOrDiscard(kind, copy, { ...input, template: undefined });
     }
@@ -137,14 +149,22 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
   });
 }
 
+/** A caller that died during its template does not keep the id. */
+const createOverAbandoned = (kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sandbox> =>
+  create(kind, id, input).orElse((error) =>
+    error.code === 'AlreadyExists'
+      ? clearAbandoned(kind.driver, id, input.signal)
+          // Another `create` is clearing it too.
+          .orElse((failure) => (failure.code === 'NotFound' ? okAsync(true) : errAsync(failure)))
+          .andThen((cleared) => (cleared ? create(kind, id, input) : errAsync(error)))
+      : errAsync(error),
+  );
+
 const resume = (kind: Kind, input: ProviderResumeInput & Access): Fallible<Sandbox> =>
   safeTry(async function* () {
     const placement = yield* kind.driver.find(input.id, input.signal);
     const { prepared, envNames } = placement.settings;
-    if (!prepared) {
-      const message = `Sandbox "${input.id}" is still being prepared, or its creation was cut short. Wait, or destroy it.`;
-      return errAsync(new SandboxError('Unavailable', message));
-    }
+    if (!prepared) return errAsync(unprepared(input.id, (await isAbandoned(placement)).unwrapOr(false)));
     const added = Object.keys(input.env ?? {}).filter((name) => !envNames.includes(name));
     if (added.length > 0) yield* placement.save({ envNames: [...envNames, ...added] });
     return open(kind, placement, input);
@@ -181,7 +201,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     knownCapabilities: Object.freeze({ ...known }),
     ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
     create: ({ id = randomUUID(), ...input } = {}) =>
-      lifecycle('create', name, id, () => kind().andThen((loaded) => create(loaded, id, input))),
+      lifecycle('create', name, id, () => kind().andThen((loaded) => createOverAbandoned(loaded, id, input))),
     resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),

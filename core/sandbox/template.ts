@@ -2,6 +2,16 @@ import { messageOf } from '../errors/convert.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type { Template } from '../generated/types.ts';
+import type { Registries } from '../registries/index.ts';
+import { publicOnly } from './preparing-network.ts';
+
+/** What a template is given, which its result may hold. The order of a list or of variables does not count. */
+export function givenTo({ network, env = {} }: Template, registries: Registries | undefined): string {
+  const { mode, ...lists } = network ?? registries?.network ?? publicOnly;
+  const reach = Object.entries(lists).flatMap(([name, list]) => (list ?? []).map((entry) => `${name} ${entry}`));
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  return JSON.stringify([mode, [...new Set(reach)].sort(), registries?.identity, variables.sort()]);
+}
 
 // By shape, since the user's neverthrow can be another copy.
 const isErr = (value: unknown): value is { error: unknown } =>

@@ -51,8 +51,8 @@ function serve({ machine, closed }: Connection, port: number, target: { host: st
 }
 
 export function openTunnel(connection: Connection, input: ReverseTunnelInput): Fallible<Tunnel> {
-  const { host = '127.0.0.1', port, sandboxPort = 0, signal } = input;
+  const { host = '127.0.0.1', port, sandboxPort = 0, anyUser, signal } = input;
   return connection.machine
-    .listen({ port: sandboxPort, signal })
+    .listen({ port: sandboxPort, anyUser, signal })
     .map((bound) => serve(connection, bound, { host, port }));
 }

@@ -3,6 +3,7 @@ import { limits } from '../../spec/limits.ts';
 import { toSandboxError } from '../errors/convert.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import type * as types from '../generated/types.ts';
+import { isAdmitted, lookAgain, ownerIn, tablePort } from '../streams/peer.ts';
 import { fromSocket, pourInto } from '../streams/socket.ts';
 import type { Runner } from './channel/runner.ts';
 import type { ShellListener } from './shell.ts';
@@ -16,6 +17,10 @@ interface Listener {
 /** Linux can tell without a connection, which a server that takes only one would notice. */
 const listening = `[ -r /proc/net/tcp ] || exit 0
 if grep -qs ":$(printf %04X "$1") 00*:0000 0A " /proc/net/tcp /proc/net/tcp6; then echo yes; else echo no; fi`;
+
+/** Prints the account's uid and the rows of a port, or nothing where the system does not list its connections. */
+const owners = `grep -qs '^ *[0-9][0-9]*: ' /proc/net/tcp || exit 0
+id -u; grep -hs "$1 " /proc/net/tcp /proc/net/tcp6 || :`;
 
 const lacking = (): SandboxError => new SandboxError('Unsupported', 'This sandbox cannot carry connections.');
 
@@ -33,6 +38,16 @@ export function portCalls(runner: Runner) {
   async function dial(port: number): Promise<Duplex> {
     if (!shell.connect) throw lacking();
     return shell.connect(port).then(track, (error) => Promise.reject(toSandboxError(error, `connect to port ${port}`)));
+  }
+
+  async function admits(localPort: number, remoteAddress: string, remotePort: number): Promise<boolean> {
+    let own: number | undefined;
+    const peer = await lookAgain(async () => {
+      const rows = await runner.run({ action: 'see who has connected', script: owners, args: [tablePort(remotePort)] });
+      own = Number.parseInt(rows, 10);
+      return rows === '' ? 'untold' : ownerIn(rows, { localPort, remoteAddress, remotePort });
+    });
+    return isAdmitted(peer, own);
   }
 
   function splice(socket: Duplex, outgoing: types.Content): ReadableStream<Uint8Array> {
@@ -60,17 +75,26 @@ export function portCalls(runner: Runner) {
       const answer = await runner.run({ action: `look for port ${port}`, script: listening, args: [port], signal });
       return answer === '' ? (await dial(port).catch(() => undefined))?.destroy() !== undefined : answer === 'yes\n';
     },
-    listen: async ({ port }: types.MachineListenInput): Promise<number> => {
+    listen: async ({ port, anyUser }: types.MachineListenInput): Promise<number> => {
       if (!shell.listen) throw lacking();
       const waiting: Duplex[] = [];
       let listener: Listener | undefined;
-      const native = await shell.listen(port, (socket) => {
-        if (waiting.length < limits.tunnelConnections) waiting.push(track(socket));
-        else socket.destroy();
+      let checking = 0;
+      const bound = Promise.withResolvers<number>();
+      const native = await shell.listen(port, async (socket, from) => {
+        if (waiting.length + checking >= limits.tunnelConnections) return void socket.destroy();
+        track(socket);
+        checking += 1;
+        const localPort = await bound.promise;
+        const admitted = anyUser || !from?.port || (await admits(localPort, from.address, from.port));
+        checking -= 1;
+        if (!admitted || listeners.get(localPort) !== listener) return void socket.destroy();
+        waiting.push(socket);
         listener?.wake?.();
       });
       listener = { native, waiting };
       listeners.set(native.port, listener);
+      bound.resolve(native.port);
       if (closed.aborted) await unlisten(native);
       return native.port;
     },

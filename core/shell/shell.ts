@@ -17,7 +17,7 @@ export interface Shell {
   /** Connects to a port on the machine's loopback. The stream must allow a half-close. */
   connect?(port: number): PromiseLike<Duplex>;
   /** Listens on the machine's loopback. Port 0 stands for any. */
-  listen?(port: number, onConnection: (connection: Duplex) => void): PromiseLike<ShellListener>;
+  listen?(port: number, onConnection: OnConnection): PromiseLike<ShellListener>;
 }
 
 export interface ShellProcess {
@@ -29,6 +29,9 @@ export interface ShellProcess {
   /** Lets go of it. Nothing relies on this reaching the process. */
   kill?(): unknown;
 }
+
+/** `from` is the connection's other end on the machine, if the transport tells. */
+export type OnConnection = (connection: Duplex, from?: { readonly address: string; readonly port: number }) => void;
 
 export interface ShellListener {
   readonly port: number;

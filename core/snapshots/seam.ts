@@ -9,6 +9,12 @@ export interface Wanted {
   readonly signal: ProviderCreateInput['signal'];
 }
 
+export interface SharedTemplate extends Pick<Template, 'name' | 'caches'> {
+  readonly identity: string;
+  /** Its network and variables. No result or cache serves a template that was given others. It may hold secrets. */
+  readonly given: string;
+}
+
 /** What a driver with the `snapshots` capability adds. No call leaves anything behind when it fails. */
 export interface SnapshotStore extends Pick<Provider, 'listSnapshots' | 'removeSnapshot' | 'pruneSnapshots'> {
   restore(wanted: Wanted, snapshot: string): Fallible<Placement>;
@@ -18,7 +24,7 @@ export interface SnapshotStore extends Pick<Provider, 'listSnapshots' | 'removeS
    */
   readonly fromTemplate?: (
     wanted: Wanted,
-    template: Pick<Template, 'name' | 'caches'> & { readonly identity: string },
+    template: SharedTemplate,
     prepare: (placement: Placement) => Fallible<void>,
   ) => Fallible<Placement>;
 }

@@ -84,10 +84,13 @@ describe.for(readdirSync(fixtures))('the state in %s', (file) => {
     expect(await output(restored, script)).toBe('prepared\nprepared-in\nstate\nbefore\n');
   });
 
-  // A template serves only the architecture that prepared it.
-  test.runIf(process.platform === 'linux' && process.arch === 'x64')('a template is not prepared again', async () => {
-    const template = { identity: 'tools-1', prepare: () => expect.unreachable('It is prepared already.') };
-    await using copy = await unwrap(jails.create({ template }));
+  // It was prepared with some caller's variables and all of this machine's network.
+  needsJail('a template opens by its id, and is not handed to a create unasked', async () => {
+    const { id } = (await unwrap(jails.listSnapshots())).find(({ kind }) => kind === 'template');
+    await using copy = await unwrap(jails.create({ snapshot: id }));
     expect(await output(copy, script)).toBe('prepared\nprepared-in\n');
+    const template = { identity: 'tools-1', prepare: ({ sandbox }) => sandbox.exec({ command: 'touch anew' }) };
+    await using fresh = await unwrap(jails.create({ template }));
+    expect(await output(fresh, 'ls')).toBe('anew\n');
   });
 });

@@ -16,6 +16,11 @@ export const Ports = field(
   'The ports that `endpoint` may reach. `0` stands for any port that is bound.',
 );
 
+export const anyUser = optional(
+  Type.Boolean(),
+  'Whether every user of the listener’s machine may connect. Default: only its own user and root, where the system can tell.',
+);
+
 export const portOperations: Operations = {
   setPorts: {
     description: 'Replaces the exposed ports, and closes the endpoints of those left out.',
@@ -33,6 +38,7 @@ export const portOperations: Operations = {
         Type.Enum(['http', 'https', 'ws', 'wss', 'tcp']),
         'The URL’s scheme. Bytes pass unchanged whichever it is. Default: `http`.',
       ),
+      anyUser,
     },
     output: Endpoint,
     errors: ['NotFound'],
@@ -45,6 +51,7 @@ export const portOperations: Operations = {
       port: field(Port, 'The server’s port.'),
       host: optional(Name, 'The server’s host. Default: `127.0.0.1`.'),
       sandboxPort: optional(PortOrAny, 'The port to listen on in the sandbox. Default: a free one.'),
+      anyUser,
     },
     output: handle('Tunnel'),
     errors: ['AlreadyExists', 'PermissionDenied'],

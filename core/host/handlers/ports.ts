@@ -6,6 +6,7 @@ import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { Content } from '../../generated/types.ts';
+import { isAdmitted, peerFinder } from '../../streams/peer.ts';
 import { fromSocket, listenOnLoopback, pourInto } from '../../streams/socket.ts';
 import type { Session } from '../program/session.ts';
 
@@ -49,10 +50,14 @@ class Listener {
   readonly #waiting: Socket[] = [];
   #wake: (() => void) | undefined;
 
-  constructor() {
+  constructor(anyUser: boolean) {
+    const peerOf = peerFinder();
     this.server.maxConnections = limits.tunnelConnections * 2;
-    this.server.on('connection', (socket) => {
-      this.#waiting.push(socket.on('error', () => {}));
+    this.server.on('connection', async (socket) => {
+      socket.on('error', () => {});
+      const admitted = anyUser || isAdmitted(await peerOf(socket));
+      if (!admitted || !this.server.listening) return void socket.destroy();
+      this.#waiting.push(socket);
       this.#wake?.();
     });
   }
@@ -73,7 +78,8 @@ class Listener {
   }
 }
 
-export function portHandlers(session: Session) {
+/** With `ownLoopback`, nobody from outside the sandbox can connect to it. */
+export function portHandlers(session: Session, ownLoopback: boolean) {
   const listeners = new Map<number, { listener: Listener; forget(): void }>();
   return {
     isListening: ({ port }) => isListening(port),
@@ -81,7 +87,7 @@ export function portHandlers(session: Session) {
     connect: async ({ port, outgoing }) => splice(session, await connectLoopback(port), outgoing),
 
     listen: async (input) => {
-      const listener = new Listener();
+      const listener = new Listener(ownLoopback || input.anyUser === true);
       const port = await listenOnLoopback(listener.server, input.port);
       listeners.set(port, { listener, forget: session.onEnd(() => listener.close()) });
       return port;

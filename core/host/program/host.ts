@@ -30,6 +30,7 @@ export class Host {
   readonly env = new Map<string, string>();
   readonly #sessions = new Map<string, Session>();
   readonly #scratch: string;
+  readonly #jailed: boolean;
   readonly #stopListening: () => void;
   readonly #idleCheck = setInterval(() => void this.#exitIfIdle().catch(() => {}), idleCheckMs);
   #pipes = 0;
@@ -37,6 +38,7 @@ export class Host {
 
   constructor(settings: HostSettings, stopListening: () => void) {
     this.root = settings.root;
+    this.#jailed = settings.gateway !== undefined;
     this.#stopListening = stopListening;
     this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
     this.commands = new Commands(settings, this.#scratch);
@@ -88,7 +90,7 @@ export class Host {
         ...descriptorHandlers(this.root, caller),
         ...processHandlers(this, caller),
         ...terminalHandlers(this, caller),
-        ...portHandlers(caller),
+        ...portHandlers(caller, this.#jailed),
         shutdown: () => this.shutdown(),
       }),
     );

@@ -87,6 +87,12 @@ export function fleetDriver(fleet: Fleet): Driver {
         return { stop: ending('stop'), destroy: ending('destroy'), claimRemoval };
       }),
 
+    isPrepared: (id, signal) =>
+      attempt(async () => {
+        const inside = await (await locate(id, signal)).inside(signal);
+        return (await inside.summary(signal))?.status !== 'preparing';
+      }),
+
     list: (signal) =>
       attempt(async () => {
         const { list } = fleet;

@@ -3,7 +3,7 @@ import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
 import type { NetworkPolicy } from '../../generated/types.ts';
 import type { Connection, Placement } from '../../sandbox/driver.ts';
 import { checkPolicy, requireOpenNetwork, withoutNetwork } from '../../sandbox/network.ts';
-import { everywhere } from '../../sandbox/preparing-network.ts';
+import { publicOnly } from '../../sandbox/preparing-network.ts';
 import type { Fleet, NetworkControls } from './seam.ts';
 import { cannot, theirs } from './theirs.ts';
 
@@ -40,10 +40,9 @@ export async function withNetwork(
     network: {
       missingSecrets: [],
       lend: (policy) => {
-        if (!networkPolicy || (policy === everywhere && !first))
-          return (policy === everywhere ? okAsync() : enforce(policy)).map(() => () => okAsync());
-        const lent = policy === everywhere ? { mode: 'allow-all' as const } : policy;
-        return enforce(lent).map(() => () => enforce(placement.settings.network ?? closed));
+        if (!networkPolicy || (policy === publicOnly && !first))
+          return requireOpenNetwork(name, policy).map(() => () => okAsync());
+        return enforce(policy).map(() => () => enforce(placement.settings.network ?? closed));
       },
       operations: {
         ...withoutNetwork(name, ({ policy }) => enforce(policy).andThen(() => placement.save({ network: policy }))),

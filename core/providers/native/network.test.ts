@@ -158,7 +158,7 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
       };
       await eventually(read).not.toBe('');
     };
-    await provider().create({ template: { prepare } });
+    await provider().create({ template: { prepare, network } });
     expect([ended, keys]).toEqual(['403', { hold: 'none' }]);
   });
 

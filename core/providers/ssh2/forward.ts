@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { ShellListener } from '../../shell/shell.ts';
+import type { OnConnection, ShellListener } from '../../shell/shell.ts';
 import { type Link, request } from './link.ts';
 import { channelStream } from './stream.ts';
 
@@ -29,13 +29,11 @@ export const connect = (link: Link, port: number): Promise<Duplex> =>
     error.code === 'NotFound' ? forward(link, '::1', port).catch(() => Promise.reject(error)) : Promise.reject(error),
   );
 
-export function listener(
-  link: Link,
-): (port: number, onConnection: (connection: Duplex) => void) => Promise<ShellListener> {
-  const handlers = new Map<number, (connection: Duplex) => void>();
-  link.client.on('tcp connection', ({ destPort }, accept, reject) => {
+export function listener(link: Link): (port: number, onConnection: OnConnection) => Promise<ShellListener> {
+  const handlers = new Map<number, OnConnection>();
+  link.client.on('tcp connection', ({ destPort, srcIP, srcPort }, accept, reject) => {
     const handler = handlers.get(destPort);
-    if (handler) handler(channelStream(link, accept()));
+    if (handler) handler(channelStream(link, accept()), { address: srcIP, port: srcPort });
     else reject();
   });
 

@@ -84,8 +84,7 @@ export const workspaceTemplate = (
       name: 'workspace',
       identity,
       network: registries.network,
-      requireNetwork: false,
-      inheritEnv: false,
+      env: {},
       caches: { key: planned.map(projectName).join(), paths: [...packageCaches] },
       prepare,
     };

@@ -62,8 +62,10 @@ export function snapshotStore(kind: DirectoryKind, options: NativeOptions): Snap
   const store = storeOf(options);
   const site = { store, launcher: kind };
 
-  const fromTemplate: SnapshotStore['fromTemplate'] = ({ id, settings, signal }, template, prepare) =>
+  const fromTemplate: SnapshotStore['fromTemplate'] = ({ id, settings, signal }, asked, prepare) =>
     attempt(async () => {
+      const passed = [...(options.passEnv ?? [])].sort().map((name) => [name, process.env[name]]);
+      const template = { ...asked, given: JSON.stringify([asked.given, passed]) };
       await requireFree(store, id);
       const record = await newRecord(kind, store, id, undefined, settings);
       const snapshot = templateId(template, record);

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { unwrap } from '../../../errors/result.ts';
 import { output, scene } from '../fixtures/harness.ts';
 import { doomedCaller } from './fixtures/doomed.ts';
@@ -34,6 +34,24 @@ describe.runIf(process.platform === 'linux')('templates on native', { timeout: 6
       expect.objectContaining({ status: 1 }),
     );
     expect((await unwrap(provider().listSnapshots())).map(({ kind }) => kind)).toEqual(Array(3).fill('template'));
+  });
+
+  test('neither a result nor its caches serve a template with another network, env or passed variable', async () => {
+    const { provider } = scene();
+    const command = 'mkdir -p ~/cache; echo "$KEY$PASSED." >> ~/cache/seen';
+    const { template, runs } = counted('v1', command);
+    const seenWith = async (more, passed = '') => {
+      vi.stubEnv('PASSED', passed);
+      const whole = { ...template, caches: { key: 'k', paths: ['cache'] }, ...more };
+      return output(await unwrap(provider({ passEnv: ['PASSED'] }).create({ template: whole })), 'cat ~/cache/seen');
+    };
+    const network = (...allowedHosts) => ({ mode: 'custom', allowedHosts });
+    const [one, two] = [{ KEY: 'one' }, { KEY: 'two' }];
+    expect(await seenWith({ env: one, network: network('a.test', 'b.test') })).toBe('one.\n');
+    expect([await seenWith({ env: one, network: network('b.test', 'a.test') }), runs()]).toEqual(['one.\n', 1]);
+    expect([await seenWith({ env: one }), runs()]).toEqual(['one.\n', 2]);
+    expect(await seenWith({ env: two })).toBe('two.\n');
+    expect(await seenWith({ env: two }, '-passed')).toBe('two-passed.\n');
   });
 
   test('past the size limit, the least recently used goes, but no snapshot and none in use', async () => {

@@ -2,8 +2,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Fallible, unwrap } from '../../../errors/result.ts';
-import type { SandboxRecord, Template } from '../../../generated/types.ts';
+import type { SandboxRecord } from '../../../generated/types.ts';
 import type { Placement } from '../../../sandbox/driver.ts';
+import type { SharedTemplate } from '../../../snapshots/seam.ts';
 import { DirectoryPlacement } from '../../directory/placement.ts';
 import { writeRecord } from '../../directory/record.ts';
 import { removeTree } from '../../directory/remove-tree.ts';
@@ -12,22 +13,20 @@ import { preparingPrefix, publish, readSnapshot, snapshotFormat } from './record
 import { type Site, withStaging } from './staging.ts';
 import { inheritCaches } from './template-caches.ts';
 
-type Stored = Pick<Template, 'name' | 'caches'> & { readonly identity: string };
-
-/** What a template could reach is part of it: one that saw a file must not serve a sandbox that may not. */
-function hashWithin(text: string, { walls }: SandboxRecord): string {
+/** What a template could reach is part of it: one that saw a file, a server or a value must not serve one that may not. */
+function hashWithin(text: string, { given }: SharedTemplate, { walls }: SandboxRecord): string {
   const reach = [walls?.readable, walls?.writable, walls?.hidden].map((paths = []) => [...paths].sort());
   return createHash('sha256')
-    .update(JSON.stringify([snapshotFormat, process.arch, text, reach]))
+    .update(JSON.stringify([snapshotFormat, process.arch, text, reach, given]))
     .digest('hex');
 }
 
 /** How the ids of the templates that hand their caches on to each other start. */
-const familyOf = ({ caches }: Stored, record: SandboxRecord): string =>
-  caches ? `template-${hashWithin(caches.key, record).slice(0, 20)}-` : 'template-';
+const familyOf = (template: SharedTemplate, record: SandboxRecord): string =>
+  template.caches ? `template-${hashWithin(template.caches.key, template, record).slice(0, 20)}-` : 'template-';
 
-export const templateId = (template: Stored, record: SandboxRecord): string =>
-  familyOf(template, record) + hashWithin(template.identity, record).slice(0, 32);
+export const templateId = (template: SharedTemplate, record: SandboxRecord): string =>
+  familyOf(template, record) + hashWithin(template.identity, template, record).slice(0, 32);
 
 /**
  * Prepares the template that `record.id` names, unless another caller has. That happens in a sandbox of its own,
@@ -36,7 +35,7 @@ export const templateId = (template: Stored, record: SandboxRecord): string =>
 export async function prepareOnce(
   site: Site,
   record: SandboxRecord,
-  template: Stored,
+  template: SharedTemplate,
   signal: AbortSignal | undefined,
   prepare: (placement: Placement) => Fallible<void>,
 ): Promise<void> {

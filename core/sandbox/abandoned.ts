@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { errnoOf } from '../errors/convert.ts';
+import { attempt, type Fallible, unwrap } from '../errors/result.ts';
+import { SandboxError } from '../errors/sandbox-error.ts';
+import { renewalMs } from '../prune/use.ts';
+import type { Driver, Placement, RemovalClaim } from './driver.ts';
+
+/** A caller notes its use again and again, so one that has been silent for this long is gone or cut off. */
+const silenceMs = 3 * renewalMs;
+
+/** The same for all processes that mean the same process by a pid. */
+function pidSpace(): string {
+  const [boot, namespace] = ['/proc/sys/kernel/random/boot_id', '/proc/self/ns/pid'];
+  const onLinux = existsSync(boot) && existsSync(namespace);
+  const facts = onLinux ? [readFileSync(boot, 'utf8'), readlinkSync(namespace)] : [hostname(), homedir()];
+  return createHash('sha256').update(facts.join('\0')).digest('hex').slice(0, 20);
+}
+
+/** What a record holds while this process runs its template. */
+export const thisPreparer = (): string => `${pidSpace()}-${process.pid}`;
+
+function hasDied(preparer = ''): boolean {
+  const [space, pid] = preparer.split('-');
+  if (space !== pidSpace()) return false;
+  try {
+    return !process.kill(Number(pid), 0);
+  } catch (error) {
+    return errnoOf(error) === 'ESRCH';
+  }
+}
+
+/** Calls `use` with the right to remove a sandbox whose template nobody runs any more. Gives `false` for any other. */
+async function ifAbandoned(placement: Placement, use: (claim: RemovalClaim) => Promise<boolean>): Promise<boolean> {
+  const { prepared, preparer } = placement.settings;
+  if (prepared || !placement.claimRemoval) return false;
+  const died = hasDied(preparer);
+  const claim = await unwrap(placement.claimRemoval());
+  try {
+    return (died || (claim.idleMs ?? 0) > silenceMs) && (await use(claim));
+  } finally {
+    await claim.release();
+  }
+}
+
+export const isAbandoned = (placement: Placement): Fallible<boolean> =>
+  attempt(() => ifAbandoned(placement, async () => true));
+
+export const unprepared = (id: string, abandoned: boolean): SandboxError =>
+  abandoned
+    ? new SandboxError('NotFound', `The creation of sandbox "${id}" was cut short. Create it again.`)
+    : new SandboxError('Unavailable', `Sandbox "${id}" is still being prepared. Wait, or destroy it.`);
+
+/**
+ * Removes the sandbox with this id if its caller died during its template, and tells whether it did.
+ * No work is lost, since that `create` never returned.
+ */
+export const clearAbandoned = (driver: Driver, id: string, signal: AbortSignal | undefined): Fallible<boolean> =>
+  attempt(async () => {
+    // `find` may start a machine, so it comes only after a look that starts none.
+    const look = (): Fallible<boolean> | undefined =>
+      driver.isPrepared?.(id, signal) ?? driver.inspect?.(id, signal).map(({ record }) => record.prepared);
+    if ((await look())?.unwrapOr(true) !== false) return false;
+    const placement = await unwrap(driver.find(id, signal));
+    return ifAbandoned(placement, async (claim) => {
+      // The caller may have finished its template just before it died.
+      if ((await look())?.unwrapOr(true) !== false) return false;
+      await unwrap(claim.endProcesses());
+      if (!(await unwrap(claim.commit()))) return false;
+      await unwrap(placement.discard?.() ?? placement.destroy());
+      return true;
+    });
+  });
