@@ -18,7 +18,7 @@ class LongFirst extends BaseSequencer {
 /** Starting a process for a file costs most of a second, so only these get one of their own. */
 const alone = [
   // They watch their process: its warnings, errors, memory or children. Or they mock a module.
-  'bindings/{ai-sdk/foreign-provider,effect/provider}.test.ts',
+  'bindings/{ai-sdk/foreign-provider,effect/provider,other-users}.test.ts',
   'core/{doctor/checks,network/gateway,providers/custom/define-provider,providers/native/copies/forks,saved/saved,validation/guard,workspace/unread}.test.ts',
   'core/host/{client/hostile-host,processes/*}.test.ts',
   'scripts/{load,lost-work}/*.test.ts',

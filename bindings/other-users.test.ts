@@ -12,7 +12,7 @@ import { local, ssh } from '../core/index.ts';
 import { hideOwnSshFiles } from '../core/providers/ssh/fixtures/machine.ts';
 import { startSshd } from '../core/providers/ssh/fixtures/sshd.ts';
 import { listenOnLoopback } from '../core/streams/socket.ts';
-import { fromHarnessSession, toHarnessProvider, toHarnessSession } from './ai-sdk/index.ts';
+import { fromHarnessProvider, toHarnessProvider, toHarnessSession } from './ai-sdk/index.ts';
 import { Sandbox } from './effect/index.ts';
 import { toSandboxProvider } from './tanstack/index.ts';
 
@@ -86,9 +86,9 @@ describe.runIf(canBeAnother)('another user of the machine, whom only root on Lin
   });
 
   test('is refused by an endpoint of another package’s sandbox', async () => {
-    const session = { ...toHarnessSession(sandbox) };
-    const foreign = await unwrap(fromHarnessSession(session));
-    onTestFinished(() => foreign.close());
+    const theirs = fromHarnessProvider(toHarnessProvider(provider));
+    const foreign = await unwrap(theirs.create({ ports: [port] }));
+    onTestFinished(() => foreign.destroy());
     expect(await outcomes((await unwrap(foreign.endpoint({ port }))).url)).toEqual(ownOnly);
   });
 

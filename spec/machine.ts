@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { fileOperations, watch } from './operations/files.ts';
+import { denialFields } from './operations/network.ts';
 import { descriptorOperations } from './operations/open-files.ts';
 import { anyUser } from './operations/ports.ts';
 import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
@@ -17,6 +18,16 @@ const RawProcess = named(
   'RawProcess',
   'A started process.',
   shape({ ...processFields, exit: field(ByteStream, 'One chunk, an `Exit` as JSON, sent when it ends.') }),
+);
+
+const Refusal = named(
+  'Refusal',
+  'Requests to a jail’s proxy while no gateway ran.',
+  shape({
+    authority: field(Type.String(), 'The host that was asked for, and perhaps its port.'),
+    count: denialFields.count,
+    lastAt: denialFields.lastAt,
+  }),
 );
 
 const outgoing = field(Content, 'The bytes to send over the connection.');
@@ -86,6 +97,12 @@ export const machine: Handle = {
       output: ByteStream,
     },
     unlisten: { description: 'Stops listening.', kind: 'call', input: { port: listener } },
+    listRefusals: {
+      description: 'Lists what a jail’s proxy refused while no gateway ran.',
+      kind: 'call',
+      input: {},
+      output: Type.Array(Refusal),
+    },
     shutdown: { description: 'Ends every process of the sandbox, then the host.', kind: 'call', input: {} },
   },
 };

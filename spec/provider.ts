@@ -37,7 +37,7 @@ export const Template = named(
     ),
     prepare: field(
       callback('(context: { sandbox: Sandbox; signal: AbortSignal | undefined; stored?: boolean }) => unknown'),
-      'Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. `stored` says that other sandboxes will get copies of its files.',
+      'Sets the sandbox up. If it throws, rejects, or gives an `Err` or the result of a command that failed, `create` fails. `stored` says that other sandboxes will get copies of its files.',
     ),
   }),
 );

@@ -2,6 +2,7 @@ import type { Provider, ProviderCreateInput, Template, Workspace } from '../../c
 import { keep } from '../../core/prune/keep.ts';
 import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
 import { safeName } from '../../core/sandbox/safe-name.ts';
+import { requireSuccess } from '../../core/sandbox/template.ts';
 import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
 import { settle } from './runtime.ts';
 import { type HarnessSessionOptions, sessionFor } from './session.ts';
@@ -47,7 +48,7 @@ function inSequence(
     prepare: async (context) => {
       const { sandbox, signal } = context;
       for (const step of steps)
-        await step.prepare?.({ session: sessionFor(sandbox).restricted(), abortSignal: signal });
+        requireSuccess(await step.prepare?.({ session: sessionFor(sandbox).restricted(), abortSignal: signal }));
       return last?.prepare(context);
     },
   };

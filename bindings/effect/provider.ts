@@ -61,6 +61,7 @@ const create = <E, R>(
         prepared = Effect.runPromiseExitWith(context)(provided, { signal });
         const exit = await prepared;
         if (Exit.isFailure(exit)) throw Cause.squash(exit.cause);
+        return exit.value;
       },
     });
     const input = {

@@ -1,4 +1,5 @@
 // What the adapters that present a framework to the suite have in common.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import { okAsync, ResultAsync } from 'neverthrow';
 import {
@@ -13,6 +14,7 @@ import {
   type SpawnInput,
   type Template,
 } from '../../core/index.ts';
+import { requireSuccess } from '../../core/sandbox/template.ts';
 import { show } from './assert.ts';
 import { Inexpressible, partly } from './partly.ts';
 
@@ -58,8 +60,7 @@ export async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
 
 /** Runs a template for a framework whose set-up fails only by throwing. */
 export async function prepare(template: Template, sandbox: Sandbox, signal: AbortSignal | undefined): Promise<void> {
-  const result = await template.prepare({ sandbox, signal });
-  if (typeof result === 'object' && result !== null && 'error' in result) throw result.error;
+  requireSuccess(await template.prepare({ sandbox, signal }));
 }
 
 type Waiting = Pick<SandboxProcess, 'wait' | 'kill'>;

@@ -1470,6 +1470,16 @@ export const machineUnlistenInput: is.Check<types.MachineUnlistenInput> = is.obj
   signal: is.optional(is.signal),
 });
 
+export const machineListRefusalsInput: is.Check<types.MachineListRefusalsInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const refusal: is.Check<types.Refusal> = is.object({
+  authority: is.string,
+  count: is.integer(-9007199254740991),
+  lastAt: is.string,
+});
+
 export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
 
 export const readFileToolInput: is.Check<types.ReadFileToolInput> = is.object({

@@ -53,6 +53,7 @@ export function hostMachine(call: Call): types.Machine {
     listen: (input) => call(operations.listen, input),
     accept: (input) => call(operations.accept, input),
     unlisten: (input) => call(operations.unlisten, input),
+    listRefusals: (input = {}) => call(operations.listRefusals, input),
     shutdown: (input = {}) => call(operations.shutdown, input),
   };
 }

@@ -52,6 +52,7 @@ export interface Handlers {
   listen(input: types.MachineListenInput): Promise<number>;
   accept(input: types.MachineAcceptInput): Promise<ReadableStream<Uint8Array>>;
   unlisten(input: types.MachineUnlistenInput): Promise<void>;
+  listRefusals(input: types.MachineListRefusalsInput): Promise<readonly types.Refusal[]>;
   shutdown(input: types.MachineShutdownInput): Promise<void>;
 }
 
@@ -104,6 +105,7 @@ export function hostRoutes(handlers: Handlers): Map<string, Route> {
     ['listen', route(operations.listen, handlers.listen)],
     ['accept', route(operations.accept, handlers.accept)],
     ['unlisten', route(operations.unlisten, handlers.unlisten)],
+    ['listRefusals', route(operations.listRefusals, handlers.listRefusals)],
     ['shutdown', route(operations.shutdown, handlers.shutdown)],
   ]);
 }

@@ -53,6 +53,7 @@ interface Operations {
   listen: WireOperation<types.MachineListenInput, number>;
   accept: WireOperation<types.MachineAcceptInput, ReadableStream<Uint8Array>>;
   unlisten: WireOperation<types.MachineUnlistenInput, void>;
+  listRefusals: WireOperation<types.MachineListRefusalsInput, readonly types.Refusal[]>;
   shutdown: WireOperation<types.MachineShutdownInput, void>;
 }
 
@@ -293,6 +294,11 @@ export const operations: Operations = {
     name: 'unlisten',
     input: { check: checks.machineUnlistenInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
+  },
+  listRefusals: {
+    name: 'listRefusals',
+    input: { check: checks.machineListRefusalsInput, attachments: {} },
+    output: { check: is.array(checks.refusal, 0), attachments: {} },
   },
   shutdown: {
     name: 'shutdown',

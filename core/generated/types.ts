@@ -364,6 +364,8 @@ export interface Machine {
   accept(input: MachineAcceptInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Stops listening. */
   unlisten(input: MachineUnlistenInput): ResultAsync<void, SandboxError>;
+  /** Lists what a jail’s proxy refused while no gateway ran. */
+  listRefusals(input?: MachineListRefusalsInput): ResultAsync<readonly Refusal[], SandboxError>;
   /** Ends every process of the sandbox, then the host. */
   shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
 }
@@ -964,7 +966,7 @@ export interface Template {
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** With `identity`: caches that `prepare` finds as the last used template of this key left them. */
   readonly caches?: { readonly key: string; readonly paths: readonly string[] } | undefined;
-  /** Sets the sandbox up. If it throws, rejects or gives an `Err`, `create` fails. `stored` says that other sandboxes will get copies of its files. */
+  /** Sets the sandbox up. If it throws, rejects, or gives an `Err` or the result of a command that failed, `create` fails. `stored` says that other sandboxes will get copies of its files. */
   readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined; stored?: boolean }) => unknown;
 }
 
@@ -2351,6 +2353,21 @@ export interface MachineUnlistenInput {
   readonly port: number;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface MachineListRefusalsInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Requests to a jail’s proxy while no gateway ran. */
+export interface Refusal {
+  /** The host that was asked for, and perhaps its port. */
+  readonly authority: string;
+  /** How many there have been for this host, port and rule. */
+  readonly count: number;
+  /** When the last one was, in ISO 8601. */
+  readonly lastAt: string;
 }
 
 export interface MachineShutdownInput {

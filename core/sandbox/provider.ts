@@ -99,7 +99,7 @@ const prepare = (sandbox: Sandbox, { template, registries, signal, stored }: Pre
 const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation): Fallible<void> =>
   open(kind, placement, { signal: preparation.signal, ownEnv: preparation.template.env }).andThen((sandbox) =>
     // Disposing lets go without marking it as kept.
-    prepare(sandbox, preparation).map(() => sandbox[Symbol.asyncDispose]()),
+    prepare(sandbox, preparation).map(async () => sandbox[Symbol.asyncDispose]()),
   );
 
 function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {

@@ -17,11 +17,20 @@ export function givenTo({ network, env = {} }: Template, registries: Registries 
 const isErr = (value: unknown): value is { error: unknown } =>
   typeof value === 'object' && value !== null && 'isErr' in value && 'error' in value;
 
+/** Throws if what a template gave is an error, or the result of a command that failed. */
+export function requireSuccess(outcome: unknown): void {
+  if (isErr(outcome)) throw outcome.error;
+  if (typeof outcome !== 'object' || outcome === null) return;
+  if ('isOk' in outcome && 'value' in outcome) return requireSuccess(outcome.value);
+  if (!('exitCode' in outcome) || typeof outcome.exitCode !== 'number' || outcome.exitCode === 0) return;
+  const said = 'stderr' in outcome && typeof outcome.stderr === 'string' ? outcome.stderr.trim().slice(-2000) : '';
+  throw new Error(`its command exited with code ${outcome.exitCode}.${said && `\n${said}`}`);
+}
+
 export function runTemplate(template: Template, context: Parameters<Template['prepare']>[0]): Fallible<void> {
   const prepared = attempt(async () => {
     try {
-      const outcome = await template.prepare(context);
-      if (isErr(outcome)) throw outcome.error;
+      requireSuccess(await template.prepare(context));
     } catch (cause) {
       const name = template.name === undefined ? 'The template' : `Template "${template.name}"`;
       const details = cause instanceof SandboxError && cause.code === 'SetupFailed' ? cause.details : {};

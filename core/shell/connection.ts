@@ -76,6 +76,7 @@ export function shellConnection(shell: Shell, settings: ShellSettings): Connecti
     listen: call(ports.listen),
     accept: call(ports.accept),
     unlisten: call(ports.unlisten),
+    listRefusals: call(async () => []),
     shutdown: () => attempt(async () => void (await sweep(runner, settings.marker))),
   };
   return {

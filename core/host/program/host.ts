@@ -14,6 +14,7 @@ import { logsFolder } from '../processes/logs.ts';
 import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
+import { Refusals } from './refusals.ts';
 import { Session } from './session.ts';
 
 const idleCheckMs = 1000;
@@ -25,6 +26,7 @@ export class Host {
   readonly root: string;
   readonly commands: Commands;
   readonly jobs: DetachedJobs;
+  readonly refusals = new Refusals();
   readonly terminals = new Terminals();
   /** Values that exist nowhere else. */
   readonly env = new Map<string, string>();
@@ -91,6 +93,7 @@ export class Host {
         ...processHandlers(this, caller),
         ...terminalHandlers(this, caller),
         ...portHandlers(caller, this.#jailed),
+        listRefusals: async () => this.refusals.list(),
         shutdown: () => this.shutdown(),
       }),
     );

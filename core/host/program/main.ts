@@ -12,9 +12,9 @@ import { guardWalls } from './wall-guard.ts';
 const listenerFd = 3;
 
 function serve(settings: HostSettings): void {
-  if (settings.gateway) relayToGateway(settings.gateway.port, settings.gateway.socket);
   const server = createServer();
   const host = new Host(settings, () => server.close());
+  if (settings.gateway) relayToGateway(settings.gateway.port, settings.gateway.socket, host.refusals);
   server.on('connection', (socket) => host.accept(socket));
   server.listen({ fd: listenerFd });
   // Failing to accept one caller, for want of descriptors, must not end the others.

@@ -2,7 +2,7 @@ import { takingTurns } from '../../async/turns.ts';
 import { callerVariables } from '../../caller/variables.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../errors/result.ts';
 import { checkAborted } from '../../errors/sandbox-error.ts';
-import type { Denial, GatewayReply, GatewayRequest, NetworkPolicy } from '../../generated/types.ts';
+import type { Denial, GatewayReply, GatewayRequest, Machine, NetworkPolicy } from '../../generated/types.ts';
 import type { HostCommand, HostSocket } from '../../providers/directory/host-socket.ts';
 import type { Placement } from '../../sandbox/driver.ts';
 import { checkPolicy, type Network, type NetworkOperations } from '../../sandbox/network.ts';
@@ -14,6 +14,7 @@ export interface GatewayAccess {
   readonly control: HostSocket;
   command(): Promise<HostCommand>;
   readonly placement: Pick<Placement, 'save'>;
+  readonly machine: Pick<Machine, 'listRefusals'>;
   readonly certificates: readonly string[];
   /** Fires when the handle is over. */
   readonly closed: AbortSignal;
@@ -52,7 +53,12 @@ export class GatewayClient implements Network {
       this.#change(signal, async () => void (await this.#once({ action: 'set', transformations }))),
     addRequestTransformations: ({ transformations, signal }) =>
       this.#change(signal, async () => void (await this.#once({ action: 'add', transformations }))),
-    listDenials: (input) => this.#call(input?.signal, async () => (await this.#once({ action: 'list' })).denials ?? []),
+    listDenials: (input) =>
+      this.#call(input?.signal, async () => {
+        const { denials = [] } = await this.#once({ action: 'list' });
+        const refusals = await this.#access.machine.listRefusals({ signal: input?.signal }).unwrapOr([]);
+        return refusals.length === 0 ? denials : (await import('./refusals.ts')).withRefusals(denials, refusals);
+      }),
     watchDenials: (input) =>
       this.#call(input?.signal, async () => {
         const events = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed);

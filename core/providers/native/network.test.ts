@@ -143,6 +143,15 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     expect(await status(sandbox, url)).toBe('403');
   });
 
+  test('denials from before any gateway ran are listed', async () => {
+    const sandbox = await scene().create();
+    await output(sandbox, 'curl -s https://a.invalid https://a.invalid http://user:password@b.invalid/path');
+    expect(await unwrap(sandbox.listDenials())).toMatchObject([
+      { host: 'a.invalid', port: 443, kind: 'host', count: 2 },
+      { host: 'b.invalid', port: 80, kind: 'host', count: 1 },
+    ]);
+  });
+
   test('what a template left connected is cut off as soon as its caller is gone', async () => {
     const { provider } = scene();
     const { url, keys } = await site();

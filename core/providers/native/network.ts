@@ -89,7 +89,7 @@ export function withNetwork(
     const certificates = callerCertificates([...extraCertificates, ...(await registryCertificates())]);
     await publishTrust(files, certificates);
     const command = (): Promise<HostCommand> => gatewayCommand(sandbox);
-    const network = new GatewayClient({ control: files.control, command, placement, certificates, closed });
+    const network = new GatewayClient({ control: files.control, command, placement, machine, certificates, closed });
     network.missingSecrets = sandbox.record.secretHosts ?? [];
     await network.refresh(placement.settings.network);
     return { machine, capabilities, envNames, closed, network, close: connection.close.bind(connection) };

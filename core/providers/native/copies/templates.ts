@@ -17,7 +17,7 @@ import { inheritCaches } from './template-caches.ts';
 function hashWithin(text: string, { given }: SharedTemplate, { walls }: SandboxRecord): string {
   const reach = [walls?.readable, walls?.writable, walls?.hidden].map((paths = []) => [...paths].sort());
   return createHash('sha256')
-    .update(JSON.stringify([snapshotFormat, process.arch, text, reach, given]))
+    .update(JSON.stringify([snapshotFormat, process.arch, process.versions.modules, text, reach, given]))
     .digest('hex');
 }
 
