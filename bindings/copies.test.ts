@@ -9,6 +9,24 @@ import { SandboxProvider } from './effect/index.ts';
 import { toSandboxProvider } from './tanstack/index.ts';
 
 describe.runIf(process.platform === 'linux')('templates and forks through the frameworks', { timeout: 60_000 }, () => {
+  test('a template that gives a failed command fails, and is not kept', async () => {
+    const provider = scene().provider();
+    const command = 'echo no compiler >&2; exit 3';
+    const failure = /code 3\.\nno compiler/;
+    const harness = toHarnessProvider(provider, {
+      template: { identity: 'a', prepare: ({ session }) => session.run({ command }) },
+    });
+    await expect(harness.createSession()).rejects.toThrow(failure);
+    const prepare = Effect.flatMap(Sandbox.Sandbox, (sandbox) => sandbox.exec({ command }));
+    const effectful = SandboxProvider.make(provider).create({ template: { identity: 'a', prepare } });
+    expect((await Effect.runPromise(Effect.flip(effectful))).message).toMatch(failure);
+    const plain = await provider.create({
+      template: { identity: 'a', prepare: ({ sandbox }) => sandbox.exec({ command }) },
+    });
+    expect(plain.error).toMatchObject({ code: 'TemplateFailed', message: expect.stringMatching(failure) });
+    expect((await provider.listSnapshots()).value).toEqual([]);
+  });
+
   test('the AI SDK’s shared bootstrap gets the template’s variables, and not the session’s', async () => {
     const options = { env: { TENANT: 'first' }, template: { env: { OWN: 'own' } } };
     const onFirstCreate = (session) => session.run({ command: 'echo "$OWN.$TENANT" > seen' });

@@ -120,11 +120,6 @@ export const creation: readonly Case[] = [
       await fails('Resuming it', t.provider.resume({ id }), 'NotFound');
       const erring = t.provider.create({ id, template: { prepare: ({ sandbox }) => sandbox.exec({}) } });
       await fails('A template that gives an Err', erring, 'TemplateFailed');
-      const exiting = t.provider.create({
-        id,
-        template: { prepare: ({ sandbox }) => sandbox.exec({ command: 'exit 3' }) },
-      });
-      await fails('A template that gives a failed command', exiting, 'TemplateFailed');
       await (await t.create({ id })).lacks('A new sandbox with its id', 'left');
     },
   },

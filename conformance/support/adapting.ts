@@ -1,5 +1,4 @@
 // What the adapters that present a framework to the suite have in common.
-
 import { setTimeout as delay } from 'node:timers/promises';
 import { okAsync, ResultAsync } from 'neverthrow';
 import {
@@ -14,7 +13,6 @@ import {
   type SpawnInput,
   type Template,
 } from '../../core/index.ts';
-import { requireSuccess } from '../../core/sandbox/template.ts';
 import { show } from './assert.ts';
 import { Inexpressible, partly } from './partly.ts';
 
@@ -60,7 +58,8 @@ export async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
 
 /** Runs a template for a framework whose set-up fails only by throwing. */
 export async function prepare(template: Template, sandbox: Sandbox, signal: AbortSignal | undefined): Promise<void> {
-  requireSuccess(await template.prepare({ sandbox, signal }));
+  const result = await template.prepare({ sandbox, signal });
+  if (typeof result === 'object' && result !== null && 'error' in result) throw result.error;
 }
 
 type Waiting = Pick<SandboxProcess, 'wait' | 'kill'>;

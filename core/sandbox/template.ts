@@ -13,18 +13,19 @@ export function givenTo({ network, env = {} }: Template, registries: Registries 
   return JSON.stringify([mode, [...new Set(reach)].sort(), registries?.identity, variables.sort()]);
 }
 
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
 // By shape, since the user's neverthrow can be another copy.
-const isErr = (value: unknown): value is { error: unknown } =>
-  typeof value === 'object' && value !== null && 'isErr' in value && 'error' in value;
+const isErr = (value: unknown): value is { error: unknown } => isObject(value) && 'isErr' in value && 'error' in value;
 
 /** Throws if what a template gave is an error, or the result of a command that failed. */
 export function requireSuccess(outcome: unknown): void {
   if (isErr(outcome)) throw outcome.error;
-  if (typeof outcome !== 'object' || outcome === null) return;
-  if ('isOk' in outcome && 'value' in outcome) return requireSuccess(outcome.value);
-  if (!('exitCode' in outcome) || typeof outcome.exitCode !== 'number' || outcome.exitCode === 0) return;
-  const said = 'stderr' in outcome && typeof outcome.stderr === 'string' ? outcome.stderr.trim().slice(-2000) : '';
-  throw new Error(`its command exited with code ${outcome.exitCode}.${said && `\n${said}`}`);
+  const result = isObject(outcome) && 'isOk' in outcome && 'value' in outcome ? outcome.value : outcome;
+  if (!isObject(result) || !('exitCode' in result) || typeof result.exitCode !== 'number' || result.exitCode === 0)
+    return;
+  const said = 'stderr' in result && typeof result.stderr === 'string' ? result.stderr.trim().slice(-2000) : '';
+  throw new Error(`its command exited with code ${result.exitCode}.${said && `\n${said}`}`);
 }
 
 export function runTemplate(template: Template, context: Parameters<Template['prepare']>[0]): Fallible<void> {
