@@ -5,7 +5,7 @@ import { unwrap } from '../core/errors/result.ts';
 import { local } from '../core/index.ts';
 import { scene } from '../core/providers/native/fixtures/harness.ts';
 import { toHarnessProvider } from './ai-sdk/index.ts';
-import { SandboxProvider } from './effect/index.ts';
+import { Sandbox, SandboxProvider } from './effect/index.ts';
 import { toSandboxProvider } from './tanstack/index.ts';
 
 describe.runIf(process.platform === 'linux')('templates and forks through the frameworks', { timeout: 60_000 }, () => {

@@ -67,10 +67,14 @@ export const creation: readonly Case[] = [
       if (t.sandbox.capabilities.snapshots) removeLater(t, name);
       const prepare: Template['prepare'] = ({ sandbox }) => sandbox.exec({ command: 'echo "$OWN.$TENANT" > seen' });
       const template = { name, identity: name, prepare };
-      await t.create({ env: { TENANT: 'first' }, template });
-      const second = await t.create({ env: { TENANT: 'second' }, template });
-      await second.prints('cat seen', t.sandbox.capabilities.snapshots ? '.\n' : '.second\n');
-      const third = await t.create({ env: { TENANT: 'third' }, template: { ...template, env: { OWN: 'own' } } });
+      const [first, second, third] = await Promise.all([
+        t.create({ env: { TENANT: 'first' }, template }),
+        t.create({ env: { TENANT: 'second' }, template }),
+        t.create({ env: { TENANT: 'third' }, template: { ...template, env: { OWN: 'own' } } }),
+      ]);
+      const { snapshots } = t.sandbox.capabilities;
+      await first.prints('cat seen', snapshots ? '.\n' : '.first\n');
+      await second.prints('cat seen', snapshots ? '.\n' : '.second\n');
       await third.prints('cat seen; echo "$OWN.$TENANT"', 'own.\n.third\n');
     },
   },
