@@ -19,7 +19,6 @@ import type {
 } from '../generated/types.ts';
 import { markKept } from '../prune/keep.ts';
 import { trackUse } from '../prune/use.ts';
-import type { Registries } from '../registries/index.ts';
 import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
 import { invalidInput } from '../validation/explain.ts';
 import { guard } from '../validation/guard.ts';
@@ -29,9 +28,8 @@ import { destroyOrKeep } from './dispose.ts';
 import type { Driver, Ending, Placement } from './driver.ts';
 import { withOwnEnv } from './handle-env.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
-import { defaultRegistries, whilePreparing } from './preparing-network.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
-import { givenTo, runTemplate } from './template.ts';
+import { givenTo, type Preparation, preparationOf, prepare } from './template.ts';
 
 interface Kind {
   readonly name: string;
@@ -81,20 +79,6 @@ const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['co
     },
   };
 
-interface Preparation {
-  readonly template: Template;
-  readonly registries: Registries | undefined;
-  readonly signal: AbortSignal | undefined;
-  /** Other sandboxes will get copies of the files. */
-  readonly stored: boolean;
-}
-
-const preparationOf = (kind: Kind, template: Template, { signal }: Access, stored = false): Fallible<Preparation> =>
-  defaultRegistries(kind.name, template).map((registries) => ({ template, registries, signal, stored }));
-
-const prepare = (sandbox: Sandbox, { template, registries, signal, stored }: Preparation): Fallible<void> =>
-  whilePreparing(sandbox, template.network, registries, () => runTemplate(template, { sandbox, signal, stored }));
-
 /** Runs a template through a handle that exists only for that, and has no variables but the template's. */
 const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation): Fallible<void> =>
   open(kind, placement, { signal: preparation.signal, ownEnv: preparation.template.env }).andThen((sandbox) =>
@@ -106,7 +90,8 @@ function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fa
   const dispose: Opened['dispose'] = (sandbox, connected) =>
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
-    const preparation = input.template && (yield* preparationOf(kind, input.template, input));
+    const preparation =
+      input.template && (yield* preparationOf(kind.name, input.template, { signal: input.signal, stored: false }));
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
     const sandbox = yield* open(kind, placement, input, dispose);
     if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
@@ -137,10 +122,10 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
     }
     const fromTemplate = kind.driver.snapshots?.fromTemplate;
     if (fromTemplate && template?.identity !== undefined) {
-      const preparation = yield* preparationOf(kind, template, input, true);
+      const preparation = yield* preparationOf(kind.name, template, { signal, stored: true });
       const copy = yield* fromTemplate(
         { id, settings: ready, signal },
-        { ...template, identity: template.identity, given: givenTo(template, preparation.registries) },
+        { ...template, identity: template.identity, given: givenTo(preparation) },
         (apart) => prepareApart(kind, apart, preparation),
       );
       return setUpOrDiscard(kind, copy, { ...input, template: undefined });

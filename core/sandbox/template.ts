@@ -1,12 +1,27 @@
 import { messageOf } from '../errors/convert.ts';
 import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Template } from '../generated/types.ts';
+import type { Sandbox, Template } from '../generated/types.ts';
 import type { Registries } from '../registries/index.ts';
-import { publicOnly } from './preparing-network.ts';
+import { defaultRegistries, publicOnly, whilePreparing } from './preparing-network.ts';
+
+export interface Preparation {
+  readonly template: Template;
+  readonly registries: Registries | undefined;
+  readonly signal: AbortSignal | undefined;
+  /** Other sandboxes will get copies of the files. */
+  readonly stored: boolean;
+}
+
+export const preparationOf = (
+  provider: string,
+  template: Template,
+  run: Pick<Preparation, 'signal' | 'stored'>,
+): Fallible<Preparation> =>
+  defaultRegistries(provider, template).map((registries) => ({ template, registries, ...run }));
 
 /** What a template is given, which its result may hold. The order of a list or of variables does not count. */
-export function givenTo({ network, env = {} }: Template, registries: Registries | undefined): string {
+export function givenTo({ template: { network, env = {} }, registries }: Preparation): string {
   const { mode, ...lists } = network ?? registries?.network ?? publicOnly;
   const reach = Object.entries(lists).flatMap(([name, list]) => (list ?? []).map((entry) => `${name} ${entry}`));
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
@@ -28,7 +43,7 @@ export function requireSuccess(outcome: unknown): void {
   throw new Error(`its command exited with code ${result.exitCode}.${said && `\n${said}`}`);
 }
 
-export function runTemplate(template: Template, context: Parameters<Template['prepare']>[0]): Fallible<void> {
+function runTemplate(template: Template, context: Parameters<Template['prepare']>[0]): Fallible<void> {
   const prepared = attempt(async () => {
     try {
       requireSuccess(await template.prepare(context));
@@ -40,3 +55,6 @@ export function runTemplate(template: Template, context: Parameters<Template['pr
   });
   return unlessAborted(prepared, context.signal);
 }
+
+export const prepare = (sandbox: Sandbox, { template, registries, signal, stored }: Preparation): Fallible<void> =>
+  whilePreparing(sandbox, template.network, registries, () => runTemplate(template, { sandbox, signal, stored }));

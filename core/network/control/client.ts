@@ -22,6 +22,9 @@ export interface GatewayAccess {
 
 type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
 
+/** A frozen host must not keep back what the gateway knows. */
+const hostPatienceMs = 3000;
+
 const callerProxies = (): Record<string, string> => callerVariables((name) => /^(https?|all|no)_proxy$/i.test(name));
 
 /**
@@ -56,7 +59,8 @@ export class GatewayClient implements Network {
     listDenials: (input) =>
       this.#call(input?.signal, async () => {
         const { denials = [] } = await this.#once({ action: 'list' });
-        const refusals = await this.#access.machine.listRefusals({ signal: input?.signal }).unwrapOr([]);
+        const signal = AbortSignal.timeout(hostPatienceMs);
+        const refusals = await unlessAborted(this.#access.machine.listRefusals({ signal }), signal).unwrapOr([]);
         return refusals.length === 0 ? denials : (await import('./refusals.ts')).withRefusals(denials, refusals);
       }),
     watchDenials: (input) =>

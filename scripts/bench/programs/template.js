@@ -9,8 +9,9 @@ import { native } from 'sandbay';
 import { toHarnessProvider } from 'sandbay/ai-sdk';
 import { timed } from '../sample.js';
 
+process.env.NPM_CONFIG_REGISTRY = process.argv[2];
 const provider = native({ directory: mkdtempSync(join(tmpdir(), 'store-')) });
-const harnessProvider = toHarnessProvider(provider, { env: { npm_config_registry: process.argv[2] } });
+const harnessProvider = toHarnessProvider(provider);
 const harness = createClaudeCode();
 const { bootstrapDir: workingDirectory } = await harness.getBootstrap();
 
