@@ -1,11 +1,15 @@
 import { readlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
+import { findSandbox } from '../../providers/directory/store.ts';
 import { scratchProvider } from '../../providers/local/fixtures/harness.ts';
+import { whilePaused } from '../../providers/native/copies/pause.ts';
 import { output, scene } from '../../providers/native/fixtures/harness.ts';
 import { hideOwnSshFiles } from '../../providers/ssh/fixtures/machine.ts';
 import { startSshd } from '../../providers/ssh/fixtures/sshd.ts';
+import { thawEveryMs } from './thaw.ts';
 
 const servers = [];
 afterAll(() => Promise.all(servers.map((server) => server.stop())));
@@ -39,6 +43,18 @@ describe.runIf(process.platform === 'linux')('a sandbox whose commands meddle wi
     await unwrap(resumed.stop({ signal }));
     await unwrap(provider.destroy({ id: sandbox.id, signal }));
     expect(await unwrap(provider.list())).toEqual([]);
+  });
+
+  test('stays paused for a copy, although a call waits', async () => {
+    const { create, at } = scene();
+    const sandbox = await create();
+    let waiting: Promise<string>;
+    // It fails if anything wakes meanwhile.
+    await whilePaused(await findSandbox(at('store'), 'a'), undefined, async () => {
+      waiting = output(sandbox, 'echo after');
+      await sleep(3 * thawEveryMs);
+    });
+    expect(await waiting).toBe('after\n');
   });
 
   // The jail has a PID namespace of its own, so these reach nothing outside it.
