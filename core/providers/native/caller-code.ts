@@ -31,6 +31,21 @@ function withImports(entries: readonly string[], project: string): string[] {
   return [...all];
 }
 
+/** Each path costs a mount, and a look before every call. */
+const manyPaths = 32;
+
+/** Of a large program, the deepest files give way to their directories. */
+function fewOf(paths: readonly string[], project: string): string[] {
+  const few = outermost(paths);
+  const depthOf = (path: string): number => path.slice(project.length).split('/').length - 1;
+  const deepest = Math.max(...few.map(depthOf));
+  if (few.length <= manyPaths || deepest === 1) return few;
+  return fewOf(
+    few.map((path) => (depthOf(path) === deepest ? dirname(path) : path)),
+    project,
+  );
+}
+
 /** What the caller loads or trusts in a project that it wraps, as real paths. Modules load late, so an edit would run. */
 export function callerCode(project: string, certificates: readonly string[] = []): string[] {
   const [, script] = process.argv;
@@ -46,5 +61,8 @@ export function callerCode(project: string, certificates: readonly string[] = []
   const trusted = [...certificates, process.env.NODE_EXTRA_CA_CERTS, process.env.SSL_CERT_FILE, process.execPath];
   const paths = [...withImports(programs, project), ...sandbay, ...chunks, ...packages, ...trusted];
   const real = paths.flatMap((path) => (path && realPathOf(path)) || []);
-  return outermost(real.filter((path) => isWithin(path, project) && path !== project));
+  return fewOf(
+    real.filter((path) => isWithin(path, project) && path !== project),
+    project,
+  );
 }

@@ -34,6 +34,8 @@ const managerFiles: Readonly<Record<string, RegExp>> = {
   'lint-staged': /^(\.lintstagedrc.*|lint-staged\.config\..+)$/,
 };
 
+const commandWord = /(?:(?<![\w./-])(node|tsx|bun|python3?|ruby|perl|(?:ba|z)?sh|source|\.) +["']?)?([\w.@/-]+)/g;
+
 const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
 
 function settingsIn(file: string, writable: readonly string[]): [key: string, value: string][] {
@@ -78,11 +80,13 @@ export function newControlPattern(config: string): string {
 function scriptsOf(folders: readonly string[], tree: string): string[] {
   const hooks = folders.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name)));
   const all = new Set(hooks.filter((path) => !path.endsWith('.sample')).flatMap((path) => realPathOf(path) ?? []));
-  const isScript = (path: string): boolean =>
-    existsSync(path) && (isProgram(path) || (/\.((ba|z)?sh|py|rb|[cm]?[jt]s)$/.test(path) && statSync(path).isFile()));
   for (const file of all) {
+    // A path in a program of another language is as likely one that it only reads.
+    if (/\/node_modules\/|\.(py|rb|[cm]?[jt]s)$/.test(file)) continue;
     const text = textOf(file).replace(/^\s*#.*/gm, '');
-    for (const word of new Set(text.match(/[\w.@/-]+/g))) {
+    for (const [, interpreter, word = ''] of text.matchAll(commandWord)) {
+      const isScript = (path: string): boolean =>
+        existsSync(path) && (interpreter || word.endsWith('.sh') ? statSync(path).isFile() : isProgram(path));
       // What follows `$(dirname "$0")` or `$ROOT` starts with a slash.
       const named = [tree, dirname(file)].map((base) => join(base, word)).filter(isScript);
       for (const path of named.flatMap((each) => realPathOf(each) ?? [])) if (isWithin(path, tree)) all.add(path);

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import { isWithin } from '../../paths.ts';
+import { entriesOf } from '../directory/paths.ts';
 import { ancestorsOf, isWithinAny, realPathOf } from './paths.ts';
 
 /** Follows no link and opens no pipe, since an earlier sandbox may have worked here. */
@@ -51,4 +52,17 @@ export function gitPaths(project: string, reachable: readonly string[]): string[
     .filter((path) => path.startsWith(`${project}/`) && realPathOf(join(path, '.git')) === join(path, '.git'));
   const own = [dotGit, ...(stats.isFile() ? directoriesBehind(dotGit, reachable) : [])];
   return [...own, ...submodules.flatMap((path) => gitPaths(path, [...reachable, ...own]))];
+}
+
+const plainFolders = (directory: string): string[] =>
+  entriesOf(directory).flatMap((entry) =>
+    entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name) ? join(directory, entry.name) : [],
+  );
+
+/** The repositories up to two levels inside a project, less a workspace's sessions, which are the agent's to commit in. */
+export function nestedRepositories(project: string): string[] {
+  const folders = plainFolders(project);
+  return [...folders, ...folders.flatMap(plainFolders)]
+    .filter((folder) => existsSync(join(folder, '.git/HEAD')) && lstatSync(join(folder, '.git')).isDirectory())
+    .filter((folder) => !textOf(join(folder, '.git/objects/info/alternates')).includes('.sandbay/repositories/'));
 }

@@ -85,7 +85,10 @@ export async function planJail(
   scratch: string,
   certificates: readonly string[] | undefined,
 ): Promise<JailPlan> {
-  const walls = wallsOf(sandbox);
+  const stored = wallsOf(sandbox);
+  // A nested repository may be deleted in the course of work. The project's own must stay.
+  const isDeleted = (path: string): boolean => dirname(path).startsWith(`${sandbox.root}/`) && !identityOf(path);
+  const walls = { ...stored, git: stored.git.filter((path) => !isDeleted(path)) };
   const system = findSystem(walls.withheld);
   const view = process.getuid?.() === 0 ? await ordinaryView(join(scratch, 'view'), system.parts) : undefined;
 

@@ -6,9 +6,10 @@ import { isBin, isInstallation } from './installations.ts';
 import { ancestorsOf, realPathOf } from './paths.ts';
 
 /** Installed software has none of these. */
-const privateSigns = ['.git', '.hg', '.jj', '.svn', '.env', 'sandbay.json'];
+const privateSigns = ['.git', '.env'];
 
-const manifests = [
+const projectSigns = [
+  ...['.hg', '.jj', '.svn', 'sandbay.json'],
   ...['package.json', 'deno.json', 'pyproject.toml', 'setup.py', 'requirements.txt', 'Cargo.toml', 'go.mod'],
   ...['Gemfile', 'composer.json', 'pom.xml', 'build.gradle', 'build.gradle.kts', 'mix.exs', 'CMakeLists.txt'],
 ];
@@ -18,7 +19,7 @@ const holdsAny = (directory: string, names: readonly string[]): boolean =>
 
 export const isCheckout = (directory: string): boolean => holdsAny(directory, privateSigns);
 
-export const isProject = (directory: string): boolean => isCheckout(directory) || holdsAny(directory, manifests);
+export const isProject = (directory: string): boolean => isCheckout(directory) || holdsAny(directory, projectSigns);
 
 export const workingDirectory = (): string => realPathOf('.') ?? '/';
 

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { NativeOptions, Walls } from '../../generated/types.ts';
 import { runtimeDirectory } from '../directory/runtime-directory.ts';
 import type { StoredSandbox } from '../directory/store.ts';
 import { callerCode } from './caller-code.ts';
-import { gitPaths } from './git-paths.ts';
+import { gitPaths, nestedRepositories } from './git-paths.ts';
 import { isWithinAny, outermost, realPathOf } from './paths.ts';
 import { findSystem, workInSystem } from './system.ts';
 import { findToolchains } from './toolchains.ts';
@@ -48,7 +48,11 @@ export function planWalls(
     ...new Set((options[name] ?? []).map((path) => usable(name, path, store))),
   ]);
   const project = root === undefined ? [] : [usable('root', root, store)];
-  const git = outermost(project.flatMap((path) => gitPaths(path, [path, ...readable, ...writable])));
+  const opened = writable.filter((path) => isWithinAny(dirname(path), project));
+  const nested = project.flatMap(nestedRepositories).filter((path) => !isWithinAny(path, [...opened, ...hidden]));
+  const git = outermost(
+    [...project, ...nested].flatMap((path) => gitPaths(path, [...project, ...readable, ...writable])),
+  );
   refuseOverlap('root', project, hidden, 'it is in `hidden`');
   refuseOverlap('writable', writable, hidden, 'it is in `hidden`');
   refuseOverlap('readable', readable, hidden, 'it is in `hidden`');

@@ -1,11 +1,18 @@
-import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { unwrap } from '../../errors/result.ts';
 import { failure } from '../local/fixtures/harness.ts';
+import { callerCode } from './caller-code.ts';
 import { git, output, scene, succeeding } from './fixtures/harness.ts';
 import { credentialPattern } from './git-secrets.ts';
 
 const writing = (paths) => paths.map((path) => `mkdir -p "$(dirname ${path})" && echo >> ${path}`);
+
+function startedAs(entry) {
+  const [script] = process.argv.splice(1, 1, entry);
+  onTestFinished(() => void process.argv.splice(1, 1, script));
+}
 
 describe.skipIf(process.platform !== 'linux')('a wrapped project, on Linux', () => {
   test('keeps git’s hooks and the caller’s code read-only, and git’s credentials out of sight', async () => {
@@ -35,9 +42,7 @@ describe.skipIf(process.platform !== 'linux')('a wrapped project, on Linux', () 
     git(`${root}/libs/one`, 'config', 'core.hooksPath', 'not/yet');
     appendFileSync(`${root}/.git/logs/HEAD`, 'pull https://marker@example.com/a.git\n');
     symlinkSync('../../scripts/linked', `${root}/.git/hooks/pre-push`);
-    const [, script] = process.argv;
-    process.argv[1] = `${root}/agent/main.js`;
-    onTestFinished(() => void process.argv.splice(1, 1, script));
+    startedAs(`${root}/agent/main.js`);
 
     const writable = [`${root}/node_modules/.cache`];
     const sandbox = await create({ root, writable, extraCertificates: [at('project/ca.pem')] });
@@ -57,6 +62,23 @@ describe.skipIf(process.platform !== 'linux')('a wrapped project, on Linux', () 
     expect(readFileSync(`${root}/.git/config`, 'utf8')).toContain('ann:marker@');
   });
 
+  test('holds the repositories in a folder, unless they are writable, and outlasts the deletion of one', async () => {
+    const { at, commit, create, provider } = scene({ 'all/one/a': '', 'all/group/two/a': '', 'all/open/a': '' });
+    for (const name of ['one', 'group/two', 'open']) commit(`all/${name}`);
+    await unwrap((await create({ root: at('all'), writable: [at('all/open')] })).stop());
+    rmSync(at('all/one'), { recursive: true });
+    const [closed, open] = writing(['group/two/.git/config', 'open/.git/config']);
+    expect(await succeeding(await unwrap(provider().resume({ id: 'a' })), [closed, open])).toEqual([open]);
+  });
+
+  test('holds the modules of a large caller by their directories', () => {
+    const names = Array.from({ length: 40 }, (_, index) => `app/${index}.ts`);
+    const main = names.map((name) => `import './${name}';`).join('\n');
+    const { at, scratch } = scene({ ...Object.fromEntries(names.map((name) => [name, ''])), 'main.ts': main });
+    startedAs(at('main.ts'));
+    expect(callerCode(scratch)).toEqual([at('app'), at('main.ts')]);
+  });
+
   test('holds the hooks of the repository around it, and refuses those behind a link unless they are writable', async () => {
     const { at, commit, create, provider } = scene({ 'all/web/.husky/pre-commit': '', 'all/api/hooks/pre-commit': '' });
     git(commit('all'), 'config', 'core.hooksPath', 'web/.husky/_');
@@ -66,8 +88,8 @@ describe.skipIf(process.platform !== 'linux')('a wrapped project, on Linux', () 
     git(at('all'), 'config', 'core.hooksPath', 'api/link');
     const root = at('all/api');
     expect((await failure(provider({ root }).create())).message).toMatch(/link is a symbolic link.*`writable`/);
-    const created = await provider({ root, writable: [at('all/api/hooks')] }).create();
-    expect(await succeeding(created._unsafeUnwrap(), writing(['hooks/pre-commit']))).toHaveLength(1);
+    const created = provider({ root, writable: [at('all/api/hooks')] }).create();
+    expect(await succeeding(await unwrap(created), writing(['hooks/pre-commit']))).toHaveLength(1);
   });
 });
 
