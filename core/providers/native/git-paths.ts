@@ -64,5 +64,5 @@ export function nestedRepositories(project: string): string[] {
   const folders = plainFolders(project);
   return [...folders, ...folders.flatMap(plainFolders)]
     .filter((folder) => existsSync(join(folder, '.git/HEAD')) && lstatSync(join(folder, '.git')).isDirectory())
-    .filter((folder) => !textOf(join(folder, '.git/objects/info/alternates')).includes('.sandbay/repositories/'));
+    .filter((folder) => !textOf(join(folder, '.git/objects/info/alternates')).startsWith(`${project}/`));
 }
