@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs';
 import { isIPv4 } from 'node:net';
+import { promisify } from 'node:util';
 import { ignoring } from '../errors/convert.ts';
 
 /** A connection to a listener on `127.0.0.1`, named as a socket names it. */
@@ -52,13 +53,19 @@ export async function lookAgain(look: () => Promise<Peer>): Promise<Peer> {
 export const isAdmitted = (peer: Peer, own = process.geteuid?.()): boolean =>
   peer === 'untold' || peer === 0 || peer === own;
 
+type Table = 'tcp' | 'tcp6';
+
+/** Empty where the system has none. On Node 18, the `readFile` of `fs/promises` would give only the first page. */
+export const readTable = async (name: Table): Promise<string> =>
+  (await promisify(readFile)(`/proc/net/${name}`, 'latin1').catch(ignoring('ENOENT', 'EACCES'))) ?? '';
+
 /** A read takes the kernel milliseconds, so all who ask during one share the next. */
-function sharedReader(path: string): () => Promise<string> {
+function sharedReader(name: Table): () => Promise<string> {
   let current: Promise<unknown> = Promise.resolve();
   let next: Promise<string> | undefined;
   async function read(): Promise<string> {
     next = undefined;
-    return (await readFile(path, 'latin1').catch(ignoring('ENOENT', 'EACCES'))) ?? '';
+    return readTable(name);
   }
   return () => {
     next ??= current.then(read, read);
@@ -69,7 +76,7 @@ function sharedReader(path: string): () => Promise<string> {
 
 /** Gives a function that tells who made a connection on this machine. */
 export function peerFinder(): (arrival: Arrival) => Promise<Peer> {
-  const [ipv4, ipv6] = [sharedReader('/proc/net/tcp'), sharedReader('/proc/net/tcp6')];
+  const [ipv4, ipv6] = [sharedReader('tcp'), sharedReader('tcp6')];
   return ({ localPort, remoteAddress, remotePort }) =>
     lookAgain(async () => {
       const arrival = { localPort, remoteAddress, remotePort };

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { limits } from '../../../spec/limits.ts';
 import { toSandboxError } from '../../errors/convert.ts';
 import { SandboxError } from '../../errors/sandbox-error.ts';
 import type { Handlers } from '../../generated/host-dispatch.ts';
 import type { Content } from '../../generated/types.ts';
-import { isAdmitted, peerFinder } from '../../streams/peer.ts';
+import { isAdmitted, peerFinder, readTable } from '../../streams/peer.ts';
 import { fromSocket, listenOnLoopback, pourInto } from '../../streams/socket.ts';
 import type { Session } from '../program/session.ts';
 
@@ -29,8 +28,8 @@ async function isListening(port: number): Promise<boolean> {
     return socket?.destroy() !== undefined;
   }
   const listening = new RegExp(`:${port.toString(16).toUpperCase().padStart(4, '0')} 0+:0000 0A `);
-  for (const table of ['tcp', 'tcp6']) {
-    if (listening.test(await readFile(`/proc/net/${table}`, 'utf8').catch(() => ''))) return true;
+  for (const table of ['tcp', 'tcp6'] as const) {
+    if (listening.test(await readTable(table))) return true;
   }
   return false;
 }

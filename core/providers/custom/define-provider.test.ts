@@ -116,6 +116,17 @@ test('a machine is started for a resume, is destroyed while stopped, and keeps i
   expect(ids()).toEqual([]);
 });
 
+test('a machine whose template was cut short long ago is replaced', async () => {
+  const { provider, ids } = folders();
+  const first = await unwrap(provider.create({ id: 'a' }));
+  await output(first, 'touch half');
+  const record = `${first.root}/../sandbox.json`;
+  fs.writeFileSync(record, JSON.stringify({ ...JSON.parse(fs.readFileSync(record, 'utf8')), prepared: false }));
+  fs.utimesSync(record, 0, 0);
+  expect(await output(await unwrap(provider.create({ id: 'a' })), 'test -e half || echo new')).toBe('new\n');
+  expect(ids()).toEqual(['a']);
+});
+
 test('an old handle does not destroy a new sandbox of the same id', async () => {
   const { provider } = folders();
   const old = await unwrap(provider.create({ id: 'a' }));

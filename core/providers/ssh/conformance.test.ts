@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { afterAll, describe, expect, test } from 'vitest';
+import { connect, createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { allBut, ofTheRecord, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
+import { listenOnLoopback } from '../../streams/socket.ts';
 import { faultsOf } from './fixtures/faults.ts';
 import { hideOwnSshFiles } from './fixtures/machine.ts';
 import { startSshd } from './fixtures/sshd.ts';
@@ -24,6 +27,18 @@ test('one machine runs the host on Node 18, and the other has no Node', async ()
   await using bare = await unwrap(ssh(busybox.options).create());
   expect(bare.capabilities).toMatchObject({ detach: false, watch: false, ports: true });
   expect((await unwrap(bare.exec({ command: 'command -v node' }))).exitCode).not.toBe(0);
+});
+
+test('Node 18 finds its own connection, and every listener, in a long table of sockets', async () => {
+  const servers = Array.from({ length: 60 }, () => createServer((socket) => socket.end('served')));
+  onTestFinished(() => {
+    for (const server of servers) server.close();
+  });
+  const ports = await Promise.all(servers.map((server) => listenOnLoopback(server, 0)));
+  await using sandbox = await unwrap(ssh(withNode.options).create({ ports: [0] }));
+  await Promise.all(ports.map((port) => unwrap(sandbox.endpoint({ port }))));
+  const tunnel = await unwrap(sandbox.reverseTunnel({ port: ports[0] }));
+  expect(await text(connect(tunnel.port, '127.0.0.1'))).toBe('served');
 });
 
 // Each step starts a program, which takes long on a busy machine.
