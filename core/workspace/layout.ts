@@ -15,6 +15,7 @@ import { safeName } from '../sandbox/safe-name.ts';
  *   closed/<expiry>.<random>/          a closed session: its record, spare.json, and its last patch
  *     unread, expiry                   nobody has read the patch; the later expiry that its first reading set
  *     report, extras.patch, stranded/  the rest of its stock: see stock/scripts.ts
+ *   earlier                            the names in the root when the first session was set up
  *   began                              as old as the earliest session that was closed
  *   tmp/                               files on their way in or out
  */

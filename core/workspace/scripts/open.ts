@@ -30,8 +30,12 @@ mkdir -p "$directory/.git"
 (set -C; echo "$instance" >"$directory/.git/sandbay") || { rm -rf "$session"; exit ${exits.occupied}; }
 `;
 
+// Whatever turns up beside these later is new, also if it was unpacked or moved there with an old time.
+const noteEarlier = `[ -f "$state/earlier" ] || (cd "\${state%/*}/"; printf '%s\\0' ./* ./.[!.]* ./..?*) >"$state/earlier"`;
+
 // A record that outlasted the files in a power cut would make them read as emptied, so they are flushed first.
-const record = 'sync -f "$state" "$top"; mv "$session/next.json" "$session/session.json"; sync "$session"';
+const record = `${noteEarlier}
+sync -f "$state" "$top"; mv "$session/next.json" "$session/session.json"; sync "$session"`;
 
 /**
  * Makes the checkouts, or prints the record of a caller that just has. With a set-up to come, it leaves a claim in

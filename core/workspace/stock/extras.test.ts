@@ -24,6 +24,7 @@ test('ignored files and files beside the checkout are saved if written after the
     checkout,
     `mkdir src/lib; echo util >src/lib/util.ts; touch -t 200001010000 src/a.ts; mv src/a.ts src/lib/; echo b >src/b.ts
     for file in changed.env tracked.env node_modules/x/fixed ../notes.md; do echo new >$file; done
+    touch -t 200001010000 ../notes.md
     printf '\\0' >"a b
 .log"; ln -s /dev/zero link.log; mkfifo pipe.log
     git worktree add -q ../tree; echo new >../tree/tree.log`,

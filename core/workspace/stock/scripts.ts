@@ -142,7 +142,7 @@ list_outside . "$state" "$@" >"$work/found"
 if [ -s "$work/found" ]; then
   widen_marker
   as_lines <"$work/found" >"$work/entries"
-  echo . >"$work/old"
+  if [ -f "$state/earlier" ]; then as_lines <"$state/earlier"; else echo .; fi >"$work/old"
   mkdir -p "$out"
   use_scratch_repository
   save_extras beside-the-checkout ''
