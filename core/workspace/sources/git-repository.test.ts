@@ -108,9 +108,18 @@ test('a jail fetches a private repository through brokering, with the latest tok
   const url = `${server.origin}/${encodeURIComponent(basename(path))}`;
   const provider = scene().provider({ extraCertificates: [tls.file] });
   const box = await unwrap(provider.create({ network: { mode: 'custom', allowedCIDRs: [`${host}/32`] } }));
-  const exec = vi.fn(box.exec);
+  // What another process can do with the placeholder while the first fetch is under way.
+  const push = `cd "$(mktemp -d)" && git -c "$1" clone -q "$2" . && echo cloned && git -c "$1" push origin HEAD:pushed`;
+  const meanwhile = [];
+  const exec = vi.fn((input) => {
+    const header = input.argv?.find((word) => word.startsWith('http.extraH'));
+    if (!header || meanwhile.length > 0) return box.exec(input);
+    const other = box.exec({ argv: ['sh', '-c', push, 'sh', header, url] });
+    return other.andTee(({ stdout }) => meanwhile.push(stdout)).andThen(() => box.exec(input));
+  });
   const fetchWith = (token) => open({ ...box, exec }, { url, credentials: () => ({ token }), fetch: 'sandbox' });
   expect(await run(await unwrap(fetchWith(token)), 'cat README.md')).toBe('hello');
+  expect([...meanwhile, sh(path, 'git branch --list pushed')]).toEqual(['cloned\n', '']);
 
   serving.token = `${token}-refreshed`;
   sh(path, 'echo again >README.md; git commit -qam again');
