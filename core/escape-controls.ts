@@ -20,8 +20,14 @@ export const escapeJson = (json: string): string =>
   );
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with one.
-const harmless = /\x1b\[[\d;:]*m|\r|(\p{Cc})/gu;
+const harmless = /\x1b\[(?:[\d;:]*m|0?K)|\r|(\p{Cc})/gu;
 
 /** For a program's output: it can set colours and rewrite its line, but not move the cursor or command the terminal. */
 export const escapeOutput = (text: string): string =>
   text.replace(harmless, (match, other: string | undefined) => (other ? escapeText(other) : match));
+
+/** Sets apart the start of a colour code at the end of a chunk, which the next chunk may complete. */
+export function splitBegunCode(text: string): [whole: string, begun: string] {
+  const at = text.lastIndexOf('\x1b');
+  return at >= 0 && /^(\[[\d;:]{0,64})?$/.test(text.slice(at + 1)) ? [text.slice(0, at), text.slice(at)] : [text, ''];
+}

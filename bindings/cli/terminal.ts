@@ -4,7 +4,14 @@ import { Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { isatty } from 'node:tty';
 import { attempt, type Fallible } from '../../core/errors/result.ts';
-import { escapeControls, escapeJson, escapeMessage, escapeOutput, escapeText } from '../../core/escape-controls.ts';
+import {
+  escapeControls,
+  escapeJson,
+  escapeMessage,
+  escapeOutput,
+  escapeText,
+  splitBegunCode,
+} from '../../core/escape-controls.ts';
 import type { Content } from '../../core/generated/types.ts';
 import { writeChunk } from '../../core/streams/node.ts';
 
@@ -43,8 +50,11 @@ export function tell(message: string): void {
 export function programOutput(stream: NodeJS.WriteStream): Writable {
   if (!stream.isTTY) return stream;
   const decoder = new StringDecoder();
+  let held = '';
   const write = (chunk: Buffer, _encoding: unknown, done: (error?: Error | null) => void): void => {
-    const text = escapeOutput(decoder.write(chunk));
+    const [whole, begun] = splitBegunCode(held + decoder.write(chunk));
+    held = begun;
+    const text = escapeOutput(whole);
     if (text.includes('\x1b')) coloured = stream;
     stream.write(text, done);
   };
