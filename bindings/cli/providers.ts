@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
 import type { Check } from '../../core/doctor/findings.ts';
 import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
@@ -81,6 +82,12 @@ export function choosePlace(args: Arguments, plan?: Plan): Place {
 /** The flags that reach the same sandboxes as this run. */
 export const placeFlags = (args: Arguments): string[] =>
   (['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text]));
+
+/** The same for two runs that reach the same sandboxes. Without `--on`, a run finds both kinds on this machine. */
+export function placeNames(args: Arguments): string[] {
+  const [on = 'native', directory = ''] = [args.value('on'), args.value('directory')];
+  return /^(native|local)$/i.test(on) ? [directory && resolve(directory)] : [on, directory];
+}
 
 /** A line to paste, which reaches the same sandboxes as this run. */
 export function suggest(args: Arguments, ...words: string[]): string {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -61,6 +61,26 @@ test.for(['SIGTERM', 'SIGKILL'])('after %s, a server that only read leaves no sa
   expect((await call('read_file', { path: 'README.md' })).text).toContain('hello');
   process.kill(pid, signal);
   await expect.poll(person.ids).toEqual([]);
+});
+
+test('clients that share an id keep their processes until the last one leaves', async () => {
+  const person = user();
+  const staying = await connect(person, ...on, '--id', 'box');
+  const file = join(person.home, 'pid');
+  await staying.call('bash', { command: sleeper(file), background: true });
+  await expect.poll(() => existsSync(file)).toBe(true);
+  const visits = join(person.home, '.local/state/sandbay/visits');
+  const clients = () => readdirSync(visits, { recursive: true }).filter((path) => path.includes('/'));
+  for (const signal of ['SIGKILL', 'SIGTERM']) {
+    const leaving = await connect(person, '--id', 'box');
+    expect((await leaving.call('read_file', { path: 'README.md' })).text).toContain('hello');
+    process.kill(leaving.pid, signal);
+    await leaving.ended;
+    await expect.poll(clients).toHaveLength(1);
+  }
+  expect([(await staying.call('bash', { command: 'true' })).failed, isRunning(file)]).toEqual([false, true]);
+  await staying.client.close();
+  await expect.poll(() => [isRunning(file), readdirSync(visits)]).toEqual([false, []]);
 });
 
 test('a stash that someone else made keeps the sandbox', async () => {

@@ -10,13 +10,18 @@ export interface Executor {
   readonly script: string;
   /** What follows the verb: the sandbox's id, and where it is. */
   readonly operands: readonly string[];
+  /** The folder of the sandbox's `Company`. While others serve the sandbox, the wish is left to them. */
+  readonly company: string;
 }
 
 const script = `wish=nothing
 while read -r line; do wish=$line; done
+node=$1 script=$2 company=$3 pid=$4
+shift 4
+rm -f "$company/$pid"
+for other in "$company"/*; do ! kill -0 "\${other##*/}" || exit 0; done
+rmdir "$company"
 [ "$wish" != nothing ] || exit 0
-node=$1 script=$2
-shift 2
 exec "$node" "$script" "$wish" "$@"`;
 
 /**
@@ -24,7 +29,8 @@ exec "$node" "$script" "$wish" "$@"`;
  * It is a second line of defence, so its own failure stops nothing.
  */
 export function lastWill(executor: Executor): (wish: Wish) => Promise<void> {
-  const argv = ['-c', script, 'sandbay', executor.node, executor.script, ...executor.operands];
+  const { node, company, operands } = executor;
+  const argv = ['-c', script, 'sandbay', node, executor.script, company, `${process.pid}`, ...operands];
   const shell = spawn('sh', argv, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
   for (const emitter of [shell, shell.stdin]) emitter.on('error', () => {});
   shell.unref();

@@ -15,6 +15,7 @@ import { listCheckouts } from '../workspace/find.ts';
 import { withStock } from '../workspace/stock/stock.ts';
 import { resumeWithAccess } from './access.ts';
 import { type Blocked, type BlockedWatch, watchBlocked } from './blocked.ts';
+import type { Company } from './company.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
 import type { Wish } from './last-will.ts';
 import type { Plan } from './plan/settle.ts';
@@ -31,6 +32,8 @@ export interface VisitPlan extends Plan, SetupObserver {
   readonly onBlocked: (blocked: Blocked) => string | undefined;
   /** Tells of a failure to open, and words it for the client. */
   readonly onFailure: (error: SandboxError) => SandboxError;
+  /** The other clients of the same sandbox. */
+  readonly company: Company;
   /** Records what must happen should this process be killed. */
   readonly will: (wish: Wish) => Promise<void>;
 }
@@ -103,13 +106,18 @@ export class Visit {
     return call;
   }
 
-  /** Ends every process, and gives whether the sandbox is kept. In doubt it is. */
+  /** Ends every process unless another client stays, and gives whether the sandbox is kept. In doubt it is. */
   leave(): Fallible<boolean> {
-    const { provider, id, named, will } = this.#plan;
+    const { provider, id, named, company, will } = this.#plan;
     this.#leaving.abort();
     return attempt(async () => {
       await Promise.all(this.#calls);
       const opened = (await this.#opening)?.unwrapOr(undefined);
+      if (await company.leave()) {
+        await opened?.sandbox.close();
+        await will('nothing');
+        return this.#exists;
+      }
       const hasWork = async (): Promise<boolean> => !opened || holdsWork(opened.sandbox).unwrapOr(true);
       // What a tool wrote may lie where no stock looks, as in HOME.
       const keep = this.#exists && (named || this.#used || (await hasWork()));
@@ -121,7 +129,9 @@ export class Visit {
   }
 
   #opened(): Fallible<Opened> {
-    this.#opening ??= attempt(() => this.#open()).mapErr((error) => {
+    this.#opening ??= attempt(() => this.#open()).mapErr(async (error) => {
+      // Nobody must leave the stop to a client that has nothing open.
+      if (!this.#exists) await this.#plan.company.leave();
       this.#opening = undefined;
       if (this.#leaving.signal.aborted) return error;
       this.#failed = true;
@@ -131,8 +141,9 @@ export class Visit {
   }
 
   async #open(): Promise<Opened> {
-    const { provider, id, named, env, access, will } = this.#plan;
+    const { provider, id, named, env, access, company, will } = this.#plan;
     const input = { id, env, signal: this.#leaving.signal };
+    await company.join();
     await will(named || this.#used ? 'stop' : 'rm');
     let isNew = false;
     const create = (): Fallible<Sandbox> => {

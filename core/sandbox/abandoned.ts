@@ -1,7 +1,4 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, readlinkSync } from 'node:fs';
-import { homedir, hostname } from 'node:os';
-import { errnoOf } from '../errors/convert.ts';
+import { hasExited, pidSpace } from '../caller/pids.ts';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { SandboxError } from '../errors/sandbox-error.ts';
 import { renewalMs } from '../prune/use.ts';
@@ -10,25 +7,12 @@ import type { Driver, Placement, RemovalClaim } from './driver.ts';
 /** A caller notes its use again and again, so one that has been silent for this long is gone or cut off. */
 const silenceMs = 3 * renewalMs;
 
-/** The same for all processes that mean the same process by a pid. */
-function pidSpace(): string {
-  const [boot, namespace] = ['/proc/sys/kernel/random/boot_id', '/proc/self/ns/pid'];
-  const onLinux = existsSync(boot) && existsSync(namespace);
-  const facts = onLinux ? [readFileSync(boot, 'utf8'), readlinkSync(namespace)] : [hostname(), homedir()];
-  return createHash('sha256').update(facts.join('\0')).digest('hex').slice(0, 20);
-}
-
 /** What a record holds while this process runs its template. */
 export const thisPreparer = (): string => `${pidSpace()}-${process.pid}`;
 
 function hasDied(preparer = ''): boolean {
   const [space, pid] = preparer.split('-');
-  if (space !== pidSpace()) return false;
-  try {
-    return !process.kill(Number(pid), 0);
-  } catch (error) {
-    return errnoOf(error) === 'ESRCH';
-  }
+  return space === pidSpace() && hasExited(Number(pid));
 }
 
 /** Calls `use` with the right to remove a sandbox whose template nobody runs any more. Gives `false` for any other. */

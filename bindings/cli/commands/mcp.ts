@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { unwrap } from '../../../core/errors/result.ts';
 import { SandboxError } from '../../../core/index.ts';
+import { Company } from '../../../core/run/company.ts';
 import { lastWill } from '../../../core/run/last-will.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
 import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
-import { choosePlace, placeFlags, suggest } from '../providers.ts';
+import { choosePlace, placeFlags, placeNames, suggest } from '../providers.ts';
 import { failed, keptNotice } from '../report.ts';
 import { setupOnStderr } from '../setup.ts';
 import { catchInterrupts, tell } from '../terminal.ts';
@@ -31,6 +32,8 @@ export const mcp: Command = {
 
     tell(`Serving sandbox ${id}. ${suggest(args, 'diff', id)} shows the work.`);
     await tellLeftOut(plan);
+    const company = new Company([id, ...placeNames(args)]);
+    const operands = [id, ...placeFlags(args)];
     const visit = new Visit({
       ...plan,
       ...setupOnStderr,
@@ -39,7 +42,8 @@ export const mcp: Command = {
       named: args.has('id'),
       sourceChosen: args.has('repo'),
       onBlocked: blockedTeller(args),
-      will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands: [id, ...placeFlags(args)] }),
+      company,
+      will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands, company: company.folder }),
       onFailure: (error) => {
         const message = `Cannot open sandbox ${id}. ${blame(error, plan).message}`;
         tell(message);
