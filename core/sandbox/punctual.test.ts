@@ -1,10 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { okAsync, ResultAsync } from 'neverthrow';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { overtimeMs } from '../async/overtime.ts';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { overtimeMs, undoingMs } from '../async/overtime.ts';
 import { hostMachine } from '../generated/host-client.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { codingTools } from '../tools/coding-tools.ts';
+import { providerHandle } from './provider.ts';
 import { punctual } from './punctual.ts';
 import { sandboxHandle } from './sandbox.ts';
 
@@ -76,4 +77,33 @@ test('a sandbox that is still sending gets longer, but not for ever', async () =
   const running = silentSandbox(Date.now).exec({ command, timeoutMs: 500 });
   expect(await after(50_000, running)).toBe('pending');
   expect(await after(11_000, running)).toMatchObject(timedOut);
+});
+
+test('an aborted create returns though its driver hangs, and removes what comes of it later', async () => {
+  const warned = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  onTestFinished(() => warned.mockRestore());
+  const made = Promise.withResolvers();
+  const connection = {
+    machine: hostMachine(never),
+    capabilities: {},
+    envNames: [],
+    closed: new AbortController().signal,
+  };
+  const destroy = vi.fn(() => okAsync());
+  const placement = { id: 'a', root: '/', settings: { ports: [], envNames: [] }, destroy };
+  const driver = { capabilities: {}, create: () => ResultAsync.fromSafePromise(made.promise) };
+  const provider = providerHandle(
+    'slow',
+    () => undefined,
+    {},
+    async () => driver,
+  );
+
+  const creating = provider.create({ signal: abortedIn(500) });
+  expect(await after(490 + undoingMs, creating)).toBe('pending');
+  expect(await after(20, creating)).toBe('Aborted');
+  expect(warned.mock.calls).toMatchObject([[expect.any(String), { code: 'SANDBAY_CLEANUP_PENDING' }]]);
+  made.resolve({ ...placement, connect: () => okAsync(connection) });
+  await vi.advanceTimersByTimeAsync(0);
+  expect(destroy).toHaveBeenCalledOnce();
 });

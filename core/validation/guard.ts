@@ -1,8 +1,9 @@
 import type { Capability } from '../../spec/capabilities.ts';
-import { windingDown } from '../async/overtime.ts';
+import { undoingMs, windingDown } from '../async/overtime.ts';
 import { unlessFired } from '../async/signals.ts';
 import { attempt, type Fallible, unwrap } from '../errors/result.ts';
 import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
+import { warn } from '../errors/warn.ts';
 import type { Capabilities } from '../generated/types.ts';
 import { invalidInput } from './explain.ts';
 import type { Check } from './is.ts';
@@ -38,6 +39,15 @@ const cleanUps = new Set(['destroy', 'stop', 'close', 'suspend', 'kill', 'killPr
 /** An aborted one removes what it has made, which a caller that went on to exit would leave behind. */
 const creations = new Set(['create', 'fork']);
 
+const undoing = {
+  ms: undoingMs,
+  onLate: () =>
+    warn(
+      'The creation of a sandbox was aborted, and what it made is still being removed. If this process exits first, list the sandboxes and destroy what is left.',
+      'SANDBAY_CLEANUP_PENDING',
+    ),
+};
+
 export const guardFor =
   (subject?: Subject): Guard =>
   (operation, check, input, run, capability) =>
@@ -47,7 +57,7 @@ export const guardFor =
       if (capability && subject?.capabilities[capability] === false) throw unsupported(subject.provider, capability);
       const heeded = input.signal && cleanUps.has(operation) ? { ...input, signal: unlessFired(input.signal) } : input;
       checkAborted(heeded.signal);
-      return unwrap(windingDown(run(heeded), creations.has(operation) ? undefined : heeded.signal));
+      return unwrap(windingDown(run(heeded), heeded.signal, creations.has(operation) ? undoing : undefined));
     }).mapErr((error) => during(operation, error));
 
 /** For handles whose operations need no capability. */

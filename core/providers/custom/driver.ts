@@ -28,7 +28,7 @@ export function fleetDriver(fleet: Fleet): Driver {
   async function create(id: string, settings: Settings, signal: Signal, network?: NetworkPolicy): Promise<Placement> {
     const exists = async (): Promise<unknown> => (fleet.has ?? fleet.find)?.(id, signal);
     if (await theirs(`find ${name} sandbox "${id}"`, exists, signal)) throw taken(id);
-    // An abort waits for this, since only its answer tells what there is to remove.
+    // An abort does not cut this short, since only its answer tells what there is to remove.
     const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal, network), signal);
     try {
       checkAborted(signal);
