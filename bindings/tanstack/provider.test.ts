@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { createSecrets, defineSandbox, defineWorkspace, gitSource, InMemorySandboxStore } from '@tanstack/ai-sandbox';
 import { expect, test, vi } from 'vitest';
 import { unwrap } from '../../core/errors/result.ts';
-import { createWorkspace, hostRepository } from '../../core/index.ts';
+import { createWorkspace, hostRepository, savedPatches } from '../../core/index.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { toSandboxProvider } from './index.ts';
 
@@ -20,12 +21,27 @@ test('any id is created once, resumed, and null when gone', async () => {
   await provider.destroy({ id });
 });
 
-test('destroy ends the processes although its signal has fired, as it has after an aborted run', async () => {
+test('after an aborted run, destroy ends the processes and saves the files', async () => {
   const handle = await provider.create({ id: 'aborted' });
+  const work = randomUUID();
+  await handle.fs.write('/workspace/notes.md', work);
   const child = await handle.process.spawn('exec sleep 600');
   await provider.destroy({ id: 'aborted', signal: AbortSignal.abort() });
   expect(await child.wait()).toBe(143);
   expect(await provider.resume({ id: 'aborted' })).toBeNull();
+  expect(`${Buffer.from(await unwrap(savedPatches().read({ id: 'aborted', all: true })))}`).toContain(work);
+});
+
+test.for([
+  ['large', 'truncate -s 11M work'],
+  ['stash', 'git init -q; touch work; git add .; git commit -qm one; echo more >work; git stash'],
+])('after an aborted run, a sandbox that no patch can hold is stopped and found again: %s', async ([id, command]) => {
+  const handle = await provider.create({ id });
+  await handle.process.exec(`git() { command git -c user.name=a -c user.email=a@b "$@"; }; ${command}`);
+  const child = await handle.process.spawn('exec sleep 600');
+  await provider.destroy({ id, signal: AbortSignal.abort() });
+  expect(await child.wait()).toBe(143);
+  expect(await output(await provider.create({ id }), 'ls')).toBe('work\n');
 });
 
 test('only /workspace is mapped, and listings and events keep the caller’s spelling', async () => {

@@ -1,7 +1,7 @@
 import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
 import { overtimeMs } from '../async/overtime.ts';
 import { unlessFired } from '../async/signals.ts';
-import type { Fallible } from '../errors/result.ts';
+import { attempt, type Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
 import { keep } from '../prune/keep.ts';
@@ -115,10 +115,15 @@ export class SandboxPool {
       });
   }
 
-  /** Accepts that the sandbox is gone. */
+  /** Accepts that the sandbox is gone. A signal that has fired tells of a cancelled run, whose work is not given up. */
   destroy({ id: given, signal }: ProviderDestroyInput): Fallible<void> {
     const id = sandboxId(given);
     const kept = this.#kept.get(id)?.sandbox;
+    if (signal?.aborted) {
+      return attempt(() => import('./after-abort.ts'))
+        .andThen(({ removeAfterAbort }) => removeAfterAbort(this.#provider, id))
+        .map((gone) => (gone && kept ? this.forget(kept) : undefined));
+    }
     // A handle that does not answer is passed over, so that a sandbox that has hung is destroyed too.
     return this.#live(id, AbortSignal.timeout(overtimeMs))
       .orElse(() => okAsync(undefined))

@@ -39,7 +39,9 @@ inspect_nested() {
   as_lines <"$work/found" >"$work/repositories"
   while IFS= read -r nested <&5; do
     nested=${'$'}{nested%/.git}
-    if [ "$nested" = . ] || is_skipped "$nested" || ! locate "$PWD${'$'}{nested#.}" || [ "$common" != "$gitdir" ] || [ ! -d "$gitdir/objects" ]; then continue; fi
+    # The root is the agent's own repository only where it never had a session, as under a framework.
+    if [ "$nested" = . ] && { [ -z "\${sessionless-}" ] || [ -n "\${in_worktree-}" ]; }; then continue; fi
+    if is_skipped "$nested" || ! locate "$PWD${'$'}{nested#.}" || [ "$common" != "$gitdir" ] || [ ! -d "$gitdir/objects" ]; then continue; fi
     if is_held "$nested"; then held=yes; else held=; fi
     [ -z "$held" ] || [ -n "$(find "$gitdir" -newer "$marker" | head -n 1)" ] || continue
     [ -n "\${in_worktree-}" ] || each_worktree save_ignored_far_away

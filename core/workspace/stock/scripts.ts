@@ -118,7 +118,7 @@ export const takeBeside: string = `${shared}
 out=$1 oldest=$state/began home=\${HOME-}
 if [ -n "$2" ]; then
   mkdir -p "$scratch"
-  oldest=$scratch/began
+  oldest=$scratch/began sessionless=yes
   TZ=UTC touch -t "$2" "$oldest"
   [ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"
 fi
