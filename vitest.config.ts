@@ -1,5 +1,6 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { thorough } from './scripts/fixtures/thorough.ts';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
   Number(
@@ -27,6 +28,9 @@ const alone = [
   'core/providers/{coder,remote,ssh,ssh2}/**/*.test.ts',
 ];
 
+/** A short form of the fault run, which `npm test` has no time for. */
+const long = thorough ? [] : ['scripts/faults/faults.test.ts'];
+
 export default defineConfig({
   test: {
     projects: [
@@ -36,7 +40,7 @@ export default defineConfig({
         test: {
           name: 'shared',
           include: ['{spec,codegen,core,bindings,conformance,scripts,docs}/**/*.test.ts'],
-          exclude: [...defaultExclude, ...alone],
+          exclude: [...defaultExclude, ...alone, ...long],
           isolate: false,
           setupFiles: ['scripts/fixtures/fresh-start.ts'],
         },

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, it, vi } from 'vitest';
 import { unwrap } from '../core/errors/result.ts';
 import { local, native } from '../core/index.ts';
+import { onlyIfThorough } from '../scripts/fixtures/thorough.ts';
 import { cases } from './cases/index.ts';
 import { withFlaw } from './fixtures/broken/flaw.ts';
 import { flaws } from './fixtures/broken/index.ts';
@@ -14,14 +15,18 @@ const scratch = mkdtempSync(join(tmpdir(), 'sandbay-broken-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 vi.setConfig({ maxConcurrency: 4 });
 
+const groupOf = (id) => id.split('.')[0];
+const firstOfGroup = (id) => flaws.find(({ caughtBy }) => groupOf(caughtBy[0]) === groupOf(id));
+
 it('has a broken provider for every group of cases', () => {
-  const groups = (ids) => new Set(ids.map((id) => id.split('.')[0]));
+  const groups = (ids) => new Set(ids.map(groupOf));
   expect(groups(flaws.map(({ caughtBy }) => caughtBy[0]))).toEqual(groups(cases.map(({ id }) => id)));
 });
 
 for (const flaw of flaws) {
   const [id, message] = flaw.caughtBy;
   it.concurrent(`${id} catches a provider that ${flaw.name}`, async ({ expect, skip, onTestFinished }) => {
+    if (flaw !== firstOfGroup(id)) skip(...onlyIfThorough);
     skip(flaw.base === 'native' && process.platform !== 'linux', '`native` needs Linux.');
     const real = (flaw.base === 'native' ? native : local)({ directory: mkdtempSync(join(scratch, 'p-')) });
     // The broken provider cannot be trusted to clean up.

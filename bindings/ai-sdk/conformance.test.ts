@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { allBut, behindTheBindings } from '../../conformance/fixtures/selections.ts';
+import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { asProvider } from '../../conformance/frameworks/ai-sdk/as-provider.ts';
 import { offers, skip } from '../../conformance/frameworks/ai-sdk/contract.ts';
 import { describeConformance } from '../../conformance/index.ts';
@@ -13,7 +13,12 @@ const directory = mkdtempSync(join(tmpdir(), 'sandbay-ai-sdk-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
 const through = (provider) => asProvider((settings) => toHarnessProvider(provider, settings));
-await describeConformance({ provider: through(local({ directory })), offers, skip, filter: allBut(behindTheBindings) });
+await describeConformance({
+  provider: through(local({ directory })),
+  offers,
+  skip,
+  filter: allBut(behindTheBindings, ownSandboxes(lifeThroughBindings)),
+});
 // What only a jail can do, once through each operation. `npm run matrix` runs the rest.
 if (process.platform === 'linux') {
   await describeConformance({

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Screen } from '../../core/terminal/interactive.ts';
-import { print } from './terminal.ts';
+import { printExactly } from './terminal.ts';
 
 /** Lends this process's terminal, in raw mode. Node itself restores it if the process exits meanwhile. */
 export async function withScreen<T>(use: (screen: Screen) => PromiseLike<T>): Promise<T> {
@@ -15,7 +15,7 @@ export async function withScreen<T>(use: (screen: Screen) => PromiseLike<T>): Pr
       keys: stdin.iterator({ destroyOnReturn: false }),
       size: () => ({ columns: stdout.columns || 80, rows: stdout.rows || 24 }),
       onResize: (listener) => stdout.on('resize', listener),
-      show: print,
+      show: printExactly,
     });
   } finally {
     stdin.setRawMode(false);

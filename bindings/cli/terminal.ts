@@ -68,7 +68,10 @@ const stdoutDecoder = new StringDecoder();
 export function print(content: string | Uint8Array): Fallible<void> {
   progress();
   const exact = typeof content === 'string' ? Buffer.from(content) : content;
-  const bytes = isatty(1) ? Buffer.from(escapeText(stdoutDecoder.write(exact))) : exact;
+  return printExactly(isatty(1) ? Buffer.from(escapeText(stdoutDecoder.write(exact))) : exact);
+}
+
+export function printExactly(bytes: Uint8Array): Fallible<void> {
   // On a file, `process.stdout` takes the short write of a full disk for a whole one.
   const write = async (): Promise<void> =>
     fstatSync(1).isFile() ? writeFileSync(1, bytes) : writeChunk(process.stdout, bytes);

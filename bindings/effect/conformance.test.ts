@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Effect } from 'effect';
 import { afterAll } from 'vitest';
-import { allBut, behindTheBindings } from '../../conformance/fixtures/selections.ts';
+import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../conformance/index.ts';
 import { local, native } from '../../core/index.ts';
 import { asProvider } from './fixtures/suite/as-provider.ts';
@@ -15,7 +15,12 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
 const through = (provider) =>
   asProvider(Effect.runSync(Effect.provide(SandboxProvider.SandboxProvider, SandboxProvider.layer(provider))));
-await describeConformance({ provider: through(local({ directory })), offers, skip, filter: allBut(behindTheBindings) });
+await describeConformance({
+  provider: through(local({ directory })),
+  offers,
+  skip,
+  filter: allBut(behindTheBindings, ownSandboxes(lifeThroughBindings)),
+});
 // What only a jail can do, once through each operation. `npm run matrix` runs the rest.
 if (process.platform === 'linux') {
   await describeConformance({

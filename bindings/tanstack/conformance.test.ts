@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { allBut, behindTheBindings } from '../../conformance/fixtures/selections.ts';
+import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { asProvider } from '../../conformance/frameworks/tanstack/as-provider.ts';
 import { offers, skip } from '../../conformance/frameworks/tanstack/contract.ts';
 import { describeConformance } from '../../conformance/index.ts';
@@ -16,5 +16,5 @@ await describeConformance({
   provider: asProvider(toSandboxProvider(local({ directory }))),
   offers,
   skip,
-  filter: allBut(behindTheBindings),
+  filter: allBut(behindTheBindings, ownSandboxes(lifeThroughBindings)),
 });

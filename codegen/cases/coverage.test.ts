@@ -18,7 +18,7 @@ it('names a new operation, and the refusal that its capability calls for', () =>
 
 it.each([
   ['files.hard-link', ['checks Sandbox.hardLink']],
-  ['lifecycle.dispose', ['checks Sandbox.dispose']],
+  ['workspace.saved', ['list', 'read', 'remove'].map((name) => `checks SavedPatches.${name}`)],
   ['files.read-limit', ['sees the error code LimitExceeded']],
   ['watch.', ['checks Sandbox.watch', 'proves the capability `watch`']],
   [

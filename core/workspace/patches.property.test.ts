@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { thorough } from '../../scripts/fixtures/thorough.ts';
 import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository } from '../index.ts';
 import { edit, editHelpers, firstFiles, localPaths } from './fixtures/edits.ts';
@@ -10,7 +11,7 @@ import { bench, run, sh } from './fixtures/repository.ts';
 
 // For a longer search: PATCH_SEED=7 PATCH_RUNS=500 vitest run patches.property
 const seed = Number(process.env.PATCH_SEED ?? 1);
-const numRuns = Number(process.env.PATCH_RUNS ?? 12);
+const numRuns = Number(process.env.PATCH_RUNS ?? (thorough ? 12 : 4));
 
 const scratch = bench();
 const path = scratch.repository(firstFiles);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { sh } from '../../core/workspace/fixtures/repository.ts';
+import { onlyIfThorough } from '../fixtures/thorough.ts';
 import { checkout, install } from './fixtures/scratch-project.ts';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-package-')));
@@ -63,7 +64,8 @@ test('the types of every entry resolve for ES modules and bundlers', async () =>
 test.for(users)(
   '$name installs, type-checks and runs on its own',
   { timeout: 180_000 },
-  async ({ name, framework }) => {
+  async ({ name, framework }, { skip }) => {
+    if (framework.length > 0) skip(...onlyIfThorough);
     const directory = join(scratch, name);
     await install({ directory, tarball, framework, program: `${name}.ts` });
     expect(optional.filter((one) => existsSync(join(directory, 'node_modules', one)))).toEqual(framework);

@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
+import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { coder } from '../../index.ts';
 import { linkCases } from '../remote/fixtures/link-cases.ts';
 import { StandIn } from './fixtures/stand-in.ts';
@@ -10,7 +11,7 @@ const timeoutMs = 120_000;
 describe('in a workspace that exists', async () => {
   await describeConformance({
     provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }),
-    filter: linkCases,
+    filter: thorough ? linkCases : ['env.secrecy', 'exec.result', 'exec.abort', 'files.exact-bytes', 'ports.bytes'],
     timeoutMs,
   });
 });

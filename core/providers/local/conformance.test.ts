@@ -2,10 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { allBut, ownSandboxes } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { local } from '../../index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-await describeConformance({ provider: local({ directory }) });
+// With no jail around them, its processes are ended in a way of its own.
+const stops = ['lifecycle.stop', 'lifecycle.stop-setsid', 'lifecycle.stop-during-exec', 'lifecycle.close'];
+const filter = allBut(ownSandboxes([...stops, 'env.home', 'workspace.template']));
+await describeConformance({ provider: local({ directory }), filter });

@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { allBut, ofTheRecord, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
+import { allBut, ofTheRecord, ownSandboxes, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { unwrap } from '../../errors/result.ts';
 import { ssh } from '../../index.ts';
 import { listenOnLoopback } from '../../streams/socket.ts';
+import { linkCases } from '../remote/fixtures/link-cases.ts';
 import { faultsOf } from './fixtures/faults.ts';
 import { hideOwnSshFiles } from './fixtures/machine.ts';
 import { startSshd } from './fixtures/sshd.ts';
@@ -48,13 +49,13 @@ describe('with Node 18', () =>
   describeConformance({
     provider: ssh(withNode.options),
     faults: faultsOf(withNode),
-    filter: allBut(sameOnEveryDriver, ofTheRecord),
+    filter: allBut(sameOnEveryDriver, ofTheRecord, ownSandboxes([...linkCases, 'detached.stored'])),
     timeoutMs,
   }));
 describe('with BusyBox alone', () =>
   describeConformance({
     provider: ssh({ ...busybox.options, maxSessions: 100 }),
     faults: faultsOf(busybox),
-    filter: allBut(sameOnEveryDriver),
+    filter: allBut(sameOnEveryDriver, ownSandboxes([...linkCases, 'lifecycle.resume', 'workspace.patch'])),
     timeoutMs,
   }));

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { onlyIfThorough, thorough } from '../../../scripts/fixtures/thorough.ts';
 import { unwrap } from '../../errors/result.ts';
 import { eventually, failure, isRunning } from '../local/fixtures/harness.ts';
 import { remoteSandbox } from './fixtures/machine.ts';
@@ -92,7 +93,8 @@ describe.each(['node', 'busybox'])('on a machine with %s', (tools) => {
   });
 });
 
-test('40 calls that each need a connection get past the server’s limit on logins at once', async () => {
+test('40 calls that each need a connection get past the server’s limit on logins at once', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const { provider, sandbox } = await remoteSandbox({
     server: { tools: 'busybox', config: ['MaxStartups 10:30:100'] },
   });
@@ -112,7 +114,9 @@ test('a command survives a restart of the server', async () => {
   expect(await unwrap(running)).toMatchObject({ exitCode: 0, stdout: 'before\nafter\n' });
 });
 
-test('through 100 cuts, 100 MiB of output arrives whole, and each command runs once', {
+const cuts = thorough ? 100 : 20;
+
+test(`through ${cuts} cuts, ${cuts} MiB of output arrives whole, and each command runs once`, {
   timeout: 180_000,
 }, async () => {
   const seeded = createCipheriv('aes-128-ctr', Buffer.alloc(16, 5), Buffer.alloc(16));
@@ -120,11 +124,11 @@ test('through 100 cuts, 100 MiB of output arrives whole, and each command runs o
   let cutting = false;
   // Every fifth link breaks while it is being set up. The budgets add up to less than the output.
   const budget = () => {
-    if (!cutting || relay.counts.cuts >= 100) return Number.POSITIVE_INFINITY;
+    if (!cutting || relay.counts.cuts >= cuts) return Number.POSITIVE_INFINITY;
     return 1 + below(relay.counts.cuts % 5 === 4 ? 6000 : 2 * MiB);
   };
   const { sandbox, relay } = await remoteSandbox({ link: { budget } });
-  const content = seeded.update(Buffer.alloc(100 * MiB));
+  const content = seeded.update(Buffer.alloc(cuts * MiB));
   writeFileSync(join(sandbox.root, 'content'), content);
   cutting = true;
   relay.cut();
@@ -138,7 +142,7 @@ test('through 100 cuts, 100 MiB of output arrives whole, and each command runs o
       calls.push(sandbox.exec({ command: `echo ${calls.length} | tee -a calls` }));
   }
 
-  expect(relay.counts.cuts).toBe(100);
+  expect(relay.counts.cuts).toBe(cuts);
   expect(hash.digest('hex')).toBe(createHash('sha256').update(content).digest('hex'));
   expect(await unwrap(child.wait())).toMatchObject({ outcome: 'exited', exitCode: 0 });
   expect(readFileSync(join(sandbox.root, 'count'), 'utf8')).toBe('ran\n');

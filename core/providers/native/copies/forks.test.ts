@@ -36,7 +36,8 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     // With the store inside a readable directory, the links lie in a hidden one.
     const native = provider({ readable: [at('.')], approvals: asked });
     const bake = 'printf "%s\\n" "$PWD" "$HOME" "$TMPDIR" >> baked';
-    const template = { identity: 'v1', prepare: ({ sandbox }) => sandbox.exec({ command: bake }) };
+    const network = { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] };
+    const template = { identity: 'v1', network, prepare: ({ sandbox }) => sandbox.exec({ command: bake }) };
     const a = await unwrap(native.create({ id: 'a', template }));
     await output(a, bake);
     const b = await unwrap(a.fork({ id: 'b' }));
@@ -118,7 +119,7 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     expect(await answer).toBe('awake\n');
   });
 
-  test('a template prepares with the network, and a fork keeps the policy that its source has by then', async () => {
+  test('a template prepares with its network, and a fork keeps the policy that its source has by then', async () => {
     const server = createServer((_, response) => response.end('reached')).listen(0, '127.0.0.2');
     onTestFinished(() => void server.close());
     await once(server, 'listening');
@@ -126,7 +127,7 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     const template = { identity: 'v1', prepare: ({ sandbox }) => sandbox.exec({ command: `${command} > fetched` }) };
     const source = await unwrap(scene().provider().create({ template }));
     expect(await output(source, `cat fetched; ${command}`)).toBe('reached');
-    await unwrap(source.setNetworkPolicy({ policy: { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] } }));
+    await unwrap(source.setNetworkPolicy({ policy: network }));
     expect(await output(await unwrap(source.fork()), command)).toBe('reached');
   });
 
