@@ -28,19 +28,28 @@ const alone = [
   'core/providers/{coder,remote,ssh,ssh2}/**/*.test.ts',
 ];
 
-/** A short form of the fault run, which `npm test` has no time for. */
-const long = thorough ? [] : ['scripts/faults/faults.test.ts'];
+/** `npm test` has no time for these, so only `npm run test:all` runs them. */
+const slow = [
+  // They repeat, on another machine or through another way in, what the others prove.
+  'bindings/{copies,cli/conformance,cli/remote}.test.ts',
+  'conformance/frameworks/subject.test.ts',
+  'core/{providers/launcher,shell}/conformance.test.ts',
+  'core/providers/ssh/agents.test.ts',
+  // A short form of the fault run.
+  'scripts/faults/faults.test.ts',
+];
+const leftOut = [...defaultExclude, ...(thorough ? [] : slow)];
 
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: 'alone', include: alone } },
+      { extends: true, test: { name: 'alone', include: alone, exclude: leftOut } },
       {
         extends: true,
         test: {
           name: 'shared',
           include: ['{spec,codegen,core,bindings,conformance,scripts,docs}/**/*.test.ts'],
-          exclude: [...defaultExclude, ...alone, ...long],
+          exclude: [...leftOut, ...alone],
           isolate: false,
           setupFiles: ['scripts/fixtures/fresh-start.ts'],
         },

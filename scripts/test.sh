@@ -2,6 +2,18 @@
 # With arguments, runs only the tests that they name.
 set -eu
 
+# The tests make, flush and remove thousands of sandboxes, which takes a fifth less time in memory. So where they may
+# mount, and nothing that they need lies in /tmp, they get a /tmp of their own. `test:all` stays on the disk.
+case "${SANDBAY_TEST_ALL:+disk}${SANDBAY_OWN_TMP-}:$(pwd -P):$HOME:$PATH:${TMPDIR-}" in
+  [!:]* | *:/tmp/* | *:/tmp:*) ;;
+  *)
+    own_tmp='mount -t tmpfs -o mode=1777 tmpfs /tmp'
+    if unshare --mount sh -c "$own_tmp" 2>/dev/null; then
+      SANDBAY_OWN_TMP=yes exec unshare --mount sh -c "$own_tmp"' && exec sh "$0" "$@"' "$0" "$@"
+    fi
+    ;;
+esac
+
 # The tests start Node on the same files hundreds of times.
 NODE_COMPILE_CACHE=$(mktemp -d)
 # They also save patches, which are not to land among your own.

@@ -1172,6 +1172,8 @@ export interface SpawnInput {
   readonly stdin?: Content | undefined;
   /** Keep it running when this caller is gone, and log its output and exit. Default: false. */
   readonly detached?: boolean | undefined;
+  /** What `listProcesses` and the log show in place of the command, such as one with a secret. */
+  readonly label?: string | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
   /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
@@ -2266,6 +2268,8 @@ export interface MachineStartInput {
   readonly stdin?: Content | undefined;
   /** Keep it running when this caller is gone, and log its output and exit. Default: false. */
   readonly detached?: boolean | undefined;
+  /** What `listProcesses` and the log show in place of the command, such as one with a secret. */
+  readonly label?: string | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
   /** Aborts the call. */

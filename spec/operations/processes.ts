@@ -110,6 +110,7 @@ export const spawn: Operation = {
       Type.Boolean(),
       'Keep it running when this caller is gone, and log its output and exit. Default: false.',
     ),
+    label: optional(Text, 'What `listProcesses` and the log show in place of the command, such as one with a secret.'),
     killOnFailure: optional(
       Type.Boolean(),
       'End all that it started if it exits with a code other than 0 while not detached. Default: false.',

@@ -1,5 +1,5 @@
 import { Duration, Redacted, Sink, Stream } from 'effect';
-import { ChildProcess, type CommandLine } from 'effect/process';
+import { ChildProcess, CommandLine } from 'effect/process';
 import type { ProcessKillInput, SpawnInput } from '../../../core/index.ts';
 
 export type OutputName = 'stdout' | 'stderr';
@@ -67,6 +67,7 @@ export function spawnInput(
     unsetEnv: variables.flatMap(([name, value]) => (value === undefined ? name : [])),
     inheritEnv: env === undefined || extendEnv === true,
     stdin: inputOf(options).stream === 'ignore' ? '' : undefined,
+    label: args.some(Redacted.isRedacted) ? CommandLine.display([program, ...args], { format: 'posix' }) : undefined,
     killOnFailure: true,
   };
 }

@@ -105,6 +105,18 @@ test('an unref’d process outlives its scope and its caller, until the sandbox 
   expect(await alive(job)).toBe(false);
 });
 
+test('the log of an unref’d process hides a redacted argument', async () => {
+  const caller = (await provider.create({})).value;
+  const command = make('sh', ['-c', 'sleep 60', Redacted.make('hunter2')]);
+  await ours(Effect.scoped(Effect.flatMap(command, (handle) => handle.unref)), caller);
+  await caller.stop();
+  const next = (await provider.resume({ id: caller.id })).value;
+  const [logged] = (await next.listProcesses()).value;
+  await next.destroy();
+  expect(logged.command).toContain('sleep 60');
+  expect(logged.command).not.toContain('hunter2');
+});
+
 test.each([
   [make('true', { stdin: 'inherit' }), '`stdin` cannot be "inherit"'],
   [make('true', { stdout: { stream: 'inherit' } }), '`stdout` cannot be "inherit"'],

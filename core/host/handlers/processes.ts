@@ -53,7 +53,7 @@ export function processHandlers(host: Host, session: Session) {
 
     start: async (input) => {
       const command = await begin(input, input.stdin !== '');
-      const job = new Job(command, input.command ?? input.argv?.join(' ') ?? '');
+      const job = new Job(command, input.label ?? input.command ?? input.argv?.join(' ') ?? '');
       if (input.stdin) void command.feed(input.stdin);
       // The caller may have given up waiting for this answer.
       if (input.signal?.aborted) command.abandon();

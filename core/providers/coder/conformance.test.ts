@@ -19,7 +19,7 @@ describe('in a workspace that exists', async () => {
 describe('with a workspace for each sandbox', async () => {
   await describeConformance({
     provider: coder({ ...new StandIn().options, create: { template: 'docker' } }),
-    filter: ['create.duplicate-id', 'create.failed-template', 'lifecycle.by-id'],
+    filter: [...(thorough ? ['create.duplicate-id', 'create.failed-template'] : []), 'lifecycle.by-id'],
     timeoutMs,
   });
 });

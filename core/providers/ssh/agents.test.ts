@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { installedClaudeCode } from '../../../scripts/agents/claude-code.ts';
 import { cannotIsolate, nodeArgv, runIsolated } from '../../../scripts/agents/isolated.ts';
-import { onlyIfThorough } from '../../../scripts/fixtures/thorough.ts';
 
 /** ssh-keygen refuses a user that has no account, as the isolated one may not. */
 function account() {
@@ -20,8 +19,7 @@ describe.skipIf(cannotIsolate)(cannotIsolate ?? 'a real agent, with a scripted m
     installed = await installedClaudeCode();
   }, 300_000);
 
-  test.for(['Pi', 'Claude Code'])('%s takes a turn over SSH that ends in a patch', async (agent, { signal, skip }) => {
-    if (agent === 'Pi') skip(...onlyIfThorough);
+  test.for(['Pi', 'Claude Code'])('%s takes a turn over SSH that ends in a patch', async (agent, { signal }) => {
     const argv = nodeArgv(join(import.meta.dirname, 'fixtures/agent-turn.ts'), agent);
     const seen = await runIsolated(argv, { mounts: [installed, account()], env: { PI_OFFLINE: '1' }, signal });
     // `tester` is the server's account, and exists nowhere else.

@@ -17,7 +17,7 @@ async function firstLine(child) {
   return Buffer.from(value).toString().trim();
 }
 
-describe.each(['node', 'busybox'])('on a machine with %s', (tools) => {
+describe.each(thorough ? ['node', 'busybox'] : ['node'])('on a machine with %s', (tools) => {
   test('30 commands at once all succeed under MaxSessions 10, and a kill still gets through', async () => {
     const { sandbox } = await remoteSandbox({ server: { tools, config: ['MaxSessions 10'] } });
     const victim = await unwrap(sandbox.spawn({ command: 'echo $$; exec sleep 600' }));

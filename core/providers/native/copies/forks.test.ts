@@ -36,8 +36,7 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     // With the store inside a readable directory, the links lie in a hidden one.
     const native = provider({ readable: [at('.')], approvals: asked });
     const bake = 'printf "%s\\n" "$PWD" "$HOME" "$TMPDIR" >> baked';
-    const network = { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] };
-    const template = { identity: 'v1', network, prepare: ({ sandbox }) => sandbox.exec({ command: bake }) };
+    const template = { identity: 'v1', prepare: ({ sandbox }) => sandbox.exec({ command: bake }) };
     const a = await unwrap(native.create({ id: 'a', template }));
     await output(a, bake);
     const b = await unwrap(a.fork({ id: 'b' }));
@@ -124,7 +123,12 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     onTestFinished(() => void server.close());
     await once(server, 'listening');
     const command = `curl -sf http://127.0.0.2:${server.address().port}`;
-    const template = { identity: 'v1', prepare: ({ sandbox }) => sandbox.exec({ command: `${command} > fetched` }) };
+    const network = { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] };
+    const template = {
+      identity: 'v1',
+      network,
+      prepare: ({ sandbox }) => sandbox.exec({ command: `${command} > fetched` }),
+    };
     const source = await unwrap(scene().provider().create({ template }));
     expect(await output(source, `cat fetched; ${command}`)).toBe('reached');
     await unwrap(source.setNetworkPolicy({ policy: network }));
