@@ -155,8 +155,17 @@ note_worktree() {
   note_left "$1"
   note_detached "$1"
 }
+# Its uncommitted files may stand on commits of the checkout's, whose changes the checkout's own files have undone.
+inspect_under_worktree() {
+  [ -n "$head" ] && under=$(theirs --git-dir="$1" rev-parse -q --verify HEAD) || return 0
+  g merge-base --is-ancestor "$under" "$head" && ! g merge-base --is-ancestor "$under" "$base" 2>/dev/null || return 0
+  status "$1" "$2" -unormal
+  [ -s "$scratch/status" ] && [ "$(g rev-parse "$head^{tree}")" != "\${whole-}" ] || return 0
+  strand_commit "$under" "the commits under the worktree $2"
+}
 inspect_worktree() {
   [ -f "$2/.git" ] || return 0
+  inspect_under_worktree "$1" "$2"
   inspect_staged "$1" "$2" " in the worktree $2"
   inspect_uncommitted "$1" "$2" " in the worktree $2"
   [ -n "\${in_worktree-}" ] || inspect_nested_in_worktree "$2"
