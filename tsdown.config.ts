@@ -7,7 +7,7 @@ export default defineConfig({
     tanstack: 'bindings/tanstack/index.ts',
     conformance: 'conformance/index.ts',
     effect: 'bindings/effect/index.ts',
-    host: 'core/host/client/index.ts',
+    host: 'core/machine/host/client/index.ts',
     cli: 'bindings/cli/main.ts',
     'ai-sdk': 'bindings/ai-sdk/index.ts',
   },
@@ -18,6 +18,6 @@ export default defineConfig({
   outputOptions: { codeSplitting: { groups: [{ name: 'library', test: /core[\\/]index\.ts$/ }] } },
   // The main file of jsonc-parser loads its parts in a way that no bundler can follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  copy: ['core/generated/schema.json'],
+  copy: ['core/support/generated/schema.json'],
   plugins: [bundledLicences],
 });

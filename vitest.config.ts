@@ -20,12 +20,13 @@ class LongFirst extends BaseSequencer {
 const alone = [
   // They watch their process: its warnings, errors, memory or children. Or they mock a module.
   'bindings/{ai-sdk/foreign-provider,effect/provider,other-users}.test.ts',
-  'core/{doctor/checks,network/gateway,providers/custom/define-provider,providers/native/copies/forks,saved/saved,validation/guard,workspace/unread}.test.ts',
-  'core/host/{client/hostile-host,processes/*}.test.ts',
+  'core/{runs/doctor/checks,gateway/gateway,places/custom/define-provider,supervisor/copies/forks}.test.ts',
+  'core/{workspace/saved/saved,support/validation/guard,workspace/unread}.test.ts',
+  'core/machine/host/{client/hostile-host,processes/*}.test.ts',
   'scripts/{load,lost-work}/*.test.ts',
   // They leave calls that hang, or links that try to reconnect.
   'conformance/{broken,frameworks/published,runner/run}.test.ts',
-  'core/providers/{coder,remote,ssh,ssh2}/**/*.test.ts',
+  'core/places/{coder,link,ssh,ssh2}/**/*.test.ts',
 ];
 
 /** `npm test` has no time for these, so only `npm run test:all` runs them. */
@@ -33,8 +34,8 @@ const slow = [
   // They repeat, on another machine or through another way in, what the others prove.
   'bindings/{copies,cli/conformance,cli/remote}.test.ts',
   'conformance/frameworks/subject.test.ts',
-  'core/{providers/launcher,shell}/conformance.test.ts',
-  'core/providers/ssh/agents.test.ts',
+  'core/{places/launcher,machine/shell}/conformance.test.ts',
+  'core/places/ssh/agents.test.ts',
   // A short form of the fault run.
   'scripts/faults/faults.test.ts',
 ];

@@ -1,9 +1,9 @@
 import { defineSandbox } from '@tanstack/ai-sandbox';
 import { Effect, FileSystem } from 'effect';
 import { describe, expect, test, vi } from 'vitest';
-import { unwrap } from '../core/errors/result.ts';
 import { local } from '../core/index.ts';
-import { scene } from '../core/providers/native/fixtures/harness.ts';
+import { scene } from '../core/supervisor/confine/fixtures/harness.ts';
+import { unwrap } from '../core/support/errors/result.ts';
 import { toHarnessProvider } from './ai-sdk/index.ts';
 import { Sandbox, SandboxProvider } from './effect/index.ts';
 import { toSandboxProvider } from './tanstack/index.ts';

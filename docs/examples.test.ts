@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
-import { filesUnder } from '../core/providers/directory/fixtures/files.ts';
+import { filesUnder } from '../core/supervisor/store/fixtures/files.ts';
 
 const project = join(import.meta.dirname, '..');
 // Inside the project, so that `sandbay` resolves to the built package and the frameworks are found.

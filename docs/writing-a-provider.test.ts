@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { describeConformance } from '../conformance/index.ts';
-import { quickNode } from '../core/providers/ssh/fixtures/quick-node.ts';
+import { quickNode } from '../core/places/ssh/fixtures/quick-node.ts';
 
 const page = readFileSync(join(import.meta.dirname, 'writing-a-provider.md'), 'utf8');
 const [, example] = /^```ts\n(.*?)^```$/ms.exec(page);

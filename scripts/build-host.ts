@@ -25,4 +25,4 @@ async function bundle(folder: string, target: string): Promise<void> {
   await rename(temporary, join(directory, 'bundle.js'));
 }
 
-await Promise.all([bundle('core/host', 'node18'), bundle('core/network/control', 'node22')]);
+await Promise.all([bundle('core/machine/host', 'node18'), bundle('core/supervisor/network', 'node22')]);

@@ -1,7 +1,7 @@
 import { createJustBashSandbox } from '@ai-sdk/sandbox-just-bash';
 import { describe, expect, test } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, hostRepository } from '../../core/index.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { fromHarnessProvider, fromHarnessSession, toHarnessProvider } from './index.ts';
 import { overlay } from './lease.ts';

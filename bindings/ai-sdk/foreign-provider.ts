@@ -1,7 +1,7 @@
-import { takingTurns } from '../../core/async/turns.ts';
-import { messageOf } from '../../core/errors/convert.ts';
-import { type ForeignMachine, foreignProvider } from '../../core/foreign/provider.ts';
 import { type NetworkPolicy, type Provider, type RequestTransformation, SandboxError } from '../../core/index.ts';
+import { type ForeignMachine, foreignProvider } from '../../core/places/foreign/provider.ts';
+import { takingTurns } from '../../core/support/async/turns.ts';
+import { messageOf } from '../../core/support/errors/convert.ts';
 import { accessTo } from './foreign.ts';
 import type { HarnessV1SandboxProvider, HarnessV1NetworkSandboxSession as Session } from './framework.ts';
 import { stateOf } from './session.ts';
@@ -70,10 +70,12 @@ function machineOf(provider: HarnessV1SandboxProvider, sessionId: string, first:
   const expose = async (port: number): Promise<void> => {
     if (!session.ports.includes(port)) await session.setPorts?.([...session.ports, port]);
   };
-  const connect = async (port: number): ReturnType<typeof import('../../core/foreign/url-port.ts').connectToUrl> => {
+  const connect = async (
+    port: number,
+  ): ReturnType<typeof import('../../core/places/foreign/url-port.ts').connectToUrl> => {
     // In turn, since each call replaces the whole list.
     await inTurn(() => expose(port));
-    const { connectToUrl } = await import('../../core/foreign/url-port.ts');
+    const { connectToUrl } = await import('../../core/places/foreign/url-port.ts');
     return connectToUrl(await session.getPortEndpoint({ port, protocol: 'https' }));
   };
   const hasPorts = session.setPorts !== undefined || session.ports.length > 0;

@@ -1,7 +1,7 @@
-import type { Access } from '../../core/foreign/provider.ts';
 import type { Sandbox } from '../../core/index.ts';
-import { quote } from '../../core/shell/quote.ts';
-import type { Shell, ShellProcess } from '../../core/shell/shell.ts';
+import { quote } from '../../core/machine/shell/quote.ts';
+import type { Shell, ShellProcess } from '../../core/machine/shell/shell.ts';
+import type { Access } from '../../core/places/foreign/provider.ts';
 import type { HarnessSession } from './framework.ts';
 import { settle } from './runtime.ts';
 import { stateOf } from './session.ts';
@@ -42,7 +42,7 @@ export function accessTo(current: () => HarnessSession, more: Pick<Shell, 'conne
 export async function fromHarnessSession(session: HarnessSession): Promise<Sandbox> {
   const own = stateOf(session);
   if (own) return own.sandbox;
-  const { borrowedSandbox } = await import('../../core/foreign/borrowed.ts');
+  const { borrowedSandbox } = await import('../../core/places/foreign/borrowed.ts');
   const access = accessTo(() => session);
   return settle(borrowedSandbox(access, 'ai-sdk', 'id' in session ? String(session.id) : undefined));
 }

@@ -1,8 +1,8 @@
 import type { Provider, ProviderCreateInput, Template, Workspace } from '../../core/index.ts';
-import { keep } from '../../core/prune/keep.ts';
 import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
-import { safeName } from '../../core/sandbox/safe-name.ts';
 import { requireSuccess } from '../../core/sandbox/template.ts';
+import { safeName } from '../../core/support/safe-name.ts';
+import { keep } from '../../core/workspace/saved/keep.ts';
 import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
 import { settle } from './runtime.ts';
 import { type HarnessSessionOptions, sessionFor } from './session.ts';

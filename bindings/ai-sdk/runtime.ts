@@ -1,6 +1,6 @@
 import { HarnessSandboxAuthenticationError } from '@ai-sdk/harness';
-import { type Fallible, unwrap, whenMissing } from '../../core/errors/result.ts';
 import type { ExecResult, Exit, SandboxError } from '../../core/index.ts';
+import { type Fallible, unwrap, whenMissing } from '../../core/support/errors/result.ts';
 
 function toRejection(error: SandboxError): unknown {
   if (error.code === 'Aborted') return error.cause;

@@ -5,8 +5,8 @@ import { HarnessSandboxAuthenticationError } from '@ai-sdk/harness';
 import { errAsync } from 'neverthrow';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { local, SandboxError } from '../../core/index.ts';
-import { stopHost } from '../../core/providers/directory/stop-host.ts';
-import { findSandbox } from '../../core/providers/directory/store.ts';
+import { stopHost } from '../../core/supervisor/store/stop-host.ts';
+import { findSandbox } from '../../core/supervisor/store/store.ts';
 import { toHarnessProvider, toHarnessSession } from './index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-ai-sdk-'));

@@ -1,7 +1,7 @@
 import type { Sandbox } from '../../core/index.ts';
-import { keep } from '../../core/prune/keep.ts';
 import { readText, writeText } from '../../core/sandbox/text-files.ts';
-import { sharedView } from '../../core/sandbox/view.ts';
+import { keep } from '../../core/workspace/saved/keep.ts';
+import { sharedView } from '../../core/workspace/view/view.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
 import { settle, settleOrNull } from './runtime.ts';
 import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';

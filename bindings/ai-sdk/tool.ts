@@ -1,7 +1,7 @@
 import type { Tool } from 'ai';
+import type { Check } from '../../core/support/validation/is.ts';
 import { standardSchema, toolNamed } from '../../core/tools/for-frameworks.ts';
 import type { Toolset } from '../../core/tools/types.ts';
-import type { Check } from '../../core/validation/is.ts';
 import { settle } from './runtime.ts';
 
 export type CodingTool<_Name extends string, Input> = Tool<Input, string>;

@@ -1,7 +1,7 @@
 // Generated from spec/tools.ts by `npm run generate`. Do not edit.
 
-import * as definitions from '../../core/generated/tools.ts';
-import type * as types from '../../core/generated/types.ts';
+import * as definitions from '../../core/tools/generated/definitions.ts';
+import type * as types from '../../core/support/generated/types.ts';
 import type { Toolset } from '../../core/tools/types.ts';
 import { type CodingTool, define } from './tool.ts';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { expect, onTestFinished, test } from 'vitest';
-import { readSecret } from '../../core/run/secrets.ts';
+import { readSecret } from '../../core/runs/secrets.ts';
 import { selfSigned } from '../../core/workspace/fixtures/certificate.ts';
 import { Arguments } from './arguments.ts';
 import { blockedNotice } from './blocked.ts';

@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { locateProject } from '../../core/run/plan/project.ts';
-import { commandLine } from '../../core/shell/quote.ts';
+import { commandLine } from '../../core/machine/shell/quote.ts';
+import { locateProject } from '../../core/runs/plan/project.ts';
 import type { Arguments } from './arguments.ts';
 import { placeFlags } from './providers.ts';
 import { tell } from './terminal.ts';

@@ -1,6 +1,6 @@
-import { planFlags } from '../../core/generated/plan.ts';
 import { SandboxError } from '../../core/index.ts';
-import { unitMs } from '../../core/run/plan/values.ts';
+import { unitMs } from '../../core/runs/plan/values.ts';
+import { planFlags } from '../../core/support/generated/plan.ts';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';

@@ -1,8 +1,8 @@
-import { unwrap } from '../../core/errors/result.ts';
 import type { Sandbox } from '../../core/index.ts';
-import { lendSecrets } from '../../core/run/access.ts';
-import type { ProgramPlan } from '../../core/run/plan/settle.ts';
-import { placeholders } from '../../core/run/secrets.ts';
+import { lendSecrets } from '../../core/runs/access.ts';
+import type { ProgramPlan } from '../../core/runs/plan/settle.ts';
+import { placeholders } from '../../core/runs/secrets.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { blame } from './plan.ts';
 import { tell } from './terminal.ts';
 

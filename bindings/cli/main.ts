@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { toSandboxError } from '../../core/errors/convert.ts';
-import { unwrap } from '../../core/errors/result.ts';
+import { toSandboxError } from '../../core/support/errors/convert.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
 import { commands } from './commands/index.ts';

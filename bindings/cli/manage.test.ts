@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createWorkspace, hostRepository, native } from '../../core/index.ts';
-import { readTimeout } from '../../core/run/plan/values.ts';
+import { readTimeout } from '../../core/runs/plan/values.ts';
 import { sh, user } from './fixtures/user.ts';
 import { parseAge } from './flags.ts';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { okAsync } from 'neverthrow';
-import { attempt, type Fallible, unwrap } from '../../core/errors/result.ts';
-import { patchFile } from '../../core/run/patch-file.ts';
+import { patchFile } from '../../core/runs/patch-file.ts';
+import { attempt, type Fallible, unwrap } from '../../core/support/errors/result.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
 import { print, printJson } from './terminal.ts';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/doctor/checks.ts';
-import type { Check } from '../../core/doctor/findings.ts';
 import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
-import { entriesOf } from '../../core/run/plan/entries.ts';
-import type { Plan, WallOptions } from '../../core/run/plan/settle.ts';
-import { thisMachine } from '../../core/run/this-machine.ts';
-import { commandLine } from '../../core/shell/quote.ts';
+import { commandLine } from '../../core/machine/shell/quote.ts';
+import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/runs/doctor/checks.ts';
+import type { Check } from '../../core/runs/doctor/findings.ts';
+import { entriesOf } from '../../core/runs/plan/entries.ts';
+import type { Plan, WallOptions } from '../../core/runs/plan/settle.ts';
+import { thisMachine } from '../../core/runs/this-machine.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { privateRegistry } from '../../core/registries/fixtures/registry.ts';
+import { privateRegistry } from '../../core/gateway/registries/fixtures/registry.ts';
 import { projects } from './fixtures/projects.ts';
 import { sh, user } from './fixtures/user.ts';
 

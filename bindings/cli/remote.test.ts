@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { gitFinding } from '../../core/doctor/findings.ts';
-import { StandIn } from '../../core/providers/coder/fixtures/stand-in.ts';
-import { startSshd } from '../../core/providers/ssh/fixtures/sshd.ts';
+import { StandIn } from '../../core/places/coder/fixtures/stand-in.ts';
+import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
+import { gitFinding } from '../../core/runs/doctor/findings.ts';
 import { parseSshAddress } from './address.ts';
 import { sh, user } from './fixtures/user.ts';
 

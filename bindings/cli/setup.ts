@@ -1,6 +1,6 @@
-import { escapeMessage } from '../../core/escape-controls.ts';
 import { SandboxError } from '../../core/index.ts';
-import type { SetupObserver } from '../../core/run/fresh.ts';
+import type { SetupObserver } from '../../core/runs/fresh.ts';
+import { escapeMessage } from '../../core/support/escape-controls.ts';
 import { programOutput, progress, tell } from './terminal.ts';
 
 const stderr = programOutput(process.stderr);

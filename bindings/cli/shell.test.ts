@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
-import { driven } from '../../core/terminal/fixtures/driven.ts';
+import { driven } from '../../core/sandbox/terminal/fixtures/driven.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { cli, user } from './fixtures/user.ts';
 
 /** Runs the command under a terminal, between two printings of that terminal's settings. */

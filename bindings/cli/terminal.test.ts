@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
-import { escapeJson } from '../../core/escape-controls.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
+import { escapeJson } from '../../core/support/escape-controls.ts';
 import { cli, user } from './fixtures/user.ts';
 import { programOutput } from './terminal.ts';
 

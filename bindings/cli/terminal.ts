@@ -3,7 +3,7 @@ import { constants, devNull } from 'node:os';
 import { Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { isatty } from 'node:tty';
-import { attempt, type Fallible } from '../../core/errors/result.ts';
+import { attempt, type Fallible } from '../../core/support/errors/result.ts';
 import {
   escapeControls,
   escapeJson,
@@ -11,9 +11,9 @@ import {
   escapeOutput,
   escapeText,
   splitBegunCode,
-} from '../../core/escape-controls.ts';
-import type { Content } from '../../core/generated/types.ts';
-import { writeChunk } from '../../core/streams/node.ts';
+} from '../../core/support/escape-controls.ts';
+import type { Content } from '../../core/support/generated/types.ts';
+import { writeChunk } from '../../core/support/streams/node.ts';
 
 const progressDelayMs = 400;
 /** npm passes on a Ctrl-C that the terminal has already sent, so a repeat this soon is the same one. */

@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
-import { escapeControls } from '../../core/escape-controls.ts';
 import { SandboxError } from '../../core/index.ts';
-import type { ProjectFile } from '../../core/run/plan/project-file.ts';
-import { type Grant, review } from '../../core/run/plan/trust.ts';
-import { commandLine } from '../../core/shell/quote.ts';
+import { commandLine } from '../../core/machine/shell/quote.ts';
+import type { ProjectFile } from '../../core/runs/plan/project-file.ts';
+import { type Grant, review } from '../../core/runs/plan/trust.ts';
+import { escapeControls } from '../../core/support/escape-controls.ts';
 import type { Arguments } from './arguments.ts';
 import { tell } from './terminal.ts';
 

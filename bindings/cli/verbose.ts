@@ -1,5 +1,5 @@
-import { escapeControls } from '../../core/escape-controls.ts';
-import { events } from '../../core/events/channel.ts';
+import { escapeControls } from '../../core/support/escape-controls.ts';
+import { events } from '../../core/support/events/channel.ts';
 import { tell } from './terminal.ts';
 
 const shown = (value: unknown): string =>

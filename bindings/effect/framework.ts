@@ -1,4 +1,4 @@
-import type { ErrorDetails } from '../../core/errors/sandbox-error.ts';
+import type { ErrorDetails } from '../../core/support/errors/sandbox-error.ts';
 
 export type { Effect, Scope, Stream } from 'effect';
 

@@ -1,7 +1,7 @@
 import { Effect, type Scope, Stream } from 'effect';
-import { toSandboxError } from '../../core/errors/convert.ts';
-import type { Fallible } from '../../core/errors/result.ts';
 import type * as sandbay from '../../core/index.ts';
+import { toSandboxError } from '../../core/support/errors/convert.ts';
+import type { Fallible } from '../../core/support/errors/result.ts';
 import { commonCodes, declaredCodes } from './declared.generated.ts';
 import { type Reason, SandboxError } from './errors.ts';
 import * as reasons from './reasons.generated.ts';

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { Context, Deferred, Effect, Fiber, FileSystem, Path } from 'effect';
 import { ChildProcess, ChildProcessSpawner } from 'effect/process';
 import { describe, expect, test, vi } from 'vitest';
-import { attempt, unwrap } from '../../core/errors/result.ts';
 import { hostRepository } from '../../core/index.ts';
-import { placements } from '../../core/prune/keep.ts';
+import { attempt, unwrap } from '../../core/support/errors/result.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
+import { placements } from '../../core/workspace/saved/keep.ts';
 import { reasonOf, run } from './fixtures/program.ts';
 import { Sandbox, SandboxProvider, Workspace } from './index.ts';
 

@@ -1,6 +1,6 @@
 import { Effect, PlatformError } from 'effect';
-import type { Fallible } from '../../core/errors/result.ts';
 import type { SandboxError } from '../../core/index.ts';
+import type { Fallible } from '../../core/support/errors/result.ts';
 
 /** A call that has not started yet. */
 export type Call<T> = (signal: AbortSignal) => Fallible<T>;

@@ -3,7 +3,7 @@ import { Effect, Fiber, Stream } from 'effect';
 import { errAsync } from 'neverthrow';
 import { beforeAll, expect, test } from 'vitest';
 import { SandboxError as CoreError } from '../../core/index.ts';
-import { eventually, isRunning } from '../../core/providers/local/fixtures/harness.ts';
+import { eventually, isRunning } from '../../core/supervisor/store/fixtures/harness.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { reasonOf, run } from './fixtures/program.ts';
 import { Sandbox, SandboxError, SandboxProvider } from './index.ts';

@@ -3,8 +3,8 @@ import { Effect, Schema } from 'effect';
 import * as Tool from 'effect/ai/Tool';
 import type * as Toolkit from 'effect/ai/Toolkit';
 import type * as sandbay from '../../core/index.ts';
+import { type Check, passes } from '../../core/support/validation/is.ts';
 import { inputProblem, toolNamed } from '../../core/tools/for-frameworks.ts';
-import { type Check, passes } from '../../core/validation/is.ts';
 import { fromCall } from './runtime.ts';
 
 const Failure = Schema.Struct({ code: Schema.String, message: Schema.String });

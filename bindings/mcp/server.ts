@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Fallible } from '../../core/errors/result.ts';
 import type { Tool } from '../../core/index.ts';
+import type { Fallible } from '../../core/support/errors/result.ts';
 import { standardSchema, unchecked } from '../../core/tools/for-frameworks.ts';
 import manifest from '../../package.json' with { type: 'json' };
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { writeUntracked } from '../../core/git/untracked.ts';
 import type { Sandbox } from '../../core/index.ts';
 import { subscribe } from '../../core/sandbox/subscribe.ts';
+import { writeUntracked } from '../../core/workspace/git/untracked.ts';
 import type { HandleFs } from './framework.ts';
 import { settle, toPath } from './runtime.ts';
 

@@ -1,7 +1,7 @@
-import { type ForeignMachine, foreignProvider } from '../../core/foreign/provider.ts';
 import { type NetworkPolicy, type Provider, SandboxError } from '../../core/index.ts';
-import { safeName } from '../../core/sandbox/safe-name.ts';
-import type { Shell } from '../../core/shell/shell.ts';
+import type { Shell } from '../../core/machine/shell/shell.ts';
+import { type ForeignMachine, foreignProvider } from '../../core/places/foreign/provider.ts';
+import { safeName } from '../../core/support/safe-name.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 
 type Decision = 'allow' | 'deny';
@@ -20,7 +20,7 @@ function toDecision({ mode, ...lists }: NetworkPolicy): Decision {
 
 async function shellOf(handle: SandboxHandle): Promise<Shell> {
   const { capabilities, process, ports } = handle;
-  const { textShell } = await import('../../core/foreign/text-shell.ts');
+  const { textShell } = await import('../../core/places/foreign/text-shell.ts');
   const shell = await textShell({
     exec: (command, env) => process.exec(command, { env }),
     spawn: capabilities.backgroundProcesses ? (command) => process.spawn(command) : undefined,
@@ -28,7 +28,7 @@ async function shellOf(handle: SandboxHandle): Promise<Shell> {
   });
   const connect: Shell['connect'] = async (port) => {
     const { url, token, headers = token ? { authorization: `Bearer ${token}` } : {} } = await ports.connect(port);
-    return (await import('../../core/foreign/url-port.ts')).connectToUrl({ url, headers });
+    return (await import('../../core/places/foreign/url-port.ts')).connectToUrl({ url, headers });
   };
   return capabilities.ports ? { ...shell, connect } : shell;
 }

@@ -1,8 +1,8 @@
-import type { Fallible } from '../../core/errors/result.ts';
-import { clone } from '../../core/git/clone.ts';
-import * as git from '../../core/git/commands.ts';
 import type { Sandbox } from '../../core/index.ts';
 import { projectDirectory } from '../../core/sandbox/project-directory.ts';
+import type { Fallible } from '../../core/support/errors/result.ts';
+import { clone } from '../../core/workspace/git/clone.ts';
+import * as git from '../../core/workspace/git/commands.ts';
 import type { SandboxGit } from './framework.ts';
 import type { HandleState } from './handle.ts';
 import { settle, toPath } from './runtime.ts';

@@ -1,5 +1,5 @@
 import type { Capabilities, Sandbox } from '../../core/index.ts';
-import { exposePorts } from '../../core/sandbox/expose-port.ts';
+import { exposePorts } from '../../core/workspace/view/expose-port.ts';
 import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
 import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';

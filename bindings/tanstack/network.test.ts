@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { local, native } from '../../core/index.ts';
-import { scene } from '../../core/providers/native/fixtures/harness.ts';
+import { scene } from '../../core/supervisor/confine/fixtures/harness.ts';
 import { toSandboxProvider } from './index.ts';
 import { toNetwork } from './network.ts';
 

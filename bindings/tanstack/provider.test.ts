@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { createSecrets, defineSandbox, defineWorkspace, gitSource, InMemorySandboxStore } from '@tanstack/ai-sandbox';
 import { expect, test, vi } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, hostRepository, savedPatches } from '../../core/index.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 import { toSandboxProvider } from './index.ts';
 

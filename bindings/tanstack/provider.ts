@@ -54,7 +54,7 @@ const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
     const directory = toDirectory(root);
     const placed = await placeProject(sandbox, directory, signal);
     if (placed.isErr() || source.type !== 'local') return placed;
-    const { copyProject } = await import('../../core/git/copy-project.ts');
+    const { copyProject } = await import('../../core/workspace/git/copy-project.ts');
     return copyProject(sandbox, { path: source.path, directory, signal });
   },
 });

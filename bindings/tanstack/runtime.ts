@@ -1,10 +1,10 @@
 import { constants } from 'node:os';
-import { type Fallible, unwrap, whenMissing } from '../../core/errors/result.ts';
 import type { ExecResult, Exit, FileStat } from '../../core/index.ts';
 import { underRoot } from '../../core/sandbox/root-alias.ts';
+import { type Fallible, unwrap, whenMissing } from '../../core/support/errors/result.ts';
 import type { PathStat } from './framework.ts';
 
-export { decodeChunks, decodeText } from '../../core/streams/decode.ts';
+export { decodeChunks, decodeText } from '../../core/support/streams/decode.ts';
 
 /** Rejects with the `SandboxError`, or for an abort with the signal's own reason. */
 export const settle = <T>(result: Fallible<T>): Promise<T> =>

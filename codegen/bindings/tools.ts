@@ -8,8 +8,8 @@ import { emit, quote } from '../source-file.ts';
 export const emitBindingTools = (model: Model, { handlers = false } = {}): string =>
   emit('spec/tools.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../../core/generated/tools.ts', namespaceImport: 'definitions' },
-      { moduleSpecifier: '../../core/generated/types.ts', namespaceImport: 'types', isTypeOnly: true },
+      { moduleSpecifier: '../../core/tools/generated/definitions.ts', namespaceImport: 'definitions' },
+      { moduleSpecifier: '../../core/support/generated/types.ts', namespaceImport: 'types', isTypeOnly: true },
       { moduleSpecifier: '../../core/tools/types.ts', namedImports: ['Toolset'], isTypeOnly: true },
       {
         moduleSpecifier: './tool.ts',

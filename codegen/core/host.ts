@@ -23,16 +23,20 @@ function descriptor({ name, input, output, background }: OperationModel): string
 const qualified = (model: Model, schema: Schema | undefined): string =>
   typeText(schema).replaceAll(/\w+/g, (word) => (model.named.has(word) ? `types.${word}` : word));
 
-const typesImport = { moduleSpecifier: './types.ts', namespaceImport: 'types', isTypeOnly: true };
-const operationsImport = { moduleSpecifier: './host-operations.ts', namedImports: ['operations'] };
+const typesImport = {
+  moduleSpecifier: '../../../support/generated/types.ts',
+  namespaceImport: 'types',
+  isTypeOnly: true,
+};
+const operationsImport = { moduleSpecifier: './operations.ts', namedImports: ['operations'] };
 
 /** How each operation crosses the wire, shared by both ends. */
 export const emitHostOperations = (model: Model): string =>
   emit('spec/machine.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../host/wire/payload.ts', namedImports: ['WireOperation'], isTypeOnly: true },
-      { moduleSpecifier: '../validation/is.ts', namespaceImport: 'is' },
-      { moduleSpecifier: './checks.ts', namespaceImport: 'checks' },
+      { moduleSpecifier: '../wire/payload.ts', namedImports: ['WireOperation'], isTypeOnly: true },
+      { moduleSpecifier: '../../../support/validation/is.ts', namespaceImport: 'is' },
+      { moduleSpecifier: '../../../support/generated/checks.ts', namespaceImport: 'checks' },
       typesImport,
     ]);
     const { operations } = model.machine;
@@ -49,7 +53,7 @@ export const emitHostOperations = (model: Model): string =>
 export const emitHostClient = (model: Model): string =>
   emit('spec/machine.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../host/client/calls.ts', namedImports: ['Call'], isTypeOnly: true },
+      { moduleSpecifier: '../client/calls.ts', namedImports: ['Call'], isTypeOnly: true },
       operationsImport,
       typesImport,
     ]);
@@ -68,7 +72,7 @@ export const emitHostClient = (model: Model): string =>
 export const emitHostDispatch = (model: Model): string =>
   emit('spec/machine.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../host/program/route.ts', namedImports: ['type Route', 'route'] },
+      { moduleSpecifier: '../program/route.ts', namedImports: ['type Route', 'route'] },
       operationsImport,
       typesImport,
     ]);

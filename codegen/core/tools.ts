@@ -15,9 +15,9 @@ function jsonSchema(input: Schema): object {
 export const emitTools = (model: Model): string =>
   emit('spec/tools.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../tools/types.ts', namedImports: ['ToolDefinition'], isTypeOnly: true },
-      { moduleSpecifier: './checks.ts', namespaceImport: 'checks' },
-      { moduleSpecifier: './types.ts', namespaceImport: 'types', isTypeOnly: true },
+      { moduleSpecifier: '../types.ts', namedImports: ['ToolDefinition'], isTypeOnly: true },
+      { moduleSpecifier: '../../support/generated/checks.ts', namespaceImport: 'checks' },
+      { moduleSpecifier: '../../support/generated/types.ts', namespaceImport: 'types', isTypeOnly: true },
     ]);
     for (const { name, identifier, description, effect, input } of model.tools) {
       const members = [

@@ -1,6 +1,6 @@
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { escapeControls } from '../escape-controls.ts';
-import type { ApprovalRule } from '../generated/types.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { escapeControls } from '../support/escape-controls.ts';
+import type { ApprovalRule } from '../support/generated/types.ts';
 
 export const wordsOf = ({ prefix }: ApprovalRule): readonly string[] =>
   typeof prefix === 'string' ? prefix.trim().split(/\s+/) : prefix;

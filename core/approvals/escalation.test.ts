@@ -2,10 +2,10 @@ import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { native } from '../index.ts';
-import { eventually, failure, isRunning } from '../providers/local/fixtures/harness.ts';
-import { sharedView } from '../sandbox/view.ts';
+import { eventually, failure, isRunning } from '../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../support/errors/result.ts';
+import { sharedView } from '../workspace/view/view.ts';
 
 async function jailed() {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-test-')));

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, launcher, local } from '../index.ts';
-import { eventually, failure, scratchProvider } from '../providers/local/fixtures/harness.ts';
-import { sharedView } from '../sandbox/view.ts';
+import { eventually, failure, scratchProvider } from '../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../support/errors/result.ts';
+import { sharedView } from '../workspace/view/view.ts';
 
 async function open(approvals) {
   const { directory, scratch } = scratchProvider();

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
-import { anySignal } from '../async/signals.ts';
-import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
-import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
-import { approval } from '../events/approvals.ts';
-import type { Approvals, Capabilities, Content, Sandbox, SpawnInput } from '../generated/types.ts';
-import type { Connection, Placement } from '../sandbox/driver.ts';
-import { commandLine } from '../shell/quote.ts';
+import { commandLine } from '../machine/shell/quote.ts';
+import { anySignal } from '../support/async/signals.ts';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Approvals, Capabilities, Content, Sandbox, SpawnInput } from '../support/generated/types.ts';
+import { isOwn } from '../support/own-command.ts';
+import type { Connection, Placement } from '../support/seam/driver.ts';
+import { approval } from './events.ts';
 import { digestOf, type Input, laterInput, noInput, readInput } from './input.ts';
 import { Outside } from './outside.ts';
-import { isOwn } from './own.ts';
 import { declined, notSent, Questions } from './questions.ts';
 import type { Objection } from './rules.ts';
 

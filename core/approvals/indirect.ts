@@ -1,4 +1,4 @@
-import { quote } from '../shell/quote.ts';
+import { quote } from '../machine/shell/quote.ts';
 import { follow } from './match.ts';
 import { isOption, nextOperands, type Spelled, spell, syntaxes } from './programs.ts';
 import { simpleCommands } from './simple-commands.ts';

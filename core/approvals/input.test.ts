@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { local } from '../index.ts';
-import { failure } from '../providers/local/fixtures/harness.ts';
+import { failure } from '../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../support/errors/result.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-test-'));
 const resolver = vi.fn();

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { ignore } from '../errors/convert.ts';
-import { checkAborted } from '../errors/sandbox-error.ts';
-import type { Content } from '../generated/types.ts';
-import { type ChunkReader, chunkReader } from '../streams/content.ts';
+import { ignore } from '../support/errors/convert.ts';
+import { checkAborted } from '../support/errors/sandbox-error.ts';
+import type { Content } from '../support/generated/types.ts';
+import { type ChunkReader, chunkReader } from '../support/streams/content.ts';
 
 /** A stream can be endless, or wait for the command's output, so a question waits for only so much of it. */
 const readAhead = { bytes: 2 ** 20, ms: 250 };

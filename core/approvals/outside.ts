@@ -1,5 +1,5 @@
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import type { Connection, Placement } from '../sandbox/driver.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { Connection, Placement } from '../support/seam/driver.ts';
 
 /** The connection of a handle's escalated commands. */
 export class Outside {

@@ -1,8 +1,8 @@
-import { messageOf } from '../errors/convert.ts';
-import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
-import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
-import { escapeControls } from '../escape-controls.ts';
-import type { Approvals } from '../generated/types.ts';
+import { messageOf } from '../support/errors/convert.ts';
+import { attempt, type Fallible, unlessAborted } from '../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../support/errors/sandbox-error.ts';
+import { escapeControls } from '../support/escape-controls.ts';
+import type { Approvals } from '../support/generated/types.ts';
 import { type Question, requestFor } from './request.ts';
 
 const notRun = 'The command was not run.';

@@ -1,5 +1,5 @@
-import { escapeControls, escapeText } from '../escape-controls.ts';
-import type { ApprovalRequest } from '../generated/types.ts';
+import { escapeControls, escapeText } from '../support/escape-controls.ts';
+import type { ApprovalRequest } from '../support/generated/types.ts';
 import type { Input } from './input.ts';
 
 /** The facts of a request, exactly as the call gave them. */

@@ -1,4 +1,4 @@
-import type { ApprovalRule, Approvals } from '../generated/types.ts';
+import type { ApprovalRule, Approvals } from '../support/generated/types.ts';
 import { wordsOf } from './check-rules.ts';
 import { indirectCommands } from './indirect.ts';
 import { reachOf } from './match.ts';

@@ -4,16 +4,16 @@ import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { local } from '../index.ts';
-import { linked, printed } from '../providers/remote/fixtures/link.ts';
+import { linked, printed } from '../places/link/fixtures/link.ts';
+import { unwrap } from '../support/errors/result.ts';
 
 const codeOf = async (result) => (await result).error?.code;
 
 test('a caller that is killed during a template does not keep the id, and one that lives does', async () => {
   const directory = mkdtempSync(join(tmpdir(), 'sandbay-test-'));
   const provider = local({ directory });
-  const program = `const { local } = await import(${JSON.stringify(import.meta.resolve('../providers/local/local.ts'))});
+  const program = `const { local } = await import(${JSON.stringify(import.meta.resolve('../providers/local.ts'))});
     const prepare = ({ sandbox }) => sandbox.exec({ command: 'touch half' })
       .then(() => new Promise(() => setInterval(console.log, 50)));
     await local({ directory: process.argv[1] }).create({ id: 'a', template: { prepare } });`;

@@ -1,8 +1,8 @@
-import { hasExited, pidSpace } from '../caller/pids.ts';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { renewalMs } from '../prune/use.ts';
-import type { Driver, Placement, RemovalClaim } from './driver.ts';
+import { hasExited, pidSpace } from '../support/caller/pids.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Driver, Placement, RemovalClaim } from '../support/seam/driver.ts';
+import { renewalMs } from './prune/use.ts';
 
 /** A caller notes its use again and again, so one that has been silent for this long is gone or cut off. */
 const silenceMs = 3 * renewalMs;

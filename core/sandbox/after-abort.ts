@@ -1,10 +1,10 @@
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { warn } from '../errors/warn.ts';
-import type { Provider } from '../generated/types.ts';
-import { destroyChecked } from '../prune/removal.ts';
-import { saveBeforeRemoval } from '../saved/before-removal.ts';
-import { type Findings, mustKeep } from '../saved/findings.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { warn } from '../support/errors/warn.ts';
+import type { Provider } from '../support/generated/types.ts';
+import { saveBeforeRemoval } from '../workspace/saved/before-removal.ts';
+import { type Findings, mustKeep } from '../workspace/saved/findings.ts';
+import { destroyChecked } from './prune/removal.ts';
 
 const lacksSome = (findings: Findings): boolean => mustKeep(findings) || findings.unsaved.length > 0;
 

@@ -1,7 +1,7 @@
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import type { Provider, ProviderCreateInput, Sandbox } from '../generated/types.ts';
-import { keep } from '../prune/keep.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { Provider, ProviderCreateInput, Sandbox } from '../support/generated/types.ts';
+import { keep } from '../workspace/saved/keep.ts';
 
 /** For frameworks that ask for the same id again, after a restart or a failed start. Each counts as kept. */
 export function createOrResume(

@@ -1,12 +1,12 @@
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import { warn } from '../errors/warn.ts';
-import type { Sandbox } from '../generated/types.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import { warn } from '../support/errors/warn.ts';
+import type { Sandbox } from '../support/generated/types.ts';
 
 /** Saves the sandbox's patches, or gives the reason to keep it. */
 async function reasonToKeep(sandbox: Sandbox): Promise<string | undefined> {
   const [{ saveBeforeRemoval }, { strandedLines }] = await Promise.all([
-    import('../saved/before-removal.ts'),
-    import('../saved/findings.ts'),
+    import('../workspace/saved/before-removal.ts'),
+    import('../workspace/saved/findings.ts'),
   ]);
   const { id } = sandbox;
   const { unread, stranded } = await unwrap(saveBeforeRemoval(sandbox, 'owner'));

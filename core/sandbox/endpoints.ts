@@ -1,12 +1,12 @@
 import { createServer, type Server, type Socket } from 'node:net';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { warn } from '../errors/warn.ts';
-import type { Endpoint, EndpointInput } from '../generated/types.ts';
-import { isAdmitted, peerFinder } from '../streams/peer.ts';
-import { fromSocket, listenOnLoopback, pourInto } from '../streams/socket.ts';
-import { pauseAfterHandshake } from '../streams/upgrade.ts';
-import type { Connection } from './driver.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { warn } from '../support/errors/warn.ts';
+import type { Endpoint, EndpointInput } from '../support/generated/types.ts';
+import type { Connection } from '../support/seam/driver.ts';
+import { isAdmitted, peerFinder } from '../support/streams/peer.ts';
+import { fromSocket, listenOnLoopback, pourInto } from '../support/streams/socket.ts';
+import { pauseAfterHandshake } from '../support/streams/upgrade.ts';
 
 interface Forward {
   /** The port in the sandbox. */

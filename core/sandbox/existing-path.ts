@@ -1,8 +1,8 @@
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { whenMissing } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { RealpathInput, Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { whenMissing } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { RealpathInput, Sandbox } from '../support/generated/types.ts';
 
 const ifPresent = <T>(result: Fallible<T>): Fallible<T | undefined> => result.orElse(whenMissing(undefined));
 

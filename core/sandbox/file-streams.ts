@@ -1,7 +1,7 @@
 import { errAsync } from 'neverthrow';
-import { attempt, type Fallible, unlessAborted, unwrap } from '../errors/result.ts';
-import type { ReadFileInput, Sandbox, WriteFileInput } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
+import type { ReadFileInput, Sandbox, WriteFileInput } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
 
 function inChunksOf(size: number): TransformStream<Uint8Array, Uint8Array> {
   let held: Uint8Array[] = [];

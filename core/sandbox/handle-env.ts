@@ -1,5 +1,5 @@
-import type { SpawnInput } from '../generated/types.ts';
-import type { Connection } from './driver.ts';
+import type { SpawnInput } from '../support/generated/types.ts';
+import type { Connection } from '../support/seam/driver.ts';
 
 type Variables = Readonly<Record<string, string>>;
 

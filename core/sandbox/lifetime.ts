@@ -1,9 +1,9 @@
 import { okAsync } from 'neverthrow';
-import { attempt, type Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { lifecycle } from '../events/channel.ts';
-import { markKept } from '../prune/keep.ts';
-import type { Connection, Placement } from './driver.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { lifecycle } from '../support/events/channel.ts';
+import type { Connection, Placement } from '../support/seam/driver.ts';
+import { markKept } from '../workspace/saved/keep.ts';
 
 /** The ways in which a handle ends. */
 export class Lifetime {

@@ -1,27 +1,13 @@
 import { errAsync, okAsync } from 'neverthrow';
-import { attempt, type Fallible } from '../errors/result.ts';
-import type { Denial, NetworkPolicy, Sandbox } from '../generated/types.ts';
-import { unsupported } from '../validation/guard.ts';
-
-export type NetworkOperations = Pick<
-  Sandbox,
-  'setNetworkPolicy' | 'listDenials' | 'watchDenials' | 'setRequestTransformations' | 'addRequestTransformations'
->;
-
-/** One handle's say over the network of its sandbox. */
-export interface Network {
-  readonly operations: NetworkOperations;
-  readonly missingSecrets: readonly string[];
-  /** Reports denials until the handle or the gateway is gone, and does not keep the process alive. */
-  overhear?(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void>;
-  /** Puts a policy in force without storing it, until the function that this gives is called or the caller is gone. */
-  lend(policy: NetworkPolicy): Fallible<() => Fallible<void>>;
-}
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import type { NetworkPolicy, Sandbox } from '../support/generated/types.ts';
+import type { Network, NetworkOperations } from '../support/seam/network.ts';
+import { unsupported } from '../support/validation/guard.ts';
 
 export const networks = new WeakMap<Sandbox, Network>();
 
 export const checkPolicy = (policy: NetworkPolicy): Fallible<void> =>
-  attempt(async () => void (await import('../network/policy.ts')).compilePolicy(policy));
+  attempt(async () => void (await import('../gateway/policy.ts')).compilePolicy(policy));
 
 /** A sandbox that cannot enforce a policy can be asked only for the one that it has. */
 export const requireOpenNetwork = (provider: string, policy: NetworkPolicy): Fallible<void> =>

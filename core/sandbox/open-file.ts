@@ -1,9 +1,9 @@
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { guardSandboxFile } from '../generated/guards.ts';
-import type { Machine, OpenFileInput, SandboxFile } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
-import { guard } from '../validation/guard.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { guardSandboxFile } from '../support/generated/guards.ts';
+import type { Machine, OpenFileInput, SandboxFile } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
+import { guard } from '../support/validation/guard.ts';
 
 function fileHandle(machine: Machine, descriptor: number, appends: boolean): SandboxFile {
   let position = 0;

@@ -1,12 +1,12 @@
 import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
-import { overtimeMs } from '../async/overtime.ts';
-import { unlessFired } from '../async/signals.ts';
-import { attempt, type Fallible } from '../errors/result.ts';
-import type { SandboxError } from '../errors/sandbox-error.ts';
-import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../generated/types.ts';
-import { keep } from '../prune/keep.ts';
+import { overtimeMs } from '../support/async/overtime.ts';
+import { unlessFired } from '../support/async/signals.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import type { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../support/generated/types.ts';
+import { safeName } from '../support/safe-name.ts';
+import { keep } from '../workspace/saved/keep.ts';
 import { createOrResume } from './create-or-resume.ts';
-import { safeName } from './safe-name.ts';
 
 type Variables = Readonly<Record<string, string>>;
 type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;

@@ -1,7 +1,7 @@
 import { okAsync } from 'neverthrow';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import type { NetworkPolicy, Sandbox, Template } from '../generated/types.ts';
-import type { Registries } from '../registries/index.ts';
+import type { Registries } from '../gateway/registries/index.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { NetworkPolicy, Sandbox, Template } from '../support/generated/types.ts';
 import { networks } from './network.ts';
 
 /** The default where the gateway is someone else's, whose private addresses are not the user's. */
@@ -11,7 +11,7 @@ export const publicOnly: NetworkPolicy = { mode: 'allow-all' };
 export const defaultRegistries = (provider: string, { network }: Template): Fallible<Registries | undefined> =>
   network || provider !== 'native'
     ? okAsync(undefined)
-    : attempt(() => import('../registries/index.ts')).andThen(({ userRegistries }) => userRegistries());
+    : attempt(() => import('../gateway/registries/index.ts')).andThen(({ userRegistries }) => userRegistries());
 
 /**
  * Does `work` under the template's network. The sandbox's own policy is back when this returns, and

@@ -1,18 +1,18 @@
 import { err, errAsync, okAsync } from 'neverthrow';
 import { cannotDetach, type Gate } from '../approvals/gate.ts';
-import { inOvertime } from '../async/overtime.ts';
-import { unanswered } from '../errors/endings.ts';
-import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
-import { abortedError, SandboxError } from '../errors/sandbox-error.ts';
-import type { OnEnd } from '../events/commands.ts';
-import * as checks from '../generated/checks.ts';
-import { guardSandboxProcess } from '../generated/guards.ts';
-import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../generated/types.ts';
-import { decodeJson } from '../host/wire/frames.ts';
-import { mapStream } from '../streams/map.ts';
-import type { Guard } from '../validation/guard.ts';
-import type { Connection } from './driver.ts';
-import { presumedTimeout } from './punctual.ts';
+import { decodeJson } from '../machine/host/wire/frames.ts';
+import { presumedTimeout } from '../machine/punctual.ts';
+import { inOvertime } from '../support/async/overtime.ts';
+import { unanswered } from '../support/errors/endings.ts';
+import { attempt, type Fallible, unlessAborted } from '../support/errors/result.ts';
+import { abortedError, SandboxError } from '../support/errors/sandbox-error.ts';
+import * as checks from '../support/generated/checks.ts';
+import { guardSandboxProcess } from '../support/generated/guards.ts';
+import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../support/generated/types.ts';
+import type { Connection } from '../support/seam/driver.ts';
+import { mapStream } from '../support/streams/map.ts';
+import type { Guard } from '../support/validation/guard.ts';
+import type { OnEnd } from './events/commands.ts';
 
 interface ProcessOptions {
   readonly gate: Gate;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { whenMissing } from '../errors/result.ts';
-import type { Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { whenMissing } from '../support/errors/result.ts';
+import type { Sandbox } from '../support/generated/types.ts';
 
 /** A link, so that copies have it too. Under `.git`, where no clone can plant one and no status shows it. */
 const link = '.sandbay/.git/project';

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { unmatchableRule } from '../approvals/check-rules.ts';
-import { attempt, type Fallible } from '../errors/result.ts';
-import { checkAborted } from '../errors/sandbox-error.ts';
-import { lifecycle } from '../events/channel.ts';
-import { watchingDenials } from '../events/denials.ts';
-import { guardProvider } from '../generated/guards.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import { checkAborted } from '../support/errors/sandbox-error.ts';
+import { lifecycle } from '../support/events/channel.ts';
+import { guardProvider } from '../support/generated/guards.ts';
 import type {
   Approvals,
   KnownCapabilities,
@@ -16,19 +15,20 @@ import type {
   PruneEntry,
   Sandbox,
   Template,
-} from '../generated/types.ts';
-import { markKept } from '../prune/keep.ts';
-import { trackUse } from '../prune/use.ts';
-import { requireSnapshots, snapshotOperations } from '../snapshots/operations.ts';
-import { invalidInput } from '../validation/explain.ts';
-import { guard } from '../validation/guard.ts';
-import type { Check } from '../validation/is.ts';
+} from '../support/generated/types.ts';
+import type { Driver, Ending, Placement } from '../support/seam/driver.ts';
+import { invalidInput } from '../support/validation/explain.ts';
+import { guard } from '../support/validation/guard.ts';
+import type { Check } from '../support/validation/is.ts';
+import { markKept } from '../workspace/saved/keep.ts';
 import { clearAbandoned, isAbandoned, thisPreparer, unprepared } from './abandoned.ts';
 import { destroyOrKeep } from './dispose.ts';
-import type { Driver, Ending, Placement } from './driver.ts';
+import { watchingDenials } from './events/denials.ts';
 import { withOwnEnv } from './handle-env.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
+import { trackUse } from './prune/use.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
+import { requireSnapshots, snapshotOperations } from './snapshots.ts';
 import { givenTo, type Preparation, preparationOf, prepare } from './template.ts';
 
 interface Kind {
@@ -157,7 +157,7 @@ const resume = (kind: Kind, input: ProviderResumeInput & Access): Fallible<Sandb
 
 async function prune(given: Kind, input: ProviderPruneInput): Promise<PruneEntry[]> {
   const kind = { ...given, driver: given.driver.forPruning?.() ?? given.driver };
-  const pruning = await import('../prune/prune.ts');
+  const pruning = await import('./prune/prune.ts');
   return pruning.prune({ ...kind, resume: (id) => resume(kind, { id, signal: input.signal, looking: true }) }, input);
 }
 

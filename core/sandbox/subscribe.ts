@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { messageOf } from '../errors/convert.ts';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { warn } from '../errors/warn.ts';
-import type { Sandbox, WatchEvent } from '../generated/types.ts';
+import { messageOf } from '../support/errors/convert.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { warn } from '../support/errors/warn.ts';
+import type { Sandbox, WatchEvent } from '../support/generated/types.ts';
 
 export interface Subscription {
   stop(): Promise<void>;

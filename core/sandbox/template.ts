@@ -1,8 +1,8 @@
-import { messageOf } from '../errors/convert.ts';
-import { attempt, type Fallible, unlessAborted } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Sandbox, Template } from '../generated/types.ts';
-import type { Registries } from '../registries/index.ts';
+import type { Registries } from '../gateway/registries/index.ts';
+import { messageOf } from '../support/errors/convert.ts';
+import { attempt, type Fallible, unlessAborted } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Sandbox, Template } from '../support/generated/types.ts';
 import { defaultRegistries, publicOnly, whilePreparing } from './preparing-network.ts';
 
 export interface Preparation {

@@ -1,10 +1,10 @@
 import { ResultAsync } from 'neverthrow';
 import type { Gate } from '../approvals/gate.ts';
-import { attempt } from '../errors/result.ts';
-import type { Observe } from '../events/commands.ts';
-import type { Machine, Sandbox } from '../generated/types.ts';
-import { withShell } from '../terminal/shell-command.ts';
-import type { Connection } from './driver.ts';
+import { attempt } from '../support/errors/result.ts';
+import type { Machine, Sandbox } from '../support/generated/types.ts';
+import type { Connection } from '../support/seam/driver.ts';
+import type { Observe } from './events/commands.ts';
+import { withShell } from './terminal/shell-command.ts';
 
 type Terminals = Pick<Sandbox, Extract<keyof Sandbox, `${string}Terminal${string}`>>;
 

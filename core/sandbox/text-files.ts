@@ -1,8 +1,8 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import type { SandboxError } from '../errors/sandbox-error.ts';
-import type { Sandbox } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
 
 interface TextFile {
   readonly path: string;

@@ -1,11 +1,11 @@
 import { Socket } from 'node:net';
 import { limits } from '../../spec/limits.ts';
-import { attempt, type Fallible } from '../errors/result.ts';
-import { guardTunnel } from '../generated/guards.ts';
-import type { ReverseTunnelInput, Tunnel } from '../generated/types.ts';
-import { fromSocket, pourInto } from '../streams/socket.ts';
-import { guard } from '../validation/guard.ts';
-import type { Connection } from './driver.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import { guardTunnel } from '../support/generated/guards.ts';
+import type { ReverseTunnelInput, Tunnel } from '../support/generated/types.ts';
+import type { Connection } from '../support/seam/driver.ts';
+import { fromSocket, pourInto } from '../support/streams/socket.ts';
+import { guard } from '../support/validation/guard.ts';
 
 function serve({ machine, closed }: Connection, port: number, target: { host: string; port: number }): Tunnel {
   const sockets = new Set<Socket>();

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { toSandboxError } from '../errors/convert.ts';
-import type { Fallible } from '../errors/result.ts';
-import { watchEvent } from '../generated/checks.ts';
-import type { Machine, Sandbox, WatchEvent, WatchInput } from '../generated/types.ts';
-import { decodeJson } from '../host/wire/frames.ts';
-import { mapStream } from '../streams/map.ts';
+import { decodeJson } from '../machine/host/wire/frames.ts';
+import { toSandboxError } from '../support/errors/convert.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { watchEvent } from '../support/generated/checks.ts';
+import type { Machine, Sandbox, WatchEvent, WatchInput } from '../support/generated/types.ts';
+import { mapStream } from '../support/streams/map.ts';
 
 function parse(chunk: Uint8Array): WatchEvent {
   try {

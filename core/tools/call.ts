@@ -1,4 +1,4 @@
-import type { Sandbox, ToolHooks } from '../generated/types.ts';
+import type { Sandbox, ToolHooks } from '../support/generated/types.ts';
 
 /** Where each coding tool works, so that what wraps it need not be told again. */
 export const places: WeakMap<object, Pick<Call, 'sandbox' | 'root'>> = new WeakMap();

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { limits } from '../../spec/limits.ts';
-import { unwrap } from '../errors/result.ts';
-import type { ChangesToolInput } from '../generated/types.ts';
-import { isWithin } from '../paths.ts';
+import { unwrap } from '../support/errors/result.ts';
+import type { ChangesToolInput } from '../support/generated/types.ts';
+import { isWithin } from '../support/paths.ts';
 import { changedFiles, previewDiff } from '../workspace/changes.ts';
 import type { Session } from '../workspace/layout.ts';
 import type { Call } from './call.ts';

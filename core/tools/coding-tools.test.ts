@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { bench } from '../workspace/fixtures/repository.ts';
 import { hasUnreadChanges } from '../workspace/fixtures/unread.ts';
 import { calls, envelope, project } from './fixtures/project.ts';

@@ -1,8 +1,8 @@
 import { statSync, truncateSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { launcher } from '../index.ts';
-import { machine } from '../providers/launcher/fixtures/machine.ts';
+import { machine } from '../places/launcher/fixtures/machine.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { project } from './fixtures/project.ts';
 
 const { home, argv } = machine();

@@ -1,5 +1,5 @@
-import { attempt, unlessAborted } from '../errors/result.ts';
-import { checkAborted } from '../errors/sandbox-error.ts';
+import { attempt, unlessAborted } from '../support/errors/result.ts';
+import { checkAborted } from '../support/errors/sandbox-error.ts';
 import type { Tool } from './types.ts';
 
 interface OwnTool extends Omit<Tool, 'execute' | 'readOnly'> {

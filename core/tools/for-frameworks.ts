@@ -1,13 +1,13 @@
-import { SandboxError } from '../errors/sandbox-error.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type {
   BoundToolOutputOptions,
   Checkout,
   CodingToolsOptions,
   RepositoryCheckout,
   Sandbox,
-} from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
-import { type Check, passes } from '../validation/is.ts';
+} from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
+import { type Check, passes } from '../support/validation/is.ts';
 import { boundToolOutput } from './bound/bound-tool-output.ts';
 import { codingTools, withoutNulls } from './coding-tools.ts';
 import type { Tool, Toolset } from './types.ts';

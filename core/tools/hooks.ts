@@ -1,7 +1,7 @@
-import { messageOf } from '../errors/convert.ts';
-import { attempt, unlessAborted, unwrap } from '../errors/result.ts';
-import { checkAborted, SandboxError } from '../errors/sandbox-error.ts';
-import type { ToolContext, ToolHooks } from '../generated/types.ts';
+import { messageOf } from '../support/errors/convert.ts';
+import { attempt, unlessAborted, unwrap } from '../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../support/errors/sandbox-error.ts';
+import type { ToolContext, ToolHooks } from '../support/generated/types.ts';
 import type { Call } from './call.ts';
 import { withLocks } from './locks.ts';
 import { shown } from './paths.ts';

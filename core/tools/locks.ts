@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { attempt, unlessAborted, unwrap } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Sandbox } from '../generated/types.ts';
+import { attempt, unlessAborted, unwrap } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../support/generated/types.ts';
 import type { Call } from './call.ts';
 
 /** For each path, what settles once the last call in its queue is done. */

@@ -1,5 +1,5 @@
 import { limits } from '../../spec/limits.ts';
-import { CappedOutput } from '../streams/capped-output.ts';
+import { CappedOutput } from '../support/streams/capped-output.ts';
 
 export interface Room {
   readonly lines: number;

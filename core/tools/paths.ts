@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unwrap, whenMissing } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { CodingToolsOptions, FileStat, Sandbox } from '../generated/types.ts';
-import { isWithin } from '../paths.ts';
+import { unwrap, whenMissing } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { CodingToolsOptions, FileStat, Sandbox } from '../support/generated/types.ts';
+import { isWithin } from '../support/paths.ts';
 import type { Call } from './call.ts';
 
 interface Resolved {

@@ -1,5 +1,5 @@
-import type { Fallible } from '../errors/result.ts';
-import type { Check } from '../validation/is.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { Check } from '../support/validation/is.ts';
 
 /** The JSON Schema of a tool's input. An alias, since an interface would not fit the frameworks' index signatures. */
 export type ToolInputSchema = {

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { limits } from '../../spec/limits.ts';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { bench, run, sh } from './fixtures/repository.ts';
 
 const scratch = bench();

@@ -1,8 +1,8 @@
 import { errAsync } from 'neverthrow';
 import { limits } from '../../spec/limits.ts';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { ChangedFile, CheckoutChangesInput, Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { ChangedFile, CheckoutChangesInput, Sandbox } from '../support/generated/types.ts';
 import { unknownCheckpoint } from './checkpoints.ts';
 import type { Session } from './layout.ts';
 import * as scripts from './scripts/checkout.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { guardCheckout, guardRepositoryCheckout } from '../generated/guards.ts';
-import type { Checkout, RepositoryCheckout } from '../generated/types.ts';
-import { guard } from '../validation/guard.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { guardCheckout, guardRepositoryCheckout } from '../support/generated/guards.ts';
+import type { Checkout, RepositoryCheckout } from '../support/generated/types.ts';
+import { guard } from '../support/validation/guard.ts';
 import { changedFiles, readPatch, takePatch } from './changes.ts';
 import { restore, saveCheckpoint } from './checkpoints.ts';
 import { closeSession } from './closed.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';
 import { hasUnreadChanges } from './fixtures/unread.ts';
 

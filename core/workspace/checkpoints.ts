@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { errAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { CheckoutRestoreInput, Restored } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { CheckoutRestoreInput, Restored } from '../support/generated/types.ts';
 import type { Session } from './layout.ts';
 import * as scripts from './scripts/checkpoints.ts';
 import { exits } from './scripts/prelude.ts';

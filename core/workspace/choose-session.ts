@@ -1,4 +1,4 @@
-import { SandboxError } from '../errors/sandbox-error.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
 
 /** The first session of the `wanted` id. With no id, the only `current` one, or else the only one. */
 export function chooseSession<T extends { readonly sessionId: string }>(

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { RecoveredWork, Sandbox, WorkspaceCloseInput } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { RecoveredWork, Sandbox, WorkspaceCloseInput } from '../support/generated/types.ts';
 import { readPatch } from './changes.ts';
 import { basesOf, type Session, type Settings } from './layout.ts';
 import { readRecord, recordText } from './record.ts';

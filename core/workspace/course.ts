@@ -1,4 +1,4 @@
-import { unwrap } from '../errors/result.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { narrow, type Repository, type Session } from './layout.ts';
 import { commit } from './scripts/open.ts';
 import { runCommands, type SetupCommand } from './setup.ts';

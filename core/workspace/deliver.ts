@@ -1,7 +1,7 @@
 import { errAsync } from 'neverthrow';
-import { attempt, type Fallible, unwrap } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout, Sandbox } from '../generated/types.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Checkout, Sandbox } from '../support/generated/types.ts';
 import { takePatch } from './changes.ts';
 import { sessionOf } from './checkout.ts';
 

@@ -1,5 +1,5 @@
-import type { Fallible } from '../errors/result.ts';
-import type { Checkout, Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { Checkout, Sandbox } from '../support/generated/types.ts';
 import { checkoutHandle } from './checkout.ts';
 import { survey } from './survey.ts';
 

@@ -3,8 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 import { stockOf } from './fixtures/stock.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Sandbox, SessionRecord, WorkspaceOptions } from '../generated/types.ts';
-import { safeName } from '../sandbox/safe-name.ts';
+import type { Sandbox, SessionRecord, WorkspaceOptions } from '../support/generated/types.ts';
+import { safeName } from '../support/safe-name.ts';
 
 /*
  * <root>/.sandbay/

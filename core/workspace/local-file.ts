@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { errAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { CheckoutWriteLocalFileInput } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { CheckoutWriteLocalFileInput } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
 import type { Session } from './layout.ts';
 import { noteWritten, recordLocalFile } from './scripts/checkout.ts';
 import { exits } from './scripts/prelude.ts';

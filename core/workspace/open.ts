@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { err, ok, okAsync, type Result, safeTry } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import type { SandboxError } from '../errors/sandbox-error.ts';
-import type { Checkout, WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Checkout, WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
 import { checkoutHandle } from './checkout.ts';
 import { createSession, taken } from './create.ts';
 import type { Session, Settings } from './layout.ts';

@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { files } from './fixtures/files.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { RepositoryOptions, WorkspaceOptions } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { RepositoryOptions, WorkspaceOptions } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
 import { loadOrigin, type Origin } from './sources/origin.ts';
 
 /** One repository that a workspace checks out. */

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { err, ok, okAsync, Result } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { whenMissing } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import { sessionRecord } from '../generated/checks.ts';
-import type { Sandbox, SessionRecord } from '../generated/types.ts';
-import { passes } from '../validation/is.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { whenMissing } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { sessionRecord } from '../support/generated/checks.ts';
+import type { Sandbox, SessionRecord } from '../support/generated/types.ts';
+import { passes } from '../support/validation/is.ts';
 import { placeholder, type Session, type Settings, sessionName, sessionsDirectory } from './layout.ts';
 import { salvage } from './salvage.ts';
 

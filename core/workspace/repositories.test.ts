@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 

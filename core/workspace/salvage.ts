@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { ok } from 'neverthrow';
-import { own } from '../approvals/own.ts';
-import type { Fallible } from '../errors/result.ts';
-import type { Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import type { Sandbox } from '../support/generated/types.ts';
+import { own } from '../support/own-command.ts';
 
 /*
  * Prints what the rest of a session's directory says of it, each field ended by \037: the instance, the directory,

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { unwrap } from '../errors/result.ts';
-import type { ExecInput, ExecResult, Sandbox } from '../generated/types.ts';
+import { unwrap } from '../support/errors/result.ts';
+import type { ExecInput, ExecResult, Sandbox } from '../support/generated/types.ts';
 
 export type OnOutput = (chunk: Uint8Array) => unknown;
 export type Variables = readonly (readonly [name: string, value: string])[];

@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { bench, run, sh } from './fixtures/repository.ts';
 
 const scratch = bench();

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { limits } from '../../spec/limits.ts';
-import { type Fallible, unwrap } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Sandbox, WorkspaceOptions } from '../generated/types.ts';
+import { type Fallible, unwrap } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Sandbox, WorkspaceOptions } from '../support/generated/types.ts';
 import type { Session } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { setupMarker } from './scripts/lifetime.ts';

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { err, ok, ResultAsync } from 'neverthrow';
-import { own } from '../approvals/own.ts';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { ExecResult, Sandbox } from '../generated/types.ts';
-import { beneathReleased } from '../sandbox/view.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { ExecResult, Sandbox } from '../support/generated/types.ts';
+import { own } from '../support/own-command.ts';
 import { type Session, sessionName, stateDirectory } from './layout.ts';
 import { exits, prelude } from './scripts/prelude.ts';
+import { beneathReleased } from './view/view.ts';
 
 export interface Step {
   /** What `details.step` calls it. */

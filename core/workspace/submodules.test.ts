@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository, workingTree } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { files } from './fixtures/files.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 import { hasUnreadChanges } from './fixtures/unread.ts';

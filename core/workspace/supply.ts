@@ -1,7 +1,7 @@
 import { err, ok, okAsync, ResultAsync } from 'neverthrow';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { WorkspaceOpenInput, WorkspaceOptions } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
 import type { Session } from './layout.ts';
 import { lfsFilter } from './scripts/lfs.ts';
 import { exits } from './scripts/prelude.ts';

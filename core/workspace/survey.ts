@@ -1,8 +1,8 @@
 import { err, ok, okAsync, ResultAsync } from 'neverthrow';
-import { own } from '../approvals/own.ts';
-import type { Fallible } from '../errors/result.ts';
-import { SandboxError } from '../errors/sandbox-error.ts';
-import type { Sandbox } from '../generated/types.ts';
+import type { Fallible } from '../support/errors/result.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../support/generated/types.ts';
+import { own } from '../support/own-command.ts';
 import { type Session, stateDirectory } from './layout.ts';
 import { sessionIn } from './record.ts';
 import { pruning } from './scripts/lifetime.ts';

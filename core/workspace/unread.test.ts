@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository } from '../index.ts';
+import { unwrap } from '../support/errors/result.ts';
 import { deliverChanges } from './deliver.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run } from './fixtures/repository.ts';

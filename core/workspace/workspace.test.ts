@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { unwrap } from '../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../index.ts';
-import { safeName } from '../sandbox/safe-name.ts';
+import { unwrap } from '../support/errors/result.ts';
+import { safeName } from '../support/safe-name.ts';
 import { listCheckouts } from './find.ts';
 import { bench, changedPaths, run, sh } from './fixtures/repository.ts';
 import { sessionName } from './layout.ts';

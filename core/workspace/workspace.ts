@@ -1,9 +1,9 @@
-import { attempt, type Fallible } from '../errors/result.ts';
-import { workspaceOptions } from '../generated/checks.ts';
-import { guardWorkspace } from '../generated/guards.ts';
-import type { Sandbox, Workspace, WorkspaceOptions } from '../generated/types.ts';
-import { invalidInput } from '../validation/explain.ts';
-import { guard } from '../validation/guard.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import { workspaceOptions } from '../support/generated/checks.ts';
+import { guardWorkspace } from '../support/generated/guards.ts';
+import type { Sandbox, Workspace, WorkspaceOptions } from '../support/generated/types.ts';
+import { invalidInput } from '../support/validation/explain.ts';
+import { guard } from '../support/validation/guard.ts';
 
 /** Describes the code that sessions work on. It does no I/O: each operation checks the options. */
 export function createWorkspace(options: WorkspaceOptions): Workspace {

@@ -1,4 +1,4 @@
-import { checkIsolation } from '../../core/providers/native/availability.ts';
+import { checkIsolation } from '../../core/supervisor/confine/availability.ts';
 
 export const withoutIsolation: string | undefined =
   (await checkIsolation()) && 'this machine cannot isolate, and `sandbay doctor` tells why';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { local, native } from 'sandbay';
-import { checkIsolation } from '../../core/providers/native/availability.ts';
+import { checkIsolation } from '../../core/supervisor/confine/availability.ts';
 import { nodeArgv, projectRoot } from '../agents/isolated.ts';
 import { startScriptedModel } from '../agents/scripted-model.ts';
 import { script } from './script.ts';

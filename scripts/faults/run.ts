@@ -33,7 +33,7 @@ async function compile(program: string, outdir: string): Promise<void> {
   await build({
     entryPoints: { worker: program, caller: join(import.meta.dirname, 'caller/program.ts') },
     // Only the SSH fixtures use it, to find the toolchain.
-    define: { 'import.meta.dirname': JSON.stringify(join(project, 'core/providers/ssh/fixtures')) },
+    define: { 'import.meta.dirname': JSON.stringify(join(project, 'core/places/ssh/fixtures')) },
     ...{ outdir, bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' },
     target: 'node22',
   });

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
-import type { Sshd } from '../../core/providers/ssh/fixtures/sshd.ts';
+import type { Sshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import type { Caller } from './caller/caller.ts';
 import type { Plan } from './plan.ts';
 import { isGateway, isHost, isSshd, kill, running } from './processes.ts';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Sshd } from '../../core/providers/ssh/fixtures/sshd.ts';
+import type { Sshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { type Call, Caller } from './caller/caller.ts';
 import { type Journal, now, type Order, succeeded } from './journal.ts';
 import { type Court, judge } from './oracle/judge.ts';

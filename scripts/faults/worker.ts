@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { quickNode } from '../../core/providers/ssh/fixtures/quick-node.ts';
-import { startSshd } from '../../core/providers/ssh/fixtures/sshd.ts';
+import { quickNode } from '../../core/places/ssh/fixtures/quick-node.ts';
+import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { writeSourceFiles } from './oracle/files.ts';
 import type { Plan } from './plan.ts';
 import { requireOwnNamespace } from './processes.ts';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { unwrap } from '../../core/errors/result.ts';
-import { processTable } from '../../core/host/processes/table.ts';
-import { markerName } from '../../core/host/processes/tree.ts';
-import { HostSocket } from '../../core/providers/directory/host-socket.ts';
-import { findSandbox } from '../../core/providers/directory/store.ts';
+import { processTable } from '../../core/machine/host/processes/table.ts';
+import { markerName } from '../../core/machine/host/processes/tree.ts';
+import { HostSocket } from '../../core/machine/host/start/socket.ts';
+import { findSandbox } from '../../core/supervisor/store/store.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { type Check, eventually, type Kind, sh, times } from './stage.ts';
 
 const descriptors = (): number => readdirSync('/proc/self/fd').length;

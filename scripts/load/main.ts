@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors/convert.ts';
+import { messageOf } from '../../core/support/errors/convert.ts';
 import { burst, crowd } from './crowd.ts';
 import { jobs } from './growth/jobs.ts';
 import { growth } from './growth/measure.ts';

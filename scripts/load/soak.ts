@@ -3,8 +3,8 @@ import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { unwrap } from '../../core/errors/result.ts';
 import type { Sandbox } from '../../core/index.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { type Check, eventually, hostOf, instrumented, type Stage } from './stage.ts';
 
 interface Usage {

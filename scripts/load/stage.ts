@@ -3,9 +3,9 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Fallible, unwrap } from '../../core/errors/result.ts';
-import { source } from '../../core/host/bundle.js';
 import { codingTools, local, native, type Provider, type Sandbox, type ToolHooks } from '../../core/index.ts';
+import { source } from '../../core/machine/host/bundle.js';
+import { type Fallible, unwrap } from '../../core/support/errors/result.ts';
 
 export const kinds = ['local', 'native'] as const;
 export type Kind = (typeof kinds)[number];

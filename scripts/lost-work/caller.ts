@@ -1,6 +1,7 @@
 // It imports only types, so Node can run it as it is, on any build.
-import type { Fallible } from '../../core/errors/result.ts';
+
 import type * as Sandbay from '../../core/index.ts';
+import type { Fallible } from '../../core/support/errors/result.ts';
 
 export type Library = typeof Sandbay;
 

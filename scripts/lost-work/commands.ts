@@ -5,12 +5,12 @@ import { execa } from 'execa';
 import { Arguments } from '../../bindings/cli/arguments.ts';
 import { run as runCommand } from '../../bindings/cli/commands/run.ts';
 import { planFrom } from '../../bindings/cli/plan.ts';
-import { attempt, unwrap } from '../../core/errors/result.ts';
 import { local } from '../../core/index.ts';
-import { diff } from '../../core/run/diff.ts';
-import { removeUnlessOnlyCopy } from '../../core/run/remove.ts';
-import { runForPatch } from '../../core/run/run-for-patch.ts';
-import { strandedLines } from '../../core/saved/findings.ts';
+import { diff } from '../../core/runs/diff.ts';
+import { removeUnlessOnlyCopy } from '../../core/runs/remove.ts';
+import { runForPatch } from '../../core/runs/run-for-patch.ts';
+import { attempt, unwrap } from '../../core/support/errors/result.ts';
+import { strandedLines } from '../../core/workspace/saved/findings.ts';
 
 export interface Printed {
   readonly stdout: string;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { commandLine } from '../../core/shell/quote.ts';
+import { commandLine } from '../../core/machine/shell/quote.ts';
 
 export const endings = ['run', 'dispose', 'rm', 'prune', 'killed', 'close'] as const;
 export type Ending = (typeof endings)[number];

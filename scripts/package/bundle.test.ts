@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, expect, test } from 'vitest';
-import { startSshd } from '../../core/providers/ssh/fixtures/sshd.ts';
+import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { gitServer } from '../../core/workspace/fixtures/git-server.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
 

@@ -3,8 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
-import { scratchProvider } from '../../core/providers/local/fixtures/harness.ts';
+import { scratchProvider } from '../../core/supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { thaw } from './frozen.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures/logs');

@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { unwrap } from '../../core/errors/result.ts';
-import { OutputLog } from '../../core/host/processes/output-log.ts';
 import { local } from '../../core/index.ts';
+import { OutputLog } from '../../core/machine/host/processes/output-log.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { freeze } from './frozen.ts';
 
 const [, , file] = process.argv;

@@ -4,8 +4,8 @@ import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { unwrap } from '../../core/errors/result.ts';
 import { type Checkout, createWorkspace, defineSource, local } from '../../core/index.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { freeze } from './frozen.ts';
 
 const name = process.argv[2];

@@ -2,8 +2,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, defineSource } from '../../core/index.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { bench, changedPaths, run } from '../../core/workspace/fixtures/repository.ts';
 import { printed, stockOf } from '../../core/workspace/fixtures/stock.ts';
 import { thaw } from './frozen.ts';

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { unwrap } from '../../core/errors/result.ts';
 import { createWorkspace, defineSource, local, native } from '../../core/index.ts';
-import { output } from '../../core/providers/native/fixtures/harness.ts';
+import { output } from '../../core/supervisor/confine/fixtures/harness.ts';
+import { unwrap } from '../../core/support/errors/result.ts';
 import { bench, run } from '../../core/workspace/fixtures/repository.ts';
 import { thaw } from './frozen.ts';
 

@@ -1,5 +1,5 @@
-import { unwrap } from '../../../core/errors/result.ts';
-import { diff as deliver } from '../../../core/run/diff.ts';
+import { diff as deliver } from '../../../core/runs/diff.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { tellHowToApply } from '../apply-hint.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';

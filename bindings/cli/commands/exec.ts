@@ -1,10 +1,10 @@
 import { Writable } from 'node:stream';
-import { unwrap } from '../../../core/errors/result.ts';
-import { whileWatching } from '../../../core/run/blocked.ts';
-import { workingDirectory } from '../../../core/run/checkouts.ts';
-import { runInForeground } from '../../../core/run/foreground.ts';
-import { startPlace } from '../../../core/run/start-place.ts';
-import { CappedOutput } from '../../../core/streams/capped-output.ts';
+import { whileWatching } from '../../../core/runs/blocked.ts';
+import { workingDirectory } from '../../../core/runs/checkouts.ts';
+import { runInForeground } from '../../../core/runs/foreground.ts';
+import { startPlace } from '../../../core/runs/start-place.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
+import { CappedOutput } from '../../../core/support/streams/capped-output.ts';
 import { limits } from '../../../spec/limits.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';

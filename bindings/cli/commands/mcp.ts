@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { unwrap } from '../../../core/errors/result.ts';
 import { SandboxError } from '../../../core/index.ts';
-import { Company } from '../../../core/run/company.ts';
-import { lastWill } from '../../../core/run/last-will.ts';
+import { Company } from '../../../core/runs/company.ts';
+import { lastWill } from '../../../core/runs/last-will.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
@@ -27,7 +27,7 @@ export const mcp: Command = {
     const { signal } = catchInterrupts();
     const [{ serve }, { Visit, offeredTools }] = await Promise.all([
       import('../../mcp/server.ts'),
-      import('../../../core/run/visit.ts'),
+      import('../../../core/runs/visit.ts'),
     ]);
 
     tell(`Serving sandbox ${id}. ${suggest(args, 'diff', id)} shows the work.`);

@@ -1,5 +1,5 @@
-import { unwrap } from '../../../core/errors/result.ts';
 import type { Provider, PruneEntry } from '../../../core/index.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';
 import { failed } from '../report.ts';

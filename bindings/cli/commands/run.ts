@@ -1,5 +1,5 @@
-import { lastOf } from '../../../core/run/plan/entries.ts';
-import { runForPatch } from '../../../core/run/run-for-patch.ts';
+import { lastOf } from '../../../core/runs/plan/entries.ts';
+import { runForPatch } from '../../../core/runs/run-for-patch.ts';
 import { tellHowToApply } from '../apply-hint.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';

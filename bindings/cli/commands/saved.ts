@@ -1,6 +1,6 @@
-import { unwrap } from '../../../core/errors/result.ts';
 import { type SavedWork, savedPatches } from '../../../core/index.ts';
-import { extrasOf } from '../../../core/saved/findings.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
+import { extrasOf } from '../../../core/workspace/saved/findings.ts';
 import type { Arguments } from '../arguments.ts';
 import { columns, print, printJson } from '../terminal.ts';
 

@@ -1,5 +1,5 @@
-import { unwrap } from '../../../core/errors/result.ts';
 import type { Snapshot } from '../../../core/index.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import type { Arguments } from '../arguments.ts';
 import { columns, print, printJson } from '../terminal.ts';
 

@@ -13,8 +13,8 @@ import * as NodeFileSystem from '@effect/platform-node/NodeFileSystem';
 import { Effect, FileSystem } from 'effect';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../../core/errors/result.ts';
-import { scratchProvider } from '../../../core/providers/local/fixtures/harness.ts';
+import { scratchProvider } from '../../../core/supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { outcome, perform, programs } from './fixtures/operations.ts';
 import { fileSystem } from './services.ts';
 

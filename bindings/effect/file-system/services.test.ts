@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import * as NodeFileSystem from '@effect/platform-node/NodeFileSystem';
 import { Effect, FileSystem, Option, Stream } from 'effect';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../../core/errors/result.ts';
-import { scratchProvider } from '../../../core/providers/local/fixtures/harness.ts';
+import { scratchProvider } from '../../../core/supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { fileSystem, path } from './services.ts';
 
 const run = Effect.runPromise;

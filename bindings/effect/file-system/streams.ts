@@ -1,8 +1,8 @@
 import { ByteSize, Effect, type FileSystem, type PlatformError, Sink, Stream } from 'effect';
-import { toSandboxError } from '../../../core/errors/convert.ts';
 import type { Sandbox } from '../../../core/index.ts';
 import { fileWriter, readChunks } from '../../../core/sandbox/file-streams.ts';
 import { watchRelative } from '../../../core/sandbox/watch.ts';
+import { toSandboxError } from '../../../core/support/errors/convert.ts';
 import { type Call, toPlatformError } from '../runtime.ts';
 import { openScoped, runOnPath, writeOptions } from './files.ts';
 

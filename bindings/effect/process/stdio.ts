@@ -1,6 +1,6 @@
 import { Effect, type PlatformError, Sink, Stream } from 'effect';
-import { toSandboxError } from '../../../core/errors/convert.ts';
 import type { SandboxProcess } from '../../../core/index.ts';
+import { toSandboxError } from '../../../core/support/errors/convert.ts';
 import { runChildProcess, toPlatformError } from '../runtime.ts';
 import { inputOf, type OutputName, outputOf } from './options.ts';
 import type { Stage, Started } from './stage.ts';

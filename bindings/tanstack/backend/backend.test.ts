@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../../core/errors/result.ts';
-import { caller, eventually, isRunning, scratchProvider } from '../../../core/providers/local/fixtures/harness.ts';
+import { caller, eventually, isRunning, scratchProvider } from '../../../core/supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { toWorkspaceBackend } from './backend.ts';
 
 async function open() {

@@ -1,5 +1,5 @@
 import type { Sandbox } from '../../../core/index.ts';
-import { Jobs } from '../../../core/jobs/jobs.ts';
+import { Jobs } from '../../../core/sandbox/jobs/jobs.ts';
 import { backendShim } from '../shim.generated.ts';
 import type { WorkspaceBackend } from './contract.ts';
 

@@ -1,6 +1,6 @@
 import type { DirectoryEntry, FileStat, LinePage, Sandbox } from '../../../core/index.ts';
-import type { Jobs } from '../../../core/jobs/jobs.ts';
 import { realpathIfPresent } from '../../../core/sandbox/existing-path.ts';
+import type { Jobs } from '../../../core/sandbox/jobs/jobs.ts';
 import { providerName, settle } from '../runtime.ts';
 import type { BackendEntry, BackendPage, BackendStat, WorkspaceBackend } from './contract.ts';
 

@@ -5,9 +5,9 @@ import { toolDefinition } from '@tanstack/ai';
 import { tool } from 'ai';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { unwrap } from '../../errors/result.ts';
 import { boundToolOutput, codingTools, createWorkspace, defineTool, SandboxError, workingTree } from '../../index.ts';
-import { failure, scratchProvider } from '../../providers/local/fixtures/harness.ts';
+import { failure, scratchProvider } from '../../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../support/errors/result.ts';
 
 const long = Array.from({ length: 3000 }, (_, index) => `line ${index + 1}\n`).join('');
 const own = (execute) =>

@@ -1,10 +1,10 @@
 import { err, ok, ResultAsync } from 'neverthrow';
 import { limits } from '../../../spec/limits.ts';
-import { toSandboxError } from '../../errors/convert.ts';
-import { attempt } from '../../errors/result.ts';
-import { boundToolOutputOptions } from '../../generated/checks.ts';
-import type { BoundToolOutputOptions } from '../../generated/types.ts';
-import { invalidInput } from '../../validation/explain.ts';
+import { toSandboxError } from '../../support/errors/convert.ts';
+import { attempt } from '../../support/errors/result.ts';
+import { boundToolOutputOptions } from '../../support/generated/checks.ts';
+import type { BoundToolOutputOptions } from '../../support/generated/types.ts';
+import { invalidInput } from '../../support/validation/explain.ts';
 import { sessionOf } from '../../workspace/checkout.ts';
 import { places } from '../call.ts';
 import { count } from '../output.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { unwrap } from '../../errors/result.ts';
-import type { BoundToolOutputOptions, Sandbox } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import type { BoundToolOutputOptions, Sandbox } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { locate, rootOf } from '../paths.ts';
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors/convert.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { messageOf } from '../../support/errors/convert.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 
 /** Gives a text that fits as it is, and otherwise its start with a note. It never rejects. */
 export type Bound = (text: string) => Promise<string>;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { local, native } from '../../index.ts';
-import { isRunning } from '../../providers/local/fixtures/harness.ts';
+import { isRunning } from '../../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { host, machines, scratch } from '../fixtures/machines.ts';
 import { calls, project } from '../fixtures/project.ts';
 

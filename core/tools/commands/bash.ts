@@ -1,9 +1,9 @@
 import { limits } from '../../../spec/limits.ts';
-import { unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import * as definitions from '../../generated/tools.ts';
-import type { BashToolInput, CodingToolsOptions } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { BashToolInput, CodingToolsOptions } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
+import * as definitions from '../generated/definitions.ts';
 import { headAndTail, room } from '../output.ts';
 import type { ToolDefinition } from '../types.ts';
 import { type BackgroundJobs, ending } from './jobs.ts';

@@ -1,13 +1,13 @@
-import { attempt, unlessAborted, unwrap } from '../../errors/result.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { attempt, unlessAborted, unwrap } from '../../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type {
   BashKillToolInput,
   BashOutputToolInput,
   Exit,
   SandboxProcess,
   SpawnInput,
-} from '../../generated/types.ts';
-import { CappedOutput } from '../../streams/capped-output.ts';
+} from '../../support/generated/types.ts';
+import { CappedOutput } from '../../support/streams/capped-output.ts';
 import type { Call } from '../call.ts';
 import { headAndTail, room } from '../output.ts';
 

@@ -1,4 +1,4 @@
-import type { EditFileToolInput } from '../../generated/types.ts';
+import type { EditFileToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { type Outcome, writing } from '../hooks.ts';
 import { count } from '../output.ts';

@@ -1,6 +1,6 @@
 import { limits } from '../../../spec/limits.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { LinePage, ReadFileToolInput } from '../../generated/types.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { LinePage, ReadFileToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { reading } from '../hooks.ts';
 import { count, cutLine, fitting, room } from '../output.ts';

@@ -1,6 +1,6 @@
 import { limits } from '../../../spec/limits.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { EditFileToolInput } from '../../generated/types.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { EditFileToolInput } from '../../support/generated/types.ts';
 import { withinCharacter } from './characters.ts';
 import { withEndings } from './endings.ts';
 import { explainMiss, lineList } from './mismatch.ts';

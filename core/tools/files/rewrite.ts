@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { Sandbox } from '../../generated/types.ts';
-import { sha256 } from '../../streams/claims.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
+import { sha256 } from '../../support/streams/claims.ts';
 
 const patienceMs = 60_000;
 

@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { limits } from '../../../spec/limits.ts';
-import { unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Call } from '../call.ts';
 import type { Located } from '../paths.ts';
 import { isIso2022 } from './characters.ts';

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { claimPrefix } from '../../streams/claims.ts';
+import { claimPrefix } from '../../support/streams/claims.ts';
 import { host, machines, shell } from '../fixtures/machines.ts';
 import { calls, envelope, project } from '../fixtures/project.ts';
 import { formatter } from '../format/formatter.ts';

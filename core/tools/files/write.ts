@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { limits } from '../../../spec/limits.ts';
-import { type Fallible, unwrap, whenMissing } from '../../errors/result.ts';
-import type { WriteFileToolInput } from '../../generated/types.ts';
-import { isWithin, under } from '../../paths.ts';
+import { type Fallible, unwrap, whenMissing } from '../../support/errors/result.ts';
+import type { WriteFileToolInput } from '../../support/generated/types.ts';
+import { isWithin, under } from '../../support/paths.ts';
 import type { Call } from '../call.ts';
 import { type Outcome, writing } from '../hooks.ts';
 import { count } from '../output.ts';

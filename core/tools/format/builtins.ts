@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors/convert.ts';
-import type { Formatter, FormatterProject } from '../../generated/types.ts';
+import { messageOf } from '../../support/errors/convert.ts';
+import type { Formatter, FormatterProject } from '../../support/generated/types.ts';
 
 export interface Project extends FormatterProject {
   /** The text of a file in the root, or nothing if it is not there. */

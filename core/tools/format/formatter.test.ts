@@ -12,10 +12,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { codingTools, formatter, local } from '../../index.ts';
-import { eventually, failure } from '../../providers/local/fixtures/harness.ts';
-import { sharedView } from '../../sandbox/view.ts';
+import { eventually, failure } from '../../supervisor/store/fixtures/harness.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { sharedView } from '../../workspace/view/view.ts';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-test-')));
 const resolver = vi.fn();

@@ -1,9 +1,9 @@
-import { messageOf } from '../../errors/convert.ts';
-import { attempt, type Fallible } from '../../errors/result.ts';
-import { escapeControls } from '../../escape-controls.ts';
-import { formatterOptions } from '../../generated/checks.ts';
-import type { FormatEvent, FormatterOptions, ToolContext, ToolHooks } from '../../generated/types.ts';
-import { invalidInput } from '../../validation/explain.ts';
+import { messageOf } from '../../support/errors/convert.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
+import { escapeControls } from '../../support/escape-controls.ts';
+import { formatterOptions } from '../../support/generated/checks.ts';
+import type { FormatEvent, FormatterOptions, ToolContext, ToolHooks } from '../../support/generated/types.ts';
+import { invalidInput } from '../../support/validation/explain.ts';
 import { shown } from '../paths.ts';
 import type { NoRun, Plan, Run } from './plan.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { unwrap, whenMissing } from '../../errors/result.ts';
-import type { Sandbox, ToolContext } from '../../generated/types.ts';
-import { claimPrefix, holdMs } from '../../streams/claims.ts';
+import { unwrap, whenMissing } from '../../support/errors/result.ts';
+import type { Sandbox, ToolContext } from '../../support/generated/types.ts';
+import { claimPrefix, holdMs } from '../../support/streams/claims.ts';
 import { untilDone } from '../files/rewrite.ts';
 import { shown } from '../paths.ts';
 

@@ -1,7 +1,7 @@
 import { gateOf } from '../../approvals/gate.ts';
-import { messageOf } from '../../errors/convert.ts';
-import { unwrap } from '../../errors/result.ts';
-import type { FormatterOptions, ToolContext } from '../../generated/types.ts';
+import { messageOf } from '../../support/errors/convert.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import type { FormatterOptions, ToolContext } from '../../support/generated/types.ts';
 import { removedBy } from '../hooks.ts';
 import { shown } from '../paths.ts';
 import { builtins, type Candidate } from './builtins.ts';

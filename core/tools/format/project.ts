@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { err, ok } from 'neverthrow';
-import { type Fallible, unwrap } from '../../errors/result.ts';
-import type { ToolContext } from '../../generated/types.ts';
+import { type Fallible, unwrap } from '../../support/errors/result.ts';
+import type { ToolContext } from '../../support/generated/types.ts';
 import type { Candidate, Project } from './builtins.ts';
 
 /** The hash of each configuration file that exists, by path. */

@@ -1,4 +1,4 @@
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { explainMiss, lineList } from '../files/mismatch.ts';
 import { bytesFor, joinLines, type Line, splitLines, type TextFile } from '../files/text-file.ts';
 import { Finder } from './finder.ts';

@@ -1,4 +1,4 @@
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { cutLine } from '../output.ts';
 
 export interface Hunk {

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { errAsync } from 'neverthrow';
 import { expect, test } from 'vitest';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { host, machines } from '../fixtures/machines.ts';
 import { envelope, project } from '../fixtures/project.ts';
 

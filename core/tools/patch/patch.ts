@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { toSandboxError } from '../../errors/convert.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { PatchToolInput } from '../../generated/types.ts';
-import { isWithin } from '../../paths.ts';
+import { toSandboxError } from '../../support/errors/convert.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { PatchToolInput } from '../../support/generated/types.ts';
+import { isWithin } from '../../support/paths.ts';
 import type { Call } from '../call.ts';
 import { type Outcome, writing } from '../hooks.ts';
 import { headAndTail } from '../output.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { FileType } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { FileType } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { readTextFile, type TextFile, textFile } from '../files/text-file.ts';
 import { entryAt, type Located, notFound, shown } from '../paths.ts';

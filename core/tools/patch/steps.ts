@@ -1,5 +1,5 @@
-import { attempt, unwrap, whenMissing } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { attempt, unwrap, whenMissing } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Call } from '../call.ts';
 import { rewrite, untilDone } from '../files/rewrite.ts';
 import { contentOf, readTextFile, type TextFile } from '../files/text-file.ts';

@@ -1,6 +1,6 @@
-import { toSandboxError } from '../../errors/convert.ts';
-import { type Fallible, unwrap } from '../../errors/result.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { toSandboxError } from '../../support/errors/convert.ts';
+import { type Fallible, unwrap } from '../../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 
 /** One change that happens whole or not at all. No write takes a signal, since an aborted one may or may not have run. */
 export interface Step {

@@ -1,5 +1,5 @@
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { GrepToolInput } from '../../generated/types.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { GrepToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { notText } from '../files/kind.ts';
 import { count, cutLine, fitting } from '../output.ts';

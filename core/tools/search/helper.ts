@@ -1,8 +1,8 @@
 import { limits } from '../../../spec/limits.ts';
-import { own } from '../../approvals/own.ts';
-import { unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { ExecResult } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { ExecResult } from '../../support/generated/types.ts';
+import { own } from '../../support/own-command.ts';
 import type { Call } from '../call.ts';
 import { privateDirectories } from '../paths.ts';
 

@@ -1,4 +1,4 @@
-import type { ListFilesToolInput } from '../../generated/types.ts';
+import type { ListFilesToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { count, fitting, room } from '../output.ts';
 import { shown } from '../paths.ts';

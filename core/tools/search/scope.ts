@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { unwrap } from '../../errors/result.ts';
-import type { FileType } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import type { FileType } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { locateExisting } from '../paths.ts';
 import { entering, type Rules, rulesIn } from './gitignore.ts';

@@ -1,4 +1,4 @@
-import { terminated } from '../../git/included.ts';
+import { terminated } from '../git/included.ts';
 import type { Repository } from '../sources/git.ts';
 import { must } from './tree.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, run, sh } from '../fixtures/repository.ts';
 
 const scratch = bench();

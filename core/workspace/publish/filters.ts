@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { git, gitOutput, type Repository } from '../sources/git.ts';
 import { type Entry, filesOf, valuesOf, withIndex } from './attributes.ts';
 import { must } from './tree.ts';

@@ -1,5 +1,5 @@
-import { attempt, type Fallible } from '../../errors/result.ts';
-import type { CheckoutPublishInput, Published } from '../../generated/types.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
+import type { CheckoutPublishInput, Published } from '../../support/generated/types.ts';
 import type { Session } from '../layout.ts';
 import type { Origin } from '../sources/origin.ts';
 

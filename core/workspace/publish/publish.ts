@@ -1,12 +1,12 @@
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { CheckoutPublishInput, Published } from '../../generated/types.ts';
-import { overlay } from '../../git/working-tree.ts';
-import { invalidInput } from '../../validation/explain.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { CheckoutPublishInput, Published } from '../../support/generated/types.ts';
+import { invalidInput } from '../../support/validation/explain.ts';
 import { firstLeftOut, readPatch, takePatch } from '../changes.ts';
+import { overlay } from '../git/working-tree.ts';
 import { baseOf, type Session } from '../layout.ts';
 import { git } from '../sources/git.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';

@@ -1,5 +1,5 @@
-import { unwrap } from '../../errors/result.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { baseOf, type Session } from '../layout.ts';
 import { git, type Repository } from '../sources/git.ts';
 import { runStep, withTransferFile } from '../step.ts';

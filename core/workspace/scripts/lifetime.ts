@@ -1,4 +1,4 @@
-import { sweep } from '../../shell/sweep.ts';
+import { sweep } from '../../machine/shell/sweep.ts';
 import { locking } from './lock.ts';
 
 /*

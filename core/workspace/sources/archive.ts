@@ -1,7 +1,7 @@
 import { execa } from 'execa';
-import { callerVariables } from '../../caller/variables.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import { terminated } from '../../git/included.ts';
+import { callerVariables } from '../../support/caller/variables.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { terminated } from '../git/included.ts';
 import type { Repository } from './git.ts';
 
 /** A tar archive of files in a folder on the caller's side, as fast as it is read. Links stay links. */

@@ -1,5 +1,5 @@
-import { sourceDefinition } from '../../generated/checks.ts';
-import type { SourceDefinition, WorkspaceSource } from '../../generated/types.ts';
+import { sourceDefinition } from '../../support/generated/checks.ts';
+import type { SourceDefinition, WorkspaceSource } from '../../support/generated/types.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A source of your own: a name, and a function that fetches a commit in the sandbox. */

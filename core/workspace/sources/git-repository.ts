@@ -1,5 +1,5 @@
-import { gitRepositoryOptions } from '../../generated/checks.ts';
-import type { GitRepositoryOptions, WorkspaceSource } from '../../generated/types.ts';
+import { gitRepositoryOptions } from '../../support/generated/checks.ts';
+import type { GitRepositoryOptions, WorkspaceSource } from '../../support/generated/types.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A repository on a git server, as a source. Its credentials never enter the sandbox. */

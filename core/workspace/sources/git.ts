@@ -1,8 +1,8 @@
 import { delimiter } from 'node:path';
 import { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { callerVariables } from '../../caller/variables.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
+import { callerVariables } from '../../support/caller/variables.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 
 /** A repository on the caller's side, for the length of one call. */
 export interface Repository {

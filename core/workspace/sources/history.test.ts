@@ -1,6 +1,6 @@
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, gitRepository, hostRepository, sandboxRepository, workingTree } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../fixtures/repository.ts';
 import { chooseNames } from './names.ts';
 

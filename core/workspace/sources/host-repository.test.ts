@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, hostRepository, type Sandbox } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../fixtures/repository.ts';
 
 const scratch = bench();

@@ -1,5 +1,5 @@
-import { hostRepositoryOptions } from '../../generated/checks.ts';
-import type { HostRepositoryOptions, WorkspaceSource } from '../../generated/types.ts';
+import { hostRepositoryOptions } from '../../support/generated/checks.ts';
+import type { HostRepositoryOptions, WorkspaceSource } from '../../support/generated/types.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A git repository on the caller's machine, as a source. It is only read. */

@@ -1,12 +1,12 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
-import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
-import type { Content } from '../../generated/types.ts';
-import { terminated } from '../../git/included.ts';
-import { runGit } from '../../git/run.ts';
-import { prefixOf } from '../../git/working-tree.ts';
-import { invalidInput } from '../../validation/explain.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
+import type { Content } from '../../support/generated/types.ts';
+import { invalidInput } from '../../support/validation/explain.ts';
+import { terminated } from '../git/included.ts';
+import { runGit } from '../git/run.ts';
+import { prefixOf } from '../git/working-tree.ts';
 import type { Session } from '../layout.ts';
 import { writeLocalFile } from '../local-file.ts';
 import { runStep, withTransferFile } from '../step.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { own } from '../../approvals/own.ts';
-import { unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { Sandbox } from '../../generated/types.ts';
+import { unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
+import { own } from '../../support/own-command.ts';
 import { runStep, withTransferFile } from '../step.ts';
 import { listPresent, packListed, packWhole, planBundle } from './bundle.ts';
 import { lines, parseConfig, type RunGit, readConfig } from './git.ts';

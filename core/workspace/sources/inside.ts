@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { Err } from 'neverthrow';
-import { messageOf } from '../../errors/convert.ts';
-import { attempt, unwrap } from '../../errors/result.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import type { Sandbox, SandboxRepositoryOptions, SourceDefinition } from '../../generated/types.ts';
-import { runGit } from '../../git/run.ts';
-import { safeName } from '../../sandbox/safe-name.ts';
+import { messageOf } from '../../support/errors/convert.ts';
+import { attempt, unwrap } from '../../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Sandbox, SandboxRepositoryOptions, SourceDefinition } from '../../support/generated/types.ts';
+import { safeName } from '../../support/safe-name.ts';
+import { runGit } from '../git/run.ts';
 import { stateDirectory } from '../layout.ts';
 import { gitInside, type Inside, insideSupply } from './inside-supply.ts';
 import type { Origin, Supply } from './origin.ts';

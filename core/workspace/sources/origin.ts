@@ -1,8 +1,8 @@
-import type { Fallible } from '../../errors/result.ts';
-import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../generated/types.ts';
-import type { Remote } from '../../git/remote.ts';
-import { invalidInput } from '../../validation/explain.ts';
-import type { Check } from '../../validation/is.ts';
+import type { Fallible } from '../../support/errors/result.ts';
+import type { CheckoutPublishInput, Sandbox, WorkspaceSource } from '../../support/generated/types.ts';
+import { invalidInput } from '../../support/validation/explain.ts';
+import type { Check } from '../../support/validation/is.ts';
+import type { Remote } from '../git/remote.ts';
 import type { Session } from '../layout.ts';
 import type { Config, Repository } from './git.ts';
 import type { LfsChoice } from './lfs/pointers.ts';

@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { anySignal } from '../../async/signals.ts';
-import { cacheDirectory } from '../../caller/directories.ts';
-import { checkAborted, SandboxError } from '../../errors/sandbox-error.ts';
-import { safeName } from '../../sandbox/safe-name.ts';
+import { anySignal } from '../../support/async/signals.ts';
+import { cacheDirectory } from '../../support/caller/directories.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { safeName } from '../../support/safe-name.ts';
 import { borrowing, type Config, commonDirectory, git, gitIn, type Repository, type RunGit } from './git.ts';
 import type { Ref } from './names.ts';
 import { gitWith } from './remote/access.ts';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { attempt } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
+import { attempt } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { type BundlePlan, listPresent, packListed, packWhole, planBundle } from './bundle.ts';
 import {
   borrowing,

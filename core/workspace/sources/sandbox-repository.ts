@@ -1,5 +1,5 @@
-import { sandboxRepositoryOptions } from '../../generated/checks.ts';
-import type { SandboxRepositoryOptions, WorkspaceSource } from '../../generated/types.ts';
+import { sandboxRepositoryOptions } from '../../support/generated/checks.ts';
+import type { SandboxRepositoryOptions, WorkspaceSource } from '../../support/generated/types.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A git repository that is already in the sandbox, as a source. It is only read. */

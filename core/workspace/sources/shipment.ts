@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { attempt, unwrap } from '../../errors/result.ts';
-import type { HostRepositoryOptions } from '../../generated/types.ts';
-import { terminated } from '../../git/included.ts';
+import { attempt, unwrap } from '../../support/errors/result.ts';
+import type { HostRepositoryOptions } from '../../support/generated/types.ts';
+import { terminated } from '../git/included.ts';
 import type { Session } from '../layout.ts';
 import { lackingContent } from '../scripts/lfs.ts';
 import { runStep } from '../step.ts';

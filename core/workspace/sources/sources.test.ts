@@ -1,5 +1,4 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import {
   createWorkspace,
   defineSource,
@@ -8,6 +7,7 @@ import {
   sandboxRepository,
   workingTree,
 } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../fixtures/repository.ts';
 
 const scratch = bench();

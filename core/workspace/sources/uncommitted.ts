@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { okAsync } from 'neverthrow';
-import { attempt, type Fallible } from '../../errors/result.ts';
-import type { WorkingTreeOptions } from '../../generated/types.ts';
-import { snapshotWorkingTree } from '../../git/working-tree.ts';
-import { safeName } from '../../sandbox/safe-name.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
+import type { WorkingTreeOptions } from '../../support/generated/types.ts';
+import { safeName } from '../../support/safe-name.ts';
+import { snapshotWorkingTree } from '../git/working-tree.ts';
 import type { Session } from '../layout.ts';
 import { runStep } from '../step.ts';
 import { callerOutlet, callerSupply } from './caller.ts';

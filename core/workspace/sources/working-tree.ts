@@ -1,5 +1,5 @@
-import { workingTreeOptions } from '../../generated/checks.ts';
-import type { WorkingTreeOptions, WorkspaceSource } from '../../generated/types.ts';
+import { workingTreeOptions } from '../../support/generated/checks.ts';
+import type { WorkingTreeOptions, WorkspaceSource } from '../../support/generated/types.ts';
 import { sourceHandle } from './origin.ts';
 
 /** A project on the caller's machine as it is now, with its uncommitted changes. It is only read. */

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, hostRepository } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, run, sh } from '../fixtures/repository.ts';
 import { stockOf } from '../fixtures/stock.ts';
 

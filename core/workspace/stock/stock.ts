@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { ok, safeTry } from 'neverthrow';
-import type { Fallible } from '../../errors/result.ts';
-import type { Sandbox } from '../../generated/types.ts';
+import type { Fallible } from '../../support/errors/result.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
 import { basesOf, placeholder, type Session } from '../layout.ts';
 import { runStep, withTransferFile } from '../step.ts';
 import { type Survey, survey } from '../survey.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, hostRepository } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, run, sh } from '../fixtures/repository.ts';
 import { printed, stockOf } from '../fixtures/stock.ts';
 

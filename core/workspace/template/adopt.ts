@@ -1,5 +1,5 @@
-import { unwrap, whenMissing } from '../../errors/result.ts';
-import type { WorkspaceOpenInput, WorkspaceOptions } from '../../generated/types.ts';
+import { unwrap, whenMissing } from '../../support/errors/result.ts';
+import type { WorkspaceOpenInput, WorkspaceOptions } from '../../support/generated/types.ts';
 import { type Course, furnishAll, plainCourse, type Source } from '../course.ts';
 import type { Planned } from '../plan.ts';
 import { runCommands, setupCommands } from '../setup.ts';

@@ -1,4 +1,4 @@
-import type { Sandbox } from '../../generated/types.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
 import { stateDirectory } from '../layout.ts';
 import type { Planned } from '../plan.ts';
 import type { SetupCommand } from '../setup.ts';

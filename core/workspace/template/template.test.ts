@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { unwrap } from '../../errors/result.ts';
 import { createWorkspace, hostRepository, native, workingTree } from '../../index.ts';
+import { unwrap } from '../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../fixtures/repository.ts';
 
 const scratch = bench();

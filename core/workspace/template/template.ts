@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { attempt, type Fallible, unwrap } from '../../errors/result.ts';
-import { SandboxError } from '../../errors/sandbox-error.ts';
-import type { Template, WorkspaceOptions, WorkspaceTemplateInput } from '../../generated/types.ts';
-import { userRegistries } from '../../registries/index.ts';
+import { userRegistries } from '../../gateway/registries/index.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Template, WorkspaceOptions, WorkspaceTemplateInput } from '../../support/generated/types.ts';
 import { type Course, furnishAll, type Source } from '../course.ts';
 import { createSession } from '../create.ts';
 import type { Planned } from '../plan.ts';

@@ -1,9 +1,9 @@
 import { createServer } from 'node:net';
 import { dirname } from 'node:path';
-import { startRelay } from '../../../core/providers/ssh/fixtures/relay.ts';
-import { clientArguments, startSshd } from '../../../core/providers/ssh/fixtures/sshd.ts';
-import { toolchain } from '../../../core/providers/ssh/fixtures/tools.ts';
-import { listenOnLoopback } from '../../../core/streams/socket.ts';
+import { startRelay } from '../../../core/places/ssh/fixtures/relay.ts';
+import { clientArguments, startSshd } from '../../../core/places/ssh/fixtures/sshd.ts';
+import { toolchain } from '../../../core/places/ssh/fixtures/tools.ts';
+import { listenOnLoopback } from '../../../core/support/streams/socket.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { type MakeRow, node, program, rowsFrom } from '../node.ts';
 

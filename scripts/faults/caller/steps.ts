@@ -1,5 +1,5 @@
-import { unwrap } from '../../../core/errors/result.ts';
 import { type Checkout, createWorkspace, hostRepository, type Sandbox } from '../../../core/index.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import type { Journal, Order } from '../journal.ts';
 import * as work from '../workload.ts';
 

@@ -1,5 +1,5 @@
-import { unwrap } from '../../../core/errors/result.ts';
 import { createWorkspace, hostRepository, type Provider, type Sandbox } from '../../../core/index.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import * as work from '../workload.ts';
 import { checkFreshCheckout, checkKeepsake, checkPatch } from './files.ts';
 import { check, type History, tried } from './verdict.ts';

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { unwrap } from '../../../core/errors/result.ts';
+import { compilePolicy } from '../../../core/gateway/policy.ts';
+import { compileTransformations } from '../../../core/gateway/transformations.ts';
 import {
   type ApprovalRule,
   type Checkout,
@@ -10,8 +11,7 @@ import {
   local,
   type Sandbox,
 } from '../../../core/index.ts';
-import { compilePolicy } from '../../../core/network/policy.ts';
-import { compileTransformations } from '../../../core/network/transformations.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { range, sh, times, useTool } from '../stage.ts';
 import type { Job } from './measure.ts';
 

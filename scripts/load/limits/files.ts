@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
-import { attempt, unwrap } from '../../../core/errors/result.ts';
+import { attempt, unwrap } from '../../../core/support/errors/result.ts';
 import { limits } from '../../../spec/limits.ts';
 import { range, sh } from '../stage.ts';
 import { refused, type Trials } from './trial.ts';

@@ -5,9 +5,12 @@ import { toolTrials } from './tools.ts';
 import { type Trials, testedIn } from './trial.ts';
 
 export const triedByTests = {
-  terminals: testedIn('core/terminal/terminals.test.ts', 'one terminal past the limit is refused, until another ends'),
+  terminals: testedIn(
+    'core/sandbox/terminal/terminals.test.ts',
+    'one terminal past the limit is refused, until another ends',
+  ),
   openFiles: testedIn(
-    'core/host/handlers/descriptors.test.ts',
+    'core/machine/host/handlers/descriptors.test.ts',
     'a file past the limit is refused until another is closed',
   ),
   abandonedSetupMs: testedIn(
@@ -17,11 +20,14 @@ export const triedByTests = {
   patchedFileBytes: testedIn('core/workspace/git-state.test.ts', 'a file too large for a patch is named'),
   savedExtrasBytes: testedIn('core/workspace/stock/extras.test.ts', 'what is past the limit is only named'),
   templateBytes: testedIn(
-    'core/providers/native/copies/templates.test.ts',
+    'core/supervisor/copies/templates.test.ts',
     'past the size limit, the least recently used goes, but no snapshot and none in use',
   ),
-  savedPatchMs: testedIn('core/saved/saved.test.ts', 'work that was read goes after 30 days, and unread work never'),
-  projectFileBytes: testedIn('core/run/plan/plan.test.ts', '%s is not passed over in silence'),
+  savedPatchMs: testedIn(
+    'core/workspace/saved/saved.test.ts',
+    'work that was read goes after 30 days, and unread work never',
+  ),
+  projectFileBytes: testedIn('core/runs/plan/plan.test.ts', '%s is not passed over in silence'),
 } satisfies Partial<Trials>;
 
 /** A limit without a trial does not compile. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unwrap } from '../../../core/errors/result.ts';
 import type { Sandbox } from '../../../core/index.ts';
+import { unwrap } from '../../../core/support/errors/result.ts';
 import { limits } from '../../../spec/limits.ts';
 import { range, sh, times } from '../stage.ts';
 import { refused, type Trials } from './trial.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { attempt, type Fallible, unwrap } from '../../../core/errors/result.ts';
 import { boundToolOutput, type FormatEvent, formatter, type Sandbox, type Tool } from '../../../core/index.ts';
+import { attempt, type Fallible, unwrap } from '../../../core/support/errors/result.ts';
 import { limits } from '../../../spec/limits.ts';
 import { sh, useTool } from '../stage.ts';
 import { refused, shorten, type Trials } from './trial.ts';

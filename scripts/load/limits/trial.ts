@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import type { Fallible } from '../../../core/errors/result.ts';
+import type { Fallible } from '../../../core/support/errors/result.ts';
 import { limits } from '../../../spec/limits.ts';
 import type { Check, Stage } from '../stage.ts';
 

@@ -1,8 +1,8 @@
 import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Remote } from '../../../git/remote.ts';
-import { run } from '../../../git/working-tree.ts';
+import type { Remote } from '../../git/remote.ts';
+import { run } from '../../git/working-tree.ts';
 import { commonDirectory, git, type Repository, type RunGit } from '../git.ts';
 import { gitWith } from '../remote/access.ts';
 

@@ -1,9 +1,9 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { cacheDirectory } from '../../../caller/directories.ts';
-import { unwrap } from '../../../errors/result.ts';
-import { type Remote, redact } from '../../../git/remote.ts';
-import { safeName } from '../../../sandbox/safe-name.ts';
+import { cacheDirectory } from '../../../support/caller/directories.ts';
+import { unwrap } from '../../../support/errors/result.ts';
+import { safeName } from '../../../support/safe-name.ts';
+import { type Remote, redact } from '../../git/remote.ts';
 import { archiveOf } from '../archive.ts';
 import { commonDirectory } from '../git.ts';
 import type { Revision } from '../origin.ts';

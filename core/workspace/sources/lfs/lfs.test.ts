@@ -1,7 +1,6 @@
 // The caller's side has the real git-lfs. The sandbox has none, except where a test puts it on PATH.
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { unwrap } from '../../../errors/result.ts';
 import {
   createWorkspace,
   gitRepository,
@@ -10,6 +9,7 @@ import {
   sandboxRepository,
   workingTree,
 } from '../../../index.ts';
+import { unwrap } from '../../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../../fixtures/repository.ts';
 
 const scratch = bench();

@@ -1,5 +1,5 @@
-import { SandboxError } from '../../../errors/sandbox-error.ts';
-import type { HostRepositoryOptions } from '../../../generated/types.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { HostRepositoryOptions } from '../../../support/generated/types.ts';
 import type { RunGit } from '../git.ts';
 
 export type LfsChoice = HostRepositoryOptions['lfs'];

@@ -1,5 +1,5 @@
-import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
-import { type Auth, isHttp, offer, type Remote, redact, refused, remoteOf } from '../../../git/remote.ts';
+import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { type Auth, isHttp, offer, type Remote, redact, refused, remoteOf } from '../../git/remote.ts';
 import { git, gitFailure, type Repository, type RunGit } from '../git.ts';
 
 /** No message here repeats the URL, which may hold a token. */

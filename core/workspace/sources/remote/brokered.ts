@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { unwrap } from '../../../errors/result.ts';
-import { SandboxError } from '../../../errors/sandbox-error.ts';
-import type { Sandbox } from '../../../generated/types.ts';
-import { authorization, type Remote } from '../../../git/remote.ts';
+import { unwrap } from '../../../support/errors/result.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { Sandbox } from '../../../support/generated/types.ts';
+import { authorization, type Remote } from '../../git/remote.ts';
 
 const fetchingPosts = ['git-upload-pack', 'info/lfs/objects/batch'];
 

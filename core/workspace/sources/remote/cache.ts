@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { ignoring } from '../../../errors/convert.ts';
+import { ignoring } from '../../../support/errors/convert.ts';
 
 /** Builds a directory aside and renames it, so that of several processes one wins and none sees half. */
 export async function buildOnce(path: string, build: (directory: string) => Promise<unknown>): Promise<void> {

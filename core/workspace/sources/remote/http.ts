@@ -3,10 +3,10 @@ import { readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import * as isomorphic from 'isomorphic-git';
-import { messageOf } from '../../../errors/convert.ts';
-import { attempt, unwrap } from '../../../errors/result.ts';
-import { checkAborted, SandboxError } from '../../../errors/sandbox-error.ts';
-import { authorization, type Remote } from '../../../git/remote.ts';
+import { messageOf } from '../../../support/errors/convert.ts';
+import { attempt, unwrap } from '../../../support/errors/result.ts';
+import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { authorization, type Remote } from '../../git/remote.ts';
 import { lfsRefusal, pointerStart } from '../lfs/pointers.ts';
 import { chooseNames, noNames, packedRefs } from '../names.ts';
 import type { Supply } from '../origin.ts';

@@ -1,5 +1,5 @@
-import { SandboxError } from '../../../errors/sandbox-error.ts';
-import type { Remote } from '../../../git/remote.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { Remote } from '../../git/remote.ts';
 import type { RunGit } from '../git.ts';
 import { type Listing, lookUpAll, namesFor, type Ref } from '../names.ts';
 import { remoteFailure } from './access.ts';

@@ -1,0 +1,75 @@
+import { limits } from '../../../../spec/limits.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { Handlers } from '../generated/dispatch.ts';
+import type { Host } from '../program/host.ts';
+import type { Session } from '../program/session.ts';
+import { underScript } from '../terminals/script.ts';
+import { Terminal } from '../terminals/terminal.ts';
+import { launchOf } from './processes.ts';
+
+export function terminalHandlers(host: Host, session: Session) {
+  const terminals = new Map<string, Terminal>();
+  const finished: string[] = [];
+
+  function get(id: string): Terminal {
+    const terminal = terminals.get(id);
+    if (terminal !== undefined) return terminal;
+    throw new SandboxError(
+      'NotFound',
+      `This handle has no terminal "${id}". \`listTerminals\` shows those that it has.`,
+    );
+  }
+
+  function keep(terminal: Terminal): void {
+    terminals.set(terminal.id, terminal);
+    const forget = session.onEnd(() => terminal.abandon());
+    void terminal.ended.then(() => {
+      forget();
+      finished.push(terminal.id);
+      for (const id of finished.splice(0, finished.length - limits.finishedTerminals)) terminals.delete(id);
+    });
+  }
+
+  return {
+    openTerminal: async (input) => {
+      const { columns = 80, rows = 24 } = input;
+      // The caller's own TERM describes another terminal.
+      const request = launchOf(host, session, { ...input, env: { TERM: 'xterm-256color', ...input.env } }, true);
+      const command = (input.command ?? request.argv.join(' ')).slice(0, 4096);
+      const terminal = await host.terminals.add(async () => {
+        const script = await host.commands.start(underScript(request, { columns, rows }), undefined);
+        return new Terminal(script, { command, cwd: request.cwd, columns, rows }, input.timeoutMs);
+      });
+      try {
+        await terminal.ready;
+        keep(terminal);
+        return await terminal.read(input);
+      } catch (error) {
+        await terminal.terminate();
+        throw error;
+      }
+    },
+
+    writeTerminal: async (input) => {
+      const terminal = get(input.id);
+      await terminal.write(input.content, input.signal);
+      return terminal.read(input);
+    },
+
+    readTerminal: async (input) => get(input.id).read(input),
+
+    streamTerminal: async ({ id }) => get(id).bytes.readFrom(0).stream,
+
+    resizeTerminal: async ({ id, columns, rows }) => get(id).resize({ columns, rows }),
+
+    snapshotTerminal: async ({ id }) => ({ ...get(id).summary, output: get(id).transcript.latest() }),
+
+    listTerminals: async () => [...terminals.values()].map((terminal) => terminal.summary),
+
+    terminateTerminal: async (input) => {
+      const terminal = get(input.id);
+      await terminal.terminate();
+      return terminal.read(input);
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,122 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { hello } from '../../../support/generated/checks.ts';
+import type { Hello, HostSettings } from '../../../support/generated/types.ts';
+import { hostRoutes } from '../generated/dispatch.ts';
+import { descriptorHandlers } from '../handlers/descriptors.ts';
+import { fileHandlers } from '../handlers/files.ts';
+import { portHandlers } from '../handlers/ports.ts';
+import { processHandlers } from '../handlers/processes.ts';
+import { terminalHandlers } from '../handlers/terminals.ts';
+import { Commands } from '../processes/commands.ts';
+import { DetachedJobs } from '../processes/detached.ts';
+import { logsFolder } from '../processes/logs.ts';
+import { Terminals } from '../terminals/terminals.ts';
+import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
+import { Pipe, type Transport } from '../wire/pipe.ts';
+import { Refusals } from './refusals.ts';
+import { Session } from './session.ts';
+
+const idleCheckMs = 1000;
+/** Time for the last replies to leave, and for interrupted writes to remove their temporary files. */
+const farewellMs = 200;
+
+/** The state that the sessions of one sandbox share, and the decision to exit. */
+export class Host {
+  readonly root: string;
+  readonly commands: Commands;
+  readonly jobs: DetachedJobs;
+  readonly refusals = new Refusals();
+  readonly terminals = new Terminals();
+  /** Values that exist nowhere else. */
+  readonly env = new Map<string, string>();
+  readonly #sessions = new Map<string, Session>();
+  readonly #scratch: string;
+  readonly #jailed: boolean;
+  readonly #stopListening: () => void;
+  readonly #idleCheck = setInterval(() => void this.#exitIfIdle().catch(() => {}), idleCheckMs);
+  #pipes = 0;
+  #exiting = false;
+
+  constructor(settings: HostSettings, stopListening: () => void) {
+    this.root = settings.root;
+    this.#jailed = settings.gateway !== undefined;
+    this.#stopListening = stopListening;
+    this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
+    this.commands = new Commands(settings, this.#scratch);
+    this.jobs = new DetachedJobs(settings.logs ?? join(settings.scratch, logsFolder));
+    process.once('exit', () => rmSync(this.#scratch, { recursive: true, force: true }));
+  }
+
+  accept(transport: Transport): void {
+    const pipe = new Pipe(transport);
+    this.#pipes += 1;
+    transport.once('close', () => {
+      this.#pipes -= 1;
+    });
+    pipe.listener = { frame: (frame) => this.#greet(pipe, frame), closed: () => {} };
+  }
+
+  async shutdown(): Promise<void> {
+    if (this.#exiting) return;
+    try {
+      await this.terminals.terminateAll();
+      await this.commands.killAll();
+    } finally {
+      // Later than the replies of the commands that were just killed, and than this call's own.
+      setTimeout(() => this.#exit(), 1);
+    }
+  }
+
+  #greet(pipe: Pipe, { type, id, payload }: Frame): void {
+    if (type !== FrameType.hello || id !== protocolVersion) {
+      pipe.end(encodeFrame(FrameType.hello, protocolVersion, 0));
+      return;
+    }
+    const greeting = decodeJson(hello, payload);
+    const session = greeting.received === undefined ? this.#open(greeting) : this.#sessions.get(greeting.session);
+    if (session === undefined) {
+      pipe.end(encodeFrame(FrameType.bye, 0, 0));
+      return;
+    }
+    const welcome = { received: session.received, envNames: [...this.env.keys()] };
+    pipe.write(encodeFrame(FrameType.hello, protocolVersion, 0, encodeJson(welcome)));
+    session.attach(pipe, greeting.received ?? 0);
+  }
+
+  #open(greeting: Hello): Session {
+    for (const [name, value] of Object.entries(greeting.env)) this.env.set(name, value);
+    const session = new Session(greeting, (caller) =>
+      hostRoutes({
+        ...fileHandlers(this.root, () => this.env.get('TMPDIR') ?? caller.baseEnv.TMPDIR),
+        ...descriptorHandlers(this.root, caller),
+        ...processHandlers(this, caller),
+        ...terminalHandlers(this, caller),
+        ...portHandlers(caller, this.#jailed),
+        listRefusals: async () => this.refusals.list(),
+        shutdown: () => this.shutdown(),
+      }),
+    );
+    this.#sessions.get(greeting.session)?.end();
+    this.#sessions.set(greeting.session, session);
+    session.onEnd(() => this.#sessions.delete(greeting.session));
+    return session;
+  }
+
+  get #needed(): boolean {
+    if (this.#sessions.size > 0 || this.#pipes > 0) return true;
+    return this.env.size > 0 && existsSync(this.root);
+  }
+
+  async #exitIfIdle(): Promise<void> {
+    if (!this.#needed && !(await this.commands.anyAlive()) && !this.#needed) this.#exit();
+  }
+
+  #exit(): void {
+    this.#exiting = true;
+    clearInterval(this.#idleCheck);
+    this.#stopListening();
+    for (const session of this.#sessions.values()) session.end();
+    setTimeout(() => process.exit(), farewellMs).unref();
+  }
+}

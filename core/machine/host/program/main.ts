@@ -1,0 +1,30 @@
+import { createServer } from 'node:net';
+import { hostSettings } from '../../../support/generated/checks.ts';
+import type { HostSettings } from '../../../support/generated/types.ts';
+import { hostName } from '../own-name.ts';
+import { decodeJson } from '../wire/frames.ts';
+import { relayToGateway } from './gateway-relay.ts';
+import { Host } from './host.ts';
+import { relay } from './relay.ts';
+import { guardWalls } from './wall-guard.ts';
+
+// Whoever starts the host hands it a listening socket, so the socket's path can be out of its reach.
+const listenerFd = 3;
+
+function serve(settings: HostSettings): void {
+  const server = createServer();
+  const host = new Host(settings, () => server.close());
+  if (settings.gateway) relayToGateway(settings.gateway.port, settings.gateway.socket, host.refusals);
+  server.on('connection', (socket) => host.accept(socket));
+  server.listen({ fd: listenerFd });
+  // Failing to accept one caller, for want of descriptors, must not end the others.
+  server.on('error', (error) => console.error(error));
+
+  process.on('SIGTERM', () => void host.shutdown().catch(() => {}));
+}
+
+const [, program = '', first = '', ...rest] = process.argv;
+process.title = ['relay', 'guard'].includes(first) ? `sandbay-${first}` : hostName;
+if (first === 'relay') void relay(program, rest);
+else if (first === 'guard') guardWalls(rest);
+else serve(decodeJson(hostSettings, Buffer.from(first)));

@@ -1,0 +1,95 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { Launch } from '../processes/launch.ts';
+
+export interface Size {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+const linux = process.platform === 'linux';
+const prefix = 'SANDBAY_TTY_';
+
+function executable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export const noTerminals = (why: string): SandboxError =>
+  new SandboxError(
+    'Unsupported',
+    `Cannot open a terminal: ${why}. Terminals need \`script\` from util-linux (package bsdutils on Debian and Ubuntu, util-linux-script on Fedora, util-linux-misc on Alpine), \`stty\` and \`tty\`.`,
+  );
+
+/** A program of the machine's, which a command's own PATH has no say in. */
+export function systemTool(name: string, searchPath = process.env.PATH ?? ''): string {
+  const directories = ['/usr/bin', '/bin', ...searchPath.split(':').filter(isAbsolute)];
+  const path = directories.map((directory) => resolve(directory, name)).find(executable);
+  if (path === undefined) throw noTerminals(`the sandbox has no \`${name}\``);
+  return path;
+}
+
+/** Inside the terminal, a program that cannot start would look like one that exited with 127. */
+function checkProgram({ argv: [program = ''], cwd, env }: Launch): void {
+  // A bad directory is reported when the command is launched.
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
+  const directories = program.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(':');
+  const paths = directories.map((directory) => resolve(cwd, directory, program));
+  if (paths.some(executable)) return;
+  throw paths.some((path) => existsSync(path))
+    ? new SandboxError('PermissionDenied', `Cannot run ${program}: it is not executable.`)
+    : new SandboxError('NotFound', `Cannot run ${program}: there is no such program.`);
+}
+
+const sizeArguments = ({ columns, rows }: Size): string[] => ['cols', `${columns}`, 'rows', `${rows}`];
+
+export const resizeArguments = (device: string, size: Size): string[] => [
+  linux ? '-F' : '-f',
+  device,
+  ...sizeArguments(size),
+];
+
+/**
+ * The launch that runs a command under `script`. Its stdout is the terminal's output, and its stderr names the
+ * terminal's device once that is ready. util-linux takes only a script, so every word travels in a variable.
+ */
+export function underScript(request: Launch, size: Size): Launch {
+  const script = systemTool('script');
+  checkProgram(request);
+  // sh drops or resets these, so `env` sets them after it.
+  const fragile = Object.entries(request.env).filter(([name]) => /^(?![A-Za-z_]\w*$)|^(IFS|PS[12])$/.test(name));
+  const restore = fragile.length > 0 ? [systemTool('env'), '--', ...fragile.map((pair) => pair.join('='))] : [];
+  const words = [systemTool('stty'), systemTool('tty'), request.env.SHELL ?? '', ...restore, ...request.argv];
+  const variables = Object.fromEntries(words.map((word, index) => [`${prefix}${index}`, word]));
+  const names = Object.keys(variables);
+  const inside = [
+    `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
+    `unset ${names.join(' ')}`,
+    `"$1" echo iutf8 ${sizeArguments(size).join(' ')} 2>&3 && "$2" >&3 || exit`,
+    request.env.SHELL === undefined ? 'unset SHELL' : 'SHELL=$3',
+    'shift 3',
+    'exec "$@" 3>&-',
+  ].join('\n');
+  // BSD's `script` refuses a socket on stdin, which is what Node gives it there.
+  const argv = linux
+    ? ['/bin/sh', '-c', 'exec "$@" 3>&2', 'sh', script, '-qefc', inside, '/dev/null']
+    : [
+        '/bin/bash',
+        '--norc',
+        '-c',
+        'exec "$@" 3>&2 < <(exec /bin/cat)',
+        'sh',
+        script,
+        '-q',
+        '/dev/null',
+        '/bin/sh',
+        '-c',
+        inside,
+      ];
+  return { argv, cwd: request.cwd, env: { ...request.env, ...variables, SHELL: '/bin/sh' }, stdin: true };
+}

@@ -1,0 +1,13 @@
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { WireError } from '../../../support/generated/types.ts';
+
+const longestMessage = 16_384;
+
+export const toWire = ({ code, message, details: { errno } }: SandboxError): WireError => ({
+  code,
+  message: message.slice(0, longestMessage),
+  errno: typeof errno === 'string' ? errno : undefined,
+});
+
+export const fromWire = ({ code, message, errno }: WireError): SandboxError =>
+  new SandboxError(code, message.slice(0, longestMessage), { details: errno === undefined ? {} : { errno } });

@@ -1,0 +1,25 @@
+import { describe } from 'vitest';
+import { describeConformance } from '../../../conformance/index.ts';
+import { thorough } from '../../../scripts/fixtures/thorough.ts';
+import { coder } from '../../index.ts';
+import { linkCases } from '../link/fixtures/link-cases.ts';
+import { StandIn } from './fixtures/stand-in.ts';
+
+// Each step starts a program, which takes long on a busy machine.
+const timeoutMs = 120_000;
+
+describe('in a workspace that exists', async () => {
+  await describeConformance({
+    provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }),
+    filter: thorough ? linkCases : ['env.secrecy', 'exec.result', 'exec.abort', 'files.exact-bytes', 'ports.bytes'],
+    timeoutMs,
+  });
+});
+
+describe('with a workspace for each sandbox', async () => {
+  await describeConformance({
+    provider: coder({ ...new StandIn().options, create: { template: 'docker' } }),
+    filter: [...(thorough ? ['create.duplicate-id', 'create.failed-template'] : []), 'lifecycle.by-id'],
+    timeoutMs,
+  });
+});

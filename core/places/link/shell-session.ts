@@ -1,0 +1,95 @@
+import { markerName } from '../../machine/host/processes/tree.ts';
+import { newToken } from '../../machine/shell/channel/records.ts';
+import { shellConnection } from '../../machine/shell/connection.ts';
+import { quote } from '../../machine/shell/quote.ts';
+import { enterRuntime } from '../../machine/shell/runtime.ts';
+import type { Shell } from '../../machine/shell/shell.ts';
+import type { StoredSandbox } from '../../supervisor/store/store.ts';
+import { destroyed, disconnected, rootless, stopped } from '../../support/errors/endings.ts';
+import type { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Hello } from '../../support/generated/types.ts';
+import type { Connection } from '../../support/seam/driver.ts';
+import { awaitCue } from './cue.ts';
+import { holdEnv } from './held-env.ts';
+import { leased } from './host-pipe.ts';
+import type { Line } from './line.ts';
+import type { Remote } from './remote.ts';
+import { asProcess } from './scripts.ts';
+import { linkTmp } from './short-tmp.ts';
+import { isCurrent } from './store-scripts.ts';
+
+/** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
+const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }
+[ -d "$4" ] || { echo "$3 rootless"; exit; }
+${linkTmp}
+{ ${enterRuntime}; } && link_tmp "$1" "$6" && word=ready || word=unlinked
+env "$5=handle" sh -c 'echo "$1"; read -r nothing' sandbay "$3 $word"
+echo "$3 stopped"`;
+
+/** One channel shows the handle's presence, and one is left for stopping it and for its record. */
+const reservedChannels = 2;
+
+function shellOver(line: Line, remote: Remote): Shell {
+  const [connect, listen] = [remote.connect?.bind(remote), remote.listen?.bind(remote)];
+  return {
+    stdin: true,
+    maxProcesses: remote.maxProcesses && Math.max(3, remote.maxProcesses - reservedChannels),
+    // Each script has a lease, so the kills that follow a `close` still have their link.
+    start: (script) =>
+      line.use(async (current) => {
+        const channel = await current.open(script);
+        const { release } = line.lease();
+        channel.exit.then(release, release);
+        return asProcess(channel);
+      }),
+    ...(remote.read && { read: remote.read.bind(remote) }),
+    ...(connect && { connect: (port) => line.use(() => connect(port)) }),
+    ...(listen && { listen: (port, onConnection) => line.use(() => listen(port, onConnection)) }),
+  };
+}
+
+export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
+  readonly signal: AbortSignal | undefined;
+  readonly shortTmp: string;
+  /** Whether any handle has given the sandbox variables. */
+  readonly hasEnv: boolean;
+  /** Whether this handle is stopping the sandbox, and will close the session itself. */
+  stopping(): boolean;
+}
+
+/** The shell machine, for a machine with no Node. It ends with its link. */
+export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSessionOptions): Promise<Connection> =>
+  line.use(async (remote) => {
+    const { directory, record, root } = stored;
+    const [cue, marker] = [newToken(), markerName(stored.token)];
+    const env = options.hasEnv ? await holdEnv(line, marker, options.env, options.signal) : {};
+    const channel = await remote.open(
+      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token)}\n${presence}`,
+    );
+    channel.exit.catch(() => {});
+    channel.stderr.on('error', () => {}).resume();
+    const pipe = leased(line, remote, channel);
+    const lost = (): SandboxError => disconnected(remote.closed.reason);
+    const word = await awaitCue(channel, cue, options.signal);
+    if (word !== 'ready' && word !== 'unlinked') {
+      pipe.destroy();
+      throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(record.id, root) : lost();
+    }
+    // A login can export functions, under names that sh cannot set.
+    const baseEnv = Object.fromEntries(Object.entries(options.baseEnv).filter(([name]) => /^[A-Za-z_]\w*$/.test(name)));
+    // With no host to serve, a machine need not have a /tmp that can be written.
+    if (word === 'unlinked' && baseEnv.TMPDIR === options.shortTmp) baseEnv.TMPDIR = stored.tmp;
+    const connection = shellConnection(shellOver(line, remote), { root, marker, baseEnv, env });
+    let last = '';
+    const ended = (): void => {
+      if (!last.includes(`${cue} stopped`)) connection.close(lost());
+      else if (!options.stopping()) connection.close(stopped());
+    };
+    pipe.on('data', (chunk) => {
+      last = (last + chunk).slice(-200);
+    });
+    pipe.on('end', ended).on('close', ended).resume().unref?.();
+    remote.closed.addEventListener('abort', ended);
+    connection.closed.addEventListener('abort', () => pipe.end().destroy());
+    return connection;
+  }, options.signal);

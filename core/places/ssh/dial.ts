@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { Slots } from '../../machine/shell/channel/slots.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { SshOptions } from '../../support/generated/types.ts';
+import type { Dial } from '../link/remote.ts';
+import type { Ssh2Remote } from '../ssh2/remote.ts';
+import { parseDestination } from './config/destination.ts';
+import { readSettings, type Settings } from './config/settings.ts';
+import { expandHome } from './config/values.ts';
+import { logIn } from './login/log-in.ts';
+import { commandRoute, directRoute, jumpRoute, type Route } from './route.ts';
+
+const mostJumps = 8;
+/** OpenSSH starts to drop connections once ten are logging in. */
+const mostLogins = 6;
+
+/** What holds for a jump host too. The account's own name, key and password are not for it. */
+function forJump(options: SshOptions, host: string): SshOptions {
+  const { port, username, identityFile, password, ...shared } = options;
+  return { ...shared, host, ...(typeof password === 'function' && { password }) };
+}
+
+function withOptions(settings: Settings, options: SshOptions): Settings {
+  const identityFile = options.identityFile && expandHome(options.identityFile);
+  if (identityFile && !existsSync(identityFile))
+    throw new SandboxError('Authentication', `The key file ${identityFile} does not exist. Check \`identityFile\`.`);
+  return {
+    ...settings,
+    ...(identityFile && { identityFiles: [identityFile], identitiesOnly: true }),
+    ...(options.knownHostsFile && { userKnownHosts: [expandHome(options.knownHostsFile)], globalKnownHosts: [] }),
+    acceptNewHostKey: options.acceptNewHostKey ?? settings.acceptNewHostKey,
+    connectTimeoutMs: options.connectTimeoutMs ?? settings.connectTimeoutMs,
+  };
+}
+
+/** Connects as `ssh` would, reading the config afresh each time. */
+export function sshDial(target: SshOptions): Dial {
+  const remembered = new Map<string, string>();
+  const logins = new Slots(mostLogins);
+
+  /** `before` is the part of a ProxyJump chain that leads to this host. */
+  async function reach(
+    options: SshOptions,
+    before: readonly string[],
+    depth: number,
+    signal: AbortSignal | undefined,
+  ): Promise<Ssh2Remote> {
+    if (depth > mostJumps) {
+      const message = `Cannot connect to ${target.host}: its ProxyJump goes in a circle, or through more than ${mostJumps} hosts. Check the SSH config.`;
+      throw new SandboxError('InvalidInput', message);
+    }
+    const settings = withOptions(
+      await readSettings(parseDestination(options.host, options), options.configFile, signal),
+      options,
+    );
+    const jumps = before.length > 0 ? before : settings.proxyJump;
+    const last = jumps.at(-1);
+    const jump =
+      last === undefined ? undefined : await reach(forJump(options, last), jumps.slice(0, -1), depth + 1, signal);
+
+    async function route(stop: AbortSignal): Promise<Route> {
+      if (jump) return jumpRoute(jump, settings, stop);
+      return settings.proxyCommand ? commandRoute(settings.proxyCommand, settings) : directRoute(settings);
+    }
+    const { password, passphrase } = options;
+    return logIn({ settings, password, passphrase, remembered, signal, route }).catch((error) => {
+      jump?.close();
+      throw error;
+    });
+  }
+  return async (signal) => {
+    // The lane that may fill every slot.
+    const release = await logins.take('kill', signal ?? new AbortController().signal);
+    const remote = await reach(target, [], 0, signal).finally(release);
+    return { ...remote, maxProcesses: target.maxSessions ?? remote.maxProcesses };
+  };
+}

@@ -1,0 +1,74 @@
+import { okAsync } from 'neverthrow';
+import { attempt, type Fallible } from '../support/errors/result.ts';
+import type {
+  NetworkPolicy,
+  Provider,
+  ProviderCreateInput,
+  ProviderResumeInput,
+  Sandbox,
+} from '../support/generated/types.ts';
+import { placeholders, type Secret, swaps } from './secrets.ts';
+
+/** What a user lets a new sandbox reach. With nothing in it, the provider's default holds. */
+export interface Access {
+  /** Default: only what the lists and the secrets admit. */
+  readonly mode: 'allow-all' | 'deny-all' | undefined;
+  readonly allowedHosts: readonly string[];
+  readonly allowedCIDRs: readonly string[];
+  readonly deniedCIDRs: readonly string[];
+  readonly secrets: readonly Secret[];
+}
+
+function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Access): NetworkPolicy | undefined {
+  const allowedHosts = [...new Set([...access.allowedHosts, ...secrets.map(({ host }) => host)])];
+  if (allowedHosts.length + allowedCIDRs.length + deniedCIDRs.length === 0) return mode && { mode };
+  const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs] };
+  if (mode === 'deny-all') return { mode };
+  return mode ? { mode, ...ranges } : { mode: 'custom', allowedHosts, ...ranges };
+}
+
+/** Has the sandbox's gateway swap each secret's placeholder for its value. */
+export const lendSecrets = (sandbox: Sandbox, secrets: readonly Secret[]): Fallible<void> =>
+  secrets.length === 0 ? okAsync() : sandbox.addRequestTransformations({ transformations: swaps(secrets) });
+
+/** The user's registry settings hold inside. Their tokens serve only for reading, from hosts that the access admits. */
+const lendRegistries = (sandbox: Sandbox, { mode, allowedHosts }: Access): Fallible<void> =>
+  attempt(() => import('../gateway/registries/index.ts'))
+    .andThen(({ userRegistries }) => userRegistries())
+    .andThen((registries) =>
+      registries
+        .install(sandbox)
+        .andThen(() => registries.lendTo(sandbox, [...allowedHosts, ...(mode === 'allow-all' ? ['*'] : [])])),
+    );
+
+const lend = (sandbox: Sandbox, access: Access): Fallible<void> =>
+  lendRegistries(sandbox, access).andThen(() => lendSecrets(sandbox, access.secrets));
+
+/** Fails, and leaves nothing, where the provider cannot enforce the access. */
+export const createWithAccess = (
+  provider: Provider,
+  input: Omit<ProviderCreateInput, 'network'>,
+  access: Access,
+): Fallible<Sandbox> =>
+  provider
+    .create({ ...input, env: { ...input.env, ...placeholders(access.secrets) }, network: policyOf(access) })
+    .andThrough((sandbox) =>
+      lend(sandbox, access).mapErr((error) =>
+        sandbox.destroy().match(
+          () => error,
+          () => error,
+        ),
+      ),
+    );
+
+/** With nothing in the access, the sandbox keeps the policy that it has. */
+export function resumeWithAccess(provider: Provider, input: ProviderResumeInput, access: Access): Fallible<Sandbox> {
+  const policy = policyOf(access);
+  return provider
+    .resume({ ...input, env: { ...input.env, ...placeholders(access.secrets) } })
+    .andThrough((sandbox) =>
+      (policy ? sandbox.setNetworkPolicy({ policy }) : okAsync())
+        .andThen(() => lend(sandbox, access))
+        .orTee(() => sandbox.close()),
+    );
+}

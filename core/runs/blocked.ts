@@ -1,0 +1,71 @@
+import { readFile } from 'node:fs/promises';
+import { isIP } from 'node:net';
+import { ignore } from '../support/errors/convert.ts';
+import type { Denial, Sandbox } from '../support/generated/types.ts';
+
+/** A host that the network policy refused. The sandbox chose its name. */
+export interface Blocked extends Pick<Denial, 'host' | 'kind' | 'rule'> {
+  /** The addresses that it needs admitted, apart from its name. */
+  readonly addresses: readonly string[];
+}
+
+export interface BlockedWatch {
+  /** Resolves once every host that was blocked until now has been reported. */
+  catchUp(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+async function listedAddresses(host: string): Promise<string[]> {
+  const lines = (await readFile('/etc/hosts', 'utf8').catch(() => '')).toLowerCase().split('\n');
+  return lines.flatMap((line) => {
+    const [address = '', ...names] = line.replace(/#.*/, '').trim().split(/\s+/);
+    return isIP(address) && names.includes(host) ? [address] : [];
+  });
+}
+
+/** A lookup of any name that a sandbox chose would carry data out, so only the user's own settings are asked. */
+async function addressesOf({ host, address, kind }: Denial): Promise<string[]> {
+  if (isIP(host)) return [address ?? host];
+  const [{ isPublic }, { registryAddresses }] = await Promise.all([
+    import('../gateway/addresses.ts'),
+    import('../gateway/registries/index.ts'),
+  ]);
+  const known = [...(await listedAddresses(host)), ...(await registryAddresses(host))];
+  return [...new Set([...(address && kind === 'address' ? [address] : []), ...known.filter((one) => !isPublic(one))])];
+}
+
+/** Reports each host that is blocked from now on, once and at once. It is advice, so its failure costs no work. */
+export async function watchBlocked(sandbox: Sandbox, report: (blocked: Blocked) => void): Promise<BlockedWatch> {
+  if (!sandbox.capabilities.networkPolicy) return { catchUp: async () => {}, stop: async () => {} };
+  const list = async (): Promise<readonly Denial[]> => sandbox.listDenials().unwrapOr([]);
+  const earlier = new Set((await list()).map((denial) => JSON.stringify(denial)));
+  const hosts = new Set<string>();
+  let reported = Promise.resolve();
+  const hear = (denial: Denial): void => {
+    if (hosts.has(denial.host)) return;
+    hosts.add(denial.host);
+    reported = reported.then(async () => report({ ...denial, addresses: await addressesOf(denial).catch(() => []) }));
+  };
+  const stopping = new AbortController();
+  const denials = await sandbox.watchDenials().unwrapOr(undefined);
+  denials?.pipeTo(new WritableStream({ write: hear }), { signal: stopping.signal }).catch(ignore);
+
+  const catchUp = async (): Promise<void> => {
+    for (const denial of await list()) if (!earlier.has(JSON.stringify(denial))) hear(denial);
+    await reported;
+  };
+  return { catchUp, stop: () => catchUp().finally(() => stopping.abort()) };
+}
+
+export async function whileWatching<T>(
+  sandbox: Sandbox,
+  report: (blocked: Blocked) => void,
+  work: () => T | PromiseLike<T>,
+): Promise<T> {
+  const watch = await watchBlocked(sandbox, report);
+  try {
+    return await work();
+  } finally {
+    await watch.stop();
+  }
+}

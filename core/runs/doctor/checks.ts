@@ -1,0 +1,70 @@
+import { machine, type } from 'node:os';
+import type { Probe } from '../../places/link/probe.ts';
+import type { Dial } from '../../places/link/remote.ts';
+import { checkIsolation } from '../../supervisor/confine/availability.ts';
+import { attempt, unwrap } from '../../support/errors/result.ts';
+import type { Provider, SshOptions } from '../../support/generated/types.ts';
+import { type Check, type Finding, failedFinding, gitFinding, reachedFindings, type Where } from './findings.ts';
+
+const thisMachine: Check = async () => {
+  const { execa } = await import('execa');
+  const { stdout = '' } = await execa('git', ['--version'], { reject: false, stdin: 'ignore' });
+  return [
+    { where: 'caller', name: 'system', status: 'ok', detail: `${type()} ${machine()}` },
+    { where: 'caller', name: 'node', status: 'ok', detail: process.versions.node },
+    gitFinding('caller', /\d\S*/.exec(stdout)?.[0]),
+  ];
+};
+
+/** Whether a jail can be made here. `otherwise` tells how to do without one. */
+export const isolationCheck =
+  (otherwise: string): Check =>
+  async () => {
+    const found = await checkIsolation();
+    const subject = { where: 'caller', name: 'isolation' } as const;
+    if (found === undefined) return [{ ...subject, status: 'ok', detail: 'bubblewrap' }];
+    return [{ ...subject, status: 'missing', detail: found.problem, remedy: `${found.remedy}\n${otherwise}` }];
+  };
+
+/** Whether jails can be copied here. */
+export const copiesCheck: Check = async () => {
+  const { requireCopyTools } = await import('../../supervisor/copies/tools.ts');
+  const subject = { where: 'caller', name: 'snapshots' } as const;
+  return attempt(requireCopyTools).match(
+    (): Finding[] => [{ ...subject, status: 'ok', detail: 'flock and cp' }],
+    ({ message }): Finding[] => [
+      { ...subject, status: 'limited', detail: 'Sandboxes cannot be copied.', remedy: message },
+    ],
+  );
+};
+
+/** Whether the place where sandboxes are kept can be read. */
+export const storeCheck =
+  (where: Where, provider: Provider): Check =>
+  () =>
+    provider.list().match(
+      ({ length }): Finding[] => [{ where, name: 'sandboxes', status: 'ok', detail: `${length} kept` }],
+      (error) => [failedFinding(where, 'sandboxes', error)],
+    );
+
+function remoteCheck(provider: Provider, load: () => Promise<Dial>): Check {
+  const look = async (): Promise<Probe> => {
+    const { probe } = await import('../../places/link/probe.ts');
+    return unwrap(probe(await load()));
+  };
+  return async () => {
+    const seen = await attempt(look);
+    if (seen.isErr()) return [failedFinding('target', 'connection', seen.error)];
+    return [...reachedFindings(seen.value), ...(await storeCheck('target', provider)())];
+  };
+}
+
+export const sshCheck = (provider: Provider, options: SshOptions): Check =>
+  remoteCheck(provider, async () => (await import('../../places/ssh/dial.ts')).sshDial(options));
+
+export const coderCheck = (provider: Provider, workspace: string): Check =>
+  remoteCheck(provider, async () => (await import('../../places/coder/reach.ts')).runningWorkspaceDial(workspace));
+
+/** What this machine has, and then what a provider's own checks find. */
+export const diagnose = async (checks: readonly Check[]): Promise<Finding[]> =>
+  (await Promise.all([thisMachine, ...checks].map((check) => check()))).flat();

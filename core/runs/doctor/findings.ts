@@ -1,0 +1,48 @@
+import type { Probe } from '../../places/link/probe.ts';
+import type { SandboxError } from '../../support/errors/sandbox-error.ts';
+
+export type Where = 'caller' | 'target';
+
+export interface Finding {
+  readonly where: Where;
+  readonly name: string;
+  /** With `limited`, sandboxes work but can do less. */
+  readonly status: 'ok' | 'limited' | 'missing';
+  readonly detail: string;
+  readonly remedy?: string;
+}
+
+/** Looks at one thing, and changes nothing. It does not reject: what goes wrong is a finding. */
+export type Check = () => Promise<Finding[]>;
+
+const oldestGit = '2.31';
+
+export function gitFinding(where: Where, version: string | undefined): Finding {
+  if (version !== undefined && version.localeCompare(oldestGit, 'en', { numeric: true }) >= 0) {
+    return { where, name: 'git', status: 'ok', detail: version };
+  }
+  const detail = `${version ? `${version} is too old` : 'Not found'}, so there are no checkouts or patches.`;
+  return { where, name: 'git', status: 'missing', detail, remedy: `Install git ${oldestGit} or later.` };
+}
+
+function nodeFinding({ node, missing }: Probe): Finding {
+  if (missing.length === 0) return { where: 'target', name: 'node', status: 'ok', detail: node ?? '' };
+  const detail = `${node ? `${node} is too old` : 'Not found'}, so calls are slower, a dropped link ends them, and sandboxes lack ${missing.join(', ')}.`;
+  const remedy = 'Install Node 18 or later, on the PATH of the account’s login shell.';
+  return { where: 'target', name: 'node', status: 'limited', detail, remedy };
+}
+
+export const reachedFindings = (probe: Probe): Finding[] => [
+  { where: 'target', name: 'connection', status: 'ok', detail: probe.system },
+  nodeFinding(probe),
+  gitFinding('target', probe.git),
+];
+
+/** An error's message says what to do, so it is the remedy. */
+export const failedFinding = (where: Where, name: string, { code, message }: SandboxError): Finding => ({
+  where,
+  name,
+  status: 'missing',
+  detail: code,
+  remedy: message,
+});

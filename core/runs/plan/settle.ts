@@ -1,0 +1,131 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { relative } from 'node:path';
+import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
+import { toSandboxError } from '../../support/errors/convert.ts';
+import type { NativeOptions, Workspace, WorkspaceSource } from '../../support/generated/types.ts';
+import { isWithin } from '../../support/paths.ts';
+import type { Access } from '../access.ts';
+import { readSecret, type Secret } from '../secrets.ts';
+import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
+import { type Project, uncommittedPaths } from './project.ts';
+import { trustDirectory } from './trust.ts';
+import {
+  checkEntries,
+  readHost,
+  readMode,
+  readPath,
+  readRange,
+  readSecretUse,
+  readTimeout,
+  readVariable,
+} from './values.ts';
+
+export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden'>;
+
+/** What the entries say of a program, in a new sandbox or a kept one. */
+export interface ProgramPlan {
+  readonly entries: readonly Entry[];
+  readonly env: Record<string, string>;
+  readonly access: Access;
+  readonly timeoutMs: number | undefined;
+}
+
+/** A plan with all that it names on this machine looked up. */
+export interface Plan extends ProgramPlan {
+  readonly workspace: Workspace;
+  readonly hasSetup: boolean;
+  /** Where the program starts, relative to the checkout. */
+  readonly subfolder: string;
+  readonly walls: WallOptions;
+  readonly formats: boolean;
+  /** The paths whose uncommitted changes the checkout lacks, unless the user has asked for another start. */
+  leftOut(): Promise<string[]>;
+}
+
+function variables(entries: readonly Entry[]): Record<string, string> {
+  return Object.fromEntries(
+    entries.map((entry) => {
+      const { name, value = Object.hasOwn(process.env, name) ? process.env[name] : undefined } = readVariable(entry);
+      if (value !== undefined) return [name, value];
+      throw refusal(entry, `${name} passes your own ${name}, which is not set. Export it, or write ${name}=value.`);
+    }),
+  );
+}
+
+function secretOf(entry: Entry): Secret {
+  const { name, host } = readSecretUse(entry);
+  const secret = readSecret(name, host, process.env);
+  if (secret.isErr()) throw secret.error;
+  return secret.value;
+}
+
+export function settleProgram(entries: readonly Entry[]): ProgramPlan {
+  checkEntries(entries);
+  const [network, timeout] = [lastOf(entries, 'network'), lastOf(entries, 'timeout')];
+  return {
+    entries,
+    env: variables(entriesOf(entries, 'env')),
+    timeoutMs: timeout && readTimeout(timeout),
+    access: {
+      mode: network && readMode(network),
+      allowedHosts: entriesOf(entries, 'allowHosts').map(readHost),
+      allowedCIDRs: entriesOf(entries, 'allowCidrs').map(readRange),
+      deniedCIDRs: entriesOf(entries, 'denyCidrs').map(readRange),
+      secrets: entriesOf(entries, 'secrets').map(secretOf),
+    },
+  };
+}
+
+function existingPath(entry: Entry): string {
+  const path = readPath(entry);
+  try {
+    realpathSync(path);
+    return path;
+  } catch (error) {
+    throw refusal(entry, `is not usable. ${toSandboxError(error, `use ${path}`).message}`);
+  }
+}
+
+function wallsOf(entries: readonly Entry[]): WallOptions {
+  const [readable, writable] = (['readable', 'writable'] as const).map((key) =>
+    lastOf(entries, key) ? entriesOf(entries, key).map(existingPath) : undefined,
+  );
+  if (!writable) return { readable };
+  // A sandbox that could write there could trust its own project file.
+  mkdirSync(trustDirectory(), { recursive: true, mode: 0o700 });
+  const trust = realpathSync(trustDirectory());
+  const isExposed = writable.some((path) => isWithin(trust, realpathSync(path)));
+  return { readable, writable, hidden: isExposed ? [trust] : undefined };
+}
+
+function sourceOf(entries: readonly Entry[], repository: Project | string, include: string[]): WorkspaceSource {
+  const ref = lastOf(entries, 'ref')?.text;
+  const lfs = lastOf(entries, 'lfsPointers') && 'pointers';
+  if (typeof repository !== 'string') {
+    const path = repository.top;
+    return lastOf(entries, 'dirty') ? workingTree({ path, include, lfs }) : hostRepository({ path, ref, include, lfs });
+  }
+  const [needsFolder] = entriesOf(entries, 'dirty', 'include');
+  if (needsFolder) throw refusal(needsFolder, 'needs a folder, but --repo is a URL. Drop one.');
+  return gitRepository({ url: repository, ref, lfs });
+}
+
+/** `repository` is a project on this machine, or a URL. */
+export function settle(entries: readonly Entry[], repository: Project | string): Plan {
+  const program = settleProgram(entries);
+  const project = typeof repository === 'string' ? undefined : repository;
+  const top = project?.top ?? '';
+  const include = entriesOf(entries, 'include').map((entry) => relative(top, readPath(entry)) || '.');
+  const setup = entriesOf(entries, 'setup').map(({ text }) => text);
+  const setupEnv = variables(entriesOf(entries, 'setupEnv'));
+  const startsFromHead = project?.hasWorkTree && entriesOf(entries, 'dirty', 'ref').length === 0;
+  return {
+    ...program,
+    workspace: createWorkspace({ source: sourceOf(entries, repository, include), setup, setupEnv }),
+    hasSetup: setup.length > 0,
+    subfolder: project?.subfolder ?? '',
+    walls: wallsOf(entries),
+    formats: lastOf(entries, 'formatter') !== undefined,
+    leftOut: async () => (startsFromHead ? uncommittedPaths(project, include) : []),
+  };
+}

@@ -1,0 +1,90 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseRange } from '../../gateway/addresses.ts';
+import { normalizePattern } from '../../gateway/hosts.ts';
+import { admitting, deniesAll, type Entry, entriesOf, lastOf, type PlanKey, refusal, variableOf } from './entries.ts';
+
+type Given = Pick<Entry, 'text' | 'label'>;
+
+export const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const longestTimeoutHours = 596;
+
+export function readTimeout(entry: Given): number {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/i.exec(entry.text.trim()) ?? [];
+  const ms = Math.ceil(Number(amount) * (unitMs[unit.toLowerCase()] ?? 0));
+  if (ms > 0 && ms <= longestTimeoutHours * 3_600_000) return ms;
+  const range = `above 0 and up to ${longestTimeoutHours}h`;
+  throw refusal(entry, `must be a time such as 90, 90s or 5m, ${range}, but got "${entry.text}".`);
+}
+
+export function readHost(entry: Given): string {
+  const host = entry.text.trim().toLowerCase();
+  if (host === '*' || normalizePattern(host) !== undefined) return host;
+  throw refusal(entry, 'takes one host, such as api.example.com, with no scheme, port or path.');
+}
+
+export function readRange(entry: Given): string {
+  const range = entry.text.trim();
+  if (parseRange(range)) return range;
+  throw refusal(entry, `is not usable: "${range}" is no address range. Write one such as 10.0.0.0/8 or fd00::/8.`);
+}
+
+export function readSecretUse(entry: Given): { name: string; host: string } {
+  const [, name, text] = /^([A-Za-z_]\w*)@(.+)$/s.exec(entry.text.trim()) ?? [];
+  if (name !== undefined && text !== undefined) return { name, host: readHost({ ...entry, text }) };
+  // The text is not repeated: it may be the key itself.
+  throw refusal(entry, 'must be NAME@HOST: the name of a variable of yours, and the host that may get its value.');
+}
+
+export function readMode(entry: Given): 'allow-all' | 'deny-all' {
+  const mode = entry.text.toLowerCase();
+  if (mode === 'allow-all' || mode === 'deny-all') return mode;
+  throw refusal(entry, `must be allow-all or deny-all, but got "${mode}". For some hosts, use --allow-host.`);
+}
+
+/** Without a value, it stands for the caller's own variable. */
+export function readVariable(entry: Given): { name: string; value: string | undefined } {
+  const [name = '', ...rest] = entry.text.split('=');
+  if (name === '') throw refusal(entry, 'needs a name before "=". Write NAME=value.');
+  return { name, value: rest.length > 0 ? rest.join('=') : undefined };
+}
+
+/** No shell has expanded a `~` that stands in a file, or after `=`. */
+export const readPath = ({ text, base }: Entry): string =>
+  /^~(\/|$)/.test(text) ? join(homedir(), text.slice(1)) : resolve(base, text);
+
+const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
+  timeout: readTimeout,
+  allowHosts: readHost,
+  allowCidrs: readRange,
+  denyCidrs: readRange,
+  secrets: readSecretUse,
+  network: readMode,
+  env: readVariable,
+  setupEnv: readVariable,
+};
+
+/** Throws the first mistake that shows without a look at the machine. */
+export function checkEntries(entries: readonly Entry[]): void {
+  for (const entry of entries) readers[entry.key]?.(entry);
+
+  const [network, [admitter]] = [lastOf(entries, 'network'), entriesOf(entries, ...admitting)];
+  if (network && deniesAll(network) && admitter) {
+    throw refusal(network, `deny-all admits nothing, so ${admitter.label} cannot work. Drop one of them.`);
+  }
+  const [dirty, ref] = [lastOf(entries, 'dirty'), lastOf(entries, 'ref')];
+  if (dirty && ref) {
+    throw refusal(dirty, `starts from your files as they are, so it cannot go with ${ref.label}. Drop one.`);
+  }
+  const secrets = new Map(entriesOf(entries, 'secrets').map((entry) => [variableOf(entry), entry]));
+  for (const variable of entriesOf(entries, 'env')) {
+    const name = variableOf(variable);
+    const secret = secrets.get(name);
+    if (secret) {
+      throw refusal(
+        variable,
+        `${name} would put into the sandbox what ${secret.label} keeps out of it. Drop one of them.`,
+      );
+    }
+  }
+}

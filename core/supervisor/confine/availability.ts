@@ -1,0 +1,49 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { messageOf } from '../../support/errors/convert.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { passesThrough, trustedPath } from './paths.ts';
+
+export interface IsolationProblem {
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+const notLinux: IsolationProblem = {
+  problem: 'Isolation needs Linux.',
+  remedy: 'Use a Linux machine or VM (WSL on Windows), or choose `local`, which isolates nothing.',
+};
+
+const notInstalled: IsolationProblem = {
+  problem: 'bubblewrap (`bwrap`) is not on PATH.',
+  remedy: 'Install it: `apt install bubblewrap`, `dnf install bubblewrap` or `pacman -S bubblewrap`.',
+};
+
+export const cannotStart = (output: string): IsolationProblem => ({
+  problem: `bubblewrap cannot start a jail: ${output.trim() || 'it gave no reason'}.`,
+  remedy:
+    'Allow unprivileged user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile with `userns,` or set the sysctl kernel.apparmor_restrict_unprivileged_userns=0. Elsewhere set user.max_user_namespaces above 0. A container must allow them too.',
+});
+
+export const unavailable = ({ problem, remedy }: IsolationProblem): SandboxError =>
+  new SandboxError('Unavailable', `\`native\` cannot isolate here. ${problem} ${remedy}`);
+
+/** Passes over one in `writable`, since bubblewrap itself runs outside the jail. */
+export function findBubblewrap(writable: readonly string[]): string | IsolationProblem {
+  if (process.platform !== 'linux') return notLinux;
+  const candidates = trustedPath([]).map((directory) => join(directory, 'bwrap'));
+  return candidates.find((path) => existsSync(path) && !passesThrough(path, writable)) ?? notInstalled;
+}
+
+/** Starts an empty jail. Gives `undefined` where `native` works. */
+export async function checkIsolation(): Promise<IsolationProblem | undefined> {
+  const bwrap = findBubblewrap([]);
+  if (typeof bwrap !== 'string') return bwrap;
+  const walls = ['--unshare-all', '--unshare-user', '--ro-bind', '/', '/', '--proc', '/proc', '--dev', '/dev'];
+  return promisify(execFile)(bwrap, [...walls, '/bin/sh', '-c', ':'], { env: {}, timeout: 10_000 }).then(
+    () => undefined,
+    (error) => cannotStart(error.stderr || messageOf(error)),
+  );
+}

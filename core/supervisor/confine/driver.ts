@@ -1,0 +1,90 @@
+import { mkdir } from 'node:fs/promises';
+import { hostCommandLine } from '../../machine/host/own-name.ts';
+import { hostEnvironment } from '../../machine/host/start/environment.ts';
+import { hostProgram } from '../../machine/host/start/program.ts';
+import type { HostCommand } from '../../machine/host/start/socket.ts';
+import { ignoring } from '../../support/errors/convert.ts';
+import { attempt } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { HostSettings, NativeOptions } from '../../support/generated/types.ts';
+import type { Driver } from '../../support/seam/driver.ts';
+import { requireNoPathToOthers } from '../copies/aliases.ts';
+import { copierOf } from '../copies/copier.ts';
+import { clearCopies } from '../copies/leftovers.ts';
+import { snapshotStore } from '../copies/snapshot-store.ts';
+import { GatewayFiles } from '../network/files.ts';
+import { anticipateTrust } from '../network/trust.ts';
+import { type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
+import { baseEnvironment } from '../store/environment.ts';
+import { clearLeftovers } from '../store/leftovers.ts';
+import { logsOf, type StoredSandbox } from '../store/store.ts';
+import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
+import { jailVariables } from './environment.ts';
+import { keeperArguments, wallCheck } from './guard.ts';
+import { jailArguments, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
+import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
+import { planJail } from './policy.ts';
+import { unconfinedLauncher } from './unconfined.ts';
+import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
+
+function requireBubblewrap(writable: readonly string[]): string {
+  const found = findBubblewrap(writable);
+  if (typeof found === 'string') return found;
+  throw unavailable(found);
+}
+
+async function jailedHost(sandbox: StoredSandbox, scratch: string, options: NativeOptions): Promise<HostCommand> {
+  const { root, token } = sandbox;
+  const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
+  await mkdir(logsOf(sandbox), { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
+  const bubblewrap = requireBubblewrap(writablePaths(sandbox));
+  const { policy, prelude, marks } = await planJail(sandbox, await hostProgram(), scratch, options.extraCertificates);
+  const jail = [...prelude, bubblewrap, ...jailArguments(policy)];
+  const host = hostCommandLine(jailedProgram, JSON.stringify(settings));
+  const args = [...(await keeperArguments(sandbox, marks)), ...jail, host.program, ...host.args];
+  anticipateTrust(new GatewayFiles(token));
+  return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
+}
+
+const wrongWalls = (output: string): SandboxError =>
+  new SandboxError('Unavailable', `The jail cannot start: ${output}. Check \`readable\`, \`writable\` and \`hidden\`.`);
+
+export function nativeDriver(options: NativeOptions): Driver {
+  const kind: DirectoryKind = {
+    name: 'native',
+    capabilities: { isolation: true, networkPolicy: true, brokering: true },
+    async walls(root, store) {
+      requireBubblewrap([]);
+      const { localRegistryPaths } = await import('../../gateway/registries/index.ts');
+      return planWalls(options, root, store, await localRegistryPaths());
+    },
+    baseEnv(sandbox) {
+      requireSameWalls(sandbox, options);
+      return { ...baseEnvironment(sandbox, options.passEnv, jailVariables(sandbox)), ...networkEnvironment };
+    },
+    command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
+    wallCheck,
+    withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
+    startFailure: (output) =>
+      /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
+        ? wrongWalls(output)
+        : unavailable(cannotStart(output)),
+    unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passEnv),
+    checkEscalation: requireNoPathToOthers,
+    // A wrapped directory is the user's own, and is never copied.
+    copier: (sandbox) => (sandbox.record.root === undefined ? copierOf(sandbox, kind) : undefined),
+  };
+  const store = storeOf(options);
+  return {
+    ...directoryDriver(kind, options),
+    snapshots: snapshotStore(kind, options),
+    clearLeftovers: (ageMs, signal) =>
+      attempt(
+        async () => [
+          ...(await clearCopies({ store, launcher: kind }, ageMs, signal)),
+          ...(await clearLeftovers(store, ageMs)),
+        ],
+        `prune ${store}`,
+      ),
+  };
+}

@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { destroyed } from '../../support/errors/endings.ts';
+import { attempt } from '../../support/errors/result.ts';
+import type { SandboxRecord, Snapshot } from '../../support/generated/types.ts';
+import type { Copier } from '../../support/seam/snapshots.ts';
+import type { HostLauncher } from '../store/placement.ts';
+import { readRecord } from '../store/record.ts';
+import type { StoredSandbox } from '../store/store.ts';
+import { aliasesOfCopy } from './aliases.ts';
+import { copyFiles } from './copy-files.ts';
+import { whilePaused } from './pause.ts';
+import { publish } from './records.ts';
+import { createCopy, withStaging } from './staging.ts';
+
+export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier {
+  const site = { store: dirname(sandbox.directory), launcher };
+  const source = sandbox.record.id;
+  const aliases = aliasesOfCopy(sandbox);
+
+  async function currentRecord(): Promise<SandboxRecord> {
+    const record = await readRecord(sandbox.directory);
+    if (record?.nonce === sandbox.record.nonce) return record;
+    throw destroyed(source);
+  }
+
+  async function copyTo(staging: string, signal: AbortSignal | undefined): Promise<void> {
+    try {
+      await whilePaused(sandbox, signal, () => copyFiles(sandbox.directory, staging, signal));
+    } finally {
+      // Otherwise the files may be a namesake's, or only some.
+      await currentRecord();
+    }
+  }
+
+  return {
+    snapshot: ({ label, signal } = {}) =>
+      attempt(async () => {
+        const id = randomUUID();
+        const taken = Promise.withResolvers<Snapshot>();
+        await withStaging(site, id, 'exclusive', signal, async (staging) => {
+          await mkdir(staging, { mode: 0o700 });
+          await copyTo(staging, signal);
+          taken.resolve(await publish(site.store, { id, kind: 'snapshot', label, source, aliases }));
+        });
+        return taken.promise;
+      }, `take a snapshot of sandbox "${source}"`),
+
+    fork: (id, added, signal) =>
+      attempt(async () => {
+        const current = await currentRecord();
+        const envNames = [...new Set([...current.envNames, ...added])];
+        const birth = { id, nonce: randomUUID(), createdAt: new Date().toISOString() };
+        const record = { ...current, ...birth, aliases, envNames, prepared: true, kept: undefined };
+        return createCopy(site, record, signal, (staging) => copyTo(staging, signal));
+      }, `fork sandbox "${source}"`),
+  };
+}

@@ -1,0 +1,39 @@
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { findBubblewrap, unavailable } from '../confine/availability.ts';
+import { systemDirectories } from '../confine/system.ts';
+import { ownFolders } from '../store/store.ts';
+import { copyCommand, requireCopyTools, runProgram } from './tools.ts';
+
+/**
+ * Copies paths in one directory to the same places in another. `cp` runs in a jail that holds only those, so
+ * no link leads it elsewhere, even one that is swapped in midway. There it can also read files of any mode.
+ */
+export async function copyPaths(
+  from: string,
+  paths: readonly string[],
+  to: string,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const bwrap = findBubblewrap([from]);
+  if (typeof bwrap !== 'string') throw unavailable(bwrap);
+  const jail = [
+    ...[bwrap, '--unshare-all', '--unshare-user', '--new-session', '--die-with-parent'],
+    ...['--cap-drop', 'ALL', '--cap-add', 'CAP_DAC_OVERRIDE', '--proc', '/proc', '--remount-ro', '/proc'],
+    ...systemDirectories.flatMap((path) => (path === '/etc' ? [] : ['--ro-bind-try', path, path])),
+    ...paths.flatMap((name) => ['--ro-bind', `${from}/${name}`, `/from/${name}`]),
+    ...['--bind', to, '/to', '--chdir', '/from', '--'],
+  ];
+  const { succeeded, complaint } = await runProgram(
+    [...jail, ...copyCommand(), '--parents', '--', ...paths, '/to'],
+    signal,
+  );
+  if (succeeded) return;
+  await requireCopyTools();
+  const reason = complaint.replaceAll("'/to/", "'") || '`cp` was killed';
+  const code = /No space left|quota exceeded/.test(reason) ? 'LimitExceeded' : 'Failed';
+  throw new SandboxError(code, `Cannot copy the files of ${from}: ${reason}`);
+}
+
+/** Copies the root, HOME and /tmp. */
+export const copyFiles = (from: string, to: string, signal: AbortSignal | undefined): Promise<void> =>
+  copyPaths(from, ownFolders, to, signal);

@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { isWithinAny, realPathOf, trustedPath } from '../confine/paths.ts';
+import { systemDirectories } from '../confine/system.ts';
+
+const lacking = (program: string, from: string): SandboxError =>
+  new SandboxError('Unavailable', `Snapshots, forks and templates need ${program}. Install ${from}.`);
+
+/** A program of the system's own, which no sandbox can have replaced. */
+function systemProgram(name: string, from: string): string {
+  const found = ['/usr/bin', '/bin', ...trustedPath([])]
+    .flatMap((directory) => realPathOf(directory) ?? [])
+    .find((directory) => isWithinAny(directory, systemDirectories) && existsSync(join(directory, name)));
+  if (found) return join(found, name);
+  throw lacking(`\`${name}\``, from);
+}
+
+export const flockProgram = (): string => systemProgram('flock', 'util-linux');
+
+export const copyCommand = (): string[] => [
+  systemProgram('cp', 'GNU coreutils'),
+  ...['-a', '--no-preserve=ownership', '--reflink=auto'],
+];
+
+/** Throws where copies cannot be made, as with BusyBox, whose `cp` lacks these options. */
+export async function requireCopyTools(): Promise<void> {
+  flockProgram();
+  if (!(await runProgram([...copyCommand(), '--version'], undefined)).succeeded)
+    throw lacking('GNU `cp`', 'GNU coreutils');
+}
+
+/** Returns only once the program has ended, even when aborted. `descriptor` is its descriptor 3. */
+export async function runProgram(
+  [program = '', ...args]: readonly string[],
+  signal: AbortSignal | undefined,
+  descriptor?: number,
+): Promise<{ succeeded: boolean; complaint: string }> {
+  checkAborted(signal);
+  const child = spawn(program, args, {
+    env: { LC_ALL: 'C' },
+    cwd: '/',
+    stdio: ['ignore', 'ignore', 'pipe', descriptor ?? 'ignore'],
+  });
+  const kill = (): void => void child.kill('SIGKILL');
+  signal?.addEventListener('abort', kill);
+  try {
+    const [[code], printed] = await Promise.all([once(child, 'close'), child.stderr ? text(child.stderr) : '']);
+    checkAborted(signal);
+    return { succeeded: code === 0, complaint: printed.trim().slice(0, 2000) };
+  } finally {
+    signal?.removeEventListener('abort', kill);
+  }
+}

@@ -1,0 +1,144 @@
+import type { HostCommand, HostSocket } from '../../machine/host/start/socket.ts';
+import { checkPolicy } from '../../sandbox/network.ts';
+import { takingTurns } from '../../support/async/turns.ts';
+import { callerVariables } from '../../support/caller/variables.ts';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../../support/errors/result.ts';
+import { checkAborted } from '../../support/errors/sandbox-error.ts';
+import type { Denial, GatewayReply, GatewayRequest, Machine, NetworkPolicy } from '../../support/generated/types.ts';
+import type { Placement } from '../../support/seam/driver.ts';
+import type { Network, NetworkOperations } from '../../support/seam/network.ts';
+import { mapStream } from '../../support/streams/map.ts';
+import { ask, askIfRunning, type Exchange } from './channel.ts';
+import { denialStream } from './denial-stream.ts';
+
+export interface GatewayAccess {
+  readonly control: HostSocket;
+  command(): Promise<HostCommand>;
+  readonly placement: Pick<Placement, 'save'>;
+  readonly machine: Pick<Machine, 'listRefusals'>;
+  readonly certificates: readonly string[];
+  /** Fires when the handle is over. */
+  readonly closed: AbortSignal;
+}
+
+type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
+
+/** A frozen host must not keep back what the gateway knows. */
+const hostPatienceMs = 3000;
+
+const callerProxies = (): Record<string, string> => callerVariables((name) => /^(https?|all|no)_proxy$/i.test(name));
+
+/**
+ * One handle's way to its sandbox's gateway. A policy is never sent: it is stored, and the gateway is told
+ * to read the store. So the two agree, in whatever order callers come.
+ */
+export class GatewayClient implements Network {
+  missingSecrets: readonly string[] = [];
+  readonly #access: GatewayAccess;
+  readonly #inTurn = takingTurns();
+  #takeBack: (() => Promise<void>) | undefined;
+
+  constructor(access: GatewayAccess) {
+    this.#access = access;
+  }
+
+  readonly operations: NetworkOperations = {
+    setNetworkPolicy: ({ policy, signal }) =>
+      this.#change(signal, async () => {
+        await unwrap(checkPolicy(policy));
+        // A policy that is stored though no gateway can start would make every resume fail.
+        if (policy.mode !== 'deny-all') await this.refresh(policy);
+        checkAborted(signal);
+        await unwrap(this.#access.placement.save({ network: policy }));
+        await this.refresh(policy);
+        await this.#takeBack?.();
+      }),
+    setRequestTransformations: ({ transformations, signal }) =>
+      this.#change(signal, async () => void (await this.#once({ action: 'set', transformations }))),
+    addRequestTransformations: ({ transformations, signal }) =>
+      this.#change(signal, async () => void (await this.#once({ action: 'add', transformations }))),
+    listDenials: (input) =>
+      this.#call(input?.signal, async () => {
+        const { denials = [] } = await this.#once({ action: 'list' });
+        const signal = AbortSignal.timeout(hostPatienceMs);
+        const refusals = await unlessAborted(this.#access.machine.listRefusals({ signal }), signal).unwrapOr([]);
+        return refusals.length === 0 ? denials : (await import('./refusals.ts')).withRefusals(denials, refusals);
+      }),
+    watchDenials: (input) =>
+      this.#call(input?.signal, async () => {
+        const events = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed);
+        return mapStream(events, (denial) => denial, input?.signal);
+      }),
+  };
+
+  /** Puts the stored policy in force. With no gateway nothing gets out, so `deny-all` starts none. */
+  async refresh(stored: NetworkPolicy | undefined): Promise<void> {
+    if (stored && stored.mode !== 'deny-all') return void (await this.#once({ action: 'refresh' }));
+    const { control, closed } = this.#access;
+    const answered = await askIfRunning(control, this.#complete({ action: 'refresh' }), closed);
+    if (answered) this.#note(answered).socket.destroy();
+  }
+
+  overhear(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void> {
+    return this.#call(undefined, async () => {
+      const denials = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed, { background: true });
+      denials.pipeTo(new WritableStream({ write: onDenial })).then(onEnd, onEnd);
+    });
+  }
+
+  lend(policy: NetworkPolicy): Fallible<() => Fallible<void>> {
+    return this.#call(undefined, async () => {
+      const { socket, lines } = await this.#ask({ action: 'lend', policy });
+      const { closed } = this.#access;
+      closed.addEventListener('abort', () => socket.destroy());
+      // The gateway hangs up in turn once the stored policy is back.
+      const over = lines.next().catch(() => {});
+      socket.unref();
+      const takeBack = async (): Promise<void> => {
+        socket.ref().end();
+        await over;
+      };
+      this.#takeBack = takeBack;
+      return () => attempt(takeBack);
+    });
+  }
+
+  /** Changes take effect in the order of the calls. One that opens is slower, and would undo a later one that closes. */
+  #change(signal: AbortSignal | undefined, work: () => Promise<void>): Fallible<void> {
+    return this.#call(signal, () =>
+      this.#inTurn(() => {
+        checkAborted(signal);
+        this.#access.closed.throwIfAborted();
+        return work();
+      }),
+    );
+  }
+
+  #call<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Fallible<T> {
+    const done = attempt(() => {
+      this.#access.closed.throwIfAborted();
+      return work();
+    }, 'reach the sandbox’s gateway');
+    return unlessAborted(done, signal);
+  }
+
+  async #once(request: Request): Promise<GatewayReply> {
+    const { reply, socket } = await this.#ask(request);
+    socket.destroy();
+    return reply;
+  }
+
+  async #ask(request: Request): Promise<Exchange> {
+    const { control, command, closed } = this.#access;
+    return this.#note(await ask(control, command, this.#complete(request), closed));
+  }
+
+  #complete(request: Request): GatewayRequest {
+    return { ...request, proxies: callerProxies(), certificates: this.#access.certificates };
+  }
+
+  #note(answered: Exchange): Exchange {
+    this.missingSecrets = answered.reply.missingSecrets ?? [];
+    return answered;
+  }
+}

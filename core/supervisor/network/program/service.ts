@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { HostSocket } from '../../../machine/host/start/socket.ts';
+import { toWire } from '../../../machine/host/wire/errors.ts';
+import { takingTurns } from '../../../support/async/turns.ts';
+import { toSandboxError } from '../../../support/errors/convert.ts';
+import { gatewayRequest } from '../../../support/generated/checks.ts';
+import type { GatewayRequest, GatewaySettings, NetworkPolicy } from '../../../support/generated/types.ts';
+import { GatewayFiles } from '../files.ts';
+import { linesOf, parseLine, sendLine } from '../lines.ts';
+import { Denials } from './denials.ts';
+import { Enforcer } from './enforcer.ts';
+
+const checkMs = 1000;
+
+/** Answers callers, one request at a time, and decides when to exit. */
+export class Service {
+  readonly #settings: GatewaySettings;
+  readonly #files: GatewayFiles;
+  readonly #denials: Denials;
+  readonly #inTurn = takingTurns();
+  #enforcer: Enforcer | undefined;
+  #callers = 0;
+
+  constructor(settings: GatewaySettings) {
+    this.#settings = settings;
+    this.#files = new GatewayFiles(settings.token);
+    this.#denials = new Denials(this.#files.denials);
+    this.#checkLater();
+  }
+
+  async serve(socket: Socket): Promise<void> {
+    this.#callers += 1;
+    const lines = linesOf(socket);
+    const next = (): Promise<IteratorResult<string, unknown> | undefined> => lines.next().catch(() => undefined);
+    let lent: NetworkPolicy | undefined;
+    try {
+      const first = await next();
+      if (first === undefined || first.done) return;
+      const request = parseLine(gatewayRequest, first.value);
+      lent = request.policy;
+      await this.#inTurn(() => this.#answer(socket, request));
+      await next();
+    } catch (error) {
+      sendLine(socket, { error: toWire(toSandboxError(error, 'change the sandbox’s network')) });
+    } finally {
+      await this.#inTurn(async () => lent && this.#enforcer?.takeBack(lent)).catch(() => {});
+      socket.end();
+      this.#callers -= 1;
+    }
+  }
+
+  async #answer(socket: Socket, request: GatewayRequest): Promise<void> {
+    const { action, policy } = request;
+    this.#enforcer ??= await Enforcer.start(this.#settings, this.#files, request, this.#denials);
+    await this.#enforcer.refresh();
+    if (action === 'lend' && policy) this.#enforcer.lend(policy);
+    if (action === 'set' || action === 'add') await this.#enforcer.transform(request);
+    const denials = action === 'list' ? this.#denials.list() : undefined;
+    sendLine(socket, { missingSecrets: this.#enforcer.missingSecrets, denials });
+    if (action === 'watch') this.#denials.watch(socket);
+  }
+
+  #checkLater(): void {
+    setTimeout(async () => {
+      // A caller may have stored a policy, and died before it said so.
+      await this.#inTurn(async () => this.#enforcer?.refresh()).catch(() => {});
+      await this.#exitIfIdle().catch(() => {});
+      this.#checkLater();
+    }, checkMs);
+  }
+
+  get #needed(): boolean {
+    return this.#callers > 0 || this.#enforcer?.holdsSecrets === true;
+  }
+
+  async #exitIfIdle(): Promise<void> {
+    // Nobody can reach it, or nobody has a use for it.
+    if (![this.#files.shared, this.#settings.directory].every(existsSync)) process.exit();
+    if (this.#needed || (await new HostSocket(this.#settings.token).connect())?.destroy() || this.#needed) return;
+    try {
+      this.#denials.keep();
+    } finally {
+      process.exit();
+    }
+  }
+}

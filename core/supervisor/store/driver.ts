@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { HostSocket } from '../../machine/host/start/socket.ts';
+import { stateDirectory } from '../../support/caller/directories.ts';
+import { toSandboxError } from '../../support/errors/convert.ts';
+import { attempt } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type {
+  Capabilities,
+  LocalOptions,
+  SandboxRecord,
+  SandboxSummary,
+  Walls,
+} from '../../support/generated/types.ts';
+import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
+import { clearLeftovers } from './leftovers.ts';
+import { adopt, isNameless, namelessEnding } from './nameless.ts';
+import { DirectoryPlacement, type HostLauncher } from './placement.ts';
+import { recordFormat, safestSettings } from './record.ts';
+import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
+
+export interface DirectoryKind extends HostLauncher {
+  readonly name: string;
+  readonly capabilities: Partial<Capabilities>;
+  /** Settles the walls of a new sandbox. */
+  walls?(root: string | undefined, store: string): Promise<Walls>;
+}
+
+const existingRoot = (root: string): Promise<string> =>
+  realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
+
+const isRunning = async (token: string): Promise<boolean> =>
+  (await new HostSocket(token).connect())?.destroy() !== undefined;
+
+export const storeOf = ({ directory }: Pick<LocalOptions, 'directory'>): string =>
+  resolve(directory ?? join(stateDirectory(), 'sandboxes'));
+
+export async function newRecord(
+  kind: DirectoryKind,
+  store: string,
+  id: string,
+  root: string | undefined,
+  settings: Settings,
+): Promise<SandboxRecord> {
+  const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+  return { format: recordFormat, id, ...birth, root, walls: await kind.walls?.(root, store), ...settings };
+}
+
+/** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
+export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions, 'directory' | 'root'>): Driver {
+  if (process.platform === 'win32') {
+    throw new SandboxError(
+      'Unsupported',
+      `\`${kind.name}\` needs Linux or macOS. On Windows, run your program in WSL.`,
+    );
+  }
+  const store = storeOf(options);
+
+  async function locate(id: string): Promise<StoredSandbox> {
+    const stored = await findSandbox(store, id);
+    if (stored?.record.provider === kind.name) return stored;
+    const hint = stored ? `It belongs to \`${stored.record.provider}\`.` : 'List them to see those that there are.';
+    throw new SandboxError('NotFound', `There is no ${kind.name} sandbox "${id}" in ${store}. ${hint}`);
+  }
+
+  async function locateOrAdopt(id: string): Promise<StoredSandbox> {
+    return locate(id).catch(async (error) => {
+      if (!(await isNameless(join(store, id), error))) throw error;
+      await adopt(join(store, id), await newRecord(kind, store, id, undefined, safestSettings));
+      return locate(id);
+    });
+  }
+
+  const locateToEnd = (id: string): Promise<Ending> =>
+    locate(id).then(
+      (stored) => new DirectoryPlacement(stored, kind),
+      async (error) =>
+        (await isNameless(join(store, id), error)) ? namelessEnding(join(store, id)) : Promise.reject(error),
+    );
+
+  async function summarize(id: string): Promise<SandboxSummary[]> {
+    const stored = await attempt(() => findSandbox(store, id));
+    if (stored.isErr()) return [{ id, status: 'unreadable' }];
+    if (stored.value?.record.provider !== kind.name) return [];
+    const { record, root, token } = stored.value;
+    const status = (await isRunning(token)) ? 'running' : 'stopped';
+    return [{ id, status: record.prepared ? status : 'preparing', root, createdAt: record.createdAt }];
+  }
+
+  return {
+    capabilities: kind.capabilities,
+
+    create: (id, settings) =>
+      attempt(async () => {
+        const root = options.root === undefined ? undefined : await existingRoot(options.root);
+        const stored = await createSandbox(store, await newRecord(kind, store, id, root, settings));
+        return new DirectoryPlacement(stored, kind);
+      }, `create a sandbox in ${store}`),
+
+    find: (id) => attempt(async () => new DirectoryPlacement(await locateOrAdopt(id), kind), `read sandbox "${id}"`),
+
+    findToEnd: (id) => attempt(() => locateToEnd(id), `read sandbox "${id}"`),
+
+    inspect: (id) =>
+      attempt(async () => {
+        const { token } = await locate(id);
+        // A handle writes to the record before it lets go.
+        return { running: await isRunning(token), record: (await locate(id)).record };
+      }, `read sandbox "${id}"`),
+
+    clearLeftovers: (ageMs) => attempt(() => clearLeftovers(store, ageMs), `prune ${store}`),
+
+    list: () =>
+      attempt(async () => {
+        const summaries: SandboxSummary[] = [];
+        for (const name of await directoryNames(store))
+          if (!name.startsWith('.')) summaries.push(...(await summarize(name)));
+        return summaries;
+      }, `list ${store}`),
+  };
+}

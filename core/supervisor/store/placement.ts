@@ -1,0 +1,193 @@
+import { stat } from 'node:fs/promises';
+import type { Socket } from 'node:net';
+import { okAsync } from 'neverthrow';
+import { HostConnection, type HostConnectionOptions } from '../../machine/host/client/connection.ts';
+import { thawing } from '../../machine/host/processes/thaw.ts';
+import { type HostCommand, HostSocket } from '../../machine/host/start/socket.ts';
+import { flushFileSystem } from '../../support/caller/durable.ts';
+import { ignoring } from '../../support/errors/convert.ts';
+import { destroyed, rootless } from '../../support/errors/endings.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Hello, SandboxRecord } from '../../support/generated/types.ts';
+import type { Connection, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
+import type { Copier } from '../../support/seam/snapshots.ts';
+import { readRecord, updateRecord, withChange } from './record.ts';
+import { cancelRemovals, claimRemoval, clearClaims, markUsed, removeDirectory } from './removal.ts';
+import { removeTree } from './remove-tree.ts';
+import { stopHost } from './stop-host.ts';
+import { type StoredSandbox, unconfinedSide } from './store.ts';
+
+/** What sets one provider of directories apart from another. */
+export interface HostLauncher {
+  /** `scratch` is a private directory beside the host's socket. */
+  command(sandbox: StoredSandbox, scratch: string): Promise<HostCommand>;
+  baseEnv(sandbox: StoredSandbox): Record<string, string>;
+  /** Called whenever a caller has reached the host. */
+  reached?(sandbox: StoredSandbox): void;
+  /** For a launcher whose walls can be lost: gives the check that one connection makes before each call. */
+  wallCheck?(sandbox: StoredSandbox): () => SandboxError | undefined;
+  /** The error for a host that exits as it starts, given what it printed. */
+  startFailure?(output: string): SandboxError;
+  /** For a launcher that has a say over its host's network. */
+  withNetwork?(
+    sandbox: StoredSandbox,
+    placement: Placement,
+    connection: Connection,
+    signal: AbortSignal | undefined,
+  ): Fallible<Connection>;
+  /** For a launcher that confines its host: one that does not. */
+  unconfined?(sandbox: StoredSandbox): HostLauncher;
+  checkEscalation?(sandbox: StoredSandbox): void;
+  copier?(sandbox: StoredSandbox): Copier | undefined;
+}
+
+const connectAttempts = 4;
+
+/** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
+const greet = (
+  socket: Socket,
+  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'thaw' | 'objection'>,
+  signal: AbortSignal | undefined,
+): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
+
+export class DirectoryPlacement implements Placement {
+  readonly id: string;
+  readonly root: string;
+  settings: Settings;
+  readonly connectUnconfined?: (signal: AbortSignal | undefined) => Fallible<Connection>;
+  readonly copier: Copier | undefined;
+  readonly #stored: StoredSandbox;
+  readonly #launcher: HostLauncher;
+
+  constructor(stored: StoredSandbox, launcher: HostLauncher) {
+    this.id = stored.record.id;
+    this.root = stored.root;
+    this.settings = stored.record;
+    this.#stored = stored;
+    this.#launcher = launcher;
+    this.copier = launcher.copier?.(stored);
+    const unconfined = launcher.unconfined?.(stored);
+    if (unconfined) this.connectUnconfined = (signal) => this.#connect(unconfinedSide(stored), unconfined, {}, signal);
+  }
+
+  checkEscalation(): void {
+    this.#launcher.checkEscalation?.(this.#stored);
+  }
+
+  save(change: Partial<Settings>): Fallible<void> {
+    return attempt(async () => {
+      // What its template has made must not be lost once the record says that it is there.
+      if (change.prepared) await flushFileSystem(this.root);
+      const changed = async (): Promise<SandboxRecord> => withChange(await this.#requireRecord(), change);
+      this.settings = await updateRecord(this.#stored.directory, changed).catch(async (error) => {
+        await this.#requireRecord();
+        throw error;
+      });
+    }, `update sandbox "${this.id}"`);
+  }
+
+  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+    return this.#unlessDestroyed(
+      this.#connect(this.#stored, this.#launcher, env, signal).andThen(
+        (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection, signal) ?? okAsync(connection),
+      ),
+    );
+  }
+
+  /** A destroy cannot end what starts after it has looked, so whoever starts a host looks for the record again. */
+  #unlessDestroyed(connecting: Fallible<Connection>): Fallible<Connection> {
+    return attempt(async () => {
+      const connection = await connecting;
+      if (await this.#currentRecord().catch(() => true)) return unwrap(connecting);
+      const error = destroyed(this.id);
+      if (connection.isOk()) connection.value.close(error);
+      await this.stop();
+      throw error;
+    });
+  }
+
+  #connect(
+    side: StoredSandbox,
+    launcher: HostLauncher,
+    env: Hello['env'],
+    signal: AbortSignal | undefined,
+  ): Fallible<Connection> {
+    return attempt(async () => {
+      await this.#requireRecord();
+      if (!(await stat(this.root).catch(ignoring('ENOENT')))) throw rootless(this.id, this.root);
+      const host = new HostSocket(side.token);
+      const hello = { env, baseEnv: launcher.baseEnv(side), thaw: thawing(side.token) };
+      // An idle host can exit just as it is called.
+      for (let tries = 0; tries < connectAttempts; tries += 1) {
+        const socket = await host.connectOrStart(() => {
+          host.noteOwner(this.#stored.directory);
+          return launcher.command(side, host.directory);
+        });
+        if (socket) launcher.reached?.(side);
+        const objection = launcher.wallCheck?.(side);
+        const connection = socket && (await greet(socket, { ...hello, objection }, signal));
+        if (connection?.isOk()) {
+          const lost = objection?.();
+          if (!lost) return connection.value;
+          connection.value.close(lost);
+          await stopHost(side);
+        }
+        if (connection?.isErr() && connection.error.code !== 'ConnectionLost') throw connection.error;
+      }
+      if (launcher.startFailure) throw launcher.startFailure(host.lastWords());
+      throw new SandboxError('Unavailable', `The host of sandbox "${this.id}" exits as it starts. ${host.lastWords()}`);
+    }, `start sandbox "${this.id}"`);
+  }
+
+  noteUse(): Fallible<void> {
+    return attempt(async () => {
+      await cancelRemovals(this.#stored);
+      await Promise.all([this.#requireRecord(), markUsed(this.#stored)]);
+    }, `open sandbox "${this.id}"`);
+  }
+
+  claimRemoval(): Fallible<RemovalClaim> {
+    return attempt(async () => {
+      const claim = await claimRemoval(this.#stored);
+      // The commit moves whatever has the id.
+      const commit: RemovalClaim['commit'] = () => attempt(() => this.#requireRecord()).andThen(claim.commit);
+      return { ...claim, commit, endProcesses: () => this.stop() };
+    }, `remove sandbox "${this.id}"`);
+  }
+
+  stop(): Fallible<void> {
+    return attempt(async () => {
+      if (!this.connectUnconfined) return stopHost(this.#stored);
+      const outside = unconfinedSide(this.#stored);
+      const stops = [stopHost(this.#stored), stopHost(outside)];
+      // One that went on after the other had failed would end a host that a later resume starts.
+      await Promise.allSettled(stops);
+      await Promise.all(stops);
+      if (await this.#currentRecord().catch(() => undefined)) await removeTree(outside.directory);
+    }, `stop sandbox "${this.id}"`);
+  }
+
+  destroy(): Fallible<void> {
+    return this.stop().andThen(() =>
+      attempt(async () => {
+        if (await this.#currentRecord()) await removeDirectory(this.#stored.directory);
+        // A resume has started a host since the stop.
+        if (new HostSocket(this.#stored.token).used) await stopHost(this.#stored);
+        await clearClaims(this.#stored);
+      }, `remove sandbox "${this.id}"`),
+    );
+  }
+
+  /** Gives `undefined` once the sandbox is destroyed, even if another has taken its id since. */
+  async #currentRecord(): Promise<SandboxRecord | undefined> {
+    const record = await readRecord(this.#stored.directory);
+    return record?.nonce === this.#stored.record.nonce ? record : undefined;
+  }
+
+  async #requireRecord(): Promise<SandboxRecord> {
+    const record = await this.#currentRecord();
+    if (record === undefined) throw destroyed(this.id);
+    return record;
+  }
+}

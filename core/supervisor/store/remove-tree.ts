@@ -1,0 +1,26 @@
+import { execFile } from 'node:child_process';
+import { chmod, readdir, rm } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { errnoOf, ignoring } from '../../support/errors/convert.ts';
+
+/** Tools such as Go leave directories that their owner may not write to. Links are not followed. */
+async function unlock(directory: Buffer): Promise<void> {
+  // The removal that failed is still at work on other entries.
+  const passOver = ignoring('ENOENT', 'ENAMETOOLONG');
+  await chmod(directory, 0o700).catch(passOver);
+  // As bytes, since a name need not be UTF-8.
+  for (const entry of (await readdir(directory, { withFileTypes: true, encoding: 'buffer' }).catch(passOver)) ?? []) {
+    if (entry.isDirectory()) await unlock(Buffer.concat([directory, Buffer.from('/'), entry.name]));
+  }
+}
+
+/** Node names each file by its whole path, so only `rm` can remove what lies deeper than a path can be long. */
+const removeDeep = (directory: string): Promise<unknown> =>
+  promisify(execFile)('/bin/sh', ['-c', 'command -p rm -rf -- "$1"', 'sandbay-remove', directory], { env: {} });
+
+export async function removeTree(directory: string): Promise<void> {
+  const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
+  await remove()
+    .catch(() => unlock(Buffer.from(directory)).then(remove))
+    .catch((error) => (errnoOf(error) === 'ENAMETOOLONG' ? removeDeep(directory) : Promise.reject(error)));
+}

@@ -1,0 +1,103 @@
+import type { Fallible } from '../errors/result.ts';
+import type { SandboxError } from '../errors/sandbox-error.ts';
+import type {
+  Capabilities,
+  Machine,
+  NetworkPolicy,
+  PruneEntry,
+  SandboxRecord,
+  SandboxSummary,
+} from '../generated/types.ts';
+import type { Network } from './network.ts';
+import type { Copier, SnapshotStore } from './snapshots.ts';
+
+/** What a provider must do: manage the life of its sandboxes, and connect to them. The core does the rest. */
+export interface Driver {
+  /** What the provider adds to the capabilities of its connections. */
+  readonly capabilities: Partial<Capabilities>;
+  /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
+  create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placement>;
+  find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
+  /** For where opening a sandbox costs more than ending it. Default: `find`. */
+  findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Ending>;
+  readonly snapshots?: SnapshotStore;
+  list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
+  /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
+  inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
+  /** Tells whether a sandbox's template has finished, without starting it. Default: what `inspect` says. */
+  isPrepared?(id: string, signal: AbortSignal | undefined): Fallible<boolean>;
+  /** Removes what is at least this old, belongs to no sandbox, and is not in use. */
+  clearLeftovers?(ageMs: number, signal: AbortSignal | undefined): Fallible<PruneEntry[]>;
+  /** The driver that `prune` works through: it starts no machine, and deletes only those that it created. */
+  forPruning?(): Driver;
+}
+
+export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placement, 'save' | 'claimRemoval'>>;
+
+/** The right to remove a sandbox, which any use cancels. So what is checked after the claim still holds at its commit. */
+export interface RemovalClaim {
+  /** The time since the last use, where that is known. */
+  readonly idleMs: number | undefined;
+  /** Ends the sandbox's processes and handles, and leaves its machine running. */
+  endProcesses(): Fallible<void>;
+  /** Puts the sandbox out of everyone's reach, for `destroy` to follow. Gives `false` if the claim was cancelled. */
+  commit(): Fallible<boolean>;
+  /** Gives the claim up, unless it was committed. */
+  release(): Fallible<void>;
+}
+
+/** What a provider remembers of a sandbox for the core. */
+export interface Settings {
+  readonly ports: readonly number[];
+  readonly envNames: readonly string[];
+  readonly prepared: boolean;
+  /** Until then, the process that runs its template. */
+  readonly preparer?: string | undefined;
+  /** Present where a record is stored. */
+  readonly createdAt?: string;
+  /** The existing directory that it wraps, which no removal deletes. */
+  readonly root?: string | undefined;
+  readonly kept?: boolean | undefined;
+  readonly network?: NetworkPolicy | undefined;
+}
+
+/** One sandbox that exists, running or not. */
+export interface Placement {
+  readonly id: string;
+  readonly root: string;
+  readonly settings: Settings;
+  save(change: Partial<Settings>): Fallible<void>;
+  /** Starts the sandbox if it is stopped. */
+  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Connects to a host outside the jail, for escalated commands. `stop` ends it too. Absent where there is no jail. */
+  connectUnconfined?(signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Throws where no command may leave the jail, so that nobody is asked to approve one. */
+  checkEscalation?(): void;
+  /** Present with the `snapshots` capability. */
+  readonly copier?: Copier | undefined;
+  /**
+   * Records a use, and cancels all claims on its removal. It fails if one was committed. It comes after `connect`,
+   * so that whoever claims later finds the sandbox running.
+   */
+  readonly noteUse?: (() => Fallible<void>) | undefined;
+  /** Absent where no record is stored. */
+  readonly claimRemoval?: (() => Fallible<RemovalClaim>) | undefined;
+  /** Ends every process, whoever started it. */
+  stop(): Fallible<void>;
+  /** Stops it, and removes what the provider created. */
+  destroy(): Fallible<void>;
+  /** Undoes a `create` that failed later on. Default: `destroy`. */
+  discard?(): Fallible<void>;
+}
+
+export interface Connection {
+  readonly machine: Machine;
+  readonly capabilities: Partial<Capabilities>;
+  /** The variables that the sandbox has values for. */
+  readonly envNames: readonly string[];
+  /** Present with the `networkPolicy` and `brokering` capabilities. */
+  readonly network?: Network;
+  /** Fires when the connection is over. Its reason is the error that every call then gives. */
+  readonly closed: AbortSignal;
+  close(error: SandboxError): void;
+}

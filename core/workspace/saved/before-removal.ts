@@ -1,0 +1,30 @@
+import { okAsync } from 'neverthrow';
+import type { Fallible } from '../../support/errors/result.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
+import { withStock } from '../stock/stock.ts';
+import { type Findings, findingsOf, mustKeep } from './findings.ts';
+import { placements } from './keep.ts';
+import { save } from './save.ts';
+
+/** Who removes it: the handle that created it, a user, or pruning after a crash. */
+export type Remover = 'owner' | 'user' | 'prune';
+
+/** From when the files count as work in a sandbox that never had a checkout. To its owner, such a one is scratch. */
+function workedSince({ capabilities }: Sandbox, remover: Remover): Date | undefined {
+  const { createdAt, root } = placements.get(capabilities)?.settings ?? {};
+  return remover !== 'owner' && createdAt && !root ? new Date(createdAt) : undefined;
+}
+
+/** The step before every removal that nobody forced. The sandbox may go only if this succeeds, and `mustKeep` is false. */
+export const saveBeforeRemoval = (sandbox: Sandbox, remover: Remover): Fallible<Findings> =>
+  withStock(
+    sandbox,
+    (stock) => {
+      const findings = findingsOf(stock);
+      const isBare = stock.sessions.length === 0 && stock.beside.patch === undefined;
+      if (isBare || mustKeep(findings)) return okAsync(findings);
+      // A caller that crashed may have lost the patch that it read.
+      return save(sandbox, stock, remover !== 'prune').map(() => findings);
+    },
+    { since: workedSince(sandbox, remover) },
+  );

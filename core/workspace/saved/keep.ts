@@ -1,0 +1,24 @@
+import { okAsync } from 'neverthrow';
+import { type Fallible, unlessAborted } from '../../support/errors/result.ts';
+import { warn } from '../../support/errors/warn.ts';
+import type { Capabilities, Sandbox } from '../../support/generated/types.ts';
+import type { Placement } from '../../support/seam/driver.ts';
+
+/** A machine that cannot be reached must not hold up a `stop` or a `close` for long. */
+const patienceMs = 5000;
+
+/** Records that someone means to come back, so that `prune` passes the sandbox over. It never fails its caller. */
+export function markKept(id: string, placement: Partial<Pick<Placement, 'save' | 'settings'>>): Fallible<void> {
+  if (!placement.save || placement.settings?.kept) return okAsync();
+  return unlessAborted(placement.save({ kept: true }), AbortSignal.timeout(patienceMs)).orElse(({ code, message }) => {
+    const warning = `Sandbox ${id} could not be marked as kept, so pruning may remove it: ${message}`;
+    if (code !== 'NotFound') warn(warning, 'SANDBAY_NOT_MARKED');
+    return okAsync();
+  });
+}
+
+/** By a handle's `capabilities`, which its views and copies share. */
+export const placements: WeakMap<Capabilities, Placement> = new WeakMap();
+
+/** For a sandbox that is meant to outlast its caller from the start. */
+export const keep = ({ id, capabilities }: Sandbox): Fallible<void> => markKept(id, placements.get(capabilities) ?? {});
