@@ -1,7 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { rename, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { inlineShell, replaceFile } from './inline-shell.ts';
 
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
 async function bundle(folder: string, target: string): Promise<void> {
@@ -18,11 +18,9 @@ async function bundle(folder: string, target: string): Promise<void> {
   });
   const source = outputFiles.map((file) => file.text).join('');
   const hash = createHash('sha256').update(source).digest('hex').slice(0, 16);
-
-  // Tests that are running may be importing it.
-  const temporary = join(directory, `${randomUUID()}.tmp`);
-  await writeFile(temporary, `export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`);
-  await rename(temporary, join(directory, 'bundle.js'));
+  const text = `export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
+  replaceFile(join(directory, 'bundle.js'), text);
 }
 
+for (const folder of ['core', 'bindings']) inlineShell(join(import.meta.dirname, '..', folder));
 await Promise.all([bundle('core/machine/host', 'node18'), bundle('core/supervisor/network', 'node22')]);

@@ -10,19 +10,8 @@ import { own } from '../../support/own-command.ts';
 import { CappedOutput } from '../../support/streams/capped-output.ts';
 import { rewrite } from '../files/rewrite.ts';
 import { holding } from './hold.ts';
+import launch from './launch.sh.ts';
 import type { Run } from './plan.ts';
-
-// Finds the program where npx would, with no way to download it.
-const launch = `
-case $1 in */*) exec "$@" ;; esac
-directory=$PWD
-while [ -n "$directory" ]; do
-  for program in "$directory/node_modules/.bin/$1" "$directory/.venv/bin/$1"; do
-    if [ -x "$program" ]; then shift; exec "$program" "$@"; fi
-  done
-  directory=\${directory%/*}
-done
-exec "$@"`;
 
 /** Keeps the shims of version managers, and a user's npx, from installing what is missing. */
 const env = { RUSTUP_AUTO_INSTALL: '0', GOTOOLCHAIN: 'local', COREPACK_ENABLE_NETWORK: '0', npm_config_yes: 'false' };
