@@ -1,5 +1,6 @@
 import type { Sandbox } from '../../core/index.ts';
 import { readText, writeText } from '../../core/sandbox/text-files.ts';
+import { hiddenField } from '../../core/support/hidden-field.ts';
 import { keep } from '../../core/workspace/saved/keep.ts';
 import { sharedView } from '../../core/workspace/view/view.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
@@ -31,15 +32,10 @@ export interface ForkableSession extends NetworkSession {
   fork(options?: { readonly ports?: readonly number[] }): ForkableSession & { release(): Promise<void> };
 }
 
-const states = new WeakMap<HarnessSession, SessionState>();
+const behind = hiddenField<SessionState>();
 
 /** What is behind a session that this binding made, or behind its restricted view. */
-export const stateOf = (session: HarnessSession): SessionState | undefined => states.get(session);
-
-function remember<Session extends HarnessSession>(session: Session, state: SessionState): Session {
-  states.set(session, state);
-  return session;
-}
+export const stateOf = (session: HarnessSession): SessionState | undefined => behind.ofOriginal(session);
 
 export function sessionFor(sandbox: Sandbox, { sessionId, portsChosen, anyUser }: Origin = {}): ForkableSession {
   const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
@@ -54,7 +50,7 @@ export function sessionFor(sandbox: Sandbox, { sessionId, portsChosen, anyUser }
     const view = sessionFor(sharedView(sandbox, own ?? []), { portsChosen: own !== undefined, anyUser });
     return Object.assign(view, { release: async () => view.stop() });
   };
-  return remember(Object.assign(shim, { fork, stop: ending(shim.stop), destroy: ending(shim.destroy) }), state);
+  return behind.attach(Object.assign(shim, { fork, stop: ending(shim.stop), destroy: ending(shim.destroy) }), state);
 }
 
 /** A sandbox as a session for `agent.createSession({sandboxSession})`. The harness never stops it. */
@@ -65,7 +61,7 @@ export function toHarnessSession(sandbox: Sandbox, { anyUser }: HarnessSessionOp
 }
 
 export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
-  const view = remember(restrictedShim(sandbox), state);
+  const view = behind.attach(restrictedShim(sandbox), state);
   return () => view;
 }
 

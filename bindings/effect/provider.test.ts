@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { hostRepository } from '../../core/index.ts';
 import { attempt, unwrap } from '../../core/support/errors/result.ts';
 import { bench } from '../../core/workspace/fixtures/repository.ts';
-import { placements } from '../../core/workspace/saved/keep.ts';
+import { internalsOf } from '../../core/workspace/internals.ts';
 import { reasonOf, run } from './fixtures/program.ts';
 import { Sandbox, SandboxProvider, Workspace } from './index.ts';
 
@@ -139,7 +139,7 @@ test('closing a scope keeps unread work, and removes the sandbox once the work i
 
 test('a sandbox that no scope destroys counts as kept, and so does one with a suspended checkout', () =>
   run(function* () {
-    const isKept = ({ handle }) => placements.get(handle.capabilities).settings.kept === true;
+    const isKept = ({ handle }) => internalsOf(handle).placement.settings.kept === true;
     const [lasting, scoped] = [yield* provider.create(), yield* provider.createScoped()];
     expect([isKept(lasting), isKept(scoped)]).toEqual([true, false]);
     const workspace = Workspace.make({ source: hostRepository({ path: scratch.repository() }) });

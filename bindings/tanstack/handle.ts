@@ -1,4 +1,5 @@
 import type { Capabilities, Sandbox } from '../../core/index.ts';
+import { hiddenField } from '../../core/support/hidden-field.ts';
 import { exposePorts } from '../../core/workspace/view/expose-port.ts';
 import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
 import type { ProviderState } from './provider.ts';
@@ -10,16 +11,13 @@ export interface HandleState extends ProviderState {
   readonly id: string | undefined;
 }
 
-const sandboxes = new WeakMap<SandboxHandle, Sandbox>();
+const behind = hiddenField<Sandbox>();
 
 /** What is behind a handle that this binding made. */
-export const sandboxOf = (handle: SandboxHandle): Sandbox | undefined => sandboxes.get(handle);
+export const sandboxOf = (handle: SandboxHandle): Sandbox | undefined => behind.ofOriginal(handle);
 
-export function handleFor(sandbox: Sandbox, state: HandleState): SandboxHandle {
-  const handle = handleShim(sandbox, state);
-  sandboxes.set(handle, sandbox);
-  return handle;
-}
+export const handleFor = (sandbox: Sandbox, state: HandleState): SandboxHandle =>
+  behind.attach(handleShim(sandbox, state), sandbox);
 
 export const toCapabilities = ({
   ports,

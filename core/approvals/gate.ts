@@ -4,7 +4,7 @@ import { commandLine } from '../machine/shell/quote.ts';
 import { anySignal } from '../support/async/signals.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Approvals, Capabilities, Content, Sandbox, SpawnInput } from '../support/generated/types.ts';
+import type { Approvals, Content, SpawnInput } from '../support/generated/types.ts';
 import { isOwn } from '../support/own-command.ts';
 import type { Connection, Placement } from '../support/seam/driver.ts';
 import { approval } from './events.ts';
@@ -63,11 +63,6 @@ interface Ahead {
   readonly reason: string;
   readonly signal: AbortSignal;
 }
-
-/** By a handle's `capabilities`, which its views and copies share. */
-export const gates: WeakMap<Capabilities, Gate> = new WeakMap();
-
-export const gateOf = (sandbox: Sandbox): Gate | undefined => gates.get(sandbox.capabilities);
 
 /** Every command of a handle passes here. It decides whether the command runs, and on which connection. */
 export class Gate {

@@ -1,10 +1,8 @@
 import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible } from '../support/errors/result.ts';
 import type { NetworkPolicy, Sandbox } from '../support/generated/types.ts';
-import type { Network, NetworkOperations } from '../support/seam/network.ts';
+import type { NetworkOperations } from '../support/seam/network.ts';
 import { unsupported } from '../support/validation/guard.ts';
-
-export const networks = new WeakMap<Sandbox, Network>();
 
 export const checkPolicy = (policy: NetworkPolicy): Fallible<void> =>
   attempt(async () => void (await import('../gateway/policy.ts')).compilePolicy(policy));

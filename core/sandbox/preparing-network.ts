@@ -2,7 +2,7 @@ import { okAsync } from 'neverthrow';
 import type { Registries } from '../gateway/registries/index.ts';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { NetworkPolicy, Sandbox, Template } from '../support/generated/types.ts';
-import { networks } from './network.ts';
+import { internalsOf } from '../workspace/internals.ts';
 
 /** The default where the gateway is someone else's, whose private addresses are not the user's. */
 export const publicOnly: NetworkPolicy = { mode: 'allow-all' };
@@ -15,7 +15,7 @@ export const defaultRegistries = (provider: string, { network }: Template): Fall
 
 /**
  * Does `work` under the template's network. The sandbox's own policy is back when this returns, and
- * has closed the connections that it forbids. `sandbox` is the handle itself, not a view or a copy of it.
+ * has closed the connections that it forbids.
  */
 export function whilePreparing<T>(
   sandbox: Sandbox,
@@ -23,7 +23,7 @@ export function whilePreparing<T>(
   registries: Registries | undefined,
   work: () => Fallible<T>,
 ): Fallible<T> {
-  const network = networks.get(sandbox);
+  const { network } = internalsOf(sandbox);
   // Such a sandbox has one policy, and refuses any other.
   if (!network) return policy ? sandbox.setNetworkPolicy({ policy }).andThen(work) : work();
   return attempt(async () => {

@@ -1,5 +1,5 @@
 import { errAsync } from 'neverthrow';
-import { Gate, gates } from '../approvals/gate.ts';
+import { Gate } from '../approvals/gate.ts';
 import { attempt, type Fallible } from '../support/errors/result.ts';
 import { guardSandbox } from '../support/generated/guards.ts';
 import type { Approvals, Capabilities, Sandbox } from '../support/generated/types.ts';
@@ -7,11 +7,11 @@ import type { Connection, Placement } from '../support/seam/driver.ts';
 import { decodeText } from '../support/streams/decode.ts';
 import { mapStream } from '../support/streams/map.ts';
 import { guardFor, unsupported } from '../support/validation/guard.ts';
-import { placements } from '../workspace/saved/keep.ts';
+import { withInternals } from '../workspace/internals.ts';
 import { Endpoints } from './endpoints.ts';
 import { commandEvents } from './events/commands.ts';
 import { Lifetime } from './lifetime.ts';
-import { networks, requireOpenNetwork, withoutNetwork } from './network.ts';
+import { requireOpenNetwork, withoutNetwork } from './network.ts';
 import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
 import { terminals } from './terminals.ts';
@@ -56,8 +56,6 @@ export function sandboxHandle(opened: Opened): Sandbox {
   const endpoints = new Endpoints(connection, placement.settings.ports);
   const lifetime = new Lifetime(provider, placement, connection);
   const gate = new Gate(placement, connection, opened.approvals);
-  gates.set(capabilities, gate);
-  placements.set(capabilities, placement);
   const observe = commandEvents(placement, connection);
   const stillOpen = (): Fallible<void> => attempt(() => connection.closed.throwIfAborted());
   const noCopies = (): Fallible<never> => errAsync(unsupported(provider, 'snapshots'));
@@ -129,6 +127,5 @@ export function sandboxHandle(opened: Opened): Sandbox {
       await lifetime.close({ keep: false });
     },
   });
-  if (connection.network) networks.set(sandbox, connection.network);
-  return sandbox;
+  return withInternals(sandbox, { gate, placement, network: connection.network });
 }

@@ -6,8 +6,9 @@ import type { CodingToolsOptions, Sandbox } from '../support/generated/types.ts'
 import { invalidInput } from '../support/validation/explain.ts';
 import { during } from '../support/validation/guard.ts';
 import { passes } from '../support/validation/is.ts';
-import { sessionOf, stillOpen } from '../workspace/checkout.ts';
-import { type Call, places } from './call.ts';
+import { behindCheckout } from '../workspace/checkout.ts';
+import { internalsOf } from '../workspace/internals.ts';
+import { type Call, toolPlace } from './call.ts';
 import { changes } from './changes.ts';
 import { bash, bashDefinition } from './commands/bash.ts';
 import { BackgroundJobs } from './commands/jobs.ts';
@@ -24,7 +25,7 @@ import type { Tool, ToolDefinition, Toolset } from './types.ts';
 type Place = Omit<Call, 'tool' | 'signal'>;
 
 function sandboxOf({ sandbox, checkout }: CodingToolsOptions): Sandbox | undefined {
-  const found = checkout ? sessionOf.get(checkout)?.sandbox : sandbox;
+  const found = checkout ? behindCheckout(checkout)?.session.sandbox : sandbox;
   return found?.capabilities && typeof found.realpath === 'function' ? found : undefined;
 }
 
@@ -41,7 +42,7 @@ function placeOf(options: CodingToolsOptions): Place {
   const root = rootOf(sandbox, options);
   let real: string | undefined;
   const realRoot = async (): Promise<string> => (real ??= await unwrap(sandbox.realpath({ path: root })));
-  return { sandbox, root, realRoot, hooks: [hooks].flat() };
+  return { sandbox, root, realRoot, hooks: [hooks].flat(), queues: internalsOf(sandbox).fileQueues };
 }
 
 /** Some models send `null` for each field that they mean to leave out. */
@@ -54,6 +55,7 @@ export const withoutNulls = (input: unknown): unknown =>
 export function codingTools(options: CodingToolsOptions): Toolset {
   const place = attempt(() => placeOf(options));
   const valid = codingToolsOptions(options) === undefined ? options : {};
+  const checkout = behindCheckout(valid.checkout);
   const jobs = new BackgroundJobs();
 
   const tool = <Input>(
@@ -68,9 +70,8 @@ export function codingTools(options: CodingToolsOptions): Toolset {
         const problem = check(input);
         if (!passes(check, input)) throw problem && invalidInput(call.tool, problem);
         checkAborted(signal);
-        const open = valid.checkout && !described.readOnly ? stillOpen.get(valid.checkout) : undefined;
         const work = attempt(async () => {
-          if (open) await unwrap(open());
+          if (checkout && !described.readOnly) await unwrap(checkout.stillOpen());
           return run(call, input);
         });
         return unwrap(windingDown(work, signal));
@@ -78,7 +79,6 @@ export function codingTools(options: CodingToolsOptions): Toolset {
   });
 
   const commands = { ...valid, escalation: Boolean(valid.escalation && sandboxOf(valid)?.capabilities.isolation) };
-  const session = valid.checkout && sessionOf.get(valid.checkout);
   const tools = [
     tool(definitions.readFile, readFile),
     tool(definitions.writeFile, writeFile),
@@ -89,9 +89,9 @@ export function codingTools(options: CodingToolsOptions): Toolset {
     tool(bashDefinition(commands), (call, input) => bash(call, input, commands, jobs)),
     tool(definitions.bashOutput, (call, input) => jobs.output(call, input)),
     tool(definitions.bashKill, (call, input) => jobs.kill(call, input)),
-    ...(session ? [tool(definitions.changes, (call, input) => changes(call, session, input))] : []),
+    ...(checkout ? [tool(definitions.changes, (call, input) => changes(call, checkout.session, input))] : []),
   ];
   const sandbox = sandboxOf(valid);
-  if (sandbox) for (const one of tools) places.set(one, { sandbox, root: rootOf(sandbox, valid) });
+  if (sandbox) for (const one of tools) toolPlace.attach(one, { sandbox, root: rootOf(sandbox, valid) });
   return Object.freeze(tools);
 }

@@ -2,6 +2,7 @@ import { messageOf } from '../support/errors/convert.ts';
 import { attempt, unlessAborted, unwrap } from '../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../support/errors/sandbox-error.ts';
 import type { ToolContext, ToolHooks } from '../support/generated/types.ts';
+import { hiddenField } from '../support/hidden-field.ts';
 import type { Call } from './call.ts';
 import { withLocks } from './locks.ts';
 import { shown } from './paths.ts';
@@ -12,7 +13,7 @@ async function contextOf(call: Call, paths: readonly string[]): Promise<ToolCont
 }
 
 /** Those of a call's `paths` at which it leaves no file. */
-export const removedBy: WeakMap<ToolContext, ReadonlySet<string>> = new WeakMap();
+export const removedPaths = hiddenField<ReadonlySet<string>>();
 
 const outcomes = { afterRead: '', beforeWrite: ' Nothing was written.', afterWrite: ' The write itself was done.' };
 
@@ -64,7 +65,7 @@ export async function writing(
   removed?: ReadonlySet<string>,
 ): Promise<string> {
   const context = await contextOf(call, paths);
-  if (removed) removedBy.set(context, removed);
+  if (removed) removedPaths.attach(context, removed);
   for (const path of paths) {
     for (const hooks of call.hooks) {
       const answer = await run(hooks, 'beforeWrite', path, context);

@@ -1,14 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { attempt, unlessAborted, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Sandbox } from '../support/generated/types.ts';
 import type { Call } from './call.ts';
 
-/** For each path, what settles once the last call in its queue is done. */
-const queues = new WeakMap<Sandbox, Map<string, Promise<unknown>>>();
-
 interface Holder {
-  readonly sandbox: Sandbox;
+  readonly queues: Call['queues'];
   readonly paths: readonly string[];
   done: boolean;
 }
@@ -21,19 +17,17 @@ const enclosing = new AsyncLocalStorage<readonly Holder[]>();
  * wait for each other. One made from a hook, which holds locks already, shares those and never waits for more.
  */
 export async function withLocks<T>(call: Call, paths: readonly string[], work: () => Promise<T>): Promise<T> {
-  const { sandbox, signal } = call;
-  const queue = queues.get(sandbox) ?? new Map<string, Promise<unknown>>();
-  queues.set(sandbox, queue);
+  const { queues, signal } = call;
   const outer = enclosing.getStore()?.filter(({ done }) => !done) ?? [];
-  const needed = paths.filter((path) => !outer.some((held) => held.sandbox === sandbox && held.paths.includes(path)));
-  const busy = needed.find((path) => queue.has(path));
+  const needed = paths.filter((path) => !outer.some((held) => held.queues === queues && held.paths.includes(path)));
+  const busy = needed.find((path) => queues.has(path));
   if (outer.length > 0 && busy !== undefined) {
     const message = `Another call is using ${busy}, and a hook that waited for it could wait forever. Try again.`;
     throw new SandboxError('Unavailable', message);
   }
 
-  const earlier = Promise.all(needed.map((path) => queue.get(path)));
-  const holder: Holder = { sandbox, paths: needed, done: false };
+  const earlier = Promise.all(needed.map((path) => queues.get(path)));
+  const holder: Holder = { queues, paths: needed, done: false };
   const result = unwrap(
     unlessAborted(
       attempt(() => earlier),
@@ -43,10 +37,10 @@ export async function withLocks<T>(call: Call, paths: readonly string[], work: (
     // On older Nodes the storage slows every promise down, so it is used only where there are hooks.
     .then(() => (call.hooks.length > 0 ? enclosing.run([...outer, holder], work) : work()));
   const leave = (): void => {
-    for (const path of needed) if (queue.get(path) === turn) queue.delete(path);
+    for (const path of needed) if (queues.get(path) === turn) queues.delete(path);
   };
   const turn: Promise<unknown> = Promise.allSettled([earlier, result]).then(leave);
-  for (const path of needed) queue.set(path, turn);
+  for (const path of needed) queues.set(path, turn);
   try {
     return await result;
   } finally {

@@ -4,6 +4,7 @@ import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import { guardCheckout, guardRepositoryCheckout } from '../support/generated/guards.ts';
 import type { Checkout, RepositoryCheckout } from '../support/generated/types.ts';
+import { hiddenField } from '../support/hidden-field.ts';
 import { guard } from '../support/validation/guard.ts';
 import { changedFiles, readPatch, takePatch } from './changes.ts';
 import { restore, saveCheckpoint } from './checkpoints.ts';
@@ -15,11 +16,17 @@ import { publish } from './publish/index.ts';
 
 type State = 'open' | 'suspended' | 'closed';
 
-/** What stands behind each handle, for the parts of Sandbay that need more than users do. */
-export const sessionOf: WeakMap<Checkout | RepositoryCheckout, Session> = new WeakMap();
+/** What stands behind a checkout's handle, for the parts of Sandbay that need more than users do. */
+interface Behind {
+  readonly session: Session;
+  /** Fails once the handle is suspended or closed, for those that reach its files through the sandbox. */
+  stillOpen(): Fallible<void>;
+}
 
-/** Fails once a handle is suspended or closed, for the parts of Sandbay that reach its files through the sandbox. */
-export const stillOpen: WeakMap<Checkout | RepositoryCheckout, () => Fallible<void>> = new WeakMap();
+const behind = hiddenField<Behind>();
+
+export const behindCheckout = (handle: Checkout | RepositoryCheckout | undefined): Behind | undefined =>
+  behind.ofOriginal(handle);
 
 /** Builds the checkout that users hold. */
 export function checkoutHandle(session: Session, planned: readonly Planned[] = []): Checkout {
@@ -29,6 +36,7 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
     errAsync(new SandboxError('Closed', `Session ${JSON.stringify(sessionId)} is ${state}. Open it again to go on.`));
   const whileOpen = <T>(work: () => Fallible<T>): Fallible<T> => (state === 'open' ? work() : refuse());
   const untilClosed = <T>(work: () => Fallible<T>): Fallible<T> => (state === 'closed' ? refuse() : work());
+  const stillOpen = (): Fallible<void> => whileOpen(() => okAsync());
 
   const filesOf = (part: Session, name: string): Omit<RepositoryCheckout, 'name'> => ({
     directory: part.directory,
@@ -54,8 +62,7 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
   const repositories = session.repositories.map((repository) => {
     const part = narrow(session, repository);
     const handle = guardRepositoryCheckout(guard, { name: repository.path, ...filesOf(part, repository.path) });
-    sessionOf.set(handle, part);
-    return handle;
+    return behind.attach(handle, { session: part, stillOpen });
   });
 
   const checkout = guardCheckout(guard, {
@@ -83,7 +90,5 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
             state = 'closed';
           }),
   });
-  sessionOf.set(checkout, session);
-  for (const handle of [checkout, ...repositories]) stillOpen.set(handle, () => whileOpen(() => okAsync()));
-  return checkout;
+  return behind.attach(checkout, { session, stillOpen });
 }

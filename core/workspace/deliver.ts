@@ -3,7 +3,7 @@ import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, Sandbox } from '../support/generated/types.ts';
 import { takePatch } from './changes.ts';
-import { sessionOf } from './checkout.ts';
+import { behindCheckout } from './checkout.ts';
 
 /** Takes a patch of any size. It must read to the end, and resolve only once the patch is safe. */
 export type PatchSink = (patch: AsyncIterable<Uint8Array>) => unknown;
@@ -22,7 +22,7 @@ export function streamTo(sandbox: Sandbox, path: string, write: PatchSink, signa
 
 /** Streams the patch to `write`. If that throws, rejects or stops early, the changes stay unread. */
 export function deliverChanges(checkout: Checkout, write: PatchSink, signal?: AbortSignal): Fallible<void> {
-  const session = sessionOf.get(checkout);
+  const session = behindCheckout(checkout)?.session;
   if (!session) return errAsync(new SandboxError('InvalidInput', 'This is not a checkout that Sandbay opened.'));
   return takePatch(session, (path) => streamTo(session.sandbox, path, write, signal), { signal });
 }

@@ -29,20 +29,20 @@ export function endToEndHeaders(message: IncomingMessage): Pair[] {
 export const hasBody = ({ headers }: IncomingMessage): boolean =>
   headers['transfer-encoding'] !== undefined || Number(headers['content-length'] ?? 0) > 0;
 
-const upgrading = new WeakSet<IncomingMessage>();
-
 /**
  * Node stops parsing at a request that offers an upgrade, even before its body. Java and `curl --http2` offer one
  * with any POST, so such a request is served as an ordinary one.
  */
 export class ProxyRequest extends IncomingMessage {
+  // Only declared, since Node's constructor sets `upgrade` before a field of this class could exist.
+  declare private offersUpgrade: boolean;
+
   get upgrade(): boolean {
-    return upgrading.has(this) && (this.method === 'CONNECT' || !hasBody(this));
+    return this.offersUpgrade && (this.method === 'CONNECT' || !hasBody(this));
   }
 
   set upgrade(offered: boolean) {
-    if (offered) upgrading.add(this);
-    else upgrading.delete(this);
+    this.offersUpgrade = Boolean(offered);
   }
 }
 

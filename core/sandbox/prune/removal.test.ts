@@ -10,7 +10,7 @@ import { directoryDriver } from '../../supervisor/store/driver.ts';
 import { DirectoryPlacement } from '../../supervisor/store/placement.ts';
 import { findSandbox } from '../../supervisor/store/store.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
-import { placements } from '../../workspace/saved/keep.ts';
+import { internalsOf } from '../../workspace/internals.ts';
 import { prune } from './prune.ts';
 import { destroyChecked } from './removal.ts';
 
@@ -31,7 +31,7 @@ describe.for([
     const directory = newStore();
     const provider = make(directory);
     const first = await unwrap(provider.create({ id: 'a' }));
-    const abandoned = await unwrap(placements.get(first.capabilities).claimRemoval());
+    const abandoned = await unwrap(internalsOf(first).placement.claimRemoval());
     let rival: unknown;
     const overtaken = await destroyChecked(first, () =>
       attempt(async () => {
@@ -121,7 +121,7 @@ test.runIf(process.platform === 'linux')('a jail whose record is damaged stays a
     const opened = await unwrap(provider.resume({ id: 'a' }));
     expect(await output(opened, 'cat work; test -e ../sandbox.json && echo out')).toBe('kept');
     expect((await findSandbox(directory, 'a')).record).toMatchObject({ provider: 'native' });
-    expect(placements.get(opened.capabilities).settings.network).toBeUndefined();
+    expect(internalsOf(opened).placement.settings.network).toBeUndefined();
     expect((await local({ directory }).resume({ id: 'a' }))._unsafeUnwrapErr().message).toContain('`native`');
   }
   const running = await unwrap(provider.resume({ id: 'a' }));

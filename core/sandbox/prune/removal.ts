@@ -2,7 +2,7 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
 import type { Placement } from '../../support/seam/driver.ts';
-import { placements } from '../../workspace/saved/keep.ts';
+import { internalsOf } from '../../workspace/internals.ts';
 import { sandboxHandle } from '../sandbox.ts';
 
 type Check<T> = (quiet: Sandbox) => Fallible<T>;
@@ -26,7 +26,7 @@ async function look<T>({ provider, capabilities }: Sandbox, placement: Placement
  */
 export const destroyChecked = <T>(sandbox: Sandbox, check: Check<T>, spare?: (found: T) => boolean): Fallible<T> =>
   attempt(async () => {
-    const placement = placements.get(sandbox.capabilities);
+    const { placement } = internalsOf(sandbox);
     const claim = placement?.claimRemoval && (await unwrap(placement.claimRemoval()));
     try {
       if (claim) await unwrap(claim.endProcesses());

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, type NetConnectOpts, type Socket } from 'node:net';
+import { connect, type NetConnectOpts, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { limits } from '../../../spec/limits.ts';
 import { ignore } from '../errors/convert.ts';
@@ -69,7 +69,9 @@ export function connectInto(sink: Duplex, options: NetConnectOpts): Socket {
 /** Gets memory that the next read overwrites. Giving false stops the reads until the socket is resumed. */
 type Borrower = (lent: Buffer) => boolean;
 
-const borrowers = new WeakMap<Socket, Borrower | undefined>();
+class LendingSocket extends Socket {
+  borrower: Borrower | undefined;
+}
 
 /** Connects an ordinary socket, whose reads `borrowReads` can have with no copy. */
 export function connectLending(options: NetConnectOpts): Socket {
@@ -77,16 +79,17 @@ export function connectLending(options: NetConnectOpts): Socket {
   const callback = (length: number): boolean => {
     const bytes = buffer.subarray(0, length);
     // Bytes that wait in the stream come first.
-    const borrower = socket.readableLength === 0 ? borrowers.get(socket) : undefined;
+    const borrower = socket.readableLength === 0 ? socket.borrower : undefined;
     return borrower ? borrower(bytes) : socket.push(Buffer.from(bytes));
   };
-  const socket: Socket = connect({ ...options, onread: { buffer, callback } });
-  return socket;
+  const socket: LendingSocket = new LendingSocket({ ...options, onread: { buffer, callback } });
+  return socket.connect(options);
 }
 
 /** Any other socket, such as one with TLS, goes on emitting its data. */
-export const borrowReads = (socket: Socket, borrower: Borrower | undefined): void =>
-  void borrowers.set(socket, borrower);
+export function borrowReads(socket: Socket, borrower: Borrower | undefined): void {
+  if (socket instanceof LendingSocket) socket.borrower = borrower;
+}
 
 /** Carries bytes both ways. Each direction ends on its own, and a failure ends both. */
 export function splice(one: Duplex, other: Duplex): void {

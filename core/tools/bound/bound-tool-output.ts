@@ -5,8 +5,8 @@ import { attempt } from '../../support/errors/result.ts';
 import { boundToolOutputOptions } from '../../support/generated/checks.ts';
 import type { BoundToolOutputOptions } from '../../support/generated/types.ts';
 import { invalidInput } from '../../support/validation/explain.ts';
-import { sessionOf } from '../../workspace/checkout.ts';
-import { places } from '../call.ts';
+import { behindCheckout } from '../../workspace/checkout.ts';
+import { toolPlace } from '../call.ts';
 import { count } from '../output.ts';
 import { head, lineCount } from './cut.ts';
 import { outputStore, type Save } from './store.ts';
@@ -22,9 +22,9 @@ function storeFor(tools: object, options: BoundToolOutputOptions): Save | undefi
     if (directory) throw invalid(['directory'], 'given with a `sandbox` or a `checkout`', directory);
     return undefined;
   }
-  const sandbox = checkout ? sessionOf.get(checkout)?.sandbox : options.sandbox;
+  const sandbox = checkout ? behindCheckout(checkout)?.session.sandbox : options.sandbox;
   const beside = Object.values(tools)
-    .map((tool) => places.get(tool))
+    .map((tool) => toolPlace.of(tool))
     .find((place) => place?.sandbox === sandbox);
   if (typeof sandbox?.realpath === 'function')
     return outputStore(sandbox, { ...options, root: options.root ?? beside?.root });

@@ -29,7 +29,7 @@ export function outputStore(sandbox: Sandbox, options: BoundToolOutputOptions): 
   return async (content) => {
     const signal = AbortSignal.timeout(saveTimeoutMs);
     const realRoot = async (): Promise<string> => (real ??= await unwrap(sandbox.realpath({ path: root, signal })));
-    const call: Call = { tool: 'boundToolOutput', sandbox, root, realRoot, hooks: [], signal };
+    const call: Call = { tool: 'boundToolOutput', sandbox, root, realRoot, hooks: [], queues: new Map(), signal };
     const place = await locate(call, directory);
     const name = `sandbay-output-${Date.now()}-${crypto.randomUUID().slice(0, 8)}.txt`;
     const path = posix.join(place.path, name);

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { claimPrefix } from '../../support/streams/claims.ts';
+import { withInternals } from '../../workspace/internals.ts';
 import { host, machines, shell } from '../fixtures/machines.ts';
 import { calls, envelope, project } from '../fixtures/project.ts';
 import { formatter } from '../format/formatter.ts';
@@ -8,9 +9,12 @@ import { formatter } from '../format/formatter.ts';
 const edit = (old_string, new_string) => ({ path: 'f.txt', old_string, new_string });
 const update = (path, from, to) => [`*** Update File: ${path}`, `-${from}`, `+${to}`];
 
+/** A handle with locks of its own, as another process has. */
+const apart = (sandbox) => withInternals({ ...sandbox }, {});
+
 /** A handle on which something else happens just before each of the first writes. */
 const interrupted = (sandbox, ...others) => ({
-  ...sandbox,
+  ...apart(sandbox),
   writeFile: (input) => {
     others.shift()?.();
     return sandbox.writeFile(input);
@@ -20,8 +24,7 @@ const interrupted = (sandbox, ...others) => ({
 test('callers on two machines that edit different lines of one file lose no edit', async () => {
   const lines = Array.from({ length: 16 }, (_, index) => `old ${index}.`);
   const { root, read, tree } = project(host, { 'f.txt': `${lines.join('\n')}\n` });
-  // Copies of a handle share no queue, as two processes do not.
-  const callers = [host, host, shell, shell].map((sandbox) => calls({ sandbox: { ...sandbox }, root }));
+  const callers = [host, host, shell, shell].map((sandbox) => calls({ sandbox: apart(sandbox), root }));
   await Promise.all(
     lines.map((line, index) => {
       const [{ use }, changed] = [callers[index % 4], line.replace('old', 'new')];

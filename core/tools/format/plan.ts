@@ -1,8 +1,8 @@
-import { gateOf } from '../../approvals/gate.ts';
 import { messageOf } from '../../support/errors/convert.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import type { FormatterOptions, ToolContext } from '../../support/generated/types.ts';
-import { removedBy } from '../hooks.ts';
+import { internalsOf } from '../../workspace/internals.ts';
+import { removedPaths } from '../hooks.ts';
 import { shown } from '../paths.ts';
 import { builtins, type Candidate } from './builtins.ts';
 import { type Configuration, configures, type Survey, survey } from './project.ts';
@@ -40,7 +40,7 @@ async function stepFor(
       if (!Array.isArray(argv) || argv.length === 0 || argv.some((word) => typeof word !== 'string')) {
         throw new Error('Its `command` must return a list of strings: the program and its arguments.');
       }
-      const objection = await gateOf(context.sandbox)?.objection(argv);
+      const objection = await internalsOf(context.sandbox).gate?.objection(argv);
       if (objection === undefined) return { formatter, argv };
       const { decision, reason } = objection;
       if (decision === 'deny') return { formatter, type: 'skipped', reason };
@@ -62,13 +62,13 @@ export async function approvedPlan(options: FormatterOptions, context: ToolConte
   const { sandbox, root, paths, tool, signal } = context;
   const files = survey(context);
   const steps = await Promise.all(
-    paths.map((path) => (removedBy.get(context)?.has(path) ? undefined : stepFor(path, options, context, files))),
+    paths.map((path) => (removedPaths.of(context)?.has(path) ? undefined : stepFor(path, options, context, files))),
   );
   const plan = new Map(paths.flatMap((path, index) => (steps[index] ? [[path, steps[index]] as const] : [])));
   const asking = [...plan].flatMap(([path, step]) =>
     'argv' in step && step.asks ? [{ path, ...step, ...step.asks }] : [],
   );
-  const gate = gateOf(sandbox);
+  const gate = internalsOf(sandbox).gate;
   if (gate === undefined || asking.length === 0) return plan;
 
   const list = (items: readonly string[], separator = ', '): string => [...new Set(items)].join(separator);

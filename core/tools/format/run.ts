@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import { limits } from '../../../spec/limits.ts';
-import { gateOf } from '../../approvals/gate.ts';
 import { messageOf } from '../../support/errors/convert.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { checkAborted } from '../../support/errors/sandbox-error.ts';
 import type { ToolContext } from '../../support/generated/types.ts';
 import { own } from '../../support/own-command.ts';
 import { CappedOutput } from '../../support/streams/capped-output.ts';
+import { internalsOf } from '../../workspace/internals.ts';
 import { rewrite } from '../files/rewrite.ts';
 import { holding } from './hold.ts';
 import launch from './launch.sh.ts';
@@ -30,7 +30,7 @@ async function execute(context: ToolContext, run: Run, stdin: Uint8Array | strin
   checkAborted(signal);
   const input = { argv: ['sh', '-c', launch, 'sh', ...run.argv], cwd: root, env, stdin, timeoutMs };
   // The gate has judged the command already.
-  const child = await unwrap(sandbox.spawn(gateOf(sandbox) ? own(input) : input));
+  const child = await unwrap(sandbox.spawn(internalsOf(sandbox).gate ? own(input) : input));
   const kill = (): void => void child.kill({ killSignal: 'SIGKILL' });
   if (signal.aborted) kill();
   signal.addEventListener('abort', kill);

@@ -1,17 +1,17 @@
 import { okAsync } from 'neverthrow';
 import type { Fallible } from '../../support/errors/result.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
+import { internalsOf } from '../internals.ts';
 import { withStock } from '../stock/stock.ts';
 import { type Findings, findingsOf, mustKeep } from './findings.ts';
-import { placements } from './keep.ts';
 import { save } from './save.ts';
 
 /** Who removes it: the handle that created it, a user, or pruning after a crash. */
 export type Remover = 'owner' | 'user' | 'prune';
 
 /** From when the files count as work in a sandbox that never had a checkout. To its owner, such a one is scratch. */
-function workedSince({ capabilities }: Sandbox, remover: Remover): Date | undefined {
-  const { createdAt, root } = placements.get(capabilities)?.settings ?? {};
+function workedSince(sandbox: Sandbox, remover: Remover): Date | undefined {
+  const { createdAt, root } = internalsOf(sandbox).placement?.settings ?? {};
   return remover !== 'owner' && createdAt && !root ? new Date(createdAt) : undefined;
 }
 

@@ -1,8 +1,9 @@
 import { okAsync } from 'neverthrow';
 import { type Fallible, unlessAborted } from '../../support/errors/result.ts';
 import { warn } from '../../support/errors/warn.ts';
-import type { Capabilities, Sandbox } from '../../support/generated/types.ts';
+import type { Sandbox } from '../../support/generated/types.ts';
 import type { Placement } from '../../support/seam/driver.ts';
+import { internalsOf } from '../internals.ts';
 
 /** A machine that cannot be reached must not hold up a `stop` or a `close` for long. */
 const patienceMs = 5000;
@@ -17,8 +18,5 @@ export function markKept(id: string, placement: Partial<Pick<Placement, 'save' |
   });
 }
 
-/** By a handle's `capabilities`, which its views and copies share. */
-export const placements: WeakMap<Capabilities, Placement> = new WeakMap();
-
 /** For a sandbox that is meant to outlast its caller from the start. */
-export const keep = ({ id, capabilities }: Sandbox): Fallible<void> => markKept(id, placements.get(capabilities) ?? {});
+export const keep = (sandbox: Sandbox): Fallible<void> => markKept(sandbox.id, internalsOf(sandbox).placement ?? {});

@@ -80,7 +80,24 @@ export interface Origin {
   outlet?(base: string, input: Pick<CheckoutPublishInput, 'remote' | 'signal'>): Promise<Outlet>;
 }
 
-const loaders = new WeakMap<WorkspaceSource, () => Promise<Origin>>();
+class Source implements WorkspaceSource {
+  readonly kind: string;
+  readonly #load: () => Promise<Origin>;
+
+  constructor(kind: string, load: () => Promise<Origin>) {
+    this.kind = kind;
+    this.#load = load;
+    Object.freeze(this);
+  }
+
+  static async load(source: WorkspaceSource): Promise<Origin> {
+    if (source instanceof Source) return source.#load();
+    const expected = 'a source, such as `hostRepository({ path })` gives';
+    throw invalidInput('createWorkspace', { path: ['source'], expected, actual: source });
+  }
+}
+
+export const loadOrigin: (source: WorkspaceSource) => Promise<Origin> = Source.load;
 
 /** Builds the source that users hold. Its options are checked, and its code is loaded, by `open`. */
 export function sourceHandle<Options>(
@@ -89,18 +106,9 @@ export function sourceHandle<Options>(
   options: Options,
   load: () => Promise<Origin>,
 ): WorkspaceSource {
-  const source = Object.freeze({ kind });
-  loaders.set(source, async () => {
+  return new Source(kind, async () => {
     const problem = check(options);
     if (problem) throw invalidInput(kind, problem);
     return load();
   });
-  return source;
-}
-
-export async function loadOrigin(source: WorkspaceSource): Promise<Origin> {
-  const load = loaders.get(source);
-  if (load) return load();
-  const expected = 'a source, such as `hostRepository({ path })` gives';
-  throw invalidInput('createWorkspace', { path: ['source'], expected, actual: source });
 }

@@ -1,18 +1,14 @@
-import { okAsync, ResultAsync } from 'neverthrow';
-import type { Fallible } from '../../support/errors/result.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
+import { internalsOf } from '../internals.ts';
 
-const latest = new WeakMap<Sandbox, Fallible<void>>();
-
-/** Calls take turns, since each replaces the whole list. */
-function inTurn(sandbox: Sandbox, change: () => readonly number[], signal?: AbortSignal): Fallible<void> {
-  const changed = ResultAsync.fromSafePromise(Promise.resolve(latest.get(sandbox))).andThen(() => {
-    const ports = change();
-    return ports.length === sandbox.ports.length ? okAsync(undefined) : sandbox.setPorts({ ports, signal });
-  });
-  latest.set(sandbox, changed);
-  return changed;
-}
+const inTurn = (sandbox: Sandbox, change: () => readonly number[], signal?: AbortSignal): Fallible<void> =>
+  attempt(() =>
+    internalsOf(sandbox).portTurns(async () => {
+      const ports = change();
+      if (ports.length !== sandbox.ports.length) await unwrap(sandbox.setPorts({ ports, signal }));
+    }),
+  );
 
 /** Adds to the exposed ports. */
 export const exposePorts = (sandbox: Sandbox, ports: readonly number[], signal?: AbortSignal): Fallible<void> =>

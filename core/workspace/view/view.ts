@@ -5,24 +5,19 @@ import type { Fallible } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { ExecInput, Sandbox } from '../../support/generated/types.ts';
 import { own } from '../../support/own-command.ts';
+import { internalsOf, withInternals } from '../internals.ts';
 import { exposePorts, withdrawPorts } from './expose-port.ts';
-
-/** How many live views use each port that a view exposed. A port that the sandbox's owner exposed is not counted. */
-const portUsers = new WeakMap<Sandbox, Map<number, number>>();
-
-const released = new WeakMap<Sandbox, Sandbox>();
 
 /** Where Sandbay's own scripts run, so that a checkout stays readable once its view is released. */
 export function beneathReleased(sandbox: Sandbox): Sandbox {
-  const beneath = released.get(sandbox);
-  return beneath ? beneathReleased(beneath) : sandbox;
+  const { releasedTo } = internalsOf(sandbox);
+  return releasedTo ? beneathReleased(releasedTo) : sandbox;
 }
 
 /** One user's share of a sandbox: the same files, with ports and processes of its own. Ending it ends only those. */
 export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandbox {
   const marker = newMarker();
-  const users = portUsers.get(sandbox) ?? new Map<number, number>();
-  portUsers.set(sandbox, users);
+  const users = internalsOf(sandbox).portUsers;
   const held = new Set<number>();
   const terminals = new Set<string>();
   const ending = new AbortController();
@@ -60,7 +55,7 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     sandbox.terminateTerminal({ id }).orElse((error) => (error.code === 'NotFound' ? ok() : err(error)));
 
   function end(): Fallible<void> {
-    released.set(view, sandbox);
+    internalsOf(view).releasedTo = sandbox;
     ending.abort(new Error('The view was released.'));
     return (
       ResultAsync.combine([
@@ -119,5 +114,5 @@ export function sharedView(sandbox: Sandbox, ownPorts: readonly number[]): Sandb
     destroy: end,
     [Symbol.asyncDispose]: async () => void (await end()),
   };
-  return view;
+  return withInternals(view, internalsOf(sandbox));
 }
