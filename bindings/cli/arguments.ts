@@ -1,6 +1,17 @@
 import { parseArgs } from 'node:util';
-import type { Command } from './command.ts';
 import { commonFlags, type FlagName, flags, usageError } from './flags.ts';
+
+/** What a command accepts. */
+export interface Syntax {
+  readonly name: string;
+  readonly usage: string;
+  /** Beyond the common ones. */
+  readonly flags: readonly FlagName[];
+  readonly operands: { readonly least: number; readonly most: number };
+  readonly takesProgram?: boolean;
+  /** It needs no provider or brings its own, so it has no `--on` or `--directory`. */
+  readonly placeless?: boolean;
+}
 
 /** What was typed after the command's name. */
 export class Arguments {
@@ -8,10 +19,10 @@ export class Arguments {
   /** What follows `--`. */
   readonly argv: string[] = [];
   readonly #values = new Map<FlagName, string[]>();
-  readonly #command: Command;
+  readonly #command: Syntax;
   #problem: string | undefined;
 
-  constructor(command: Command, args: string[]) {
+  constructor(command: Syntax, args: string[]) {
     this.#command = command;
     // Not strict: Node's own messages advise moving a mistyped flag after `--`, where it would be run.
     const { tokens } = parseArgs({ args, options: flags, strict: false, tokens: true });

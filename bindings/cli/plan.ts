@@ -13,7 +13,7 @@ import { setupFailure } from './setup.ts';
 import { tell } from './terminal.ts';
 import { requireTrust } from './trust.ts';
 
-export const policyFlags = ['allow-host', 'allow-cidr', 'deny-cidr', 'network'] as const;
+const policyFlags = ['allow-host', 'allow-cidr', 'deny-cidr', 'network'] as const;
 
 /** The flags that say how a new sandbox and its checkout are made. */
 export const newSandboxFlags = [

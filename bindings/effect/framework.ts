@@ -1,7 +1,5 @@
 import type { ErrorDetails } from '../../core/support/errors/sandbox-error.ts';
 
-export type { Effect, Scope, Stream } from 'effect';
-
 /** What every reason of a `SandboxError` holds. */
 export interface ReasonFields {
   readonly message: string;

@@ -20,7 +20,7 @@ export const printable = (text: string): string =>
 
 export const isFault = ({ status }: Pick<CaseResult, 'status'>): boolean => status !== 'passed' && status !== 'skipped';
 
-export function summary({ provider, contract, conforms, results }: ConformanceReport): string {
+function summary({ provider, contract, conforms, results }: ConformanceReport): string {
   const counts = Object.entries(labels).flatMap(([status, label]) => {
     const { length } = results.filter((result) => result.status === status);
     return length > 0 ? [`${label}: ${length}`] : [];

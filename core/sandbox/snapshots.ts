@@ -2,8 +2,7 @@ import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider } from '../support/generated/types.ts';
-import type { Driver } from '../support/seam/driver.ts';
-import type { SnapshotStore } from '../support/seam/snapshots.ts';
+import type { Driver, SnapshotStore } from '../support/seam/driver.ts';
 
 export const requireSnapshots = (provider: string, { snapshots }: Driver): Fallible<SnapshotStore> =>
   snapshots

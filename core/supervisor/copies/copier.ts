@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { destroyed } from '../../support/errors/endings.ts';
 import { attempt } from '../../support/errors/result.ts';
 import type { SandboxRecord, Snapshot } from '../../support/generated/types.ts';
-import type { Copier } from '../../support/seam/snapshots.ts';
+import type { Copier } from '../../support/seam/driver.ts';
 import type { HostLauncher } from '../store/placement.ts';
 import { readRecord } from '../store/record.ts';
 import type { StoredSandbox } from '../store/store.ts';

@@ -19,7 +19,7 @@ import { directoryNames, stagingDirectory } from '../store/store.ts';
 export const snapshotFormat = 1;
 export const preparingPrefix = '.template-';
 
-export const snapshotsDirectory = (store: string): string => join(store, '.snapshots');
+const snapshotsDirectory = (store: string): string => join(store, '.snapshots');
 export const snapshotDirectory = (store: string, id: string): string => join(snapshotsDirectory(store), id);
 const recordPath = (directory: string): string => join(directory, 'snapshot.json');
 

@@ -5,14 +5,25 @@ import { under } from '../../../support/paths.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
+import type { Commands } from '../processes/commands.ts';
+import type { DetachedJobs } from '../processes/detached.ts';
 import { Job } from '../processes/jobs.ts';
 import type { Launch } from '../processes/launch.ts';
 import { shellArgv } from '../processes/shell.ts';
-import type { Host } from '../program/host.ts';
 import type { Session } from '../program/session.ts';
+import type { Terminals } from '../terminals/terminals.ts';
+
+/** What the sessions of one sandbox share. */
+export interface Shared {
+  readonly root: string;
+  readonly env: ReadonlyMap<string, string>;
+  readonly commands: Commands;
+  readonly jobs: DetachedJobs;
+  readonly terminals: Terminals;
+}
 
 function environment(
-  host: Host,
+  host: Shared,
   session: Session,
   { env, inheritEnv = true, unsetEnv = [] }: SpawnInput,
 ): Record<string, string> {
@@ -20,7 +31,7 @@ function environment(
   return { ...Object.fromEntries(inherited.filter(([name]) => !unsetEnv.includes(name))), ...env };
 }
 
-export function launchOf(host: Host, session: Session, input: SpawnInput, stdin: boolean): Launch {
+export function launchOf(host: Shared, session: Session, input: SpawnInput, stdin: boolean): Launch {
   const cwd = input.cwd === undefined ? host.root : under(host.root, input.cwd);
   const env = environment(host, session, input);
   const argv = input.argv ?? shellArgv(input.command ?? '', session.baseEnv.PATH);
@@ -28,7 +39,7 @@ export function launchOf(host: Host, session: Session, input: SpawnInput, stdin:
   return { argv, cwd, env, stdin };
 }
 
-export function processHandlers(host: Host, session: Session) {
+export function processHandlers(host: Shared, session: Session) {
   /** The jobs that this caller started and that still run. */
   const started = new Map<string, Job>();
 

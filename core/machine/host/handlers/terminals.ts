@@ -1,13 +1,12 @@
 import { limits } from '../../../../spec/limits.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Handlers } from '../generated/dispatch.ts';
-import type { Host } from '../program/host.ts';
 import type { Session } from '../program/session.ts';
 import { underScript } from '../terminals/script.ts';
 import { Terminal } from '../terminals/terminal.ts';
-import { launchOf } from './processes.ts';
+import { launchOf, type Shared } from './processes.ts';
 
-export function terminalHandlers(host: Host, session: Session) {
+export function terminalHandlers(host: Shared, session: Session) {
   const terminals = new Map<string, Terminal>();
   const finished: string[] = [];
 
