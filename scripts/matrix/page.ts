@@ -23,7 +23,7 @@ export function page(runs: Runs): string {
   return [
     `# Conformance matrix
 
-\`npm run matrix\` runs the [conformance suite](conformance.md) on Linux and writes this page. \`ssh\` is OpenSSH on loopback with Node 18, and \`ssh-no-node\` the same with BusyBox alone. \`launcher\` goes through \`env -i\`. \`coder\` runs against a stand-in for its CLI, not a deployment. The published packages answer only for [their own frameworks’ contracts](conformance.md#other-frameworks-providers).
+\`npm run matrix\` runs the [conformance suite](conformance.md) on Linux and writes this page, so a case that is newer than the last run is missing here. \`ssh\` is OpenSSH on loopback with Node 18, and \`ssh-no-node\` the same with BusyBox alone. \`launcher\` goes through \`env -i\`. \`coder\` runs against a stand-in for its CLI, not a deployment. The published packages answer only for [their own frameworks’ contracts](conformance.md#other-frameworks-providers).
 
 ${legend}`,
     missing.length > 0 ? `\nNot run: ${missing.join(', ')}.\n` : '',
