@@ -3,7 +3,7 @@ import { type AnyTextAdapter, chat } from '@tanstack/ai';
 import { generateText } from 'ai';
 import { Effect } from 'effect';
 import { LanguageModel } from 'effect/ai';
-import type { Checkout, Sandbox } from '../core/index.ts';
+import type { Checkout, Sandbox } from '../core/kit.ts';
 import * as aiSdk from './ai-sdk/index.ts';
 import { toToolkit } from './effect/index.ts';
 import * as tanstack from './tanstack/index.ts';

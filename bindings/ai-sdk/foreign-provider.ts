@@ -1,7 +1,15 @@
-import { type NetworkPolicy, type Provider, type RequestTransformation, SandboxError } from '../../core/index.ts';
-import { type ForeignMachine, foreignProvider } from '../../core/places/foreign/provider.ts';
-import { takingTurns } from '../../core/support/async/turns.ts';
-import { messageOf } from '../../core/support/errors/convert.ts';
+import {
+  type ForeignMachine,
+  foreignProvider,
+  loadUrlPort,
+  messageOf,
+  type NetworkPolicy,
+  type Provider,
+  type RequestTransformation,
+  SandboxError,
+  type Shell,
+  takingTurns,
+} from '../../core/kit.ts';
 import { accessTo } from './foreign.ts';
 import type { HarnessV1SandboxProvider, HarnessV1NetworkSandboxSession as Session } from './framework.ts';
 import { stateOf } from './session.ts';
@@ -70,12 +78,10 @@ function machineOf(provider: HarnessV1SandboxProvider, sessionId: string, first:
   const expose = async (port: number): Promise<void> => {
     if (!session.ports.includes(port)) await session.setPorts?.([...session.ports, port]);
   };
-  const connect = async (
-    port: number,
-  ): ReturnType<typeof import('../../core/places/foreign/url-port.ts').connectToUrl> => {
+  const connect: Shell['connect'] = async (port) => {
     // In turn, since each call replaces the whole list.
     await inTurn(() => expose(port));
-    const { connectToUrl } = await import('../../core/places/foreign/url-port.ts');
+    const { connectToUrl } = await loadUrlPort();
     return connectToUrl(await session.getPortEndpoint({ port, protocol: 'https' }));
   };
   const hasPorts = session.setPorts !== undefined || session.ports.length > 0;

@@ -1,7 +1,4 @@
-import type { Sandbox } from '../../core/index.ts';
-import { quote } from '../../core/machine/shell/quote.ts';
-import type { Shell, ShellProcess } from '../../core/machine/shell/shell.ts';
-import type { Access } from '../../core/places/foreign/provider.ts';
+import { type Access, loadBorrowed, quote, type Sandbox, type Shell, type ShellProcess } from '../../core/kit.ts';
 import type { HarnessSession } from './framework.ts';
 import { settle } from './runtime.ts';
 import { stateOf } from './session.ts';
@@ -42,7 +39,7 @@ export function accessTo(current: () => HarnessSession, more: Pick<Shell, 'conne
 export async function fromHarnessSession(session: HarnessSession): Promise<Sandbox> {
   const own = stateOf(session);
   if (own) return own.sandbox;
-  const { borrowedSandbox } = await import('../../core/places/foreign/borrowed.ts');
+  const { borrowedSandbox } = await loadBorrowed();
   const access = accessTo(() => session);
   return settle(borrowedSandbox(access, 'ai-sdk', 'id' in session ? String(session.id) : undefined));
 }

@@ -8,12 +8,19 @@ const command = {
   'options.env': 'env',
   'options.abortSignal': 'signal',
 };
-const port = ['options.port', 'options.protocol'];
+const encoding = { 'options.encoding': 'encoding' };
+const endpoint = {
+  call: 'endpoint',
+  through: 'openPort',
+  input: { 'options.port': 'port', 'options.protocol': 'protocol' },
+};
+const chosen = { ports: 'ports', 'options.abortSignal': 'signal' };
+const rules = { input: { transformations: 'transformations' }, when: 'brokering' } as const;
 
 export const aiSdk: Binding = {
   name: 'ai-sdk',
   framework: './framework.ts',
-  modules: ['./runtime.ts', './session.ts', './provider.ts'],
+  modules: ['./runtime.ts', './session.ts', './text-files.ts', './provider.ts'],
   run: 'settle',
   adapters: {
     providerShim: {
@@ -43,18 +50,16 @@ export const aiSdk: Binding = {
         readFile: { call: 'readStream', input: file, run: 'settleOrNull' },
         readBinaryFile: { call: 'readFile', input: file, run: 'settleOrNull' },
         readTextFile: {
-          handwritten: 'readTextFile',
-          handles: [...Object.keys(file), 'options.encoding', 'options.startLine', 'options.endLine'],
+          call: 'readFile',
+          through: 'readText',
+          input: { ...file, ...encoding, 'options.startLine': 'startLine', 'options.endLine': 'endLine' },
+          run: 'settleOrNull',
         },
         writeFile: { call: 'writeFile', input: written },
         writeBinaryFile: { call: 'writeFile', input: written },
-        writeTextFile: { handwritten: 'writeTextFile', handles: [...Object.keys(written), 'options.encoding'] },
-        run: { call: 'exec', input: command, output: 'toRunResult' },
-        spawn: {
-          handwritten: 'spawn',
-          handles: Object.keys(command),
-          uses: ['Sandbox.spawn'],
-        },
+        writeTextFile: { call: 'writeFile', through: 'writeText', input: { ...written, ...encoding } },
+        run: { call: 'exec', input: command, output: { pick: ['exitCode', 'stdout', 'stderr'] } },
+        spawn: { call: 'spawn', through: 'spawnDetached', input: command, fixed: { stdin: '' }, output: 'processShim' },
       },
     },
     sessionShim: {
@@ -66,24 +71,16 @@ export const aiSdk: Binding = {
         id: { property: 'id' },
         defaultWorkingDirectory: { property: 'root' },
         ports: { handwritten: 'ports', live: true },
-        setPorts: { handwritten: 'setPorts', handles: ['ports', 'options.abortSignal'], uses: ['Sandbox.setPorts'] },
-        getPortEndpoint: { handwritten: 'getPortEndpoint', handles: port, uses: ['Sandbox.endpoint'] },
-        getPortUrl: { handwritten: 'getPortUrl', handles: port },
+        setPorts: { call: 'setPorts', through: 'choosePorts', input: chosen, when: 'ports' },
+        getPortEndpoint: { ...endpoint, output: { pick: ['url'] } },
+        getPortUrl: { ...endpoint, output: { field: 'url' } },
         stop: { call: 'stop' },
         destroy: { call: 'destroy' },
         // Always there: callers take a missing one for success, and a policy must never be dropped silently.
         setNetworkPolicy: { call: 'setNetworkPolicy', input: { policy: 'policy' } },
         // Adapters hand over placeholders instead of keys whenever these exist.
-        setRequestTransformations: {
-          call: 'setRequestTransformations',
-          input: { transformations: 'transformations' },
-          when: 'brokering',
-        },
-        addRequestTransformations: {
-          call: 'addRequestTransformations',
-          input: { transformations: 'transformations' },
-          when: 'brokering',
-        },
+        setRequestTransformations: { call: 'setRequestTransformations', ...rules },
+        addRequestTransformations: { call: 'addRequestTransformations', ...rules },
         restricted: { handwritten: 'restricted' },
       },
     },
@@ -94,7 +91,7 @@ export const aiSdk: Binding = {
         pid: { property: 'pid' },
         stdout: { property: 'stdout' },
         stderr: { property: 'stderr' },
-        wait: { call: 'wait', output: 'toExit' },
+        wait: { call: 'wait', output: { pick: ['exitCode'] } },
         kill: { call: 'kill' },
       },
     },
@@ -146,20 +143,9 @@ export const aiSdk: Binding = {
       'SandboxProcess.closeStdin',
       'SandboxProcess.isRunning',
       'SandboxProcess.setDetached',
-      'Sandbox.attach',
-      'Sandbox.listProcesses',
-      'Sandbox.killProcess',
+      'detach',
     ],
-    'The harness has no terminals.': [
-      'Sandbox.startTerminal',
-      'Sandbox.writeTerminal',
-      'Sandbox.readTerminal',
-      'Sandbox.streamTerminal',
-      'Sandbox.resizeTerminal',
-      'Sandbox.snapshotTerminal',
-      'Sandbox.listTerminals',
-      'Sandbox.terminateTerminal',
-    ],
+    'The harness has no terminals.': ['terminals'],
     'The harness’s tools travel over the bridge’s own connection.': ['Sandbox.reverseTunnel', 'Tunnel'],
   },
 };

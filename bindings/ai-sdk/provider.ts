@@ -1,8 +1,13 @@
-import type { Provider, ProviderCreateInput, Template, Workspace } from '../../core/index.ts';
-import { createOrResume } from '../../core/sandbox/create-or-resume.ts';
-import { requireSuccess } from '../../core/sandbox/template.ts';
-import { safeName } from '../../core/support/safe-name.ts';
-import { keep } from '../../core/workspace/saved/keep.ts';
+import {
+  createOrResume,
+  keep,
+  type Provider,
+  type ProviderCreateInput,
+  requireSuccess,
+  safeName,
+  type Template,
+  type Workspace,
+} from '../../core/kit.ts';
 import type { HarnessSession, HarnessV1SandboxProvider } from './framework.ts';
 import { settle } from './runtime.ts';
 import { type HarnessSessionOptions, sessionFor } from './session.ts';

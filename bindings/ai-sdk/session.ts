@@ -1,16 +1,24 @@
-import type { Sandbox } from '../../core/index.ts';
-import { readText, writeText } from '../../core/sandbox/text-files.ts';
-import { hiddenField } from '../../core/support/hidden-field.ts';
-import { keep } from '../../core/workspace/saved/keep.ts';
-import { sharedView } from '../../core/workspace/view/view.ts';
+import { okAsync } from 'neverthrow';
+import {
+  type Endpoint,
+  type Fallible,
+  hiddenField,
+  keep,
+  type Sandbox,
+  type SandboxProcess,
+  type SetPortsInput,
+  type SpawnInput,
+  sharedView,
+} from '../../core/kit.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
-import { settle, settleOrNull } from './runtime.ts';
-import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';
+import { restrictedShim, sessionShim } from './shim.generated.ts';
 
 export interface HarnessSessionOptions {
   /** Whether every user of this machine may connect to the session's endpoints. Default: only yours and root. */
   readonly anyUser?: boolean | undefined;
 }
+
+type PortOptions = Parameters<NetworkSession['getPortEndpoint']>[0];
 
 interface Origin extends HarnessSessionOptions {
   readonly sessionId?: string | undefined;
@@ -68,47 +76,24 @@ export function restricted(sandbox: Sandbox, state: SessionState): NetworkSessio
 export const describe = ({ provider, root, capabilities }: Sandbox): string =>
   `A ${provider} sandbox whose working directory is ${root}. It is ${capabilities.isolation ? '' : 'not '}isolated from the machine that it runs on.`;
 
-export const readTextFile =
-  (sandbox: Sandbox): HarnessSession['readTextFile'] =>
-  ({ abortSignal, ...file }) =>
-    settleOrNull(readText(sandbox, { ...file, signal: abortSignal }));
-
-export const writeTextFile =
-  (sandbox: Sandbox): HarnessSession['writeTextFile'] =>
-  ({ abortSignal, ...file }) =>
-    settle(writeText(sandbox, { ...file, signal: abortSignal }));
-
 /** Detached where that can be, since a bridge must outlive the caller that started it. */
-export const spawn =
-  (sandbox: Sandbox): HarnessSession['spawn'] =>
-  ({ command, workingDirectory: cwd, env, abortSignal: signal }) =>
-    settle(
-      sandbox.spawn({ command, cwd, env, signal, stdin: '', detached: sandbox.capabilities.detach }).map(processShim),
-    );
+export const spawnDetached = (sandbox: Sandbox, input: SpawnInput): Fallible<SandboxProcess> =>
+  sandbox.spawn({ ...input, detached: sandbox.capabilities.detach });
+
+const anyPort = (sandbox: Sandbox, state: SessionState): boolean => state.automaticPorts && sandbox.ports.length === 0;
 
 export const ports = (sandbox: Sandbox, state: SessionState): readonly number[] =>
-  state.automaticPorts && sandbox.ports.length === 0 ? [0] : sandbox.ports;
+  anyPort(sandbox, state) ? [0] : sandbox.ports;
 
-export function setPorts(sandbox: Sandbox, state: SessionState): NetworkSession['setPorts'] {
-  if (!sandbox.capabilities.ports) return undefined;
-  return async (chosen, options) => {
-    await settle(sandbox.setPorts({ ports: chosen, signal: options?.abortSignal }));
+export const choosePorts = (sandbox: Sandbox, input: SetPortsInput, state: SessionState): Fallible<void> =>
+  sandbox.setPorts(input).map(() => {
     state.automaticPorts = false;
-  };
+  });
+
+/** Callers ask for `https` of a server that speaks HTTP, expecting a cloud's proxy to add TLS. Loopback needs none. */
+export function openPort(sandbox: Sandbox, { port, protocol }: PortOptions, state: SessionState): Fallible<Endpoint> {
+  const input = { port, protocol: protocol === 'https' ? 'http' : protocol, anyUser: state.anyUser };
+  return (anyPort(sandbox, state) ? sandbox.setPorts({ ports: [0] }) : okAsync()).andThen(() =>
+    sandbox.endpoint(input),
+  );
 }
-
-export const getPortEndpoint =
-  (sandbox: Sandbox, state: SessionState): NetworkSession['getPortEndpoint'] =>
-  async ({ port, protocol }) => {
-    if (state.automaticPorts && sandbox.ports.length === 0) await settle(sandbox.setPorts({ ports: [0] }));
-    // Callers ask for `https` of a server that speaks HTTP, expecting a cloud's proxy to add TLS. Loopback needs none.
-    const { url } = await settle(
-      sandbox.endpoint({ port, protocol: protocol === 'https' ? 'http' : protocol, anyUser: state.anyUser }),
-    );
-    return { url };
-  };
-
-export const getPortUrl =
-  (sandbox: Sandbox, state: SessionState): NetworkSession['getPortUrl'] =>
-  async (options) =>
-    (await getPortEndpoint(sandbox, state)(options)).url;

@@ -1,6 +1,6 @@
 // Generated from spec/ and bindings/ai-sdk/mapping.ts by `npm run generate`. Do not edit.
 
-import type * as sandbay from '../../core/index.ts';
+import type * as sandbay from '../../core/kit.ts';
 import type {
   HarnessProcess,
   HarnessSession,
@@ -8,19 +8,9 @@ import type {
   HarnessV1SandboxProvider,
 } from './framework.ts';
 import { type HarnessProviderOptions, createSession, resumeSession } from './provider.ts';
-import {
-  type SessionState,
-  describe,
-  getPortEndpoint,
-  getPortUrl,
-  ports,
-  readTextFile,
-  restricted,
-  setPorts,
-  spawn,
-  writeTextFile,
-} from './session.ts';
-import { providerId, settle, settleOrNull, toExit, toRunResult } from './runtime.ts';
+import { type SessionState, choosePorts, describe, openPort, ports, restricted, spawnDetached } from './session.ts';
+import { providerId, settle, settleOrNull } from './runtime.ts';
+import { readText, writeText } from './text-files.ts';
 
 export function providerShim(provider: sandbay.Provider, context: HarnessProviderOptions): HarnessV1SandboxProvider {
   return {
@@ -36,12 +26,29 @@ export function restrictedShim(sandbox: sandbay.Sandbox): HarnessSession {
     description: describe(sandbox),
     readFile: (options) => settleOrNull(sandbox.readStream({ path: options.path, signal: options.abortSignal })),
     readBinaryFile: (options) => settleOrNull(sandbox.readFile({ path: options.path, signal: options.abortSignal })),
-    readTextFile: readTextFile(sandbox),
+    readTextFile: (options) =>
+      settleOrNull(
+        readText(sandbox, {
+          path: options.path,
+          signal: options.abortSignal,
+          encoding: options.encoding,
+          startLine: options.startLine,
+          endLine: options.endLine,
+        }),
+      ),
     writeFile: (options) =>
       settle(sandbox.writeFile({ path: options.path, signal: options.abortSignal, content: options.content })),
     writeBinaryFile: (options) =>
       settle(sandbox.writeFile({ path: options.path, signal: options.abortSignal, content: options.content })),
-    writeTextFile: writeTextFile(sandbox),
+    writeTextFile: (options) =>
+      settle(
+        writeText(sandbox, {
+          path: options.path,
+          signal: options.abortSignal,
+          content: options.content,
+          encoding: options.encoding,
+        }),
+      ),
     run: (options) =>
       settle(
         sandbox
@@ -51,9 +58,18 @@ export function restrictedShim(sandbox: sandbay.Sandbox): HarnessSession {
             env: options.env,
             signal: options.abortSignal,
           })
-          .map(toRunResult),
+          .map(({ exitCode, stdout, stderr }) => ({ exitCode, stdout, stderr })),
       ),
-    spawn: spawn(sandbox),
+    spawn: (options) =>
+      settle(
+        spawnDetached(sandbox, {
+          command: options.command,
+          cwd: options.workingDirectory,
+          env: options.env,
+          signal: options.abortSignal,
+          stdin: '',
+        }).map(processShim),
+      ),
   };
 }
 
@@ -65,9 +81,15 @@ export function sessionShim(sandbox: sandbay.Sandbox, context: SessionState): Ha
     get ports() {
       return ports(sandbox, context);
     },
-    setPorts: setPorts(sandbox, context),
-    getPortEndpoint: getPortEndpoint(sandbox, context),
-    getPortUrl: getPortUrl(sandbox, context),
+    ...(sandbox.capabilities.ports && {
+      setPorts: (ports, options) => settle(choosePorts(sandbox, { ports, signal: options?.abortSignal }, context)),
+    }),
+    getPortEndpoint: (options) =>
+      settle(
+        openPort(sandbox, { port: options.port, protocol: options.protocol }, context).map(({ url }) => ({ url })),
+      ),
+    getPortUrl: (options) =>
+      settle(openPort(sandbox, { port: options.port, protocol: options.protocol }, context).map(({ url }) => url)),
     stop: () => settle(sandbox.stop({})),
     destroy: () => settle(sandbox.destroy({})),
     setNetworkPolicy: (policy) => settle(sandbox.setNetworkPolicy({ policy })),
@@ -86,7 +108,7 @@ export function processShim(sandboxProcess: sandbay.SandboxProcess): HarnessProc
     pid: sandboxProcess.pid,
     stdout: sandboxProcess.stdout,
     stderr: sandboxProcess.stderr,
-    wait: () => settle(sandboxProcess.wait({}).map(toExit)),
+    wait: () => settle(sandboxProcess.wait({}).map(({ exitCode }) => ({ exitCode }))),
     kill: () => settle(sandboxProcess.kill({})),
   };
 }

@@ -1,14 +1,12 @@
 import type { Tool } from 'ai';
-import type { Check } from '../../core/support/validation/is.ts';
-import { standardSchema, toolNamed } from '../../core/tools/for-frameworks.ts';
-import type { Toolset } from '../../core/tools/types.ts';
+import { type Check, type StandardSchema, standardSchema, type Toolset, toolNamed } from '../../core/kit.ts';
 import { settle } from './runtime.ts';
 
 export type CodingTool<_Name extends string, Input> = Tool<Input, string>;
 
 interface Definition<Input> {
   readonly description: string;
-  readonly inputSchema: ReturnType<typeof standardSchema<Input>>;
+  readonly inputSchema: StandardSchema<Input>;
   readonly execute: (input: Input, options: { readonly abortSignal?: AbortSignal }) => Promise<string>;
 }
 

@@ -1,5 +1,13 @@
-import { type Checkout, type RepositoryCheckout, type Sandbox, SandboxError, type Toolset } from '../../core/index.ts';
-import { isToolset, type ToolsOver, toolsOver, unchecked } from '../../core/tools/for-frameworks.ts';
+import {
+  type Checkout,
+  isToolset,
+  type RepositoryCheckout,
+  type Sandbox,
+  type Toolset,
+  type ToolsOver,
+  toolsOver,
+  unchecked,
+} from '../../core/kit.ts';
 import type { HarnessSession } from './framework.ts';
 import { stateOf } from './session.ts';
 import type { HarnessCheckout, HarnessRepositoryCheckout } from './shim.generated.ts';
@@ -10,12 +18,10 @@ type AnySandbox = Sandbox | HarnessSession;
 type AnyCheckout = Checkout | RepositoryCheckout | HarnessCheckout | HarnessRepositoryCheckout;
 type OwnTools = Record<string, CodingTool<string, unknown>>;
 
-function behind(sandbox: AnySandbox): Sandbox {
-  const found = 'readTextFile' in sandbox ? stateOf(sandbox)?.sandbox : sandbox;
-  if (found) return found;
-  const message = 'toTools: this session is not Sandbay’s own. Pass `await fromHarnessSession(session)`.';
-  throw new SandboxError('InvalidInput', message, { details: { field: 'sandbox' } });
-}
+const behind = (sandbox: AnySandbox): Sandbox | undefined =>
+  'readTextFile' in sandbox ? stateOf(sandbox)?.sandbox : sandbox;
+
+const remedy = 'toTools: this session is not Sandbay’s own. Pass `await fromHarnessSession(session)`.';
 
 /** The coding tools for `generateText`, `streamText` or an agent. A list of Sandbay's tools is converted as it is. */
 export function toTools(options: ToolsOver<never, AnyCheckout> & { checkout: object }): CheckoutTools;
@@ -23,5 +29,5 @@ export function toTools(options: ToolsOver<AnySandbox, AnyCheckout>): SandboxToo
 export function toTools(tools: Toolset): OwnTools;
 export function toTools(given: Toolset | ToolsOver<AnySandbox, AnyCheckout>): SandboxTools | OwnTools {
   if (isToolset(given)) return Object.fromEntries(given.map(({ name }) => [name, define(given, name, unchecked)]));
-  return (given.checkout ? checkoutTools : sandboxTools)(toolsOver(given, behind));
+  return (given.checkout ? checkoutTools : sandboxTools)(toolsOver(given, behind, remedy));
 }

@@ -8,7 +8,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
   type WorkspaceTemplateInput,
-} from '../../core/index.ts';
+} from '../../core/kit.ts';
 import { fromHarnessSession } from './foreign.ts';
 import type { HarnessSession } from './framework.ts';
 import { aliasOf, type Lease, overlay, type SessionSandboxes } from './lease.ts';

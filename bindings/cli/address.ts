@@ -1,5 +1,5 @@
 import { unescape as decode } from 'node:querystring';
-import type { SshOptions } from '../../core/index.ts';
+import type { SshOptions } from '../../core/command-kit.ts';
 import { usageError } from './flags.ts';
 
 export const sshForm = 'ssh://[user@]host[:port]';

@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { commandLine } from '../../core/machine/shell/quote.ts';
-import { locateProject } from '../../core/runs/plan/project.ts';
+import { commandLine, locateProject } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { placeFlags } from './providers.ts';
 import { tell } from './terminal.ts';

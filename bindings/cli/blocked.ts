@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import type { Blocked } from '../../core/runs/blocked.ts';
+import type { Blocked } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { tell } from './terminal.ts';
 

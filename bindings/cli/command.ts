@@ -1,4 +1,4 @@
-import type { Provider } from '../../core/index.ts';
+import type { Provider } from '../../core/command-kit.ts';
 import type { Arguments, Syntax } from './arguments.ts';
 
 export interface Command extends Syntax {

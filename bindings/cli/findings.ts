@@ -1,5 +1,4 @@
-import { escapeControls } from '../../core/support/escape-controls.ts';
-import { type Findings, strandedLines } from '../../core/workspace/saved/findings.ts';
+import { escapeControls, type Findings, strandedLines } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { placeFlags, suggest } from './providers.ts';
 import { tell } from './terminal.ts';

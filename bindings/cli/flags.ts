@@ -1,6 +1,4 @@
-import { SandboxError } from '../../core/index.ts';
-import { unitMs } from '../../core/runs/plan/values.ts';
-import { planFlags } from '../../core/support/generated/plan.ts';
+import { planFlags, SandboxError, unitMs } from '../../core/command-kit.ts';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';

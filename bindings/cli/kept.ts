@@ -1,8 +1,4 @@
-import type { Sandbox } from '../../core/index.ts';
-import { lendSecrets } from '../../core/runs/access.ts';
-import type { ProgramPlan } from '../../core/runs/plan/settle.ts';
-import { placeholders } from '../../core/runs/secrets.ts';
-import { unwrap } from '../../core/support/errors/result.ts';
+import { lendSecrets, type ProgramPlan, placeholders, type Sandbox, unwrap } from '../../core/command-kit.ts';
 import { blame } from './plan.ts';
 import { tell } from './terminal.ts';
 

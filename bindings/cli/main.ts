@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import { toSandboxError } from '../../core/support/errors/convert.ts';
-import { unwrap } from '../../core/support/errors/result.ts';
+import { toSandboxError, unwrap } from '../../core/command-kit.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
 import { commands } from './commands/index.ts';

@@ -1,7 +1,6 @@
 import { Readable } from 'node:stream';
 import { okAsync } from 'neverthrow';
-import { patchFile } from '../../core/runs/patch-file.ts';
-import { attempt, type Fallible, unwrap } from '../../core/support/errors/result.ts';
+import { attempt, type Fallible, patchFile, unwrap } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';
 import { print, printJson } from './terminal.ts';

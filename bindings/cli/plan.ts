@@ -1,12 +1,20 @@
 import { join, resolve } from 'node:path';
-import { SandboxError } from '../../core/index.ts';
-import { type Entry, merge, type PlanKey } from '../../core/runs/plan/entries.ts';
-import { locateProject, type Project } from '../../core/runs/plan/project.ts';
-import { readProjectFile } from '../../core/runs/plan/project-file.ts';
-import { type Plan, type ProgramPlan, settle, settleProgram } from '../../core/runs/plan/settle.ts';
-import { escapeControls } from '../../core/support/escape-controls.ts';
-import { planFlags } from '../../core/support/generated/plan.ts';
-import { isRemoteUrl } from '../../core/workspace/git/remote.ts';
+import {
+  type Entry,
+  escapeControls,
+  isRemoteUrl,
+  locateProject,
+  merge,
+  type Plan,
+  type PlanKey,
+  type ProgramPlan,
+  type Project,
+  planFlags,
+  readProjectFile,
+  SandboxError,
+  settle,
+  settleProgram,
+} from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { isPlanFlag, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';

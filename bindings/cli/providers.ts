@@ -1,11 +1,23 @@
 import { resolve } from 'node:path';
-import { coder, local, native, type Provider, SandboxError, ssh } from '../../core/index.ts';
-import { commandLine } from '../../core/machine/shell/quote.ts';
-import { coderCheck, copiesCheck, isolationCheck, sshCheck, storeCheck } from '../../core/runs/doctor/checks.ts';
-import type { Check } from '../../core/runs/doctor/findings.ts';
-import { entriesOf } from '../../core/runs/plan/entries.ts';
-import type { Plan, WallOptions } from '../../core/runs/plan/settle.ts';
-import { thisMachine } from '../../core/runs/this-machine.ts';
+import {
+  type Check,
+  coder,
+  coderCheck,
+  commandLine,
+  copiesCheck,
+  entriesOf,
+  isolationCheck,
+  local,
+  native,
+  type Plan,
+  type Provider,
+  SandboxError,
+  ssh,
+  sshCheck,
+  storeCheck,
+  thisMachine,
+  type WallOptions,
+} from '../../core/command-kit.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { usageError } from './flags.ts';

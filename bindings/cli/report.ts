@@ -1,4 +1,4 @@
-import type { SandboxError } from '../../core/index.ts';
+import type { SandboxError } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { suggest } from './providers.ts';
 import { printJson, tell } from './terminal.ts';

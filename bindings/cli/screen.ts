@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { Screen } from '../../core/sandbox/terminal/interactive.ts';
+import type { Screen } from '../../core/command-kit.ts';
 import { printExactly } from './terminal.ts';
 
 /** Lends this process's terminal, in raw mode. Node itself restores it if the process exits meanwhile. */

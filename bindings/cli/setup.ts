@@ -1,6 +1,4 @@
-import { SandboxError } from '../../core/index.ts';
-import type { SetupObserver } from '../../core/runs/fresh.ts';
-import { escapeMessage } from '../../core/support/escape-controls.ts';
+import { escapeMessage, SandboxError, type SetupObserver } from '../../core/command-kit.ts';
 import { programOutput, progress, tell } from './terminal.ts';
 
 const stderr = programOutput(process.stderr);

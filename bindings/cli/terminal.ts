@@ -3,17 +3,18 @@ import { constants, devNull } from 'node:os';
 import { Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { isatty } from 'node:tty';
-import { attempt, type Fallible } from '../../core/support/errors/result.ts';
 import {
+  attempt,
+  type Content,
   escapeControls,
   escapeJson,
   escapeMessage,
   escapeOutput,
   escapeText,
+  type Fallible,
   splitBegunCode,
-} from '../../core/support/escape-controls.ts';
-import type { Content } from '../../core/support/generated/types.ts';
-import { writeChunk } from '../../core/support/streams/node.ts';
+  writeChunk,
+} from '../../core/command-kit.ts';
 
 const progressDelayMs = 400;
 /** npm passes on a Ctrl-C that the terminal has already sent, so a repeat this soon is the same one. */

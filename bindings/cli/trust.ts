@@ -1,10 +1,13 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
-import { SandboxError } from '../../core/index.ts';
-import { commandLine } from '../../core/machine/shell/quote.ts';
-import type { ProjectFile } from '../../core/runs/plan/project-file.ts';
-import { type Grant, review } from '../../core/runs/plan/trust.ts';
-import { escapeControls } from '../../core/support/escape-controls.ts';
+import {
+  commandLine,
+  escapeControls,
+  type Grant,
+  type ProjectFile,
+  review,
+  SandboxError,
+} from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { tell } from './terminal.ts';
 

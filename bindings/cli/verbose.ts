@@ -1,5 +1,4 @@
-import { escapeControls } from '../../core/support/escape-controls.ts';
-import { events } from '../../core/support/events/channel.ts';
+import { escapeControls, events } from '../../core/command-kit.ts';
 import { tell } from './terminal.ts';
 
 const shown = (value: unknown): string =>

@@ -1,5 +1,5 @@
 import { Data } from 'effect';
-import type { ErrorCode } from '../../core/index.ts';
+import type { ErrorCode } from '../../core/kit.ts';
 import type * as reasons from './reasons.generated.ts';
 
 export * from './reasons.generated.ts';

@@ -1,4 +1,4 @@
-import type { ErrorDetails } from '../../core/support/errors/sandbox-error.ts';
+import type { ErrorDetails } from '../../core/kit.ts';
 
 /** What every reason of a `SandboxError` holds. */
 export interface ReasonFields {

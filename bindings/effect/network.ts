@@ -1,4 +1,4 @@
-import type * as sandbay from '../../core/index.ts';
+import type * as sandbay from '../../core/kit.ts';
 
 /** Sandbay's policy, or one of the amends contract's tagged ones. */
 export type NetworkPolicy = sandbay.NetworkPolicy | { readonly _tag: 'AllowAll' | 'DenyAll' };

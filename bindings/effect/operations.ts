@@ -1,7 +1,6 @@
 import { Effect, type Scope, Stream } from 'effect';
-import type * as sandbay from '../../core/index.ts';
-import { toSandboxError } from '../../core/support/errors/convert.ts';
-import type { Fallible } from '../../core/support/errors/result.ts';
+import type * as sandbay from '../../core/kit.ts';
+import { type Fallible, toSandboxError } from '../../core/kit.ts';
 import { commonCodes, declaredCodes } from './declared.generated.ts';
 import { type Reason, SandboxError } from './errors.ts';
 import * as reasons from './reasons.generated.ts';

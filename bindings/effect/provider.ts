@@ -1,7 +1,7 @@
 import { Cause, Context, Effect, Exit, Layer, type Scope } from 'effect';
 import { okAsync } from 'neverthrow';
-import type * as sandbay from '../../core/index.ts';
-import { keep } from '../../core/workspace/saved/keep.ts';
+import type * as sandbay from '../../core/kit.ts';
+import { keep } from '../../core/kit.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { acquire, dispose, type ErrorOf, inScope, type Operation } from './operations.ts';
 import * as Sandbox from './sandbox.ts';

@@ -1,6 +1,5 @@
 import { Effect, PlatformError } from 'effect';
-import type { SandboxError } from '../../core/index.ts';
-import type { Fallible } from '../../core/support/errors/result.ts';
+import type { Fallible, SandboxError } from '../../core/kit.ts';
 
 /** A call that has not started yet. */
 export type Call<T> = (signal: AbortSignal) => Fallible<T>;

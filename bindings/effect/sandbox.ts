@@ -1,9 +1,8 @@
 import { Context, type Effect, FileSystem, Layer, Path, type Scope } from 'effect';
 import { ChildProcessSpawner } from 'effect/process';
 import { okAsync } from 'neverthrow';
-import type * as sandbay from '../../core/index.ts';
-import { keep } from '../../core/workspace/saved/keep.ts';
-import { exposePorts } from '../../core/workspace/view/expose-port.ts';
+import type * as sandbay from '../../core/kit.ts';
+import { exposePorts, keep } from '../../core/kit.ts';
 import { fileSystem, path } from './file-system/services.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
 import { acquire, dispose, type ErrorOf, inScope, type Operation, runOperation } from './operations.ts';

@@ -1,4 +1,4 @@
-import * as sandbay from '../../core/index.ts';
+import * as sandbay from '../../core/kit.ts';
 import { type SavedPatches, toSavedPatches } from './shim.generated.ts';
 
 /** The patches that Sandbay saved on this machine before it removed their sandboxes. */

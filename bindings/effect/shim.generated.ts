@@ -1,6 +1,6 @@
 // Generated from spec/ and bindings/effect/mapping.ts by `npm run generate`. Do not edit.
 
-import type * as sandbay from '../../core/index.ts';
+import type * as sandbay from '../../core/kit.ts';
 import {
   type FileSystemMembers,
   type OpenFile,
@@ -156,7 +156,12 @@ export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers
 export function toOpenFile(sandboxFile: sandbay.SandboxFile): OpenFile {
   return {
     '~effect/FileSystem/File': '~effect/FileSystem/File',
-    read: readInto(sandboxFile),
+    read: (buffer, options) =>
+      runOnFile(
+        'read',
+        (signal) => readInto(sandboxFile, { buffer, offset: toPosition(options?.position), signal }),
+        buffer,
+      ),
     readAlloc: (size, options) =>
       runOnFile(
         'readAlloc',
@@ -173,7 +178,7 @@ export function toOpenFile(sandboxFile: sandbay.SandboxFile): OpenFile {
     sync: runOnFile('sync', (signal) => sandboxFile.sync({ signal })),
     truncate: (length) =>
       runOnFile('truncate', (signal) => sandboxFile.truncate({ size: toLength(length), signal }), length),
-    write: writeCounted(sandboxFile),
+    write: (buffer) => runOnFile('write', (signal) => writeCounted(sandboxFile, { content: buffer, signal }), buffer),
     writeAll: (buffer) => runOnFile('writeAll', (signal) => sandboxFile.write({ content: buffer, signal }), buffer),
   };
 }
@@ -196,8 +201,8 @@ export function processMembers(sandboxProcess: sandbay.SandboxProcess, context: 
     stdout: stdoutStream(sandboxProcess, context),
     stderr: stderrStream(sandboxProcess, context),
     all: allStream(sandboxProcess, context),
-    getInputFd: noInputFd(sandboxProcess, context),
-    getOutputFd: noOutputFd(sandboxProcess, context),
+    getInputFd: noInputFd(),
+    getOutputFd: noOutputFd(),
   };
 }
 

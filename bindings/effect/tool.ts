@@ -2,9 +2,8 @@ import { Effect, Schema } from 'effect';
 // Not from `effect/ai`, which takes twenty times as long to load.
 import * as Tool from 'effect/ai/Tool';
 import type * as Toolkit from 'effect/ai/Toolkit';
-import type * as sandbay from '../../core/index.ts';
-import { type Check, passes } from '../../core/support/validation/is.ts';
-import { inputProblem, toolNamed } from '../../core/tools/for-frameworks.ts';
+import type * as sandbay from '../../core/kit.ts';
+import { type Check, inputProblem, passes, toolNamed } from '../../core/kit.ts';
 import { fromCall } from './runtime.ts';
 
 const Failure = Schema.Struct({ code: Schema.String, message: Schema.String });

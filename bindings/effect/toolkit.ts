@@ -1,8 +1,8 @@
 import type { Layer } from 'effect';
 import type * as Tool from 'effect/ai/Tool';
 import * as Toolkit from 'effect/ai/Toolkit';
-import type * as sandbay from '../../core/index.ts';
-import { isToolset, type ToolsOver, toolsOver } from '../../core/tools/for-frameworks.ts';
+import type * as sandbay from '../../core/kit.ts';
+import { isToolset, type ToolsOver, toolsOver } from '../../core/kit.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Checkout, RepositoryCheckout } from './shim.generated.ts';
 import { defineOwn, handler, type OwnTool } from './tool.ts';

@@ -1,8 +1,6 @@
 // Generated from spec/tools.ts by `npm run generate`. Do not edit.
 
-import * as definitions from '../../core/tools/generated/definitions.ts';
-import type * as types from '../../core/support/generated/types.ts';
-import type { Toolset } from '../../core/tools/types.ts';
+import { toolDefinitions, type Toolset, type types } from '../../core/kit.ts';
 import { type CodingTool, define, type Handlers, handler } from './tool.ts';
 
 export type SandboxTools = {
@@ -18,15 +16,15 @@ export type SandboxTools = {
 };
 
 export const sandboxTools = (tools: Toolset): SandboxTools => ({
-  read_file: define(tools, 'read_file', definitions.readFile.check),
-  write_file: define(tools, 'write_file', definitions.writeFile.check),
-  edit_file: define(tools, 'edit_file', definitions.editFile.check),
-  patch: define(tools, 'patch', definitions.patch.check),
-  list_files: define(tools, 'list_files', definitions.listFiles.check),
-  grep: define(tools, 'grep', definitions.grep.check),
-  bash: define(tools, 'bash', definitions.bash.check),
-  bash_output: define(tools, 'bash_output', definitions.bashOutput.check),
-  bash_kill: define(tools, 'bash_kill', definitions.bashKill.check),
+  read_file: define(tools, 'read_file', toolDefinitions.readFile.check),
+  write_file: define(tools, 'write_file', toolDefinitions.writeFile.check),
+  edit_file: define(tools, 'edit_file', toolDefinitions.editFile.check),
+  patch: define(tools, 'patch', toolDefinitions.patch.check),
+  list_files: define(tools, 'list_files', toolDefinitions.listFiles.check),
+  grep: define(tools, 'grep', toolDefinitions.grep.check),
+  bash: define(tools, 'bash', toolDefinitions.bash.check),
+  bash_output: define(tools, 'bash_output', toolDefinitions.bashOutput.check),
+  bash_kill: define(tools, 'bash_kill', toolDefinitions.bashKill.check),
 });
 
 export const sandboxHandlers = (tools: Toolset): Handlers<SandboxTools> => ({
@@ -55,16 +53,16 @@ export type CheckoutTools = {
 };
 
 export const checkoutTools = (tools: Toolset): CheckoutTools => ({
-  read_file: define(tools, 'read_file', definitions.readFile.check),
-  write_file: define(tools, 'write_file', definitions.writeFile.check),
-  edit_file: define(tools, 'edit_file', definitions.editFile.check),
-  patch: define(tools, 'patch', definitions.patch.check),
-  list_files: define(tools, 'list_files', definitions.listFiles.check),
-  grep: define(tools, 'grep', definitions.grep.check),
-  bash: define(tools, 'bash', definitions.bash.check),
-  bash_output: define(tools, 'bash_output', definitions.bashOutput.check),
-  bash_kill: define(tools, 'bash_kill', definitions.bashKill.check),
-  changes: define(tools, 'changes', definitions.changes.check),
+  read_file: define(tools, 'read_file', toolDefinitions.readFile.check),
+  write_file: define(tools, 'write_file', toolDefinitions.writeFile.check),
+  edit_file: define(tools, 'edit_file', toolDefinitions.editFile.check),
+  patch: define(tools, 'patch', toolDefinitions.patch.check),
+  list_files: define(tools, 'list_files', toolDefinitions.listFiles.check),
+  grep: define(tools, 'grep', toolDefinitions.grep.check),
+  bash: define(tools, 'bash', toolDefinitions.bash.check),
+  bash_output: define(tools, 'bash_output', toolDefinitions.bashOutput.check),
+  bash_kill: define(tools, 'bash_kill', toolDefinitions.bashKill.check),
+  changes: define(tools, 'changes', toolDefinitions.changes.check),
 });
 
 export const checkoutHandlers = (tools: Toolset): Handlers<CheckoutTools> => ({

@@ -1,6 +1,6 @@
 import { Context, Effect, Layer } from 'effect';
-import * as sandbay from '../../core/index.ts';
-import { keep } from '../../core/workspace/saved/keep.ts';
+import * as sandbay from '../../core/kit.ts';
+import { keep } from '../../core/kit.ts';
 import { acquire, inScope, type Operation, runOperation, type ScopedOperation } from './operations.ts';
 import type { Sandbox } from './sandbox.ts';
 import { type Checkout, type RepositoryCheckout, toCheckout } from './shim.generated.ts';

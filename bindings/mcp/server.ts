@@ -1,8 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Tool } from '../../core/index.ts';
-import type { Fallible } from '../../core/support/errors/result.ts';
-import { standardSchema, unchecked } from '../../core/tools/for-frameworks.ts';
+import { type Fallible, standardSchema, type Tool, unchecked } from '../../core/kit.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 export interface Service {

@@ -1,23 +1,18 @@
-import type { Provider, Sandbox } from '../../core/index.ts';
+import type { Fallible, Provider, Sandbox } from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 import { type HandleState, handleFor } from './handle.ts';
 import { toNetwork } from './network.ts';
 import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
 
-/** The reference names the sandbox too, which must be found even once the snapshot is pruned. */
-export function takeSnapshot(sandbox: Sandbox, _: HandleState): SandboxHandle['snapshot'] {
-  if (!sandbox.capabilities.snapshots) return undefined;
-  return async (label) => {
-    const { id } = await settle(sandbox.snapshot({ label: label || undefined }));
-    return { id: `${sandbox.id}/${id}`, label };
-  };
-}
+type Reference = { id: string; label: string | undefined };
 
-export function forkHandle(sandbox: Sandbox, state: HandleState): SandboxHandle['fork'] {
-  if (!sandbox.capabilities.snapshots) return undefined;
-  return async () => handleFor(await settle(state.pool.fork(sandbox)), { ...state, id: undefined });
-}
+/** The reference names the sandbox too, which must be found even once the snapshot is pruned. */
+export const takeSnapshot = (sandbox: Sandbox, { label }: Pick<Reference, 'label'>): Fallible<Reference> =>
+  sandbox.snapshot({ label: label || undefined }).map(({ id }) => ({ id: `${sandbox.id}/${id}`, label }));
+
+export const forkHandle = (sandbox: Sandbox, _: object, state: HandleState): Fallible<SandboxHandle> =>
+  state.pool.fork(sandbox).map((copy) => handleFor(copy, { ...state, id: undefined }));
 
 export function restoreHandle(provider: Provider, state: ProviderState): SandboxProvider['restoreSnapshot'] {
   if (!provider.knownCapabilities.snapshots) return undefined;
@@ -29,6 +24,3 @@ export function restoreHandle(provider: Provider, state: ProviderState): Sandbox
     return handleFor(sandbox, { ...state, id: undefined });
   };
 }
-
-/** The labels of the snapshots that TanStack takes by itself. It forgets them when it destroys their sandbox. */
-export const isAutomatic = (label: string): boolean => /^after-(setup$|run-)/.test(label);

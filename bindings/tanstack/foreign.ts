@@ -1,7 +1,14 @@
-import { type NetworkPolicy, type Provider, SandboxError } from '../../core/index.ts';
-import type { Shell } from '../../core/machine/shell/shell.ts';
-import { type ForeignMachine, foreignProvider } from '../../core/places/foreign/provider.ts';
-import { safeName } from '../../core/support/safe-name.ts';
+import {
+  type ForeignMachine,
+  foreignProvider,
+  loadTextShell,
+  loadUrlPort,
+  type NetworkPolicy,
+  type Provider,
+  SandboxError,
+  type Shell,
+  safeName,
+} from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 
 type Decision = 'allow' | 'deny';
@@ -20,7 +27,7 @@ function toDecision({ mode, ...lists }: NetworkPolicy): Decision {
 
 async function shellOf(handle: SandboxHandle): Promise<Shell> {
   const { capabilities, process, ports } = handle;
-  const { textShell } = await import('../../core/places/foreign/text-shell.ts');
+  const { textShell } = await loadTextShell();
   const shell = await textShell({
     exec: (command, env) => process.exec(command, { env }),
     spawn: capabilities.backgroundProcesses ? (command) => process.spawn(command) : undefined,
@@ -28,7 +35,7 @@ async function shellOf(handle: SandboxHandle): Promise<Shell> {
   });
   const connect: Shell['connect'] = async (port) => {
     const { url, token, headers = token ? { authorization: `Bearer ${token}` } : {} } = await ports.connect(port);
-    return (await import('../../core/places/foreign/url-port.ts')).connectToUrl({ url, headers });
+    return (await loadUrlPort()).connectToUrl({ url, headers });
   };
   return capabilities.ports ? { ...shell, connect } : shell;
 }

@@ -1,37 +1,39 @@
-import type { Sandbox } from '../../core/index.ts';
-import { projectDirectory } from '../../core/sandbox/project-directory.ts';
-import type { Fallible } from '../../core/support/errors/result.ts';
-import { clone } from '../../core/workspace/git/clone.ts';
-import * as git from '../../core/workspace/git/commands.ts';
+import { clone, type GitCall, ignore, runGit, type Sandbox } from '../../core/kit.ts';
+import script from './as-someone.sh.ts';
 import type { SandboxGit } from './framework.ts';
-import type { HandleState } from './handle.ts';
+import { projectDirectory } from './project.ts';
 import { settle, toPath } from './runtime.ts';
 
-type Member<Name extends keyof SandboxGit> = (sandbox: Sandbox, state: HandleState) => SandboxGit[Name];
+type Member<Name extends keyof SandboxGit> = (sandbox: Sandbox) => SandboxGit[Name];
+
+const asSomeone = ['sh', '-c', script, 'sandbay'];
 
 /** Without `dir`, a call is about the workspace's `root`. */
-const within = <T>(sandbox: Sandbox, dir: string | undefined, work: (directory: string) => Fallible<T>): Promise<T> =>
-  settle(projectDirectory(sandbox, dir ? toPath(dir) : undefined).andThen(work));
+const git = (sandbox: Sandbox, dir: string | undefined, call: GitCall): Promise<string> =>
+  settle(projectDirectory(sandbox, dir).andThen((cwd) => runGit(sandbox, { ...call, cwd })));
 
 export const gitClone: Member<'clone'> =
   (sandbox) =>
   ({ url, ref, auth, dir, depth = 1 }) =>
-    within(sandbox, dir, (directory) => clone(sandbox, { url, ref, auth, depth, directory }));
+    settle(projectDirectory(sandbox, dir).andThen((directory) => clone(sandbox, { url, ref, auth, depth, directory })));
 
-export const gitStatus: Member<'status'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.status(sandbox, at));
+export const gitStatus: Member<'status'> = (sandbox) => (dir) =>
+  git(sandbox, dir, { action: 'read the status', argv: ['git', '--no-optional-locks', 'status', '--porcelain'] });
 
-export const gitAdd: Member<'add'> = (sandbox) => (paths, dir) =>
-  within(sandbox, dir, (at) => git.add(sandbox, at, paths.map(toPathspec(sandbox))));
+export const gitAdd: Member<'add'> = (sandbox) => async (paths, dir) => {
+  // git takes a relative path from `dir`, not from the root.
+  const files = paths.map((path) => (toPath(path) === path ? path : `${sandbox.root}/${toPath(path)}`));
+  await git(sandbox, dir, { action: 'stage files', argv: ['git', 'add', '--', ...files] });
+};
 
 export const gitCommit: Member<'commit'> = (sandbox) => (message, dir) =>
-  within(sandbox, dir, (at) => git.commit(sandbox, at, message));
+  git(sandbox, dir, { action: 'commit', argv: [...asSomeone, 'commit', '--file=-'], stdin: message }).then(ignore);
 
-export const gitPush: Member<'push'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.push(sandbox, at));
+export const gitPush: Member<'push'> = (sandbox) => (dir) =>
+  git(sandbox, dir, { action: 'push', argv: ['git', '-c', 'push.autoSetupRemote=true', 'push'] }).then(ignore);
 
-export const gitPull: Member<'pull'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.pull(sandbox, at));
+export const gitPull: Member<'pull'> = (sandbox) => (dir) =>
+  git(sandbox, dir, { action: 'pull', argv: [...asSomeone, 'pull', '--no-edit'] }).then(ignore);
 
-export const gitBranch: Member<'branch'> = (sandbox) => (dir) => within(sandbox, dir, (at) => git.branch(sandbox, at));
-
-// git takes a relative path from `dir`, not from the root.
-const toPathspec = (sandbox: Sandbox) => (path: string) =>
-  toPath(path) === path ? path : `${sandbox.root}/${toPath(path)}`;
+export const gitBranch: Member<'branch'> = (sandbox) => async (dir) =>
+  (await git(sandbox, dir, { action: 'read the branch', argv: ['git', 'branch', '--show-current'] })).trim() || 'HEAD';

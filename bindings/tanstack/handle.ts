@@ -1,10 +1,8 @@
-import type { Capabilities, Sandbox } from '../../core/index.ts';
-import { hiddenField } from '../../core/support/hidden-field.ts';
-import { exposePorts } from '../../core/workspace/view/expose-port.ts';
+import { type Capabilities, exposePorts, hiddenField, type Sandbox } from '../../core/kit.ts';
 import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
 import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
-import { fsShim, handleShim, processShim } from './shim.generated.ts';
+import { handleShim } from './shim.generated.ts';
 
 export interface HandleState extends ProviderState {
   /** The id as TanStack gave it. */
@@ -38,10 +36,6 @@ export const toCapabilities = ({
 });
 
 export const handleId = (sandbox: Sandbox, { id }: HandleState): string => id ?? sandbox.id;
-
-export const handleFs = (sandbox: Sandbox, _: HandleState): SandboxHandle['fs'] => fsShim(sandbox);
-
-export const handleProcess = (sandbox: Sandbox, _: HandleState): SandboxHandle['process'] => processShim(sandbox);
 
 export const destroyHandle =
   (sandbox: Sandbox, { pool }: HandleState): SandboxHandle['destroy'] =>

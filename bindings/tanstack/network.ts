@@ -1,5 +1,5 @@
 import type { SandboxPolicy } from '@tanstack/ai-sandbox';
-import type { NetworkPolicy, Provider } from '../../core/index.ts';
+import type { NetworkPolicy, Provider } from '../../core/kit.ts';
 
 /**
  * A denial wins over the provider's own option. A stated one is passed even to a provider that will refuse it.

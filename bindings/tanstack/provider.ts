@@ -1,12 +1,10 @@
-import type { WorkspaceDefinition } from '@tanstack/ai-sandbox';
-import type { Provider, ProviderCreateInput, Template } from '../../core/index.ts';
-import { SandboxPool } from '../../core/sandbox/pool.ts';
-import { placeProject } from '../../core/sandbox/project-directory.ts';
-import { isAutomatic } from './copies.ts';
+import type { Provider, ProviderCreateInput } from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 import { handleFor, toCapabilities } from './handle.ts';
 import { toNetwork } from './network.ts';
-import { settle, settleOrUndefined, toDirectory } from './runtime.ts';
+import { SandboxPool } from './pool.ts';
+import { layOut } from './project.ts';
+import { settle, settleOrUndefined } from './runtime.ts';
 import { providerShim } from './shim.generated.ts';
 
 export interface SandboxProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'> {
@@ -25,7 +23,7 @@ export function toSandboxProvider(provider: Provider, options: SandboxProviderOp
   return providerShim(provider, { pool: new SandboxPool(provider, settings), options });
 }
 
-export const providerCapabilities = (provider: Provider, _state: ProviderState): SandboxProvider['capabilities'] => {
+export const providerCapabilities = (provider: Provider): SandboxProvider['capabilities'] => {
   // What depends on the machine is not promised here. Each handle says what it has.
   const { ports = false, snapshots = false, networkPolicy = false } = provider.knownCapabilities;
   return () => toCapabilities({ ports, snapshots, networkPolicy });
@@ -46,18 +44,6 @@ function spareDuringSetUp(handle: SandboxHandle): SandboxHandle {
     },
   });
 }
-
-/** TanStack clones a git source itself, and leaves a local one to the provider. */
-const layOut = ({ source, root }: WorkspaceDefinition): Template => ({
-  name: 'workspace',
-  prepare: async ({ sandbox, signal }) => {
-    const directory = toDirectory(root);
-    const placed = await placeProject(sandbox, directory, signal);
-    if (placed.isErr() || source.type !== 'local') return placed;
-    const { copyProject } = await import('../../core/workspace/git/copy-project.ts');
-    return copyProject(sandbox, { path: source.path, directory, signal });
-  },
-});
 
 export const createHandle =
   (provider: Provider, state: ProviderState): SandboxProvider['create'] =>
@@ -85,5 +71,5 @@ export const resumeHandle =
 export const destroyById =
   (_: Provider, { pool }: ProviderState): SandboxProvider['destroy'] =>
   async ({ id, signal }) => {
-    await settle(pool.destroy({ id, signal }).andThen(() => pool.removeSnapshots({ id, signal }, isAutomatic)));
+    await settle(pool.destroy({ id, signal }).andThen(() => pool.removeSnapshots({ id, signal })));
   };

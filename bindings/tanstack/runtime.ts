@@ -1,14 +1,8 @@
 import { constants } from 'node:os';
-import type { ExecResult, Exit, FileStat } from '../../core/index.ts';
-import { underRoot } from '../../core/sandbox/root-alias.ts';
-import { type Fallible, unwrap, whenMissing } from '../../core/support/errors/result.ts';
+import { type Fallible, type FileStat, isWithin, toPromise as settle, whenMissing } from '../../core/kit.ts';
 import type { PathStat } from './framework.ts';
 
-export { decodeChunks, decodeText } from '../../core/support/streams/decode.ts';
-
-/** Rejects with the `SandboxError`, or for an abort with the signal's own reason. */
-export const settle = <T>(result: Fallible<T>): Promise<T> =>
-  unwrap(result).catch((error) => Promise.reject(error.code === 'Aborted' ? error.cause : error));
+export { decodeText, toPromise as settle } from '../../core/kit.ts';
 
 /** A missing path gives `undefined`. */
 export const settleOrUndefined = <T>(result: Fallible<T>): Promise<T | undefined> =>
@@ -17,20 +11,14 @@ export const settleOrUndefined = <T>(result: Fallible<T>): Promise<T | undefined
 export const settleFound = async <T>(result: Fallible<T>): Promise<boolean> =>
   (await settleOrUndefined(result)) !== undefined;
 
-/** TanStack calls every sandbox's root `/workspace`. */
-export const toPath = (path: string): string => underRoot('/workspace', path);
+/** What TanStack calls every sandbox's root. */
+const alias = '/workspace';
+
+export const toPath = (path: string): string => (isWithin(path, alias) ? `.${path.slice(alias.length)}` : path);
 
 export const toDirectory = (path: string | undefined): string => toPath(path ?? '.');
 
 export const providerName = (name: string): string => `sandbay-${name}`;
-
-export const toExitCode = ({ exitCode }: Exit): number => exitCode;
-
-export const toCommandResult = ({
-  exitCode,
-  stdout,
-  stderr,
-}: ExecResult): Pick<ExecResult, 'exitCode' | 'stdout' | 'stderr'> => ({ exitCode, stdout, stderr });
 
 export const toSignalName = (signal: string | number | undefined): string | undefined =>
   Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? signal?.toString();
@@ -39,4 +27,15 @@ export function toPathStat({ type, mode, size }: FileStat): PathStat {
   if (type === 'file') return { type, mode, size };
   if (type === 'symlink') return { type, mode };
   return { type: type === 'directory' ? 'dir' : 'other', mode };
+}
+
+/** Keeps a character whole when chunks split it. Unlike `TextDecoderStream`, it reads only on demand. */
+export async function* decodeChunks(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const stream = new TextDecoder('utf-8', { ignoreBOM: true });
+  for await (const chunk of chunks) {
+    const text = stream.decode(chunk, { stream: true });
+    if (text !== '') yield text;
+  }
+  const rest = stream.decode();
+  if (rest !== '') yield rest;
 }

@@ -1,6 +1,6 @@
 // Generated from spec/ and bindings/tanstack/mapping.ts by `npm run generate`. Do not edit.
 
-import type * as sandbay from '../../core/index.ts';
+import type * as sandbay from '../../core/kit.ts';
 import type {
   HandleFs,
   HandleProcess,
@@ -13,16 +13,7 @@ import type {
   SpawnStdin,
   WorkspaceBackend,
 } from './framework.ts';
-import {
-  type HandleState,
-  connectPort,
-  destroyHandle,
-  handleFs,
-  handleId,
-  handleProcess,
-  setVariables,
-  toCapabilities,
-} from './handle.ts';
+import { type HandleState, connectPort, destroyHandle, handleId, setVariables, toCapabilities } from './handle.ts';
 import {
   type Jobs,
   backendBinding,
@@ -42,9 +33,7 @@ import {
   settle,
   settleFound,
   settleOrUndefined,
-  toCommandResult,
   toDirectory,
-  toExitCode,
   toPath,
   toPathStat,
   toSignalName,
@@ -80,7 +69,7 @@ export function backendShim(sandbox: sandbay.Sandbox, context: Jobs): WorkspaceB
 export function providerShim(provider: sandbay.Provider, context: ProviderState): SandboxProvider {
   return {
     name: providerName(provider.name),
-    capabilities: providerCapabilities(provider, context),
+    capabilities: providerCapabilities(provider),
     create: createHandle(provider, context),
     resume: resumeHandle(provider, context),
     destroy: destroyById(provider, context),
@@ -94,14 +83,14 @@ export function handleShim(sandbox: sandbay.Sandbox, context: HandleState): Sand
     provider: providerName(sandbox.provider),
     workspaceRoot: sandbox.root,
     capabilities: toCapabilities(sandbox.capabilities),
-    fs: handleFs(sandbox, context),
-    git: gitShim(sandbox, context),
-    process: handleProcess(sandbox, context),
+    fs: fsShim(sandbox),
+    git: gitShim(sandbox),
+    process: processShim(sandbox),
     ports: portsShim(sandbox, context),
     env: envShim(sandbox, context),
     destroy: destroyHandle(sandbox, context),
-    snapshot: takeSnapshot(sandbox, context),
-    fork: forkHandle(sandbox, context),
+    ...(sandbox.capabilities.snapshots && { snapshot: (label) => settle(takeSnapshot(sandbox, { label })) }),
+    ...(sandbox.capabilities.snapshots && { fork: () => settle(forkHandle(sandbox, {}, context)) }),
   };
 }
 
@@ -109,26 +98,26 @@ export function fsShim(sandbox: sandbay.Sandbox): HandleFs {
   return {
     read: (path) => settle(sandbox.readFile({ path: toPath(path) }).map(decodeText)),
     readBytes: (path) => settle(sandbox.readFile({ path: toPath(path) })),
-    write: fsWrite(sandbox),
+    write: (path, data) => settle(fsWrite(sandbox, { path: toPath(path), content: data })),
     list: fsList(sandbox),
     mkdir: (path) => settle(sandbox.makeDirectory({ path: toPath(path), recursive: true })),
     remove: (path) => settle(sandbox.remove({ path: toPath(path), recursive: true, force: true })),
     rename: (from, to) => settle(sandbox.rename({ from: toPath(from), to: toPath(to) })),
     exists: (path) => settleFound(sandbox.stat({ path: toPath(path) })),
     lstat: (path) => settleOrUndefined(sandbox.stat({ path: toPath(path), follow: false }).map(toPathStat)),
-    watch: fsWatch(sandbox),
+    ...(sandbox.capabilities.watch && { watch: fsWatch(sandbox) }),
   };
 }
 
-export function gitShim(sandbox: sandbay.Sandbox, context: HandleState): SandboxGit {
+export function gitShim(sandbox: sandbay.Sandbox): SandboxGit {
   return {
-    clone: gitClone(sandbox, context),
-    status: gitStatus(sandbox, context),
-    add: gitAdd(sandbox, context),
-    commit: gitCommit(sandbox, context),
-    push: gitPush(sandbox, context),
-    pull: gitPull(sandbox, context),
-    branch: gitBranch(sandbox, context),
+    clone: gitClone(sandbox),
+    status: gitStatus(sandbox),
+    add: gitAdd(sandbox),
+    commit: gitCommit(sandbox),
+    push: gitPush(sandbox),
+    pull: gitPull(sandbox),
+    branch: gitBranch(sandbox),
   };
 }
 
@@ -138,7 +127,7 @@ export function processShim(sandbox: sandbay.Sandbox): HandleProcess {
       settle(
         sandbox
           .exec({ command, cwd: toDirectory(options?.cwd), env: options?.env, signal: options?.signal })
-          .map(toCommandResult),
+          .map(({ exitCode, stdout, stderr }) => ({ exitCode, stdout, stderr })),
       ),
     spawn: (command, options) =>
       settle(
@@ -167,7 +156,7 @@ export function spawnShim(sandboxProcess: sandbay.SandboxProcess): SpawnHandle {
     stdout: decodeChunks(sandboxProcess.stdout),
     stderr: decodeChunks(sandboxProcess.stderr),
     stdin: stdinShim(sandboxProcess),
-    wait: () => settle(sandboxProcess.wait({}).map(toExitCode)),
+    wait: () => settle(sandboxProcess.wait({}).map(({ exitCode }) => exitCode)),
     kill: (signal) => settle(sandboxProcess.kill({ killSignal: toSignalName(signal) })),
   };
 }

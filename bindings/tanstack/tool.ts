@@ -1,8 +1,6 @@
 import type { SchemaInput, ServerTool } from '@tanstack/ai';
 import { Result } from 'neverthrow';
-import type { Check } from '../../core/support/validation/is.ts';
-import { type StandardSchema, standardSchema, toolNamed } from '../../core/tools/for-frameworks.ts';
-import type { Toolset } from '../../core/tools/types.ts';
+import { type Check, type StandardSchema, standardSchema, type Toolset, toolNamed } from '../../core/kit.ts';
 import { settle } from './runtime.ts';
 
 export type CodingTool<Name extends string, Input> = ServerTool<StandardSchema<Input>, SchemaInput, Name>;

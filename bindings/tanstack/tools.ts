@@ -1,5 +1,12 @@
-import { type Checkout, type RepositoryCheckout, type Sandbox, SandboxError, type Toolset } from '../../core/index.ts';
-import { isToolset, type ToolsOver, toolsOver, unchecked } from '../../core/tools/for-frameworks.ts';
+import {
+  type AnyCheckout,
+  isToolset,
+  type Sandbox,
+  type Toolset,
+  type ToolsOver,
+  toolsOver,
+  unchecked,
+} from '../../core/kit.ts';
 import type { SandboxHandle } from './framework.ts';
 import { sandboxOf } from './handle.ts';
 import { toPath } from './runtime.ts';
@@ -7,16 +14,12 @@ import { type CodingTool, define } from './tool.ts';
 import { type CheckoutTools, checkoutTools, type SandboxTools, sandboxTools } from './tools.generated.ts';
 
 type AnySandbox = Sandbox | SandboxHandle;
-type AnyCheckout = Checkout | RepositoryCheckout;
 type List<Tools> = Tools[keyof Tools][];
 type OwnTools = CodingTool<string, unknown>[];
 
-function behind(sandbox: AnySandbox): Sandbox {
-  const found = 'fs' in sandbox ? sandboxOf(sandbox) : sandbox;
-  if (found) return found;
-  const message = 'toTools: this handle is not Sandbay’s own. Use one from `toSandboxProvider`.';
-  throw new SandboxError('InvalidInput', message, { details: { field: 'sandbox' } });
-}
+const behind = (sandbox: AnySandbox): Sandbox | undefined => ('fs' in sandbox ? sandboxOf(sandbox) : sandbox);
+
+const remedy = 'toTools: this handle is not Sandbay’s own. Use one from `toSandboxProvider`.';
 
 /** The coding tools for `chat()`. A list of Sandbay's tools is converted as it is. */
 export function toTools(options: ToolsOver<never, AnyCheckout> & { checkout: object }): List<CheckoutTools>;
@@ -25,5 +28,6 @@ export function toTools(tools: Toolset): OwnTools;
 export function toTools(given: Toolset | ToolsOver<AnySandbox, AnyCheckout>): List<CheckoutTools> | OwnTools {
   if (isToolset(given)) return given.map(({ name }) => define(given, name, unchecked));
   const root = given.root && given.sandbox && 'fs' in given.sandbox ? toPath(given.root) : given.root;
-  return Object.values((given.checkout ? checkoutTools : sandboxTools)(toolsOver({ ...given, root }, behind)));
+  const tools = toolsOver({ ...given, root }, behind, remedy);
+  return Object.values((given.checkout ? checkoutTools : sandboxTools)(tools));
 }

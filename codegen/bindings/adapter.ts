@@ -9,9 +9,9 @@ interface Scope {
   binding: Binding;
   imports: Imports;
   run: string;
-  /** The name of the adapter's first parameter, and all of its parameters. */
+  /** The name of the adapter's first parameter, and of its second if it has one. */
   source: string;
-  parameters: string;
+  context: string[];
 }
 
 function inputFields(row: CallRow, parameters: Argument[], { imports }: Scope): string[] {
@@ -24,11 +24,26 @@ function inputFields(row: CallRow, parameters: Argument[], { imports }: Scope): 
   return [...mapped, ...Object.entries(row.fixed ?? {}).map(([name, value]) => `${name}: ${quote(value)}`)];
 }
 
+function converter(output: NonNullable<CallRow['output']>, imports: Imports): string {
+  if (typeof output === 'string') return imports.value(output);
+  if ('field' in output) return `({ ${output.field} }) => ${output.field}`;
+  return `({ ${output.pick.join(', ')} }) => ({ ${output.pick.join(', ')} })`;
+}
+
+/** A call of an adapter or of a handwritten function, which makes a member from the handle. */
+function madeBy(name: string, { binding, imports, source, context }: Scope): string {
+  const adapter = binding.adapters?.[name];
+  return imports.call(name, adapter && adapter.context === undefined ? [source] : [source, ...context]);
+}
+
 function callText(member: string, row: CallRow, parameters: Argument[] | undefined, scope: Scope): string {
-  const { binding, imports, source } = scope;
+  const { binding, imports, source, context } = scope;
   const fields = [...inputFields(row, parameters ?? [], scope), ...(binding.lazy ? ['signal'] : [])];
-  const output = row.output === undefined ? '' : `.map(${imports.value(row.output)})`;
-  const operation = `${source}.${row.call}({ ${fields.join(', ')} })${output}`;
+  const input = `{ ${fields.join(', ')} }`;
+  const result = row.through
+    ? imports.call(row.through, [source, input, ...context])
+    : `${source}.${row.call}(${input})`;
+  const operation = row.output === undefined ? result : `${result}.map(${converter(row.output, imports)})`;
   const subject = binding.lazy ? (parameters ?? []).slice(0, 1).map(({ name }) => name) : [];
   const passed = binding.lazy ? [quote(member), `(signal) => ${operation}`, ...subject] : [operation];
   const call = `${imports.value(row.run ?? scope.run)}(${passed.join(', ')})`;
@@ -40,7 +55,7 @@ function callText(member: string, row: CallRow, parameters: Argument[] | undefin
 }
 
 function memberText(name: string, row: Row, member: FrameworkMember, scope: Scope): string[] {
-  const { imports, source, parameters } = scope;
+  const { imports, source } = scope;
   const key = /^\w+$/.test(name) ? name : quote(name);
   if ('unsupported' in row) return [];
   if ('constant' in row) return [`${key}: ${quote(row.constant)}`];
@@ -48,11 +63,8 @@ function memberText(name: string, row: Row, member: FrameworkMember, scope: Scop
     const value = `${source}.${row.property}`;
     return [`${key}: ${row.via === undefined ? value : `${imports.value(row.via)}(${value})`}`];
   }
-  if ('handwritten' in row) {
-    const value = `${imports.value(row.handwritten)}(${parameters})`;
-    return [row.live ? `get ${key}() { return ${value}; }` : `${key}: ${value}`];
-  }
-  const entry = `${key}: ${callText(name, row, member.parameters, scope)}`;
+  const value = 'call' in row ? callText(name, row, member.parameters, scope) : madeBy(row.handwritten, scope);
+  const entry = 'live' in row && row.live ? `get ${key}() { return ${value}; }` : `${key}: ${value}`;
   return [row.when === undefined ? entry : `...(${source}.capabilities.${row.when} && { ${entry} })`];
 }
 
@@ -70,17 +82,13 @@ export function adapterFunction(
     imports,
     run: adapter.run ?? binding.run,
     source,
-    parameters: parameters.map((parameter) => parameter.name).join(', '),
+    context: context.map((parameter) => parameter.name),
   };
   const entries = Object.entries(adapter.members).flatMap(([key, row]) => {
     const member = members.get(key);
     return member === undefined ? [] : memberText(key, row, member, scope);
   });
-  if (adapter.extends !== undefined) {
-    entries.unshift(
-      `...${adapter.extends}(${binding.adapters?.[adapter.extends]?.context ? scope.parameters : source})`,
-    );
-  }
+  if (adapter.extends !== undefined) entries.unshift(`...${madeBy(adapter.extends, scope)}`);
   return {
     name,
     isExported: true,

@@ -70,11 +70,18 @@ export function adapterProblems(
 /** Spec operations that a binding neither uses nor explains, and explanations that no longer hold. */
 export function operationProblems(binding: Binding, model: Model): string[] {
   const used = Object.values(binding.adapters ?? {}).flatMap((adapter) =>
-    Object.values(adapter.members).flatMap((row) =>
-      'call' in row ? `${adapter.from}.${row.call}` : ('uses' in row && row.uses) || [],
-    ),
+    Object.values(adapter.members).flatMap((row) => [
+      ...('call' in row ? [`${adapter.from}.${row.call}`] : []),
+      ...(('uses' in row && row.uses) || []),
+    ]),
   );
-  const unused = Object.values(binding.unused ?? {}).flat();
+  const needing = (capability: string): string[] =>
+    model.handles.flatMap(({ name, operations }) =>
+      operations.filter((one) => one.capability === capability).map((one) => `${name}.${one.name}`),
+    );
+  const unused = Object.values(binding.unused ?? {})
+    .flat()
+    .flatMap((name) => (needing(name).length > 0 ? needing(name) : name));
   const covered = new Set([
     ...used,
     ...unused,

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import type { ImportDeclarationStructure, OptionalKind, Project } from 'ts-morph';
+import type { ImportDeclarationStructure, OptionalKind, Project, Type } from 'ts-morph';
 
 /** Tracks which handwritten exports a shim refers to. */
 export class Imports {
   readonly #modules = new Map<string, string>();
+  readonly #types = new Map<string, () => Type>();
   readonly #local: string[];
   readonly #used = new Map<string, string>();
 
@@ -11,7 +12,9 @@ export class Imports {
   constructor(project: Project, folder: string, modules: string[], local: string[]) {
     this.#local = local;
     for (const module of modules) {
-      for (const symbol of project.addSourceFileAtPath(join(folder, module)).getExportSymbols()) {
+      const file = project.addSourceFileAtPath(join(folder, module));
+      for (const symbol of file.getExportSymbols()) {
+        this.#types.set(symbol.getName(), () => symbol.getTypeAtLocation(file));
         this.#modules.set(symbol.getName(), module);
       }
     }
@@ -22,6 +25,12 @@ export class Imports {
     if (!this.#modules.has(name)) throw new Error(`The mapping names \`${name}\`, which none of its modules exports.`);
     this.#used.set(name, name);
     return name;
+  }
+
+  /** A call with as many of the arguments as the function declares. */
+  call(name: string, offered: string[]): string {
+    const declared = this.#types.get(name)?.().getCallSignatures()[0]?.getParameters().length;
+    return `${this.value(name)}(${offered.slice(0, declared).join(', ')})`;
   }
 
   /** Imports whichever words of a type are exports. */

@@ -10,12 +10,16 @@ export type Destination = string | { to: string; via: string } | { ignored: stri
 /** A member that is one operation. */
 export interface CallRow {
   call: string;
+  /** A function that makes the call and gives its Result. It gets the handle, the input and the adapter's context. */
+  through?: string;
+  /** The other operations that `through` calls, as `Handle.operation`. */
+  uses?: string[];
   /** By the framework's names: `path` for a parameter, `options.cwd` for a field of one. */
   input?: Record<string, Destination>;
   /** Fields that always have the same value. */
   fixed?: Record<string, unknown>;
-  /** Converts the operation's output. */
-  output?: string;
+  /** Converts the operation's output: with a function, to some of its fields, or to the value of one. */
+  output?: string | { pick: string[] } | { field: string };
   /** Takes the place of the binding's `run`. */
   run?: string;
   /** The member exists only where the sandbox has this capability. */
@@ -29,6 +33,8 @@ export interface HandwrittenRow {
   handles?: string[];
   /** The operations that it calls, as `Handle.operation`. */
   uses?: string[];
+  /** The member exists only where the sandbox has this capability. */
+  when?: Capability;
   /** Make it anew at each read. */
   live?: boolean;
 }
@@ -42,7 +48,7 @@ export interface Adapter {
   from: string;
   /** A type that the binding's `framework` module exports, or one of its `modules`. */
   to: string;
-  /** The type of a second parameter, which handwritten members get too. */
+  /** The type of a second parameter, which handwritten members get if they declare it. */
   context?: string;
   /** An adapter whose members this one starts from. */
   extends?: string;
@@ -86,7 +92,7 @@ export interface Binding {
   lazy?: boolean;
   adapters?: Record<string, Adapter>;
   mirrors?: Mirrors;
-  /** What the framework has no place for, by reason: `Handle.operation`, or a whole `Handle`. */
+  /** What the framework has no place for, by reason: `Handle.operation`, a whole `Handle`, or a capability. */
   unused?: Record<string, string[]>;
 }
 

@@ -81,6 +81,13 @@ describe('the coverage check', () => {
     expect(emitShim(explained, grown, installed)).toBe(emitShim(aiSdk, model, installed));
   });
 
+  test('takes a capability under `unused` for the operations that need it, and for no others', () => {
+    const operation = { description: 'Clears it.', kind: 'call', input: {} };
+    const needing = (capability) => withOperation('clear', { ...operation, capability });
+    expect(problems(aiSdk, installed, needing('terminals'))).toEqual([]);
+    expect(problems(aiSdk, installed, needing('brokering'))).toEqual([expect.stringContaining('Sandbox.clear')]);
+  });
+
   test('refuses to leave out a member that the framework requires', () => {
     const binding = structuredClone({ ...aiSdk, mirrors: undefined });
     binding.adapters.processShim.members.stdout = { unsupported: 'It is inconvenient.' };

@@ -53,7 +53,7 @@ export function emitShim(binding: Binding, model: Model, project: Project): stri
       if (mirrors) addMirror(file, handleNamed(model, name), mirrors, { binding, imports, model });
     }
     file.addImportDeclarations([
-      { moduleSpecifier: '../../core/index.ts', namespaceImport: 'sandbay', isTypeOnly: true },
+      { moduleSpecifier: '../../core/kit.ts', namespaceImport: 'sandbay', isTypeOnly: true },
       ...imports.declarations(),
     ]);
   });

@@ -8,9 +8,7 @@ import { emit, quote } from '../source-file.ts';
 export const emitBindingTools = (model: Model, { handlers = false } = {}): string =>
   emit('spec/tools.ts', (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../../core/tools/generated/definitions.ts', namespaceImport: 'definitions' },
-      { moduleSpecifier: '../../core/support/generated/types.ts', namespaceImport: 'types', isTypeOnly: true },
-      { moduleSpecifier: '../../core/tools/types.ts', namedImports: ['Toolset'], isTypeOnly: true },
+      { moduleSpecifier: '../../core/kit.ts', namedImports: ['toolDefinitions', 'type Toolset', 'type types'] },
       {
         moduleSpecifier: './tool.ts',
         namedImports: ['type CodingTool', 'define', ...(handlers ? ['type Handlers', 'handler'] : [])],
@@ -25,7 +23,7 @@ export const emitBindingTools = (model: Model, { handlers = false } = {}): strin
         `{\n${tools.map((tool) => `${tool.name}: ${value(tool)}`).join(',\n')} }`;
       const types = members(({ name, input }) => `CodingTool<${quote(name)}, types.${input.title}>`);
       const defined = members(
-        ({ name, identifier }) => `define(tools, ${quote(name)}, definitions.${identifier}.check)`,
+        ({ name, identifier }) => `define(tools, ${quote(name)}, toolDefinitions.${identifier}.check)`,
       );
       file.addStatements(`\nexport type ${type} = ${types};`);
       file.addStatements(`\nexport const ${prefix}Tools = (tools: Toolset): ${type} => (${defined});`);

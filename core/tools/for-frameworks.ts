@@ -21,17 +21,20 @@ export type ToolsOver<ItsSandbox, ItsCheckout> = Omit<CodingToolsOptions, 'sandb
     | { readonly checkout: ItsCheckout; readonly sandbox?: never }
   );
 
-type AnyCheckout = Checkout | RepositoryCheckout;
+export type AnyCheckout = Checkout | RepositoryCheckout;
 
+/** `behind` gives Sandbay's handle for one of the framework's, and `remedy` says what to do if there is none. */
 export function toolsOver<ItsSandbox>(
   { sandbox, checkout, bound, ...settings }: ToolsOver<ItsSandbox, AnyCheckout | { readonly handle: AnyCheckout }>,
-  behind: (sandbox: ItsSandbox) => Sandbox,
+  behind: (sandbox: ItsSandbox) => Sandbox | undefined,
+  remedy = 'This sandbox is not Sandbay’s own.',
 ): Toolset {
   const place = {
     root: settings.root,
     sandbox: sandbox ? behind(sandbox) : undefined,
     checkout: checkout && 'handle' in checkout ? checkout.handle : checkout,
   };
+  if (sandbox && !place.sandbox) throw new SandboxError('InvalidInput', remedy, { details: { field: 'sandbox' } });
   const tools = codingTools({ ...settings, ...place });
   return bound ? boundToolOutput(tools, { ...bound, ...place }) : tools;
 }

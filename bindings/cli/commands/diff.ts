@@ -1,5 +1,4 @@
-import { diff as deliver } from '../../../core/runs/diff.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { diff as deliver, unwrap } from '../../../core/command-kit.ts';
 import { tellHowToApply } from '../apply-hint.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';

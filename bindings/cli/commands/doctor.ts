@@ -1,5 +1,4 @@
-import { diagnose } from '../../../core/runs/doctor/checks.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { diagnose, unwrap } from '../../../core/command-kit.ts';
 import type { Command } from '../command.ts';
 import { choosePlace } from '../providers.ts';
 import { columns, print, printJson, progress } from '../terminal.ts';

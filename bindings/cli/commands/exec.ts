@@ -1,11 +1,13 @@
 import { Writable } from 'node:stream';
-import { whileWatching } from '../../../core/runs/blocked.ts';
-import { workingDirectory } from '../../../core/runs/checkouts.ts';
-import { runInForeground } from '../../../core/runs/foreground.ts';
-import { startPlace } from '../../../core/runs/start-place.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
-import { CappedOutput } from '../../../core/support/streams/capped-output.ts';
-import { limits } from '../../../spec/limits.ts';
+import {
+  CappedOutput,
+  limits,
+  runInForeground,
+  startPlace,
+  unwrap,
+  whileWatching,
+  workingDirectory,
+} from '../../../core/command-kit.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { resupply } from '../kept.ts';

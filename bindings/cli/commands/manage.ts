@@ -1,8 +1,13 @@
 import { errAsync, okAsync } from 'neverthrow';
-import { type Provider, SandboxError, savedPatches } from '../../../core/index.ts';
-import { removeUnlessOnlyCopy } from '../../../core/runs/remove.ts';
-import { type Fallible, unwrap } from '../../../core/support/errors/result.ts';
-import { mustKeep } from '../../../core/workspace/saved/findings.ts';
+import {
+  type Fallible,
+  mustKeep,
+  type Provider,
+  removeUnlessOnlyCopy,
+  SandboxError,
+  savedPatches,
+  unwrap,
+} from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { strandedNotice, tellFindings } from '../findings.ts';

@@ -1,8 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { SandboxError } from '../../../core/index.ts';
-import { Company } from '../../../core/runs/company.ts';
-import { lastWill } from '../../../core/runs/last-will.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { Company, lastWill, loadVisit, SandboxError, unwrap } from '../../../core/command-kit.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
@@ -25,10 +22,7 @@ export const mcp: Command = {
     const { provider } = choosePlace(args, plan);
     const id = args.value('id') ?? `mcp-${randomUUID().slice(-12)}`;
     const { signal } = catchInterrupts();
-    const [{ serve }, { Visit, offeredTools }] = await Promise.all([
-      import('../../mcp/server.ts'),
-      import('../../../core/runs/visit.ts'),
-    ]);
+    const [{ serve }, { Visit, offeredTools }] = await Promise.all([import('../../mcp/server.ts'), loadVisit()]);
 
     tell(`Serving sandbox ${id}. ${suggest(args, 'diff', id)} shows the work.`);
     await tellLeftOut(plan);

@@ -1,10 +1,16 @@
-import { SandboxError } from '../../../core/index.ts';
-import { locateProject, type Project, projectFileName } from '../../../core/runs/plan/project.ts';
-import { type ProjectFile, readProjectFile } from '../../../core/runs/plan/project-file.ts';
-import { review } from '../../../core/runs/plan/trust.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
-import { escapeControls } from '../../../core/support/escape-controls.ts';
-import { isRemoteUrl } from '../../../core/workspace/git/remote.ts';
+import {
+  escapeControls,
+  isRemoteUrl,
+  loadInit,
+  locateProject,
+  type Project,
+  type ProjectFile,
+  projectFileName,
+  readProjectFile,
+  review,
+  SandboxError,
+  unwrap,
+} from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
@@ -32,7 +38,7 @@ export const init: Command = {
   placeless: true,
 
   async run(args) {
-    const { initProject } = await import('../../../core/runs/init/init.ts');
+    const { initProject } = await loadInit();
     const { path, found, setup, missing } = await initProject(await projectFrom(args), args.has('force'));
     const from = found.length > 0 ? ` from ${found.join(', ')}` : '';
     const lines = [

@@ -1,5 +1,4 @@
-import type { Provider, PruneEntry } from '../../../core/index.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { type Provider, type PruneEntry, unwrap } from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';
 import { failed } from '../report.ts';

@@ -1,5 +1,4 @@
-import { lastOf } from '../../../core/runs/plan/entries.ts';
-import { runForPatch } from '../../../core/runs/run-for-patch.ts';
+import { lastOf, runForPatch } from '../../../core/command-kit.ts';
 import { tellHowToApply } from '../apply-hint.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';

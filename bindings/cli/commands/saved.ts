@@ -1,6 +1,4 @@
-import { type SavedWork, savedPatches } from '../../../core/index.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
-import { extrasOf } from '../../../core/workspace/saved/findings.ts';
+import { extrasOf, type SavedWork, savedPatches, unwrap } from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import { columns, print, printJson } from '../terminal.ts';
 

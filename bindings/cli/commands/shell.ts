@@ -1,11 +1,16 @@
 import { isatty } from 'node:tty';
-import type { Provider, Sandbox } from '../../../core/index.ts';
-import { whileWatching } from '../../../core/runs/blocked.ts';
-import { workingDirectory } from '../../../core/runs/checkouts.ts';
-import { createForPlan } from '../../../core/runs/fresh.ts';
-import { type StartPlace, startPlace } from '../../../core/runs/start-place.ts';
-import { interactiveShell, runInteractively } from '../../../core/sandbox/terminal/interactive.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import {
+  createForPlan,
+  interactiveShell,
+  type Provider,
+  runInteractively,
+  type Sandbox,
+  type StartPlace,
+  startPlace,
+  unwrap,
+  whileWatching,
+  workingDirectory,
+} from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';

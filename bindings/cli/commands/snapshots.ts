@@ -1,5 +1,4 @@
-import type { Snapshot } from '../../../core/index.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { type Snapshot, unwrap } from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import { columns, print, printJson } from '../terminal.ts';
 

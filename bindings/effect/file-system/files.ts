@@ -1,10 +1,17 @@
 import { posix } from 'node:path';
 import { Effect, type FileSystem, PlatformError, type Scope } from 'effect';
 import { err, ok } from 'neverthrow';
-import type { MakeTemporaryInput, Sandbox, SandboxFile, WriteFileInput } from '../../../core/index.ts';
+import type {
+  Fallible,
+  FileReadInput,
+  MakeTemporaryInput,
+  Sandbox,
+  SandboxFile,
+  WriteFileInput,
+} from '../../../core/kit.ts';
 import { type Call, runFileSystem } from '../runtime.ts';
 import { toOpenFile } from '../shim.generated.ts';
-import { toPermissions, toPosition } from './values.ts';
+import { toPermissions } from './values.ts';
 
 type Members = FileSystem.FileSystem;
 type Outcome<T, R = never> = Effect.Effect<T, PlatformError.PlatformError, R>;
@@ -35,20 +42,18 @@ export const openScoped =
       (file) => Effect.orDie(runOnPath(method, () => file.close(), path)),
     ).pipe(Effect.map(toOpenFile));
 
-export const readInto =
-  (file: SandboxFile): FileSystem.File['read'] =>
-  (buffer, options) =>
-    runOnFile('read', (signal) =>
-      file.read({ length: buffer.length, offset: toPosition(options?.position), signal }).map((bytes) => {
-        buffer.set(bytes);
-        return bytes.length;
-      }),
-    );
+type ReadInto = Omit<FileReadInput, 'length'> & { readonly buffer: Uint8Array };
 
-export const writeCounted =
-  (file: SandboxFile): FileSystem.File['write'] =>
-  (content) =>
-    runOnFile('write', (signal) => file.write({ content, signal }).map(() => content.length));
+export const readInto = (file: SandboxFile, { buffer, ...input }: ReadInto): Fallible<number> =>
+  file.read({ ...input, length: buffer.length }).map((bytes) => {
+    buffer.set(bytes);
+    return bytes.length;
+  });
+
+export const writeCounted = (
+  file: SandboxFile,
+  input: { content: Uint8Array; signal: AbortSignal },
+): Fallible<number> => file.write(input).map(() => input.content.length);
 
 const strategies: Partial<Record<FileSystem.OpenFlag, WriteFileInput['strategy']>> = {
   w: 'inPlace',

@@ -6,6 +6,7 @@ const copied = { fromPath: 'from', toPath: 'to' };
 const linked = { fromPath: 'target', toPath: 'path' };
 const temporaryDirectory = { 'options.directory': 'directory', 'options.prefix': 'prefix' };
 const temporaryFile = { ...temporaryDirectory, 'options.suffix': 'suffix' };
+const position = { 'options.position': { to: 'offset', via: 'toPosition' } };
 const written = ['path', 'options.flag', 'options.mode'];
 
 export const fileSystemPart: BindingPart = {
@@ -99,12 +100,8 @@ export const fileSystemPart: BindingPart = {
       run: 'runOnFile',
       members: {
         '~effect/FileSystem/File': { constant: '~effect/FileSystem/File' },
-        read: { handwritten: 'readInto', handles: ['buffer', 'options.position'] },
-        readAlloc: {
-          call: 'read',
-          input: { size: 'length', 'options.position': { to: 'offset', via: 'toPosition' } },
-          output: 'noneIfEmpty',
-        },
+        read: { call: 'read', through: 'readInto', input: { buffer: 'buffer', ...position } },
+        readAlloc: { call: 'read', input: { size: 'length', ...position }, output: 'noneIfEmpty' },
         seek: {
           call: 'seek',
           input: { offset: { to: 'offset', via: 'fromBigInt' }, from: 'from' },
@@ -113,7 +110,7 @@ export const fileSystemPart: BindingPart = {
         stat: { call: 'stat', output: 'toInfo' },
         sync: { call: 'sync' },
         truncate: { call: 'truncate', input: { length: { to: 'size', via: 'toLength' } } },
-        write: { handwritten: 'writeCounted', handles: ['buffer'] },
+        write: { call: 'write', through: 'writeCounted', input: { buffer: 'content' } },
         writeAll: { call: 'write', input: { buffer: 'content' } },
       },
     },

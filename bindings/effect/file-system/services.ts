@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Effect, FileSystem, Path, PlatformError } from 'effect';
-import type { Sandbox } from '../../../core/index.ts';
+import type { Sandbox } from '../../../core/kit.ts';
 import { toFileSystemMembers } from '../shim.generated.ts';
 
 export function fileSystem(sandbox: Sandbox): FileSystem.FileSystem {

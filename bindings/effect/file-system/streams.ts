@@ -1,9 +1,8 @@
+import { posix } from 'node:path';
 import { ByteSize, Effect, type FileSystem, type PlatformError, Sink, Stream } from 'effect';
-import type { Sandbox } from '../../../core/index.ts';
-import { fileWriter, readChunks } from '../../../core/sandbox/file-streams.ts';
-import { watchRelative } from '../../../core/sandbox/watch.ts';
-import { toSandboxError } from '../../../core/support/errors/convert.ts';
+import { type Sandbox, toSandboxError } from '../../../core/kit.ts';
 import { type Call, toPlatformError } from '../runtime.ts';
+import { fileWriter, readChunks } from './chunks.ts';
 import { openScoped, runOnPath, writeOptions } from './files.ts';
 
 type Members = FileSystem.FileSystem;
@@ -57,9 +56,13 @@ export const fileSink =
 
 const eventTags = { create: 'Create', update: 'Update', remove: 'Remove' } as const;
 
+/** Paths are as Node gives them: below the watched directory, or the name of the watched file. */
 export const watchStream =
   (sandbox: Sandbox): Members['watch'] =>
   (path, { recursive, onReady } = {}) =>
-    streamOf('watch', path, () => watchRelative(sandbox, { path, recursive }).andTee(() => onReady?.())).pipe(
-      Stream.map((event) => ({ _tag: eventTags[event.type], path: event.path })),
+    streamOf('watch', path, () => sandbox.watch({ path, recursive }).andTee(() => onReady?.())).pipe(
+      Stream.map((event) => ({
+        _tag: eventTags[event.type],
+        path: posix.relative(posix.resolve(sandbox.root, path), event.path) || posix.basename(event.path),
+      })),
     );

@@ -1,5 +1,5 @@
 import { ByteSize, type FileSystem, Option } from 'effect';
-import type { DirectoryEntry, FileStat, FileType } from '../../../core/index.ts';
+import type { DirectoryEntry, FileStat, FileType } from '../../../core/kit.ts';
 
 /** What `FileSystem.make` needs, and the two members that it would build from a round trip a chunk. */
 export type FileSystemMembers = Parameters<typeof FileSystem.make>[0] & Pick<FileSystem.FileSystem, 'stream' | 'sink'>;

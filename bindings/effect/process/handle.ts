@@ -1,6 +1,6 @@
 import { Deferred, Effect, Fiber, PlatformError } from 'effect';
 import { type ChildProcess, ChildProcessSpawner } from 'effect/process';
-import type { SandboxProcess } from '../../../core/index.ts';
+import type { SandboxProcess } from '../../../core/kit.ts';
 import { type Call, runChildProcess } from '../runtime.ts';
 import { killInput } from './options.ts';
 import type { Stage } from './stage.ts';

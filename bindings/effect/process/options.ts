@@ -1,6 +1,6 @@
 import { Duration, Redacted, Sink, Stream } from 'effect';
 import { ChildProcess, CommandLine } from 'effect/process';
-import type { ProcessKillInput, SpawnInput } from '../../../core/index.ts';
+import type { ProcessKillInput, SpawnInput } from '../../../core/kit.ts';
 
 export type OutputName = 'stdout' | 'stderr';
 

@@ -1,6 +1,6 @@
 import { Deferred, Effect, type PlatformError, type Scope, Sink, Stream } from 'effect';
 import { type ChildProcess, ChildProcessSpawner } from 'effect/process';
-import type { Sandbox } from '../../../core/index.ts';
+import type { Sandbox } from '../../../core/kit.ts';
 import { processMembers, processStarter } from '../shim.generated.ts';
 import type { ProcessMembers } from './handle.ts';
 import { inputOf, isForwarded, outputOf } from './options.ts';

@@ -1,6 +1,6 @@
 import type { Deferred, Fiber, PlatformError } from 'effect';
 import type { ChildProcess } from 'effect/process';
-import type { Sandbox, SandboxProcess } from '../../../core/index.ts';
+import type { Sandbox, SandboxProcess } from '../../../core/kit.ts';
 import type { OutputName } from './options.ts';
 
 /** What the commands of a pipeline share. A lone command is a pipeline of one. */

@@ -1,6 +1,6 @@
 import { Effect, PlatformError, type Scope, Sink, Stream } from 'effect';
 import { type ChildProcess, CommandLine } from 'effect/process';
-import type { Sandbox } from '../../../core/index.ts';
+import type { Sandbox } from '../../../core/kit.ts';
 import { runChildProcess } from '../runtime.ts';
 import { inputOf, isForwarded, killInput, type OutputName, outputOf, refusal, spawnInput } from './options.ts';
 import type { Started } from './stage.ts';

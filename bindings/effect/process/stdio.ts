@@ -1,6 +1,5 @@
 import { Effect, type PlatformError, Sink, Stream } from 'effect';
-import type { SandboxProcess } from '../../../core/index.ts';
-import { toSandboxError } from '../../../core/support/errors/convert.ts';
+import { type SandboxProcess, toSandboxError } from '../../../core/kit.ts';
 import { runChildProcess, toPlatformError } from '../runtime.ts';
 import { inputOf, type OutputName, outputOf } from './options.ts';
 import type { Stage, Started } from './stage.ts';
@@ -41,5 +40,5 @@ export const allStream = (_child: SandboxProcess, { started }: Stage): Output =>
   Stream.merge(output(started, 'stdout'), output(started, 'stderr'));
 
 // `additionalFds` is refused, and these are Effect's answers for a descriptor that was not set up.
-export const noInputFd = (_child: SandboxProcess, _stage: Stage) => (): Input => Sink.drain;
-export const noOutputFd = (_child: SandboxProcess, _stage: Stage) => (): Output => Stream.empty;
+export const noInputFd = () => (): Input => Sink.drain;
+export const noOutputFd = () => (): Output => Stream.empty;

@@ -1,5 +1,4 @@
-import type { Sandbox } from '../../../core/index.ts';
-import { Jobs } from '../../../core/sandbox/jobs/jobs.ts';
+import { Jobs, type Sandbox } from '../../../core/kit.ts';
 import { backendShim } from '../shim.generated.ts';
 import type { WorkspaceBackend } from './contract.ts';
 

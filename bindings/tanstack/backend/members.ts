@@ -1,7 +1,12 @@
-import type { DirectoryEntry, FileStat, LinePage, Sandbox } from '../../../core/index.ts';
-import { realpathIfPresent } from '../../../core/sandbox/existing-path.ts';
-import type { Jobs } from '../../../core/sandbox/jobs/jobs.ts';
-import { providerName, settle } from '../runtime.ts';
+import {
+  type DirectoryEntry,
+  type FileStat,
+  type Jobs,
+  type LinePage,
+  type Sandbox,
+  SandboxError,
+} from '../../../core/kit.ts';
+import { providerName, settle, settleFound, settleOrUndefined } from '../runtime.ts';
 import type { BackendEntry, BackendPage, BackendStat, WorkspaceBackend } from './contract.ts';
 
 export type { Jobs };
@@ -23,8 +28,14 @@ export const toBackendEntries = (entries: readonly DirectoryEntry[]): BackendEnt
 export const toBackendPage = ({ head, size, lines, total }: LinePage): BackendPage =>
   total === 0 ? { head, size, lines: [''], total: 1 } : { head, size, lines: [...lines], total };
 
-export const backendRealpath: Member<'realpath'> = (sandbox) => (path, options) =>
-  settle(realpathIfPresent(sandbox, { path, signal: options?.signal }));
+/** A dangling link fails: taken for a free path, a write through it could land anywhere. */
+export const backendRealpath: Member<'realpath'> = (sandbox) => async (path, options) => {
+  const input = { path, signal: options?.signal };
+  const resolved = await settleOrUndefined(sandbox.realpath(input));
+  if (resolved !== undefined || !(await settleFound(sandbox.stat({ ...input, follow: false })))) return resolved;
+  const message = `Cannot resolve ${path}: it is a link to something that does not exist.`;
+  throw new SandboxError('NotFound', message, { operation: 'realpath' });
+};
 
 export const backendExec: Member<'exec'> =
   (_sandbox, jobs) =>

@@ -23,6 +23,10 @@ export async function unwrap<T>(pending: PromiseLike<Result<T, SandboxError>>): 
   return result.value;
 }
 
+/** Rejects as the web's own calls do: for an abort with the signal's reason, and otherwise with the error. */
+export const toPromise = <T>(result: Fallible<T>): Promise<T> =>
+  unwrap(result).catch((error) => Promise.reject(error.code === 'Aborted' ? error.cause : error));
+
 /** Stops waiting when the signal fires. The work itself goes on. */
 export function unlessAborted<T>(pending: Fallible<T>, signal: AbortSignal | undefined): Fallible<T> {
   if (signal === undefined) return pending;

@@ -1,12 +1,19 @@
 import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
-import { overtimeMs } from '../support/async/overtime.ts';
-import { unlessFired } from '../support/async/signals.ts';
-import { attempt, type Fallible } from '../support/errors/result.ts';
-import type { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Provider, ProviderCreateInput, ProviderDestroyInput, Sandbox } from '../support/generated/types.ts';
-import { safeName } from '../support/safe-name.ts';
-import { keep } from '../workspace/saved/keep.ts';
-import { createOrResume } from './create-or-resume.ts';
+import {
+  attempt,
+  createOrResume,
+  type Fallible,
+  keep,
+  loadAfterAbort,
+  overtimeMs,
+  type Provider,
+  type ProviderCreateInput,
+  type ProviderDestroyInput,
+  type Sandbox,
+  type SandboxError,
+  safeName,
+  unlessFired,
+} from '../../core/kit.ts';
 
 type Variables = Readonly<Record<string, string>>;
 type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network'>;
@@ -17,7 +24,7 @@ const sandboxId = (id: string): string => (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(id)
 const unlessGone = (error: SandboxError): Fallible<void> => (error.code === 'NotFound' ? okAsync() : errAsync(error));
 
 /**
- * For frameworks that open a sandbox for each run, by any id, and never close it. It keeps one handle on
+ * TanStack opens a sandbox for each run, by any id, and never closes it. This keeps one handle on
  * each sandbox, and the variables that a stop makes the sandbox forget. Each counts as kept on purpose.
  */
 export class SandboxPool {
@@ -91,12 +98,14 @@ export class SandboxPool {
       .andTee((sandbox) => this.#kept.set(sandbox.id, { sandbox, env }));
   }
 
-  /** Removes those snapshots of a sandbox whose label `matches`. */
-  removeSnapshots({ id, signal: given }: ProviderDestroyInput, matches: (label: string) => boolean): Fallible<unknown> {
+  /** Removes the snapshots that TanStack took by itself, which it forgets when it destroys their sandbox. */
+  removeSnapshots({ id, signal: given }: ProviderDestroyInput): Fallible<unknown> {
     const signal = unlessFired(given);
     if (!this.#provider.knownCapabilities.snapshots) return okAsync(undefined);
     return this.#provider.listSnapshots({ signal }).andThen((all) => {
-      const due = all.filter(({ source, label = '' }) => source === sandboxId(id) && matches(label));
+      const due = all.filter(
+        ({ source, label = '' }) => source === sandboxId(id) && /^after-(setup$|run-)/.test(label),
+      );
       return ResultAsync.combine(
         due.map((one) => this.#provider.removeSnapshot({ id: one.id, signal }).orElse(unlessGone)),
       );
@@ -120,7 +129,7 @@ export class SandboxPool {
     const id = sandboxId(given);
     const kept = this.#kept.get(id)?.sandbox;
     if (signal?.aborted) {
-      return attempt(() => import('./after-abort.ts'))
+      return attempt(loadAfterAbort)
         .andThen(({ removeAfterAbort }) => removeAfterAbort(this.#provider, id))
         .map((gone) => (gone && kept ? this.forget(kept) : undefined));
     }

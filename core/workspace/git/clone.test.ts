@@ -5,34 +5,16 @@ import { expect, onTestFinished, test } from 'vitest';
 import { unwrap } from '../../support/errors/result.ts';
 import { bench, sh } from '../fixtures/repository.ts';
 import { clone } from './clone.ts';
-import * as git from './commands.ts';
 
-const { directory, repository, sandbox: newSandbox } = bench();
+const { repository, sandbox: newSandbox } = bench();
 const sandbox = await newSandbox();
 const failure = async (result) => (await result)._unsafeUnwrapErr();
-
-test('work is committed, pushed and pulled, with names that start with a dash', async () => {
-  const url = directory();
-  sh(url, `git clone -q --bare "${repository()}" .`);
-  for (const name of ['-one', 'two']) await unwrap(clone(sandbox, { url, directory: name, depth: 'full' }));
-  await unwrap(sandbox.writeFile({ path: '-one/--all', content: 'x' }));
-  await unwrap(sandbox.writeFile({ path: '-one/other', content: 'x' }));
-  await unwrap(git.add(sandbox, '-one', ['--all']));
-  await unwrap(git.commit(sandbox, '-one', '--amend $(x)'));
-  expect(await unwrap(git.status(sandbox, '-one'))).toBe('?? other\n');
-  await unwrap(git.push(sandbox, '-one'));
-  await unwrap(git.pull(sandbox, 'two'));
-  expect(sh(`${sandbox.root}/two`, 'git log --format=%s')).toBe('--amend $(x)\nfirst');
-  expect(await unwrap(git.branch(sandbox, 'two'))).toBe('main');
-  expect((await failure(git.commit(sandbox, 'two', 'empty'))).message).toContain('nothing to commit');
-});
 
 test('a call fails when git does, and a url or ref is never an option', async () => {
   const input = { url: repository(), directory: 'never', depth: 1 };
   expect((await failure(clone(sandbox, { ...input, url: '--bare' }))).message).toContain("'--bare' does not exist");
   expect((await failure(clone(sandbox, { ...input, ref: '--bare' }))).message).toContain('--bare not found');
   expect((await failure(clone(sandbox, { ...input, depth: 0 }))).code).toBe('InvalidInput');
-  expect((await failure(git.status(sandbox, '.'))).message).toContain('not a git repository');
 });
 
 test('a token reaches the server, and no command line, file or error', async () => {

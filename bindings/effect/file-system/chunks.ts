@@ -1,7 +1,14 @@
 import { errAsync } from 'neverthrow';
-import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
-import type { ReadFileInput, Sandbox, WriteFileInput } from '../support/generated/types.ts';
-import { invalidInput } from '../support/validation/explain.ts';
+import {
+  attempt,
+  type Fallible,
+  invalidInput,
+  type ReadFileInput,
+  type Sandbox,
+  unlessAborted,
+  unwrap,
+  type WriteFileInput,
+} from '../../../core/kit.ts';
 
 function inChunksOf(size: number): TransformStream<Uint8Array, Uint8Array> {
   let held: Uint8Array[] = [];
@@ -32,7 +39,7 @@ export const readChunks = (
     ? sandbox.readStream(input).map((bytes) => bytes.pipeThrough(inChunksOf(size)))
     : errAsync(invalidInput('readStream', { path: ['chunkSize'], expected: 'a whole number above 0', actual: size }));
 
-export interface FileWriter {
+interface FileWriter {
   /** Waits for room, not for the disk: a failure may show only at a later call. */
   write(chunk: Uint8Array, signal?: AbortSignal): Fallible<void>;
   /** Waits until all is written. It can be repeated. */

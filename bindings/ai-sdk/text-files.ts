@@ -1,17 +1,11 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Fallible } from '../support/errors/result.ts';
-import type { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Sandbox } from '../support/generated/types.ts';
-import { invalidInput } from '../support/validation/explain.ts';
+import { type Fallible, invalidInput, type Sandbox, type SandboxError } from '../../core/kit.ts';
 
 interface TextFile {
   readonly path: string;
   readonly encoding?: string | undefined;
   readonly signal?: AbortSignal | undefined;
-}
-
-/** 1-based and inclusive. */
-interface LineRange {
+  /** 1-based and inclusive. */
   readonly startLine?: number | undefined;
   readonly endLine?: number | undefined;
 }
@@ -23,14 +17,14 @@ function knownEncoding(operation: string, encoding = 'utf-8'): Result<BufferEnco
 }
 
 /** A range that stops short of the end leaves out its last line's ending. */
-function linesOf(text: string, { startLine = 1, endLine }: LineRange): string {
+function linesOf(text: string, { startLine = 1, endLine }: Omit<TextFile, 'path'>): string {
   if (startLine <= 1 && endLine === undefined) return text;
   const lines = text.split('\n');
   const range = lines.slice(Math.max(startLine, 1) - 1, endLine).join('\n');
   return endLine !== undefined && endLine < lines.length ? range.replace(/\r$/, '') : range;
 }
 
-export const readText = (sandbox: Sandbox, { path, signal, ...options }: TextFile & LineRange): Fallible<string> =>
+export const readText = (sandbox: Sandbox, { path, signal, ...options }: TextFile): Fallible<string> =>
   knownEncoding('readFile', options.encoding).asyncAndThen((encoding) =>
     sandbox.readFile({ path, signal }).map((bytes) => linesOf(Buffer.from(bytes).toString(encoding), options)),
   );

@@ -1,0 +1,48 @@
+// All that the command may import. It is apart from the frameworks' kit, which knows nothing of runs.
+
+export { limits } from '../spec/limits.ts';
+export * from './index.ts';
+export { commandLine } from './machine/shell/quote.ts';
+export { lendSecrets } from './runs/access.ts';
+export { type Blocked, whileWatching } from './runs/blocked.ts';
+export { workingDirectory } from './runs/checkouts.ts';
+export { Company } from './runs/company.ts';
+export { diff } from './runs/diff.ts';
+export { coderCheck, copiesCheck, diagnose, isolationCheck, sshCheck, storeCheck } from './runs/doctor/checks.ts';
+export type { Check } from './runs/doctor/findings.ts';
+export { runInForeground } from './runs/foreground.ts';
+export { createForPlan, type SetupObserver } from './runs/fresh.ts';
+export { lastWill } from './runs/last-will.ts';
+export { patchFile } from './runs/patch-file.ts';
+export { type Entry, entriesOf, lastOf, merge, type PlanKey } from './runs/plan/entries.ts';
+export { locateProject, type Project, projectFileName } from './runs/plan/project.ts';
+export { type ProjectFile, readProjectFile } from './runs/plan/project-file.ts';
+export { type Plan, type ProgramPlan, settle, settleProgram, type WallOptions } from './runs/plan/settle.ts';
+export { type Grant, review } from './runs/plan/trust.ts';
+export { readTimeout, unitMs } from './runs/plan/values.ts';
+export { removeUnlessOnlyCopy } from './runs/remove.ts';
+export { runForPatch } from './runs/run-for-patch.ts';
+export { placeholders } from './runs/secrets.ts';
+export { type StartPlace, startPlace } from './runs/start-place.ts';
+export { thisMachine } from './runs/this-machine.ts';
+export { interactiveShell, runInteractively, type Screen } from './sandbox/terminal/interactive.ts';
+export { toSandboxError } from './support/errors/convert.ts';
+export { attempt, type Fallible, unwrap } from './support/errors/result.ts';
+export {
+  escapeControls,
+  escapeJson,
+  escapeMessage,
+  escapeOutput,
+  escapeText,
+  splitBegunCode,
+} from './support/escape-controls.ts';
+export { events } from './support/events/channel.ts';
+export { planFlags } from './support/generated/plan.ts';
+export { CappedOutput } from './support/streams/capped-output.ts';
+export { writeChunk } from './support/streams/node.ts';
+export { isRemoteUrl } from './workspace/git/remote.ts';
+export { extrasOf, type Findings, mustKeep, strandedLines } from './workspace/saved/findings.ts';
+
+// What only one subcommand needs is loaded when it is asked for.
+export const loadInit = () => import('./runs/init/init.ts');
+export const loadVisit = () => import('./runs/visit.ts');
