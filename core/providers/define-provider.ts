@@ -8,13 +8,8 @@ export function defineProvider(definition: ProviderDefinition): Provider {
   const { isolation = false, networkPolicy = false, brokering = false, ports } = definition?.capabilities ?? {};
   const known = { ...plainCapabilities, isolation, networkPolicy, brokering, ...(ports && { ports }) };
   let driver: Promise<Driver> | undefined;
-  const load = async (): Promise<Driver> => {
-    const [{ fleetDriver }, { definedFleet }] = await Promise.all([
-      import('../places/custom/driver.ts'),
-      import('../places/custom/defined.ts'),
-    ]);
-    return fleetDriver(definedFleet(definition, known));
-  };
+  const load = async (): Promise<Driver> =>
+    (await import('../places/custom/defined.ts')).definedDriver(definition, known);
   const name = typeof definition?.name === 'string' ? definition.name : 'defineProvider';
   return providerHandle(name, providerDefinition, definition, () => (driver ??= load()), known);
 }

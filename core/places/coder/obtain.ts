@@ -8,7 +8,7 @@ import { refOf, type WorkspaceName } from './names.ts';
 import { lookUp } from './status.ts';
 import { CoderWorkspace } from './workspace.ts';
 
-export interface Obtained {
+interface Obtained {
   readonly workspace: CoderWorkspace;
   /** This very call made it. */
   readonly created: boolean;
@@ -22,9 +22,6 @@ export async function findWorkspace(
   const row = await lookUp(cli, name, signal);
   return row && new CoderWorkspace(cli, name, row);
 }
-
-export const cleanUpWorkspace = (ref: string, work: () => Promise<unknown>): Promise<void> =>
-  cleanUp(`The Coder workspace "${ref}"`, work);
 
 /**
  * Coder watches a build only once it has made the workspace for this very call. After any other failure, one of
@@ -49,7 +46,8 @@ async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): P
     const remedy = 'Give every parameter a value, through `parameters`, a preset or `useParameterDefaults`.';
     throw new SandboxError('InvalidInput', `\`coder create ${ref}\` asked a question. ${remedy}`, { details });
   }
-  if (code === 'Failed' || code === 'Unavailable') await cleanUpWorkspace(ref, () => removeFailed(cli, name, message));
+  if (code === 'Failed' || code === 'Unavailable')
+    await cleanUp(`The Coder workspace "${ref}"`, () => removeFailed(cli, name, message));
   throw built.error;
 }
 

@@ -29,18 +29,16 @@ export class CoderWorkspace {
   }
 
   /** As of the last look, like `address`. */
-  get exists(): boolean {
-    return this.#row !== undefined;
+  get state(): 'running' | 'stopped' | 'unreachable' | 'gone' {
+    if (this.#row === undefined) return 'gone';
+    if (this.#row.latest_build.status === 'stopped') return 'stopped';
+    return this.address === undefined ? 'unreachable' : 'running';
   }
 
   /** What `coder ssh` takes, if the agent can be reached. */
   get address(): string | undefined {
     const agent = this.#row?.latest_build.status === 'running' ? agentOf(this.#row, this.#name.agent) : undefined;
     return agent?.status === 'connected' ? `${this.ref}.${agent.name}` : undefined;
-  }
-
-  get stopped(): boolean {
-    return this.#row?.latest_build.status === 'stopped';
   }
 
   async refresh(signal?: AbortSignal): Promise<void> {
@@ -79,11 +77,11 @@ export class CoderWorkspace {
   }
 
   stop(): Promise<void> {
-    return this.#end('stop', () => !this.exists || this.stopped);
+    return this.#end('stop', () => !this.#row || this.state === 'stopped');
   }
 
   async delete(): Promise<void> {
-    await this.#end('delete', () => !this.exists);
+    await this.#end('delete', () => !this.#row);
     this.#row = undefined;
   }
 

@@ -3,12 +3,13 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { cleanUp } from '../../support/errors/warn.ts';
 import { customMachine } from '../../support/generated/checks.ts';
 import type { CustomMachine, KnownCapabilities, ProviderDefinition } from '../../support/generated/types.ts';
+import type { Driver } from '../../support/seam/driver.ts';
 import { invalidInput } from '../../support/validation/explain.ts';
+import { remoteDriver } from '../link/driver.ts';
+import { type Supplied, suppliedDriver } from './driver.ts';
 import { firstContact } from './first-contact.ts';
-import { HeldSandboxes } from './held.ts';
-import type { Fleet, Inside, Signal, Unit } from './seam.ts';
+import type { Reached } from './held.ts';
 import { Spawner } from './spawning.ts';
-import { storedInside } from './stored.ts';
 import { theirs } from './theirs.ts';
 
 const needs = {
@@ -27,63 +28,52 @@ function checkMachine({ name, capabilities }: ProviderDefinition, machine: Custo
   }
 }
 
-/** The machines of a definition. */
-export function definedFleet(definition: ProviderDefinition, known: KnownCapabilities): Fleet {
+interface Defined extends Supplied {
+  readonly machine: CustomMachine;
+}
+
+const supplied = (machine: CustomMachine): Defined => ({
+  machine,
+  network: machine,
+  start: machine.start && (async (signal) => machine.start?.({ signal })),
+  stop: machine.stop && (async () => machine.stop?.()),
+  destroy: () => machine.destroy(),
+});
+
+export function definedDriver(definition: ProviderDefinition, known: KnownCapabilities): Driver {
   const { name } = definition;
-  const held = new HeldSandboxes(name);
 
-  function unitOf(id: string, machine: CustomMachine): Unit {
-    const { start, stop } = machine;
-    let opened: Inside | undefined;
-    const open = async (signal: Signal): Promise<Inside> => {
-      const spawner = new Spawner(name, machine);
-      const { root } = await firstContact(name, spawner.shell, machine.root, signal);
-      return spawner.hasStdin
-        ? storedInside(name, id, spawner.dial, machine.root)
-        : held.inside(id, root, (settings) => shellConnection(spawner.shell, settings));
-    };
-    return {
-      network: machine,
-      inside: async (signal) => {
-        checkMachine(definition, machine);
-        opened ??= await open(signal);
-        return opened;
-      },
-      start: start && ((signal) => start.call(machine, { signal })),
-      stop: stop && (() => stop.call(machine)),
-      destroy: () => machine.destroy(),
-    };
+  async function reach({ machine }: Defined, signal?: AbortSignal): Promise<Driver | Reached> {
+    checkMachine(definition, machine);
+    const spawner = new Spawner(name, machine);
+    const { root } = await firstContact(name, spawner.shell, machine.root, signal);
+    return spawner.hasStdin
+      ? remoteDriver({ name, dial: spawner.dial }, { root: machine.root, loginShell: false })
+      : { root, open: (settings) => shellConnection(spawner.shell, settings) };
   }
 
-  async function find(id: string, signal: Signal): Promise<Unit | undefined> {
+  async function find(id: string, signal?: AbortSignal): Promise<Defined | undefined> {
     const machine = await definition.find?.({ id, signal });
-    return machine ? unitOf(id, machine) : undefined;
+    return machine ? supplied(machine) : undefined;
   }
 
-  /** A `create` that threw gave no machine, so one with its id may be that of a caller who was faster. */
-  async function reportRemains(id: string): Promise<void> {
-    if (await find(id, undefined))
-      throw new SandboxError(
-        'Failed',
-        `A ${name} machine has its id, and may be another caller’s. If not, destroy it.`,
-      );
+  async function create(id: string, signal?: AbortSignal): Promise<Defined> {
+    try {
+      const machine = await theirs(`create ${name} sandbox "${id}"`, () => definition.create({ id, signal }));
+      if (machine) return supplied(machine);
+      throw new SandboxError('InvalidInput', `The \`create\` of the ${name} provider must give a machine.`);
+    } catch (error) {
+      // It gave no machine, so one with its id may be that of a caller who was faster.
+      const doubt = `A ${name} machine has its id, and may be another caller’s. If not, destroy it.`;
+      if (!SandboxError.isInstance(error) || error.code !== 'AlreadyExists')
+        await cleanUp(
+          `Sandbox ${id}`,
+          async () => (await find(id)) && Promise.reject(new SandboxError('Failed', doubt)),
+        );
+      throw error;
+    }
   }
 
-  return {
-    name,
-    known,
-    find: definition.find && find,
-    list: definition.list?.bind(definition),
-    create: async (id, signal) => {
-      try {
-        const machine = await theirs(`create ${name} sandbox "${id}"`, () => definition.create({ id, signal }));
-        if (machine) return unitOf(id, machine);
-        throw new SandboxError('InvalidInput', `The \`create\` of the ${name} provider must give a machine.`);
-      } catch (error) {
-        if (!SandboxError.isInstance(error) || error.code !== 'AlreadyExists')
-          await cleanUp(`Sandbox ${id}`, () => reportRemains(id));
-        throw error;
-      }
-    },
-  };
+  const list = definition.list?.bind(definition);
+  return suppliedDriver({ name, known, create, find: definition.find && find, list }, reach);
 }

@@ -1,108 +1,97 @@
-import { errAsync } from 'neverthrow';
-import { attempt } from '../../support/errors/result.ts';
-import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
-import { cleanUp } from '../../support/errors/warn.ts';
-import type { NetworkPolicy, SandboxSummary } from '../../support/generated/types.ts';
-import type { Driver, Placement, Settings } from '../../support/seam/driver.ts';
-import type { Fleet, Signal, Unit } from './seam.ts';
-import { around, type Ending, end } from './tenancy.ts';
-import { cannot, theirs } from './theirs.ts';
+import { attempt, unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { KnownCapabilities, NetworkPolicy, ProviderDefinition } from '../../support/generated/types.ts';
+import type { Driver } from '../../support/seam/driver.ts';
+import { ownedDriver } from '../owned/driver.ts';
+import type { Signal, Unit } from '../owned/seam.ts';
+import { cannot } from '../owned/tenancy.ts';
+import { type Held, heldDriver, type Reached } from './held.ts';
+import { completeConnection, type NetworkControls } from './network.ts';
+import { theirs } from './theirs.ts';
 
-/** Gives each sandbox a machine of its own. */
-export function fleetDriver(fleet: Fleet): Driver {
-  const { name } = fleet;
+export interface Supplied extends Pick<Unit, 'start' | 'stop' | 'destroy'> {
+  readonly network: NetworkControls;
+}
+
+/** Somebody else's machines, one for each sandbox: those of a definition, or of another framework's provider. */
+export interface Supplier<Machine extends Supplied> extends Pick<ProviderDefinition, 'name' | 'list'> {
+  readonly known: KnownCapabilities;
+  /** Leaves nothing when it fails. */
+  create(id: string, signal: Signal, network: NetworkPolicy | undefined): Promise<Machine>;
+  readonly find: ((id: string, signal: Signal) => Promise<Machine | undefined>) | undefined;
+  /** Whether a machine has the id, where `find` cannot tell for sure. A handle then trusts the one that it was given. */
+  readonly has?: ((id: string, signal: Signal) => Promise<unknown>) | undefined;
+  /** What to add when an id is unknown. */
+  readonly notFoundHint?: string;
+}
+
+/** `reach` gives the driver of a machine that keeps a record, or else a way into it. */
+export function suppliedDriver<Machine extends Supplied>(
+  supplier: Supplier<Machine>,
+  reach: (machine: Machine, signal: Signal) => Promise<Driver | Reached>,
+): Driver {
+  const { name, find, has, list, known } = supplier;
+  const held = new Map<string, Held>();
   const creating = new Set<string>();
-  const look = (id: string, signal: Signal): Promise<Unit | undefined> =>
-    theirs(`find ${name} sandbox "${id}"`, () => fleet.find?.(id, signal), signal);
+  const call = <T>(verb: string, id: string, work: () => T | PromiseLike<T>, signal?: Signal): Promise<T> =>
+    theirs(`${verb} ${name} sandbox "${id}"`, work, signal);
 
-  async function locate(id: string, signal: Signal): Promise<Unit> {
-    if (!fleet.find) throw cannot(name, 'find a sandbox again. Keep the handle that `create` gave');
-    const unit = await look(id, signal);
-    if (unit) return unit;
-    throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}". ${fleet.notFoundHint ?? ''}`.trim());
+  function unitOf(id: string, machine: Machine): Unit {
+    const { start, stop } = machine;
+    let reached: Driver | Reached | undefined;
+    return {
+      ...{ id, label: `Sandbox ${id}`, owned: true, created: true },
+      namesake: find && !has ? () => look(id, undefined) : undefined,
+      inside: async (signal) => {
+        reached ??= await reach(machine, signal);
+        return 'open' in reached ? heldDriver(name, held, id, reached) : reached;
+      },
+      complete: (connection, placement) => completeConnection(supplier, machine.network, placement, connection),
+      start: start && ((signal) => call('start', id, () => start(signal), signal)),
+      stop: stop && (() => call('stop', id, stop)),
+      destroy: () => call('destroy', id, () => machine.destroy()),
+    };
+  }
+
+  async function look(id: string, signal: Signal): Promise<Unit | undefined> {
+    const machine = await call('find', id, () => find?.(id, signal), signal);
+    return machine && unitOf(id, machine);
   }
 
   const taken = (id: string): SandboxError =>
     new SandboxError('AlreadyExists', `The ${name} sandbox "${id}" already exists. Resume it, or choose another id.`);
 
-  async function create(id: string, settings: Settings, signal: Signal, network?: NetworkPolicy): Promise<Placement> {
-    const exists = async (): Promise<unknown> => (fleet.has ?? fleet.find)?.(id, signal);
-    if (await theirs(`find ${name} sandbox "${id}"`, exists, signal)) throw taken(id);
-    // An abort does not cut this short, since only its answer tells what there is to remove.
-    const unit = await theirs(`create ${name} sandbox "${id}"`, () => fleet.create(id, signal, network), signal);
-    try {
-      checkAborted(signal);
-      const inside = await unit.inside(signal);
-      return around(fleet, unit, inside, await inside.create(settings, signal));
-    } catch (error) {
-      // The provider gave two callers one machine, and the other's sandbox lives there.
-      const settled = await attempt(async () => (await unit.inside(undefined)).summary(undefined));
-      const lostRace =
-        (SandboxError.isInstance(error) && error.code === 'AlreadyExists') ||
-        settled.unwrapOr(undefined)?.createdAt !== undefined;
-      if (!lostRace) await cleanUp(`Sandbox ${id}`, () => unit.destroy());
-      throw error;
-    }
-  }
-
-  async function summarize(id: string, signal: Signal): Promise<SandboxSummary[]> {
-    const unit = await look(id, signal);
-    if (!unit) return [];
-    const summary = await attempt(async () => (await unit.inside(signal)).summary(signal));
-    checkAborted(signal);
-    return [summary.isOk() ? (summary.value ?? { id, status: 'preparing' }) : { id, status: 'unreadable' }];
-  }
+  const driver = ownedDriver({
+    name,
+    capabilities: { isolation: known.isolation ?? false },
+    obtain: async (id, signal, network) => {
+      if (find ? await call('find', id, () => (has ?? find)(id, signal), signal) : held.has(id)) throw taken(id);
+      held.delete(id);
+      return unitOf(id, await call('create', id, () => supplier.create(id, signal, network), signal));
+    },
+    find: async (id, signal) => {
+      if (!find) throw cannot(name, 'find a sandbox again. Keep the handle that `create` gave');
+      const unit = await look(id, signal);
+      if (unit) return unit;
+      throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}". ${supplier.notFoundHint ?? ''}`.trim());
+    },
+    list: async (signal) => {
+      if (!list) throw cannot(name, 'list its sandboxes');
+      const listed = await theirs(`list the ${name} sandboxes`, () => list({ signal }), signal);
+      const rows = listed.map(({ id, status }) =>
+        status || !find ? { id, status: status ?? 'running' } : look(id, signal),
+      );
+      return (await Promise.all(rows)).filter((row) => row !== undefined);
+    },
+  });
 
   return {
-    capabilities: { isolation: fleet.known.isolation ?? false },
-
-    create: (id, settings, signal, network) =>
+    ...driver,
+    create: (id, ...input) =>
       attempt(() => {
         if (creating.has(id)) throw taken(id);
         creating.add(id);
-        return create(id, settings, signal, network).finally(() => creating.delete(id));
-      }),
-
-    find: (id, signal) =>
-      attempt(async () => {
-        const unit = await locate(id, signal);
-        await theirs(`start ${name} sandbox "${id}"`, () => unit.start?.(signal), signal);
-        const inside = await unit.inside(signal);
-        return around(fleet, unit, inside, await inside.find(signal));
-      }),
-
-    findToEnd: (id, signal) =>
-      attempt(async () => {
-        const unit = await locate(id, signal);
-        // Once a removal is committed, the sandbox cannot be found again.
-        let known: Placement | undefined;
-        const inside = async (): Promise<Placement> => {
-          known ??= await (await unit.inside(signal)).find(signal);
-          return known;
-        };
-        const claimRemoval: Placement['claimRemoval'] = () =>
-          attempt(inside).andThen((found) => found.claimRemoval?.() ?? errAsync(cannot(name, 'keep a record')));
-        const ending = (how: Ending) => (): ReturnType<Placement[Ending]> =>
-          attempt(() => end(name, id, unit, how, inside));
-        return { stop: ending('stop'), destroy: ending('destroy'), claimRemoval };
-      }),
-
-    isPrepared: (id, signal) =>
-      attempt(async () => {
-        const inside = await (await locate(id, signal)).inside(signal);
-        return (await inside.summary(signal))?.status !== 'preparing';
-      }),
-
-    list: (signal) =>
-      attempt(async () => {
-        const { list } = fleet;
-        if (!list) throw cannot(name, 'list its sandboxes');
-        const listed = await theirs(`list the ${name} sandboxes`, () => list({ signal }), signal);
-        const rows = listed.map(
-          async ({ id, status }): Promise<SandboxSummary[]> =>
-            status || !fleet.find ? [{ id, status: status ?? 'running' }] : summarize(id, signal),
-        );
-        return (await Promise.all(rows)).flat().sort((a, b) => (a.id < b.id ? -1 : 1));
+        return unwrap(driver.create(id, ...input)).finally(() => creating.delete(id));
       }),
   };
 }

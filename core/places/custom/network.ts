@@ -2,20 +2,31 @@ import { okAsync } from 'neverthrow';
 import { checkPolicy, requireOpenNetwork, withoutNetwork } from '../../sandbox/network.ts';
 import { publicOnly } from '../../sandbox/preparing-network.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
-import type { NetworkPolicy } from '../../support/generated/types.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { CustomMachine, KnownCapabilities, NetworkPolicy } from '../../support/generated/types.ts';
 import type { Connection, Placement } from '../../support/seam/driver.ts';
-import type { Fleet, NetworkControls } from './seam.ts';
-import { cannot, theirs } from './theirs.ts';
+import { cannot } from '../owned/tenancy.ts';
+import { theirs } from './theirs.ts';
+
+export type NetworkControls = Pick<CustomMachine, 'setNetworkPolicy' | `${'set' | 'add'}RequestTransformations`>;
 
 const closed: NetworkPolicy = { mode: 'deny-all' };
 
 /** Adds what a machine does about its network to a connection, and puts the stored policy in force. */
-export async function withNetwork(
-  { name, known }: Fleet,
+export async function completeConnection(
+  { name, known }: { name: string; known: KnownCapabilities },
   controls: NetworkControls,
   placement: Placement,
   connection: Connection,
 ): Promise<Connection> {
+  const fail = (error: unknown): never => {
+    connection.close(new SandboxError('Closed', 'The sandbox could not be opened.'));
+    throw error;
+  };
+  if (known.ports && !connection.capabilities.ports) {
+    const message = `The ${name} provider declares \`ports\`, but its machine has no \`connect\` and cannot run the host.`;
+    fail(new SandboxError('InvalidInput', message));
+  }
   const networkPolicy = controls.setNetworkPolicy !== undefined;
   const brokering = Boolean(controls.setRequestTransformations ?? controls.addRequestTransformations);
   if (!networkPolicy && !brokering) return connection;
@@ -33,7 +44,7 @@ export async function withNetwork(
 
   // A provider that never said that it has policies keeps the network that its own settings give.
   const first = placement.settings.network ?? (known.networkPolicy ? closed : undefined);
-  if (first) await unwrap(enforce(first));
+  if (first) await unwrap(enforce(first)).catch(fail);
   return {
     ...connection,
     capabilities: { ...connection.capabilities, networkPolicy, brokering },

@@ -14,6 +14,3 @@ export async function theirs<T>(action: string, work: () => T | PromiseLike<T>, 
     throw new SandboxError(code === 'NotFound' ? 'Unavailable' : code, message, { cause, details });
   }
 }
-
-export const cannot = (name: string, what: string): SandboxError =>
-  new SandboxError('Unsupported', `The ${name} provider cannot ${what}.`);

@@ -2,7 +2,7 @@ import { shellConnection } from '../../machine/shell/connection.ts';
 import type { Shell } from '../../machine/shell/shell.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import { firstContact } from '../custom/first-contact.ts';
-import type { Opener } from '../custom/held.ts';
+import type { Reached } from '../custom/held.ts';
 import { emulatedConnection, type RunCommand } from './emulated.ts';
 
 /** How another framework's sandbox is reached. */
@@ -20,10 +20,10 @@ export async function contact(
   name: string,
   { root: wanted, shell: preferred, fallback, run }: Access,
   signal?: AbortSignal,
-): Promise<{ root: string; open: Opener }> {
-  const meet = async (shell: Shell): Promise<{ root: string; open: Opener }> => {
+): Promise<Reached> {
+  const meet = async (shell: Shell): Promise<Reached> => {
     const { root, lacking } = await firstContact(name, shell, wanted, signal);
-    const open: Opener = (settings) =>
+    const open: Reached['open'] = (settings) =>
       run && lacking.length > 0
         ? emulatedConnection({ name, shell, run, lacking }, settings)
         : shellConnection(shell, settings);

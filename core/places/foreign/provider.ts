@@ -1,25 +1,19 @@
 import { providerHandle } from '../../sandbox/provider.ts';
 import { errnoOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { KnownCapabilities, NetworkPolicy, Provider } from '../../support/generated/types.ts';
+import type { Provider } from '../../support/generated/types.ts';
 import type { Driver } from '../../support/seam/driver.ts';
-import type { Signal, Unit } from '../custom/seam.ts';
+import type { Supplied, Supplier } from '../custom/driver.ts';
 import type { Access } from './contact.ts';
 
 export type { Access } from './contact.ts';
 
-export interface ForeignMachine extends Omit<Unit, 'inside'> {
+export interface ForeignMachine extends Supplied {
   readonly access: Access;
 }
 
 /** Another framework's provider. */
-export interface Foreign {
-  readonly name: string;
-  readonly known: KnownCapabilities;
-  create(id: string, signal: Signal, network: NetworkPolicy | undefined): Promise<ForeignMachine>;
-  readonly find: ((id: string, signal: Signal) => Promise<ForeignMachine | undefined>) | undefined;
-  readonly notFoundHint?: string;
-}
+type Foreign = Omit<Supplier<ForeignMachine>, 'has' | 'list'>;
 
 const networkFault = /^(ECONN|ETIMEDOUT|EAI_|ENOTFOUND|ENET|EHOST|UND_ERR_)/;
 
@@ -35,35 +29,18 @@ function asAbsence(error: unknown): undefined {
 }
 
 async function foreignDriver(foreign: Foreign): Promise<Driver> {
-  const [{ fleetDriver }, { HeldSandboxes }, { contact }] = await Promise.all([
-    import('../custom/driver.ts'),
-    import('../custom/held.ts'),
-    import('./contact.ts'),
-  ]);
-  const { name, create, find } = foreign;
-  const held = new HeldSandboxes(name);
-  const unitOf = (id: string, machine: ForeignMachine): Unit => ({
-    ...machine,
-    inside: async (signal) => {
-      const { root, open } = await contact(name, machine.access, signal);
-      return held.inside(id, root, open);
-    },
-  });
-  return fleetDriver({
-    ...foreign,
-    create: async (id, signal, network) => unitOf(id, await create(id, signal, network)),
-    find: find && ((id, signal) => find(id, signal).then((machine) => machine && unitOf(id, machine))),
-    has: async (id, signal) => (find ? (await find(id, signal).catch(asAbsence)) !== undefined : held.has(id)),
-  });
+  const [{ suppliedDriver }, { contact }] = await Promise.all([import('../custom/driver.ts'), import('./contact.ts')]);
+  const { name, find } = foreign;
+  return suppliedDriver(
+    { ...foreign, has: find && ((id, signal) => find(id, signal).catch(asAbsence)) },
+    ({ access }, signal) => contact(name, access, signal),
+  );
 }
 
 /** The shell machine drives its sandboxes, and no record is stored on them. */
 export function foreignProvider(foreign: Foreign): Provider {
   let driver: Promise<Driver> | undefined;
-  const load = (): Promise<Driver> => {
-    driver ??= foreignDriver(foreign);
-    return driver;
-  };
+  const load = (): Promise<Driver> => (driver ??= foreignDriver(foreign));
   const lacking = { detach: false, watch: false, openFiles: false, terminals: false, reverseTunnels: false };
   return providerHandle(foreign.name, () => undefined, {}, load, { ...lacking, snapshots: false, ...foreign.known });
 }

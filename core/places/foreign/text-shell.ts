@@ -2,7 +2,7 @@ import { Runner } from '../../machine/shell/channel/runner.ts';
 import { quote } from '../../machine/shell/quote.ts';
 import type { Shell, ShellProcess } from '../../machine/shell/shell.ts';
 
-export interface TextProcess {
+interface TextProcess {
   readonly stdout: AsyncIterable<string>;
   readonly stderr: AsyncIterable<string>;
   readonly stdin: { write(data: string): Promise<void>; end(): Promise<void> };
@@ -10,7 +10,7 @@ export interface TextProcess {
 }
 
 /** A machine whose streams carry text, and so would damage bytes. */
-export interface TextMachine {
+interface TextMachine {
   exec(command: string, env?: Record<string, string>): Promise<{ exitCode: number; stdout: string; stderr: string }>;
   readonly spawn: ((command: string) => Promise<TextProcess>) | undefined;
   /** Whether what `spawn` starts takes input. */

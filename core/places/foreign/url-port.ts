@@ -12,7 +12,7 @@ import { type Duplex, duplexPair, pipeline } from 'node:stream';
 import { ignore } from '../../support/errors/convert.ts';
 
 /** Where another framework's provider serves a port. */
-export interface PortUrl {
+interface PortUrl {
   readonly url: string;
   readonly headers?: Readonly<Record<string, string>> | undefined;
 }

@@ -5,7 +5,7 @@ import { connect, forward, listener } from './forward.ts';
 import { type LinkConfig, type LinkOptions, openLink } from './link.ts';
 import { openSession } from './session.ts';
 
-export interface Ssh2Options extends LinkOptions {
+interface Ssh2Options extends LinkOptions {
   /** Default: OpenSSH's ten. */
   readonly maxProcesses?: number | undefined;
   /** Holds or releases what carries `sock`, such as a child process. Default: the socket's `ref` and `unref`. */

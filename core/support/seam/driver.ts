@@ -58,6 +58,8 @@ export interface Settings {
   readonly preparer?: string | undefined;
   /** Present where a record is stored. */
   readonly createdAt?: string;
+  /** Tells the sandbox from every other with its id. */
+  readonly nonce?: string;
   /** The existing directory that it wraps, which no removal deletes. */
   readonly root?: string | undefined;
   readonly kept?: boolean | undefined;

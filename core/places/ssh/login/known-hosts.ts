@@ -17,7 +17,7 @@ interface Entry {
   readonly line: number;
 }
 
-export interface HostKeys {
+interface HostKeys {
   /** With the kinds already known first, since a server shows only one of its keys. */
   readonly algorithms: ServerHostKeyAlgorithm[];
   /** Throws unless the key is to be trusted. */

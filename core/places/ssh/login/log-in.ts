@@ -7,7 +7,7 @@ import { readHostKeys } from './known-hosts.ts';
 import { type Credentials, loginMethods } from './methods.ts';
 import type { Login } from './secrets.ts';
 
-export interface Attempt extends Credentials, Pick<Login, 'remembered'> {
+interface Attempt extends Credentials, Pick<Login, 'remembered'> {
   readonly settings: Settings;
   readonly signal: AbortSignal | undefined;
   route(signal: AbortSignal): Promise<Route>;
