@@ -14,6 +14,7 @@ import { emitGuards } from './core/guards.ts';
 import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
 import { emitPlanKeys, emitPlanSchema } from './core/plan.ts';
 import { emitReference } from './core/reference.ts';
+import { emitShellMachine } from './core/shell.ts';
 import { emitTools } from './core/tools.ts';
 import { emitPublicTypes, emitTypes } from './core/types.ts';
 import { buildModel } from './model.ts';
@@ -53,6 +54,7 @@ const files: GeneratedFiles = {
   'core/machine/host/generated/operations.ts': emitHostOperations(model),
   'core/machine/host/generated/client.ts': emitHostClient(model),
   'core/machine/host/generated/dispatch.ts': emitHostDispatch(model),
+  'core/machine/shell/generated/machine.ts': emitShellMachine(model),
   'bindings/effect/reasons.generated.ts': emitReasons(),
   'bindings/effect/declared.generated.ts': emitDeclaredReasons(model),
   'bindings/ai-sdk/tools.generated.ts': emitBindingTools(model),

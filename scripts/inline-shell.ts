@@ -9,7 +9,7 @@ interface Inclusion {
 }
 
 /** Drops indentation, blank lines and lines of comment, also from a quoted program. A here-document stays whole. */
-export function parseShell(source: string, directory: string): (string | Inclusion)[] {
+function parseShell(source: string, directory: string): (string | Inclusion)[] {
   const parts: (string | Inclusion)[] = [];
   const keep = (line: string): unknown =>
     parts.push(typeof parts.at(-1) === 'string' ? `${parts.pop()}${line}\n` : `${line}\n`);

@@ -36,6 +36,7 @@ sh scripts/build.sh
 if [ $# -eq 0 ]; then
   # If Claude Code cannot be installed, the tests that need it fail, and the others still run.
   side_by_side 'biome ci --error-on-warnings' 'knip && knip --production' 'tsx codegen/generate.ts --check' tsc \
-    'tsc -p scripts/tsconfig.built.json' 'tsx scripts/agents/prepare.ts || :'
+    'tsc -p scripts/tsconfig.built.json' 'tsx scripts/agents/prepare.ts || :' \
+    'find core bindings scripts -name "*.sh" -exec shellcheck {} +'
 fi
 vitest run "$@"

@@ -63,6 +63,7 @@ if [ "${1:-}" = --for-tests ]; then
   if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
   # The search tools are tested with it and without.
   command -v rg >/dev/null || fetch ripgrep ripgrep
+  command -v shellcheck >/dev/null || fetch ShellCheck shellcheck
   # Off PATH, since sandboxes must do without it.
   [ -x "$toolchain/git-lfs/bin/git-lfs" ] || fetch 'Git LFS, linked as .toolchain/git-lfs/bin/git-lfs' git-lfs git-lfs
   # The terminal tests drive its REPL.
@@ -75,7 +76,7 @@ if [ "${1:-}" = --for-tests ]; then
   [ -x "$toolchain/tcsh/bin/tcsh" ] || fetch 'tcsh, linked as .toolchain/tcsh/bin/tcsh' tcsh tcsh
   # Each reads its start-up files in its own way.
   for shell in zsh fish; do
-    command -v $shell >/dev/null || [ -x "$toolchain/$shell/bin/$shell" ] || fetch $shell $shell $shell
+    command -v "$shell" >/dev/null || [ -x "$toolchain/$shell/bin/$shell" ] || fetch "$shell" "$shell" "$shell"
   done
 fi
 

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { writeChunk } from '../support/streams/node.ts';
+import script from './last-will.sh.ts';
 
 /** What to do with a sandbox: one of the command's own verbs, or nothing. */
 export type Wish = 'rm' | 'stop' | 'nothing';
@@ -13,16 +14,6 @@ export interface Executor {
   /** The folder of the sandbox's `Company`. While others serve the sandbox, the wish is left to them. */
   readonly company: string;
 }
-
-const script = `wish=nothing
-while read -r line; do wish=$line; done
-node=$1 script=$2 company=$3 pid=$4
-shift 4
-rm -f "$company/$pid"
-for other in "$company"/*; do ! kill -0 "\${other##*/}" || exit 0; done
-rmdir "$company"
-[ "$wish" != nothing ] || exit 0
-exec "$node" "$script" "$wish" "$@"`;
 
 /**
  * Leaves a shell waiting on a pipe, which carries out the latest wish when this process is gone, even by SIGKILL.

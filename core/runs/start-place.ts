@@ -4,6 +4,7 @@ import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Sandbox } from '../support/generated/types.ts';
 import { own } from '../support/own-command.ts';
+import script from './start-place.sh.ts';
 
 export interface StartPlace {
   readonly cwd: string;
@@ -11,14 +12,6 @@ export interface StartPlace {
 }
 
 const missing = 3;
-
-const script = String.raw`folder=$2
-[ -d "$folder" ] || exit ${missing}
-until [ -f "$folder/.venv/pyvenv.cfg" ]; do
-  [ "$folder" != "$1" ] || exit 0
-  folder=${'$'}{folder%/*}
-done
-printf '%s\0%s' "$folder/.venv" "$PATH"`;
 
 /**
  * Where a program starts in a checkout, and its variables. The nearest `.venv` is active, as it would be in the
@@ -31,7 +24,7 @@ export function startPlace(
   env: Record<string, string>,
 ): Fallible<StartPlace> {
   const cwd = posix.join(top, subfolder);
-  const argv = ['/bin/sh', '-c', script, 'sandbay', top, cwd];
+  const argv = ['/bin/sh', '-c', script, 'sandbay', top, cwd, `${missing}`];
   return sandbox.exec(own({ argv })).andThen(({ exitCode, stdout }) => {
     if (exitCode === missing) {
       const message = `The checkout has no folder ${JSON.stringify(subfolder)} to start in. Commit its files, add --dirty, or start from the top of the repository.`;

@@ -5,8 +5,11 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { ChangedFile, CheckoutChangesInput, Sandbox } from '../support/generated/types.ts';
 import { unknownCheckpoint } from './checkpoints.ts';
 import type { Session } from './layout.ts';
-import * as scripts from './scripts/checkout.ts';
-import { removeTransferFiles, runStep, temporaryPath, withTransferFile } from './step.ts';
+import noteRead from './scripts/mark-read.sh.ts';
+import writeDiff from './scripts/write-diff.sh.ts';
+import writeFileList from './scripts/write-file-list.sh.ts';
+import writePatch from './scripts/write-patch.sh.ts';
+import { leftOut, removeTransferFiles, runStep, temporaryPath, withTransferFile } from './step.ts';
 
 // A command's output is text and has a cap, so these travel as files.
 const produce = (
@@ -31,8 +34,8 @@ export function takePatch<T>(
 ): Fallible<T> {
   const path = temporaryPath(session.sandbox);
   const markRead = (printed: string): Fallible<string> =>
-    runStep(session, { name: 'changes', script: scripts.markRead, args: [path, ...printed.trim().split(/\s/)] });
-  return produce(session, scripts.writePatch, path, input)
+    runStep(session, { name: 'changes', script: noteRead, args: [path, ...printed.trim().split(/\s/)] });
+  return produce(session, writePatch, path, input)
     .andThen((printed) => take(path).andThrough(() => markRead(printed)))
     .orElse((error) => removeTransferFiles(session.sandbox, path, `${path}.d`).andThen(() => errAsync(error)));
 }
@@ -47,7 +50,7 @@ export const readPatch = (sandbox: Sandbox, path: string, signal: AbortSignal | 
 /** The first file that the patch of one repository names as too large to hold. */
 export function firstLeftOut(patch: Uint8Array): string | undefined {
   const [line = ''] = new TextDecoder().decode(patch.subarray(0, 8192)).split('\n', 1);
-  return line.startsWith(scripts.leftOut) ? line.slice(scripts.leftOut.length + 1) : undefined;
+  return line.startsWith(leftOut) ? line.slice(leftOut.length + 1) : undefined;
 }
 
 /** The first bytes of the diff of one path, for the agent. Its seeing the work does not count as reading it. */
@@ -58,7 +61,7 @@ export const previewDiff = (
   signal: AbortSignal,
 ): Fallible<Uint8Array> =>
   withTransferFile(session.sandbox, (path) =>
-    runStep(session, { name: 'changes', script: scripts.writeDiff, args: [path, '', within], signal }).andThen(() =>
+    runStep(session, { name: 'changes', script: writeDiff, args: [path, '', within], signal }).andThen(() =>
       session.sandbox.readFile({ path, length, signal }),
     ),
   );
@@ -79,7 +82,7 @@ export function changedFiles(
   const repositoryOf = (file: string): string =>
     session.repositories.find(({ path }) => file.startsWith(`${path}/`))?.path ?? only;
   return withTransferFile(session.sandbox, (path) =>
-    produce(session, scripts.writeFileList, path, input).andThen(() =>
+    produce(session, writeFileList, path, input).andThen(() =>
       session.sandbox.readFile({ path, signal: input.signal }),
     ),
   ).map((list) =>

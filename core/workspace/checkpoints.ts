@@ -4,9 +4,10 @@ import { errAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { CheckoutRestoreInput, Restored } from '../support/generated/types.ts';
+import { exits } from './exits.ts';
 import type { Session } from './layout.ts';
-import * as scripts from './scripts/checkpoints.ts';
-import { exits } from './scripts/prelude.ts';
+import saveScript from './scripts/checkpoint.sh.ts';
+import restoreScript from './scripts/restore.sh.ts';
 import { execStep, runStep, type Step, stepFailure, withTransferFile } from './step.ts';
 
 export const unknownCheckpoint = (
@@ -23,7 +24,7 @@ export const unknownCheckpoint = (
 
 export function saveCheckpoint(session: Session, signal: AbortSignal | undefined): Fallible<string> {
   const id = randomUUID();
-  return runStep(session, { name: 'checkpoint', script: scripts.checkpoint, args: [id], signal }).map(() => id);
+  return runStep(session, { name: 'checkpoint', script: saveScript, args: [id], signal }).map(() => id);
 }
 
 function parseSkipped(list: Uint8Array): string[] {
@@ -47,7 +48,7 @@ export function restore(session: Session, { checkpoint, signal }: CheckoutRestor
     const args = [checkpoint ?? '', undo, path];
     const step: Step = {
       name: 'restore',
-      script: scripts.restore,
+      script: restoreScript,
       args,
       signal,
       refusals: unknownCheckpoint(session, checkpoint),

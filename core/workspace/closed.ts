@@ -6,8 +6,8 @@ import type { RecoveredWork, Sandbox, WorkspaceCloseInput } from '../support/gen
 import { readPatch } from './changes.ts';
 import { basesOf, type Session, type Settings } from './layout.ts';
 import { readRecord, recordText } from './record.ts';
-import { runStep } from './step.ts';
-import { close } from './stock/scripts.ts';
+import { runStep, snippet } from './step.ts';
+import close from './stock/close.sh.ts';
 import { type ClosedSession, survey } from './survey.ts';
 
 const week = 7 * 24 * 60 * 60_000;
@@ -43,7 +43,7 @@ export const takeClosed = <T>(
     }
     if (!chosen.unread) return take(chosen);
     const expiry = Math.max(chosen.expiry, expiryUnder(settings));
-    const script = 'echo "$2" >"$1/expiry" && rm -f "$1/unread" || :';
+    const script = snippet('echo "$2" >"$1/expiry" && rm -f "$1/unread" || :');
     const args = [posix.dirname(chosen.path), `${expiry}`];
     return take({ ...chosen, expiry }).andThrough(() => runStep(chosen.session, { name: 'changes', script, args }));
   });

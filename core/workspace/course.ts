@@ -1,6 +1,6 @@
 import { unwrap } from '../support/errors/result.ts';
 import { narrow, type Repository, type Session } from './layout.ts';
-import { commit } from './scripts/open.ts';
+import commit from './scripts/commit.sh.ts';
 import { runCommands, type SetupCommand } from './setup.ts';
 import type { Step } from './step.ts';
 import type { Resolved } from './supply.ts';

@@ -7,11 +7,12 @@ import { attempt, type Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { SessionRecord, WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
 import type { Course, Source } from './course.ts';
+import { exits } from './exits.ts';
 import { narrow, type Session, sessionName } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { parseRecord, recordPath, recordText } from './record.ts';
-import * as scripts from './scripts/open.ts';
-import { exits } from './scripts/prelude.ts';
+import abandon from './scripts/abandon.sh.ts';
+import createScript from './scripts/create.sh.ts';
 import { attending } from './setup.ts';
 import { execStep, runStep, type Step, stepFailure } from './step.ts';
 import { supply } from './supply.ts';
@@ -39,7 +40,7 @@ const checkOut = ({ session, sources, args, signal }: Opening): Fallible<Session
     for (let lapsed = 'none'; ; ) {
       const step: Step = {
         name: 'checkout',
-        script: scripts.create,
+        script: createScript,
         args: [...args, lapsed, `${Date.now()}`, ...sources.flatMap(({ startArguments }) => startArguments)],
         signal,
         refusals,
@@ -89,7 +90,7 @@ const make = (
     );
     if (made.isOk()) return made.value ?? session;
     // If this fails too, the next open discards what is left.
-    const undone = await runStep({ ...session, settings: {} }, { name: 'checkout', script: scripts.abandon });
+    const undone = await runStep({ ...session, settings: {} }, { name: 'checkout', script: abandon });
     const overtaken = undone.isErr() && undone.error.code === 'CheckoutLost';
     const inSetup = made.error.code === 'SetupFailed' || made.error.code === 'CheckoutLost';
     if (overtaken && inSetup) return undefined;

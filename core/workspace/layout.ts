@@ -10,11 +10,11 @@ import { safeName } from '../support/safe-name.ts';
  *   sessions/<session>/session.json    the record, written once the checkouts are whole and set up
  *   sessions/<session>/<repository>/   a git directory of Sandbay's own, for patches and checkpoints
  *     start                            the refs that the checkout began with, as "<id> <name>" lines
- *   sessions/<session>/*.*             what scripts know of the session: see scripts/lifetime.ts
+ *   sessions/<session>/*.*             what scripts know of the session: see scripts/discard.sh
  *   locks/                             a file for each script that holds or wants a session
  *   closed/<expiry>.<random>/          a closed session: its record, spare.json, and its last patch
  *     unread, expiry                   nobody has read the patch; the later expiry that its first reading set
- *     report, extras.patch, stranded/  the rest of its stock: see stock/scripts.ts
+ *     report, extras.patch, stranded/  the rest of its stock: see stock/close.sh
  *   earlier                            the names in the root when the first session was set up
  *   began                              as old as the earliest session that was closed
  *   tmp/                               files on their way in or out

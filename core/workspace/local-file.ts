@@ -4,9 +4,10 @@ import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { CheckoutWriteLocalFileInput } from '../support/generated/types.ts';
 import { invalidInput } from '../support/validation/explain.ts';
+import { exits } from './exits.ts';
 import type { Session } from './layout.ts';
-import { noteWritten, recordLocalFile } from './scripts/checkout.ts';
-import { exits } from './scripts/prelude.ts';
+import noteWritten from './scripts/note-written.sh.ts';
+import recordLocalFile from './scripts/record-local-file.sh.ts';
 import { runStep } from './step.ts';
 
 export function writeLocalFile(session: Session, input: CheckoutWriteLocalFileInput): Fallible<void> {

@@ -8,9 +8,11 @@ import { createSession, taken } from './create.ts';
 import type { Session, Settings } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { readRecord } from './record.ts';
-import { verify } from './scripts/open.ts';
-import { checkoutLost, runStep } from './step.ts';
+import { checkoutLost, runStep, snippet } from './step.ts';
 import { openingCourse } from './template/adopt.ts';
+
+/** Succeeds if the session's files are there. It names a lost repository only if something else is left. */
+const verify = snippet('has_entries "$top" || exit "$exit_lost"; each require_checkout');
 
 /** The session, if both its record and its files are there. One that has lost only some checkouts is an error. */
 const find = ({ sandbox, sessionId, signal }: WorkspaceOpenInput, settings: Settings): Fallible<Session | undefined> =>

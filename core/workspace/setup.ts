@@ -6,10 +6,9 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Sandbox, WorkspaceOptions } from '../support/generated/types.ts';
 import type { Session } from './layout.ts';
 import type { Planned } from './plan.ts';
-import { setupMarker } from './scripts/lifetime.ts';
-import * as scripts from './scripts/open.ts';
+import heartbeatScript from './scripts/heartbeat.sh.ts';
 import { type Ended, execShown, hider, keptCharacters, type OnOutput, type Variables } from './setup-output.ts';
-import { runStep } from './step.ts';
+import { runStep, setupMarker } from './step.ts';
 
 export interface SetupCommand {
   readonly command: string;
@@ -73,7 +72,7 @@ function setupFailed(
 }
 
 const beat = (session: Session): Fallible<string> =>
-  runStep(session, { name: 'checkout', script: scripts.heartbeat, args: [randomUUID()] });
+  runStep(session, { name: 'checkout', script: heartbeatScript, args: [randomUUID()] });
 
 /** Does `work` in a session that this caller has claimed, and shows other callers meanwhile that it is attended. */
 export async function attending(session: Session, work: () => Promise<void>): Promise<void> {

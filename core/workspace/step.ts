@@ -1,22 +1,43 @@
 import { randomUUID } from 'node:crypto';
 import { err, ok, ResultAsync } from 'neverthrow';
+import { limits } from '../../spec/limits.ts';
+import { withVariables } from '../machine/shell/quote.ts';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { ExecResult, Sandbox } from '../support/generated/types.ts';
 import { own } from '../support/own-command.ts';
+import { exits } from './exits.ts';
 import { type Session, sessionName, stateDirectory } from './layout.ts';
-import { exits, prelude } from './scripts/prelude.ts';
+import prelude from './scripts/prelude.sh.ts';
 import { beneathReleased } from './view/view.ts';
 
 export interface Step {
   /** What `details.step` calls it. */
   readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'checkpoint' | 'restore' | 'publish' | 'close';
+  /** It starts with scripts/prelude.sh. */
   readonly script: string;
   readonly args?: readonly string[];
   readonly signal?: AbortSignal | undefined;
   /** The errors that this script's own exit codes stand for. */
   readonly refusals?: Readonly<Record<number, () => SandboxError>>;
 }
+
+/** Starts the line by which a patch names a file that it does not hold. */
+export const leftOut: string = `# Not in this patch, as it is over ${limits.patchedFileBytes / 2 ** 20} MiB:`;
+
+/** With an instance after it, names a variable that marks the processes of that one set-up. */
+export const setupMarker = 'SANDBAY_SETUP_';
+
+const constants = {
+  ...Object.fromEntries(Object.entries(exits).map(([name, code]) => [`exit_${name}`, code])),
+  patched_bytes: limits.patchedFileBytes,
+  extras_bytes: limits.savedExtrasBytes,
+  left_out: leftOut,
+  setup_marker: setupMarker,
+};
+
+/** The script of a step that is one line long. */
+export const snippet = (line: string): string => prelude + line;
 
 export const temporaryPath = (sandbox: Sandbox): string => `${stateDirectory(sandbox)}/tmp/${randomUUID()}`;
 
@@ -60,7 +81,7 @@ export function execStep(session: Session, { script, args = [], signal }: Step):
     base,
     bare ?? `${state}/repositories/${name}.git`,
   ]);
-  const argv = ['sh', '-c', prelude + script, 'sandbay', ...place, ...each, ...args];
+  const argv = ['sh', '-c', withVariables(constants, script), 'sandbay', ...place, ...each, ...args];
   return beneathReleased(sandbox).exec(own({ argv, signal, timeoutMs: session.settings.stepTimeoutMs }));
 }
 

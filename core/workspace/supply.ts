@@ -2,10 +2,11 @@ import { err, ok, okAsync, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
+import { exits } from './exits.ts';
 import type { Session } from './layout.ts';
-import { lfsFilter } from './scripts/lfs.ts';
-import { exits } from './scripts/prelude.ts';
-import * as scripts from './scripts/supply.ts';
+import heldCommits from './scripts/held-commits.sh.ts';
+import lfsFilter from './scripts/lfs-filter.sh.ts';
+import receiving from './scripts/receive.sh.ts';
 import { lfsRefusal } from './sources/lfs/pointers.ts';
 import type { Origin, Shipped, Supply } from './sources/origin.ts';
 import { execStep, outOfTime, runStep, type Step, stepFailure, withTransferFile } from './step.ts';
@@ -31,7 +32,7 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
     const commits = [...tips, ...commitsOf(revision)].join(' ');
     const flags = [partial ? 'yes' : '', lfsLack === undefined ? '' : lfsFilter];
     const args = [objectFormat, directory, commits, start, originHead, ...flags, ...shallow];
-    const step: Step = { name: 'fetch', script: scripts.receive, args, signal, refusals };
+    const step: Step = { name: 'fetch', script: receiving, args, signal, refusals };
     return execStep(part, step).andThen((result) => {
       if (result.exitCode === 0) return ok();
       if (result.exitCode !== exits.noContent) return err(stepFailure(part, step, result));
@@ -39,18 +40,16 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
     });
   };
 
-  return runStep(part, { name: 'fetch', script: scripts.heldCommits, args: [revision.start], signal }).andThen(
-    (printed) => {
-      const held = printed.split('\n').filter(Boolean);
-      if (['started', ...commitsOf(revision)].every((needed) => held.includes(needed)))
-        return path === undefined ? okAsync() : receive('', { tips: [] });
-      // In a shallow copy, a commit does not stand for its ancestors.
-      const known = held.includes('shallow') ? [] : held.filter((line) => line !== 'started');
-      return withTransferFile(sandbox, (directory) =>
-        revision.send(part, known, directory).andThen((shipped) => receive(directory, shipped)),
-      );
-    },
-  );
+  return runStep(part, { name: 'fetch', script: heldCommits, args: [revision.start], signal }).andThen((printed) => {
+    const held = printed.split('\n').filter(Boolean);
+    if (['started', ...commitsOf(revision)].every((needed) => held.includes(needed)))
+      return path === undefined ? okAsync() : receive('', { tips: [] });
+    // In a shallow copy, a commit does not stand for its ancestors.
+    const known = held.includes('shallow') ? [] : held.filter((line) => line !== 'started');
+    return withTransferFile(sandbox, (directory) =>
+      revision.send(part, known, directory).andThen((shipped) => receive(directory, shipped)),
+    );
+  });
 }
 
 /** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */

@@ -5,7 +5,7 @@ import type { Sandbox } from '../support/generated/types.ts';
 import { own } from '../support/own-command.ts';
 import { type Session, stateDirectory } from './layout.ts';
 import { sessionIn } from './record.ts';
-import { pruning } from './scripts/lifetime.ts';
+import script from './survey.sh.ts';
 
 export interface ClosedSession {
   readonly session: Session;
@@ -25,28 +25,6 @@ export interface Survey {
   /** True even if nothing is left of them. */
   readonly hadSessions: boolean;
 }
-
-// A line for each record: its directory, whether it is unread and has a patch, its expiry and its content.
-// `ls` fails if it cannot look.
-const script = `set -eu
-state=$1
-${pruning}
-[ -e "$state" ] || exit 0
-prune "$2"
-cd "$state"
-[ ! -f began ] || echo began
-for kind in sessions closed; do
-  [ -e $kind ] || continue
-  entries=$(ls -r $kind)
-  for entry in $entries; do
-    [ -f "$kind/$entry/session.json" ] || continue
-    [ -f "$kind/$entry/unread" ] && unread=1 || unread=0
-    [ -s "$kind/$entry/patch" ] && patch=1 || patch=0
-    [ $kind = sessions ] && expiry=0 || read_expiry "$kind/$entry"
-    read -r record <"$kind/$entry/session.json" || :
-    printf '%s\\n' "$kind/$entry $unread$patch $expiry \${record-}"
-  done
-done`;
 
 const isMissing = (sandbox: Sandbox, path: string): Fallible<boolean> =>
   sandbox

@@ -1,6 +1,9 @@
 # Says with plain git and grep what a sequence has left. It changes nothing, and prints lines of two kinds:
 #   mark-<n>-end   a marker that is still reachable
 #   untidy         something is in git alone, so that the sandbox may be kept
+# shellcheck disable=SC2046,SC2086 # Lists of commits are to be split.
+# These come from the sequence.
+: "${root?}${checkout?}${outside?}"
 export GIT_OPTIONAL_LOCKS=0
 marker='mark-[0-9b]*-end'
 
@@ -52,4 +55,4 @@ find "$root" "$outside" -name .sandbay -prune -o -name .git -prune -print | whil
   # The checkout's own is a file where a session is a worktree.
   if [ -d "$found" ] || [ "$found" = "$checkout/.git" ]; then (cd "${found%/.git}" && look_at_repository); fi
 done
-echo done
+echo 'done'

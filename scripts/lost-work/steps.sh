@@ -1,5 +1,7 @@
 # What a sequence is made of. Each step takes its own number, which makes its marker, and a random one.
 # A step may fail, as an agent's commands do.
+# shellcheck disable=SC2046,SC2086,SC2164 # What is picked is a list of words, and a step may fail.
+: "${outside?}"
 export GIT_EDITOR=true GIT_AUTHOR_NAME=Agent GIT_AUTHOR_EMAIL=agent@example.com
 export GIT_COMMITTER_NAME=Agent GIT_COMMITTER_EMAIL=agent@example.com
 checkout=$PWD root=${PWD%/*} base=$(git rev-parse HEAD)

@@ -5,6 +5,7 @@
 #   guest.sh boot DIR DISK SHARE PACKAGE NODE    run SHARE/start with the ext4 image DISK at /disk, and print its output
 #
 # The guest sees this machine's /usr, and the three folders as /share, /package and /node, all read-only. It has no network.
+# shellcheck shell=bash # It runs only on Debian, and needs pipefail.
 set -euo pipefail
 mkdir -p "$2"; cd "$2"
 
@@ -21,7 +22,7 @@ if [ "$1" = boot ]; then
 fi
 
 for program in qemu-system-x86_64 busybox cpio depmod mkfs.ext4; do
-  command -v $program >/dev/null ||
+  command -v "$program" >/dev/null ||
     { echo "$program is missing. Install qemu-system-x86, busybox-static, cpio, kmod and e2fsprogs." >&2; exit 1; }
 done
 if [ ! -d k ]; then

@@ -1,6 +1,6 @@
-/** Lines of `<$1> <kind> <text>`: who runs the scripts, and which locales the machine has. */
-export const describeAccount = `echo "$1 uid $(id -u)"; echo "$1 user $(id -un 2>/dev/null)"
-if command -v locale >/dev/null; then echo "$1 locales" $(locale -a 2>/dev/null); fi`;
+import account from './account.sh.ts';
+
+export const describeAccount: string = account.trimEnd();
 
 /** The texts of each kind among a script's output. */
 export type Rows = (kind: string) => string[];

@@ -6,6 +6,8 @@ import type * as types from '../../support/generated/types.ts';
 import { isAdmitted, lookAgain, ownerIn, tablePort } from '../../support/streams/peer.ts';
 import { fromSocket, pourInto } from '../../support/streams/socket.ts';
 import type { Runner } from './channel/runner.ts';
+import listening from './listening.sh.ts';
+import owners from './owners.sh.ts';
 import type { ShellListener } from './shell.ts';
 
 interface Listener {
@@ -13,14 +15,6 @@ interface Listener {
   readonly waiting: Duplex[];
   wake?: () => void;
 }
-
-/** Linux can tell without a connection, which a server that takes only one would notice. */
-const listening = `[ -r /proc/net/tcp ] || exit 0
-if grep -qs ":$(printf %04X "$1") 00*:0000 0A " /proc/net/tcp /proc/net/tcp6; then echo yes; else echo no; fi`;
-
-/** Prints the account's uid and the rows of a port, or nothing where the system does not list its connections. */
-const owners = `grep -qs '^ *[0-9][0-9]*: ' /proc/net/tcp || exit 0
-id -u; grep -hs "$1 " /proc/net/tcp /proc/net/tcp6 || :`;
 
 const lacking = (): SandboxError => new SandboxError('Unsupported', 'This sandbox cannot carry connections.');
 

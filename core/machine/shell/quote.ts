@@ -11,3 +11,5 @@ export const withVariables = (variables: Readonly<Record<string, string | number
 /** A command as a person would type it: only the words that need quotes have them. */
 export const commandLine = (words: readonly string[]): string =>
   words.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : quote(word))).join(' ');
+
+export const flag = (value: boolean | undefined): string => (value ? '1' : '');

@@ -1,6 +1,7 @@
 import { Runner } from '../../machine/shell/channel/runner.ts';
-import { quote } from '../../machine/shell/quote.ts';
+import { quote, withVariables } from '../../machine/shell/quote.ts';
 import type { Shell, ShellProcess } from '../../machine/shell/shell.ts';
+import armour from './armour.sh.ts';
 
 interface TextProcess {
   readonly stdout: AsyncIterable<string>;
@@ -19,21 +20,6 @@ interface TextMachine {
 
 /** As base64, this much fits in one variable. */
 const pieceBytes = 48 * 1024;
-
-// `dd` gives what one read finds, so output is not held back. Input is read to its end, since a provider may
-// crash on a write to a process that is gone. The dot says that the script is over, so that input can be ended.
-// A colon ends each piece of input: `read` would cost a system call for each byte.
-const armour = `command -v base64 >/dev/null || { echo ${Buffer.from('it has no base64').toString('base64')} >&2; echo .; exit 1; }
-encode() { while chunk=$(dd bs=${pieceBytes} count=1 2>/dev/null | base64) && [ -n "$chunk" ]; do printf '%s\\n' "$chunk" || exit; done; }
-decode() {
-  rest=
-  while chunk=$(dd bs=65536 count=1; echo _) && [ "$chunk" != _ ]; do
-    set -- $rest\${chunk%_}; rest=
-    for word; do case $word in *:) printf '%s\\n' "\${word%:}" | base64 -d || break 2 ;; *) rest=$word ;; esac; done
-  done
-  exec >/dev/null; cat
-}
-run() { { "$@" 2>&1 >&3 3>&- | encode >&2 3>&-; } 3>&1 | encode; echo .; }`;
 
 /** The variables that any account has, which say nothing of a leak. */
 const basic = /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TERM|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/;
@@ -103,7 +89,7 @@ function armoured({ exec, spawn, stdin }: TextMachine, prefix: string): Shell {
     ...(!hasStdin && { write }),
     start: async (script) => {
       const last = hasStdin ? `decode 2>/dev/null | run ${prefix} sh -c "$1"` : `run ${prefix} sh -c "$1" </dev/null`;
-      const command = `sh -c ${quote(`${armour}\n${last}`, 'sandbay', script)}`;
+      const command = `sh -c ${quote(withVariables({ sandbay_piece_bytes: pieceBytes }, armour + last), 'sandbay', script)}`;
       return spawn ? fromSpawned(await spawn(command), hasStdin) : fromFinished(exec(command));
     },
   };

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { isWithin } from '../../support/paths.ts';
 import { entriesOf } from '../store/paths.ts';
+import mountViews from './mount-views.sh.ts';
 import { ancestorsOf, isWithinAny, outermost } from './paths.ts';
 
 // To the file system, the user of a jail that root starts is still root, and owns the system's secrets.
@@ -27,20 +28,11 @@ const programAt = (name: string): string =>
     .map((directory) => join(directory, name))
     .find((path) => existsSync(path)) ?? name;
 
-/** An overlay shows only what the user who mounted it may read. This user owns nothing. */
-const mountViews = `
-mount=$1; cd "$2" || exit; shift 2
-while [ "$1" != -- ]; do
-  ${programAt('setpriv')} --reuid 65533 --regid 65533 --clear-groups --no-new-privs --inh-caps +sys_admin --ambient-caps +sys_admin \\
-    "$mount" -nci -t overlay -o "ro,lowerdir=$1:empty" sandbay ".$1" || exit
-  shift
-done
-shift; cd /; exec "$@"`;
-
 function viewCommand(directory: string, trees: readonly string[]): string[] {
   for (const path of ['empty', ...trees]) mkdirSync(join(directory, path), { recursive: true });
   for (const path of ['', 'empty', ...trees]) chmodSync(join(directory, path), 0o755);
-  const script = ['/bin/sh', '-c', mountViews, 'sandbay-view', programAt('mount'), directory, ...trees, '--'];
+  const programs = ['mount', 'setpriv'].map(programAt);
+  const script = ['/bin/sh', '-c', mountViews, 'sandbay-view', ...programs, directory, ...trees, '--'];
   return [programAt('unshare'), '--mount', '--propagation', 'slave', ...script];
 }
 

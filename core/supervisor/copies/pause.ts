@@ -10,23 +10,10 @@ import { ignoring } from '../../support/errors/convert.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { type StoredSandbox, unconfinedSide } from '../store/store.ts';
 import { withLock } from './locks.ts';
+import waker from './waker.sh.ts';
 
 const patienceMs = 15_000;
 const scriptPatienceMs = 3000;
-
-/**
- * Reads `pid:start` lines. When its input ends, as it also does if the caller is killed, it continues those
- * that are still the same process. The last comes first, so that no shell finds its job stopped.
- */
-const waker = `
-while read -r entry; do paused="$entry $paused"; done
-set -f
-for entry in $paused; do
-  stat=
-  while read -r line; do stat=$line; done <"/proc/\${entry%:*}/stat"
-  set -- \${stat##*) }
-  [ "\${20}" != "\${entry#*:}" ] || kill -CONT "\${entry%:*}"
-done`;
 
 const nameOf = ({ pid, startedAt }: ProcessEntry): string => `${pid}:${startedAt}`;
 

@@ -1,9 +1,11 @@
+import { withVariables } from '../../machine/shell/quote.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { GrepToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import { notText } from '../files/kind.ts';
 import { count, cutLine, fitting } from '../output.ts';
 import { shown } from '../paths.ts';
+import searching from './grep.sh.ts';
 import { complaints, ripgrepTree, runOnPaths } from './helper.ts';
 import { patternsFor } from './pattern.ts';
 import { nothingFound, type Scope, scopeOf } from './scope.ts';
@@ -12,17 +14,10 @@ import { findFiles } from './walk.ts';
 const most = { lines: 500, files: 200, lineLength: 500, headBytes: 1024 };
 const badPattern = 3;
 
-/** Takes the two patterns, then options that both programs know. Neither decodes a file. */
-const choose = `ripgrep=$1 posix=$2; shift 2
-export LC_ALL=C.UTF-8
-if command -v rg >/dev/null; then set -- rg --no-config --no-heading --encoding none --binary $order $text "$@" -e "$ripgrep"
-else set -- grep -E $text "$@" -e "$posix"; fi
-"$@" /dev/null >/dev/null; [ $? -lt 2 ] || exit ${badPattern}
-`;
-// With -a, a binary file without a line break, such as a disk image, would be held in memory whole.
-const names = `order= text=\n${choose}xargs -0 "$@" -l; exit 0`;
-const namesInTree = `exec ${ripgrepTree} --no-ignore-parent --encoding none --binary -l -0 "$@"`;
-const matches = `order=-j1 text=-a\n${choose}xargs -0 "$@" -H -n 2>/dev/null | cut -b "1-${most.lineLength * 4 + 8}" | head -n ${most.lines + 1}`;
+const script = withVariables(
+  { bad_pattern: badPattern, most_bytes: most.lineLength * 4 + 8, most_lines: most.lines + 1 },
+  searching,
+);
 
 /** The first of the files that are text, those among them that are not, and how many were not looked at. */
 async function textFiles(
@@ -75,12 +70,13 @@ async function inOnePass(
   // Unlike a glob, a type does not bring ignored files back.
   const endings = /^(?:\*\*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/.exec(glob)?.[1];
   const args = [
+    ...['--no-ignore-parent', '--encoding', 'none', '--binary', '-l', '-0'],
     ...inherited.map(() => '--ignore-file=.gitignore'),
     ...(endings ? [`--type-add=wanted:${endings}`, '--type=wanted'] : []),
     ...search,
     `./${path}`,
   ];
-  const { exitCode, stdout, stderr } = await runOnPaths(call, namesInTree, [], args);
+  const { exitCode, stdout, stderr } = await runOnPaths(call, 'exec "$@"', [], [...ripgrepTree, ...args]);
   if (stdout === '' && exitCode !== 1) return undefined;
   const paths = stdout
     .split('\0')
@@ -94,7 +90,7 @@ async function afterWalk(call: Call, scope: Scope, args: readonly string[]): Pro
   // A link may lead out of the root, and a target inside it is searched anyway.
   const paths = found.entries.filter(({ type }) => type === 'f').map(({ path }) => path);
   if (paths.length === 0) return { paths, stderr: found.stderr };
-  const listed = await runOnPaths(call, names, paths, args);
+  const listed = await runOnPaths(call, script, paths, ['names', ...args]);
   if (listed.exitCode === badPattern) {
     throw new SandboxError('InvalidInput', `Cannot search for that pattern: ${listed.stderr.trim()}`);
   }
@@ -115,7 +111,8 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
     (await inOnePass(call, scope, [...options, '-e', ripgrep], input.glob)) ?? (await afterWalk(call, scope, args));
   const { files, binary, rest } = await textFiles(call, paths);
   const context = input.context ? ['-C', `${input.context}`] : [];
-  const printed = files.length > 0 ? (await runOnPaths(call, matches, files, [...args, ...context])).stdout : '';
+  const printed =
+    files.length > 0 ? (await runOnPaths(call, script, files, ['matches', ...args, ...context])).stdout : '';
   const all = printed.split('\n').slice(0, -1);
   const lines = fitting(all.slice(0, most.lines).map(tidy));
   if (lines.length < all.length || rest > 0) {

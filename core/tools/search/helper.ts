@@ -7,10 +7,11 @@ import type { Call } from '../call.ts';
 import { privateDirectories } from '../paths.ts';
 
 /** Makes ripgrep walk a tree by its .gitignore files alone. */
-export const ripgrepTree = [
-  'rg --no-config --hidden --no-require-git --no-ignore-dot --no-ignore-global --no-ignore-exclude --no-ignore-messages',
-  ...privateDirectories.map((name) => `-g '!${name}'`),
-].join(' ');
+export const ripgrepTree: readonly string[] = [
+  ...'rg --no-config --hidden --no-require-git --no-ignore-dot --no-ignore-global --no-ignore-exclude'.split(' '),
+  '--no-ignore-messages',
+  ...privateDirectories.flatMap((name) => ['-g', `!${name}`]),
+];
 
 export const tooMuch = (why: string): SandboxError =>
   new SandboxError('LimitExceeded', `The search ${why}. Give a narrower path.`);

@@ -3,6 +3,8 @@ import type { Call } from '../call.ts';
 import { privateDirectories } from '../paths.ts';
 import { entering, isIgnored, type Rules, rulesIn } from './gitignore.ts';
 import { ripgrepTree, runOnPaths, tooMuch } from './helper.ts';
+import list from './list.sh.ts';
+import listAhead from './list-ahead.sh.ts';
 import type { Scope } from './scope.ts';
 
 interface Entry {
@@ -17,19 +19,6 @@ export interface Found {
   readonly entries: readonly Entry[];
   readonly stderr: string;
 }
-
-/** Prints the entries of each directory, each after a letter for its type. It follows no link. */
-const list = `xargs -0 sh -c 'for type in d f l; do
-  printf "%s\\\\0" "$type"; find "$@" -mindepth 1 -maxdepth 1 -type "$type" -print0
-done' sandbay`;
-
-/** Also lists each directory below $1 in which ripgrep sees files. Its own list would lack the links. */
-const listAhead = `export start="$1"
-{ printf '%s\\0' "$start"
-  ${ripgrepTree} --files -g '!*\n*' -- "$start" |
-    awk '{ while (sub("/[^/]*$", "") && length > length(ENVIRON["start"]) && !seen[$0]++) print }' |
-    head -n 20000 | tr '\\n' '\\0'
-} 2>/dev/null | ${list}`;
 
 function parseListing(printed: string): Entry[] {
   let type = '';
@@ -55,7 +44,7 @@ export async function findFiles(call: Call, { path, type, inherited, wants }: Sc
   while (waiting.size > 0) {
     const directories = [...waiting.keys()].map((prefix) => prefix.slice(0, -1));
     const listed = await (visited === 0 && !path.includes('\n')
-      ? runOnPaths(call, listAhead, [], [path ? `./${path}` : '.'])
+      ? runOnPaths(call, listAhead, [], [path ? `./${path}` : '.', ...ripgrepTree, '-g', '!*\n*'])
       : runOnPaths(call, list, directories));
     stderr += listed.stderr;
     const found = parseListing(listed.stdout).filter((entry) => !privateDirectories.includes(nameOf(entry.path)));

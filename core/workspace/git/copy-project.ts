@@ -2,6 +2,7 @@ import { join, posix, resolve } from 'node:path';
 import { attempt, type Fallible, unwrap, whenMissing } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
+import unpack from './copy-project.sh.ts';
 import { runGit } from './run.ts';
 import { snapshotWorkingTree, type WorkingTree } from './working-tree.ts';
 
@@ -15,34 +16,11 @@ export interface ProjectCopy {
 
 const bundle = '.git/sandbay.bundle';
 
-// The files are those of the snapshot while HEAD and the index are the project's, so changes stay uncommitted.
-const unpack = String.raw`
-set -eu
-format=$1 files=$2 head=$3 branch=$4 partial=$5
-shift 5
-git init -q --template= --object-format="$format"
-[ $# -eq 0 ] || printf '%s\n' "$@" >.git/shallow
-git bundle unbundle ${bundle} >/dev/null
-rm ${bundle}
-if [ -n "$partial" ]; then
-  for pack in .git/objects/pack/*.pack; do : >"${'$'}{pack%.pack}.promisor"; done
-  git config extensions.partialClone sandbay-source
-fi
-git -c core.autocrlf=false read-tree --reset -u "$files"
-if [ -n "$branch" ]; then
-  git symbolic-ref HEAD "refs/heads/$branch"
-  git update-ref HEAD "$head"
-else
-  git update-ref --no-deref HEAD "$head"
-fi
-git reset -q
-`;
-
 function ship(sandbox: Sandbox, tree: WorkingTree, { path, directory, signal }: ProjectCopy): Fallible<unknown> {
   const { objectFormat, commit, shallow, partial } = tree.revision;
   // With no history, the snapshot is the first commit, so that `git diff` shows later work.
-  const position = tree.head ? [tree.head, tree.branch ?? '', partial ? 'yes' : ''] : [commit, 'main', ''];
-  const argv = ['sh', '-c', unpack, 'sandbay', objectFormat, commit, ...position, ...(tree.head ? shallow : [])];
+  const position = tree.head ? [tree.head, tree.branch ?? '', partial ? 'yes' : '', ...shallow] : [commit, 'main', ''];
+  const argv = ['sh', '-c', unpack, 'sandbay', bundle, objectFormat, commit, ...position];
   return tree.revision
     .bundle([], (content) => sandbox.writeFile({ path: posix.join(directory, bundle), content, signal }))
     .andThen(() => runGit(sandbox, { action: `copy ${path}`, argv, cwd: directory, signal }));

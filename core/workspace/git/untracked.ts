@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { ok, safeTry } from 'neverthrow';
 import type { Fallible } from '../../support/errors/result.ts';
 import type { Content, Sandbox } from '../../support/generated/types.ts';
+import exclude from './exclude.sh.ts';
 import { runGit } from './run.ts';
 
 interface UntrackedFile {
@@ -10,11 +11,6 @@ interface UntrackedFile {
   /** A line for git's exclude file, which matches this file and its like. */
   readonly pattern: string;
 }
-
-const exclude = String.raw`
-cd "$1" && file=$(git rev-parse --git-path info/exclude) || exit 0
-grep -qxF -e "$2" "$file" || { mkdir -p "$(dirname "$file")" && printf '\n%s\n' "$2" >>"$file"; }
-`;
 
 /** Writes a file that stays out of `git status`, commits and patches, if it is in a repository. */
 export const writeUntracked = (sandbox: Sandbox, { content, pattern, ...file }: UntrackedFile): Fallible<void> =>

@@ -10,7 +10,7 @@ import { withLfs } from '../sources/lfs/client.ts';
 import { placeOf, pointerStart, pointerText } from '../sources/lfs/pointers.ts';
 import type { Outlet } from '../sources/origin.ts';
 import { remoteFailure } from '../sources/remote/access.ts';
-import { runStep } from '../step.ts';
+import { runStep, snippet } from '../step.ts';
 import { valuesOf } from './attributes.ts';
 import { must } from './tree.ts';
 
@@ -37,7 +37,7 @@ async function contentOf(session: Session, repository: Repository, id: string): 
   const blob = await buffer(gitOutput(repository, ['cat-file', 'blob', id], ''));
   const oid = new RegExp(`^${pointerStart}\noid sha256:([0-9a-f]{64})\n`).exec(blob.toString('latin1', 0, 200))?.[1];
   if (!oid) return blob.length > 0 ? blob : undefined;
-  const script = '[ ! -f "$bare/lfs/objects/$1" ] || printf %s "$bare/lfs/objects/$1"';
+  const script = snippet('[ ! -f "$bare/lfs/objects/$1" ] || printf %s "$bare/lfs/objects/$1"');
   const path = await unwrap(runStep(session, { name: 'publish', script, args: [placeOf(oid)], signal }));
   return path ? unwrap(session.sandbox.readFile({ path, signal })) : undefined;
 }

@@ -12,7 +12,7 @@ import { git } from '../sources/git.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
 import { listRefs, quietFetch } from '../sources/remote/refs.ts';
-import { runStep } from '../step.ts';
+import { runStep, snippet } from '../step.ts';
 import { withIndex } from './attributes.ts';
 import { applyFilters } from './filters.ts';
 import { storeInLfs } from './lfs.ts';
@@ -49,7 +49,7 @@ async function push(
     throw new SandboxError('LimitExceeded', why);
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
-    unwrap(runStep(session, { name: 'publish', script, args: [id], signal }));
+    unwrap(runStep(session, { name: 'publish', script: snippet(script), args: [id], signal }));
   const { start, snapshot } = await startOf(repository, session);
   await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
   if (snapshot && input.uncommitted) await applyUncommitted(repository, session, start, snapshot);

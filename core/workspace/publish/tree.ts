@@ -2,7 +2,7 @@ import { unwrap } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { baseOf, type Session } from '../layout.ts';
 import { git, type Repository } from '../sources/git.ts';
-import { runStep, withTransferFile } from '../step.ts';
+import { runStep, snippet, withTransferFile } from '../step.ts';
 
 const cannotPublish = (why: string, stderr = ''): SandboxError =>
   new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), {
@@ -29,7 +29,7 @@ const hasCommit = async (repository: Repository, id: string): Promise<boolean> =
 /** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree, with that one's tree. */
 export async function startOf(repository: Repository, session: Session): Promise<{ start: string; snapshot?: string }> {
   if (await hasCommit(repository, baseOf(session))) return { start: baseOf(session) };
-  const script = 'isolate; git --git-dir="$bare" cat-file commit "$base"';
+  const script = snippet('isolate; git --git-dir="$bare" cat-file commit "$base"');
   const text = await unwrap(runStep(session, { name: 'publish', script, signal: repository.signal }));
   // The sandbox is not trusted to say which of the caller's commits get pushed.
   const id = await must(repository, ['hash-object', '-t', 'commit', '--stdin'], 'its base is damaged.', text);
@@ -42,7 +42,9 @@ export async function startOf(repository: Repository, session: Session): Promise
 const uncommittedPatch = (session: Session, start: string, signal?: AbortSignal): Promise<Uint8Array> =>
   unwrap(
     withTransferFile(session.sandbox, (path) => {
-      const script = 'isolate; git --git-dir="$bare" diff-tree -r --patch --binary --full-index "$1" "$base" >"$2"';
+      const script = snippet(
+        'isolate; git --git-dir="$bare" diff-tree -r --patch --binary --full-index "$1" "$base" >"$2"',
+      );
       return runStep(session, { name: 'publish', script, args: [start, path], signal }).andThen(() =>
         session.sandbox.readFile({ path, signal }),
       );

@@ -12,6 +12,7 @@ import { writeLocalFile } from '../local-file.ts';
 import { runStep, withTransferFile } from '../step.ts';
 import { archiveOf } from './archive.ts';
 import { git, type Repository } from './git.ts';
+import unpack from './include.sh.ts';
 import type { Supply } from './origin.ts';
 
 export interface Project {
@@ -32,17 +33,6 @@ export async function projectOf(folder: Repository, include: readonly string[], 
   });
   return { top, entries };
 }
-
-// The files are recorded first, so that no patch holds them. tar would follow a link in a directory's place.
-const unpack = String.raw`
-cd "$directory"
-xargs -0 sh -c 'for path do
-  [ ! -L "./$path" ] || { printf "Cannot copy included files into %s, which is a link in the checkout.\n" "$path" >&2; exit 1; }
-done' sandbay <"$1/directories"
-cat "$1/files" >>"$private/local"
-unset TAR_OPTIONS
-tar -xpof "$1/archive"
-`;
 
 function directoriesOf(files: readonly string[]): string[] {
   const found = new Set(['.']);

@@ -5,11 +5,13 @@ import type { Sandbox } from '../../support/generated/types.ts';
 import { own } from '../../support/own-command.ts';
 import { runStep, withTransferFile } from '../step.ts';
 import { listPresent, packListed, packWhole, planBundle } from './bundle.ts';
+import copyContent from './copy-content.sh.ts';
 import { lines, parseConfig, type RunGit, readConfig } from './git.ts';
 import { type Listing, readListing } from './names.ts';
 import type { Facts, Supply } from './origin.ts';
 import { incomplete, missingFiles, promisorOf } from './partial.ts';
 import { type Choices, type Store, supplyFrom } from './shipment.ts';
+import writeBundle from './write-bundle.sh.ts';
 
 /** A repository in a sandbox, for the length of one call. */
 export interface Inside {
@@ -42,27 +44,6 @@ export const gitInside =
     );
   };
 
-const writeBundle = `
-isolate
-export GIT_NO_LAZY_FETCH=1 GIT_DIR="$1"
-head -n "$4" "$2.plan" >"$2"
-tail -n +$(($4 + 1)) "$2.plan" >"$scratch"
-if [ -n "$3" ]; then
-  git ${listPresent.join(' ')} <"$scratch" >"$2.plan"
-  git ${packListed.join(' ')} <"$2.plan" >>"$2"
-else
-  git ${packWhole.join(' ')} <"$scratch" >>"$2"
-fi
-`;
-
-const copyContent = `
-while read -r place; do
-  [ -f "$1/objects/$place" ] || continue
-  mkdir -p "$2/lfs/\${place%/*}"
-  cp "$1/objects/$place" "$2/lfs/$place"
-done <"$2/places"
-`;
-
 /** What a repository that was fetched into knows of its server. */
 export interface Upstream extends Pick<Store, 'obtain'> {
   readonly listing: Listing;
@@ -80,7 +61,8 @@ function storeAt(repository: Inside, gitDirectory: string, facts: Facts, upstrea
     async sendBundle(session, known, extra, path) {
       const { header, range } = await planBundle(run, facts, known, extra);
       await unwrap(sandbox.writeFile({ path: `${path}.plan`, content: header + range, signal }));
-      const args = [gitDirectory, path, facts.partial ? 'yes' : '', `${header.split('\n').length - 1}`];
+      const commands = [listPresent, packListed, packWhole].map((words) => words.join(' '));
+      const args = [gitDirectory, path, facts.partial ? 'yes' : '', `${header.split('\n').length - 1}`, ...commands];
       await unwrap(runStep(session, { name: 'fetch', script: writeBundle, args, signal }));
     },
     async sendLfs(session, pointers, directory) {

@@ -9,18 +9,8 @@ import { safeName } from '../../support/safe-name.ts';
 import { runGit } from '../git/run.ts';
 import { stateDirectory } from '../layout.ts';
 import { gitInside, type Inside, insideSupply } from './inside-supply.ts';
+import makeLanding from './make-landing.sh.ts';
 import type { Origin, Supply } from './origin.ts';
-
-// Built aside and renamed, so that of several callers at once none sees half a repository.
-const makeLanding = `
-set -eu
-[ ! -d "$1/fetched/$2" ] || exit 0
-mkdir -p "$1/fetched"
-[ -s "$1/.gitignore" ] || echo '*' >"$1/.gitignore"
-git init -q --bare --template= --object-format="$4" "$1/tmp/$3/$2"
-mv "$1/tmp/$3/$2" "$1/fetched/" || [ -d "$1/fetched/$2" ]
-rm -rf "$1/tmp/$3"
-`;
 
 /** A bare repository to fetch into. It is kept, so that a later fetch brings only what is new. */
 export async function landing(sandbox: Sandbox, name: string, format: string, signal?: AbortSignal): Promise<Inside> {

@@ -49,7 +49,7 @@ export interface Supply extends Facts {
   readonly isPinned: boolean;
   readonly author: { readonly name?: string | undefined; readonly email?: string | undefined };
   readonly lfs: LfsChoice;
-  /** Puts what `receive` in scripts/supply.ts takes in `directory`, less what the `known` commits bring. */
+  /** Puts what scripts/receive.sh takes in `directory`, less what the `known` commits bring. */
   send(session: Session, known: readonly string[], directory: string): Fallible<Shipped>;
   /** Adds to a new checkout what no commit holds. */
   furnish?(session: Session): Fallible<unknown>;

@@ -3,7 +3,7 @@ import { attempt, unwrap } from '../../support/errors/result.ts';
 import type { HostRepositoryOptions } from '../../support/generated/types.ts';
 import { terminated } from '../git/included.ts';
 import type { Session } from '../layout.ts';
-import { lackingContent } from '../scripts/lfs.ts';
+import lackingContent from '../scripts/lacking-content.sh.ts';
 import { runStep } from '../step.ts';
 import { type Config, lines, type RunGit } from './git.ts';
 import { findPointers, lfsRefusal, type Pointer } from './lfs/pointers.ts';

@@ -5,7 +5,7 @@ import type { WorkingTreeOptions } from '../../support/generated/types.ts';
 import { safeName } from '../../support/safe-name.ts';
 import { snapshotWorkingTree } from '../git/working-tree.ts';
 import type { Session } from '../layout.ts';
-import { runStep } from '../step.ts';
+import { runStep, snippet } from '../step.ts';
 import { callerOutlet, callerSupply } from './caller.ts';
 import { gitIn, type Repository } from './git.ts';
 import { including, projectOf } from './include.ts';
@@ -18,7 +18,7 @@ const withParents = (session: Session, known: readonly string[]): Fallible<strin
     ? okAsync([])
     : runStep(session, {
         name: 'fetch',
-        script: 'isolate; git --git-dir="$bare" rev-list --no-walk --parents "$@"',
+        script: snippet('isolate; git --git-dir="$bare" rev-list --no-walk --parents "$@"'),
         args: known,
       }).map((printed) => [...new Set(printed.match(/[0-9a-f]{40,}/g))]);
 

@@ -1,6 +1,6 @@
 import type { Extras, Stranded } from './types.ts';
 
-/** What a script of scripts.ts printed: records, each a kind and its fields. */
+/** What a script of this folder printed: records, each a kind and its fields. */
 export type Report = readonly (readonly string[])[];
 
 export const parseReport = (printed: string): Report => printed.split('\x1e').map((record) => record.split('\x1f'));

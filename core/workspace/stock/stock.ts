@@ -6,7 +6,8 @@ import { basesOf, placeholder, type Session } from '../layout.ts';
 import { runStep, withTransferFile } from '../step.ts';
 import { type Survey, survey } from '../survey.ts';
 import { extrasOf, fieldsOf, parseReport, type Report, says, splitClosed, strandedOf } from './report.ts';
-import { takeBeside, takeOpen } from './scripts.ts';
+import takeBeside from './take-beside.sh.ts';
+import takeOpen from './take-open.sh.ts';
 import type { SessionStock, Stock, Stranded } from './types.ts';
 
 const empty: Stock = { sessions: [], beside: { patch: undefined, saved: [], unsaved: [] }, stranded: [] };

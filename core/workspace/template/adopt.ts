@@ -4,7 +4,8 @@ import { type Course, furnishAll, plainCourse, type Source } from '../course.ts'
 import type { Planned } from '../plan.ts';
 import { runCommands, setupCommands } from '../setup.ts';
 import { runStep } from '../step.ts';
-import { adopt, commitApart } from './adopt-script.ts';
+import adopt from './adopt.sh.ts';
+import commitApart from './commit-apart.sh.ts';
 import { inputsOf } from './inputs.ts';
 import { keptDirectory, keyOf } from './place.ts';
 

@@ -9,7 +9,7 @@ import type { Planned } from '../plan.ts';
 import { runCommands, type SetupCommand, setupCommands } from '../setup.ts';
 import { packageCaches } from './caches.ts';
 import { digest, inputsOf, wordsOf } from './inputs.ts';
-import { park } from './park-script.ts';
+import park from './park.sh.ts';
 import { keptDirectory, keyOf, projectName } from './place.ts';
 import { toolchainOf } from './toolchain.ts';
 

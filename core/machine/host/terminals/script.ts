@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Launch } from '../processes/launch.ts';
+import setUp from './inside.sh.ts';
 
 export interface Size {
   readonly columns: number;
@@ -46,12 +47,13 @@ function checkProgram({ argv: [program = ''], cwd, env }: Launch): void {
     : new SandboxError('NotFound', `Cannot run ${program}: there is no such program.`);
 }
 
-const sizeArguments = ({ columns, rows }: Size): string[] => ['cols', `${columns}`, 'rows', `${rows}`];
-
-export const resizeArguments = (device: string, size: Size): string[] => [
+export const resizeArguments = (device: string, { columns, rows }: Size): string[] => [
   linux ? '-F' : '-f',
   device,
-  ...sizeArguments(size),
+  'cols',
+  `${columns}`,
+  'rows',
+  `${rows}`,
 ];
 
 /**
@@ -64,17 +66,19 @@ export function underScript(request: Launch, size: Size): Launch {
   // sh drops or resets these, so `env` sets them after it.
   const fragile = Object.entries(request.env).filter(([name]) => /^(?![A-Za-z_]\w*$)|^(IFS|PS[12])$/.test(name));
   const restore = fragile.length > 0 ? [systemTool('env'), '--', ...fragile.map((pair) => pair.join('='))] : [];
-  const words = [systemTool('stty'), systemTool('tty'), request.env.SHELL ?? '', ...restore, ...request.argv];
+  const shell = request.env.SHELL === undefined ? '' : `=${request.env.SHELL}`;
+  const words = [
+    systemTool('stty'),
+    systemTool('tty'),
+    `${size.columns}`,
+    `${size.rows}`,
+    shell,
+    ...restore,
+    ...request.argv,
+  ];
   const variables = Object.fromEntries(words.map((word, index) => [`${prefix}${index}`, word]));
   const names = Object.keys(variables);
-  const inside = [
-    `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
-    `unset ${names.join(' ')}`,
-    `"$1" echo iutf8 ${sizeArguments(size).join(' ')} 2>&3 && "$2" >&3 || exit`,
-    request.env.SHELL === undefined ? 'unset SHELL' : 'SHELL=$3',
-    'shift 3',
-    'exec "$@" 3>&-',
-  ].join('\n');
+  const inside = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}\n${setUp}`;
   // BSD's `script` refuses a socket on stdin, which is what Node gives it there.
   const argv = linux
     ? ['/bin/sh', '-c', 'exec "$@" 3>&2', 'sh', script, '-qefc', inside, '/dev/null']

@@ -8,7 +8,9 @@ import type {
   StatInput,
 } from '../../../support/generated/types.ts';
 import type { Runner } from '../channel/runner.ts';
-import { fileTool, flag, prelude } from './prelude.ts';
+import { flag } from '../quote.ts';
+import listing from './scripts/list.sh.ts';
+import prelude from './scripts/prelude.sh.ts';
 
 /** By the top four bits of a mode. */
 const types: Readonly<Record<number, FileType>> = {
@@ -29,8 +31,9 @@ function deviceNumber(text: string): string {
 }
 
 export async function stat(runner: Runner, path: string, input: StatInput): Promise<FileStat> {
-  const script = `facts '%f %d %i %t:%T %s %u %g %h %o %b %X %Y %x %y' '%Xp %d %i %r %z %u %g %l %k %b %a %m %Fa %Fm' "$1" $2`;
-  const line = await fileTool(runner, `stat ${path}`, input, script, path, input.follow === false ? '' : '-L');
+  const script = `${prelude}facts '%f %d %i %t:%T %s %u %g %h %o %b %X %Y %x %y' '%Xp %d %i %r %z %u %g %l %k %b %a %m %Fa %Fm' "$1" $2`;
+  const args = [path, input.follow === false ? '' : '-L'];
+  const line = await runner.run({ action: `stat ${path}`, script, args, signal: input.signal });
   const [hex = '', device = '', inode = '', special = '', ...rest] = line.split(' ');
   const [size = 0, uid = 0, gid = 0, links = 0, blockSize = 0, blocks = 0, atime = 0, mtime = 0] = rest.map(Number);
   const [accessed = 0, modified = 0] = Array.from(line.matchAll(/\.(\d{6})/g), ([, micros]) => Number(micros) / 1000);
@@ -41,26 +44,6 @@ export async function stat(runner: Runner, path: string, input: StatInput): Prom
   const identity = { device, inode, specialDevice: deviceNumber(special) };
   return { type, size, mode, uid, gid, ...times, ...identity, links, blockSize, blocks };
 }
-
-/** Two slashes end an entry, since no name holds them. `walk` takes a prefix, and the directories above. */
-const listing = `${prelude}top=$1 recursive=$2 follow=$3
-walk() {
-  need_readable "$top/$1."
-  for entry in "$top/$1"* "$top/$1".[!.]* "$top/$1"..?*; do
-    if [ -h "$entry" ]; then type=10; elif [ -f "$entry" ]; then type=8; elif [ -d "$entry" ]; then type=4
-    elif [ -p "$entry" ]; then type=1; elif [ -S "$entry" ]; then type=12; elif [ -b "$entry" ]; then type=6
-    elif [ -c "$entry" ]; then type=2; else continue
-    fi
-    printf '%s %s//' "$type" "$1\${entry##*/}"
-    if [ -n "$recursive" ] && [ -d "$entry" ] && { [ "$type" = 4 ] || [ -n "$follow" ]; }; then enter "$@"; fi
-  done
-}
-enter() {
-  prefix=$1\${entry##*/}/; shift
-  for above; do [ ! "$above" -ef "$entry" ] || return 0; done
-  walk "$prefix" "$@" "$entry"
-}
-walk '' "$top"`;
 
 export async function list(runner: Runner, path: string, input: ListDirectoryInput): Promise<DirectoryEntry[]> {
   const args = [path, flag(input.recursive), flag(input.follow)];

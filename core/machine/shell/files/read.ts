@@ -6,25 +6,16 @@ import type { LinePage, ReadFileInput, ReadLinesInput } from '../../../support/g
 import { countedBytes, decodePage, lastLineBytes } from '../../../support/streams/page.ts';
 import type { Runner } from '../channel/runner.ts';
 import { download, readNatively } from '../channel/transfer.ts';
-import { flag, prelude } from './prelude.ts';
-
-const check = `${prelude}need_content "$1"
-if [ -n "$4" ]; then
-  rest=$(($(size_of "$1") - $2))
-  [ "$rest" -le "$4" ] || [ "\${3:-$rest}" -le "$4" ] || refuse "file too large for one read of $4 bytes. Use readStream, or read a range"
-fi
-`;
-
-// `dd` only moves the position, which the next tool inherits.
-const range = `exec <"$1"
-[ "$2" = 0 ] || dd bs=1 skip="$2" count=0 2>/dev/null
-case $3 in '') cat ;; 0) ;; *) head -c "$3" ;; esac`;
+import { flag } from '../quote.ts';
+import check from './scripts/check-read.sh.ts';
+import page from './scripts/page.sh.ts';
+import range from './scripts/read.sh.ts';
 
 async function* read(runner: Runner, path: string, input: ReadFileInput, limit?: number): AsyncGenerator<Uint8Array> {
   const { offset = 0, length, signal } = input;
   const tool = { action: `read ${path}`, args: [path, offset, length ?? '', limit ?? ''], signal };
   if (runner.shell.read === undefined || offset > 0 || length !== undefined) {
-    return yield* download(runner, { ...tool, script: check + range });
+    return yield* download(runner, { ...tool, script: range });
   }
   await runner.run({ ...tool, script: check });
   yield* readNatively(runner, path);
@@ -66,23 +57,10 @@ export async function readStream(
   );
 }
 
-/** A line of figures, the head, and enough from the first line on for any page. A total that is not counted is -1. */
-const page = `${prelude}need_content "$1"
-[ -f "$1" ] || refuse 'invalid argument, as it is a device'
-file=$1 first=$2 size=$(size_of "$1") total=-1 binary=
-rest() { if [ "$first" = 1 ]; then cat; else tail -n "+$first"; fi <"$file" 2>/dev/null | head -c "$1"; }
-[ -z "$4" ] || [ $(head -c 8192 "$1" | tr -cd '\\000' | wc -c) = 0 ] || binary=1
-if [ -z "$binary" ] && { [ "$size" -le ${countedBytes} ] || [ $(rest 1 | wc -c) = 0 ]; }; then
-  total=$(($(wc -l <"$1") + $(tail -c 1 "$1" | tr -d '\\n' | wc -c)))
-fi
-echo $size $total $(head -c 8192 "$1" | wc -c)
-head -c 8192 "$1"
-[ -n "$binary" ] || rest "$3"`;
-
 export async function readLines(runner: Runner, path: string, input: ReadLinesInput): Promise<LinePage> {
   const { offset = 1, limit = Number.POSITIVE_INFINITY, signal } = input;
   const most = limits.pageBytes - 1 + lastLineBytes;
-  const args = [path, offset, most, flag(input.textOnly)];
+  const args = [path, offset, most, flag(input.textOnly), countedBytes];
   const answer = await buffer(download(runner, { action: `read ${path}`, script: page, args, signal }));
   const headStart = answer.indexOf('\n') + 1;
   const [size = 0, total = 0, headBytes = 0] = answer.toString('utf8', 0, headStart).split(' ').map(Number);

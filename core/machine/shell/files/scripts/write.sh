@@ -1,0 +1,2 @@
+. ./write-fill.sh
+. ./write-commit.sh

@@ -1,0 +1,2 @@
+. ./record.sh
+end_opening
