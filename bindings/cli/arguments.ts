@@ -7,7 +7,8 @@ export interface Syntax {
   readonly usage: string;
   /** Beyond the common ones. */
   readonly flags: readonly FlagName[];
-  readonly operands: { readonly least: number; readonly most: number };
+  /** Default: none. */
+  readonly operands?: { readonly least: number; readonly most: number };
   readonly takesProgram?: boolean;
   /** It needs no provider or brings its own, so it has no `--on` or `--directory`. */
   readonly placeless?: boolean;
@@ -49,6 +50,10 @@ export class Arguments {
     return this.all(name).at(-1);
   }
 
+  refuseBoth(one: FlagName, other: FlagName): void {
+    if (this.has(one) && this.has(other)) throw usageError(`Give --${one} or --${other}, not both.`);
+  }
+
   /** Throws the first mistake. It is apart from parsing so that `--help` and `--json` hold in spite of one. */
   check(): void {
     const problem = this.#problem ?? this.#operandProblem();
@@ -73,7 +78,7 @@ export class Arguments {
   }
 
   #operandProblem(): string | undefined {
-    const { operands, takesProgram } = this.#command;
+    const { operands = { least: 0, most: 0 }, takesProgram } = this.#command;
     const extra = this.operands[operands.most];
     if (extra !== undefined) return `Unexpected "${extra}".${takesProgram ? ' Put the program after `--`.' : ''}`;
     if (this.operands.length < operands.least && !this.has('older-than')) {

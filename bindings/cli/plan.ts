@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import {
   type Entry,
-  escapeControls,
   isRemoteUrl,
   locateProject,
   merge,
@@ -15,6 +14,7 @@ import {
   settle,
   settleProgram,
 } from '../../core/command-kit.ts';
+import { listed } from './answer.ts';
 import type { Arguments } from './arguments.ts';
 import { isPlanFlag, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';
@@ -63,9 +63,7 @@ export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> 
 export async function tellLeftOut(plan: Plan): Promise<void> {
   const paths = await plan.leftOut();
   if (paths.length === 0) return;
-  const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
-  const names = escapeControls(paths.slice(0, 3).join(', '));
-  tell(`The checkout leaves out your uncommitted changes to ${names}${more}. To start from them, add --dirty.`);
+  tell(`The checkout leaves out your uncommitted changes to ${listed(paths, 3)}. To start from them, add --dirty.`);
 }
 
 const enforced: readonly PlanKey[] = ['secrets', 'allowHosts', 'allowCidrs', 'denyCidrs', 'network'];

@@ -1,14 +1,14 @@
-import { diagnose, unwrap } from '../../../core/command-kit.ts';
+import { diagnose } from '../../../core/command-kit.ts';
+import { answer } from '../answer.ts';
 import type { Command } from '../command.ts';
 import { choosePlace } from '../providers.ts';
-import { columns, print, printJson, progress } from '../terminal.ts';
+import { columns, progress } from '../terminal.ts';
 
 export const doctor: Command = {
   name: 'doctor',
   usage: '[flags]',
   summary: 'Tell what this machine and the one in --on have and lack, and how to mend it.',
   flags: [],
-  operands: { least: 0, most: 0 },
 
   async run(args) {
     progress('Checking');
@@ -19,7 +19,7 @@ export const doctor: Command = {
       ...detail.split('\n').map((line, at) => (at === 0 ? [titles[where], name, status, line] : ['', '', '', line])),
       ...(remedy?.split('\n').map((line) => ['', '', '', line]) ?? []),
     ]);
-    await unwrap(args.has('json') ? printJson({ ok, findings }) : print(columns(rows)));
+    await answer(args, { ok, findings }, columns(rows));
     return ok ? 0 : 1;
   },
 };

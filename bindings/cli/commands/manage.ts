@@ -11,12 +11,9 @@ import {
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { strandedNotice, tellFindings } from '../findings.ts';
-import { usageError } from '../flags.ts';
 import { suggest } from '../providers.ts';
-import { columns, print, printJson, progress } from '../terminal.ts';
+import { printJson, progress } from '../terminal.ts';
 import { removeOlder } from './prune.ts';
-import { printSaved } from './saved.ts';
-import { printSnapshots } from './snapshots.ts';
 
 /** One that fails does not hold up the rest. */
 async function forEachId(args: Arguments, verb: string, act: (id: string) => Fallible<void>): Promise<number> {
@@ -30,45 +27,6 @@ async function forEachId(args: Arguments, verb: string, act: (id: string) => Fal
   if (args.has('json')) await unwrap(printJson({ ids }));
   return 0;
 }
-
-function refuseWithSaved(args: Arguments, ...others: readonly ('snapshots' | 'older-than')[]): void {
-  const other = args.has('saved') && others.find((flag) => args.has(flag));
-  if (other) throw usageError(`Give --saved or --${other}, not both.`);
-}
-
-export const ls: Command = {
-  name: 'ls',
-  usage: '[flags]',
-  summary: 'List the sandboxes.',
-  flags: ['snapshots', 'saved'],
-  operands: { least: 0, most: 0 },
-
-  async run(args, provider) {
-    refuseWithSaved(args, 'snapshots');
-    progress('Listing');
-    if (args.has('saved')) return printSaved(args);
-    if (args.has('snapshots')) return printSnapshots(args, await unwrap(provider.listSnapshots()));
-    // The default place holds two kinds, and its list names the provider of each.
-    const sandboxes = (await unwrap(provider.list())).map(({ id, ...rest }) => ({
-      id,
-      provider: provider.name,
-      ...rest,
-    }));
-    const rows = sandboxes.map(({ id, provider: kind, status, createdAt = '', root = '' }) => [
-      id,
-      kind,
-      status,
-      createdAt,
-      root,
-    ]);
-    await unwrap(
-      args.has('json')
-        ? printJson(sandboxes)
-        : print(columns([['ID', 'PROVIDER', 'STATUS', 'CREATED', 'ROOT'], ...rows])),
-    );
-    return 0;
-  },
-};
 
 export const stop: Command = {
   name: 'stop',
@@ -98,7 +56,8 @@ export const rm: Command = {
   flags: ['force', 'older-than', 'snapshots', 'saved'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
   run(args, provider) {
-    refuseWithSaved(args, 'snapshots', 'older-than');
+    args.refuseBoth('saved', 'snapshots');
+    args.refuseBoth('saved', 'older-than');
     if (args.has('saved')) return forEachId(args, 'Removing', (name) => savedPatches().remove({ name }));
     if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));

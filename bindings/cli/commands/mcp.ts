@@ -14,7 +14,6 @@ export const mcp: Command = {
   usage: '[flags]',
   summary: 'Serve coding tools for a checkout to an MCP client, on stdin and stdout.',
   flags: [...newSandboxFlags, 'env', 'secret', 'id', 'formatter'],
-  operands: { least: 0, most: 0 },
 
   async run(args) {
     if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');

@@ -9,12 +9,12 @@ import {
   readProjectFile,
   review,
   SandboxError,
-  unwrap,
 } from '../../../core/command-kit.ts';
+import { answer } from '../answer.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
-import { print, printJson, tell } from '../terminal.ts';
+import { tell } from '../terminal.ts';
 import { grantLines } from '../trust.ts';
 
 function projectFrom(args: Arguments): Promise<Project> {
@@ -34,7 +34,6 @@ export const init: Command = {
   usage: '[flags]',
   summary: `Write ${projectFileName} from the project’s lock files, and trust it.`,
   flags: ['repo', 'force'],
-  operands: { least: 0, most: 0 },
   placeless: true,
 
   async run(args) {
@@ -46,11 +45,7 @@ export const init: Command = {
       setup.length > 0 ? 'Its set-up is:' : 'Git tracks no lock file or manifest here, so it has no set-up.',
       ...setup.map((command) => `  ${command}`),
     ];
-    await unwrap(
-      args.has('json')
-        ? printJson({ path, found, setup, missing })
-        : print(`${lines.map(escapeControls).join('\n')}\n`),
-    );
+    await answer(args, { path, found, setup, missing }, `${lines.map(escapeControls).join('\n')}\n`);
     if (missing.length > 0) tell(`Set-up needs what is not on your PATH: ${missing.join(', ')}.`);
     return 0;
   },
@@ -61,7 +56,6 @@ export const trust: Command = {
   usage: '[flags]',
   summary: `Accept ${projectFileName} as it is now, and show what it grants.`,
   flags: ['repo'],
-  operands: { least: 0, most: 0 },
   placeless: true,
 
   async run(args) {
@@ -69,11 +63,8 @@ export const trust: Command = {
     const { grants, accept } = await review(file);
     await accept();
     const heading = `Trusted ${escapeControls(file.path)}. It ${grants.length > 0 ? 'will:' : 'grants nothing.'}`;
-    await unwrap(
-      args.has('json')
-        ? printJson({ path: file.path, grants: grants.map(({ what }) => what) })
-        : print(`${[heading, ...grantLines(grants)].join('\n')}\n`),
-    );
+    const text = `${[heading, ...grantLines(grants)].join('\n')}\n`;
+    await answer(args, { path: file.path, grants: grants.map(({ what }) => what) }, text);
     return 0;
   },
 };

@@ -3,7 +3,7 @@ import type { Arguments } from '../arguments.ts';
 import { parseAge, usageError } from '../flags.ts';
 import { failed } from '../report.ts';
 import { columns, print, printJson, progress, tell } from '../terminal.ts';
-import { printSnapshots } from './snapshots.ts';
+import { printSnapshots } from './ls.ts';
 
 const outcomes: Readonly<Record<PruneEntry['outcome'], string>> = {
   removed: 'removed',
@@ -25,7 +25,7 @@ export async function removeOlder(args: Arguments, provider: Provider): Promise<
   if (args.operands.length > 0) throw usageError('Give ids or --older-than, not both.');
   progress('Removing');
   if (args.has('snapshots'))
-    return printSnapshots(args, await unwrap(provider.pruneSnapshots({ unusedForMs: olderThanMs })));
+    return printSnapshots(args, await unwrap(provider.pruneSnapshots({ unusedForMs: olderThanMs }))).then(() => 0);
   const entries = await unwrap(provider.prune({ olderThanMs, force: args.has('force') }));
   if (args.has('json')) await unwrap(printJson(entries));
   else if (entries.length === 0) tell(`Nothing is older than ${age}.`);

@@ -23,7 +23,6 @@ export const run: Command = {
   usage: '[flags] -- <program> [arguments...]',
   summary: 'Run a program in a fresh checkout. Its output goes to stderr, and its patch to stdout.',
   flags: [...newSandboxFlags, 'env', 'secret', 'timeout', 'out', 'id', 'keep'],
-  operands: { least: 0, most: 0 },
   takesProgram: true,
 
   async run(args) {
