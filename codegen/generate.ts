@@ -11,12 +11,12 @@ import { declarations, emitShim } from './bindings/shim.ts';
 import { emitBindingTools } from './bindings/tools.ts';
 import { emitChecks } from './core/checks.ts';
 import { emitGuards } from './core/guards.ts';
-import { emitHostClient, emitHostDispatch, emitHostOperations } from './core/host.ts';
 import { emitPlanKeys, emitPlanSchema } from './core/plan.ts';
 import { emitReference } from './core/reference.ts';
 import { emitShellMachine } from './core/shell.ts';
 import { emitTools } from './core/tools.ts';
 import { emitPublicTypes, emitTypes } from './core/types.ts';
+import { emitWire } from './core/wire.ts';
 import { buildModel } from './model.ts';
 import { type GeneratedFiles, projectRoot } from './source-file.ts';
 
@@ -51,9 +51,8 @@ const files: GeneratedFiles = {
   'core/tools/generated/definitions.ts': emitTools(model),
   'core/support/generated/plan.ts': emitPlanKeys(model),
   'core/support/generated/schema.json': emitPlanSchema(model),
-  'core/machine/host/generated/operations.ts': emitHostOperations(model),
-  'core/machine/host/generated/client.ts': emitHostClient(model),
-  'core/machine/host/generated/dispatch.ts': emitHostDispatch(model),
+  ...emitWire(model, { handle: model.machine, source: 'spec/machine.ts', folder: 'core/machine/host/generated' }),
+  ...emitWire(model, { handle: model.supervisor, source: 'spec/supervisor.ts', folder: 'core/supervisor/generated' }),
   'core/machine/shell/generated/machine.ts': emitShellMachine(model),
   'bindings/effect/reasons.generated.ts': emitReasons(),
   'bindings/effect/declared.generated.ts': emitDeclaredReasons(model),

@@ -56,6 +56,7 @@ export interface Model {
   constructors: { name: string; description: string; options: Schema }[];
   handles: HandleModel[];
   machine: HandleModel;
+  supervisor: HandleModel;
   tools: ToolModel[];
   event: Schema;
   plan: Schema;
@@ -115,6 +116,7 @@ export function buildModel(spec: Spec): Model {
   });
   const handles = spec.handles.map(describe);
   const machine = describe(spec.machine);
+  const supervisor = describe(spec.supervisor);
   const constructors = Object.entries(spec.constructors).map(([name, { description, options }]) => ({
     name,
     description,
@@ -130,12 +132,12 @@ export function buildModel(spec: Spec): Model {
   const stored = spec.stored.map(plain);
   const named = namedSchemas([
     ...constructors.map(({ options }) => options),
-    ...[...handles, machine].flatMap(schemasOf),
+    ...[...handles, machine, supervisor].flatMap(schemasOf),
     ...tools.map(({ input }) => input),
     event,
     plan,
     ...stored,
     ...spec.internal.map(plain),
   ]);
-  return { constructors, handles, machine, tools, event, plan, stored, named };
+  return { constructors, handles, machine, supervisor, tools, event, plan, stored, named };
 }

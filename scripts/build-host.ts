@@ -1,26 +1,48 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type Bundle, supervisorFile } from '../core/supervisor/carried.ts';
 import { inlineShell, replaceFile } from './inline-shell.ts';
 
+const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
-async function bundle(folder: string, target: string): Promise<void> {
+async function bundle(folder: string, options: BuildOptions, whole = (source: string) => source): Promise<Bundle> {
   const directory = join(import.meta.dirname, '..', folder);
-  const { outputFiles } = await build({
+  const { outputFiles = [] } = await build({
     entryPoints: [join(directory, 'program/main.ts')],
     absWorkingDir: directory,
     bundle: true,
     write: false,
     platform: 'node',
-    target,
     // Node starts a CommonJS file faster than a module.
     format: 'cjs',
+    ...options,
   });
   const source = outputFiles.map((file) => file.text).join('');
-  const hash = createHash('sha256').update(source).digest('hex').slice(0, 16);
+  const hash = hashOf(whole(source));
   const text = `export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
   replaceFile(join(directory, 'bundle.js'), text);
+  return { hash, source };
 }
 
+/** The supervisor finds the other programs where `supervisorFile` puts them. */
+const carried: Plugin = {
+  name: 'carried',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /(host|network)\/bundle\.js$/ }, ({ path }) => ({
+      contents: `export const { hash, source } = ${path.endsWith('host/bundle.js') ? 'carriedHost' : 'carriedGateway'};`,
+    })),
+};
+
+// These travel to other machines. A crash prints the line that it is in, so none is long.
+const small = { minify: true, lineLimit: 160 };
+
 for (const folder of ['core', 'bindings']) inlineShell(join(import.meta.dirname, '..', folder));
-await Promise.all([bundle('core/machine/host', 'node18'), bundle('core/supervisor/network', 'node22')]);
+const [host, gateway] = await Promise.all([
+  bundle('core/machine/host', { target: 'node18' }),
+  bundle('core/supervisor/network', { target: 'node22', ...small }),
+]);
+await bundle('core/supervisor', { target: 'node18', plugins: [carried], ...small }, (source) =>
+  supervisorFile(source, host, gateway),
+);

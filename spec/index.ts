@@ -17,6 +17,7 @@ import { SavedRecord, savedPatches } from './saved.ts';
 import type { Constructor, Handle } from './schema.ts';
 import { SnapshotRecord } from './snapshots.ts';
 import { sourceConstructors } from './sources.ts';
+import { SupervisorSettings, supervisor } from './supervisor.ts';
 import { toolExtraConstructors } from './tool-extras.ts';
 import { type ToolSpec, toolConstructors, tools } from './tools.ts';
 import { wireMessages } from './wire.ts';
@@ -28,6 +29,8 @@ export interface Spec {
   handles: Handle[];
   /** What crosses the wire. */
   machine: Handle;
+  /** What crosses a link to another machine. */
+  supervisor: Handle;
   /** What a model calls. */
   tools: Record<string, ToolSpec>;
   /** What is published on the diagnostics channel: a union. */
@@ -63,9 +66,10 @@ export const spec: Spec = {
     savedPatches,
   ],
   machine,
+  supervisor,
   tools,
   event: SandboxEvent,
   plan: RunPlan,
   stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, TrustRecord, SavedRecord],
-  internal: [...wireMessages, ...gatewayMessages, WatchEvent, CustomMachine],
+  internal: [...wireMessages, ...gatewayMessages, SupervisorSettings, WatchEvent, CustomMachine],
 };

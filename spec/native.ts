@@ -1,19 +1,29 @@
 import Type from 'typebox';
 import { field, named, optional, shape } from './schema.ts';
-import { Path } from './values.ts';
+import { Count, EnvName, Path } from './values.ts';
 
 const Paths = Type.Array(Path);
 
-export const wallFields = {
+export const passEnv = optional(
+  Type.Array(EnvName),
+  'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.',
+);
+
+/** The options of a jail, wherever it is. */
+export const jailFields = {
+  passEnv,
   readable: optional(Paths, 'More files and directories that new sandboxes can read.'),
   writable: optional(Paths, 'More files and directories that new sandboxes can read and write.'),
   hidden: optional(Paths, 'Files and directories to keep from new sandboxes, inside those that they can reach.'),
+  extraCertificates: optional(
+    Paths,
+    'PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`.',
+  ),
+  maxTemplateBytes: optional(
+    Count,
+    'The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB.',
+  ),
 };
-
-export const extraCertificates = optional(
-  Paths,
-  'PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`.',
-);
 
 export const Walls = named(
   'Walls',

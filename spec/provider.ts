@@ -2,12 +2,12 @@ import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { capabilities } from './capabilities.ts';
 import type { ErrorCode } from './errors.ts';
-import { extraCertificates, Walls, wallFields } from './native.ts';
+import { jailFields, passEnv, Walls } from './native.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { prune } from './prune.ts';
 import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
-import { Aliases, maxTemplateBytes, snapshotOperations } from './snapshots.ts';
+import { Aliases, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
 import { Env, EnvName, Id, Name, Path } from './values.ts';
 
@@ -42,7 +42,7 @@ export const Template = named(
   }),
 );
 
-const SandboxSummary = named(
+export const SandboxSummary = named(
   'SandboxSummary',
   'A sandbox that exists.',
   shape({
@@ -122,7 +122,7 @@ export const provider: Handle = {
 const directoryFields = {
   directory: optional(Path, 'Where sandboxes are kept. Default: `sandbay/sandboxes` in the user’s state directory.'),
   root: optional(Path, 'An existing directory for new sandboxes to work in. It is never deleted.'),
-  passEnv: optional(Type.Array(EnvName), 'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.'),
+  passEnv,
   ...approvalFields,
 };
 
@@ -134,11 +134,7 @@ export const providerConstructors: Record<string, Constructor> = {
   native: {
     description:
       'Sandboxes on this machine, each in a bubblewrap jail whose network is denied by default. It needs Linux.',
-    options: named(
-      'NativeOptions',
-      'The options of `native`.',
-      shape({ ...directoryFields, ...wallFields, extraCertificates, maxTemplateBytes }),
-    ),
+    options: named('NativeOptions', 'The options of `native`.', shape({ ...directoryFields, ...jailFields })),
   },
   ssh,
 };

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { field, named, type Operation, optional, shape } from './schema.ts';
 import { Count } from './values.ts';
 
-const PruneEntry = named(
+export const PruneEntry = named(
   'PruneEntry',
   'Something that `prune` removed or skipped.',
   shape({

@@ -8,7 +8,7 @@ const createdAt = 'When it was taken, in ISO 8601.';
 const label = optional(Name, 'What it was called: a snapshot’s `label`, or a template’s `name`.');
 const source = optional(Id, 'The sandbox that it was taken of. A template has none.');
 
-const Snapshot = named(
+export const Snapshot = named(
   'Snapshot',
   'Stored files that sandboxes can start from.',
   shape({
@@ -41,11 +41,6 @@ export const SnapshotRecord = named(
     createdAt: field(Type.String(), createdAt),
     aliases: Aliases,
   }),
-);
-
-export const maxTemplateBytes = optional(
-  Count,
-  'The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB.',
 );
 
 const reach: ErrorCode[] = ['PermissionDenied', 'NotDirectory', 'Unavailable'];

@@ -12,7 +12,7 @@ const answer = (question: string) =>
   );
 
 export const ssh: Constructor = {
-  description: 'Sandboxes as directories on a machine that SSH reaches. It isolates nothing there.',
+  description: 'Sandboxes as directories on a machine that SSH reaches. Only with `isolate` are they confined there.',
   options: named(
     'SshOptions',
     'The options of `ssh`. Each wins over the SSH config.',

@@ -11,6 +11,7 @@ export const WireError = named(
     code: Type.Enum(Object.keys(errors)),
     message: Type.String(),
     errno: optional(Type.String(), 'The operating system’s name for it.'),
+    capability: optional(Type.String(), 'The capability that is lacking.'),
   }),
 );
 

@@ -40,6 +40,7 @@ export const flags = {
     value: '<place>',
     help: 'native (a jail, the default), local, ssh://[user@]host[:port] or coder://workspace.',
   },
+  isolate: { type: 'boolean', help: 'With ssh:// or coder://, use jails on that machine.' },
   directory: {
     type: 'string',
     value: '<path>',
@@ -55,7 +56,7 @@ export type FlagName = keyof typeof flags;
 export const isPlanFlag = (name: string): name is keyof typeof planFlags => Object.hasOwn(planFlags, name);
 
 export const commonFlags = (placeless = false): FlagName[] => [
-  ...(placeless ? [] : (['on', 'directory'] as const)),
+  ...(placeless ? [] : (['on', 'isolate', 'directory'] as const)),
   'json',
   'verbose',
   'help',

@@ -71,7 +71,7 @@ const enforced: readonly PlanKey[] = ['secrets', 'allowHosts', 'allowCidrs', 'de
 export const needsJail = ({ label }: Entry, cause?: SandboxError): SandboxError =>
   new SandboxError(
     'Unsupported',
-    `${label} needs a \`native\` sandbox, since no other can enforce it. Nothing was run.`,
+    `${label} needs a jail to enforce it: use \`native\`, or add --isolate for another machine. Nothing was run.`,
     {
       cause,
     },

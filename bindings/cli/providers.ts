@@ -17,6 +17,8 @@ import {
   storeCheck,
   thisMachine,
   type WallOptions,
+  wallsHere,
+  wallsThere,
 } from '../../core/command-kit.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
@@ -29,11 +31,16 @@ interface Place {
   readonly checks: readonly Check[];
 }
 
+interface PlaceOptions extends WallOptions {
+  readonly directory: string | undefined;
+  readonly isolate?: boolean;
+}
+
 interface Choice {
   /** How to write it. */
   readonly form: string;
   readonly pattern: RegExp;
-  readonly make: (on: string, directory: string | undefined, walls: WallOptions) => Place;
+  readonly make: (on: string, options: PlaceOptions) => Place;
 }
 
 const withoutJail = 'To run with no isolation, add --on local.';
@@ -52,20 +59,20 @@ function jailedPlace(provider: Provider): Place {
 }
 
 const choices: readonly Choice[] = [
-  { form: 'native', pattern: /^native$/i, make: (_, directory, walls) => jailedPlace(native({ directory, ...walls })) },
+  { form: 'native', pattern: /^native$/i, make: (_, options) => jailedPlace(native(options)) },
   {
     form: 'local',
     pattern: /^local$/i,
-    make: (_, directory) => {
-      const provider = local({ directory });
+    make: (_, options) => {
+      const provider = local(options);
       return { provider, checks: [storeCheck('caller', provider)] };
     },
   },
   {
     form: sshForm,
     pattern: /^ssh:\/\//i,
-    make: (on, directory) => {
-      const options = { ...parseSshAddress(on), directory };
+    make: (on, given) => {
+      const options = { ...parseSshAddress(on), ...given };
       const provider = ssh(options);
       return { provider, checks: [sshCheck(provider, options)] };
     },
@@ -73,27 +80,33 @@ const choices: readonly Choice[] = [
   {
     form: 'coder://workspace',
     pattern: /^coder:\/\/[^/]/i,
-    make: (on, directory) => {
+    make: (on, options) => {
       const workspace = on.slice('coder://'.length).replace(/\/$/, '');
-      const provider = coder({ workspace, directory });
+      const provider = coder({ workspace, ...options });
       return { provider, checks: [coderCheck(provider, workspace)] };
     },
   },
 ];
 
 export function choosePlace(args: Arguments, plan?: Plan): Place {
-  const [on, directory, walls] = [args.value('on'), args.value('directory'), plan?.walls ?? {}];
-  if (on === undefined) return jailedPlace(thisMachine(directory, walls));
+  const [directory, isolate, entries] = [args.value('directory'), args.has('isolate'), plan?.entries ?? []];
+  const on = args.value('on') ?? (isolate ? 'native' : undefined);
+  if (on === undefined) return jailedPlace(thisMachine(directory, wallsHere(entries)));
   const choice = choices.find(({ pattern }) => pattern.test(on));
-  const [wall] = entriesOf(plan?.entries ?? [], 'readable', 'writable');
-  if (choice && wall && choice.form !== 'native') throw needsJail(wall);
-  if (choice) return choice.make(on, directory, walls);
-  throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
+  if (!choice) throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
+  if (choice.form === 'native') return choice.make(on, { directory, ...wallsHere(entries) });
+  if (isolate && choice.form === 'local') throw usageError('--on local isolates nothing. Drop it, or drop --isolate.');
+  if (isolate) return choice.make(on, { directory, isolate, ...wallsThere(entries) });
+  const [wall] = entriesOf(entries, 'readable', 'writable');
+  if (wall) throw needsJail(wall);
+  return choice.make(on, { directory });
 }
 
 /** The flags that reach the same sandboxes as this run. */
-export const placeFlags = (args: Arguments): string[] =>
-  (['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text]));
+export const placeFlags = (args: Arguments): string[] => [
+  ...(['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text])),
+  ...(args.has('isolate') ? ['--isolate'] : []),
+];
 
 /** The same for two runs that reach the same sandboxes. Without `--on`, a run finds both kinds on this machine. */
 export function placeNames(args: Arguments): string[] {

@@ -48,7 +48,10 @@ export const emitTypes = (model: Model): string =>
       { moduleSpecifier: 'neverthrow', namedImports: ['ResultAsync'], isTypeOnly: true },
       { moduleSpecifier: '../errors/sandbox-error.ts', namedImports: ['SandboxError'], isTypeOnly: true },
     ]);
-    file.addStatements([...[...model.handles, model.machine].map(handleType), ...[...model.named].map(dataType)]);
+    file.addStatements([
+      ...[...model.handles, model.machine, model.supervisor].map(handleType),
+      ...[...model.named].map(dataType),
+    ]);
   });
 
 /** The types that users meet. Those of the wire and of stored files stay private. */

@@ -6,7 +6,7 @@ import { providerHandle } from '../sandbox/provider.ts';
 import { sandboxHandle } from '../sandbox/sandbox.ts';
 import { overtimeMs, undoingMs } from '../support/async/overtime.ts';
 import { codingTools } from '../tools/coding-tools.ts';
-import { hostMachine } from './host/generated/client.ts';
+import { machineOver } from './host/generated/client.ts';
 import { punctual } from './punctual.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -19,7 +19,7 @@ const mute = () => new ReadableStream();
 function silentSandbox(heard?) {
   const start = () =>
     okAsync({ id: 'a', pid: 1, stdout: mute(), stderr: mute(), exit: mute(), stdoutOffset: 0, stderrOffset: 0 });
-  const machine = punctual({ ...hostMachine(never), start }, heard);
+  const machine = punctual({ ...machineOver(never), start }, heard);
   const capabilities = { terminals: true, detach: true };
   const connection = { machine, capabilities, envNames: [], closed: new AbortController().signal };
   const placement = { id: 'a', root: '/', settings: { ports: [], envNames: [] } };
@@ -84,7 +84,7 @@ test('an aborted create returns though its driver hangs, and removes what comes 
   onTestFinished(() => warned.mockRestore());
   const made = Promise.withResolvers();
   const connection = {
-    machine: hostMachine(never),
+    machine: machineOver(never),
     capabilities: {},
     envNames: [],
     closed: new AbortController().signal,

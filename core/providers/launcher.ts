@@ -1,4 +1,4 @@
-import { providerHandle } from '../sandbox/provider.ts';
+import { jailCapabilities, providerHandle } from '../sandbox/provider.ts';
 import { launcherOptions } from '../support/generated/checks.ts';
 import type { LauncherOptions, Provider } from '../support/generated/types.ts';
 import type { Driver } from '../support/seam/driver.ts';
@@ -14,4 +14,10 @@ async function launcherDriver(options: LauncherOptions): Promise<Driver> {
 
 /** Sandboxes as directories on any machine that a command gives stdio into. It never owns the machine. */
 export const launcher = (options: LauncherOptions): Provider =>
-  providerHandle('launcher', launcherOptions, options, launcherDriver);
+  providerHandle(
+    'launcher',
+    launcherOptions,
+    options,
+    launcherDriver,
+    options?.isolate ? jailCapabilities(options) : undefined,
+  );

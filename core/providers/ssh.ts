@@ -1,9 +1,9 @@
 import type { Dial } from '../places/link/remote.ts';
-import { plainCapabilities, providerHandle } from '../sandbox/provider.ts';
+import { jailCapabilities, plainCapabilities, providerHandle } from '../sandbox/provider.ts';
 import { sshOptions } from '../support/generated/checks.ts';
 import type { Provider, SshOptions } from '../support/generated/types.ts';
 
-/** Sandboxes as directories on a machine that SSH reaches. Commands can do all that the account there can. */
+/** Sandboxes as directories on a machine that SSH reaches. Without `isolate`, commands can do all that the account there can. */
 export function ssh(options: SshOptions): Provider {
   let dial: Dial | undefined;
   return providerHandle(
@@ -18,6 +18,6 @@ export function ssh(options: SshOptions): Provider {
       dial ??= sshDial(options);
       return remoteDriver({ name: 'ssh', dial }, options);
     },
-    { ...plainCapabilities, ports: true },
+    options?.isolate ? jailCapabilities(options) : { ...plainCapabilities, ports: true },
   );
 }

@@ -4,7 +4,7 @@ import { native } from '../providers/native.ts';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, ProviderListInput, SandboxSummary } from '../support/generated/types.ts';
-import type { WallOptions } from './plan/settle.ts';
+import type { WallOptions } from './plan/walls.ts';
 
 const listOf = (
   owner: Provider,

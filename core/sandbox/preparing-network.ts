@@ -3,13 +3,14 @@ import type { Registries } from '../gateway/registries/index.ts';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { NetworkPolicy, Sandbox, Template } from '../support/generated/types.ts';
 import { internalsOf } from '../workspace/internals.ts';
+import type { Driver } from '../support/seam/driver.ts';
 
 /** The default where the gateway is someone else's, whose private addresses are not the user's. */
 export const publicOnly: NetworkPolicy = { mode: 'allow-all' };
 
-/** The user's registries, for a template that names no network and whose gateway runs on this machine. */
-export const defaultRegistries = (provider: string, { network }: Template): Fallible<Registries | undefined> =>
-  network || provider !== 'native'
+/** The user's registries, for a template that names no network and whose gateway is Sandbay's own. */
+export const defaultRegistries = ({ hasGateway }: Driver, { network }: Template): Fallible<Registries | undefined> =>
+  network || !hasGateway
     ? okAsync(undefined)
     : attempt(() => import('../gateway/registries/index.ts')).andThen(({ userRegistries }) => userRegistries());
 

@@ -44,6 +44,15 @@ export const plainCapabilities = { isolation: false, networkPolicy: false, broke
 /** What a provider has whose sandboxes always run the host. `terminals` needs a program that a machine may lack. */
 export const hostCapabilities = { detach: true, watch: true, openFiles: true, ports: true, reverseTunnels: true };
 
+/** What a provider has whose sandboxes are jails. A wrapped directory is the user's own, and is never copied. */
+export const jailCapabilities = (options: { readonly root?: string | undefined }): KnownCapabilities => ({
+  ...hostCapabilities,
+  isolation: true,
+  networkPolicy: true,
+  brokering: true,
+  snapshots: options?.root === undefined,
+});
+
 interface Access extends Omit<ProviderResumeInput, 'id'> {
   /** The handle is only for a check by `prune`, and is no use of the sandbox. */
   readonly looking?: boolean;
@@ -91,12 +100,12 @@ function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fa
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
     const preparation =
-      input.template && (yield* preparationOf(kind.name, input.template, { signal: input.signal, stored: false }));
+      input.template && (yield* preparationOf(kind.driver, input.template, { signal: input.signal, stored: false }));
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
     const sandbox = yield* open(kind, placement, input, dispose);
     if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
-    if (preparation) yield* placement.save({ prepared: true, preparer: undefined });
+    if (preparation) yield* placement.save({ prepared: true });
     yield* attempt(() => checkAborted(input.signal));
     return ok(sandbox);
   });
@@ -122,10 +131,10 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
     }
     const fromTemplate = kind.driver.snapshots?.fromTemplate;
     if (fromTemplate && template?.identity !== undefined) {
-      const preparation = yield* preparationOf(kind.name, template, { signal, stored: true });
+      const preparation = yield* preparationOf(kind.driver, template, { signal, stored: true });
       const copy = yield* fromTemplate(
         { id, settings: ready, signal },
-        { ...template, identity: template.identity, given: givenTo(preparation) },
+        { name: template.name, caches: template.caches, identity: template.identity, given: givenTo(preparation) },
         (apart) => prepareApart(kind, apart, preparation),
       );
       return setUpOrDiscard(kind, copy, { ...input, template: undefined });

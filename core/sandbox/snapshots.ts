@@ -10,7 +10,7 @@ export const requireSnapshots = (provider: string, { snapshots }: Driver): Falli
     : errAsync(
         new SandboxError(
           'Unsupported',
-          `\`${provider}\` does not have the \`snapshots\` capability. Use a provider that has it, such as \`native\`.`,
+          `\`${provider}\` does not have the \`snapshots\` capability. Use a provider that has it, such as \`native\`, or \`ssh\` with \`isolate\`.`,
           { details: { capability: 'snapshots' } },
         ),
       );

@@ -3,6 +3,7 @@ import { messageOf } from '../support/errors/convert.ts';
 import { attempt, type Fallible, unlessAborted } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Sandbox, Template } from '../support/generated/types.ts';
+import type { Driver } from '../support/seam/driver.ts';
 import { defaultRegistries, publicOnly, whilePreparing } from './preparing-network.ts';
 
 export interface Preparation {
@@ -14,11 +15,11 @@ export interface Preparation {
 }
 
 export const preparationOf = (
-  provider: string,
+  driver: Driver,
   template: Template,
   run: Pick<Preparation, 'signal' | 'stored'>,
 ): Fallible<Preparation> =>
-  defaultRegistries(provider, template).map((registries) => ({ template, registries, ...run }));
+  defaultRegistries(driver, template).map((registries) => ({ template, registries, ...run }));
 
 /** What a template is given, which its result may hold. The order of a list or of variables does not count. */
 export function givenTo({ template: { network, env = {} }, registries }: Preparation): string {

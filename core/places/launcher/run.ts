@@ -1,9 +1,10 @@
 import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
 import { once } from 'node:events';
-import { Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
+import { type Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import { holdChild } from '../../support/caller/hold-child.ts';
 import { errnoOf, messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { joinStreams } from '../../support/streams/join.ts';
 
 /** One run of whatever gives a shell on the machine. */
 export interface Run {
@@ -47,26 +48,9 @@ export async function childRun(child: Child, remedy: string): Promise<Run> {
   };
 }
 
-/** Unlike `Duplex.from`, this outlives a child that stops reading, so that its last output still arrives. */
-export function stdioOf({ stdin, stdout, kill }: Run): Duplex {
-  const stdio = new Duplex({
-    read: () => stdout.resume(),
-    writev: (chunks, done) => {
-      stdin.cork();
-      for (const [index, { chunk }] of chunks.entries())
-        stdin.write(chunk, index === chunks.length - 1 ? () => done() : undefined);
-      stdin.uncork();
-    },
-    final: (done) => void stdin.end(() => done()),
-    destroy: (error, done) => {
-      stdin.end();
-      stdout.resume();
-      setTimeout(kill, farewellMs).unref();
-      done(error);
-    },
+export const stdioOf = ({ stdin, stdout, kill }: Run): Duplex =>
+  joinStreams(stdout, stdin, () => {
+    stdin.end();
+    stdout.resume();
+    setTimeout(kill, farewellMs).unref();
   });
-  stdin.on('error', () => {});
-  stdout.on('error', () => stdio.destroy()).on('end', () => stdio.push(null));
-  stdout.on('data', (chunk) => stdio.destroyed || stdio.push(chunk) || stdout.pause());
-  return stdio;
-}

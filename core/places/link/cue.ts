@@ -2,8 +2,6 @@ import { finished } from 'node:stream/promises';
 import { abortedError, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { RemoteChannel } from './remote.ts';
 
-const patienceMs = 60_000;
-
 /** Reads stderr for as long as the channel lives. The function that it gives lets go of a script that failed, and says why. */
 export function complaints({ stdio, stderr }: RemoteChannel): () => Promise<string> {
   let words = '';
@@ -25,7 +23,12 @@ export function complaints({ stdio, stderr }: RemoteChannel): () => Promise<stri
  * Skips a banner up to the line `<cue> <word>` and gives the word, or `undefined` if the output ends first.
  * What follows that line stays unread.
  */
-export function awaitCue({ stdio }: RemoteChannel, cue: string, signal?: AbortSignal): Promise<string | undefined> {
+export function awaitCue(
+  { stdio }: RemoteChannel,
+  cue: string,
+  signal?: AbortSignal,
+  patienceMs = 60_000,
+): Promise<string | undefined> {
   const pattern = new RegExp(`${cue} (\\w+)\n`);
   const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
   let seen = '';

@@ -37,7 +37,7 @@ describe('the store', () => {
     const { provider, home } = linked({ node, root: '~/app' });
     expect(await failure(provider.create())).toMatchObject({
       code: 'NotFound',
-      message: expect.stringContaining('~/app'),
+      message: expect.stringContaining('/app'),
     });
     fs.mkdirSync(`${home}/app`);
     const sandbox = await unwrap(provider.create());
@@ -61,31 +61,31 @@ it.each([true, false])('gives a short TMPDIR in place of one too long, until the
 
 it('opens a sandbox on one link, runs every call on one channel, and then hangs up', async () => {
   const { provider, link } = linked();
-  // A host that is still on its way out would cost the resume a second channel.
   await unwrap((await unwrap(provider.create({ id: 'one' }))).stop());
   await eventually(() => expect(link.live.size).toBe(0));
   Object.assign(link, { dials: 0, scripts: [] });
   const sandbox = await unwrap(provider.resume({ id: 'one' }));
   await Promise.all(Array.from({ length: 12 }, () => printed(sandbox, 'true')));
-  expect([link.dials, link.scripts.length]).toEqual([1, 4]);
+  expect([link.dials, link.scripts.length]).toEqual([1, 2]);
   await unwrap(sandbox.close());
   await eventually(() => expect(link.live.size).toBe(0));
 });
 
-it('replaces a host file that has the wrong hash, and uploads a sound one no more', async () => {
-  const { provider, link, bin } = linked();
-  // Another user id gives this test a directory for hosts that no other test reads.
+it('replaces a supervisor that has the wrong hash, and uploads a sound one no more', async () => {
+  const { provider, bin } = linked();
+  // Another user id gives this test a directory for supervisors that no other test reads.
   const name = `test-${crypto.randomUUID()}`;
   fs.writeFileSync(`${bin}/id`, `#!/bin/sh\necho ${name}\n`, { mode: 0o755 });
-  const uploads = async () => {
-    await unwrap((await unwrap(provider.create())).stop());
-    return link.scripts.filter((script) => script.includes('wc -c')).length;
+  const fileAfterUse = async () => {
+    await unwrap(provider.list());
+    const path = `/tmp/sandbay-${name}/${fs.readdirSync(`/tmp/sandbay-${name}`).join()}`;
+    return { path, inode: fs.statSync(path).ino, size: fs.statSync(path).size };
   };
   try {
-    expect([await uploads(), await uploads()]).toEqual([1, 1]);
-    const [file] = fs.readdirSync(`/tmp/sandbay-${name}`);
-    fs.appendFileSync(`/tmp/sandbay-${name}/${file}`, ' ');
-    expect(await uploads()).toBe(2);
+    const first = await fileAfterUse();
+    expect(await fileAfterUse()).toEqual(first);
+    fs.appendFileSync(first.path, ';throw 1');
+    expect((await fileAfterUse()).size).toBe(first.size);
     fs.chmodSync(`/tmp/sandbay-${name}`, 0o777);
     expect((await failure(provider.create())).message).toContain('0700');
   } finally {
@@ -105,7 +105,7 @@ it('counts a Node older than 18 as none, and says what is missing', async () => 
 
 it('probes the system, Node and git', async () => {
   const { dial, settings, bin } = linked();
-  expect(await unwrap(probe(dial, settings))).toEqual({
+  expect(await unwrap(probe(dial, settings))).toMatchObject({
     system: expect.stringMatching(/^(Linux|Darwin) /),
     node: execFileSync(`${bin}/node`, ['-v'], { encoding: 'utf8' }).trim().slice(1),
     git: expect.stringMatching(/^2\./),

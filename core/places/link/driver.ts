@@ -1,88 +1,43 @@
-import { randomUUID } from 'node:crypto';
-import { recordFormat, safestSettings } from '../../supervisor/store/record.ts';
-import { anySignal } from '../../support/async/signals.ts';
-import { destroyed } from '../../support/errors/endings.ts';
-import { attempt } from '../../support/errors/result.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { LauncherOptions, SandboxRecord } from '../../support/generated/types.ts';
-import type { Driver, Placement, Settings } from '../../support/seam/driver.ts';
-import { Line } from './line.ts';
-import { RemotePlacement, type Site } from './placement.ts';
-import type { Dial } from './remote.ts';
-import { RemoteStore } from './store.ts';
-import { survey } from './survey.ts';
+import type { Driver } from '../../support/seam/driver.ts';
+import type { MachineDriver } from './machine-driver.ts';
+import { onSite, type RemoteKind, type RemoteOptions, type Site } from './site.ts';
+import { supervisedDriver, supervisedSnapshots } from './supervised/driver.ts';
 
-export interface RemoteKind {
-  readonly name: string;
-  readonly dial: Dial;
-}
+const jailOptions = ['passEnv', 'readable', 'writable', 'hidden', 'extraCertificates', 'maxTemplateBytes'] as const;
 
-export type RemoteOptions = Pick<LauncherOptions, 'directory' | 'root' | 'reconnectGraceMs' | 'loginShell'>;
-
-const defaultGraceMs = 60_000;
-
-/** Keeps sandboxes as directories on another machine. Each placement has a link of its own. */
-export function remoteDriver({ name, dial }: RemoteKind, options: RemoteOptions = {}): Driver {
-  const { directory, loginShell, reconnectGraceMs: graceMs = defaultGraceMs } = options;
-
-  function newRecord(id: string, root: string | undefined, settings: Settings): SandboxRecord {
-    const birth = { provider: name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-    return { format: recordFormat, id, ...birth, root, ...settings };
+/** Keeps sandboxes as directories on another machine. Each call has a link of its own, which its placement keeps. */
+export function remoteDriver(kind: RemoteKind, options: RemoteOptions = {}): Driver {
+  const { name } = kind;
+  const { root, isolate } = options;
+  const idle = isolate ? undefined : jailOptions.find((option) => options[option] !== undefined);
+  if (idle) {
+    const message = `\`${idle}\` is an option of a jail, so \`${name}\` takes it only with \`isolate: true\`.`;
+    throw new SandboxError('InvalidInput', message, { details: { field: idle } });
   }
 
-  /** The login is surveyed while `place` works on the record, which saves its round trips. */
-  async function onSite(
-    signal: AbortSignal | undefined,
-    place: (site: Site) => Promise<Placement>,
-  ): Promise<Placement> {
-    const line = new Line(dial);
-    const unwanted = new AbortController();
-    return line.use(() => {
-      const stopper = anySignal(signal, unwanted.signal);
-      const surveyed = attempt(() => survey(line, { loginShell, signal: stopper }));
-      return place({ line, store: new RemoteStore(line, directory), survey: surveyed, graceMs }).catch((error) => {
-        unwanted.abort();
-        throw error;
-      });
-    }, signal);
+  /** A login that cannot be surveyed runs no command, but the shell can still list and remove its sandboxes. */
+  async function driverOn(site: Site, signal: AbortSignal | undefined): Promise<MachineDriver> {
+    const node = (await site.survey).unwrapOr(undefined)?.node;
+    checkAborted(signal);
+    if (isolate || node !== undefined) return supervisedDriver(site);
+    return (await import('./shell/driver.ts')).shellDriver(name, options, site);
   }
+
+  const reach = <T>(signal: AbortSignal | undefined, work: (site: Site) => Fallible<T>): Fallible<T> =>
+    onSite(kind, { ...options, signal }, work);
+
+  const there = <T>(signal: AbortSignal | undefined, work: (driver: MachineDriver) => Fallible<T>): Fallible<T> =>
+    reach(signal, (site) => attempt(() => driverOn(site, signal)).andThen(work));
 
   return {
     capabilities: {},
-
-    create: (id, settings, signal) =>
-      attempt(() =>
-        onSite(signal, async (site) => {
-          const root = options.root === undefined ? undefined : await site.store.existingRoot(options.root, signal);
-          checkAborted(signal);
-          const stored = await site.store.create(newRecord(id, root, settings));
-          return new RemotePlacement(stored, site);
-        }),
-      ),
-
-    find: (id, signal) =>
-      attempt(() =>
-        onSite(signal, async (site) => {
-          const { store, stored } = await site.store.find(id, signal, newRecord(id, undefined, safestSettings));
-          if (stored?.record.provider === name) return new RemotePlacement(stored, site);
-          const hint = stored
-            ? `It belongs to \`${stored.record.provider}\`.`
-            : 'List them to see those that there are.';
-          throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}" in ${store}. ${hint}`);
-        }),
-      ),
-
-    inspect: (id, signal) =>
-      attempt(async () => {
-        const store = new RemoteStore(new Line(dial), directory);
-        const { stored } = await store.find(id, signal);
-        if (!stored) throw destroyed(id);
-        return { record: stored.record, running: await store.isRunning(stored, signal) };
-      }),
-
-    clearLeftovers: (ageMs, signal) =>
-      attempt(() => new RemoteStore(new Line(dial), directory).clearLeftovers(ageMs, signal)),
-
-    list: (signal) => attempt(() => new RemoteStore(new Line(dial), directory).list(name, signal)),
+    create: (id, settings, signal) => there(signal, (driver) => driver.create(id, settings, signal)),
+    find: (id, signal) => there(signal, (driver) => driver.find(id, signal)),
+    inspect: (id, signal) => there(signal, (driver) => driver.inspect(id, signal)),
+    clearLeftovers: (ageMs, signal) => there(signal, (driver) => driver.clearLeftovers(ageMs, signal)),
+    list: (signal) => there(signal, (driver) => driver.list(signal)),
+    ...(isolate && { hasGateway: true, snapshots: supervisedSnapshots(reach, root === undefined) }),
   };
 }

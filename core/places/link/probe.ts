@@ -1,8 +1,10 @@
 import type { Capability } from '../../../spec/capabilities.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
-import { Line } from './line.ts';
+import { nodeTooOld } from '../../supervisor/confine/availability.ts';
+import type { IsolationProblem } from '../../support/generated/types.ts';
+import { onSite } from './site.ts';
 import type { Dial, Remote } from './remote.ts';
-import { type SurveyOptions, survey } from './survey.ts';
+import type { SurveyOptions } from './survey.ts';
 
 /** What a machine has, for `doctor`. */
 export interface Probe {
@@ -13,6 +15,10 @@ export interface Probe {
   readonly git: string | undefined;
   /** What its sandboxes lack for want of Node 18 or later. */
   readonly missing: readonly Capability[];
+  /** Why it can make no jail. */
+  readonly isolation?: IsolationProblem | undefined;
+  /** Why it cannot copy one. */
+  readonly copies?: string | undefined;
 }
 
 function lackedByShell({ connect, listen }: Remote): Capability[] {
@@ -22,13 +28,15 @@ function lackedByShell({ connect, listen }: Remote): Capability[] {
   return missing;
 }
 
-/** Looks at a machine, and changes nothing there. */
-export function probe(dial: Dial, options: Omit<SurveyOptions, 'askGit'> = {}): Fallible<Probe> {
-  const line = new Line(dial);
-  return attempt(() =>
-    line.use(async (remote) => {
-      const { system, node, nodeVersion, git } = await survey(line, { ...options, askGit: true });
-      return { system, node: nodeVersion, git, missing: node === undefined ? lackedByShell(remote) : [] };
-    }, options.signal),
+/** Looks at a machine, and changes none of its sandboxes. */
+export const probe = (dial: Dial, options: Omit<SurveyOptions, 'askGit'> = {}): Fallible<Probe> =>
+  onSite({ name: 'probe', dial }, { ...options, askGit: true }, ({ line, survey, far }) =>
+    survey.andThen(({ system, node, nodeVersion, git }): Fallible<Probe> => {
+      const seen = { system, node: nodeVersion, git };
+      if (node !== undefined)
+        return far.repeat((supervisor) => supervisor.checkMachine()).map((jails) => ({ ...seen, ...jails, missing: [] }));
+      return attempt(() =>
+        line.use(async (remote) => ({ ...seen, isolation: nodeTooOld(nodeVersion), missing: lackedByShell(remote) })),
+      );
+    }),
   );
-}

@@ -4,7 +4,7 @@ import type { Dial } from '../../places/link/remote.ts';
 import { checkIsolation } from '../../supervisor/confine/availability.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import type { Provider, SshOptions } from '../../support/generated/types.ts';
-import { type Check, type Finding, failedFinding, gitFinding, reachedFindings, type Where } from './findings.ts';
+import { type Check, type Finding, copiesFinding, failedFinding, gitFinding, isolationFinding, reachedFindings, type Where } from './findings.ts';
 
 const thisMachine: Check = async () => {
   const { execa } = await import('execa');
@@ -21,21 +21,14 @@ export const isolationCheck =
   (otherwise: string): Check =>
   async () => {
     const found = await checkIsolation();
-    const subject = { where: 'caller', name: 'isolation' } as const;
-    if (found === undefined) return [{ ...subject, status: 'ok', detail: 'bubblewrap' }];
-    return [{ ...subject, status: 'missing', detail: found.problem, remedy: `${found.remedy}\n${otherwise}` }];
+    return [isolationFinding('caller', found && { ...found, remedy: `${found.remedy}\n${otherwise}` }, true)];
   };
 
 /** Whether jails can be copied here. */
 export const copiesCheck: Check = async () => {
   const { requireCopyTools } = await import('../../supervisor/copies/tools.ts');
-  const subject = { where: 'caller', name: 'snapshots' } as const;
-  return attempt(requireCopyTools).match(
-    (): Finding[] => [{ ...subject, status: 'ok', detail: 'flock and cp' }],
-    ({ message }): Finding[] => [
-      { ...subject, status: 'limited', detail: 'Sandboxes cannot be copied.', remedy: message },
-    ],
-  );
+  const checked = await attempt(requireCopyTools);
+  return [copiesFinding('caller', checked.isErr() ? checked.error.message : undefined)];
 };
 
 /** Whether the place where sandboxes are kept can be read. */
@@ -55,7 +48,9 @@ function remoteCheck(provider: Provider, load: () => Promise<Dial>): Check {
   return async () => {
     const seen = await attempt(look);
     if (seen.isErr()) return [failedFinding('target', 'connection', seen.error)];
-    return [...reachedFindings(seen.value), ...(await storeCheck('target', provider)())];
+    const isolated = provider.knownCapabilities.isolation === true;
+    const isUsable = !isolated || seen.value.missing.length === 0;
+    return [...reachedFindings(seen.value, isolated), ...(isUsable ? await storeCheck('target', provider)() : [])];
   };
 }
 

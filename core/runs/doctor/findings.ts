@@ -1,5 +1,6 @@
 import type { Probe } from '../../places/link/probe.ts';
 import type { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { IsolationProblem } from '../../support/generated/types.ts';
 
 export type Where = 'caller' | 'target';
 
@@ -32,10 +33,24 @@ function nodeFinding({ node, missing }: Probe): Finding {
   return { where: 'target', name: 'node', status: 'limited', detail, remedy };
 }
 
-export const reachedFindings = (probe: Probe): Finding[] => [
+/** Without `needed`, sandboxes can do without a jail. */
+export function isolationFinding(where: Where, found: IsolationProblem | undefined, needed: boolean): Finding {
+  if (found === undefined) return { where, name: 'isolation', status: 'ok', detail: 'bubblewrap' };
+  const status = needed ? 'missing' : 'limited';
+  return { where, name: 'isolation', status, detail: found.problem, remedy: found.remedy };
+}
+
+export const copiesFinding = (where: Where, remedy: string | undefined): Finding =>
+  remedy === undefined
+    ? { where, name: 'snapshots', status: 'ok', detail: 'flock and cp' }
+    : { where, name: 'snapshots', status: 'limited', detail: 'Sandboxes cannot be copied.', remedy };
+
+export const reachedFindings = (probe: Probe, isolated: boolean): Finding[] => [
   { where: 'target', name: 'connection', status: 'ok', detail: probe.system },
   nodeFinding(probe),
   gitFinding('target', probe.git),
+  isolationFinding('target', probe.isolation, isolated),
+  ...(probe.isolation ? [] : [copiesFinding('target', probe.copies)]),
 ];
 
 /** An error's message says what to do, so it is the remedy. */

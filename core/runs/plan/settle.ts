@@ -1,14 +1,10 @@
-import { mkdirSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
-import { toSandboxError } from '../../support/errors/convert.ts';
-import type { NativeOptions, Workspace, WorkspaceSource } from '../../support/generated/types.ts';
-import { isWithin } from '../../support/paths.ts';
+import type { Workspace, WorkspaceSource } from '../../support/generated/types.ts';
 import type { Access } from '../access.ts';
 import { readSecret, type Secret } from '../secrets.ts';
 import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
 import { type Project, uncommittedPaths } from './project.ts';
-import { trustDirectory } from './trust.ts';
 import {
   checkEntries,
   readHost,
@@ -19,8 +15,6 @@ import {
   readTimeout,
   readVariable,
 } from './values.ts';
-
-export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden'>;
 
 /** What the entries say of a program, in a new sandbox or a kept one. */
 export interface ProgramPlan {
@@ -36,7 +30,6 @@ export interface Plan extends ProgramPlan {
   readonly hasSetup: boolean;
   /** Where the program starts, relative to the checkout. */
   readonly subfolder: string;
-  readonly walls: WallOptions;
   readonly formats: boolean;
   /** The paths whose uncommitted changes the checkout lacks, unless the user has asked for another start. */
   leftOut(): Promise<string[]>;
@@ -76,28 +69,6 @@ export function settleProgram(entries: readonly Entry[]): ProgramPlan {
   };
 }
 
-function existingPath(entry: Entry): string {
-  const path = readPath(entry);
-  try {
-    realpathSync(path);
-    return path;
-  } catch (error) {
-    throw refusal(entry, `is not usable. ${toSandboxError(error, `use ${path}`).message}`);
-  }
-}
-
-function wallsOf(entries: readonly Entry[]): WallOptions {
-  const [readable, writable] = (['readable', 'writable'] as const).map((key) =>
-    lastOf(entries, key) ? entriesOf(entries, key).map(existingPath) : undefined,
-  );
-  if (!writable) return { readable };
-  // A sandbox that could write there could trust its own project file.
-  mkdirSync(trustDirectory(), { recursive: true, mode: 0o700 });
-  const trust = realpathSync(trustDirectory());
-  const isExposed = writable.some((path) => isWithin(trust, realpathSync(path)));
-  return { readable, writable, hidden: isExposed ? [trust] : undefined };
-}
-
 function sourceOf(entries: readonly Entry[], repository: Project | string, include: string[]): WorkspaceSource {
   const ref = lastOf(entries, 'ref')?.text;
   const lfs = lastOf(entries, 'lfsPointers') && 'pointers';
@@ -124,7 +95,6 @@ export function settle(entries: readonly Entry[], repository: Project | string):
     workspace: createWorkspace({ source: sourceOf(entries, repository, include), setup, setupEnv }),
     hasSetup: setup.length > 0,
     subfolder: project?.subfolder ?? '',
-    walls: wallsOf(entries),
     formats: lastOf(entries, 'formatter') !== undefined,
     leftOut: async () => (startsFromHead ? uncommittedPaths(project, include) : []),
   };

@@ -1,25 +1,29 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { IsolationProblem } from '../../support/generated/types.ts';
 import { passesThrough, trustedPath } from './paths.ts';
-
-export interface IsolationProblem {
-  readonly problem: string;
-  readonly remedy: string;
-}
 
 const notLinux: IsolationProblem = {
   problem: 'Isolation needs Linux.',
-  remedy: 'Use a Linux machine or VM (WSL on Windows), or choose `local`, which isolates nothing.',
+  remedy:
+    'Use a Linux machine or VM (WSL on Windows), or do without isolation: choose `local`, or leave out `isolate`.',
 };
 
 const notInstalled: IsolationProblem = {
   problem: 'bubblewrap (`bwrap`) is not on PATH.',
   remedy: 'Install it: `apt install bubblewrap`, `dnf install bubblewrap` or `pacman -S bubblewrap`.',
 };
+
+/** The gateway needs more than the host does. */
+export const nodeTooOld = (version: string | undefined): IsolationProblem => ({
+  problem: `Isolation needs Node 22.12 or later, but ${version ? `this is ${version}` : 'there is none'}.`,
+  remedy: 'Install it, on the PATH of the account’s login shell.',
+});
 
 export const cannotStart = (output: string): IsolationProblem => ({
   problem: `bubblewrap cannot start a jail: ${output.trim() || 'it gave no reason'}.`,
@@ -28,16 +32,19 @@ export const cannotStart = (output: string): IsolationProblem => ({
 });
 
 export const unavailable = ({ problem, remedy }: IsolationProblem): SandboxError =>
-  new SandboxError('Unavailable', `\`native\` cannot isolate here. ${problem} ${remedy}`);
+  new SandboxError('Unavailable', `Cannot isolate on ${hostname()}. ${problem} ${remedy}`);
 
 /** Passes over one in `writable`, since bubblewrap itself runs outside the jail. */
 export function findBubblewrap(writable: readonly string[]): string | IsolationProblem {
   if (process.platform !== 'linux') return notLinux;
+  const { node } = process.versions;
+  const [major = 0, minor = 0] = node.split('.').map(Number);
+  if (major < 22 || (major === 22 && minor < 12)) return nodeTooOld(node);
   const candidates = trustedPath([]).map((directory) => join(directory, 'bwrap'));
   return candidates.find((path) => existsSync(path) && !passesThrough(path, writable)) ?? notInstalled;
 }
 
-/** Starts an empty jail. Gives `undefined` where `native` works. */
+/** Starts an empty jail. Gives `undefined` where that works. */
 export async function checkIsolation(): Promise<IsolationProblem | undefined> {
   const bwrap = findBubblewrap([]);
   if (typeof bwrap !== 'string') return bwrap;

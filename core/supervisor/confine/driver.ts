@@ -6,15 +6,14 @@ import type { HostCommand } from '../../machine/host/start/socket.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { HostSettings, NativeOptions } from '../../support/generated/types.ts';
-import type { Driver } from '../../support/seam/driver.ts';
+import type { HostSettings } from '../../support/generated/types.ts';
 import { requireNoPathToOthers } from '../copies/aliases.ts';
 import { copierOf } from '../copies/copier.ts';
 import { clearCopies } from '../copies/leftovers.ts';
 import { snapshotStore } from '../copies/snapshot-store.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { anticipateTrust } from '../network/trust.ts';
-import { type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
+import { type DirectoryDriver, type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
 import { baseEnvironment } from '../store/environment.ts';
 import { clearLeftovers } from '../store/leftovers.ts';
 import { logsOf, type StoredSandbox } from '../store/store.ts';
@@ -23,6 +22,7 @@ import { jailVariables } from './environment.ts';
 import { keeperArguments, wallCheck } from './guard.ts';
 import { jailArguments, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
+import type { JailOptions } from './options.ts';
 import { planJail } from './policy.ts';
 import { unconfinedLauncher } from './unconfined.ts';
 import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
@@ -33,7 +33,7 @@ function requireBubblewrap(writable: readonly string[]): string {
   throw unavailable(found);
 }
 
-async function jailedHost(sandbox: StoredSandbox, scratch: string, options: NativeOptions): Promise<HostCommand> {
+async function jailedHost(sandbox: StoredSandbox, scratch: string, options: JailOptions): Promise<HostCommand> {
   const { root, token } = sandbox;
   const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
   await mkdir(logsOf(sandbox), { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
@@ -49,10 +49,9 @@ async function jailedHost(sandbox: StoredSandbox, scratch: string, options: Nati
 const wrongWalls = (output: string): SandboxError =>
   new SandboxError('Unavailable', `The jail cannot start: ${output}. Check \`readable\`, \`writable\` and \`hidden\`.`);
 
-export function nativeDriver(options: NativeOptions): Driver {
+export function jailKind(options: JailOptions): DirectoryKind {
   const kind: DirectoryKind = {
-    name: 'native',
-    capabilities: { isolation: true, networkPolicy: true, brokering: true },
+    name: options.name,
     async walls(root, store) {
       requireBubblewrap([]);
       const { localRegistryPaths } = await import('../../gateway/registries/index.ts');
@@ -60,7 +59,7 @@ export function nativeDriver(options: NativeOptions): Driver {
     },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);
-      return { ...baseEnvironment(sandbox, options.passEnv, jailVariables(sandbox)), ...networkEnvironment };
+      return { ...baseEnvironment(sandbox, options.passed, jailVariables(sandbox)), ...networkEnvironment };
     },
     command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
     wallCheck,
@@ -69,14 +68,19 @@ export function nativeDriver(options: NativeOptions): Driver {
       /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
         ? wrongWalls(output)
         : unavailable(cannotStart(output)),
-    unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passEnv),
+    unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passed),
     checkEscalation: requireNoPathToOthers,
     // A wrapped directory is the user's own, and is never copied.
     copier: (sandbox) => (sandbox.record.root === undefined ? copierOf(sandbox, kind) : undefined),
   };
-  const store = storeOf(options);
+  return kind;
+}
+
+export function jailDriver(options: JailOptions): DirectoryDriver {
+  const [kind, store] = [jailKind(options), storeOf(options)];
   return {
     ...directoryDriver(kind, options),
+    hasGateway: true,
     snapshots: snapshotStore(kind, options),
     clearLeftovers: (ageMs, signal) =>
       attempt(

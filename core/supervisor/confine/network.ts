@@ -2,10 +2,12 @@ import { join } from 'node:path';
 import { hostEnvironment } from '../../machine/host/start/environment.ts';
 import { unpackProgram } from '../../machine/host/start/program.ts';
 import type { HostCommand } from '../../machine/host/start/socket.ts';
+import { callerVariables } from '../../support/caller/variables.ts';
 import { attempt, type Fallible, unlessAborted } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { GatewaySettings, HostSettings } from '../../support/generated/types.ts';
 import type { Connection, Placement } from '../../support/seam/driver.ts';
+import type { GatewayDoor } from '../network/channel.ts';
 import { GatewayClient } from '../network/client.ts';
 import { GatewayFiles, sharedNames } from '../network/files.ts';
 import { callerCertificates, publishTrust } from '../network/trust.ts';
@@ -74,6 +76,14 @@ async function gatewayCommand(sandbox: StoredSandbox): Promise<HostCommand> {
   return { program: process.execPath, args, env: hostEnvironment(sandbox) };
 }
 
+export function gatewayDoor(sandbox: StoredSandbox): GatewayDoor {
+  const { control } = new GatewayFiles(sandbox.token);
+  return {
+    connect: (start) => (start ? control.connectOrStart(() => gatewayCommand(sandbox)) : control.connect()),
+    lastWords: () => control.lastWords(),
+  };
+}
+
 /** Gives a jail's connection its network, with the stored policy in force. */
 export function withNetwork(
   sandbox: StoredSandbox,
@@ -82,17 +92,15 @@ export function withNetwork(
   signal: AbortSignal | undefined,
   extraCertificates: readonly string[] = [],
 ): Fallible<Connection> {
-  const { machine, capabilities, envNames, closed } = connection;
   const ready = attempt(async () => {
-    const files = new GatewayFiles(sandbox.token);
     const { registryCertificates } = await import('../../gateway/registries/index.ts');
     const certificates = callerCertificates([...extraCertificates, ...(await registryCertificates())]);
-    await publishTrust(files, certificates);
-    const command = (): Promise<HostCommand> => gatewayCommand(sandbox);
-    const network = new GatewayClient({ control: files.control, command, placement, machine, certificates, closed });
-    network.missingSecrets = sandbox.record.secretHosts ?? [];
+    await publishTrust(new GatewayFiles(sandbox.token), certificates);
+    const proxies = callerVariables((name) => /^(https?|all|no)_proxy$/i.test(name));
+    const facts = { proxies, certificates, missingSecrets: sandbox.record.secretHosts ?? [] };
+    const network = new GatewayClient({ door: gatewayDoor(sandbox), facts, placement, connection });
     await network.refresh(placement.settings.network);
-    return { machine, capabilities, envNames, closed, network, close: connection.close.bind(connection) };
+    return network.jailed;
   }, `set up the network of sandbox "${placement.id}"`);
   return unlessAborted(ready, signal).orTee((error) => connection.close(error));
 }

@@ -13,7 +13,7 @@ import { writablePaths } from './walls.ts';
 const pathFor = (sandbox: StoredSandbox): string => trustedPath(writablePaths(sandbox)).join(':') || '/usr/bin:/bin';
 
 /** The host of escalated commands. Nothing that the jail can write decides which programs it runs. */
-export const unconfinedLauncher = (sandbox: StoredSandbox, passEnv: readonly string[] | undefined): HostLauncher => ({
+export const unconfinedLauncher = (sandbox: StoredSandbox, passed: Readonly<Record<string, string>>): HostLauncher => ({
   baseEnv(outside) {
     const fresh = (parent: string): string => {
       mkdirSync(parent, { recursive: true, mode: 0o700 });
@@ -21,7 +21,7 @@ export const unconfinedLauncher = (sandbox: StoredSandbox, passEnv: readonly str
     };
     const tmp = join(shortPath(outside, 'tmp'), basename(fresh(outside.tmp)));
     const own = { PATH: pathFor(sandbox), HOME: fresh(outside.home), TMPDIR: tmp };
-    return { ...baseEnvironment(outside, passEnv), ...own };
+    return { ...baseEnvironment(outside, passed), ...own };
   },
 
   reached: makeShortPaths,

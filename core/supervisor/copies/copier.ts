@@ -1,36 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { destroyed } from '../../support/errors/endings.ts';
 import { attempt } from '../../support/errors/result.ts';
-import type { SandboxRecord, Snapshot } from '../../support/generated/types.ts';
+import type { Snapshot } from '../../support/generated/types.ts';
 import type { Copier } from '../../support/seam/driver.ts';
-import type { HostLauncher } from '../store/placement.ts';
-import { readRecord } from '../store/record.ts';
-import type { StoredSandbox } from '../store/store.ts';
+import type { DirectoryPlacement, HostLauncher } from '../store/placement.ts';
+import { requireRecord, type StoredSandbox } from '../store/store.ts';
 import { aliasesOfCopy } from './aliases.ts';
 import { copyFiles } from './copy-files.ts';
 import { whilePaused } from './pause.ts';
 import { publish } from './records.ts';
 import { createCopy, withStaging } from './staging.ts';
 
-export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier {
+export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier<DirectoryPlacement> {
   const site = { store: dirname(sandbox.directory), launcher };
   const source = sandbox.record.id;
   const aliases = aliasesOfCopy(sandbox);
-
-  async function currentRecord(): Promise<SandboxRecord> {
-    const record = await readRecord(sandbox.directory);
-    if (record?.nonce === sandbox.record.nonce) return record;
-    throw destroyed(source);
-  }
 
   async function copyTo(staging: string, signal: AbortSignal | undefined): Promise<void> {
     try {
       await whilePaused(sandbox, signal, () => copyFiles(sandbox.directory, staging, signal));
     } finally {
       // Otherwise the files may be a namesake's, or only some.
-      await currentRecord();
+      await requireRecord(sandbox);
     }
   }
 
@@ -49,7 +41,7 @@ export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier
 
     fork: (id, added, signal) =>
       attempt(async () => {
-        const current = await currentRecord();
+        const current = await requireRecord(sandbox);
         const envNames = [...new Set([...current.envNames, ...added])];
         const birth = { id, nonce: randomUUID(), createdAt: new Date().toISOString() };
         const record = { ...current, ...birth, aliases, envNames, prepared: true, kept: undefined };

@@ -3,9 +3,11 @@ import { rename } from 'node:fs/promises';
 import { limits } from '../../../spec/limits.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { NativeOptions, SandboxRecord, Snapshot } from '../../support/generated/types.ts';
-import type { Placement, SnapshotStore } from '../../support/seam/driver.ts';
+import type { SandboxRecord, Snapshot } from '../../support/generated/types.ts';
+import type { SnapshotStore } from '../../support/seam/driver.ts';
+import type { JailOptions } from '../confine/options.ts';
 import { type DirectoryKind, newRecord, storeOf } from '../store/driver.ts';
+import type { DirectoryPlacement } from '../store/placement.ts';
 import { requireFree } from '../store/store.ts';
 import { copyFiles } from './copy-files.ts';
 import { evictTemplates } from './eviction.ts';
@@ -23,7 +25,7 @@ async function startFrom(
   id: string,
   record: SandboxRecord,
   signal: AbortSignal | undefined,
-): Promise<Placement | undefined> {
+): Promise<DirectoryPlacement | undefined> {
   const { store } = site;
   return withLock(store, id, 'shared', signal, async () => {
     const snapshot = await readSnapshot(store, id);
@@ -57,13 +59,13 @@ async function prune(site: Site, unusedForMs: number, signal: AbortSignal | unde
   return removed;
 }
 
-export function snapshotStore(kind: DirectoryKind, options: NativeOptions): SnapshotStore {
+export function snapshotStore(kind: DirectoryKind, options: JailOptions): SnapshotStore<DirectoryPlacement> {
   const store = storeOf(options);
   const site = { store, launcher: kind };
 
-  const fromTemplate: SnapshotStore['fromTemplate'] = ({ id, settings, signal }, asked, prepare) =>
+  const fromTemplate: SnapshotStore<DirectoryPlacement>['fromTemplate'] = ({ id, settings, signal }, asked, prepare) =>
     attempt(async () => {
-      const passed = [...(options.passEnv ?? [])].sort().map((name) => [name, process.env[name]]);
+      const passed = [...(options.passEnv ?? [])].sort().map((name) => [name, options.passed[name]]);
       const template = { ...asked, given: JSON.stringify([asked.given, passed]) };
       await requireFree(store, id);
       const record = await newRecord(kind, store, id, undefined, settings);

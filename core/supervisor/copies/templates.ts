@@ -2,8 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Fallible, unwrap } from '../../support/errors/result.ts';
-import type { SandboxRecord } from '../../support/generated/types.ts';
-import type { Placement, SharedTemplate } from '../../support/seam/driver.ts';
+import type { SandboxRecord, SharedTemplate } from '../../support/generated/types.ts';
 import { DirectoryPlacement } from '../store/placement.ts';
 import { writeRecord } from '../store/record.ts';
 import { removeTree } from '../store/remove-tree.ts';
@@ -36,7 +35,7 @@ export async function prepareOnce(
   record: SandboxRecord,
   template: SharedTemplate,
   signal: AbortSignal | undefined,
-  prepare: (placement: Placement) => Fallible<void>,
+  prepare: (placement: DirectoryPlacement) => Fallible<void>,
 ): Promise<void> {
   const { store, launcher } = site;
   await withStaging(site, record.id, 'exclusive', signal, async (staging) => {

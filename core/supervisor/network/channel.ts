@@ -1,15 +1,21 @@
-import type { Socket } from 'node:net';
-import type { HostCommand, HostSocket } from '../../machine/host/start/socket.ts';
 import { fromWire } from '../../machine/host/wire/errors.ts';
+import type { Transport } from '../../machine/host/wire/pipe.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { gatewayReply } from '../../support/generated/checks.ts';
 import type { GatewayReply, GatewayRequest } from '../../support/generated/types.ts';
 import { linesOf, parseLine, sendLine } from './lines.ts';
 
+/** The way to a sandbox's gateway, on this machine or another. */
+export interface GatewayDoor {
+  /** Gives `undefined` when no gateway runs. With `start`, that is one which has exited at once. */
+  connect(start: boolean): Promise<Transport | undefined>;
+  lastWords(): string;
+}
+
 /** A request that the gateway has answered. Its owner closes the socket. */
 export interface Exchange {
   readonly reply: GatewayReply;
-  readonly socket: Socket;
+  readonly socket: Transport;
   /** What follows the reply. */
   readonly lines: AsyncIterator<string, unknown>;
 }
@@ -17,7 +23,7 @@ export interface Exchange {
 const attempts = 3;
 
 async function exchange(
-  socket: Socket | undefined,
+  socket: Transport | undefined,
   request: GatewayRequest,
   signal: AbortSignal,
 ): Promise<Exchange | undefined> {
@@ -44,25 +50,20 @@ async function exchange(
 
 /** Gives `undefined` when no gateway is running. */
 export const askIfRunning = async (
-  control: HostSocket,
+  door: GatewayDoor,
   request: GatewayRequest,
   signal: AbortSignal,
-): Promise<Exchange | undefined> => exchange(await control.connect(), request, signal);
+): Promise<Exchange | undefined> => exchange(await door.connect(false), request, signal);
 
 /** Starts the gateway if it must. Every request can be repeated, and an idle gateway can exit just as it is called. */
-export async function ask(
-  control: HostSocket,
-  command: () => Promise<HostCommand>,
-  request: GatewayRequest,
-  signal: AbortSignal,
-): Promise<Exchange> {
+export async function ask(door: GatewayDoor, request: GatewayRequest, signal: AbortSignal): Promise<Exchange> {
   for (let tries = 0; tries < attempts; tries += 1) {
     signal.throwIfAborted();
-    const answered = await exchange(await control.connectOrStart(command), request, signal);
+    const answered = await exchange(await door.connect(true), request, signal);
     if (answered) return answered;
   }
   throw new SandboxError(
     'Unavailable',
-    `The gateway exits as it starts, so the sandbox has no network. ${control.lastWords()}`,
+    `The gateway exits as it starts, so the sandbox has no network. ${door.lastWords()}`,
   );
 }

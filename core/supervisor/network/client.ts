@@ -1,24 +1,26 @@
-import type { HostCommand, HostSocket } from '../../machine/host/start/socket.ts';
 import { checkPolicy } from '../../sandbox/network.ts';
 import { takingTurns } from '../../support/async/turns.ts';
-import { callerVariables } from '../../support/caller/variables.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../support/errors/result.ts';
 import { checkAborted } from '../../support/errors/sandbox-error.ts';
-import type { Denial, GatewayReply, GatewayRequest, Machine, NetworkPolicy } from '../../support/generated/types.ts';
-import type { Placement } from '../../support/seam/driver.ts';
+import type {
+  Denial,
+  GatewayFacts,
+  GatewayReply,
+  GatewayRequest,
+  NetworkPolicy,
+} from '../../support/generated/types.ts';
+import type { Connection, Placement } from '../../support/seam/driver.ts';
 import type { Network, NetworkOperations } from '../../support/seam/network.ts';
 import { mapStream } from '../../support/streams/map.ts';
-import { ask, askIfRunning, type Exchange } from './channel.ts';
+import { ask, askIfRunning, type Exchange, type GatewayDoor } from './channel.ts';
 import { denialStream } from './denial-stream.ts';
 
 export interface GatewayAccess {
-  readonly control: HostSocket;
-  command(): Promise<HostCommand>;
+  readonly door: GatewayDoor;
+  readonly facts: GatewayFacts;
   readonly placement: Pick<Placement, 'save'>;
-  readonly machine: Pick<Machine, 'listRefusals'>;
-  readonly certificates: readonly string[];
-  /** Fires when the handle is over. */
-  readonly closed: AbortSignal;
+  /** The handle's connection to its host. */
+  readonly connection: Connection;
 }
 
 type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
@@ -26,20 +28,31 @@ type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
 /** A frozen host must not keep back what the gateway knows. */
 const hostPatienceMs = 3000;
 
-const callerProxies = (): Record<string, string> => callerVariables((name) => /^(https?|all|no)_proxy$/i.test(name));
-
 /**
  * One handle's way to its sandbox's gateway. A policy is never sent: it is stored, and the gateway is told
  * to read the store. So the two agree, in whatever order callers come.
  */
 export class GatewayClient implements Network {
-  missingSecrets: readonly string[] = [];
+  missingSecrets: readonly string[];
   readonly #access: GatewayAccess;
   readonly #inTurn = takingTurns();
   #takeBack: (() => Promise<void>) | undefined;
 
   constructor(access: GatewayAccess) {
     this.#access = access;
+    this.missingSecrets = access.facts.missingSecrets;
+  }
+
+  get facts(): GatewayFacts {
+    return { ...this.#access.facts, missingSecrets: this.missingSecrets };
+  }
+
+  /** The connection that it was given, as that of a jail with this network. */
+  get jailed(): Connection {
+    const { connection } = this.#access;
+    const { machine, envNames, closed } = connection;
+    const capabilities = { ...connection.capabilities, isolation: true, networkPolicy: true, brokering: true };
+    return { machine, capabilities, envNames, closed, network: this, close: (error) => connection.close(error) };
   }
 
   readonly operations: NetworkOperations = {
@@ -61,12 +74,14 @@ export class GatewayClient implements Network {
       this.#call(input?.signal, async () => {
         const { denials = [] } = await this.#once({ action: 'list' });
         const signal = AbortSignal.timeout(hostPatienceMs);
-        const refusals = await unlessAborted(this.#access.machine.listRefusals({ signal }), signal).unwrapOr([]);
+        const refusals = await unlessAborted(this.#access.connection.machine.listRefusals({ signal }), signal).unwrapOr(
+          [],
+        );
         return refusals.length === 0 ? denials : (await import('./refusals.ts')).withRefusals(denials, refusals);
       }),
     watchDenials: (input) =>
       this.#call(input?.signal, async () => {
-        const events = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed);
+        const events = denialStream(await this.#ask({ action: 'watch' }), this.#access.connection.closed);
         return mapStream(events, (denial) => denial, input?.signal);
       }),
   };
@@ -74,14 +89,16 @@ export class GatewayClient implements Network {
   /** Puts the stored policy in force. With no gateway nothing gets out, so `deny-all` starts none. */
   async refresh(stored: NetworkPolicy | undefined): Promise<void> {
     if (stored && stored.mode !== 'deny-all') return void (await this.#once({ action: 'refresh' }));
-    const { control, closed } = this.#access;
-    const answered = await askIfRunning(control, this.#complete({ action: 'refresh' }), closed);
+    const { door, connection } = this.#access;
+    const answered = await askIfRunning(door, this.#complete({ action: 'refresh' }), connection.closed);
     if (answered) this.#note(answered).socket.destroy();
   }
 
   overhear(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void> {
     return this.#call(undefined, async () => {
-      const denials = denialStream(await this.#ask({ action: 'watch' }), this.#access.closed, { background: true });
+      const denials = denialStream(await this.#ask({ action: 'watch' }), this.#access.connection.closed, {
+        background: true,
+      });
       denials.pipeTo(new WritableStream({ write: onDenial })).then(onEnd, onEnd);
     });
   }
@@ -89,13 +106,14 @@ export class GatewayClient implements Network {
   lend(policy: NetworkPolicy): Fallible<() => Fallible<void>> {
     return this.#call(undefined, async () => {
       const { socket, lines } = await this.#ask({ action: 'lend', policy });
-      const { closed } = this.#access;
+      const { closed } = this.#access.connection;
       closed.addEventListener('abort', () => socket.destroy());
       // The gateway hangs up in turn once the stored policy is back.
       const over = lines.next().catch(() => {});
-      socket.unref();
+      socket.unref?.();
       const takeBack = async (): Promise<void> => {
-        socket.ref().end();
+        socket.ref?.();
+        socket.end();
         await over;
       };
       this.#takeBack = takeBack;
@@ -108,7 +126,7 @@ export class GatewayClient implements Network {
     return this.#call(signal, () =>
       this.#inTurn(() => {
         checkAborted(signal);
-        this.#access.closed.throwIfAborted();
+        this.#access.connection.closed.throwIfAborted();
         return work();
       }),
     );
@@ -116,7 +134,7 @@ export class GatewayClient implements Network {
 
   #call<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Fallible<T> {
     const done = attempt(() => {
-      this.#access.closed.throwIfAborted();
+      this.#access.connection.closed.throwIfAborted();
       return work();
     }, 'reach the sandbox’s gateway');
     return unlessAborted(done, signal);
@@ -129,12 +147,13 @@ export class GatewayClient implements Network {
   }
 
   async #ask(request: Request): Promise<Exchange> {
-    const { control, command, closed } = this.#access;
-    return this.#note(await ask(control, command, this.#complete(request), closed));
+    const { door, connection } = this.#access;
+    return this.#note(await ask(door, this.#complete(request), connection.closed));
   }
 
   #complete(request: Request): GatewayRequest {
-    return { ...request, proxies: callerProxies(), certificates: this.#access.certificates };
+    const { proxies, certificates } = this.#access.facts;
+    return { ...request, proxies, certificates };
   }
 
   #note(answered: Exchange): Exchange {

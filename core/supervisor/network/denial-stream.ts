@@ -19,13 +19,14 @@ export function denialStream(
 ): ReadableStream<Denial> {
   const hangUp = (): void => void socket.destroy();
   closed.addEventListener('abort', hangUp);
-  socket.unref().once('close', () => closed.removeEventListener('abort', hangUp));
+  socket.unref?.();
+  socket.once('close', () => closed.removeEventListener('abort', hangUp));
   return new ReadableStream(
     {
       async pull(controller) {
-        if (!background) socket.ref();
+        if (!background) socket.ref?.();
         const next = await lines.next().catch(() => undefined);
-        socket.unref();
+        socket.unref?.();
         closed.throwIfAborted();
         if (next === undefined || next.done) throw gone();
         const { error, denials = [] } = parseLine(gatewayReply, next.value);

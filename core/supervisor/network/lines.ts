@@ -1,12 +1,12 @@
-import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
+import type { Duplex } from 'node:stream';
 import { checked } from '../../support/validation/explain.ts';
 import type { Check } from '../../support/validation/is.ts';
 
-export const sendLine = (socket: Socket, message: object): boolean => socket.write(`${JSON.stringify(message)}\n`);
+export const sendLine = (socket: Duplex, message: object): boolean => socket.write(`${JSON.stringify(message)}\n`);
 
 /** The lines of a socket, until it closes for whatever reason. */
-export function linesOf(socket: Socket): AsyncIterator<string, unknown> {
+export function linesOf(socket: Duplex): AsyncIterator<string, unknown> {
   const lines = createInterface({ input: socket });
   socket.on('error', () => {}).once('close', () => lines.close());
   return lines.on('error', () => {})[Symbol.asyncIterator]();

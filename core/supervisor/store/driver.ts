@@ -6,13 +6,7 @@ import { stateDirectory } from '../../support/caller/directories.ts';
 import { toSandboxError } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type {
-  Capabilities,
-  LocalOptions,
-  SandboxRecord,
-  SandboxSummary,
-  Walls,
-} from '../../support/generated/types.ts';
+import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding } from './nameless.ts';
@@ -22,10 +16,13 @@ import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from '
 
 export interface DirectoryKind extends HostLauncher {
   readonly name: string;
-  readonly capabilities: Partial<Capabilities>;
+  /** Commands get another HOME than the sandbox's, which then needs no toolchains. */
+  readonly bareHome?: boolean;
   /** Settles the walls of a new sandbox. */
   walls?(root: string | undefined, store: string): Promise<Walls>;
 }
+
+export type DirectoryDriver = Driver<DirectoryPlacement> & Required<Pick<Driver, 'inspect' | 'clearLeftovers'>>;
 
 const existingRoot = (root: string): Promise<string> =>
   realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
@@ -48,7 +45,10 @@ export async function newRecord(
 }
 
 /** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
-export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions, 'directory' | 'root'>): Driver {
+export function directoryDriver(
+  kind: DirectoryKind,
+  options: Pick<LocalOptions, 'directory' | 'root'>,
+): DirectoryDriver {
   if (process.platform === 'win32') {
     throw new SandboxError(
       'Unsupported',
@@ -89,12 +89,14 @@ export function directoryDriver(kind: DirectoryKind, options: Pick<LocalOptions,
   }
 
   return {
-    capabilities: kind.capabilities,
+    capabilities: {},
 
     create: (id, settings) =>
       attempt(async () => {
         const root = options.root === undefined ? undefined : await existingRoot(options.root);
-        const stored = await createSandbox(store, await newRecord(kind, store, id, root, settings));
+        const stored = await createSandbox(store, await newRecord(kind, store, id, root, settings), {
+          bareHome: kind.bareHome,
+        });
         return new DirectoryPlacement(stored, kind);
       }, `create a sandbox in ${store}`),
 

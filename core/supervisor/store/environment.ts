@@ -1,4 +1,4 @@
-import { callerVariables } from '../../support/caller/variables.ts';
+import { namedVariables } from '../../support/caller/variables.ts';
 import { accountVariables, callerName } from './account.ts';
 import { localeVariables } from './locale.ts';
 import { shortPath } from './short-paths.ts';
@@ -7,7 +7,7 @@ import type { StoredSandbox } from './store.ts';
 /** What commands start from. Nothing else of the caller's gets in. */
 export const baseEnvironment = (
   sandbox: StoredSandbox,
-  passEnv: readonly string[] = [],
+  passed: Readonly<Record<string, string>>,
   own: Readonly<Record<string, string>> = {},
 ): Record<string, string> => ({
   HOME: sandbox.home,
@@ -15,5 +15,6 @@ export const baseEnvironment = (
   ...accountVariables(callerName()),
   ...localeVariables(),
   ...own,
-  ...callerVariables((name) => ['TERM', 'TZ', ...passEnv].includes(name)),
+  ...namedVariables(['TERM', 'TZ']),
+  ...passed,
 });

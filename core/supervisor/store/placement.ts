@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { okAsync } from 'neverthrow';
@@ -10,12 +11,21 @@ import { destroyed, rootless } from '../../support/errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../support/generated/types.ts';
-import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
-import { readRecord, updateRecord, withChange } from './record.ts';
-import { cancelRemovals, claimRemoval, clearClaims, markUsed, removeDirectory } from './removal.ts';
+import type { Connection, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
+import type { Copier } from '../../support/seam/driver.ts';
+import { updateRecord, withChange } from './record.ts';
+import {
+  cancelRemovals,
+  claimRemoval,
+  clearClaims,
+  commitRemoval,
+  markUsed,
+  releaseRemoval,
+  removeDirectory,
+} from './removal.ts';
 import { removeTree } from './remove-tree.ts';
 import { stopHost } from './stop-host.ts';
-import { type StoredSandbox, unconfinedSide } from './store.ts';
+import { currentRecord, requireRecord, type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
 export interface HostLauncher {
@@ -38,7 +48,7 @@ export interface HostLauncher {
   /** For a launcher that confines its host: one that does not. */
   unconfined?(sandbox: StoredSandbox): HostLauncher;
   checkEscalation?(sandbox: StoredSandbox): void;
-  copier?(sandbox: StoredSandbox): Copier | undefined;
+  copier?(sandbox: StoredSandbox): Copier<DirectoryPlacement> | undefined;
 }
 
 const connectAttempts = 4;
@@ -55,15 +65,15 @@ export class DirectoryPlacement implements Placement {
   readonly root: string;
   settings: Settings;
   readonly connectUnconfined?: (signal: AbortSignal | undefined) => Fallible<Connection>;
-  readonly copier: Copier | undefined;
-  readonly #stored: StoredSandbox;
+  readonly copier: Copier<DirectoryPlacement> | undefined;
+  readonly stored: StoredSandbox;
   readonly #launcher: HostLauncher;
 
   constructor(stored: StoredSandbox, launcher: HostLauncher) {
     this.id = stored.record.id;
     this.root = stored.root;
     this.settings = stored.record;
-    this.#stored = stored;
+    this.stored = stored;
     this.#launcher = launcher;
     this.copier = launcher.copier?.(stored);
     const unconfined = launcher.unconfined?.(stored);
@@ -71,16 +81,16 @@ export class DirectoryPlacement implements Placement {
   }
 
   checkEscalation(): void {
-    this.#launcher.checkEscalation?.(this.#stored);
+    this.#launcher.checkEscalation?.(this.stored);
   }
 
   save(change: Partial<Settings>): Fallible<void> {
     return attempt(async () => {
       // What its template has made must not be lost once the record says that it is there.
       if (change.prepared) await flushFileSystem(this.root);
-      const changed = async (): Promise<SandboxRecord> => withChange(await this.#requireRecord(), change);
-      this.settings = await updateRecord(this.#stored.directory, changed).catch(async (error) => {
-        await this.#requireRecord();
+      const changed = async (): Promise<SandboxRecord> => withChange(await requireRecord(this.stored), change);
+      this.settings = await updateRecord(this.stored.directory, changed).catch(async (error) => {
+        await requireRecord(this.stored);
         throw error;
       });
     }, `update sandbox "${this.id}"`);
@@ -88,8 +98,8 @@ export class DirectoryPlacement implements Placement {
 
   connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
     return this.#unlessDestroyed(
-      this.#connect(this.#stored, this.#launcher, env, signal).andThen(
-        (connection) => this.#launcher.withNetwork?.(this.#stored, this, connection, signal) ?? okAsync(connection),
+      this.#connect(this.stored, this.#launcher, env, signal).andThen(
+        (connection) => this.#launcher.withNetwork?.(this.stored, this, connection, signal) ?? okAsync(connection),
       ),
     );
   }
@@ -98,7 +108,7 @@ export class DirectoryPlacement implements Placement {
   #unlessDestroyed(connecting: Fallible<Connection>): Fallible<Connection> {
     return attempt(async () => {
       const connection = await connecting;
-      if (await this.#currentRecord().catch(() => true)) return unwrap(connecting);
+      if (await currentRecord(this.stored).catch(() => true)) return unwrap(connecting);
       const error = destroyed(this.id);
       if (connection.isOk()) connection.value.close(error);
       await this.stop();
@@ -113,14 +123,14 @@ export class DirectoryPlacement implements Placement {
     signal: AbortSignal | undefined,
   ): Fallible<Connection> {
     return attempt(async () => {
-      await this.#requireRecord();
+      await requireRecord(this.stored);
       if (!(await stat(this.root).catch(ignoring('ENOENT')))) throw rootless(this.id, this.root);
       const host = new HostSocket(side.token);
       const hello = { env, baseEnv: launcher.baseEnv(side), thaw: thawing(side.token) };
       // An idle host can exit just as it is called.
       for (let tries = 0; tries < connectAttempts; tries += 1) {
         const socket = await host.connectOrStart(() => {
-          host.noteOwner(this.#stored.directory);
+          host.noteOwner(this.stored.directory);
           return launcher.command(side, host.directory);
         });
         if (socket) launcher.reached?.(side);
@@ -141,52 +151,43 @@ export class DirectoryPlacement implements Placement {
 
   noteUse(): Fallible<void> {
     return attempt(async () => {
-      await cancelRemovals(this.#stored);
-      await Promise.all([this.#requireRecord(), markUsed(this.#stored)]);
+      await cancelRemovals(this.stored);
+      await Promise.all([requireRecord(this.stored), markUsed(this.stored)]);
     }, `open sandbox "${this.id}"`);
   }
 
   claimRemoval(): Fallible<RemovalClaim> {
     return attempt(async () => {
-      const claim = await claimRemoval(this.#stored);
-      // The commit moves whatever has the id.
-      const commit: RemovalClaim['commit'] = () => attempt(() => this.#requireRecord()).andThen(claim.commit);
-      return { ...claim, commit, endProcesses: () => this.stop() };
+      const claim = randomUUID();
+      return {
+        idleMs: await claimRemoval(this.stored, claim),
+        endProcesses: () => this.stop(),
+        commit: () => attempt(() => commitRemoval(this.stored, claim)),
+        release: () => attempt(() => releaseRemoval(this.stored, claim)),
+      };
     }, `remove sandbox "${this.id}"`);
   }
 
   stop(): Fallible<void> {
     return attempt(async () => {
-      if (!this.connectUnconfined) return stopHost(this.#stored);
-      const outside = unconfinedSide(this.#stored);
-      const stops = [stopHost(this.#stored), stopHost(outside)];
+      if (!this.connectUnconfined) return stopHost(this.stored);
+      const outside = unconfinedSide(this.stored);
+      const stops = [stopHost(this.stored), stopHost(outside)];
       // One that went on after the other had failed would end a host that a later resume starts.
       await Promise.allSettled(stops);
       await Promise.all(stops);
-      if (await this.#currentRecord().catch(() => undefined)) await removeTree(outside.directory);
+      if (await currentRecord(this.stored).catch(() => undefined)) await removeTree(outside.directory);
     }, `stop sandbox "${this.id}"`);
   }
 
   destroy(): Fallible<void> {
     return this.stop().andThen(() =>
       attempt(async () => {
-        if (await this.#currentRecord()) await removeDirectory(this.#stored.directory);
+        if (await currentRecord(this.stored)) await removeDirectory(this.stored.directory);
         // A resume has started a host since the stop.
-        if (new HostSocket(this.#stored.token).used) await stopHost(this.#stored);
-        await clearClaims(this.#stored);
+        if (new HostSocket(this.stored.token).used) await stopHost(this.stored);
+        await clearClaims(this.stored);
       }, `remove sandbox "${this.id}"`),
     );
-  }
-
-  /** Gives `undefined` once the sandbox is destroyed, even if another has taken its id since. */
-  async #currentRecord(): Promise<SandboxRecord | undefined> {
-    const record = await readRecord(this.#stored.directory);
-    return record?.nonce === this.#stored.record.nonce ? record : undefined;
-  }
-
-  async #requireRecord(): Promise<SandboxRecord> {
-    const record = await this.#currentRecord();
-    if (record === undefined) throw destroyed(this.id);
-    return record;
   }
 }

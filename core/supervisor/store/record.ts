@@ -11,6 +11,9 @@ import { checked } from '../../support/validation/explain.ts';
 
 export const recordFormat = 1;
 
+/** What a record names as its provider where that has put it in a jail. So nothing that knows of no jail opens it. */
+export const jailedName = (provider: string): string => `${provider}({isolate: true})`;
+
 export const recordPath = (directory: string): string => join(directory, 'sandbox.json');
 
 /** The record as it was at the sandbox's creation. It is read only when `sandbox.json` is damaged. */
@@ -75,6 +78,7 @@ export async function writeRecord(directory: string, record: SandboxRecord): Pro
 export const withChange = (record: SandboxRecord, change: Partial<SandboxRecord>): SandboxRecord => ({
   ...record,
   ...change,
+  ...(change.prepared && { preparer: undefined }),
   envNames: [...new Set([...record.envNames, ...(change.envNames ?? [])])],
 });
 

@@ -3,11 +3,9 @@ import { mkdir, readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { flush } from '../../support/caller/durable.ts';
 import { ignoring } from '../../support/errors/convert.ts';
-import { attempt } from '../../support/errors/result.ts';
-import type { RemovalClaim } from '../../support/seam/driver.ts';
 import { recordPath } from './record.ts';
 import { removeTree } from './remove-tree.ts';
-import type { StoredSandbox } from './store.ts';
+import { requireRecord, type StoredSandbox } from './store.ts';
 
 /*
  * A claim on a sandbox's removal is an empty directory, `<store>/.old-<nonce>/<random>`. The remover commits by
@@ -18,15 +16,24 @@ const claimsOn = ({ directory, record }: StoredSandbox): string => join(dirname(
 
 const removeIfEmpty = (path: string): Promise<void> => rmdir(path).catch(ignoring('ENOENT', 'ENOTEMPTY', 'EEXIST'));
 
-export async function claimRemoval(sandbox: StoredSandbox): Promise<Omit<RemovalClaim, 'endProcesses'>> {
-  const claim = join(claimsOn(sandbox), randomUUID());
-  const release = (): Promise<void> => removeIfEmpty(claim).then(() => removeIfEmpty(dirname(claim)));
-  await mkdir(claim, { recursive: true, mode: 0o700 });
+/** Gives the time since the last use. */
+export async function claimRemoval(sandbox: StoredSandbox, claim: string): Promise<number> {
+  await mkdir(join(claimsOn(sandbox), claim), { recursive: true, mode: 0o700 });
   const { mtimeMs } = await stat(recordPath(sandbox.directory));
-  const commit = async (): Promise<boolean> =>
-    (await rename(sandbox.directory, join(claim, 'sandbox')).then(() => true, ignoring('ENOENT'))) ?? false;
-  return { idleMs: Math.max(0, Date.now() - mtimeMs), commit: () => attempt(commit), release: () => attempt(release) };
+  return Math.max(0, Math.floor(Date.now() - mtimeMs));
 }
+
+/** Gives `false` if the claim was cancelled. A repeat gives the same. */
+export async function commitRemoval(sandbox: StoredSandbox, claim: string): Promise<boolean> {
+  const moved = join(claimsOn(sandbox), claim, 'sandbox');
+  if (await stat(moved).catch(ignoring('ENOENT'))) return true;
+  // The rename moves whatever has the id.
+  await requireRecord(sandbox);
+  return (await rename(sandbox.directory, moved).then(() => true, ignoring('ENOENT'))) ?? false;
+}
+
+export const releaseRemoval = (sandbox: StoredSandbox, claim: string): Promise<void> =>
+  removeIfEmpty(join(claimsOn(sandbox), claim)).then(() => removeIfEmpty(claimsOn(sandbox)));
 
 export async function cancelRemovals(sandbox: StoredSandbox): Promise<void> {
   const claims = await readdir(claimsOn(sandbox)).catch(ignoring('ENOENT'));

@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { logsFolder } from '../../machine/host/processes/logs.ts';
 import { flush, flushFileSystem, makeDirectoryDurably } from '../../support/caller/durable.ts';
 import { errnoOf, ignoring } from '../../support/errors/convert.ts';
+import { destroyed } from '../../support/errors/endings.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../support/generated/types.ts';
 import { furnishHome } from '../toolchains/home.ts';
@@ -60,13 +61,15 @@ interface Making {
   readonly name?: string;
   /** Supplies its folders. Default: new ones. */
   readonly fill?: (staging: string) => Promise<void>;
+  /** Leaves a new HOME empty, without the caller's toolchains. */
+  readonly bareHome?: boolean | undefined;
 }
 
 /** The sandbox appears whole or not at all, and of two that race for an id one fails. */
 export async function createSandbox(
   store: string,
   record: SandboxRecord,
-  { name = record.id, fill }: Making = {},
+  { name = record.id, fill, bareHome }: Making = {},
 ): Promise<StoredSandbox> {
   const path = join(store, name);
   // A rename would replace an empty directory, which may be the user's.
@@ -79,7 +82,7 @@ export async function createSandbox(
     if (fill) await fill(staging);
     else {
       for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
-      await furnishHome(join(staging, 'home'));
+      if (!bareHome) await furnishHome(join(staging, 'home'));
     }
     const files = await writeRecord(staging, record);
     if (fill) await flushFileSystem(staging);
@@ -97,6 +100,18 @@ export async function findSandbox(store: string, id: string): Promise<StoredSand
   const record = await readRecord(join(store, id));
   // The ids differ where file names ignore case, and in a directory that someone copied.
   return record?.id === id ? locate(join(store, id), record).catch(ignoring('ENOENT')) : undefined;
+}
+
+/** Gives `undefined` once the sandbox is destroyed, even if another has taken its id since. */
+export async function currentRecord(sandbox: StoredSandbox): Promise<SandboxRecord | undefined> {
+  const record = await readRecord(sandbox.directory);
+  return record?.nonce === sandbox.record.nonce ? record : undefined;
+}
+
+export async function requireRecord(sandbox: StoredSandbox): Promise<SandboxRecord> {
+  const record = await currentRecord(sandbox);
+  if (record === undefined) throw destroyed(sandbox.record.id);
+  return record;
 }
 
 export async function directoryNames(store: string): Promise<string[]> {

@@ -3,3 +3,6 @@ export const callerVariables = (keep: (name: string) => boolean): Record<string,
   Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) => (value !== undefined && keep(name) ? [[name, value]] : [])),
   );
+
+export const namedVariables = (names: readonly string[] = []): Record<string, string> =>
+  callerVariables((name) => names.includes(name));

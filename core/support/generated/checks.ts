@@ -87,6 +87,19 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
   loginShell: is.optional(is.boolean),
+  isolate: is.optional(is.boolean),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
 
@@ -168,6 +181,19 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
   loginShell: is.optional(is.boolean),
+  isolate: is.optional(is.boolean),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
 
@@ -1484,6 +1510,218 @@ export const refusal: is.Check<types.Refusal> = is.object({
 
 export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
 
+export const supervisorCheckMachineInput: is.Check<types.SupervisorCheckMachineInput> = is.object({
+  signal: is.optional(is.signal),
+});
+
+export const isolationProblem: is.Check<types.IsolationProblem> = is.object({ problem: is.string, remedy: is.string });
+
+export const storedSettings: is.Check<types.StoredSettings> = is.object({
+  ports: is.array(is.integer(0, 65535), 0),
+  envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
+  prepared: is.boolean,
+  preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+});
+
+export const supervisorCreateInput: is.Check<types.SupervisorCreateInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  settings: storedSettings,
+  nonce: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const walls: is.Check<types.Walls> = is.object({
+  readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  writable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  hidden: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  git: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  toolchains: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  links: is.record(is.string, is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  withheld: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  code: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+});
+
+export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
+  format: is.oneOf([1]),
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  provider: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  nonce: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  createdAt: is.string,
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
+  walls: is.optional(walls),
+  network: is.optional(networkPolicy),
+  secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  ports: is.array(is.integer(0, 65535), 0),
+  envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
+  prepared: is.boolean,
+  preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  kept: is.optional(is.boolean),
+});
+
+export const located: is.Check<types.Located> = is.object({
+  directory: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  record: sandboxRecord,
+});
+
+export const supervisorFindInput: is.Check<types.SupervisorFindInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const supervisorInspectInput: is.Check<types.SupervisorInspectInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const supervisorListInput: is.Check<types.SupervisorListInput> = is.object({ signal: is.optional(is.signal) });
+
+export const supervisorClearLeftoversInput: is.Check<types.SupervisorClearLeftoversInput> = is.object({
+  ageMs: is.integer(0),
+  signal: is.optional(is.signal),
+});
+
+export const settingsChange: is.Check<types.SettingsChange> = is.object({
+  ports: is.optional(is.array(is.integer(0, 65535), 0)),
+  envNames: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  prepared: is.optional(is.boolean),
+  kept: is.optional(is.boolean),
+  network: is.optional(networkPolicy),
+});
+
+export const supervisorSaveInput: is.Check<types.SupervisorSaveInput> = is.object({
+  sandbox: located,
+  change: settingsChange,
+  signal: is.optional(is.signal),
+});
+
+export const supervisorStopInput: is.Check<types.SupervisorStopInput> = is.object({
+  sandbox: located,
+  signal: is.optional(is.signal),
+});
+
+export const supervisorReachHostInput: is.Check<types.SupervisorReachHostInput> = is.object({
+  sandbox: located,
+  branch: is.integer(0),
+  unconfined: is.boolean,
+  signal: is.optional(is.signal),
+});
+
+export const gatewayFacts: is.Check<types.GatewayFacts> = is.object({
+  proxies: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  certificates: is.array(is.string, 0),
+  missingSecrets: is.array(is.string, 0),
+});
+
+export const reached: is.Check<types.Reached> = is.object({
+  baseEnv: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  gateway: is.optional(gatewayFacts),
+});
+
+export const supervisorReachGatewayInput: is.Check<types.SupervisorReachGatewayInput> = is.object({
+  sandbox: located,
+  branch: is.integer(0),
+  start: is.boolean,
+  signal: is.optional(is.signal),
+});
+
+export const supervisorClaimRemovalInput: is.Check<types.SupervisorClaimRemovalInput> = is.object({
+  sandbox: located,
+  claim: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const supervisorSnapshotInput: is.Check<types.SupervisorSnapshotInput> = is.object({
+  sandbox: located,
+  label: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  signal: is.optional(is.signal),
+});
+
+export const supervisorForkInput: is.Check<types.SupervisorForkInput> = is.object({
+  sandbox: located,
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
+  signal: is.optional(is.signal),
+});
+
+export const supervisorRestoreInput: is.Check<types.SupervisorRestoreInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  settings: storedSettings,
+  snapshot: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const sharedTemplate: is.Check<types.SharedTemplate> = is.object({
+  name: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  identity: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  caches: is.optional(
+    is.object({
+      key: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+      paths: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+    }),
+  ),
+  given: is.secret(is.string),
+});
+
+export const supervisorStartTemplateInput: is.Check<types.SupervisorStartTemplateInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  settings: storedSettings,
+  template: sharedTemplate,
+  signal: is.optional(is.signal),
+});
+
+export const templateStep: is.Check<types.TemplateStep> = is.object({ sandbox: located, toPrepare: is.boolean });
+
+export const supervisorFinishTemplateInput: is.Check<types.SupervisorFinishTemplateInput> = is.object({
+  succeeded: is.boolean,
+  signal: is.optional(is.signal),
+});
+
 export const readFileToolInput: is.Check<types.ReadFileToolInput> = is.object({
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   offset: is.optional(is.integer(1)),
@@ -1745,43 +1983,6 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
   formatter: is.optional(is.boolean),
 });
 
-export const walls: is.Check<types.Walls> = is.object({
-  readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  writable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  hidden: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  git: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  toolchains: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  links: is.record(is.string, is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
-  withheld: is.optional(
-    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
-  ),
-  code: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
-});
-
-export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
-  format: is.oneOf([1]),
-  id: is.matching(
-    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
-    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
-  ),
-  provider: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
-  nonce: is.matching(
-    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
-    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
-  ),
-  createdAt: is.string,
-  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
-  aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
-  walls: is.optional(walls),
-  network: is.optional(networkPolicy),
-  secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
-  ports: is.array(is.integer(0, 65535), 0),
-  envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
-  prepared: is.boolean,
-  preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
-  kept: is.optional(is.boolean),
-});
-
 export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
   format: is.oneOf([1]),
   id: is.matching(
@@ -1949,6 +2150,7 @@ export const wireError: is.Check<types.WireError> = is.object({
   ]),
   message: is.string,
   errno: is.optional(is.string),
+  capability: is.optional(is.string),
 });
 
 export const replyMessage: is.Check<types.ReplyMessage> = is.object({
@@ -1981,4 +2183,35 @@ export const gatewayReply: is.Check<types.GatewayReply> = is.object({
   error: is.optional(wireError),
   missingSecrets: is.optional(is.array(is.string, 0)),
   denials: is.optional(is.array(denial, 0)),
+});
+
+export const supervisorSettings: is.Check<types.SupervisorSettings> = is.object({
+  name: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  login: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  passed: is.secret(
+    is.record(
+      is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  isolate: is.optional(is.boolean),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  maxTemplateBytes: is.optional(is.integer(0)),
 });

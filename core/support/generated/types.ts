@@ -370,6 +370,67 @@ export interface Machine {
   shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
 }
 
+/** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
+export interface Supervisor {
+  /** Tells what stands in the way of jails and of their copies. */
+  checkMachine(
+    input?: SupervisorCheckMachineInput,
+  ): ResultAsync<
+    { readonly isolation?: IsolationProblem | undefined; readonly copies?: string | undefined },
+    SandboxError
+  >;
+  /** Stores a new sandbox. A repeat with the same nonce gives that one. */
+  create(input: SupervisorCreateInput): ResultAsync<Located, SandboxError>;
+  /** Finds a sandbox, and mends a record that is lost. */
+  find(input: SupervisorFindInput): ResultAsync<Located, SandboxError>;
+  /** Looks without starting. */
+  inspect(
+    input: SupervisorInspectInput,
+  ): ResultAsync<{ readonly running: boolean; readonly record: SandboxRecord }, SandboxError>;
+  /** Lists the sandboxes. */
+  list(input?: SupervisorListInput): ResultAsync<readonly SandboxSummary[], SandboxError>;
+  /** Removes what belongs to no sandbox. */
+  clearLeftovers(input: SupervisorClearLeftoversInput): ResultAsync<readonly PruneEntry[], SandboxError>;
+  /** Changes a record. */
+  save(input: SupervisorSaveInput): ResultAsync<SandboxRecord, SandboxError>;
+  /** Ends every process of a sandbox. */
+  stop(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  /** Stops a sandbox, and removes its directory. */
+  destroy(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  /** Starts a host if need be, and joins a branch to it. */
+  reachHost(input: SupervisorReachHostInput): ResultAsync<Reached, SandboxError>;
+  /** Joins a branch to a host, and tells whether that was running. */
+  rejoinHost(input: SupervisorReachHostInput): ResultAsync<boolean, SandboxError>;
+  /** Joins a branch to a gateway. */
+  reachGateway(
+    input: SupervisorReachGatewayInput,
+  ): ResultAsync<{ readonly joined: boolean; readonly lastWords: string }, SandboxError>;
+  /** Records a use, and cancels all claims on the sandbox’s removal. */
+  noteUse(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  /** Claims the removal of a sandbox, and gives the time since its last use. */
+  claimRemoval(input: SupervisorClaimRemovalInput): ResultAsync<number, SandboxError>;
+  /** Puts it out of reach, unless the claim was cancelled. */
+  commitRemoval(input: SupervisorClaimRemovalInput): ResultAsync<boolean, SandboxError>;
+  /** Gives a claim up, unless it was committed. */
+  releaseRemoval(input: SupervisorClaimRemovalInput): ResultAsync<void, SandboxError>;
+  /** Stores a copy. */
+  snapshot(input: SupervisorSnapshotInput): ResultAsync<Snapshot, SandboxError>;
+  /** Copies a sandbox. */
+  fork(input: SupervisorForkInput): ResultAsync<Located, SandboxError>;
+  /** Stores a new sandbox with a snapshot’s files. */
+  restore(input: SupervisorRestoreInput): ResultAsync<Located, SandboxError>;
+  /** Begins a start from a template. */
+  startTemplate(input: SupervisorStartTemplateInput): ResultAsync<TemplateStep, SandboxError>;
+  /** Goes on once the caller has prepared it. */
+  finishTemplate(input: SupervisorFinishTemplateInput): ResultAsync<TemplateStep, SandboxError>;
+  /** Lists the snapshots and prepared templates, sorted by id. */
+  listSnapshots(input?: ProviderListSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
+  /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
+  removeSnapshot(input: ProviderRemoveSnapshotInput): ResultAsync<void, SandboxError>;
+  /** Removes and lists the snapshots and prepared templates that are not in use. It also clears what killed callers left half made. */
+  pruneSnapshots(input: ProviderPruneSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
+}
+
 /** The values of a request as the call gave them. They are for programs, and are not safe to print. */
 export interface ExactCommand {
   /** The script, or `argv` quoted as a shell would need it. */
@@ -508,6 +569,20 @@ export interface SshOptions {
   readonly reconnectGraceMs?: number | undefined;
   /** Whether commands start from the account’s login environment. Default: true. */
   readonly loginShell?: boolean | undefined;
+  /** Puts each sandbox in a jail there, as `native` does here. The machine needs Linux, bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are that machine’s. */
+  readonly isolate?: boolean | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
 }
@@ -594,6 +669,20 @@ export interface LauncherOptions {
   readonly reconnectGraceMs?: number | undefined;
   /** Whether commands start from a login environment. Default: false, which keeps the PATH of a container’s image. */
   readonly loginShell?: boolean | undefined;
+  /** Puts each sandbox in a jail there, as `native` does here. The machine needs Linux, bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are that machine’s. */
+  readonly isolate?: boolean | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
 }
@@ -2379,6 +2468,240 @@ export interface MachineShutdownInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface SupervisorCheckMachineInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Why a machine can make no jail. */
+export interface IsolationProblem {
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+/** What the record of a new sandbox starts with. */
+export interface StoredSettings {
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  readonly envNames: readonly string[];
+  readonly prepared: boolean;
+  readonly preparer?: string | undefined;
+}
+
+export interface SupervisorCreateInput {
+  readonly id: string;
+  readonly settings: StoredSettings;
+  readonly nonce: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
+export interface Walls {
+  /** From the option. */
+  readonly readable: readonly string[];
+  /** From the option. */
+  readonly writable: readonly string[];
+  /** From the option. */
+  readonly hidden: readonly string[];
+  /** The git files and directories of the project that it wraps, which are read-only. */
+  readonly git: readonly string[];
+  /** What the programs on its creator’s PATH need, which is read-only. */
+  readonly toolchains: readonly string[];
+  /** The real path of each that was named through a symbolic link. */
+  readonly links: Readonly<Record<string, string>>;
+  /** Its creator’s project or working directory, if that lies in a system directory. */
+  readonly withheld?: readonly string[] | undefined;
+  /** What its creator loads from the project that it wraps, which is read-only. */
+  readonly code?: readonly string[] | undefined;
+}
+
+/** The content of `sandbox.json`. */
+export interface SandboxRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** The provider that created it. No other opens it. */
+  readonly provider: string;
+  /** Tells it from an earlier sandbox with the same id. */
+  readonly nonce: string;
+  /** When it was created, in ISO 8601. */
+  readonly createdAt: string;
+  /** The existing directory that it wraps. */
+  readonly root?: string | undefined;
+  /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
+  readonly aliases?: readonly string[] | undefined;
+  /** The walls of its jail. */
+  readonly walls?: Walls | undefined;
+  /** Its network policy. Default: `deny-all`. */
+  readonly network?: NetworkPolicy | undefined;
+  /** The hosts that it was given secrets for, never the secrets. */
+  readonly secretHosts?: readonly string[] | undefined;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports: readonly number[];
+  /** The names of its variables, never their values. */
+  readonly envNames: readonly string[];
+  /** False until its template has finished. */
+  readonly prepared: boolean;
+  /** Until then, the process that runs the template. */
+  readonly preparer?: string | undefined;
+  /** Whether someone meant to come back to it, so that `prune` skips it. Default: false. */
+  readonly kept?: boolean | undefined;
+}
+
+/** A sandbox as it was found. Each call names it in full, so any later supervisor can go on with it. */
+export interface Located {
+  /** Its real path. */
+  readonly directory: string;
+  readonly record: SandboxRecord;
+}
+
+export interface SupervisorFindInput {
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorInspectInput {
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorListInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorClearLeftoversInput {
+  readonly ageMs: number;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What to change in a record. */
+export interface SettingsChange {
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports?: readonly number[] | undefined;
+  readonly envNames?: readonly string[] | undefined;
+  readonly prepared?: boolean | undefined;
+  readonly kept?: boolean | undefined;
+  readonly network?: NetworkPolicy | undefined;
+}
+
+export interface SupervisorSaveInput {
+  readonly sandbox: Located;
+  readonly change: SettingsChange;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorStopInput {
+  readonly sandbox: Located;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorReachHostInput {
+  readonly sandbox: Located;
+  /** The branch of the pipe to join. */
+  readonly branch: number;
+  /** The host of escalated commands. */
+  readonly unconfined: boolean;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a caller must know to speak to a gateway on another machine. */
+export interface GatewayFacts {
+  /** That machine’s proxy variables. */
+  readonly proxies: Readonly<Record<string, string>>;
+  /** That machine’s extra authorities, in PEM. */
+  readonly certificates: readonly string[];
+  readonly missingSecrets: readonly string[];
+}
+
+/** A host that a branch now leads to. */
+export interface Reached {
+  /** What its commands start from. */
+  readonly baseEnv: Readonly<Record<string, string>>;
+  /** Present for a jail. */
+  readonly gateway?: GatewayFacts | undefined;
+}
+
+export interface SupervisorReachGatewayInput {
+  readonly sandbox: Located;
+  /** The branch of the pipe to join. */
+  readonly branch: number;
+  /** Starts one if none runs. */
+  readonly start: boolean;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorClaimRemovalInput {
+  readonly sandbox: Located;
+  /** A random name for the claim. */
+  readonly claim: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorSnapshotInput {
+  readonly sandbox: Located;
+  /** What listings call it. */
+  readonly label?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorForkInput {
+  readonly sandbox: Located;
+  readonly id: string;
+  readonly envNames: readonly string[];
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SupervisorRestoreInput {
+  readonly id: string;
+  readonly settings: StoredSettings;
+  readonly snapshot: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A template whose result is stored. */
+export interface SharedTemplate {
+  readonly name?: string | undefined;
+  readonly identity: string;
+  readonly caches?: { readonly key: string; readonly paths: readonly string[] } | undefined;
+  /** Its network and variables. No result or cache serves a template that was given others. */
+  readonly given: string;
+}
+
+export interface SupervisorStartTemplateInput {
+  readonly id: string;
+  readonly settings: StoredSettings;
+  readonly template: SharedTemplate;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** How far a start from a template has come. */
+export interface TemplateStep {
+  readonly sandbox: Located;
+  /** The sandbox is the template’s own, and waits for the caller to prepare it. */
+  readonly toPrepare: boolean;
+}
+
+export interface SupervisorFinishTemplateInput {
+  readonly succeeded: boolean;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface ReadFileToolInput {
   /** The file, relative to the project root or absolute. */
   readonly path: string;
@@ -2700,60 +3023,6 @@ export interface RunPlan {
   readonly formatter?: boolean | undefined;
 }
 
-/** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
-export interface Walls {
-  /** From the option. */
-  readonly readable: readonly string[];
-  /** From the option. */
-  readonly writable: readonly string[];
-  /** From the option. */
-  readonly hidden: readonly string[];
-  /** The git files and directories of the project that it wraps, which are read-only. */
-  readonly git: readonly string[];
-  /** What the programs on its creator’s PATH need, which is read-only. */
-  readonly toolchains: readonly string[];
-  /** The real path of each that was named through a symbolic link. */
-  readonly links: Readonly<Record<string, string>>;
-  /** Its creator’s project or working directory, if that lies in a system directory. */
-  readonly withheld?: readonly string[] | undefined;
-  /** What its creator loads from the project that it wraps, which is read-only. */
-  readonly code?: readonly string[] | undefined;
-}
-
-/** The content of `sandbox.json`. */
-export interface SandboxRecord {
-  /** The version of this format. */
-  readonly format: 1;
-  /** The sandbox’s id. */
-  readonly id: string;
-  /** The provider that created it. No other opens it. */
-  readonly provider: string;
-  /** Tells it from an earlier sandbox with the same id. */
-  readonly nonce: string;
-  /** When it was created, in ISO 8601. */
-  readonly createdAt: string;
-  /** The existing directory that it wraps. */
-  readonly root?: string | undefined;
-  /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
-  readonly aliases?: readonly string[] | undefined;
-  /** The walls of its jail. */
-  readonly walls?: Walls | undefined;
-  /** Its network policy. Default: `deny-all`. */
-  readonly network?: NetworkPolicy | undefined;
-  /** The hosts that it was given secrets for, never the secrets. */
-  readonly secretHosts?: readonly string[] | undefined;
-  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
-  readonly ports: readonly number[];
-  /** The names of its variables, never their values. */
-  readonly envNames: readonly string[];
-  /** False until its template has finished. */
-  readonly prepared: boolean;
-  /** Until then, the process that runs the template. */
-  readonly preparer?: string | undefined;
-  /** Whether someone meant to come back to it, so that `prune` skips it. Default: false. */
-  readonly kept?: boolean | undefined;
-}
-
 /** The content of `snapshot.json`. The file’s modification time is when the snapshot was last used. */
 export interface SnapshotRecord {
   /** The version of this format. */
@@ -2933,6 +3202,8 @@ export interface WireError {
   readonly message: string;
   /** The operating system’s name for it. */
   readonly errno?: string | undefined;
+  /** The capability that is lacking. */
+  readonly capability?: string | undefined;
 }
 
 /** The answer to a request. */
@@ -2973,4 +3244,29 @@ export interface GatewayReply {
   readonly error?: WireError | undefined;
   readonly missingSecrets?: readonly string[] | undefined;
   readonly denials?: readonly Denial[] | undefined;
+}
+
+/** The first frame that a supervisor on another machine gets. */
+export interface SupervisorSettings {
+  /** The provider that it works for. */
+  readonly name: string;
+  /** The variables of the account’s login, which become its own. */
+  readonly login: Readonly<Record<string, string>>;
+  /** The caller’s values for `passEnv`. */
+  readonly passed: Readonly<Record<string, string>>;
+  readonly directory?: string | undefined;
+  readonly root?: string | undefined;
+  readonly isolate?: boolean | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
 }

@@ -10,20 +10,22 @@ import type {
   Sandbox,
   SandboxRecord,
   SandboxSummary,
-  Template,
+  SharedTemplate,
 } from '../generated/types.ts';
 import type { Network } from './network.ts';
 
 /** What a provider must do: manage the life of its sandboxes, and connect to them. The core does the rest. */
-export interface Driver {
+export interface Driver<Placed extends Placement = Placement> {
   /** What the provider adds to the capabilities of its connections. */
   readonly capabilities: Partial<Capabilities>;
+  /** Its sandboxes reach the network through Sandbay's own gateway, on a machine of the user's. */
+  readonly hasGateway?: boolean;
   /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
-  create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placement>;
-  find(id: string, signal: AbortSignal | undefined): Fallible<Placement>;
+  create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placed>;
+  find(id: string, signal: AbortSignal | undefined): Fallible<Placed>;
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
   findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Ending>;
-  readonly snapshots?: SnapshotStore;
+  readonly snapshots?: SnapshotStore<Placed>;
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
   /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
   inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
@@ -114,15 +116,9 @@ export interface Wanted {
   readonly signal: ProviderCreateInput['signal'];
 }
 
-export interface SharedTemplate extends Pick<Template, 'name' | 'caches'> {
-  readonly identity: string;
-  /** Its network and variables. No result or cache serves a template that was given others. It may hold secrets. */
-  readonly given: string;
-}
-
 /** What a driver with the `snapshots` capability adds. No call leaves anything behind when it fails. */
-export interface SnapshotStore extends Pick<Provider, 'listSnapshots' | 'removeSnapshot' | 'pruneSnapshots'> {
-  restore(wanted: Wanted, snapshot: string): Fallible<Placement>;
+export interface SnapshotStore<Placed extends Placement = Placement> extends Pick<Provider, 'listSnapshots' | 'removeSnapshot' | 'pruneSnapshots'> {
+  restore(wanted: Wanted, snapshot: string): Fallible<Placed>;
   /**
    * Starts a sandbox from the template, and first has `prepare` make that if no caller has.
    * Absent where templates must run on every create.
@@ -130,12 +126,12 @@ export interface SnapshotStore extends Pick<Provider, 'listSnapshots' | 'removeS
   readonly fromTemplate?: (
     wanted: Wanted,
     template: SharedTemplate,
-    prepare: (placement: Placement) => Fallible<void>,
-  ) => Fallible<Placement>;
+    prepare: (placement: Placed) => Fallible<void>,
+  ) => Fallible<Placed>;
 }
 
 /** What the placement of a sandbox that can be copied adds. */
-export interface Copier extends Pick<Sandbox, 'snapshot'> {
+export interface Copier<Placed extends Placement = Placement> extends Pick<Sandbox, 'snapshot'> {
   /** The copy has the sandbox's stored settings, and these variables too. */
-  fork(id: string, envNames: readonly string[], signal: AbortSignal | undefined): Fallible<Placement>;
+  fork(id: string, envNames: readonly string[], signal: AbortSignal | undefined): Fallible<Placed>;
 }

@@ -6,7 +6,7 @@ import type { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Hello, Machine } from '../../../support/generated/types.ts';
 import type { Connection } from '../../../support/seam/driver.ts';
 import { punctual } from '../../punctual.ts';
-import { hostMachine } from '../generated/client.ts';
+import { machineOver } from '../generated/client.ts';
 import { thawEveryMs } from '../processes/thaw.ts';
 import { type Frame, FrameType } from '../wire/frames.ts';
 import { Link } from '../wire/link.ts';
@@ -62,7 +62,7 @@ export class HostConnection implements Connection {
     this.#link = new Link({ frame: (frame) => this.#receive(frame), closed: (violation) => this.#dropped(violation) });
     this.#streams = new Streams(this.#link, this.#hold);
     this.#calls = new Calls(this.#link, this.#streams, this.#hold);
-    const machine = hostMachine((operation, input) => {
+    const machine = machineOver((operation, input) => {
       const error = options.objection?.();
       if (error) this.close(error);
       return this.#calls.call(operation, input);
@@ -119,8 +119,8 @@ export class HostConnection implements Connection {
   }
 
   #dropped(violation: unknown): void {
-    if (violation !== undefined) this.close(brokenProtocol(violation));
-    else if (this.#options.graceMs === 0) this.close(this.#options.objection?.() ?? disconnected());
+    const error = violation === undefined ? this.#options.objection?.() : brokenProtocol(violation);
+    if (error || this.#options.graceMs === 0) this.close(error ?? disconnected());
     else void this.#reconnect();
   }
 

@@ -4,7 +4,7 @@ import type { Call } from '../client/calls.ts';
 import { operations } from './operations.ts';
 import type * as types from '../../../support/generated/types.ts';
 
-export function hostMachine(call: Call): types.Machine {
+export function machineOver(call: Call): types.Machine {
   return {
     readFile: (input) => call(operations.readFile, input),
     readStream: (input) => call(operations.readStream, input),

@@ -56,7 +56,7 @@ export interface Handlers {
   shutdown(input: types.MachineShutdownInput): Promise<void>;
 }
 
-export function hostRoutes(handlers: Handlers): Map<string, Route> {
+export function routesTo(handlers: Handlers): Map<string, Route> {
   return new Map([
     ['readFile', route(operations.readFile, handlers.readFile)],
     ['readStream', route(operations.readStream, handlers.readStream)],

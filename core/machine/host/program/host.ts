@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hello } from '../../../support/generated/checks.ts';
 import type { Hello, HostSettings } from '../../../support/generated/types.ts';
-import { hostRoutes } from '../generated/dispatch.ts';
+import { routesTo } from '../generated/dispatch.ts';
 import { descriptorHandlers } from '../handlers/descriptors.ts';
 import { fileHandlers } from '../handlers/files.ts';
 import { portHandlers } from '../handlers/ports.ts';
@@ -87,7 +87,7 @@ export class Host {
   #open(greeting: Hello): Session {
     for (const [name, value] of Object.entries(greeting.env)) this.env.set(name, value);
     const session = new Session(greeting, (caller) =>
-      hostRoutes({
+      routesTo({
         ...fileHandlers(this.root, () => this.env.get('TMPDIR') ?? caller.baseEnv.TMPDIR),
         ...descriptorHandlers(this.root, caller),
         ...processHandlers(this, caller),

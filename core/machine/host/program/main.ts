@@ -5,7 +5,6 @@ import { hostName } from '../own-name.ts';
 import { decodeJson } from '../wire/frames.ts';
 import { relayToGateway } from './gateway-relay.ts';
 import { Host } from './host.ts';
-import { relay } from './relay.ts';
 import { guardWalls } from './wall-guard.ts';
 
 // Whoever starts the host hands it a listening socket, so the socket's path can be out of its reach.
@@ -23,8 +22,7 @@ function serve(settings: HostSettings): void {
   process.on('SIGTERM', () => void host.shutdown().catch(() => {}));
 }
 
-const [, program = '', first = '', ...rest] = process.argv;
-process.title = ['relay', 'guard'].includes(first) ? `sandbay-${first}` : hostName;
-if (first === 'relay') void relay(program, rest);
-else if (first === 'guard') guardWalls(rest);
+const [, , first = '', ...rest] = process.argv;
+process.title = first === 'guard' ? 'sandbay-guard' : hostName;
+if (first === 'guard') guardWalls(rest);
 else serve(decodeJson(hostSettings, Buffer.from(first)));

@@ -21,7 +21,7 @@ export class Session {
   #grace: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(hello: Hello, routesFor: (session: Session) => Map<string, Route>) {
+  constructor(hello: Pick<Hello, 'baseEnv' | 'graceMs'>, routesFor: (session: Session) => Map<string, Route>) {
     this.baseEnv = hello.baseEnv;
     this.#graceMs = hello.graceMs;
     this.#link = new Link({

@@ -3,11 +3,12 @@ import type { WireError } from '../../../support/generated/types.ts';
 
 const longestMessage = 16_384;
 
-export const toWire = ({ code, message, details: { errno } }: SandboxError): WireError => ({
+export const toWire = ({ code, message, details: { errno, capability } }: SandboxError): WireError => ({
   code,
   message: message.slice(0, longestMessage),
   errno: typeof errno === 'string' ? errno : undefined,
+  capability: typeof capability === 'string' ? capability : undefined,
 });
 
-export const fromWire = ({ code, message, errno }: WireError): SandboxError =>
-  new SandboxError(code, message.slice(0, longestMessage), { details: errno === undefined ? {} : { errno } });
+export const fromWire = ({ code, message, ...details }: WireError): SandboxError =>
+  new SandboxError(code, message.slice(0, longestMessage), { details });

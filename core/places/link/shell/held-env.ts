@@ -1,8 +1,8 @@
-import { newToken } from '../../machine/shell/channel/records.ts';
-import { quote } from '../../machine/shell/quote.ts';
-import { sweep, sweepArguments } from '../../machine/shell/sweep.ts';
-import type { Line } from './line.ts';
-import { environments, runRepeatable } from './scripts.ts';
+import { newToken } from '../../../machine/shell/channel/records.ts';
+import { quote } from '../../../machine/shell/quote.ts';
+import { sweep, sweepArguments } from '../../../machine/shell/sweep.ts';
+import type { Line } from '../line.ts';
+import { environments, runRepeatable } from '../scripts.ts';
 
 type Variables = Readonly<Record<string, string>>;
 

@@ -1,14 +1,14 @@
-import { markerName } from '../../machine/host/processes/tree.ts';
-import { newToken } from '../../machine/shell/channel/records.ts';
-import { sweepArguments } from '../../machine/shell/sweep.ts';
-import { isDamage, parseRecord, recordText, untilUpdated, withChange } from '../../supervisor/store/record.ts';
-import { layOut, type StoredSandbox } from '../../supervisor/store/store.ts';
-import { destroyed } from '../../support/errors/endings.ts';
-import { attempt } from '../../support/errors/result.ts';
-import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { PruneEntry, SandboxRecord, SandboxSummary } from '../../support/generated/types.ts';
-import type { Line } from './line.ts';
-import { runRepeatable } from './scripts.ts';
+import { markerName } from '../../../machine/host/processes/tree.ts';
+import { newToken } from '../../../machine/shell/channel/records.ts';
+import { sweepArguments } from '../../../machine/shell/sweep.ts';
+import { isDamage, parseRecord, recordText, untilUpdated, withChange } from '../../../supervisor/store/record.ts';
+import { layOut, type StoredSandbox } from '../../../supervisor/store/store.ts';
+import { destroyed } from '../../../support/errors/endings.ts';
+import { attempt } from '../../../support/errors/result.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { PruneEntry, SandboxRecord, SandboxSummary } from '../../../support/generated/types.ts';
+import type { Line } from '../line.ts';
+import { runRepeatable } from '../scripts.ts';
 import {
   create,
   end,
@@ -30,7 +30,7 @@ interface Found {
 }
 
 /** The sandboxes in a directory of another machine, laid out as on this one. Each call is one script. */
-export class RemoteStore {
+export class ShellStore {
   readonly #line: Line;
   readonly #directory: string;
 

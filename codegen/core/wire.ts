@@ -1,4 +1,6 @@
-import { fieldsOf, type Model, type OperationModel, type Schema } from '../model.ts';
+import { posix } from 'node:path';
+import type { ImportDeclarationStructure, OptionalKind } from 'ts-morph';
+import { fieldsOf, type HandleModel, lowerFirst, type Model, type OperationModel, type Schema } from '../model.ts';
 import { emit, quote } from '../source-file.ts';
 import { checkText } from './checks.ts';
 import { typeText } from './type-text.ts';
@@ -23,23 +25,39 @@ function descriptor({ name, input, output, background }: OperationModel): string
 const qualified = (model: Model, schema: Schema | undefined): string =>
   typeText(schema).replaceAll(/\w+/g, (word) => (model.named.has(word) ? `types.${word}` : word));
 
-const typesImport = {
-  moduleSpecifier: '../../../support/generated/types.ts',
+/** A program that serves calls over the wire. */
+export interface Served {
+  readonly handle: HandleModel;
+  /** Its file in the spec. */
+  readonly source: string;
+  /** Where its generated files go. */
+  readonly folder: string;
+}
+
+const inCore = ({ folder }: Served, path: string): string => posix.relative(folder, `core/${path}`);
+
+const typesImport = (served: Served): OptionalKind<ImportDeclarationStructure> => ({
+  moduleSpecifier: inCore(served, 'support/generated/types.ts'),
   namespaceImport: 'types',
   isTypeOnly: true,
-};
+});
+
 const operationsImport = { moduleSpecifier: './operations.ts', namedImports: ['operations'] };
 
 /** How each operation crosses the wire, shared by both ends. */
-export const emitHostOperations = (model: Model): string =>
-  emit('spec/machine.ts', (file) => {
+const emitOperations = (model: Model, served: Served): string =>
+  emit(served.source, (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../wire/payload.ts', namedImports: ['WireOperation'], isTypeOnly: true },
-      { moduleSpecifier: '../../../support/validation/is.ts', namespaceImport: 'is' },
-      { moduleSpecifier: '../../../support/generated/checks.ts', namespaceImport: 'checks' },
-      typesImport,
+      {
+        moduleSpecifier: inCore(served, 'machine/host/wire/payload.ts'),
+        namedImports: ['WireOperation'],
+        isTypeOnly: true,
+      },
+      { moduleSpecifier: inCore(served, 'support/validation/is.ts'), namespaceImport: 'is' },
+      { moduleSpecifier: inCore(served, 'support/generated/checks.ts'), namespaceImport: 'checks' },
+      typesImport(served),
     ]);
-    const { operations } = model.machine;
+    const { operations } = served.handle;
     file.addInterface({
       name: 'Operations',
       properties: operations.map(({ name, input, output }) => ({
@@ -50,33 +68,34 @@ export const emitHostOperations = (model: Model): string =>
     file.addStatements(`\nexport const operations: Operations = {\n${operations.map(descriptor).join(',\n')} };`);
   });
 
-export const emitHostClient = (model: Model): string =>
-  emit('spec/machine.ts', (file) => {
+const emitClient = (served: Served): string =>
+  emit(served.source, (file) => {
+    const { name: title, operations } = served.handle;
     file.addImportDeclarations([
-      { moduleSpecifier: '../client/calls.ts', namedImports: ['Call'], isTypeOnly: true },
+      { moduleSpecifier: inCore(served, 'machine/host/client/calls.ts'), namedImports: ['Call'], isTypeOnly: true },
       operationsImport,
-      typesImport,
+      typesImport(served),
     ]);
-    const stubs = model.machine.operations.map(
+    const stubs = operations.map(
       ({ name, inputOptional }) => `${name}: (input${inputOptional ? ' = {}' : ''}) => call(operations.${name}, input)`,
     );
     file.addFunction({
-      name: 'hostMachine',
+      name: `${lowerFirst(title)}Over`,
       isExported: true,
       parameters: [{ name: 'call', type: 'Call' }],
-      returnType: 'types.Machine',
+      returnType: `types.${title}`,
       statements: `return {\n${stubs.join(',\n')} };`,
     });
   });
 
-export const emitHostDispatch = (model: Model): string =>
-  emit('spec/machine.ts', (file) => {
+const emitDispatch = (model: Model, served: Served): string =>
+  emit(served.source, (file) => {
     file.addImportDeclarations([
-      { moduleSpecifier: '../program/route.ts', namedImports: ['type Route', 'route'] },
+      { moduleSpecifier: inCore(served, 'machine/host/program/route.ts'), namedImports: ['type Route', 'route'] },
       operationsImport,
-      typesImport,
+      typesImport(served),
     ]);
-    const { operations } = model.machine;
+    const { operations } = served.handle;
     file.addInterface({
       name: 'Handlers',
       isExported: true,
@@ -88,10 +107,17 @@ export const emitHostDispatch = (model: Model): string =>
     });
     const routes = operations.map(({ name }) => `[${quote(name)}, route(operations.${name}, handlers.${name})]`);
     file.addFunction({
-      name: 'hostRoutes',
+      name: 'routesTo',
       isExported: true,
       parameters: [{ name: 'handlers', type: 'Handlers' }],
       returnType: 'Map<string, Route>',
       statements: `return new Map([\n${routes.join(',\n')}]);`,
     });
   });
+
+/** The caller's stubs and the program's dispatch, by path. */
+export const emitWire = (model: Model, served: Served): Record<string, string> => ({
+  [`${served.folder}/operations.ts`]: emitOperations(model, served),
+  [`${served.folder}/client.ts`]: emitClient(served),
+  [`${served.folder}/dispatch.ts`]: emitDispatch(model, served),
+});

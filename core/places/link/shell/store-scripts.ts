@@ -1,7 +1,7 @@
-import { markerPrefix } from '../../machine/host/processes/tree.ts';
-import { sweep } from '../../machine/shell/sweep.ts';
-import { draftPrefix, spareName } from '../../supervisor/store/record.ts';
-import { environments } from './scripts.ts';
+import { markerPrefix } from '../../../machine/host/processes/tree.ts';
+import { sweep } from '../../../machine/shell/sweep.ts';
+import { draftPrefix, spareName } from '../../../supervisor/store/record.ts';
+import { environments } from '../scripts.ts';
 
 /** Sets `$path` to `$1`, which may start with `~` or be relative to where scripts start. */
 export const expand = `case $1 in

@@ -1,10 +1,10 @@
-import { newToken } from '../../machine/shell/channel/records.ts';
-import type { StoredSandbox } from '../../supervisor/store/store.ts';
-import { destroyed } from '../../support/errors/endings.ts';
-import { attempt } from '../../support/errors/result.ts';
-import type { RemovalClaim } from '../../support/seam/driver.ts';
-import type { Line } from './line.ts';
-import { runRepeatable } from './scripts.ts';
+import { newToken } from '../../../machine/shell/channel/records.ts';
+import type { StoredSandbox } from '../../../supervisor/store/store.ts';
+import { destroyed } from '../../../support/errors/endings.ts';
+import { attempt } from '../../../support/errors/result.ts';
+import type { RemovalClaim } from '../../../support/seam/driver.ts';
+import type { Line } from '../line.ts';
+import { runRepeatable } from '../scripts.ts';
 import { isCurrent } from './store-scripts.ts';
 
 // The claims of `directory/removal.ts`, in sh. `$1` is the sandbox's directory, `$2` its nonce, and `$3` the claim.

@@ -1,20 +1,19 @@
-import { markerName } from '../../machine/host/processes/tree.ts';
-import { newToken } from '../../machine/shell/channel/records.ts';
-import { shellConnection } from '../../machine/shell/connection.ts';
-import { quote } from '../../machine/shell/quote.ts';
-import { enterRuntime } from '../../machine/shell/runtime.ts';
-import type { Shell } from '../../machine/shell/shell.ts';
-import type { StoredSandbox } from '../../supervisor/store/store.ts';
-import { destroyed, disconnected, rootless, stopped } from '../../support/errors/endings.ts';
-import type { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { Hello } from '../../support/generated/types.ts';
-import type { Connection } from '../../support/seam/driver.ts';
-import { awaitCue } from './cue.ts';
+import { markerName } from '../../../machine/host/processes/tree.ts';
+import { newToken } from '../../../machine/shell/channel/records.ts';
+import { shellConnection } from '../../../machine/shell/connection.ts';
+import { quote } from '../../../machine/shell/quote.ts';
+import { enterRuntime } from '../../../machine/shell/runtime.ts';
+import type { Shell } from '../../../machine/shell/shell.ts';
+import type { StoredSandbox } from '../../../supervisor/store/store.ts';
+import { destroyed, disconnected, rootless, stopped } from '../../../support/errors/endings.ts';
+import type { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { Hello } from '../../../support/generated/types.ts';
+import type { Connection } from '../../../support/seam/driver.ts';
+import { awaitCue } from '../cue.ts';
+import type { Line } from '../line.ts';
+import type { Remote, RemoteChannel } from '../remote.ts';
+import { asProcess } from '../scripts.ts';
 import { holdEnv } from './held-env.ts';
-import { leased } from './host-pipe.ts';
-import type { Line } from './line.ts';
-import type { Remote } from './remote.ts';
-import { asProcess } from './scripts.ts';
 import { linkTmp } from './short-tmp.ts';
 import { isCurrent } from './store-scripts.ts';
 
@@ -48,6 +47,22 @@ function shellOver(line: Line, remote: Remote): Shell {
   };
 }
 
+/** Keeps the link up, but not the caller alive, for as long as a channel lives. Gives the function that ends it. */
+function leased(line: Line, remote: Remote, { stdio }: RemoteChannel): () => void {
+  const lease = line.lease();
+  // An SSH channel says `close` only once the other end has answered, and its output has been read.
+  const drop = (): void => {
+    remote.closed.removeEventListener('abort', drop);
+    lease.release();
+    stdio.destroy();
+  };
+  lease.hold(false);
+  remote.closed.addEventListener('abort', drop);
+  stdio.once('close', drop);
+  if (remote.closed.aborted || stdio.destroyed) drop();
+  return drop;
+}
+
 export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
   readonly signal: AbortSignal | undefined;
   readonly shortTmp: string;
@@ -68,11 +83,11 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     );
     channel.exit.catch(() => {});
     channel.stderr.on('error', () => {}).resume();
-    const pipe = leased(line, remote, channel);
+    const [pipe, drop] = [channel.stdio, leased(line, remote, channel)];
     const lost = (): SandboxError => disconnected(remote.closed.reason);
     const word = await awaitCue(channel, cue, options.signal);
     if (word !== 'ready' && word !== 'unlinked') {
-      pipe.destroy();
+      drop();
       throw word === 'destroyed' ? destroyed(record.id) : word === 'rootless' ? rootless(record.id, root) : lost();
     }
     // A login can export functions, under names that sh cannot set.
@@ -88,8 +103,11 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     pipe.on('data', (chunk) => {
       last = (last + chunk).slice(-200);
     });
-    pipe.on('end', ended).on('close', ended).resume().unref?.();
+    pipe.on('end', ended).on('close', ended).resume();
     remote.closed.addEventListener('abort', ended);
-    connection.closed.addEventListener('abort', () => pipe.end().destroy());
+    connection.closed.addEventListener('abort', () => {
+      pipe.end();
+      drop();
+    });
     return connection;
   }, options.signal);

@@ -1,0 +1,71 @@
+import { attempt, unwrap } from '../../support/errors/result.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Located } from '../../support/generated/types.ts';
+import type { Copier } from '../../support/seam/driver.ts';
+import { checkIsolation } from '../confine/availability.ts';
+import { requireCopyTools } from '../copies/tools.ts';
+import type { Handlers } from '../generated/dispatch.ts';
+import type { DirectoryPlacement } from '../store/placement.ts';
+import { claimRemoval, commitRemoval, releaseRemoval } from '../store/removal.ts';
+import { requireRecord } from '../store/store.ts';
+import type { DoorHandlers } from './doors.ts';
+import { type Kinds, located } from './kinds.ts';
+import { forCaller, type TemplateHandlers } from './templates.ts';
+
+/** The calls that are one call of the store, or of a sandbox in it. */
+export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers | keyof TemplateHandlers> {
+  function copierOf(sandbox: Located): Copier<DirectoryPlacement> {
+    const { copier } = kinds.place(sandbox);
+    if (copier) return copier;
+    throw new SandboxError('Unsupported', 'Only a jail with files of its own can be copied.');
+  }
+
+  return {
+    checkMachine: async () => ({
+      isolation: await checkIsolation(),
+      copies: (await attempt(requireCopyTools)).match(
+        () => undefined,
+        ({ message }) => message,
+      ),
+    }),
+
+    async create({ id, settings, nonce }) {
+      const made = await kinds.chosen.create(id, { ...settings, nonce }, undefined);
+      if (made.isOk()) return located(made.value);
+      // The link may have dropped after a first attempt had made it.
+      const found = await kinds.chosen.inspect(id, undefined);
+      if (found.isErr() || found.value.record.nonce !== nonce) throw made.error;
+      return located(await unwrap(kinds.chosen.find(id, undefined)));
+    },
+    find: async ({ id, signal }) => located(await unwrap((await kinds.driverFor(id)).find(id, signal))),
+    inspect: async ({ id, signal }) => unwrap((await kinds.driverFor(id)).inspect(id, signal)),
+    async list({ signal }) {
+      const lists = await Promise.all(kinds.found.map((driver) => unwrap(driver.list(signal))));
+      // Both kinds list a sandbox whose record is unreadable.
+      const byId = new Map(lists.flat().map((summary) => [summary.id, summary]));
+      return [...byId.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
+    },
+    clearLeftovers: ({ ageMs, signal }) => unwrap(kinds.chosen.clearLeftovers(ageMs, signal)),
+
+    async save({ sandbox, change }) {
+      const placement = kinds.place(sandbox);
+      await unwrap(placement.save(change));
+      return requireRecord(placement.stored);
+    },
+    stop: ({ sandbox }) => unwrap(kinds.place(sandbox).stop()),
+    destroy: ({ sandbox }) => unwrap(kinds.place(sandbox).destroy()),
+
+    noteUse: ({ sandbox }) => unwrap(kinds.place(sandbox).noteUse()),
+    claimRemoval: ({ sandbox, claim }) => claimRemoval(kinds.place(sandbox).stored, claim),
+    commitRemoval: ({ sandbox, claim }) => commitRemoval(kinds.place(sandbox).stored, claim),
+    releaseRemoval: ({ sandbox, claim }) => releaseRemoval(kinds.place(sandbox).stored, claim),
+
+    snapshot: ({ sandbox, ...input }) => unwrap(copierOf(sandbox).snapshot(input)),
+    fork: ({ sandbox, id, envNames, signal }) => forCaller(copierOf(sandbox).fork(id, envNames, signal), signal),
+    restore: ({ id, settings, snapshot, signal }) =>
+      forCaller(kinds.snapshots.restore({ id, settings, signal }, snapshot), signal),
+    listSnapshots: (input) => unwrap(kinds.snapshots.listSnapshots(input)),
+    removeSnapshot: (input) => unwrap(kinds.snapshots.removeSnapshot(input)),
+    pruneSnapshots: (input) => unwrap(kinds.snapshots.pruneSnapshots(input)),
+  };
+}
