@@ -18,9 +18,9 @@ export { type Entry, entriesOf, lastOf, merge, type PlanKey } from './runs/plan/
 export { locateProject, type Project, projectFileName } from './runs/plan/project.ts';
 export { type ProjectFile, readProjectFile } from './runs/plan/project-file.ts';
 export { type Plan, type ProgramPlan, settle, settleProgram } from './runs/plan/settle.ts';
-export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
 export { type Grant, review } from './runs/plan/trust.ts';
 export { readTimeout, unitMs } from './runs/plan/values.ts';
+export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
 export { removeUnlessOnlyCopy } from './runs/remove.ts';
 export { runForPatch } from './runs/run-for-patch.ts';
 export { placeholders } from './runs/secrets.ts';

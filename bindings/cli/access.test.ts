@@ -55,7 +55,7 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
 test('flags that cannot be enforced or understood fail before anything runs', async () => {
   const { sandbay, ids } = user();
   const refusals = {
-    '--secret needs a `native` sandbox': ['--on', 'local', '--secret', `MINE@${host}`],
+    '--secret needs a jail': ['--on', 'local', '--secret', `MINE@${host}`],
     '--secret needs': ['--on', 'local', '--network', 'allow-all', '--secret', `MINE@${host}`],
     '--allow-cidr is not usable': ['--allow-cidr', '127.0.0.2/33'],
   };

@@ -28,7 +28,7 @@ test('a project file grants nothing until it is trusted, and nothing more when a
     `has changed since you trusted it. It would:\n  (new) let the jail read and write: ${home}\n`,
   );
   const without = await sandbay('run', '--no-config', '--on', 'local', '--readable', home, ...sh('echo I-ran'));
-  expect([without.code, without.stderr]).toEqual([125, expect.stringContaining('--readable needs a `native` sandbox')]);
+  expect([without.code, without.stderr]).toEqual([125, expect.stringContaining('--readable needs a jail')]);
   expect(await ids()).toEqual([]);
 });
 

@@ -2,8 +2,8 @@ import { okAsync } from 'neverthrow';
 import type { Registries } from '../gateway/registries/index.ts';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { NetworkPolicy, Sandbox, Template } from '../support/generated/types.ts';
-import { internalsOf } from '../workspace/internals.ts';
 import type { Driver } from '../support/seam/driver.ts';
+import { internalsOf } from '../workspace/internals.ts';
 
 /** The default where the gateway is someone else's, whose private addresses are not the user's. */
 export const publicOnly: NetworkPolicy = { mode: 'allow-all' };

@@ -18,8 +18,7 @@ export const preparationOf = (
   driver: Driver,
   template: Template,
   run: Pick<Preparation, 'signal' | 'stored'>,
-): Fallible<Preparation> =>
-  defaultRegistries(driver, template).map((registries) => ({ template, registries, ...run }));
+): Fallible<Preparation> => defaultRegistries(driver, template).map((registries) => ({ template, registries, ...run }));
 
 /** What a template is given, which its result may hold. The order of a list or of variables does not count. */
 export function givenTo({ template: { network, env = {} }, registries }: Preparation): string {

@@ -60,6 +60,7 @@ function coderFleet(options: CoderOptions, pruning: boolean): Fleet {
     name: 'coder',
     ports,
     capabilities: shared.capabilities,
+    hasGateway: shared.hasGateway,
     ...(fixed && shared.snapshots && { snapshots: shared.snapshots }),
     forPruning: () => coderFleet(options, true),
 

@@ -1,9 +1,9 @@
 import type { Capability } from '../../../spec/capabilities.ts';
-import { attempt, type Fallible } from '../../support/errors/result.ts';
 import { nodeTooOld } from '../../supervisor/confine/availability.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { IsolationProblem } from '../../support/generated/types.ts';
-import { onSite } from './site.ts';
 import type { Dial, Remote } from './remote.ts';
+import { onSite } from './site.ts';
 import type { SurveyOptions } from './survey.ts';
 
 /** What a machine has, for `doctor`. */
@@ -34,7 +34,9 @@ export const probe = (dial: Dial, options: Omit<SurveyOptions, 'askGit'> = {}): 
     survey.andThen(({ system, node, nodeVersion, git }): Fallible<Probe> => {
       const seen = { system, node: nodeVersion, git };
       if (node !== undefined)
-        return far.repeat((supervisor) => supervisor.checkMachine()).map((jails) => ({ ...seen, ...jails, missing: [] }));
+        return far
+          .repeat((supervisor) => supervisor.checkMachine())
+          .map((jails) => ({ ...seen, ...jails, missing: [] }));
       return attempt(() =>
         line.use(async (remote) => ({ ...seen, isolation: nodeTooOld(nodeVersion), missing: lackedByShell(remote) })),
       );

@@ -80,6 +80,7 @@ export function ownedDriver(fleet: Fleet): Driver {
 
   return {
     capabilities: snapshots ? fleet.capabilities : { ...fleet.capabilities, snapshots: false },
+    hasGateway: fleet.hasGateway,
     ...(forPruning && { inspect, forPruning: () => ownedDriver(forPruning()) }),
     ...(snapshots && {
       snapshots: {

@@ -5,7 +5,7 @@ import type { Claims } from './claims.ts';
 export type Signal = AbortSignal | undefined;
 
 /** How a place gets its machines. With `snapshots`, all its sandboxes share one, so that copies can be found again. */
-export interface Fleet extends Pick<Driver, 'capabilities' | 'snapshots'> {
+export interface Fleet extends Pick<Driver, 'capabilities' | 'hasGateway' | 'snapshots'> {
   readonly name: string;
   /** The ports of a sandbox that is created with none. */
   readonly ports?: readonly number[] | undefined;

@@ -4,7 +4,16 @@ import type { Dial } from '../../places/link/remote.ts';
 import { checkIsolation } from '../../supervisor/confine/availability.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import type { Provider, SshOptions } from '../../support/generated/types.ts';
-import { type Check, type Finding, copiesFinding, failedFinding, gitFinding, isolationFinding, reachedFindings, type Where } from './findings.ts';
+import {
+  type Check,
+  copiesFinding,
+  type Finding,
+  failedFinding,
+  gitFinding,
+  isolationFinding,
+  reachedFindings,
+  type Where,
+} from './findings.ts';
 
 const thisMachine: Check = async () => {
   const { execa } = await import('execa');

@@ -67,7 +67,9 @@ export function templateHandlers(kinds: Kinds, session: Session, link: Readable)
       const wanted = { id, settings, signal: unwanted.signal };
       // The identity tells of the caller's tools, and a set-up here uses this machine's.
       const identity = JSON.stringify([template.identity, toolchainOf([])]);
-      const making = fromTemplate(wanted, { ...template, identity }, (placement) => attempt(() => prepareByCaller(placement)));
+      const making = fromTemplate(wanted, { ...template, identity }, (placement) =>
+        attempt(() => prepareByCaller(placement)),
+      );
       outcome = forCaller(making, unwanted.signal);
       return nextStep(signal);
     },

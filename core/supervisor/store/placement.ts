@@ -11,8 +11,7 @@ import { destroyed, rootless } from '../../support/errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../support/generated/types.ts';
-import type { Connection, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
-import type { Copier } from '../../support/seam/driver.ts';
+import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
 import { updateRecord, withChange } from './record.ts';
 import {
   cancelRemovals,

@@ -117,7 +117,8 @@ export interface Wanted {
 }
 
 /** What a driver with the `snapshots` capability adds. No call leaves anything behind when it fails. */
-export interface SnapshotStore<Placed extends Placement = Placement> extends Pick<Provider, 'listSnapshots' | 'removeSnapshot' | 'pruneSnapshots'> {
+export interface SnapshotStore<Placed extends Placement = Placement>
+  extends Pick<Provider, 'listSnapshots' | 'removeSnapshot' | 'pruneSnapshots'> {
   restore(wanted: Wanted, snapshot: string): Fallible<Placed>;
   /**
    * Starts a sandbox from the template, and first has `prepare` make that if no caller has.

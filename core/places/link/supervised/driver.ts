@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { attempt, type Fallible } from '../../../support/errors/result.ts';
 import type { Located, Supervisor, TemplateStep } from '../../../support/generated/types.ts';
-import type { Placement } from '../../../support/seam/driver.ts';
-import type { SnapshotStore } from '../../../support/seam/driver.ts';
+import type { Placement, SnapshotStore } from '../../../support/seam/driver.ts';
 import type { MachineDriver } from '../machine-driver.ts';
 import { type Site, SupervisedPlacement } from './placement.ts';
 

@@ -3,8 +3,7 @@ import { requireNoPathToOthers } from '../../../supervisor/copies/aliases.ts';
 import { layOut, type StoredSandbox } from '../../../supervisor/store/store.ts';
 import { attempt, type Fallible } from '../../../support/errors/result.ts';
 import type { Hello, Located, SettingsChange, Supervisor } from '../../../support/generated/types.ts';
-import type { Connection, Placement, RemovalClaim, Settings } from '../../../support/seam/driver.ts';
-import type { Copier } from '../../../support/seam/driver.ts';
+import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../../support/seam/driver.ts';
 import { connect } from './connect.ts';
 import type { FarSupervisor } from './far-supervisor.ts';
 
