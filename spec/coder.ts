@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { Ports } from './operations/ports.ts';
-import { remoteFields } from './remote.ts';
+import { isolateFields, remoteFields } from './remote.ts';
 import { type Constructor, callback, field, named, optional, secret, shape } from './schema.ts';
 import { Env, Id, Name, Path, Text, Timeout } from './values.ts';
 
@@ -74,6 +74,7 @@ export const coderConstructors: Record<string, Constructor> = {
         loginShell: optional(Type.Boolean(), 'Starts from the environment of a login shell. Default: true.'),
         directory: remoteFields.directory,
         reconnectGraceMs: remoteFields.reconnectGraceMs,
+        ...isolateFields,
         ...approvalFields,
       }),
     ),

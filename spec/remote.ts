@@ -4,6 +4,14 @@ import { jailFields } from './native.ts';
 import { type Constructor, field, named, optional, shape } from './schema.ts';
 import { Milliseconds, Path, Text } from './values.ts';
 
+export const isolateFields = {
+  isolate: optional(
+    Type.Boolean(),
+    'Puts each sandbox in a jail there, as `native` does here. The machine needs Linux, bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are that machine’s.',
+  ),
+  ...jailFields,
+};
+
 /** The options that every provider on another machine has. */
 export const remoteFields = {
   directory: optional(
@@ -13,11 +21,7 @@ export const remoteFields = {
   root: optional(Path, 'An existing directory on that machine for new sandboxes to work in. It is never deleted.'),
   reconnectGraceMs: optional(Milliseconds, 'How long a dropped link may take to come back. Default: 60,000.'),
   loginShell: optional(Type.Boolean(), 'Whether commands start from the account’s login environment. Default: true.'),
-  isolate: optional(
-    Type.Boolean(),
-    'Puts each sandbox in a jail there, as `native` does here. The machine needs Linux, bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are that machine’s.',
-  ),
-  ...jailFields,
+  ...isolateFields,
   ...approvalFields,
 };
 

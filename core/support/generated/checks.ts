@@ -171,6 +171,19 @@ export const coderOptions: is.Check<types.CoderOptions> = is.object({
   loginShell: is.optional(is.boolean),
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  isolate: is.optional(is.boolean),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
 

@@ -651,6 +651,20 @@ export interface CoderOptions {
   readonly directory?: string | undefined;
   /** How long a dropped link may take to come back. Default: 60,000. */
   readonly reconnectGraceMs?: number | undefined;
+  /** Puts each sandbox in a jail there, as `native` does here. The machine needs Linux, bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are that machine’s. */
+  readonly isolate?: boolean | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
 }
