@@ -1,7 +1,3 @@
-import account from './account.sh.ts';
-
-export const describeAccount: string = account.trimEnd();
-
 /** The texts of each kind among a script's output. */
 export type Rows = (kind: string) => string[];
 

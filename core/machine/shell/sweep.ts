@@ -4,9 +4,7 @@ import { type KillOptions, markerName } from '../host/processes/tree.ts';
 import { newToken } from './channel/records.ts';
 import sweep from './sweep.sh.ts';
 
-export { sweep };
-
-/** For `sweep`. Without a `value`, every process that has the variable is meant. */
+/** For sweep.sh. Without a `value`, every process that has the variable is meant. */
 export function sweepArguments(marker: string, value = '', options: KillOptions = {}): string[] {
   const { killSignal = 'SIGTERM', graceMs = 2000, graceAfterExit } = options;
   if (!Object.hasOwn(constants.signals, killSignal)) {

@@ -1,10 +1,7 @@
 import { Runner } from '../../machine/shell/channel/runner.ts';
 import type { Shell } from '../../machine/shell/shell.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
-
-const script = `cd -P "$1" || exit
-for tool in mkfifo mktemp; do command -v "$tool" >/dev/null || printf '%s ' "$tool"; done
-printf ':%s' "$PWD"`;
+import script from './first-contact.sh.ts';
 
 interface Contact {
   /** The real path of the root, or of where scripts start. */

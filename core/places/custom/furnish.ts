@@ -1,15 +1,10 @@
-import { accountVariables, describeAccount, rowsOf } from '../../machine/shell/account.ts';
+import { accountVariables, rowsOf } from '../../machine/shell/account.ts';
 import { newToken } from '../../machine/shell/channel/records.ts';
-import { enterRuntime, fitsSocket } from '../../machine/shell/runtime.ts';
+import { fitsSocket } from '../../machine/shell/runtime.ts';
 import { checkAborted } from '../../support/errors/sandbox-error.ts';
 import type { Machine } from '../../support/generated/types.ts';
-
-const look = `${describeAccount}
-printf '%s %s %s\\n' "$1" USER "$USER" "$1" LOGNAME "$LOGNAME" "$1" LANG "$LANG" "$1" TMPDIR "$TMPDIR"
-[ -n "$2" ] && { ${enterRuntime}; } && mkdir -p "$runtime/tmp-$2" && echo "$1 own $runtime/tmp-$2"`;
-
-// Tools such as Go leave directories that their owner may not write to.
-const remove = `{ ${enterRuntime}; } && { rm -rf "$runtime/tmp-$1" || { chmod -R u+rwx "$runtime/tmp-$1"; rm -rf "$runtime/tmp-$1"; }; }`;
+import look from './furnish.sh.ts';
+import remove from './remove-tmp.sh.ts';
 
 /**
  * The variables that commands start from on a machine that keeps no record. With a `token`, the sandbox gets a

@@ -7,12 +7,6 @@ import type { RemoteChannel } from './remote.ts';
 
 const outputLimit = 32 * 1024 * 1024;
 
-/** Prints the variables of the account's processes, one a line. */
-export const environments = String.raw`
-if [ -r /proc/self/environ ]; then printf '%s\n' /proc/[0-9]*/environ | xargs cat 2>/dev/null | tr '\000' '\n'
-else ps axeww -o command= | tr ' ' '\n'
-fi`;
-
 export function asProcess({ stdio, stderr, exit }: RemoteChannel): ShellProcess {
   stdio.on('error', () => {});
   return {

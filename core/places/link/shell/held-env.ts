@@ -1,19 +1,18 @@
 import { newToken } from '../../../machine/shell/channel/records.ts';
 import { quote } from '../../../machine/shell/quote.ts';
-import { sweep, sweepArguments } from '../../../machine/shell/sweep.ts';
+import sweep from '../../../machine/shell/sweep.sh.ts';
+import { sweepArguments } from '../../../machine/shell/sweep.ts';
 import type { Line } from '../line.ts';
-import { environments, runRepeatable } from '../scripts.ts';
+import { runRepeatable } from '../scripts.ts';
+import environments from './scripts/environments.sh.ts';
+import hold from './scripts/hold.sh.ts';
 
 type Variables = Readonly<Record<string, string>>;
 
 /** Linux takes no variable over 128 KiB. */
 const piecePattern = /.{1,65536}/g;
 
-const read = `${environments} | sed -n "s/^$1"'_HELD_//p'`;
-
-// The substitution returns once the holder runs, and has let go of the channel.
-const hold = `eval "$(cat)"
-[ "$($(command -v setsid) sh -c 'cd /; echo held; exec sleep 2147483647 >/dev/null' </dev/null 2>/dev/null &)" = held ]`;
+const read = `${environments}environments | sed -n "s/^$1"'_HELD_//p'`;
 
 /** What each holder has, by its name. Names sort from old to new. */
 async function holders(line: Line, marker: string, signal?: AbortSignal): Promise<Map<string, string[]>> {

@@ -2,7 +2,6 @@ import { markerName } from '../../../machine/host/processes/tree.ts';
 import { newToken } from '../../../machine/shell/channel/records.ts';
 import { shellConnection } from '../../../machine/shell/connection.ts';
 import { quote } from '../../../machine/shell/quote.ts';
-import { enterRuntime } from '../../../machine/shell/runtime.ts';
 import type { Shell } from '../../../machine/shell/shell.ts';
 import type { StoredSandbox } from '../../../supervisor/store/store.ts';
 import { destroyed, disconnected, rootless, stopped } from '../../../support/errors/endings.ts';
@@ -14,16 +13,8 @@ import type { Line } from '../line.ts';
 import type { Remote, RemoteChannel } from '../remote.ts';
 import { asProcess } from '../scripts.ts';
 import { holdEnv } from './held-env.ts';
-import { linkTmp } from './short-tmp.ts';
-import { isCurrent } from './store-scripts.ts';
-
-/** In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped. */
-const presence = `${isCurrent} || { echo "$3 destroyed"; exit; }
-[ -d "$4" ] || { echo "$3 rootless"; exit; }
-${linkTmp}
-{ ${enterRuntime}; } && link_tmp "$1" "$6" && word=ready || word=unlinked
-env "$5=handle" sh -c 'echo "$1"; read -r nothing' sandbay "$3 $word"
-echo "$3 stopped"`;
+import { withNames } from './in-store.ts';
+import presence from './scripts/presence.sh.ts';
 
 /** One channel shows the handle's presence, and one is left for stopping it and for its record. */
 const reservedChannels = 2;
@@ -79,7 +70,7 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     const [cue, marker] = [newToken(), markerName(stored.token)];
     const env = options.hasEnv ? await holdEnv(line, marker, options.env, options.signal) : {};
     const channel = await remote.open(
-      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token)}\n${presence}`,
+      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token)}\n${withNames(presence)}`,
     );
     channel.exit.catch(() => {});
     channel.stderr.on('error', () => {}).resume();

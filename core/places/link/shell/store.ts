@@ -8,19 +8,20 @@ import { attempt } from '../../../support/errors/result.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { PruneEntry, SandboxRecord, SandboxSummary } from '../../../support/generated/types.ts';
 import type { Line } from '../line.ts';
-import { runRepeatable } from '../scripts.ts';
-import {
-  create,
-  end,
-  expand,
-  leftovers,
-  liveMarks,
-  read,
-  readSpare,
-  readyToAdopt,
-  realPath,
-  write,
-} from './store-scripts.ts';
+import { runInStore } from './in-store.ts';
+import create from './scripts/create.sh.ts';
+import end from './scripts/end.sh.ts';
+import leftovers from './scripts/leftovers.sh.ts';
+import list from './scripts/list.sh.ts';
+import liveMarks from './scripts/live-marks.sh.ts';
+import prelude from './scripts/prelude.sh.ts';
+import read from './scripts/read.sh.ts';
+import write from './scripts/write.sh.ts';
+
+const readSpare = String.raw`tr '\000' '?' <"$1/$spare_name"`;
+
+/** Gives a sandbox that has lost its record a working directory. A directory of the user's own has neither folder. */
+const readyToAdopt = `if [ -d "$1/home" ] || [ -d "$1/tmp" ]; then umask 077; mkdir -p "$1/workspace"; echo ready; fi`;
 
 interface Found {
   readonly store: string;
@@ -40,9 +41,9 @@ export class ShellStore {
   }
 
   async existingRoot(root: string, signal: AbortSignal | undefined): Promise<string> {
-    const script = `${expand}; ${realPath}; ls -d "$path/." >/dev/null; real "$path"`;
+    const script = `${prelude}expand "$1"; ls -d "$path/." >/dev/null; real "$path"`;
     const action = `use ${root} as \`root\``;
-    return (await runRepeatable(this.#line, { action, script, args: [root], signal })).slice(0, -1);
+    return (await runInStore(this.#line, { action, script, args: [root], signal })).slice(0, -1);
   }
 
   /** It cannot be aborted, since only its answer tells what there is to remove. */
@@ -50,7 +51,7 @@ export class ShellStore {
     const { id, nonce, root } = record;
     const args = [this.#directory, id, nonce, root === undefined ? 'workspace' : '', recordText(record)];
     const action = `create a sandbox in ${this.#directory || 'the account’s state directory'}`;
-    const [outcome, path = ''] = (await runRepeatable(this.#line, { action, script: create, args })).split('\0');
+    const [outcome, path = ''] = (await runInStore(this.#line, { action, script: create, args })).split('\0');
     if (outcome === 'made') return layOut(path, record);
     // The link may have dropped after a first attempt had made it.
     const found = await this.find(id).catch(() => undefined);
@@ -61,12 +62,12 @@ export class ShellStore {
   /** A sandbox whose record and spare are both lost gets the record `adopted`, if that is given. */
   async find(id: string, signal?: AbortSignal, adopted?: SandboxRecord): Promise<Found> {
     const tool = { action: `read sandbox "${id}"`, script: read, args: [this.#directory, id], signal };
-    const [store = '', , directory, text] = (await runRepeatable(this.#line, tool)).split('\0');
+    const [store = '', , directory, text] = (await runInStore(this.#line, tool)).split('\0');
     if (!directory || text === undefined) return { store, text, stored: undefined };
     const record = await attempt(() => this.#decode(directory, text));
     if (record.isErr()) {
       const ready = { action: `mend sandbox "${id}"`, script: readyToAdopt, args: [directory], signal };
-      if (!adopted || !isDamage(record.error) || !(await runRepeatable(this.#line, ready))) throw record.error;
+      if (!adopted || !isDamage(record.error) || !(await runInStore(this.#line, ready))) throw record.error;
       await this.#replace(directory, text, adopted);
       return this.find(id, signal);
     }
@@ -75,9 +76,8 @@ export class ShellStore {
   }
 
   async list(provider: string, signal: AbortSignal | undefined): Promise<SandboxSummary[]> {
-    const script = `${liveMarks}; printf '\\0'\n${read}`;
-    const tool = { action: 'list the sandboxes', script, args: [this.#directory, ''], signal };
-    const [marks = '', , ...fields] = (await runRepeatable(this.#line, tool)).split('\0');
+    const tool = { action: 'list the sandboxes', script: list, args: [this.#directory, ''], signal };
+    const [marks = '', , ...fields] = (await runInStore(this.#line, tool)).split('\0');
     const summaries: SandboxSummary[] = [];
     for (let index = 0; index + 3 < fields.length; index += 3) {
       const [id = '', directory = '', text = ''] = fields.slice(index, index + 3);
@@ -95,12 +95,12 @@ export class ShellStore {
 
   async isRunning({ token }: StoredSandbox, signal: AbortSignal | undefined): Promise<boolean> {
     const tool = { action: 'list the processes', script: liveMarks, args: [], signal };
-    return (await runRepeatable(this.#line, tool)).includes(markerName(token));
+    return (await runInStore(this.#line, tool)).includes(markerName(token));
   }
 
   async clearLeftovers(ageMs: number, signal: AbortSignal | undefined): Promise<PruneEntry[]> {
     const args = [this.#directory, Math.ceil(ageMs / 60_000)];
-    const printed = await runRepeatable(this.#line, { action: 'clear the leftovers', script: leftovers, args, signal });
+    const printed = await runInStore(this.#line, { action: 'clear the leftovers', script: leftovers, args, signal });
     return [...printed.matchAll(/(removed|failed) ([^\0]+)/g)].map(([, outcome, name = '']) => ({
       kind: 'leftover',
       name,
@@ -121,12 +121,12 @@ export class ShellStore {
   /** Gives `false` if the record is no longer `text`. */
   async #replace(directory: string, text: string, record: SandboxRecord, flushFirst = ''): Promise<boolean> {
     const args = [directory, text.replaceAll(/[^ -~]/g, ''), recordText(record), newToken(), flushFirst];
-    return (await runRepeatable(this.#line, { action: `update sandbox "${record.id}"`, script: write, args })) !== '';
+    return (await runInStore(this.#line, { action: `update sandbox "${record.id}"`, script: write, args })) !== '';
   }
 
   #decode(directory: string, text: string): Promise<SandboxRecord> {
     const tool = { action: `read ${directory}`, script: readSpare, args: [directory] };
-    const spare = async (): Promise<Uint8Array> => Buffer.from(await runRepeatable(this.#line, tool));
+    const spare = async (): Promise<Uint8Array> => Buffer.from(await runInStore(this.#line, tool));
     return parseRecord(Buffer.from(text), `${directory}/sandbox.json`, spare);
   }
 
@@ -134,6 +134,6 @@ export class ShellStore {
   async end({ directory, record, token }: StoredSandbox, how: 'stop' | 'destroy'): Promise<void> {
     const args = [directory, record.nonce, token, how === 'destroy' ? 'yes' : '', record.nonce];
     const action = `${how} sandbox "${record.id}"`;
-    await runRepeatable(this.#line, { action, script: end, args: [...args, ...sweepArguments(markerName(token))] });
+    await runInStore(this.#line, { action, script: end, args: [...args, ...sweepArguments(markerName(token))] });
   }
 }

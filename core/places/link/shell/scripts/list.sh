@@ -1,0 +1,3 @@
+. ./live-marks.sh
+printf '\0'
+. ./read.sh

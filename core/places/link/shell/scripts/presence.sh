@@ -1,0 +1,14 @@
+# In place of a host, a marked process shows that the sandbox is running, and its end that it was stopped.
+. ./prelude.sh
+. ../../../../machine/shell/runtime.sh
+
+# `link_tmp DIRECTORY TOKEN` makes the path that `shortTmp` names. Callers may race for it.
+link_tmp() {
+  [ -h "$runtime/$2/tmp" ] || { mkdir -p "$runtime/$2" && ln -s "$1/tmp" "$runtime/$2/"; } || [ -h "$runtime/$2/tmp" ]
+}
+
+is_current "$1" "$2" || { echo "$3 destroyed"; exit; }
+[ -d "$4" ] || { echo "$3 rootless"; exit; }
+enter_runtime && link_tmp "$1" "$6" && word=ready || word=unlinked
+env "$5=handle" sh -c 'echo "$1"; read -r nothing' sandbay "$3 $word"
+echo "$3 stopped"
