@@ -1,5 +1,6 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { quickStart } from './scripts/fixtures/quick-start.ts';
 import { thorough } from './scripts/fixtures/thorough.ts';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
@@ -56,6 +57,7 @@ export default defineConfig({
         },
       },
     ],
+    execArgv: quickStart,
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000 } },

@@ -1,10 +1,13 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
-import { filesUnder } from '../core/supervisor/store/fixtures/files.ts';
+import { quote } from '../core/machine/shell/quote.ts';
+import { thisMachine } from '../core/runs/this-machine.ts';
+import { unwrap } from '../core/support/errors/result.ts';
+import { quickStart } from '../scripts/fixtures/quick-start.ts';
 
 const project = join(import.meta.dirname, '..');
 // Inside the project, so that `sandbay` resolves to the built package and the frameworks are found.
@@ -26,10 +29,9 @@ const examples = pages.flatMap((page) => {
 
 mkdirSync(sources, { recursive: true });
 for (const { file, code } of examples) writeFileSync(file, code);
-symlinkSync(
-  join(project, JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).bin.sandbay),
-  join(sources, 'sandbay'),
-);
+const cli = join(project, JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).bin.sandbay);
+const launch = `#!/bin/sh\nexec node ${quote(...quickStart, cli)} "$@"\n`;
+writeFileSync(join(sources, 'sandbay'), launch, { mode: 0o755 });
 
 afterAll(() => {
   for (const directory of [sources, scratch]) rmSync(directory, { recursive: true, force: true });
@@ -43,20 +45,21 @@ function compiled(file, code) {
 }
 
 async function userMachine() {
+  const { NODE_COMPILE_CACHE = join(scratch, 'compiled') } = process.env;
   const home = mkdtempSync(join(scratch, 'home-'));
   const cwd = join(home, 'project');
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'README.md'), '# Project\n');
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = Example\nemail = example@example.invalid\n');
-  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home, NODE_COMPILE_CACHE: join(scratch, 'compiled') };
+  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home, NODE_COMPILE_CACHE };
   const run = execa({ cwd, env, extendEnv: false, stdin: 'ignore' });
   await run`sh -c ${'git init -q -b main && git add . && git commit -qm Start'}`;
   return { run, home };
 }
 
-async function removeSandboxes(run) {
-  const ids = JSON.parse((await run`sandbay ls --json`).stdout).map(({ id }) => id);
-  if (ids.length > 0) await run`sandbay rm --force ${ids}`;
+async function removeSandboxes(home) {
+  const provider = thisMachine(join(home, '.local/state/sandbay/sandboxes'));
+  for (const { id } of await unwrap(provider.list())) await unwrap(provider.destroy({ id }));
 }
 
 describe('the examples in the docs', () => {
@@ -69,9 +72,9 @@ describe('the examples in the docs', () => {
 
   test.for(examples.filter(({ runs }) => runs))('$name runs', async ({ language, file, code }) => {
     const { run, home } = await userMachine();
-    const argv = language === 'ts' ? ['node', compiled(file, code)] : ['sh', '-e', file];
+    const argv = language === 'ts' ? ['node', ...quickStart, compiled(file, code)] : ['sh', '-e', file];
     const { exitCode, all } = await run({ reject: false, all: true })`${argv}`;
-    if (filesUnder(home).some((path) => path.endsWith('sandbox.json'))) await removeSandboxes(run);
+    await removeSandboxes(home);
     expect(exitCode, all).toBe(0);
   });
 });
