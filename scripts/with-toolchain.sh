@@ -7,18 +7,20 @@ toolchain=$PWD/.toolchain
 PATH=$PWD/node_modules/.bin:$toolchain/bin:$PATH
 export PATH
 
-# Usage: fetch <what to tell the user to install> <conda-forge package> [a prefix of its own, which stays off PATH]
+# Usage: fetch <prefix> <conda-forge package>...
 fetch() {
-  prefix=$toolchain${3:+/$3}
+  prefix=$1
+  shift
   if ! command -v micromamba >/dev/null; then
-    echo "Sandbay needs $1: install it, or install micromamba and this script fetches it." >&2
+    echo "Sandbay needs $* in $prefix: install micromamba, and this script fetches that from conda-forge." >&2
+    [ "$prefix" != "$toolchain" ] || echo 'Your own copies on PATH will do too.' >&2
     exit 1
   fi
-  echo "Fetching $2 from conda-forge into .toolchain" >&2
+  echo "Fetching $* from conda-forge into .toolchain" >&2
   # micromamba creates no prefix in a folder that is already in use, but installs into one that looks like its own.
   mkdir -p "$prefix/conda-meta"
   touch "$prefix/conda-meta/history"
-  micromamba install --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2
+  micromamba install --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
   hash -r
 }
 
@@ -36,54 +38,74 @@ fetch_busybox() {
   rm -rf "$toolchain/busybox"
 }
 
+# Usage: apart <folder of .toolchain> <program> <conda-forge package>
+apart() { [ -x "$toolchain/$1/bin/$2" ] || fetch "$toolchain/$1" "$3"; }
+
+# These stay off PATH, since sandboxes must do without them.
+fetch_apart() {
+  apart git-lfs git-lfs git-lfs
+  # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.
+  apart openssh sshd openssh
+  apart node18 node nodejs=18
+  apart tcsh tcsh tcsh
+  # Each reads its start-up files in its own way.
+  for shell in zsh fish; do has "$shell" || apart "$shell" "$shell" "$shell"; done
+}
+
+install_dependencies() {
+  if cmp -s package-lock.json node_modules/.installed-lock.json; then return; fi
+  echo 'Installing dependencies' >&2
+  npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+  cp package-lock.json node_modules/.installed-lock.json
+}
+
+has() { command -v "$1" >/dev/null; }
+lacks_on_linux() { [ "$(uname)" = Linux ] && ! has "$1"; }
+
+purpose=
+case ${1:-} in --for-demo | --for-tests | --for-benchmarks) purpose=${1#--for-} && shift ;; esac
+
+# What goes on PATH is fetched in one call, since each call takes seconds.
+missing=
+want() { missing="$missing $1"; }
+
 node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
-  process.exit(major > 22 || (major === 22 && minor >= 12) ? 0 : 1)' 2>/dev/null ||
-  fetch 'Node 22.12 or later' nodejs=24
+  process.exit(major > 22 || (major === 22 && minor >= 12) ? 0 : 1)' 2>/dev/null || want nodejs=24
+
+case $purpose in tests | benchmarks)
+  # Claude Code installs itself with pnpm, and fails with releases after 10.
+  case $(pnpm --version 2>/dev/null) in 10.*) ;; *) want pnpm=10 ;; esac
+  if lacks_on_linux bwrap; then want bubblewrap; fi
+  # The search tools are tested with it and without.
+  has rg || want ripgrep
+  has shellcheck || want shellcheck
+  # The terminal tests drive its REPL.
+  has python3 || want python
+  # A small Rust project runs its tests in a jail.
+  has cargo || want rust
+  ;;
+esac
+# sandbox-runtime, which a benchmark is held against, needs it.
+if [ "$purpose" = benchmarks ] && lacks_on_linux socat; then want socat; fi
+
+# shellcheck disable=SC2086 # It is a list of words.
+[ -z "$missing" ] || fetch "$toolchain" $missing
 
 # The demo runs without a jail where it can get none.
-if [ "${1:-}" = --for-demo ]; then
-  shift
-  if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || (fetch bubblewrap bubblewrap) || true; fi
-fi
+if [ "$purpose" = demo ] && lacks_on_linux bwrap; then (fetch "$toolchain" bubblewrap) || true; fi
 
-# sandbox-runtime, which a benchmark is held against, needs socat, and the tests' ripgrep.
-if [ "${1:-}" = --for-benchmarks ]; then
-  shift
-  set -- --for-tests "$@"
-  if [ "$(uname)" = Linux ]; then
-    command -v socat >/dev/null || fetch socat socat
-  fi
-fi
-
-if [ "${1:-}" = --for-tests ]; then
-  shift
-  # Claude Code installs itself with pnpm, and fails with releases after 10.
-  case $(pnpm --version 2>/dev/null) in 10.*) ;; *) fetch 'pnpm 10' pnpm=10 ;; esac
-  if [ "$(uname)" = Linux ]; then command -v bwrap >/dev/null || fetch bubblewrap bubblewrap; fi
-  if [ "$(uname)" = Linux ]; then command -v busybox >/dev/null || fetch_busybox; fi
-  # The search tools are tested with it and without.
-  command -v rg >/dev/null || fetch ripgrep ripgrep
-  command -v shellcheck >/dev/null || fetch ShellCheck shellcheck
-  # Off PATH, since sandboxes must do without it.
-  [ -x "$toolchain/git-lfs/bin/git-lfs" ] || fetch 'Git LFS, linked as .toolchain/git-lfs/bin/git-lfs' git-lfs git-lfs
-  # The terminal tests drive its REPL.
-  command -v python3 >/dev/null || fetch 'Python 3' python
-  # A small Rust project runs its tests in a jail.
-  command -v cargo >/dev/null || fetch Rust rust
-  # The machine at the far end of the SSH tests: a server, the oldest Node that we support, and a shell that is not POSIX.
-  [ -x "$toolchain/openssh/bin/sshd" ] || fetch 'OpenSSH, linked as .toolchain/openssh/bin/{sshd,ssh,ssh-keygen}' openssh openssh
-  [ -x "$toolchain/node18/bin/node" ] || fetch 'Node 18, linked as .toolchain/node18/bin/node' nodejs=18 node18
-  [ -x "$toolchain/tcsh/bin/tcsh" ] || fetch 'tcsh, linked as .toolchain/tcsh/bin/tcsh' tcsh tcsh
-  # Each reads its start-up files in its own way.
-  for shell in zsh fish; do
-    command -v "$shell" >/dev/null || [ -x "$toolchain/$shell/bin/$shell" ] || fetch "$shell" "$shell" "$shell"
-  done
-fi
-
-if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
-  echo 'Installing dependencies' >&2
-  npm ci --ignore-scripts --loglevel=error >&2
-  cp package-lock.json node_modules/.installed-lock.json
-fi
+# The rest comes from three sources, side by side.
+install_dependencies &
+fetching=$!
+case $purpose in tests | benchmarks)
+  fetch_apart &
+  fetching="$fetching $!"
+  if lacks_on_linux busybox; then fetch_busybox; fi &
+  fetching="$fetching $!"
+  ;;
+esac
+status=0
+for pid in $fetching; do wait "$pid" || status=1; done
+[ "$status" -eq 0 ] || exit 1
 
 exec "$@"
