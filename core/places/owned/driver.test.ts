@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { providerHandle } from '../../sandbox/provider.ts';
-import { nativeDriver } from '../../supervisor/confine/driver.ts';
+import { jailDriver } from '../../supervisor/confine/driver.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { claimsOn } from './claims.ts';
 import { ownedDriver } from './driver.ts';
@@ -17,7 +17,7 @@ async function machine({ shared }) {
     vi.stubEnv('XDG_STATE_HOME', state);
     rmSync(base, { recursive: true, force: true, maxRetries: 5 });
   });
-  const inside = await nativeDriver({ directory: join(base, 'store') });
+  const inside = jailDriver({ name: 'native', passed: {}, directory: join(base, 'store') });
   const [claims, destroy] = [claimsOn('test', 'box', 'box-1'), vi.fn(async () => {})];
   const unit = async (id) => ({
     id,
