@@ -10,6 +10,7 @@ import type { Entry } from '../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../workspace/saved/findings.ts';
 import { deliverSaved, findEntry } from '../workspace/saved/read.ts';
 import { withStock } from '../workspace/stock/stock.ts';
+import type { Stock } from '../workspace/stock/types.ts';
 import { survey } from '../workspace/survey.ts';
 
 type Wanted = Omit<SavedReadInput, 'signal'>;
@@ -21,27 +22,25 @@ export interface Diffed {
   readonly saved?: Entry;
 }
 
-/** Delivers the patch of the named session, or the only one, whether it is open or closed. */
-async function deliverSession(
-  sandbox: Sandbox,
-  wanted: string | undefined,
-  sinkFor: (sessionId: string) => PatchSink,
-): Promise<void> {
+interface Chosen {
+  readonly sessionId?: string;
+  /** Absent where there is no patch, although there may be work beside it. */
+  readonly take?: (use: (path: string) => Fallible<void>) => Fallible<unknown>;
+}
+
+/** The named session, or the only one, whether it is open or closed. */
+async function choose(sandbox: Sandbox, wanted: string | undefined): Promise<Chosen> {
   const { sessions, closed, remains } = await unwrap(survey(sandbox));
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
   const chosen = chooseSession(sandbox.id, current, [...current, ...remains.map(({ session }) => session)], wanted);
-  // A session may have left only ignored files.
-  if (!sessions.includes(chosen) && !closed.some(({ session }) => session.sessionId === chosen.sessionId)) {
-    await sinkFor(chosen.sessionId)(Readable.from([]));
-    return;
-  }
-  const take = (path: string): Fallible<void> => streamTo(sandbox, path, sinkFor(chosen.sessionId));
-  await unwrap(
-    sessions.includes(chosen)
-      ? takePatch(chosen, take)
-      : takeClosed(sandbox, chosen.sessionId, ({ path }) => take(path)),
-  );
+  const { sessionId } = chosen;
+  if (sessions.includes(chosen)) return { sessionId, take: (use) => takePatch(chosen, use) };
+  if (!closed.some(({ session }) => session.sessionId === sessionId)) return { sessionId };
+  return { sessionId, take: (use) => takeClosed(sandbox, sessionId, ({ path }) => use(path)) };
 }
+
+const deliver = async (sandbox: Sandbox, { take }: Chosen, write: PatchSink): Promise<unknown> =>
+  take ? unwrap(take((path) => streamTo(sandbox, path, write))) : write(Readable.from([]));
 
 async function* followedBy(
   sandbox: Sandbox,
@@ -52,26 +51,25 @@ async function* followedBy(
   for (const path of paths) if (path) yield* await unwrap(sandbox.readStream({ path }));
 }
 
+async function deliverAll(sandbox: Sandbox, stock: Stock, wanted: string | undefined, write: PatchSink): Promise<void> {
+  // A session that changed nothing leaves no trace once it is closed, but what it wrote beside its checkout stays.
+  const isBare = stock.sessions.length === 0 && wanted === undefined && stock.beside.patch !== undefined;
+  const chosen: Chosen = isBare ? {} : await choose(sandbox, wanted);
+  const matches = stock.sessions.filter(({ sessionId }) => sessionId === chosen.sessionId);
+  const session = matches.find(({ closed, unread }) => !closed || unread) ?? matches[0];
+  const extras = [session?.ignored.patch, stock.beside.patch];
+  await deliver(sandbox, chosen, (patch) => write(followedBy(sandbox, patch, extras)));
+}
+
 function fromSandbox(sandbox: Sandbox, { sessionId, all }: Wanted, write: PatchSink): Fallible<Diffed> {
-  if (!all) {
-    return attempt(() => deliverSession(sandbox, sessionId, () => write))
-      .andThen(() => withStock(sandbox, (stock) => okAsync(findingsOf(stock))).orElse(() => okAsync(noFindings)))
-      .map((findings) => ({ findings }));
-  }
-  return withStock(sandbox, (stock) => {
-    const sinkFor =
-      (chosen: string): PatchSink =>
-      (patch) => {
-        const matches = stock.sessions.filter((session) => session.sessionId === chosen);
-        const session = matches.find(({ closed, unread }) => !closed || unread) ?? matches[0];
-        return write(followedBy(sandbox, patch, [session?.ignored.patch, stock.beside.patch]));
-      };
-    // A session that changed nothing leaves no trace once it is closed, but what it wrote beside its checkout stays.
-    const isBare = stock.sessions.length === 0 && sessionId === undefined && stock.beside.patch !== undefined;
-    const deliver = async (): Promise<unknown> =>
-      isBare ? sinkFor('')(Readable.from([])) : deliverSession(sandbox, sessionId, sinkFor);
-    return attempt(deliver).map(() => ({ findings: findingsOf(stock) }));
-  });
+  const findings = all
+    ? withStock(sandbox, (stock) =>
+        attempt(() => deliverAll(sandbox, stock, sessionId, write)).map(() => findingsOf(stock)),
+      )
+    : attempt(async () => deliver(sandbox, await choose(sandbox, sessionId), write)).andThen(() =>
+        withStock(sandbox, (stock) => okAsync(findingsOf(stock))).orElse(() => okAsync(noFindings)),
+      );
+  return findings.map((findings) => ({ findings }));
 }
 
 async function fromSaved(saved: Entry, wanted: Wanted, write: PatchSink): Promise<Diffed> {

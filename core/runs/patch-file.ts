@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { access, constants, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { access, constants, open, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { isatty } from 'node:tty';
-import { flush } from '../support/caller/durable.ts';
+import { draftBeside, writeDurably } from '../support/caller/durable.ts';
 import { ignoring } from '../support/errors/convert.ts';
 import { attempt, type Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
@@ -51,18 +50,9 @@ export function patchFile(path: string): Fallible<PatchWriter> {
     }
 
     const target = existing ? await realpath(path) : path;
-    const temporary = join(dirname(target), `.sandbay-${randomUUID()}`);
-    await writeFile(temporary, '', { flag: 'wx' });
-    await rm(temporary);
-    return (patch) =>
-      attempt(async () => {
-        try {
-          await writeFile(temporary, patch, { flag: 'wx', mode: existing?.mode, flush: true });
-          await rename(temporary, target);
-          await flush(dirname(target));
-        } finally {
-          await rm(temporary, { force: true });
-        }
-      }, action);
+    const trial = draftBeside(target);
+    await writeFile(trial, '', { flag: 'wx' });
+    await rm(trial);
+    return (patch) => attempt(() => writeDurably(target, patch, existing?.mode ?? 0o666), action);
   }, action);
 }

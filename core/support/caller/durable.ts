@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { ignoring } from '../errors/convert.ts';
 
@@ -29,13 +29,16 @@ export async function makeDirectoryDurably(path: string, mode = 0o700): Promise<
   for (let made = resolve(path); made.length >= first.length; made = dirname(made)) await flush(dirname(made));
 }
 
+/** Its name is not made from the file's, which may be as long as a name can be. */
+export const draftBeside = (path: string): string => join(dirname(path), `.sandbay-${randomUUID()}.tmp`);
+
 /** Makes or replaces a file. Nobody sees half of it, and once this returns it outlasts a power cut. */
 export async function writeDurably(
   path: string,
   content: string | Uint8Array | AsyncIterable<Uint8Array>,
   mode = 0o600,
 ): Promise<void> {
-  const temporary = `${path}.${randomUUID()}`;
+  const temporary = draftBeside(path);
   try {
     await writeFile(temporary, content, { mode, flag: 'wx' });
     await flush(temporary);
