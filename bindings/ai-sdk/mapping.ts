@@ -20,13 +20,13 @@ const rules = { input: { transformations: 'transformations' }, when: 'brokering'
 export const aiSdk: Binding = {
   name: 'ai-sdk',
   framework: './framework.ts',
-  modules: ['./runtime.ts', './session.ts', './text-files.ts', './provider.ts'],
+  modules: ['./runtime.ts', './session-members.ts', './text-files.ts', './provider-members.ts'],
   run: 'settle',
   adapters: {
     providerShim: {
       from: 'Provider',
       to: 'HarnessV1SandboxProvider',
-      context: 'HarnessProviderOptions',
+      context: 'ProviderState',
       members: {
         specificationVersion: { constant: 'harness-sandbox-v1' },
         providerId: { property: 'name', via: 'providerId' },

@@ -1,38 +1,11 @@
-import { okAsync } from 'neverthrow';
-import {
-  type Endpoint,
-  type Fallible,
-  hiddenField,
-  keep,
-  type Sandbox,
-  type SandboxProcess,
-  type SetPortsInput,
-  type SpawnInput,
-  sharedView,
-} from '../../core/kit.ts';
+import { hiddenField, keep, type Sandbox, sharedView } from '../../core/kit.ts';
 import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
+import type { HarnessSessionOptions, SessionState } from './session-members.ts';
 import { restrictedShim, sessionShim } from './shim.generated.ts';
-
-export interface HarnessSessionOptions {
-  /** Whether every user of this machine may connect to the session's endpoints. Default: only yours and root. */
-  readonly anyUser?: boolean | undefined;
-}
-
-type PortOptions = Parameters<NetworkSession['getPortEndpoint']>[0];
 
 interface Origin extends HarnessSessionOptions {
   readonly sessionId?: string | undefined;
   readonly portsChosen?: boolean;
-}
-
-export interface SessionState extends HarnessSessionOptions {
-  readonly sandbox: Sandbox;
-  /** Known when the provider made the sandbox for one session. */
-  readonly sessionId: string | undefined;
-  /** Nobody has chosen ports, so each bridge may bind a free one. */
-  automaticPorts: boolean;
-  /** Called once the session is stopped or destroyed. */
-  readonly onEnd: Set<() => void>;
 }
 
 export interface ForkableSession extends NetworkSession {
@@ -47,7 +20,9 @@ export const stateOf = (session: HarnessSession): SessionState | undefined => be
 
 export function sessionFor(sandbox: Sandbox, { sessionId, portsChosen, anyUser }: Origin = {}): ForkableSession {
   const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
-  const state = { sandbox, sessionId, automaticPorts, anyUser, onEnd: new Set<() => void>() };
+  const restrictedView = restrictedShim(sandbox);
+  const state = { sandbox, restrictedView, sessionId, automaticPorts, anyUser, onEnd: new Set<() => void>() };
+  behind.attach(restrictedView, state);
   const shim = sessionShim(sandbox, state);
   const ending = (end: () => PromiseLike<void>) => async (): Promise<void> => {
     await end();
@@ -66,34 +41,4 @@ export function toHarnessSession(sandbox: Sandbox, { anyUser }: HarnessSessionOp
   // The harness tells its sandbox nothing of a `detach()`, so any session may be a parked one.
   void keep(sandbox);
   return sessionFor(sandbox, { anyUser });
-}
-
-export function restricted(sandbox: Sandbox, state: SessionState): NetworkSession['restricted'] {
-  const view = behind.attach(restrictedShim(sandbox), state);
-  return () => view;
-}
-
-export const describe = ({ provider, root, capabilities }: Sandbox): string =>
-  `A ${provider} sandbox whose working directory is ${root}. It is ${capabilities.isolation ? '' : 'not '}isolated from the machine that it runs on.`;
-
-/** Detached where that can be, since a bridge must outlive the caller that started it. */
-export const spawnDetached = (sandbox: Sandbox, input: SpawnInput): Fallible<SandboxProcess> =>
-  sandbox.spawn({ ...input, detached: sandbox.capabilities.detach });
-
-const anyPort = (sandbox: Sandbox, state: SessionState): boolean => state.automaticPorts && sandbox.ports.length === 0;
-
-export const ports = (sandbox: Sandbox, state: SessionState): readonly number[] =>
-  anyPort(sandbox, state) ? [0] : sandbox.ports;
-
-export const choosePorts = (sandbox: Sandbox, input: SetPortsInput, state: SessionState): Fallible<void> =>
-  sandbox.setPorts(input).map(() => {
-    state.automaticPorts = false;
-  });
-
-/** Callers ask for `https` of a server that speaks HTTP, expecting a cloud's proxy to add TLS. Loopback needs none. */
-export function openPort(sandbox: Sandbox, { port, protocol }: PortOptions, state: SessionState): Fallible<Endpoint> {
-  const input = { port, protocol: protocol === 'https' ? 'http' : protocol, anyUser: state.anyUser };
-  return (anyPort(sandbox, state) ? sandbox.setPorts({ ports: [0] }) : okAsync()).andThen(() =>
-    sandbox.endpoint(input),
-  );
 }

@@ -7,12 +7,20 @@ import type {
   HarnessV1NetworkSandboxSession,
   HarnessV1SandboxProvider,
 } from './framework.ts';
-import { type HarnessProviderOptions, createSession, resumeSession } from './provider.ts';
-import { type SessionState, choosePorts, describe, openPort, ports, restricted, spawnDetached } from './session.ts';
+import { type ProviderState, createSession, resumeSession } from './provider-members.ts';
+import {
+  type SessionState,
+  choosePorts,
+  describe,
+  openPort,
+  ports,
+  restricted,
+  spawnDetached,
+} from './session-members.ts';
 import { providerId, settle, settleOrNull } from './runtime.ts';
 import { readText, writeText } from './text-files.ts';
 
-export function providerShim(provider: sandbay.Provider, context: HarnessProviderOptions): HarnessV1SandboxProvider {
+export function providerShim(provider: sandbay.Provider, context: ProviderState): HarnessV1SandboxProvider {
   return {
     specificationVersion: 'harness-sandbox-v1',
     providerId: providerId(provider.name),

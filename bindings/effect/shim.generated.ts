@@ -37,9 +37,8 @@ import {
   unref,
 } from './process/handle.ts';
 import { type ProcessStarter, start } from './process/start.ts';
-import { allStream, noInputFd, noOutputFd, stderrStream, stdinSink, stdoutStream } from './process/stdio.ts';
-import { fileSink, fileStream, watchStream } from './file-system/streams.ts';
 import {
+  type WrapFile,
   openScoped,
   readInto,
   runOnFile,
@@ -49,9 +48,11 @@ import {
   writeBytes,
   writeCounted,
 } from './file-system/files.ts';
+import { allStream, noInputFd, noOutputFd, stderrStream, stdinSink, stdoutStream } from './process/stdio.ts';
+import { fileSink, fileStream, watchStream } from './file-system/streams.ts';
 import { runChildProcess } from './runtime.ts';
 
-export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers {
+export function toFileSystemMembers(sandbox: sandbay.Sandbox, context: WrapFile): FileSystemMembers {
   return {
     access: (path, options) =>
       runOnPath(
@@ -114,7 +115,7 @@ export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers
         options,
       ),
     makeTempFileScoped: scopedTemporaryFile(sandbox),
-    open: openScoped(sandbox),
+    open: openScoped(sandbox, context),
     readDirectory: (path, options) =>
       runOnPath(
         'readDirectory',
@@ -135,7 +136,7 @@ export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers
       ),
     rename: (oldPath, newPath) =>
       runOnPath('rename', (signal) => sandbox.rename({ from: oldPath, to: newPath, signal }), oldPath),
-    sink: fileSink(sandbox),
+    sink: fileSink(sandbox, context),
     stat: (path) => runOnPath('stat', (signal) => sandbox.stat({ path, signal }).map(toInfo), path),
     stream: fileStream(sandbox),
     symlink: (fromPath, toPath) =>
@@ -149,7 +150,7 @@ export function toFileSystemMembers(sandbox: sandbay.Sandbox): FileSystemMembers
         path,
       ),
     watch: watchStream(sandbox),
-    writeFile: writeBytes(sandbox),
+    writeFile: writeBytes(sandbox, context),
   };
 }
 

@@ -1,9 +1,8 @@
 import type { Fallible, Provider, Sandbox } from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
-import { type HandleState, handleFor } from './handle.ts';
 import { toNetwork } from './network.ts';
-import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
+import type { HandleState, ProviderState } from './state.ts';
 
 type Reference = { id: string; label: string | undefined };
 
@@ -12,7 +11,7 @@ export const takeSnapshot = (sandbox: Sandbox, { label }: Pick<Reference, 'label
   sandbox.snapshot({ label: label || undefined }).map(({ id }) => ({ id: `${sandbox.id}/${id}`, label }));
 
 export const forkHandle = (sandbox: Sandbox, _: object, state: HandleState): Fallible<SandboxHandle> =>
-  state.pool.fork(sandbox).map((copy) => handleFor(copy, { ...state, id: undefined }));
+  state.pool.fork(sandbox).map((copy) => state.handleFor(copy));
 
 export function restoreHandle(provider: Provider, state: ProviderState): SandboxProvider['restoreSnapshot'] {
   if (!provider.knownCapabilities.snapshots) return undefined;
@@ -21,6 +20,6 @@ export function restoreHandle(provider: Provider, state: ProviderState): Sandbox
     const [, id, snapshot = snapshotId] = /^(.+)\/(.+)$/.exec(snapshotId) ?? [];
     const network = toNetwork(provider, policy, state.options.network);
     const sandbox = await settle(state.pool.restore({ id, snapshot, env, network, signal }));
-    return handleFor(sandbox, { ...state, id: undefined });
+    return state.handleFor(sandbox);
   };
 }

@@ -1,21 +1,7 @@
-import { type Capabilities, exposePorts, hiddenField, type Sandbox } from '../../core/kit.ts';
+import { type Capabilities, exposePorts, type Sandbox } from '../../core/kit.ts';
 import type { HandleCapabilities, SandboxEnv, SandboxHandle, SandboxPorts } from './framework.ts';
-import type { ProviderState } from './provider.ts';
 import { settle } from './runtime.ts';
-import { handleShim } from './shim.generated.ts';
-
-export interface HandleState extends ProviderState {
-  /** The id as TanStack gave it. */
-  readonly id: string | undefined;
-}
-
-const behind = hiddenField<Sandbox>();
-
-/** What is behind a handle that this binding made. */
-export const sandboxOf = (handle: SandboxHandle): Sandbox | undefined => behind.ofOriginal(handle);
-
-export const handleFor = (sandbox: Sandbox, state: HandleState): SandboxHandle =>
-  behind.attach(handleShim(sandbox, state), sandbox);
+import type { HandleState } from './state.ts';
 
 export const toCapabilities = ({
   ports,

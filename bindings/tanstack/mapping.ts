@@ -16,6 +16,7 @@ export const tanstack: Binding = {
   framework: './framework.ts',
   modules: [
     './runtime.ts',
+    './state.ts',
     './provider.ts',
     './handle.ts',
     './copies.ts',

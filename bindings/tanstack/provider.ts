@@ -1,27 +1,10 @@
-import type { Provider, ProviderCreateInput } from '../../core/kit.ts';
+import type { Provider } from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
-import { handleFor, toCapabilities } from './handle.ts';
+import { toCapabilities } from './handle.ts';
 import { toNetwork } from './network.ts';
-import { SandboxPool } from './pool.ts';
 import { layOut } from './project.ts';
 import { settle, settleOrUndefined } from './runtime.ts';
-import { providerShim } from './shim.generated.ts';
-
-export interface SandboxProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network'> {
-  /** Whether every user of this machine may connect to what `ports.connect` gives. Default: only yours and root. */
-  readonly anyUser?: boolean | undefined;
-}
-
-export interface ProviderState {
-  readonly pool: SandboxPool;
-  readonly options: SandboxProviderOptions;
-}
-
-/** A provider for `defineSandbox({provider})`. */
-export function toSandboxProvider(provider: Provider, options: SandboxProviderOptions = {}): SandboxProvider {
-  const { anyUser: _anyUser, ...settings } = options;
-  return providerShim(provider, { pool: new SandboxPool(provider, settings), options });
-}
+import type { ProviderState } from './state.ts';
 
 export const providerCapabilities = (provider: Provider): SandboxProvider['capabilities'] => {
   // What depends on the machine is not promised here. Each handle says what it has.
@@ -56,7 +39,7 @@ export const createHandle =
         existed = true;
       }),
     );
-    const handle = handleFor(sandbox, { ...state, id });
+    const handle = state.handleFor(sandbox, id);
     return existed && workspace ? spareDuringSetUp(handle) : handle;
   };
 
@@ -65,7 +48,7 @@ export const resumeHandle =
   (_: Provider, state: ProviderState): SandboxProvider['resume'] =>
   async ({ id, signal }) => {
     const sandbox = await settleOrUndefined(state.pool.resume({ id, signal }));
-    return sandbox ? handleFor(sandbox, { ...state, id }) : null;
+    return sandbox ? state.handleFor(sandbox, id) : null;
   };
 
 export const destroyById =

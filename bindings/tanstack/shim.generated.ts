@@ -13,7 +13,7 @@ import type {
   SpawnStdin,
   WorkspaceBackend,
 } from './framework.ts';
-import { type HandleState, connectPort, destroyHandle, handleId, setVariables, toCapabilities } from './handle.ts';
+import type { HandleState, ProviderState } from './state.ts';
 import {
   type Jobs,
   backendBinding,
@@ -25,7 +25,8 @@ import {
   toBackendPage,
   toBackendStat,
 } from './backend/members.ts';
-import { type ProviderState, createHandle, destroyById, providerCapabilities, resumeHandle } from './provider.ts';
+import { connectPort, destroyHandle, handleId, setVariables, toCapabilities } from './handle.ts';
+import { createHandle, destroyById, providerCapabilities, resumeHandle } from './provider.ts';
 import {
   decodeChunks,
   decodeText,

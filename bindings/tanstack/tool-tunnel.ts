@@ -6,7 +6,7 @@ import {
   type ToolBridgeProvisioner,
   type withSandbox,
 } from '@tanstack/ai-sandbox';
-import { sandboxOf } from './handle.ts';
+import { sandboxOf } from './adapt.ts';
 import { settle } from './runtime.ts';
 
 // From `@tanstack/ai`, which this package does not depend on.

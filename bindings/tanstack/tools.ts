@@ -7,8 +7,8 @@ import {
   toolsOver,
   unchecked,
 } from '../../core/kit.ts';
+import { sandboxOf } from './adapt.ts';
 import type { SandboxHandle } from './framework.ts';
-import { sandboxOf } from './handle.ts';
 import { toPath } from './runtime.ts';
 import { type CodingTool, define } from './tool.ts';
 import { type CheckoutTools, checkoutTools, type SandboxTools, sandboxTools } from './tools.generated.ts';

@@ -10,11 +10,12 @@ import type {
   WriteFileInput,
 } from '../../../core/kit.ts';
 import { type Call, runFileSystem } from '../runtime.ts';
-import { toOpenFile } from '../shim.generated.ts';
 import { toPermissions } from './values.ts';
 
 type Members = FileSystem.FileSystem;
 type Outcome<T, R = never> = Effect.Effect<T, PlatformError.PlatformError, R>;
+
+export type WrapFile = (file: SandboxFile) => FileSystem.File;
 
 /** The core refuses an empty path as malformed. For Effect it is not found, so that `exists('')` is false. */
 export const runOnPath = <T>(method: string, call: Call<T>, path?: unknown): Outcome<T> =>
@@ -35,12 +36,12 @@ export const runOnFile = <T>(method: string, call: Call<T>, _argument?: unknown)
   runFileSystem(method, call);
 
 export const openScoped =
-  (sandbox: Sandbox, method = 'open'): Members['open'] =>
+  (sandbox: Sandbox, wrap: WrapFile, method = 'open'): Members['open'] =>
   (path, { flag, mode, noFollow } = {}) =>
     Effect.acquireRelease(
       runOnPath(method, () => sandbox.openFile({ path, flag, mode: toPermissions(mode), follow: !noFollow }), path),
       (file) => Effect.orDie(runOnPath(method, () => file.close(), path)),
-    ).pipe(Effect.map(toOpenFile));
+    ).pipe(Effect.map(wrap));
 
 type ReadInto = Omit<FileReadInput, 'length'> & { readonly buffer: Uint8Array };
 
@@ -76,13 +77,13 @@ export function writeOptions({
 }
 
 export const writeBytes =
-  (sandbox: Sandbox): Members['writeFile'] =>
+  (sandbox: Sandbox, wrap: WrapFile): Members['writeFile'] =>
   (path, content, options) => {
     const how = writeOptions(options);
     return how
       ? runOnPath('writeFile', (signal) => sandbox.writeFile({ ...how, path, content, signal }), path)
       : Effect.scoped(
-          Effect.flatMap(openScoped(sandbox, 'writeFile')(path, options), (file) => file.writeAll(content)),
+          Effect.flatMap(openScoped(sandbox, wrap, 'writeFile')(path, options), (file) => file.writeAll(content)),
         );
   };
 

@@ -14,6 +14,7 @@ export const fileSystemPart: BindingPart = {
   adapters: {
     toFileSystemMembers: {
       from: 'Sandbox',
+      context: 'WrapFile',
       to: 'FileSystemMembers',
       run: 'runOnPath',
       members: {

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Effect, FileSystem, Path, PlatformError } from 'effect';
 import type { Sandbox } from '../../../core/kit.ts';
-import { toFileSystemMembers } from '../shim.generated.ts';
+import { toFileSystemMembers, toOpenFile } from '../shim.generated.ts';
 
 export function fileSystem(sandbox: Sandbox): FileSystem.FileSystem {
-  const { stream, sink, ...members } = toFileSystemMembers(sandbox);
+  const { stream, sink, ...members } = toFileSystemMembers(sandbox, toOpenFile);
   return { ...FileSystem.make(members), stream, sink };
 }
 

@@ -3,7 +3,7 @@ import { ByteSize, Effect, type FileSystem, type PlatformError, Sink, Stream } f
 import { type Sandbox, toSandboxError } from '../../../core/kit.ts';
 import { type Call, toPlatformError } from '../runtime.ts';
 import { fileWriter, readChunks } from './chunks.ts';
-import { openScoped, runOnPath, writeOptions } from './files.ts';
+import { openScoped, runOnPath, type WrapFile, writeOptions } from './files.ts';
 
 type Members = FileSystem.FileSystem;
 
@@ -34,11 +34,13 @@ export const fileStream =
     );
 
 export const fileSink =
-  (sandbox: Sandbox): Members['sink'] =>
+  (sandbox: Sandbox, wrap: WrapFile): Members['sink'] =>
   (path, options) => {
     const how = writeOptions(options);
     if (how === undefined) {
-      return Sink.unwrap(Effect.map(openScoped(sandbox, 'sink')(path, options), (file) => Sink.forEach(file.writeAll)));
+      return Sink.unwrap(
+        Effect.map(openScoped(sandbox, wrap, 'sink')(path, options), (file) => Sink.forEach(file.writeAll)),
+      );
     }
     return Effect.acquireRelease(
       Effect.sync(() => fileWriter(sandbox, { ...how, path })),
