@@ -6,7 +6,7 @@ import { HostConnection, type HostConnectionOptions } from './connection.ts';
 const patienceMs = 4000;
 
 /** Has a host end its processes and exit, but does not wait for one that has hung. */
-export async function shutDown(connection: Connection, signal = AbortSignal.timeout(patienceMs)): Promise<void> {
+async function shutDown(connection: Connection, signal = AbortSignal.timeout(patienceMs)): Promise<void> {
   const hangUp = (): void => connection.close(stopped());
   signal.addEventListener('abort', hangUp);
   await connection.machine.shutdown();
