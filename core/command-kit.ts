@@ -3,7 +3,6 @@
 export { limits } from '../spec/limits.ts';
 export * from './index.ts';
 export { commandLine } from './machine/shell/quote.ts';
-export { lendSecrets } from './runs/access.ts';
 export { type Blocked, whileWatching } from './runs/blocked.ts';
 export { workingDirectory } from './runs/checkouts.ts';
 export { Company } from './runs/company.ts';
@@ -12,6 +11,7 @@ export { coderCheck, copiesCheck, diagnose, isolationCheck, sshCheck, storeCheck
 export type { Check } from './runs/doctor/findings.ts';
 export { runInForeground } from './runs/foreground.ts';
 export { createForPlan, type SetupObserver } from './runs/fresh.ts';
+export { longerId } from './runs/ids.ts';
 export { lastWill } from './runs/last-will.ts';
 export { patchFile } from './runs/patch-file.ts';
 export { type Entry, entriesOf, lastOf, merge, type PlanKey } from './runs/plan/entries.ts';
@@ -22,8 +22,8 @@ export { type Grant, review } from './runs/plan/trust.ts';
 export { readTimeout, unitMs } from './runs/plan/values.ts';
 export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
 export { removeUnlessOnlyCopy } from './runs/remove.ts';
+export { resupply } from './runs/resupply.ts';
 export { runForPatch } from './runs/run-for-patch.ts';
-export { placeholders } from './runs/secrets.ts';
 export { type StartPlace, startPlace } from './runs/start-place.ts';
 export { thisMachine } from './runs/this-machine.ts';
 export { interactiveShell, runInteractively, type Screen } from './sandbox/terminal/interactive.ts';
@@ -43,6 +43,7 @@ export { CappedOutput } from './support/streams/capped-output.ts';
 export { writeChunk } from './support/streams/node.ts';
 export { isRemoteUrl } from './workspace/git/remote.ts';
 export { extrasOf, type Findings, mustKeep, strandedLines } from './workspace/saved/findings.ts';
+export { noteChange } from './workspace/size.ts';
 
 // What only one subcommand needs is loaded when it is asked for.
 export const loadInit = () => import('./runs/init/init.ts');

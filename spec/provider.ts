@@ -3,6 +3,7 @@ import { approvalFields } from './approvals.ts';
 import { capabilities } from './capabilities.ts';
 import type { ErrorCode } from './errors.ts';
 import { jailFields, passEnv, Walls } from './native.ts';
+import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { prune } from './prune.ts';
@@ -53,6 +54,7 @@ export const SandboxSummary = named(
     ),
     root: optional(Type.String(), 'Its working directory.'),
     createdAt: optional(Type.String(), 'When it was created, in ISO 8601.'),
+    ...notes,
   }),
 );
 
@@ -161,5 +163,6 @@ export const SandboxRecord = named(
       Type.Boolean(),
       'Whether someone meant to come back to it, so that `prune` skips it. Default: false.',
     ),
+    ...notes,
   }),
 );

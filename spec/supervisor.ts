@@ -1,5 +1,6 @@
 import Type, { type TProperties, type TSchema } from 'typebox';
 import { jailFields } from './native.ts';
+import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { SandboxRecord, SandboxSummary } from './provider.ts';
@@ -49,6 +50,7 @@ const SettingsChange = named(
     ...Object.fromEntries(Object.entries(changeable).map(([name, schema]) => [name, Type.Optional(schema)])),
     kept: Type.Optional(Type.Boolean()),
     network: Type.Optional(NetworkPolicy),
+    ...notes,
   }),
 );
 

@@ -46,9 +46,12 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
   expect(first.stderr).toContain('Blocked 127.0.0.4. To admit it, add --allow-cidr 127.0.0.4/32\n');
 
   await sandbay('stop', 'a');
-  expect((await sandbay('exec', 'a', '--', 'true')).stderr).toContain(`secrets for ${host}. Pass each with --secret`);
+  env.KEY = '';
+  expect((await sandbay('exec', 'a', '--', 'true')).stderr).toMatch(
+    /^sandbay: .* your KEY for --secret.* Export it.\n$/,
+  );
   env.KEY = 'second';
-  const again = await sandbay('exec', 'a', ...secret, ...sh(send('x-api-key')));
+  const again = await sandbay('exec', 'a', ...sh(send('x-api-key')));
   expect([again.code, again.stderr, keys.at(-1)]).toEqual([0, '', 'second']);
 });
 

@@ -13,7 +13,7 @@ export const flags = {
   repo: { type: 'string', value: '<path|url>', help: 'The repository. Default: the current directory.' },
   'no-config': { type: 'boolean', help: 'Pass over the project’s sandbay.json.' },
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
-  id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: a random one.' },
+  id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: two random words.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
   force: {
     type: 'boolean',

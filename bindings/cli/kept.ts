@@ -1,18 +1,24 @@
-import { lendSecrets, type ProgramPlan, placeholders, type Sandbox, unwrap } from '../../core/command-kit.ts';
+import {
+  type ProgramPlan,
+  resupply,
+  type Sandbox,
+  type StartPlace,
+  startPlace,
+  unwrap,
+  workingDirectory,
+} from '../../core/command-kit.ts';
 import { blame } from './plan.ts';
 import { tell } from './terminal.ts';
 
-/** Gives a kept sandbox its secrets, tells what it still lacks, and gives the variables for the program. */
-export async function resupply(sandbox: Sandbox, plan: ProgramPlan): Promise<Record<string, string>> {
-  const { secrets } = plan.access;
-  await unwrap(lendSecrets(sandbox, secrets).mapErr((error) => blame(error, plan)));
-  const env = { ...plan.env, ...placeholders(secrets) };
-  const names = sandbox.missingEnv.filter((name) => !Object.hasOwn(env, name));
-  const hosts = sandbox.missingSecrets.filter((host) => !secrets.some((secret) => secret.host === host));
-  // Advising only --env would lead a key into the sandbox.
-  const how = sandbox.missingSecrets.length > 0 ? '--secret if it was one, or else with --env' : '--env';
-  if (names.length > 0) tell(`The sandbox lost ${names.join(', ')} when it stopped. Pass each with ${how}.`);
-  if (hosts.length > 0)
-    tell(`The sandbox lost its secrets for ${hosts.join(', ')}. Pass each with --secret NAME@HOST.`);
-  return env;
+/** Gives a kept sandbox its secrets, tells what it still lacks, and gives a program's folder and variables. */
+export async function reenter(sandbox: Sandbox, given: ProgramPlan): Promise<StartPlace> {
+  const { env, subfolder, notices } = await unwrap(resupply(sandbox, given).mapErr((error) => blame(error, given)));
+  for (const notice of notices) tell(notice);
+  const top = await unwrap(workingDirectory(sandbox));
+  const place = await startPlace(sandbox, top, subfolder, env);
+  if (place.isOk()) return place.value;
+  if (place.error.code !== 'NotFound') throw place.error;
+  // A sandbox whose folders have moved is one that people need to look into.
+  tell(`The sandbox has no folder ${JSON.stringify(`${top}/${subfolder}`)} any more, so this starts above it.`);
+  return unwrap(startPlace(sandbox, top, '', env).orElse(() => startPlace(sandbox, sandbox.root, '', env)));
 }

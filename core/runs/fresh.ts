@@ -1,8 +1,11 @@
+import { basename } from 'node:path';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { Provider, Sandbox, Template } from '../support/generated/types.ts';
 import { type Access, createWithAccess } from './access.ts';
 import { type Blocked, whileWatching } from './blocked.ts';
+import { withNewId } from './ids.ts';
 import type { Plan } from './plan/settle.ts';
+import { rememberPlan } from './remembered.ts';
 
 /** Who is told what happens while a plan's sandbox is made. */
 export interface SetupObserver {
@@ -35,11 +38,11 @@ const observed = (template: Template, { onSetup, onBlocked }: SetupObserver): Te
   },
 });
 
-/** Creates a sandbox as a plan says, from the result of its set-up. If that fails, nothing is left. */
+/** Creates a sandbox as a plan says, from the result of its set-up, and stores the plan with it. If that fails, nothing is left. */
 export const createForPlan = (
   provider: Provider,
   plan: Plan,
-  input: { readonly id: string | undefined; readonly signal: AbortSignal },
+  input: { readonly id: string | undefined; readonly signal: AbortSignal; readonly program?: string | undefined },
   observer: SetupObserver,
 ): Fallible<Sandbox> =>
   attempt(async () => {
@@ -48,5 +51,10 @@ export const createForPlan = (
       ? await unwrap(workspace.template({ onOutput: observer.onSetupOutput, signal: input.signal }))
       : undefined;
     const template = prepared && observed(withRanges(prepared, access), observer);
-    return unwrap(createWithAccess(provider, { ...input, env, template }, access));
+    const create = (id: string): Fallible<Sandbox> =>
+      createWithAccess(provider, { id, signal: input.signal, env, template }, access);
+    const sandbox = await unwrap(withNewId(input.id, create));
+    const program = input.program && basename(input.program);
+    await unwrap(rememberPlan(sandbox, { ...plan, program }).orTee(() => sandbox.destroy()));
+    return sandbox;
   });

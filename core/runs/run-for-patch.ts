@@ -3,6 +3,7 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, Exit, Provider, Sandbox } from '../support/generated/types.ts';
 import { noFindings } from '../workspace/saved/findings.ts';
 import { keep } from '../workspace/saved/keep.ts';
+import { noteEnded, noteWorking } from './activity.ts';
 import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
@@ -45,20 +46,25 @@ async function restart({ provider, plan }: Run, site: Site): Promise<void> {
 async function work(run: Run, site: Site): Promise<RunOutcome> {
   const { id } = site.sandbox;
   const command = { ...run.command, ...site.place, timeoutMs: run.plan.timeoutMs, endJobs: true };
+  await noteWorking(site.sandbox);
   const { exit, started, hung } = await whileWatching(site.sandbox, run.onBlocked, () => {
     run.onStep('command', id);
     return unwrap(runInForeground(site.sandbox, command));
   });
   if (!started) {
+    if (run.keep) await noteEnded(site.sandbox, exit.exitCode);
     const finished = { id, ...exit, kept: run.keep };
     await unwrap(run.deliver(undefined, finished));
     return { ...finished, findings: noFindings };
   }
   run.onStep('patch', id);
   if (hung) await restart(run, site);
-  const handed = await unwrap(
-    handOver(site.sandbox, site.checkout, run.keep, (patch, kept) => run.deliver(patch, { id, ...exit, kept })),
+  const result = await handOver(site.sandbox, site.checkout, run.keep, (patch, kept) =>
+    run.deliver(patch, { id, ...exit, kept }),
   );
+  if (result.isErr() || !result.value.saved) await noteEnded(site.sandbox, exit.exitCode);
+  if (result.isErr()) throw result.error;
+  const handed = result.value;
   return { id, ...exit, kept: handed.saved === undefined, ...handed };
 }
 
@@ -71,7 +77,7 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
     const { provider, plan, id } = run;
     const signal = run.command.interrupt;
     run.onStep('create');
-    const sandbox = await unwrap(createForPlan(provider, plan, { id, signal }, run));
+    const sandbox = await unwrap(createForPlan(provider, plan, { id, signal, program: run.command.argv?.[0] }, run));
     if (run.keep) await keep(sandbox);
     run.onStep('checkout');
     const opened = await plan.workspace

@@ -12,6 +12,7 @@ import type { Tool, Toolset } from '../tools/types.ts';
 import { listCheckouts } from '../workspace/find.ts';
 import { findingsOf } from '../workspace/saved/findings.ts';
 import { keep as keepOnPurpose } from '../workspace/saved/keep.ts';
+import { noteChange } from '../workspace/size.ts';
 import { withStock } from '../workspace/stock/stock.ts';
 import { resumeWithAccess } from './access.ts';
 import { type Blocked, type BlockedWatch, watchBlocked } from './blocked.ts';
@@ -19,6 +20,7 @@ import type { Company } from './company.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
 import type { Wish } from './last-will.ts';
 import type { Plan } from './plan/settle.ts';
+import { resupply } from './resupply.ts';
 import { startPlace } from './start-place.ts';
 
 export interface VisitPlan extends Plan, SetupObserver {
@@ -30,6 +32,8 @@ export interface VisitPlan extends Plan, SetupObserver {
   readonly sourceChosen: boolean;
   /** Tells of a blocked host, and words it for the client. */
   readonly onBlocked: (blocked: Blocked) => string | undefined;
+  /** Tells the user what a kept sandbox lacks. */
+  readonly onNotice: (notice: string) => void;
   /** Tells of a failure to open, and words it for the client. */
   readonly onFailure: (error: SandboxError) => SandboxError;
   /** The other clients of the same sandbox. */
@@ -113,6 +117,7 @@ export class Visit {
     return attempt(async () => {
       await Promise.all(this.#calls);
       const opened = (await this.#opening)?.unwrapOr(undefined);
+      if (opened && this.#used) await noteChange(opened.sandbox);
       if (await company.leave()) {
         await opened?.sandbox.close();
         await will('nothing');
@@ -148,7 +153,7 @@ export class Visit {
     let isNew = false;
     const create = (): Fallible<Sandbox> => {
       isNew = true;
-      return createForPlan(provider, this.#plan, input, this.#plan);
+      return createForPlan(provider, this.#plan, { ...input, program: 'mcp' }, this.#plan);
     };
     const sandbox = await unwrap(
       named || this.#exists
@@ -158,6 +163,7 @@ export class Visit {
         : create(),
     );
     if (named) await keepOnPurpose(sandbox);
+    const supplied = isNew ? env : await this.#resupply(sandbox);
     const checkout = await this.#checkOut(sandbox, isNew);
     if (checkout.isErr()) {
       await (isNew ? sandbox.destroy() : sandbox.close());
@@ -166,7 +172,7 @@ export class Visit {
     this.#exists = true;
     this.#failed = false;
     const place = { checkout: checkout.value };
-    const started = await startPlace(sandbox, checkout.value.directory, '', env).unwrapOr({ env });
+    const started = await startPlace(sandbox, checkout.value.directory, '', supplied).unwrapOr({ env: supplied });
     const hooks = this.#plan.formats ? formatter() : [];
     const tools = boundToolOutput(codingTools({ ...place, env: started.env, hooks }), place);
     const blocked = await watchBlocked(sandbox, (host) => {
@@ -174,6 +180,12 @@ export class Visit {
       if (notice) this.#notices.push(notice);
     });
     return { sandbox, tools, blocked };
+  }
+
+  async #resupply(sandbox: Sandbox): Promise<Record<string, string>> {
+    const { env, notices } = await unwrap(resupply(sandbox, this.#plan).orTee(() => sandbox.close()));
+    for (const notice of notices) this.#plan.onNotice(notice);
+    return env;
   }
 
   #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {

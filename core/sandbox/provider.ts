@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { errAsync, ok, okAsync, safeTry } from 'neverthrow';
 import { unmatchableRule } from '../approvals/check-rules.ts';
+import { inheritPlan } from '../support/caller/seal.ts';
 import { attempt, type Fallible } from '../support/errors/result.ts';
 import { checkAborted } from '../support/errors/sandbox-error.ts';
 import { lifecycle } from '../support/events/channel.ts';
@@ -77,16 +78,23 @@ const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened
       }),
     );
 
-const copiesOf = (kind: Kind, { copier }: Placement, access: Access): Opened['copies'] =>
-  copier && {
-    snapshot: copier.snapshot,
-    fork: ({ id = randomUUID(), env: added, signal } = {}) => {
-      const env = { ...access.env, ...added };
-      return lifecycle('fork', kind.name, id, () =>
-        copier.fork(id, Object.keys(env), signal).andThen((copy) => setUpOrDiscard(kind, copy, { env, signal })),
-      );
-    },
-  };
+const copiesOf = (kind: Kind, source: Placement, access: Access): Opened['copies'] => {
+  const { copier } = source;
+  return (
+    copier && {
+      snapshot: copier.snapshot,
+      fork: ({ id = randomUUID(), env: added, signal } = {}) => {
+        const env = { ...access.env, ...added };
+        return lifecycle('fork', kind.name, id, () =>
+          copier
+            .fork(id, Object.keys(env), signal)
+            .andThrough((copy) => attempt(() => inheritPlan(source, copy)).orTee(() => copy.destroy()))
+            .andThen((copy) => setUpOrDiscard(kind, copy, { env, signal })),
+        );
+      },
+    }
+  );
+};
 
 /** Runs a template through a handle that exists only for that, and has no variables but the template's. */
 const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation): Fallible<void> =>

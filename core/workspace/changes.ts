@@ -9,6 +9,7 @@ import noteRead from './scripts/mark-read.sh.ts';
 import writeDiff from './scripts/write-diff.sh.ts';
 import writeFileList from './scripts/write-file-list.sh.ts';
 import writePatch from './scripts/write-patch.sh.ts';
+import { noteChange } from './size.ts';
 import { leftOut, removeTransferFiles, runStep, temporaryPath, withTransferFile } from './step.ts';
 
 // A command's output is text and has a cap, so these travel as files.
@@ -37,6 +38,7 @@ export function takePatch<T>(
     runStep(session, { name: 'changes', script: noteRead, args: [path, ...printed.trim().split(/\s/)] });
   return produce(session, writePatch, path, input)
     .andThen((printed) => take(path).andThrough(() => markRead(printed)))
+    .andThrough(() => noteChange(session.sandbox))
     .orElse((error) => removeTransferFiles(session.sandbox, path, `${path}.d`).andThen(() => errAsync(error)));
 }
 

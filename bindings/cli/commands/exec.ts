@@ -1,16 +1,8 @@
 import { Writable } from 'node:stream';
-import {
-  CappedOutput,
-  limits,
-  runInForeground,
-  startPlace,
-  unwrap,
-  whileWatching,
-  workingDirectory,
-} from '../../../core/command-kit.ts';
+import { CappedOutput, limits, noteChange, runInForeground, unwrap, whileWatching } from '../../../core/command-kit.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
-import { resupply } from '../kept.ts';
+import { reenter } from '../kept.ts';
 import { programPlanFrom } from '../plan.ts';
 import { catchInterrupts, input, printJson, programOutput, progress, tell } from '../terminal.ts';
 
@@ -35,8 +27,7 @@ export const exec: Command = {
     const plan = programPlanFrom(args);
     progress('Opening the sandbox');
     const sandbox = await unwrap(provider.resume({ id }));
-    const top = await unwrap(workingDirectory(sandbox));
-    const place = await unwrap(startPlace(sandbox, top, '', await resupply(sandbox, plan)));
+    const place = await reenter(sandbox, plan);
     progress();
 
     const json = args.has('json');
@@ -49,6 +40,7 @@ export const exec: Command = {
     const { exit } = await whileWatching(sandbox, blockedTeller(args, true), () =>
       unwrap(runInForeground(sandbox, { ...command, interrupt: interrupts.signal })),
     );
+    await noteChange(sandbox);
 
     if (json) {
       const text = (output: CappedOutput): string => output.bytes().toString();

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { Company, lastWill, loadVisit, SandboxError, unwrap } from '../../../core/command-kit.ts';
+import { Company, lastWill, loadVisit, longerId, SandboxError, unwrap } from '../../../core/command-kit.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
@@ -19,7 +18,8 @@ export const mcp: Command = {
     if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');
     const plan = await planFrom(args, false);
     const { provider } = choosePlace(args, plan);
-    const id = args.value('id') ?? `mcp-${randomUUID().slice(-12)}`;
+    // The client is told the id before the sandbox exists.
+    const id = args.value('id') ?? longerId();
     const { signal } = catchInterrupts();
     const [{ serve }, { Visit, offeredTools }] = await Promise.all([import('../../mcp/server.ts'), loadVisit()]);
 
@@ -35,6 +35,7 @@ export const mcp: Command = {
       named: args.has('id'),
       sourceChosen: args.has('repo'),
       onBlocked: blockedTeller(args),
+      onNotice: tell,
       company,
       will: lastWill({ node: process.execPath, script: process.argv[1] ?? '', operands, company: company.folder }),
       onFailure: (error) => {

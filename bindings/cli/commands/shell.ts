@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import {
   createForPlan,
   interactiveShell,
+  noteChange,
   type Provider,
   runInteractively,
   type Sandbox,
@@ -9,13 +10,12 @@ import {
   startPlace,
   unwrap,
   whileWatching,
-  workingDirectory,
 } from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
-import { resupply } from '../kept.ts';
+import { reenter } from '../kept.ts';
 import { blame, newSandboxFlags, planFrom, programPlanFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace } from '../providers.ts';
 import { keptNotice } from '../report.ts';
@@ -31,8 +31,7 @@ async function newSandbox(args: Arguments): Promise<Opener> {
   await tellLeftOut(plan);
   return async (signal) => {
     const observer = { ...setupOnStderr, onBlocked: blockedTeller(args) };
-    // The variables are the shell's alone, so the sandbox has none to lose when it stops.
-    const created = createForPlan(provider, { ...plan, env: {} }, { id: undefined, signal }, observer);
+    const created = createForPlan(provider, plan, { id: undefined, signal, program: 'shell' }, observer);
     const sandbox = await unwrap(created.mapErr((error) => blame(error, plan)));
     const place = await sandbox
       .listTerminals()
@@ -48,8 +47,7 @@ function keptSandbox(args: Arguments, provider: Provider, id: string): Opener {
   const plan = programPlanFrom(args);
   return async (signal) => {
     const sandbox = await unwrap(provider.resume({ id, signal }));
-    const top = await unwrap(workingDirectory(sandbox));
-    return [sandbox, await unwrap(startPlace(sandbox, top, '', await resupply(sandbox, plan)))];
+    return [sandbox, await reenter(sandbox, plan)];
   };
 }
 
@@ -82,6 +80,7 @@ export const shell: Command = {
       return interrupts.exitCode ?? exitCode;
     } finally {
       if (id === undefined) tell(keptNotice(args, sandbox.id));
+      await noteChange(sandbox);
       await sandbox.close();
     }
   },

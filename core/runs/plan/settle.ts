@@ -27,6 +27,8 @@ export interface ProgramPlan {
 /** A plan with all that it names on this machine looked up. */
 export interface Plan extends ProgramPlan {
   readonly workspace: Workspace;
+  /** Its top folder on this machine, or its URL. */
+  readonly repository: string;
   readonly hasSetup: boolean;
   /** Where the program starts, relative to the checkout. */
   readonly subfolder: string;
@@ -93,6 +95,7 @@ export function settle(entries: readonly Entry[], repository: Project | string):
   return {
     ...program,
     workspace: createWorkspace({ source: sourceOf(entries, repository, include), setup, setupEnv }),
+    repository: typeof repository === 'string' ? repository : repository.top,
     hasSetup: setup.length > 0,
     subfolder: project?.subfolder ?? '',
     formats: lastOf(entries, 'formatter') !== undefined,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { stateDirectory } from '../../support/caller/directories.ts';
+import { trustDirectory } from '../../support/caller/directories.ts';
 import { makeDirectoryDurably, writeDurably } from '../../support/caller/durable.ts';
 import { trustRecord } from '../../support/generated/checks.ts';
 import { planKeys } from '../../support/generated/plan.ts';
@@ -24,8 +24,6 @@ export interface Review {
   /** Trusts the file as it was reviewed, whatever it has become since. */
   accept(): Promise<void>;
 }
-
-export const trustDirectory = (): string => join(stateDirectory(), 'trust');
 
 /** A link can be pointed elsewhere with no change to the file, so it is where a path leads that is trusted. */
 async function grantedBy(entry: Entry): Promise<string> {

@@ -1,9 +1,9 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { trustDirectory } from '../../support/caller/directories.ts';
 import { toSandboxError } from '../../support/errors/convert.ts';
 import type { NativeOptions } from '../../support/generated/types.ts';
 import { isWithin } from '../../support/paths.ts';
 import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
-import { trustDirectory } from './trust.ts';
 import { readPath } from './values.ts';
 
 export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden'>;

@@ -44,7 +44,15 @@ export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier
         const current = await requireRecord(sandbox);
         const envNames = [...new Set([...current.envNames, ...added])];
         const birth = { id, nonce: randomUUID(), createdAt: new Date().toISOString() };
-        const record = { ...current, ...birth, aliases, envNames, prepared: true, kept: undefined };
+        const record = {
+          ...current,
+          ...birth,
+          aliases,
+          envNames,
+          prepared: true,
+          kept: undefined,
+          activity: undefined,
+        };
         return createCopy(site, record, signal, (staging) => copyTo(staging, signal));
       }, `fork sandbox "${source}"`),
   };

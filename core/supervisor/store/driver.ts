@@ -11,7 +11,7 @@ import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
-import { recordFormat, safestSettings } from './record.ts';
+import { recordFormat, safestSettings, summaryOf } from './record.ts';
 import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
 
 export interface DirectoryKind extends HostLauncher {
@@ -84,8 +84,7 @@ export function directoryDriver(
     if (stored.isErr()) return [{ id, status: 'unreadable' }];
     if (stored.value?.record.provider !== kind.name) return [];
     const { record, root, token } = stored.value;
-    const status = (await isRunning(token)) ? 'running' : 'stopped';
-    return [{ id, status: record.prepared ? status : 'preparing', root, createdAt: record.createdAt }];
+    return [summaryOf(record, root, await isRunning(token))];
   }
 
   return {

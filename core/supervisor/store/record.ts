@@ -6,7 +6,7 @@ import { flush } from '../../support/caller/durable.ts';
 import { ignoring, messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { sandboxRecord } from '../../support/generated/checks.ts';
-import type { SandboxRecord } from '../../support/generated/types.ts';
+import type { SandboxRecord, SandboxSummary } from '../../support/generated/types.ts';
 import { checked } from '../../support/validation/explain.ts';
 
 export const recordFormat = 1;
@@ -72,6 +72,13 @@ export async function writeRecord(directory: string, record: SandboxRecord): Pro
   const paths = [recordPath(directory), join(directory, spareName)];
   await Promise.all(paths.map((path) => writeFile(path, recordText(record), { mode: 0o600 })));
   return paths;
+}
+
+export function summaryOf(record: SandboxRecord, root: string, running: boolean): SandboxSummary {
+  const { id, prepared, createdAt, plan, activity, change } = record;
+  const status = running ? 'running' : 'stopped';
+  const notes = { ...(plan && { plan }), ...(activity && { activity }), ...(change && { change }) };
+  return { id, status: prepared ? status : 'preparing', root, createdAt, ...notes };
 }
 
 /** Names of variables are only ever added, so two callers that each add one keep both. */

@@ -7,5 +7,8 @@ const ownDirectory = (chosen: string | undefined, inHome: string): string =>
 /** Where Sandbay keeps things on the caller's side, unless it is told otherwise. */
 export const stateDirectory = (): string => ownDirectory(process.env.XDG_STATE_HOME, '.local/state');
 
+/** Where it keeps what proves the user's consent. No jail may write there. */
+export const trustDirectory = (): string => join(stateDirectory(), 'trust');
+
 /** Where it keeps what it fetched from git servers. */
 export const cacheDirectory = (): string => join(ownDirectory(process.env.XDG_CACHE_HOME, '.cache'), 'repositories-v1');

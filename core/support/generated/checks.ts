@@ -502,6 +502,27 @@ export const providerResumeInput: is.Check<types.ProviderResumeInput> = is.objec
 
 export const providerListInput: is.Check<types.ProviderListInput> = is.object({ signal: is.optional(is.signal) });
 
+export const rememberedPlan: is.Check<types.RememberedPlan> = is.object({
+  repository: is.string,
+  subfolder: is.string,
+  program: is.optional(is.string),
+  entries: is.array(is.object({ key: is.string, text: is.string, base: is.string }), 0),
+  seal: is.string,
+});
+
+export const activity: is.Check<types.Activity> = is.object({
+  state: is.oneOf(['working', 'ended']),
+  exitCode: is.optional(is.integer(-9007199254740991)),
+  at: is.string,
+});
+
+export const changeSize: is.Check<types.ChangeSize> = is.object({
+  files: is.integer(0),
+  insertions: is.integer(0),
+  deletions: is.integer(0),
+  at: is.string,
+});
+
 export const sandboxSummary: is.Check<types.SandboxSummary> = is.object({
   id: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
@@ -510,6 +531,9 @@ export const sandboxSummary: is.Check<types.SandboxSummary> = is.object({
   status: is.oneOf(['running', 'stopped', 'preparing', 'unreadable']),
   root: is.optional(is.string),
   createdAt: is.optional(is.string),
+  plan: is.optional(rememberedPlan),
+  activity: is.optional(activity),
+  change: is.optional(changeSize),
 });
 
 export const providerStopInput: is.Check<types.ProviderStopInput> = is.object({
@@ -1584,6 +1608,9 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   kept: is.optional(is.boolean),
+  plan: is.optional(rememberedPlan),
+  activity: is.optional(activity),
+  change: is.optional(changeSize),
 });
 
 export const located: is.Check<types.Located> = is.object({
@@ -1620,6 +1647,9 @@ export const settingsChange: is.Check<types.SettingsChange> = is.object({
   prepared: is.optional(is.boolean),
   kept: is.optional(is.boolean),
   network: is.optional(networkPolicy),
+  plan: is.optional(rememberedPlan),
+  activity: is.optional(activity),
+  change: is.optional(changeSize),
 });
 
 export const supervisorSaveInput: is.Check<types.SupervisorSaveInput> = is.object({

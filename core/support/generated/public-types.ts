@@ -1,6 +1,7 @@
 // Generated from spec/ by `npm run generate`. Do not edit.
 
 export type {
+  Activity,
   AddRequestTransformationsInput,
   ApprovalDecision,
   ApprovalRequest,
@@ -9,6 +10,7 @@ export type {
   AttachInput,
   BoundToolOutputOptions,
   Capabilities,
+  ChangeSize,
   ChangedFile,
   CheckAccessInput,
   Checkout,
@@ -100,6 +102,7 @@ export type {
   ReadTerminalInput,
   RealpathInput,
   RecoveredWork,
+  RememberedPlan,
   RemoveInput,
   RenameInput,
   RepositoryCheckout,

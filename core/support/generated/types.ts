@@ -1104,6 +1104,42 @@ export interface ProviderListInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** What the command made a sandbox from. */
+export interface RememberedPlan {
+  /** Its folder on the caller’s machine, or its URL. */
+  readonly repository: string;
+  /** Where programs start, relative to the checkout. */
+  readonly subfolder: string;
+  /** The name of the first program, without its arguments. */
+  readonly program?: string | undefined;
+  /** Each value of the plan, with its key and the folder that a path in it starts from. A variable that was given a value is left out. */
+  readonly entries: readonly { readonly key: string; readonly text: string; readonly base: string }[];
+  /** Proves to one user on one machine that they made this plan for this sandbox. */
+  readonly seal: string;
+}
+
+/** What was last known of the program that a sandbox was made for. */
+export interface Activity {
+  /** A program in a sandbox that is stopped works no longer. */
+  readonly state: 'working' | 'ended';
+  /** How it ended. */
+  readonly exitCode?: number | undefined;
+  /** When it was noted, in ISO 8601. */
+  readonly at: string;
+}
+
+/** The size of a sandbox’s patch, when it was last measured. */
+export interface ChangeSize {
+  /** The files that differ. */
+  readonly files: number;
+  /** The lines added. */
+  readonly insertions: number;
+  /** The lines removed. */
+  readonly deletions: number;
+  /** When it was noted, in ISO 8601. */
+  readonly at: string;
+}
+
 /** A sandbox that exists. */
 export interface SandboxSummary {
   /** Its id. */
@@ -1114,6 +1150,12 @@ export interface SandboxSummary {
   readonly root?: string | undefined;
   /** When it was created, in ISO 8601. */
   readonly createdAt?: string | undefined;
+  /** Present if the command made the sandbox. A listing does not check its seal. */
+  readonly plan?: RememberedPlan | undefined;
+  /** The state of the program that the command started. */
+  readonly activity?: Activity | undefined;
+  /** The size of its patch, if the command made the sandbox. */
+  readonly change?: ChangeSize | undefined;
 }
 
 export interface ProviderStopInput {
@@ -2562,6 +2604,12 @@ export interface SandboxRecord {
   readonly preparer?: string | undefined;
   /** Whether someone meant to come back to it, so that `prune` skips it. Default: false. */
   readonly kept?: boolean | undefined;
+  /** Present if the command made the sandbox. A listing does not check its seal. */
+  readonly plan?: RememberedPlan | undefined;
+  /** The state of the program that the command started. */
+  readonly activity?: Activity | undefined;
+  /** The size of its patch, if the command made the sandbox. */
+  readonly change?: ChangeSize | undefined;
 }
 
 /** A sandbox as it was found. Each call names it in full, so any later supervisor can go on with it. */
@@ -2602,6 +2650,12 @@ export interface SettingsChange {
   readonly prepared?: boolean | undefined;
   readonly kept?: boolean | undefined;
   readonly network?: NetworkPolicy | undefined;
+  /** Present if the command made the sandbox. A listing does not check its seal. */
+  readonly plan?: RememberedPlan | undefined;
+  /** The state of the program that the command started. */
+  readonly activity?: Activity | undefined;
+  /** The size of its patch, if the command made the sandbox. */
+  readonly change?: ChangeSize | undefined;
 }
 
 export interface SupervisorSaveInput {

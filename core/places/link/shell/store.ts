@@ -1,7 +1,14 @@
 import { markerName } from '../../../machine/host/processes/tree.ts';
 import { newToken } from '../../../machine/shell/channel/records.ts';
 import { sweepArguments } from '../../../machine/shell/sweep.ts';
-import { isDamage, parseRecord, recordText, untilUpdated, withChange } from '../../../supervisor/store/record.ts';
+import {
+  isDamage,
+  parseRecord,
+  recordText,
+  summaryOf,
+  untilUpdated,
+  withChange,
+} from '../../../supervisor/store/record.ts';
 import { layOut, type StoredSandbox } from '../../../supervisor/store/store.ts';
 import { destroyed } from '../../../support/errors/endings.ts';
 import { attempt } from '../../../support/errors/result.ts';
@@ -85,9 +92,7 @@ export class ShellStore {
       if (record.isErr()) summaries.push({ id, status: 'unreadable' });
       else if (record.value.id === id && record.value.provider === provider) {
         const { root, token } = layOut(directory, record.value);
-        const status = marks.includes(markerName(token)) ? 'running' : 'stopped';
-        const { prepared, createdAt } = record.value;
-        summaries.push({ id, status: prepared ? status : 'preparing', root, createdAt });
+        summaries.push(summaryOf(record.value, root, marks.includes(markerName(token))));
       }
     }
     return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
