@@ -84,7 +84,8 @@ export class Scope {
     return new Proxy<T>(Object.create(handle), {
       get: (_heir, key) => {
         const member: unknown = Reflect.get(handle, key);
-        if (typeof member !== 'function') return member;
+        // Any other symbol is a field that the handle keeps for itself, and no operation.
+        if (typeof member !== 'function' || (typeof key === 'symbol' && key !== Symbol.asyncDispose)) return member;
         const operation = `${kind}.${key === Symbol.asyncDispose ? 'dispose' : String(key)}`;
         return (...input: unknown[]) => {
           if (this.#over) throw new CaseOver('The case is over.');

@@ -31,8 +31,9 @@ export function whilePreparing<T>(
     const takeBack = await unwrap(network.lend(policy ?? registries?.network ?? publicOnly));
     const outcome = await attempt(() => unwrap(registries?.whileInstalled(sandbox, work) ?? work()));
     const restored = await takeBack();
+    // Work that has lost its network fails for that reason.
+    if (restored.isErr() && (outcome.isOk() || outcome.error.code !== 'Aborted')) throw restored.error;
     if (outcome.isErr()) throw outcome.error;
-    if (restored.isErr()) throw restored.error;
     return outcome.value;
   });
 }

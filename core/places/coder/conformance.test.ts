@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { describe } from 'vitest';
 import { describeConformance } from '../../../conformance/index.ts';
 import { thorough } from '../../../scripts/fixtures/thorough.ts';
@@ -12,6 +13,16 @@ describe('in a workspace that exists', async () => {
   await describeConformance({
     provider: coder({ ...new StandIn().add('dev').options, workspace: 'dev' }),
     filter: thorough ? linkCases : ['env.secrecy', 'exec.result', 'exec.abort', 'files.exact-bytes', 'ports.bytes'],
+    timeoutMs,
+  });
+});
+
+describe.runIf(thorough && process.platform === 'linux')('with isolate, in `npm run test:all` on Linux', async () => {
+  // The quicker Node that the stand-in prefers may be too old for a jail.
+  const deployment = new StandIn({ PATH: `${dirname(process.execPath)}:${process.env.PATH}` }).add('dev');
+  await describeConformance({
+    provider: coder({ ...deployment.options, workspace: 'dev', isolate: true }),
+    filter: ['capabilities.isolation', 'env.no-leak', 'brokering.secrecy', 'snapshots.fork', 'snapshots.template'],
     timeoutMs,
   });
 });

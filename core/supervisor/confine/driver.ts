@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { hostCommandLine } from '../../machine/host/own-name.ts';
 import { hostEnvironment } from '../../machine/host/start/environment.ts';
 import { hostProgram } from '../../machine/host/start/program.ts';
@@ -16,6 +17,7 @@ import { anticipateTrust } from '../network/trust.ts';
 import { type DirectoryDriver, type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
 import { baseEnvironment } from '../store/environment.ts';
 import { clearLeftovers } from '../store/leftovers.ts';
+import { jailSign } from '../store/record.ts';
 import { logsOf, type StoredSandbox } from '../store/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
 import { jailVariables } from './environment.ts';
@@ -36,7 +38,8 @@ function requireBubblewrap(writable: readonly string[]): string {
 async function jailedHost(sandbox: StoredSandbox, scratch: string, options: JailOptions): Promise<HostCommand> {
   const { root, token } = sandbox;
   const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
-  await mkdir(logsOf(sandbox), { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
+  for (const folder of [logsOf(sandbox), join(sandbox.directory, jailSign)])
+    await mkdir(folder, { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
   const bubblewrap = requireBubblewrap(writablePaths(sandbox));
   const { policy, prelude, marks } = await planJail(sandbox, await hostProgram(), scratch, options.extraCertificates);
   const jail = [...prelude, bubblewrap, ...jailArguments(policy)];

@@ -48,12 +48,19 @@ async function exchange(
   }
 }
 
-/** Gives `undefined` when no gateway is running. */
-export const askIfRunning = async (
+/** Gives `undefined` when no gateway is running. A missing answer does not prove that, since a link can drop. */
+export async function askIfRunning(
   door: GatewayDoor,
   request: GatewayRequest,
   signal: AbortSignal,
-): Promise<Exchange | undefined> => exchange(await door.connect(false), request, signal);
+): Promise<Exchange | undefined> {
+  for (let tries = 0; tries < attempts; tries += 1) {
+    const socket = await door.connect(false);
+    const answered = await exchange(socket, request, signal);
+    if (answered || socket === undefined) return answered;
+  }
+  throw new SandboxError('ConnectionLost', 'The gateway does not answer, so its old policy may still hold. Try again.');
+}
 
 /** Starts the gateway if it must. Every request can be repeated, and an idle gateway can exit just as it is called. */
 export async function ask(door: GatewayDoor, request: GatewayRequest, signal: AbortSignal): Promise<Exchange> {

@@ -1,7 +1,7 @@
 import { checkPolicy } from '../../sandbox/network.ts';
 import { takingTurns } from '../../support/async/turns.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../support/errors/result.ts';
-import { checkAborted } from '../../support/errors/sandbox-error.ts';
+import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type {
   Denial,
   GatewayFacts,
@@ -27,6 +27,9 @@ type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
 
 /** A frozen host must not keep back what the gateway knows. */
 const hostPatienceMs = 3000;
+
+const loanLost = (): SandboxError =>
+  new SandboxError('ConnectionLost', 'The link dropped while the template had its network. Try again.');
 
 /**
  * One handle's way to its sandbox's gateway. A policy is never sent: it is stored, and the gateway is told
@@ -115,6 +118,8 @@ export class GatewayClient implements Network {
         socket.ref?.();
         socket.end();
         await over;
+        // Behind a link that died without a word, the gateway goes on lending.
+        if (!socket.readableEnded && (!closed.aborted || closed.reason.code === 'ConnectionLost')) throw loanLost();
       };
       this.#takeBack = takeBack;
       return () => attempt(takeBack);

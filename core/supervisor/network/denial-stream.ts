@@ -8,7 +8,7 @@ import { parseLine } from './lines.ts';
 const gone = (): SandboxError =>
   new SandboxError(
     'ConnectionLost',
-    'The gateway is gone: the sandbox was stopped, or has no network. Watch again to restart the gateway.',
+    'The gateway is gone: the sandbox was stopped, has no network, or its link dropped. Watch again to go on.',
   );
 
 /** The events of a `watch` request. They keep the process alive only while one is waited for, and in the `background` never. */

@@ -17,7 +17,7 @@ export type DoorHandlers = Pick<Handlers, 'reachHost' | 'rejoinHost' | 'reachGat
 
 /** Each ends with the other, after what is on its way. */
 function join(branch: Branch, socket: Duplex): void {
-  socket.on('error', () => {}).pipe(branch);
+  socket.on('error', () => {}).pipe(branch, { end: false });
   branch.pipe(socket);
   socket.once('close', () => branch.end(() => branch.destroy()));
   const hangUp = (): void => {

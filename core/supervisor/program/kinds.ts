@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { fitsSocket } from '../../machine/shell/runtime.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Located, SupervisorSettings } from '../../support/generated/types.ts';
@@ -6,6 +7,7 @@ import type { SnapshotStore } from '../../support/seam/driver.ts';
 import { jailDriver, jailKind } from '../confine/driver.ts';
 import type { JailOptions } from '../confine/options.ts';
 import { type DirectoryDriver, type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
+import { wasJail } from '../store/nameless.ts';
 import { DirectoryPlacement } from '../store/placement.ts';
 import { plainHostCommand } from '../store/plain-host.ts';
 import { jailedName } from '../store/record.ts';
@@ -71,8 +73,12 @@ export class Kinds {
   }
 
   async driverFor(id: string): Promise<DirectoryDriver> {
-    const stored = await findSandbox(storeOf(this.#options), id).catch(() => undefined);
-    return stored?.record.provider === this.#options.name ? this.#jailed : this.chosen;
+    const store = storeOf(this.#options);
+    const jailed = await findSandbox(store, id).then(
+      (stored) => stored?.record.provider === this.#options.name,
+      () => wasJail(join(store, id)),
+    );
+    return jailed ? this.#jailed : this.chosen;
   }
 
   kindOf({ record }: Located): DirectoryKind {

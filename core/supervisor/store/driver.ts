@@ -9,7 +9,7 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
 import { clearLeftovers } from './leftovers.ts';
-import { adopt, isNameless, namelessEnding } from './nameless.ts';
+import { adopt, isNameless, namelessEnding, wasJail } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
 import { recordFormat, safestSettings, summaryOf } from './record.ts';
 import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
@@ -67,6 +67,7 @@ export function directoryDriver(
   async function locateOrAdopt(id: string): Promise<StoredSandbox> {
     return locate(id).catch(async (error) => {
       if (!(await isNameless(join(store, id), error))) throw error;
+      if (!kind.walls && wasJail(join(store, id))) throw error;
       await adopt(join(store, id), await newRecord(kind, store, id, undefined, safestSettings));
       return locate(id);
     });

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readlink, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runtimeDirectory } from '../../machine/host/start/runtime-directory.ts';
@@ -5,12 +6,14 @@ import { HostSocket } from '../../machine/host/start/socket.ts';
 import { attempt } from '../../support/errors/result.ts';
 import type { SandboxRecord } from '../../support/generated/types.ts';
 import type { Ending } from '../../support/seam/driver.ts';
-import { isDamage, readRecord, updateRecord } from './record.ts';
+import { isDamage, jailSign, readRecord, updateRecord } from './record.ts';
 import { removeDirectory } from './removal.ts';
 import { stopHost } from './stop-host.ts';
 import { directoryNames } from './store.ts';
 
 // Sandboxes whose record is damaged, and that have no spare: those of the first release had none.
+
+export const wasJail = (directory: string): boolean => existsSync(join(directory, jailSign));
 
 /** A directory of the user's own may hold some other `sandbox.json`. */
 export const isNameless = async (directory: string, error: unknown): Promise<boolean> =>

@@ -19,6 +19,9 @@ export const recordPath = (directory: string): string => join(directory, 'sandbo
 /** The record as it was at the sandbox's creation. It is read only when `sandbox.json` is damaged. */
 export const spareName = '.spare.json';
 
+/** An empty directory that every jail gets as it starts. It tells what a sandbox was when no record does. */
+export const jailSign = '.jailed';
+
 /** What a sandbox has once its own settings are lost. It has no network, and `prune` passes it over. */
 export const safestSettings = { ports: [], envNames: [], prepared: true, kept: true, network: undefined };
 

@@ -3,9 +3,14 @@ import { dirname } from 'node:path';
 import { startRelay } from '../../../core/places/ssh/fixtures/relay.ts';
 import { clientArguments, startSshd } from '../../../core/places/ssh/fixtures/sshd.ts';
 import { toolchain } from '../../../core/places/ssh/fixtures/tools.ts';
+import { findBubblewrap } from '../../../core/supervisor/confine/availability.ts';
 import { listenOnLoopback } from '../../../core/support/streams/socket.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { type MakeRow, node, program, rowsFrom } from '../node.ts';
+import { withoutIsolation } from '../skips.ts';
+
+const found = findBubblewrap([]);
+const bubblewrap = typeof found === 'string' ? [dirname(found)] : [];
 
 /** Runs a program against a new server. The echo server behind the same delay tells what a round trip takes. */
 export async function measured(
@@ -14,7 +19,7 @@ export async function measured(
   settings: object,
   script = 'ssh',
 ): Promise<MakeRow> {
-  const sshd = await startSshd({ path: `${dirname(process.execPath)}:/usr/bin:/bin` });
+  const sshd = await startSshd({ path: [dirname(process.execPath), ...bubblewrap, '/usr/bin:/bin'].join(':') });
   const echo = createServer({ noDelay: true }, (socket) => socket.on('error', () => {}).pipe(socket));
   const relay = await startRelay(sshd.options.port, { roundTripMs });
   const echoRelay = await startRelay(await listenOnLoopback(echo, 0), { roundTripMs });
@@ -43,6 +48,20 @@ const latency: Benchmark = {
   },
 };
 
+const jail: Benchmark = {
+  name: 'ssh/jail',
+  skip: withoutIsolation,
+  async run(scratch) {
+    const row = await measured(scratch, 20, {}, 'ssh-jail');
+    return [
+      row('command', 'SSH at 20 ms: run `true` in a jail', 'with no jail', { atMostTimes: 1.1 }),
+      row('create', 'SSH at 20 ms: create a jail and run `true`, once logged in', '12 round trips and `native`', {
+        atMostTimes: 1,
+      }),
+    ];
+  },
+};
+
 const bulk = (roundTripMs: number, MiB: number): Benchmark => ({
   name: `ssh/bulk-${roundTripMs}-ms`,
   async run(scratch) {
@@ -54,4 +73,4 @@ const bulk = (roundTripMs: number, MiB: number): Benchmark => ({
   },
 });
 
-export const benchmarks: Benchmark[] = [latency, bulk(0, 256), bulk(20, 64)];
+export const benchmarks: Benchmark[] = [latency, jail, bulk(0, 256), bulk(20, 64)];

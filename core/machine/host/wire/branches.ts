@@ -65,7 +65,8 @@ export class Branch extends Duplex {
   }
 
   override _final(done: () => void): void {
-    this.#send(BranchFrame.end);
+    // Its reader would act on the end before the reason had come.
+    if (this.reason === undefined) this.#send(BranchFrame.end);
     done();
   }
 

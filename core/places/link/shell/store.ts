@@ -3,6 +3,7 @@ import { newToken } from '../../../machine/shell/channel/records.ts';
 import { sweepArguments } from '../../../machine/shell/sweep.ts';
 import {
   isDamage,
+  jailSign,
   parseRecord,
   recordText,
   summaryOf,
@@ -27,8 +28,8 @@ import write from './scripts/write.sh.ts';
 
 const readSpare = String.raw`tr '\000' '?' <"$1/$spare_name"`;
 
-/** Gives a sandbox that has lost its record a working directory. A directory of the user's own has neither folder. */
-const readyToAdopt = `if [ -d "$1/home" ] || [ -d "$1/tmp" ]; then umask 077; mkdir -p "$1/workspace"; echo ready; fi`;
+/** Gives a sandbox that has lost its record, and was no jail, a working directory. The user's own have neither folder. */
+const readyToAdopt = `if [ ! -e "$1/$2" ] && { [ -d "$1/home" ] || [ -d "$1/tmp" ]; }; then umask 077; mkdir -p "$1/workspace"; echo ready; fi`;
 
 interface Found {
   readonly store: string;
@@ -73,7 +74,7 @@ export class ShellStore {
     if (!directory || text === undefined) return { store, text, stored: undefined };
     const record = await attempt(() => this.#decode(directory, text));
     if (record.isErr()) {
-      const ready = { action: `mend sandbox "${id}"`, script: readyToAdopt, args: [directory], signal };
+      const ready = { action: `mend sandbox "${id}"`, script: readyToAdopt, args: [directory, jailSign], signal };
       if (!adopted || !isDamage(record.error) || !(await runInStore(this.#line, ready))) throw record.error;
       await this.#replace(directory, text, adopted);
       return this.find(id, signal);

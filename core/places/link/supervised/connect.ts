@@ -8,7 +8,7 @@ import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { begin } from '../../../support/events/channel.ts';
 import type { Hello, Located } from '../../../support/generated/types.ts';
 import type { Connection, Placement } from '../../../support/seam/driver.ts';
-import type { FarSupervisor } from './far-supervisor.ts';
+import { type FarSupervisor, onceMoreIfLost } from './far-supervisor.ts';
 
 export interface Destination extends Pick<Hello, 'env' | 'graceMs'> {
   readonly far: FarSupervisor;
@@ -30,7 +30,7 @@ function gatewayDoor({ far, sandbox }: Destination): GatewayDoor {
   return {
     async connect(start) {
       const [branch, { joined, lastWords }] = await unwrap(
-        far.join((supervisor, id) => supervisor.reachGateway({ sandbox, branch: id, start })),
+        onceMoreIfLost(() => far.join((supervisor, id) => supervisor.reachGateway({ sandbox, branch: id, start }))),
       );
       words = lastWords;
       return joined ? branch : void branch.destroy();

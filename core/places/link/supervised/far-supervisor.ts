@@ -14,6 +14,10 @@ export interface Launch {
   readonly settings: SupervisorSettings;
 }
 
+/** A link that turns out to be dead is dialled once more. */
+export const onceMoreIfLost = <T>(work: () => Fallible<T>): Fallible<T> =>
+  work().orElse((error) => (error.code === 'ConnectionLost' ? work() : errAsync(error)));
+
 /** The supervisor at the far end of a line. A new one is started whenever the last has gone with its link. */
 export class FarSupervisor {
   readonly #line: Line;
@@ -37,10 +41,9 @@ export class FarSupervisor {
     );
   }
 
-  /** For a call that does no harm if it is made twice: a link that turns out to be dead is dialled once more. */
+  /** For a call that does no harm if it is made twice. */
   repeat<T>(call: (supervisor: Supervisor) => Fallible<T>, signal?: AbortSignal): Fallible<T> {
-    const once = (): Fallible<T> => this.use(({ supervisor }) => call(supervisor), signal);
-    return once().orElse((error) => (error.code === 'ConnectionLost' ? once() : errAsync(error)));
+    return onceMoreIfLost(() => this.use(({ supervisor }) => call(supervisor), signal));
   }
 
   /** Has `call` join a new branch to something. The branch has a lease on the link, which `ref` and `unref` steer. */
