@@ -21,6 +21,7 @@ export { type Plan, type ProgramPlan, settle, settleProgram } from './runs/plan/
 export { type Grant, review } from './runs/plan/trust.ts';
 export { readTimeout, unitMs } from './runs/plan/values.ts';
 export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
+export { type IdKind, withId } from './runs/prefixes.ts';
 export { removeUnlessOnlyCopy } from './runs/remove.ts';
 export { resupply } from './runs/resupply.ts';
 export { runForPatch } from './runs/run-for-patch.ts';

@@ -1,22 +1,9 @@
-import { parseArgs } from 'node:util';
-import { commonFlags, type FlagName, flags, usageError } from './flags.ts';
-
-/** What a command accepts. */
-export interface Syntax {
-  readonly name: string;
-  readonly usage: string;
-  /** Beyond the common ones. */
-  readonly flags: readonly FlagName[];
-  /** Default: none. */
-  readonly operands?: { readonly least: number; readonly most: number };
-  readonly takesProgram?: boolean;
-  /** It needs no provider or brings its own, so it has no `--on` or `--directory`. */
-  readonly placeless?: boolean;
-}
+import { type Flag, type FlagName, flags, usageError } from './flags.ts';
+import { flagsOf, guess, parserFor, type Syntax } from './parser.ts';
 
 /** What was typed after the command's name. */
 export class Arguments {
-  readonly operands: string[] = [];
+  readonly operands: string[];
   /** What follows `--`. */
   readonly argv: string[] = [];
   readonly #values = new Map<FlagName, string[]>();
@@ -25,17 +12,17 @@ export class Arguments {
 
   constructor(command: Syntax, args: string[]) {
     this.#command = command;
-    // Not strict: Node's own messages advise moving a mistyped flag after `--`, where it would be run.
-    const { tokens } = parseArgs({ args, options: flags, strict: false, tokens: true });
-    let words = this.operands;
-    for (const token of tokens) {
-      if (token.kind === 'positional') words.push(token.value);
-      else if (token.kind === 'option-terminator') words = command.takesProgram ? this.argv : words;
-      else {
-        const problem = this.#take(token);
-        this.#problem ??= problem;
-      }
-    }
+    const parser = parserFor(command);
+    for (const name of flagsOf(command))
+      parser.on(`option:${name}`, (value?: string | null) => this.#take(name, value ?? ''));
+    const end = args.includes('--') ? args.indexOf('--') : args.length;
+    const { operands, unknown } = parser.parseOptions(args.slice(0, end));
+    this.operands = operands;
+    if (command.takesProgram) this.argv = args.slice(end + 1);
+    else this.operands = [...operands, ...args.slice(end + 1)];
+    // What follows `=` is not repeated: it may be a key.
+    const [stranger] = unknown[0]?.split('=') ?? [];
+    if (stranger) this.#problem ??= this.#flagProblem(stranger);
   }
 
   has(name: FlagName): boolean {
@@ -60,21 +47,18 @@ export class Arguments {
     if (problem) throw usageError(`${problem}\nUsage: sandbay ${this.#command.name} ${this.#command.usage}`);
   }
 
-  #take(token: { name: string; rawName: string; value?: string; inlineValue?: boolean }): string | undefined {
-    const known = [...this.#command.flags, ...commonFlags(this.#command.placeless)];
-    const name = known.find((candidate) => candidate === token.name);
-    if (name === undefined) {
-      const list = known.map((flag) => `--${flag}`).join(', ');
-      const hint = this.#command.takesProgram ? ' The program and its own flags go after `--`.' : '';
-      return `\`${this.#command.name}\` has no flag ${token.rawName}. It takes ${list}.${hint}`;
-    }
-    const flag = flags[name];
-    if (flag.type === 'boolean' && token.value !== undefined) return `--${name} takes no value. Write just --${name}.`;
-    if (flag.type === 'string' && (!token.value || (!token.inlineValue && token.value.startsWith('-')))) {
-      return `--${name} needs a value. Write --${name} ${flag.value}.`;
-    }
-    this.#values.set(name, [...this.all(name), token.value ?? '']);
-    return undefined;
+  #take(name: FlagName, value: string): void {
+    const flag: Flag = flags[name];
+    if (flag.value && value === '') this.#problem ??= `--${name} needs a value. Write --${name} ${flag.value}.`;
+    else this.#values.set(name, [...this.all(name), value]);
+  }
+
+  #flagProblem(typed: string): string {
+    const known = flagsOf(this.#command).map((flag) => `--${flag}`);
+    if (known.includes(typed)) return `${typed} takes no value. Write just ${typed}.`;
+    const hint = this.#command.takesProgram ? ' The program and its own flags go after `--`.' : '';
+    const advice = guess(parserFor(this.#command), typed) || ` It takes ${known.join(', ')}.${hint}`;
+    return `\`${this.#command.name}\` has no flag ${typed}.${advice}`;
   }
 
   #operandProblem(): string | undefined {

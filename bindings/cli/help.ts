@@ -1,6 +1,8 @@
+import type { SandboxError } from '../../core/command-kit.ts';
 import type { Command } from './command.ts';
-import { commonFlags, type Flag, flags } from './flags.ts';
-import { columns } from './terminal.ts';
+import { allCommands, commands } from './commands/index.ts';
+import { usageError } from './flags.ts';
+import { guess, parserFor, quietParser } from './parser.ts';
 
 const exitCodes = `Exit codes of run and exec are the program’s own, or:
   123  the patch was not saved, so the sandbox is kept
@@ -10,26 +12,28 @@ const exitCodes = `Exit codes of run and exec are the program’s own, or:
   127  the program was not found
 `;
 
-export const overview = (commands: readonly Command[]): string =>
-  `Runs a program in a fresh checkout of a repository, and gives its changes as a patch.
-
-Usage: sandbay <command> [flags]
-
-${columns(
-  commands.map(({ name, summary }) => [name, summary]),
-  '  ',
-)}
+export async function overview(): Promise<string> {
+  const parser = quietParser('sandbay')
+    .usage('<command> [flags]')
+    .description('Runs a program in a fresh checkout of a repository, and gives its changes as a patch.');
+  for (const { name, summary } of await allCommands()) parser.command(name).description(summary);
+  return `${parser.helpInformation()}
 Example: sandbay init && sandbay run --out fix.patch -- npm run format
 
 \`sandbay <command> --help\` shows a command’s flags, and \`sandbay --version\` the version.
 
 ${exitCodes}`;
+}
 
-export function commandHelp(command: Command): string {
-  const rows = [...command.flags, ...commonFlags(command.placeless)].map((name) => {
-    const { value = '', help }: Flag = flags[name];
-    return [`--${name} ${value}`, help];
-  });
-  const codes = command.takesProgram ? `\n${exitCodes}` : '';
-  return `${command.summary}\n\nUsage: sandbay ${command.name} ${command.usage}\n\n${columns(rows, '  ')}${codes}`;
+export const commandHelp = (command: Command): string =>
+  parserFor(command).description(command.summary).helpInformation() + (command.takesProgram ? `\n${exitCodes}` : '');
+
+export function unknownCommand(typed: string): SandboxError {
+  const parser = quietParser('sandbay').option('--help').option('--version');
+  const names = Object.keys(commands);
+  for (const name of names) parser.command(name);
+  const [word = ''] = typed.split('=');
+  const meant = word && guess(parser, word);
+  if (meant) return usageError(`There is no command "${word}".${meant}`);
+  return usageError(`Start with one of ${names.join(', ')}${word && `, not "${word}"`}. See \`sandbay --help\`.`);
 }

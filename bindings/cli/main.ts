@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { toSandboxError, unwrap } from '../../core/command-kit.ts';
+import { toSandboxError, unwrap, withId } from '../../core/command-kit.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Arguments } from './arguments.ts';
-import { commands } from './commands/index.ts';
-import { usageError } from './flags.ts';
-import { commandHelp, overview } from './help.ts';
+import { type Command, idKindOf } from './command.ts';
+import { findCommand } from './commands/index.ts';
+import { commandHelp, overview, unknownCommand } from './help.ts';
 import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
@@ -12,21 +12,31 @@ import { printEvents } from './verbose.ts';
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 
-async function main([name, ...rest]: string[]): Promise<number> {
-  const command = commands.find((candidate) => candidate.name === name);
+/** Any unique prefix serves for the id that a command starts with. */
+function run(command: Command, args: Arguments): Promise<number> {
+  const { provider } = choosePlace(args);
+  const [kind, typed] = [idKindOf(command, args), args.operands[0]];
+  if (kind === undefined || typed === undefined || command.takesManyIds) return command.run(args, provider);
+  return withId(provider, kind, typed, (id, watched) => {
+    args.operands[0] = id;
+    return command.run(args, watched);
+  });
+}
+
+async function main([name = '', ...rest]: string[]): Promise<number> {
+  if (name === 'help' && rest[0]) return main([rest[0], '--help']);
+  let command: Command | undefined;
   let args: Arguments | undefined;
   try {
     if (name === '--version') return await show(`${manifest.version}\n`);
-    if (name === '--help' || name === '-h' || name === 'help') return await show(overview(commands));
-    if (command === undefined) {
-      const names = commands.map((known) => known.name).join(', ');
-      throw usageError(`Start with one of ${names}${name ? `, not "${name}"` : ''}. See \`sandbay --help\`.`);
-    }
+    if (name === '--help' || name === '-h' || name === 'help') return await show(await overview());
+    command = await findCommand(name);
+    if (command === undefined) throw unknownCommand(name);
     args = new Arguments(command, rest);
     if (args.has('help')) return await show(commandHelp(command));
     args.check();
     if (args.has('verbose')) printEvents();
-    return await command.run(args, choosePlace(args).provider);
+    return await run(command, args);
   } catch (error) {
     const failure = toSandboxError(error);
     const exitCode = await report(failure, args);

@@ -9,13 +9,13 @@ test('a kept sandbox can be worked in, stopped, listed and removed', async () =>
   expect((await sandbay('run', '--keep', '--id', 'box', '--', 'true')).code).toBe(0);
   const worked = await sandbay('exec', 'box', ...sh('cat README.md; echo oops >&2; echo more > b; exit 3'));
   expect(worked).toEqual({ code: 3, stdout: 'hello\n', stderr: 'oops\n' });
-  expect(JSON.parse((await sandbay('exec', 'box', '--json', '--', 'cat', 'b')).stdout).stdout).toBe('more\n');
+  expect(JSON.parse((await sandbay('exec', 'b', '--json', '--', 'cat', 'b')).stdout).stdout).toBe('more\n');
 
   const endless = start(['exec', 'box', '--', 'yes']);
   endless.child.stdout.destroy();
   expect((await endless.done).code).toBe(141);
 
-  expect((await sandbay('stop', 'box')).code).toBe(0);
+  expect((await sandbay('stop', 'bo')).code).toBe(0);
   expect(JSON.parse((await sandbay('ls', '--json')).stdout)).toMatchObject([
     { id: 'box', provider: 'native', status: 'stopped' },
   ]);
@@ -31,7 +31,7 @@ test.runIf(process.platform === 'linux')('snapshots can be listed, removed and p
   const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
   const { id } = (await sandbox.snapshot())._unsafeUnwrap();
   await sandbox.snapshot({ label: 'kept' });
-  expect((await sandbay('rm', '--snapshots', id)).code).toBe(0);
+  expect((await sandbay('rm', '--snapshots', id.slice(0, 8))).code).toBe(0);
   expect((await sandbay('rm', '--snapshots', '--older-than', '1d', '--json')).stdout).toBe('[]\n');
   expect((await sandbay('ls', '--snapshots')).stdout).toMatch(/^ID .*\n\S+ +snapshot .* box +kept\n$/);
   expect((await sandbay('rm', '--snapshots', '--older-than', '0')).stdout).toContain('kept');
@@ -47,7 +47,7 @@ test('diff asks which session when there are several', async () => {
     await checkout.exec({ argv: ['touch', `by-${sessionId}`] });
   }
   expect(await sandbay('diff', 'box')).toMatchObject({ code: 125, stderr: expect.stringContaining('"one", "two"') });
-  expect((await sandbay('diff', 'box', 'two')).stdout).toMatch(/^diff --git a\/by-two/);
+  expect((await sandbay('diff', 'bo', 'two')).stdout).toMatch(/^diff --git a\/by-two/);
 });
 
 test('help and the version go to stdout', async () => {

@@ -1,4 +1,3 @@
-import { commandLine } from '../machine/shell/quote.ts';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { Sandbox } from '../support/generated/types.ts';
 import { lendSecrets } from './access.ts';
@@ -28,7 +27,7 @@ function lacks(sandbox: Sandbox, env: object, secrets: readonly Secret[], { unse
   // A sandbox that has not stopped still holds the values.
   for (const entry of unset.filter((one) => names.has(variableOf(one)))) {
     const name = variableOf(entry);
-    const other = entry.key === 'env' ? `, or pass ${commandLine(['--env', `${name}=value`])}` : '';
+    const other = entry.key === 'env' ? `, or pass --env ${name}=value` : '';
     notices.push(`The sandbox takes your ${name} for ${entry.label}, and you have no usable one. Export it${other}.`);
     if (entry.key === 'secrets') hosts.delete(readSecretUse(entry).host);
   }

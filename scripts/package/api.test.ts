@@ -2,9 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { commands } from '../../bindings/cli/commands/index.ts';
+import { allCommands } from '../../bindings/cli/commands/index.ts';
 import { commonFlags, flags } from '../../bindings/cli/flags.ts';
 import { describeEntries } from './declarations.ts';
+
+const commands = await allCommands();
 
 const checkout = join(import.meta.dirname, '../..');
 const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));

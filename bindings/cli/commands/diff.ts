@@ -12,6 +12,7 @@ export const diff: Command = {
     'Print the patch of a sandbox’s checkout, also once the sandbox is gone. Name the session if it has several.',
   flags: ['out', 'all'],
   operands: { least: 1, most: 2 },
+  idKind: () => 'work',
 
   async run(args, provider) {
     const [id = '', ...session] = args.operands;

@@ -1,26 +1,22 @@
 import type { Command } from '../command.ts';
-import { conformance } from './conformance.ts';
-import { diff } from './diff.ts';
-import { doctor } from './doctor.ts';
-import { exec } from './exec.ts';
-import { ls } from './ls.ts';
-import { rm, stop } from './manage.ts';
-import { mcp } from './mcp.ts';
-import { init, trust } from './project.ts';
-import { run } from './run.ts';
-import { shell } from './shell.ts';
 
-export const commands: readonly Command[] = [
-  run,
-  exec,
-  shell,
-  mcp,
-  init,
-  trust,
-  ls,
-  diff,
-  stop,
-  rm,
-  doctor,
-  conformance,
-];
+/** By name, in the order of the help. A command's code is loaded only when it is asked for. */
+export const commands: Readonly<Record<string, () => Promise<Command>>> = {
+  run: async () => (await import('./run.ts')).run,
+  exec: async () => (await import('./exec.ts')).exec,
+  shell: async () => (await import('./shell.ts')).shell,
+  mcp: async () => (await import('./mcp.ts')).mcp,
+  init: async () => (await import('./project.ts')).init,
+  trust: async () => (await import('./project.ts')).trust,
+  ls: async () => (await import('./ls.ts')).ls,
+  diff: async () => (await import('./diff.ts')).diff,
+  stop: async () => (await import('./manage.ts')).stop,
+  rm: async () => (await import('./manage.ts')).rm,
+  doctor: async () => (await import('./doctor.ts')).doctor,
+  conformance: async () => (await import('./conformance.ts')).conformance,
+};
+
+export const findCommand = async (name: string): Promise<Command | undefined> =>
+  Object.hasOwn(commands, name) ? commands[name]?.() : undefined;
+
+export const allCommands = (): Promise<Command[]> => Promise.all(Object.values(commands).map((load) => load()));

@@ -1,12 +1,15 @@
 import { errAsync, okAsync } from 'neverthrow';
 import {
+  attempt,
   type Fallible,
+  type IdKind,
   mustKeep,
   type Provider,
   removeUnlessOnlyCopy,
   SandboxError,
   savedPatches,
   unwrap,
+  withId,
 } from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
@@ -15,13 +18,28 @@ import { suggest } from '../providers.ts';
 import { printJson, progress } from '../terminal.ts';
 import { removeOlder } from './prune.ts';
 
+function kindOf(args: Arguments): IdKind {
+  if (args.has('saved')) return 'saved';
+  return args.has('snapshots') ? 'snapshot' : 'sandbox';
+}
+
 /** One that fails does not hold up the rest. */
-async function forEachId(args: Arguments, verb: string, act: (id: string) => Fallible<void>): Promise<number> {
-  const ids = [...new Set(args.operands)];
+async function forEachId(
+  args: Arguments,
+  provider: Provider,
+  verb: string,
+  act: (id: string, provider: Provider) => Fallible<void>,
+): Promise<number> {
+  const ids: string[] = [];
   const errors: SandboxError[] = [];
-  for (const id of ids) {
+  const actOnce = async (id: string, given: Provider): Promise<void> => {
+    if (ids.includes(id)) return;
     progress(`${verb} ${id}`);
-    await act(id).mapErr((error) => errors.push(error));
+    await unwrap(act(id, given));
+    ids.push(id);
+  };
+  for (const typed of new Set(args.operands)) {
+    await attempt(() => withId(provider, kindOf(args), typed, actOnce, ids)).mapErr((error) => errors.push(error));
   }
   if (errors[0]) throw new SandboxError(errors[0].code, errors.map(({ message }) => message).join('\n'));
   if (args.has('json')) await unwrap(printJson({ ids }));
@@ -34,7 +52,8 @@ export const stop: Command = {
   summary: 'End every process of a sandbox, and keep its files.',
   flags: [],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
-  run: (args, provider) => forEachId(args, 'Stopping', (id) => provider.stop({ id })),
+  takesManyIds: true,
+  run: (args, provider) => forEachId(args, provider, 'Stopping', (id) => provider.stop({ id })),
 };
 
 const orForce = 'To remove it anyway, add --force.';
@@ -55,14 +74,16 @@ export const rm: Command = {
   summary: 'Save a sandbox’s patch and remove the sandbox, unless it has work that is unread or in no patch.',
   flags: ['force', 'older-than', 'snapshots', 'saved'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
+  takesManyIds: true,
+  idKind: kindOf,
   run(args, provider) {
     args.refuseBoth('saved', 'snapshots');
     args.refuseBoth('saved', 'older-than');
-    if (args.has('saved')) return forEachId(args, 'Removing', (name) => savedPatches().remove({ name }));
+    if (args.has('saved')) return forEachId(args, provider, 'Removing', (name) => savedPatches().remove({ name }));
     if (args.has('older-than')) return removeOlder(args, provider);
-    if (args.has('snapshots')) return forEachId(args, 'Removing', (id) => provider.removeSnapshot({ id }));
-    return forEachId(args, 'Removing', (id) =>
-      args.has('force') ? provider.destroy({ id }) : removeSafely(args, provider, id),
+    if (args.has('snapshots')) return forEachId(args, provider, 'Removing', (id) => provider.removeSnapshot({ id }));
+    return forEachId(args, provider, 'Removing', (id, watched) =>
+      args.has('force') ? provider.destroy({ id }) : removeSafely(args, watched, id),
     );
   },
 };
