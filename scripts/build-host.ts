@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { type Bundle, supervisorFile } from '../core/supervisor/carried.ts';
 import { inlineShell, replaceFile } from './inline-shell.ts';
 
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
+const asItIs = (source: string): string => source;
+
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
-async function bundle(folder: string, options: BuildOptions, whole = (source: string) => source): Promise<Bundle> {
+async function bundle(folder: string, options: BuildOptions, { whole = asItIs, pack = asItIs } = {}): Promise<Bundle> {
   const directory = join(import.meta.dirname, '..', folder);
   const { outputFiles = [] } = await build({
     entryPoints: [join(directory, 'program/main.ts')],
@@ -19,7 +22,7 @@ async function bundle(folder: string, options: BuildOptions, whole = (source: st
     format: 'cjs',
     ...options,
   });
-  const source = outputFiles.map((file) => file.text).join('');
+  const source = pack(outputFiles.map((file) => file.text).join(''));
   const hash = hashOf(whole(source));
   const text = `export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
   replaceFile(join(directory, 'bundle.js'), text);
@@ -39,10 +42,12 @@ const carried: Plugin = {
 const small = { minify: true, lineLimit: 160 };
 
 for (const folder of ['core', 'bindings']) inlineShell(join(import.meta.dirname, '..', folder));
+const pack = (source: string): string => gzipSync(source).toString('base64');
+await bundle('core/machine/host/terminals/screen', { target: 'node18', ...small }, { pack });
 const [host, gateway] = await Promise.all([
   bundle('core/machine/host', { target: 'node18' }),
   bundle('core/supervisor/network', { target: 'node22', ...small }),
 ]);
-await bundle('core/supervisor', { target: 'node18', plugins: [carried], ...small }, (source) =>
-  supervisorFile(source, host, gateway),
-);
+await bundle('core/supervisor', { target: 'node18', plugins: [carried], ...small }, {
+ whole: (source) => supervisorFile(source, host, gateway),
+});

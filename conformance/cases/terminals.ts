@@ -109,4 +109,35 @@ export const terminals: readonly Case[] = [
       await (await t.resume(first)).gone(stopped);
     },
   },
+  {
+    id: 'terminals.detached',
+    rule: 'A detached terminal outlives its handle, answers queries once, is drawn for another handle, and keeps its log.',
+    checks: ['Sandbox.attachTerminal', 'Sandbox.startTerminal'],
+    uses: ['Sandbox.writeTerminal', 'Sandbox.snapshotTerminal', 'Sandbox.attach', 'Sandbox.stop', 'Provider.resume'],
+    sees: ['NotFound'],
+    when: { ...when, detach: true },
+    async run(t) {
+      const first = await t.create();
+      const starter = await t.resume(first);
+      const ask = String.raw`printf '\033[H\033[6n'; dd bs=1 count=6 2>/dev/null | tr '\033' E`;
+      const command = `stty -icanon -echo; printf erased; ${ask}; printf 'drawn'; read -r line; stty size; ${ask}; exit 7`;
+      const { id } = await start(starter, { command, detached: true });
+      await must(starter.sandbox.close());
+      await shows(first, id, 'E[1;1Rdrawn');
+      const screen = (await must(first.sandbox.attachTerminal({ id, columns: 50, rows: 10 }))).getReader();
+      const drawn = Buffer.from((await screen.read()).value ?? []).toString();
+      holds('The screen', drawn.includes('E[1;1Rdrawn') && !drawn.includes('erased'), 'what stands on it', drawn);
+      await must(first.sandbox.writeTerminal({ id, content: '\n', yieldTimeMs: 0 }));
+      let rest = '';
+      for (let read = await screen.read(); !read.done; read = await screen.read()) rest += Buffer.from(read.value);
+      equal('What follows', rest, '10 50\r\n\x1b[HE[1;1R');
+      await fails('An unknown id', first.sandbox.attachTerminal({ id: freshId(), columns: 9, rows: 9 }), 'NotFound');
+
+      await must(first.sandbox.stop());
+      const logged = await must((await t.resume(first)).sandbox.attach({ id }));
+      const log = await allText(logged.stdout);
+      holds('The log', log.startsWith('erased') && log.endsWith(rest.slice(-6)), 'all output', log);
+      has('Its exit', await must(logged.wait()), { exitCode: 7 });
+    },
+  },
 ];

@@ -117,6 +117,7 @@ export const undeclared: readonly Case[] = [
       'Sandbox.resizeTerminal',
       'Sandbox.snapshotTerminal',
       'Sandbox.streamTerminal',
+      'Sandbox.attachTerminal',
       'Sandbox.terminateTerminal',
       'Sandbox.listTerminals',
     ],
@@ -127,6 +128,7 @@ export const undeclared: readonly Case[] = [
       await fails('startTerminal', t.sandbox.startTerminal({ command: 'true' }), 'Unsupported');
       await fails('writeTerminal', t.sandbox.writeTerminal({ id, content: 'x' }), 'Unsupported');
       await fails('resizeTerminal', t.sandbox.resizeTerminal({ id, columns: 80, rows: 24 }), 'Unsupported');
+      await fails('attachTerminal', t.sandbox.attachTerminal({ id, columns: 80, rows: 24 }), 'Unsupported');
       await fails('listTerminals', t.sandbox.listTerminals(), 'Unsupported');
       for (const name of ['readTerminal', 'snapshotTerminal', 'streamTerminal', 'terminateTerminal'] as const) {
         await fails(name, t.sandbox[name]({ id }), 'Unsupported');

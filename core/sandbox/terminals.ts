@@ -30,6 +30,7 @@ export function terminals(gate: Gate, connection: Connection, observe: Observe):
         .andThen((content) => hostOf(input).writeTerminal({ ...input, content })),
     readTerminal: (input) => hostOf(input).readTerminal(input),
     streamTerminal: (input) => hostOf(input).streamTerminal(input),
+    attachTerminal: (input) => hostOf(input).attachTerminal(input),
     resizeTerminal: (input) => hostOf(input).resizeTerminal(input),
     snapshotTerminal: (input) => hostOf(input).snapshotTerminal(input),
     terminateTerminal: (input) => hostOf(input).terminateTerminal(input),

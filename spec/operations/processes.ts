@@ -45,6 +45,7 @@ export const summaryFields = {
   command: field(Type.String(), 'What it runs, for display.'),
   startedAt: field(Type.String(), 'When it started, in ISO 8601.'),
   exit: optional(Exit, 'How it ended. Absent while it runs, and if it is `lost`.'),
+  terminal: optional(Type.Boolean(), 'True for a detached terminal, whose output is all on `stdout`.'),
 };
 
 const ProcessSummary = named(

@@ -8,6 +8,13 @@ const Cells = Type.Integer({ minimum: 1, maximum: 10_000 });
 const id = field(Id, 'The terminal’s `id`.');
 const common = { kind: 'call', capability: 'terminals', errors: ['NotFound'] } satisfies Partial<Operation>;
 
+const Colour = Type.String({ pattern: '^#[0-9a-fA-F]{6}$', expected: 'a colour such as "#1e1e1e"' });
+const TerminalColours = named(
+  'TerminalColours',
+  'What a detached terminal tells a program that asks for its colours.',
+  shape({ foreground: field(Colour, 'The text’s, as `#rrggbb`.'), background: field(Colour, 'The background’s.') }),
+);
+
 const stateFields = {
   id: field(Id, 'What the other terminal operations take.'),
   running: field(Type.Boolean(), 'Whether its command has yet to end.'),
@@ -38,7 +45,8 @@ const TerminalSummary = named('TerminalSummary', 'A terminal.', shape(summaryFie
 const TerminalSnapshot = named(
   'TerminalSnapshot',
   'A terminal and its latest output.',
-  shape({ ...summaryFields, output: field(Type.String(), 'The end of all that it printed, read or not.') }),
+  shape({
+...summaryFields, output: field(Type.String(), 'The end of all that it printed, read or not.'), outputBytes: field(Count, 'How much it has printed in all.') }),
 );
 
 const readFields = {
@@ -57,6 +65,11 @@ export const openTerminal: Operation = {
     ...commandFields,
     columns: optional(Cells, 'The width. Default: 80.'),
     rows: optional(Cells, 'The height. Default: 24.'),
+    detached: optional(
+      Type.Boolean(),
+      'Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false.',
+    ),
+    colours: optional(TerminalColours, 'For a detached one. Default: white on black.'),
     ...readFields,
   },
   exactlyOne: ['command', 'argv'],
@@ -93,6 +106,19 @@ export const terminalOperations: Operations = {
     input: { id },
     output: ByteStream,
   },
+  attachTerminal: {
+    ...common,
+    kind: 'stream',
+    description:
+      'Resizes a detached terminal, and gives the bytes that draw its screen and then keep it up to date. They end with its command, or when another caller attaches.',
+    input: {
+      id,
+      columns: summaryFields.columns,
+      rows: summaryFields.rows,
+      colours: optional(TerminalColours, 'Default: as they were.'),
+    },
+    output: ByteStream,
+  },
   resizeTerminal: {
     ...common,
     description: 'Changes a terminal’s size, which sends its foreground program `SIGWINCH`.',
@@ -105,7 +131,7 @@ export const terminalOperations: Operations = {
     output: TerminalSnapshot,
   },
   listTerminals: {
-    description: 'Lists this handle’s terminals, running and lately finished.',
+    description: 'Lists this handle’s terminals and the detached ones, running and lately finished.',
     kind: 'call',
     capability: 'terminals',
     input: {},

@@ -2,6 +2,8 @@ import { limits } from '../../../../spec/limits.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import type { Session } from '../program/session.ts';
+import { DetachedTerminal } from '../terminals/detached.ts';
+import { loadScreen } from '../terminals/screen/load.ts';
 import { underScript } from '../terminals/script.ts';
 import { Terminal } from '../terminals/terminal.ts';
 import { launchOf, type Shared } from './processes.ts';
@@ -11,7 +13,7 @@ export function terminalHandlers(host: Shared, session: Session) {
   const finished: string[] = [];
 
   function get(id: string): Terminal {
-    const terminal = terminals.get(id);
+    const terminal = terminals.get(id) ?? host.terminals.detached.get(id);
     if (terminal !== undefined) return terminal;
     throw new SandboxError(
       'NotFound',
@@ -20,6 +22,11 @@ export function terminalHandlers(host: Shared, session: Session) {
   }
 
   function keep(terminal: Terminal): void {
+    if (terminal instanceof DetachedTerminal) {
+      host.jobs.add(terminal.job);
+      host.terminals.share(terminal);
+      return;
+    }
     terminals.set(terminal.id, terminal);
     const forget = session.onEnd(() => terminal.abandon());
     void terminal.ended.then(() => {
@@ -36,8 +43,13 @@ export function terminalHandlers(host: Shared, session: Session) {
       const request = launchOf(host, session, { ...input, env: { TERM: 'xterm-256color', ...input.env } }, true);
       const command = (input.command ?? request.argv.join(' ')).slice(0, 4096);
       const terminal = await host.terminals.add(async () => {
+        const Screen = input.detached && (await loadScreen());
         const script = await host.commands.start(underScript(request, { columns, rows }), undefined);
-        return new Terminal(script, { command, cwd: request.cwd, columns, rows }, input.timeoutMs);
+        const description = { command, cwd: request.cwd, columns, rows };
+        if (!Screen) return new Terminal(script, description, input.timeoutMs);
+        const detached = new DetachedTerminal(script, description, input.timeoutMs, Screen);
+        detached.setColours(input.colours);
+        return detached;
       });
       try {
         await terminal.ready;
@@ -59,11 +71,23 @@ export function terminalHandlers(host: Shared, session: Session) {
 
     streamTerminal: async ({ id }) => get(id).bytes.readFrom(0).stream,
 
+    attachTerminal: async ({ id, columns, rows, colours }) => {
+      const terminal = get(id);
+      if (!(terminal instanceof DetachedTerminal)) {
+        throw new SandboxError('InvalidInput', `Terminal "${id}" keeps no screen. Start it with \`detached\`.`);
+      }
+      terminal.setColours(colours);
+      return terminal.attach({ columns, rows });
+    },
+
     resizeTerminal: async ({ id, columns, rows }) => get(id).resize({ columns, rows }),
 
-    snapshotTerminal: async ({ id }) => ({ ...get(id).summary, output: get(id).transcript.latest() }),
+    snapshotTerminal: async ({ id }) => {
+ const { summary, transcript, bytes } = get(id);
+ return { ...summary, output: transcript.latest(), outputBytes: bytes.length };
+},
 
-    listTerminals: async () => [...terminals.values()].map((terminal) => terminal.summary),
+    listTerminals: async () => [...terminals.values(), ...host.terminals.detached.values()].map((terminal) => terminal.summary),
 
     terminateTerminal: async (input) => {
       const terminal = get(input.id);

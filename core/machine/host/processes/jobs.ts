@@ -49,22 +49,28 @@ export function follow(
   };
 }
 
+/** What a job needs of its command. */
+type Running = Pick<Command, 'id' | 'child' | 'ended' | 'exit' | 'silence'> & Partial<Pick<Command, 'brokenInput'>>;
+
 /** A spawned command: one whose output is streamed. */
 export class Job {
-  readonly command: Command;
+  readonly command: Running;
   readonly outputs: Record<OutputName, ReplayBuffer>;
   readonly #display: string;
+  readonly #terminal: true | undefined;
   readonly #startedAt = new Date().toISOString();
 
-  constructor(command: Command, display: string) {
+  /** A terminal brings its own outputs. */
+  constructor(command: Running, display: string, terminal?: Job['outputs']) {
     this.command = command;
     this.#display = display.slice(0, 4096);
-    this.outputs = { stdout: new ReplayBuffer(command.child.stdout), stderr: new ReplayBuffer(command.child.stderr) };
+    this.#terminal = terminal && true;
+    this.outputs = terminal ?? { stdout: new ReplayBuffer(command.child.stdout), stderr: new ReplayBuffer(command.child.stderr) };
   }
 
   get summary(): ProcessSummary {
     const { id, child, exit } = this.command;
-    return { id, pid: child.pid, command: this.#display, startedAt: this.#startedAt, exit };
+    return { id, pid: child.pid, command: this.#display, startedAt: this.#startedAt, exit, terminal: this.#terminal };
   }
 
   follow(offsets: Offsets = {}): RawProcess {

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { takingTurns } from '../../../support/async/turns.ts';
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
@@ -15,7 +16,7 @@ import { defaultYieldMs } from './yield.ts';
 const farewellMs = 3000;
 const wakeMs = 20;
 
-type Description = Pick<TerminalSummary, 'command' | 'cwd' | 'columns' | 'rows'>;
+export type Description = Pick<TerminalSummary, 'command' | 'cwd' | 'columns' | 'rows'>;
 
 /** A command that runs under `script`. */
 export class Terminal {
@@ -33,8 +34,8 @@ export class Terminal {
   #exitCode: number | undefined;
   #timedOut = false;
 
-  constructor(script: Command, description: Description, timeoutMs: number | undefined) {
-    const { stdout, stderr } = script.child;
+  constructor(script: Command, description: Description, timeoutMs: number | undefined, stdout: Readable = script.child.stdout) {
+    const { stderr } = script.child;
     this.id = script.id;
     this.#script = script;
     this.#description = description;

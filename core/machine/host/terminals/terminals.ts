@@ -1,13 +1,16 @@
 import { limits } from '../../../../spec/limits.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { DetachedTerminal } from './detached.ts';
 import type { Terminal } from './terminal.ts';
 
 /** The running terminals of a sandbox, whoever started them. */
 export class Terminals {
+  /** By id, those that any caller can use, running and lately finished. */
+  readonly detached = new Map<string, DetachedTerminal>();
   readonly #running = new Set<Terminal>();
   #starting = 0;
 
-  async add(start: () => Promise<Terminal>): Promise<Terminal> {
+  async add<Started extends Terminal>(start: () => Promise<Started>): Promise<Started> {
     if (this.#running.size + this.#starting >= limits.terminals) {
       const message = `The sandbox already has ${limits.terminals} terminals. End one with \`terminateTerminal\`.`;
       throw new SandboxError('LimitExceeded', message);
@@ -21,6 +24,12 @@ export class Terminals {
     } finally {
       this.#starting -= 1;
     }
+  }
+
+  share(terminal: DetachedTerminal): void {
+    this.detached.set(terminal.id, terminal);
+    const finished = [...this.detached.values()].filter(({ running }) => !running);
+    for (const { id } of finished.slice(0, -limits.finishedTerminals)) this.detached.delete(id);
   }
 
   async terminateAll(): Promise<void> {

@@ -1,0 +1,66 @@
+import { Readable, Transform } from 'node:stream';
+import type { Exit, TerminalColours } from '../../../support/generated/types.ts';
+import type { Command } from '../processes/command.ts';
+import { Job } from '../processes/jobs.ts';
+import { ReplayBuffer } from '../processes/replay-buffer.ts';
+import type { Screen } from './screen/program/main.ts';
+import type { Size } from './script.ts';
+import { type Description, Terminal } from './terminal.ts';
+
+/** A program that asks and never reads gets no more answers than this. */
+const mostUnreadAnswers = 64 * 1024;
+
+/** A command's output, as the screen has taken it in. Only the emulator's own pace holds it up. */
+function through(screen: Screen, { child: { stdout } }: Command): Readable {
+  const drawn = new Transform({ transform: (chunk, _encoding, done) => screen.write(chunk, () => done(null, chunk)) });
+  stdout.once('close', () => drawn.end());
+  return stdout.pipe(drawn, { end: false });
+}
+
+/** A terminal that belongs to no caller. It keeps a screen, and is logged as a detached process. */
+export class DetachedTerminal extends Terminal {
+  readonly job: Job;
+  readonly #screen: Screen;
+
+  constructor(script: Command, description: Description, timeoutMs: number | undefined, Emulator: typeof Screen) {
+    const { id, child } = script;
+    const screen = new Emulator(description, (answer) => {
+      if (child.stdin?.writable && child.stdin.writableLength < mostUnreadAnswers) child.stdin.write(answer);
+    });
+    super(script, description, timeoutMs, through(screen, script));
+    this.#screen = screen;
+
+    const exitOf = (): Exit | undefined => {
+      const { exitCode, timedOut } = this.summary;
+      return exitCode === undefined ? undefined : { outcome: timedOut ? 'timedOut' : 'exited', exitCode };
+    };
+    const ended = this.ended.then(() => exitOf() ?? script.ended);
+    const logged = {
+      id,
+      child,
+      ended,
+      get exit() {
+        return exitOf();
+      },
+      silence: () => ended.then(() => {}),
+    };
+    // The stderr of `script` is not the program's.
+    this.job = new Job(logged, description.command, { stdout: this.bytes, stderr: new ReplayBuffer(Readable.from([])) });
+    void ended.then(() => screen.end());
+  }
+
+  setColours(colours: TerminalColours | undefined): void {
+    if (colours) this.#screen.colours = colours;
+  }
+
+  override async resize(size: Size): Promise<void> {
+    await this.#screen.resize(size);
+    await super.resize(size);
+  }
+
+  async attach(size: Size): Promise<ReadableStream<Uint8Array>> {
+    // A program that has just ended still has a screen to show.
+    await this.resize(size).catch(() => {});
+    return this.#screen.view();
+  }
+}
