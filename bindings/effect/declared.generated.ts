@@ -36,6 +36,7 @@ export const declaredCodes = {
   'Sandbox.writeTerminal': ['NotFound'],
   'Sandbox.readTerminal': ['NotFound'],
   'Sandbox.streamTerminal': ['NotFound'],
+  'Sandbox.attachTerminal': ['NotFound'],
   'Sandbox.resizeTerminal': ['NotFound'],
   'Sandbox.snapshotTerminal': ['NotFound'],
   'Sandbox.listTerminals': [],

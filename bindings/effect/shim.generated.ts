@@ -271,7 +271,7 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly missingSecrets: readonly string[];
   /** Lists detached processes, running and finished, whoever started them. */
   readonly listProcesses: Operation<'Sandbox.listProcesses', readonly sandbay.ProcessSummary[]>;
-  /** Lists this handle’s terminals, running and lately finished. */
+  /** Lists this handle’s terminals and the detached ones, running and lately finished. */
   readonly listTerminals: Operation<'Sandbox.listTerminals', readonly sandbay.TerminalSummary[]>;
   /** Lists recent denials, oldest first, also those from while no caller was attached. */
   readonly listDenials: Operation<'Sandbox.listDenials', readonly sandbay.Denial[]>;
@@ -307,6 +307,10 @@ export interface SandboxOperations extends AsyncDisposable {
   streamTerminal(
     input: Omit<sandbay.StreamTerminalInput, 'signal'>,
   ): StreamOperation<'Sandbox.streamTerminal', Uint8Array>;
+  /** Resizes a detached terminal, and gives the bytes that draw its screen and then keep it up to date. They end with its command, or when another caller attaches. */
+  attachTerminal(
+    input: Omit<sandbay.AttachTerminalInput, 'signal'>,
+  ): StreamOperation<'Sandbox.attachTerminal', Uint8Array>;
   /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
   resizeTerminal(input: Omit<sandbay.ResizeTerminalInput, 'signal'>): Operation<'Sandbox.resizeTerminal', void>;
   /** Describes a terminal, without counting its output as read. */
@@ -403,6 +407,8 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
       runOperation('Sandbox.readTerminal', (signal) => sandbox.readTerminal({ ...input, signal })),
     streamTerminal: (input) =>
       runStreamOperation('Sandbox.streamTerminal', (signal) => sandbox.streamTerminal({ ...input, signal })),
+    attachTerminal: (input) =>
+      runStreamOperation('Sandbox.attachTerminal', (signal) => sandbox.attachTerminal({ ...input, signal })),
     resizeTerminal: (input) =>
       runOperation('Sandbox.resizeTerminal', (signal) => sandbox.resizeTerminal({ ...input, signal })),
     snapshotTerminal: (input) =>

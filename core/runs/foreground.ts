@@ -23,7 +23,7 @@ export interface Ended {
 }
 
 /** A shell's codes for a program that is missing, and for one that cannot be run. */
-const notStartedCodes: Partial<Record<SandboxError['code'], number>> = { NotFound: 127, PermissionDenied: 126 };
+export const notStartedCodes: Partial<Record<SandboxError['code'], number>> = { NotFound: 127, PermissionDenied: 126 };
 
 const isSilence = (error: unknown): boolean => SandboxError.isInstance(error) && error.code === 'Unavailable';
 

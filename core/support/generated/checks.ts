@@ -701,6 +701,7 @@ export const processSummary: is.Check<types.ProcessSummary> = is.object({
   command: is.string,
   startedAt: is.string,
   exit: is.optional(exit),
+  terminal: is.optional(is.boolean),
   lost: is.optional(is.boolean),
 });
 
@@ -713,6 +714,11 @@ export const killProcessInput: is.Check<types.KillProcessInput> = is.object({
   graceMs: is.optional(is.integer(0, 2147483647)),
   graceAfterExit: is.optional(is.boolean),
   signal: is.optional(is.signal),
+});
+
+export const terminalColours: is.Check<types.TerminalColours> = is.object({
+  foreground: is.matching(/^#[0-9a-fA-F]{6}$/, 'a colour such as "#1e1e1e"'),
+  background: is.matching(/^#[0-9a-fA-F]{6}$/, 'a colour such as "#1e1e1e"'),
 });
 
 export const startTerminalInput: is.Check<types.StartTerminalInput> = is.object(
@@ -733,6 +739,8 @@ export const startTerminalInput: is.Check<types.StartTerminalInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     columns: is.optional(is.integer(1, 10000)),
     rows: is.optional(is.integer(1, 10000)),
+    detached: is.optional(is.boolean),
+    colours: is.optional(terminalColours),
     yieldTimeMs: is.optional(is.integer(0, 2147483647)),
     maxOutputTokens: is.optional(is.integer(0, 250000)),
     shell: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
@@ -784,6 +792,17 @@ export const streamTerminalInput: is.Check<types.StreamTerminalInput> = is.objec
   signal: is.optional(is.signal),
 });
 
+export const attachTerminalInput: is.Check<types.AttachTerminalInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  columns: is.integer(1, 10000),
+  rows: is.integer(1, 10000),
+  colours: is.optional(terminalColours),
+  signal: is.optional(is.signal),
+});
+
 export const resizeTerminalInput: is.Check<types.ResizeTerminalInput> = is.object({
   id: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
@@ -815,6 +834,7 @@ export const terminalSnapshot: is.Check<types.TerminalSnapshot> = is.object({
   columns: is.integer(1, 10000),
   rows: is.integer(1, 10000),
   output: is.string,
+  outputBytes: is.integer(0),
 });
 
 export const listTerminalsInput: is.Check<types.ListTerminalsInput> = is.object({ signal: is.optional(is.signal) });
@@ -1395,6 +1415,8 @@ export const machineOpenTerminalInput: is.Check<types.MachineOpenTerminalInput> 
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     columns: is.optional(is.integer(1, 10000)),
     rows: is.optional(is.integer(1, 10000)),
+    detached: is.optional(is.boolean),
+    colours: is.optional(terminalColours),
     yieldTimeMs: is.optional(is.integer(0, 2147483647)),
     maxOutputTokens: is.optional(is.integer(0, 250000)),
     signal: is.optional(is.signal),
@@ -2160,6 +2182,7 @@ export const processRecord: is.Check<types.ProcessRecord> = is.object({
   command: is.string,
   startedAt: is.string,
   exit: is.optional(exit),
+  terminal: is.optional(is.boolean),
 });
 
 export const callMessage: is.Check<types.CallMessage> = is.object({

@@ -65,6 +65,8 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
       guard('readTerminal', checks.readTerminalInput, input, (input) => target.readTerminal(input), 'terminals'),
     streamTerminal: (input) =>
       guard('streamTerminal', checks.streamTerminalInput, input, (input) => target.streamTerminal(input), 'terminals'),
+    attachTerminal: (input) =>
+      guard('attachTerminal', checks.attachTerminalInput, input, (input) => target.attachTerminal(input), 'terminals'),
     resizeTerminal: (input) =>
       guard('resizeTerminal', checks.resizeTerminalInput, input, (input) => target.resizeTerminal(input), 'terminals'),
     snapshotTerminal: (input) =>

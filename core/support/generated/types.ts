@@ -62,11 +62,13 @@ export interface Sandbox extends AsyncDisposable {
   readTerminal(input: ReadTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Gives a terminal’s bytes from the oldest kept, as they come. Unread bytes pause the command. */
   streamTerminal(input: StreamTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Resizes a detached terminal, and gives the bytes that draw its screen and then keep it up to date. They end with its command, or when another caller attaches. */
+  attachTerminal(input: AttachTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
   resizeTerminal(input: ResizeTerminalInput): ResultAsync<void, SandboxError>;
   /** Describes a terminal, without counting its output as read. */
   snapshotTerminal(input: SnapshotTerminalInput): ResultAsync<TerminalSnapshot, SandboxError>;
-  /** Lists this handle’s terminals, running and lately finished. */
+  /** Lists this handle’s terminals and the detached ones, running and lately finished. */
   listTerminals(input?: ListTerminalsInput): ResultAsync<readonly TerminalSummary[], SandboxError>;
   /** Ends all that a terminal started, with `SIGHUP` and then `SIGKILL`, and returns its last output. */
   terminateTerminal(input: TerminateTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
@@ -328,11 +330,13 @@ export interface Machine {
   readTerminal(input: ReadTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Gives a terminal’s bytes from the oldest kept, as they come. Unread bytes pause the command. */
   streamTerminal(input: StreamTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
+  /** Resizes a detached terminal, and gives the bytes that draw its screen and then keep it up to date. They end with its command, or when another caller attaches. */
+  attachTerminal(input: AttachTerminalInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Changes a terminal’s size, which sends its foreground program `SIGWINCH`. */
   resizeTerminal(input: ResizeTerminalInput): ResultAsync<void, SandboxError>;
   /** Describes a terminal, without counting its output as read. */
   snapshotTerminal(input: SnapshotTerminalInput): ResultAsync<TerminalSnapshot, SandboxError>;
-  /** Lists this handle’s terminals, running and lately finished. */
+  /** Lists this handle’s terminals and the detached ones, running and lately finished. */
   listTerminals(input?: ListTerminalsInput): ResultAsync<readonly TerminalSummary[], SandboxError>;
   /** Ends all that a terminal started, with `SIGHUP` and then `SIGKILL`, and returns its last output. */
   terminateTerminal(input: TerminateTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
@@ -1365,6 +1369,8 @@ export interface ProcessSummary {
   readonly startedAt: string;
   /** How it ended. Absent while it runs, and if it is `lost`. */
   readonly exit?: Exit | undefined;
+  /** True for a detached terminal, whose output is all on `stdout`. */
+  readonly terminal?: boolean | undefined;
   /** True if its host died before it ended, so that nobody can tell how it did. */
   readonly lost?: boolean | undefined;
 }
@@ -1380,6 +1386,14 @@ export interface KillProcessInput {
   readonly graceAfterExit?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+/** What a detached terminal tells a program that asks for its colours. */
+export interface TerminalColours {
+  /** The text’s, as `#rrggbb`. */
+  readonly foreground: string;
+  /** The background’s. */
+  readonly background: string;
 }
 
 export interface StartTerminalInput {
@@ -1401,6 +1415,10 @@ export interface StartTerminalInput {
   readonly columns?: number | undefined;
   /** The height. Default: 24. */
   readonly rows?: number | undefined;
+  /** Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false. */
+  readonly detached?: boolean | undefined;
+  /** For a detached one. Default: white on black. */
+  readonly colours?: TerminalColours | undefined;
   /** How long to gather output, unless the command ends sooner. Default: 1000. */
   readonly yieldTimeMs?: number | undefined;
   /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
@@ -1462,6 +1480,19 @@ export interface StreamTerminalInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface AttachTerminalInput {
+  /** The terminal’s `id`. */
+  readonly id: string;
+  /** Its width. */
+  readonly columns: number;
+  /** Its height. */
+  readonly rows: number;
+  /** Default: as they were. */
+  readonly colours?: TerminalColours | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface ResizeTerminalInput {
   /** The terminal’s `id`. */
   readonly id: string;
@@ -1500,6 +1531,8 @@ export interface TerminalSnapshot {
   readonly rows: number;
   /** The end of all that it printed, read or not. */
   readonly output: string;
+  /** How much it has printed in all. */
+  readonly outputBytes: number;
 }
 
 export interface ListTerminalsInput {
@@ -2347,6 +2380,10 @@ export interface MachineOpenTerminalInput {
   readonly columns?: number | undefined;
   /** The height. Default: 24. */
   readonly rows?: number | undefined;
+  /** Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false. */
+  readonly detached?: boolean | undefined;
+  /** For a detached one. Default: white on black. */
+  readonly colours?: TerminalColours | undefined;
   /** How long to gather output, unless the command ends sooner. Default: 1000. */
   readonly yieldTimeMs?: number | undefined;
   /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
@@ -3233,6 +3270,8 @@ export interface ProcessRecord {
   readonly startedAt: string;
   /** How it ended. Absent while it runs, and if it is `lost`. */
   readonly exit?: Exit | undefined;
+  /** True for a detached terminal, whose output is all on `stdout`. */
+  readonly terminal?: boolean | undefined;
 }
 
 /** A request. */

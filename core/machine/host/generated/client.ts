@@ -35,6 +35,7 @@ export function machineOver(call: Call): types.Machine {
     writeTerminal: (input) => call(operations.writeTerminal, input),
     readTerminal: (input) => call(operations.readTerminal, input),
     streamTerminal: (input) => call(operations.streamTerminal, input),
+    attachTerminal: (input) => call(operations.attachTerminal, input),
     resizeTerminal: (input) => call(operations.resizeTerminal, input),
     snapshotTerminal: (input) => call(operations.snapshotTerminal, input),
     listTerminals: (input = {}) => call(operations.listTerminals, input),

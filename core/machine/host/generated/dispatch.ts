@@ -34,6 +34,7 @@ export interface Handlers {
   writeTerminal(input: types.WriteTerminalInput): Promise<types.TerminalOutput>;
   readTerminal(input: types.ReadTerminalInput): Promise<types.TerminalOutput>;
   streamTerminal(input: types.StreamTerminalInput): Promise<ReadableStream<Uint8Array>>;
+  attachTerminal(input: types.AttachTerminalInput): Promise<ReadableStream<Uint8Array>>;
   resizeTerminal(input: types.ResizeTerminalInput): Promise<void>;
   snapshotTerminal(input: types.SnapshotTerminalInput): Promise<types.TerminalSnapshot>;
   listTerminals(input: types.ListTerminalsInput): Promise<readonly types.TerminalSummary[]>;
@@ -87,6 +88,7 @@ export function routesTo(handlers: Handlers): Map<string, Route> {
     ['writeTerminal', route(operations.writeTerminal, handlers.writeTerminal)],
     ['readTerminal', route(operations.readTerminal, handlers.readTerminal)],
     ['streamTerminal', route(operations.streamTerminal, handlers.streamTerminal)],
+    ['attachTerminal', route(operations.attachTerminal, handlers.attachTerminal)],
     ['resizeTerminal', route(operations.resizeTerminal, handlers.resizeTerminal)],
     ['snapshotTerminal', route(operations.snapshotTerminal, handlers.snapshotTerminal)],
     ['listTerminals', route(operations.listTerminals, handlers.listTerminals)],

@@ -35,6 +35,7 @@ interface Operations {
   writeTerminal: WireOperation<types.WriteTerminalInput, types.TerminalOutput>;
   readTerminal: WireOperation<types.ReadTerminalInput, types.TerminalOutput>;
   streamTerminal: WireOperation<types.StreamTerminalInput, ReadableStream<Uint8Array>>;
+  attachTerminal: WireOperation<types.AttachTerminalInput, ReadableStream<Uint8Array>>;
   resizeTerminal: WireOperation<types.ResizeTerminalInput, void>;
   snapshotTerminal: WireOperation<types.SnapshotTerminalInput, types.TerminalSnapshot>;
   listTerminals: WireOperation<types.ListTerminalsInput, readonly types.TerminalSummary[]>;
@@ -201,6 +202,11 @@ export const operations: Operations = {
   streamTerminal: {
     name: 'streamTerminal',
     input: { check: checks.streamTerminalInput, attachments: {} },
+    output: { check: is.stream, attachments: { '': 'stream' } },
+  },
+  attachTerminal: {
+    name: 'attachTerminal',
+    input: { check: checks.attachTerminalInput, attachments: {} },
     output: { check: is.stream, attachments: { '': 'stream' } },
   },
   resizeTerminal: {

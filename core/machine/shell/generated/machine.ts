@@ -40,6 +40,7 @@ export function shellMachine(handlers: Partial<Handlers>, call: Call): Machine {
     writeTerminal: (input) => call(handlers.writeTerminal, input),
     readTerminal: (input) => call(handlers.readTerminal, input),
     streamTerminal: (input) => call(handlers.streamTerminal, input),
+    attachTerminal: (input) => call(handlers.attachTerminal, input),
     resizeTerminal: (input) => call(handlers.resizeTerminal, input),
     snapshotTerminal: (input) => call(handlers.snapshotTerminal, input),
     listTerminals: (input = {}) => call(handlers.listTerminals, input),

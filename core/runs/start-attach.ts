@@ -1,0 +1,26 @@
+import type { Attachment } from '../sandbox/terminal/attachment.ts';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { Exit, Sandbox } from '../support/generated/types.ts';
+import { exitOf } from './started.ts';
+
+export { Attachment } from '../sandbox/terminal/attachment.ts';
+export { detachKey } from '../sandbox/terminal/keyboard.ts';
+
+/** Why an attachment is over: the person left, another took over, or the program ended. */
+export type Parting = 'left' | 'replaced' | Exit;
+
+/** Shows a program to a person, once `ready` resolves. The program outlives every way of parting but its own end. */
+export const attachToProgram = (
+  sandbox: Sandbox,
+  id: string,
+  attachment: Attachment,
+  { ready, signal }: { readonly ready: Promise<unknown>; readonly signal: AbortSignal },
+): Fallible<Parting> =>
+  attempt(async (): Promise<Parting> => {
+    // Asked for ahead, since a host that is being stopped takes no new call.
+    const exit = exitOf(sandbox, id);
+    if (!(await unwrap(attachment.join(sandbox, id, ready, signal)))) return 'left';
+    const running = sandbox.readTerminal({ id, yieldTimeMs: 0, maxOutputTokens: 0 }).map((state) => state.running);
+    const replaced = running.unwrapOr(false).then((runs) => (runs ? 'replaced' : unwrap(exit)));
+    return Promise.race([unwrap(exit), replaced]);
+  });
