@@ -21,12 +21,21 @@ function notice(directory: string): string {
   return [`=== ${name} (${license})`, ...texts].join('\n\n');
 }
 
+/** The host carries these packed. They are parts of one project, and only the last comes with its licence. */
+const xtermNotice = (): string =>
+  [
+    '=== @xterm/headless, @xterm/addon-serialize (MIT)',
+    'Copyright (c) The xterm.js authors, SourceLair Private Company, Christopher Jeffrey and Microsoft Corporation, under the terms that follow.',
+    notice(join(installed, '@xterm/addon-unicode11')),
+  ].join('\n\n');
+
 /** The licences of the packages that the build copies into dist/, such as the MCP SDK, must go with them. */
 export const bundledLicences: Rolldown.Plugin = {
   name: 'bundled-licences',
   generateBundle(_, bundle) {
     const modules = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
-    const source = [...new Set(modules.flatMap(packagesIn))].sort().map(notice).join('\n\n');
+    const notices = [...new Set(modules.flatMap(packagesIn))].sort().map(notice);
+ const source = [...notices, xtermNotice()].join('\n\n');
     this.emitFile({ type: 'asset', fileName: 'bundled-licences.txt', source });
   },
 };

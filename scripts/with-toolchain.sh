@@ -81,6 +81,8 @@ case $purpose in tests | benchmarks)
   has shellcheck || want shellcheck
   # The terminal tests drive its REPL.
   has python3 || want python
+  # It plays the user's terminal.
+  has tmux || want tmux
   # A small Rust project runs its tests in a jail.
   has cargo || want rust
   ;;
