@@ -48,6 +48,10 @@ const [host, gateway] = await Promise.all([
   bundle('core/machine/host', { target: 'node18' }),
   bundle('core/supervisor/network', { target: 'node22', ...small }),
 ]);
-await bundle('core/supervisor', { target: 'node18', plugins: [carried], ...small }, {
- whole: (source) => supervisorFile(source, host, gateway),
-});
+await bundle(
+  'core/supervisor',
+  { target: 'node18', plugins: [carried], ...small },
+  {
+    whole: (source) => supervisorFile(source, host, gateway),
+  },
+);

@@ -35,7 +35,7 @@ export const bundledLicences: Rolldown.Plugin = {
   generateBundle(_, bundle) {
     const modules = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
     const notices = [...new Set(modules.flatMap(packagesIn))].sort().map(notice);
- const source = [...notices, xtermNotice()].join('\n\n');
+    const source = [...notices, xtermNotice()].join('\n\n');
     this.emitFile({ type: 'asset', fileName: 'bundled-licences.txt', source });
   },
 };

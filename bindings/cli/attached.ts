@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import {
+  Attachment,
+  attachToProgram,
   type Blocked,
+  detachKey,
   type Exit,
-  loadAttaching,
   type Program,
   type Sandbox,
   unwrap,
@@ -29,7 +31,9 @@ export const howToReturn = (args: Arguments, id: string): string =>
 export function tellEnded(args: Arguments, id: string, exit: Exit | undefined): number {
   const how = exit?.outcome === 'timedOut' ? 'timed out' : `has ended with exit code ${exit?.exitCode}`;
   tell(`The program in sandbox ${id} ${exit ? how : 'was cut off, as its host died or its machine restarted'}.`);
-  tell(`The sandbox is kept. See its work with ${suggest(args, 'diff', id)}, and take it with ${suggest(args, 'apply', id)}.`);
+  tell(
+    `The sandbox is kept. See its work with ${suggest(args, 'diff', id)}, and take it with ${suggest(args, 'apply', id)}.`,
+  );
   return exit?.exitCode ?? failed;
 }
 
@@ -40,7 +44,6 @@ export async function stayAttached(
   interrupts: Interrupts,
   begin: (traits: Omit<Program, 'argv'>) => Promise<string>,
 ): Promise<number> {
-  const { Attachment, attachToProgram, detachKey } = await loadAttaching();
   const { signal } = interrupts;
   // A notice in the middle of the program's screen would spoil it, so they wait for the end.
   const blocked: Blocked[] = [];

@@ -14,6 +14,8 @@ export const flags = {
   'no-config': { type: 'boolean', help: 'Pass over the project’s sandbay.json.' },
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
   id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: two random words.' },
+  detach: { type: 'boolean', help: 'Print the sandbox’s id and return, with the program left running.' },
+  follow: { type: 'boolean', short: 'f', help: 'Go on until the program ends.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
   force: {
     type: 'boolean',

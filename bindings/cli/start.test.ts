@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { tmux } from '../../scripts/fixtures/tmux.ts';
-import { thorough } from '../../scripts/fixtures/thorough.ts';
 import { cli, sh, user } from './fixtures/user.ts';
 
 const modes = '#{alternate_on} #{mouse_any_flag} #{mouse_sgr_flag} #{cursor_flag}';
@@ -45,7 +45,10 @@ test('a program outlives its terminal, is drawn again in another, and leaves eac
 test('a script starts a program, follows it, and starts another there once it has ended', async () => {
   const { sandbay, start, env, ids } = user();
   const on = ['--on', 'local'];
-  expect(await sandbay('start', '--', 'true')).toMatchObject({ code: 125, stderr: expect.stringContaining('--detach') });
+  expect(await sandbay('start', '--', 'true')).toMatchObject({
+    code: 125,
+    stderr: expect.stringContaining('--detach'),
+  });
   const script = String.raw`printf '10%%\r\033[32mdone\033[0m\n'; echo kept > made; sleep 600`;
   const started = await sandbay('start', '--detach', '--json', '--env', 'MINE', ...on, ...sh(script));
   const { id } = JSON.parse(started.stdout);
@@ -62,7 +65,8 @@ test('a script starts a program, follows it, and starts another there once it ha
   expect(await ids()).toEqual([id]);
 });
 
-test.runIf(thorough)('a program that cannot start leaves no sandbox, and a quick one shows its output', async () => {
+test('a program that cannot start leaves no sandbox, and a quick one shows its output', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const { sandbay, terminal, ids } = person();
   expect(await sandbay('start', '--detach', '--', 'no-such-program')).toMatchObject({ code: 127, stdout: '' });
   expect(await ids()).toEqual([]);

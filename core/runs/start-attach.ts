@@ -3,9 +3,6 @@ import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { Exit, Sandbox } from '../support/generated/types.ts';
 import { exitOf } from './started.ts';
 
-export { Attachment } from '../sandbox/terminal/attachment.ts';
-export { detachKey } from '../sandbox/terminal/keyboard.ts';
-
 /** Why an attachment is over: the person left, another took over, or the program ended. */
 export type Parting = 'left' | 'replaced' | Exit;
 
@@ -21,6 +18,6 @@ export const attachToProgram = (
     const exit = exitOf(sandbox, id);
     if (!(await unwrap(attachment.join(sandbox, id, ready, signal)))) return 'left';
     const running = sandbox.readTerminal({ id, yieldTimeMs: 0, maxOutputTokens: 0 }).map((state) => state.running);
-    const replaced = running.unwrapOr(false).then((runs) => (runs ? 'replaced' : unwrap(exit)));
+    const replaced = running.unwrapOr(false).then<Parting>((runs) => (runs ? 'replaced' : unwrap(exit)));
     return Promise.race([unwrap(exit), replaced]);
   });

@@ -4,7 +4,7 @@ import type { Exit, ProcessSummary, Sandbox } from '../support/generated/types.t
 import { noteEnded } from './activity.ts';
 
 export const nothingStarted = (id: string): SandboxError =>
- new SandboxError('InvalidInput', `Sandbox "${id}" has no program of its own. Give it one with \`sandbay start\`.`);
+  new SandboxError('InvalidInput', `Sandbox "${id}" has no program of its own. Give it one with \`sandbay start\`.`);
 
 export const isRunning = ({ exit, lost }: ProcessSummary): boolean => exit === undefined && !lost;
 

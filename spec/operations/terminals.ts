@@ -46,7 +46,10 @@ const TerminalSnapshot = named(
   'TerminalSnapshot',
   'A terminal and its latest output.',
   shape({
-...summaryFields, output: field(Type.String(), 'The end of all that it printed, read or not.'), outputBytes: field(Count, 'How much it has printed in all.') }),
+    ...summaryFields,
+    output: field(Type.String(), 'The end of all that it printed, read or not.'),
+    outputBytes: field(Count, 'How much it has printed in all.'),
+  }),
 );
 
 const readFields = {

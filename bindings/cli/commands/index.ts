@@ -2,6 +2,10 @@ import type { Command } from '../command.ts';
 
 /** By name, in the order of the help. A command's code is loaded only when it is asked for. */
 export const commands: Readonly<Record<string, () => Promise<Command>>> = {
+  start: async () => (await import('./start.ts')).start,
+  attach: async () => (await import('./attach.ts')).attach,
+  logs: async () => (await import('./logs.ts')).logs,
+  wait: async () => (await import('./wait.ts')).wait,
   run: async () => (await import('./run.ts')).run,
   exec: async () => (await import('./exec.ts')).exec,
   shell: async () => (await import('./shell.ts')).shell,

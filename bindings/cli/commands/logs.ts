@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { okAsync } from 'neverthrow';
-import { type Fallible, loadLog, nothingStarted, programsOf, unwrap } from '../../../core/command-kit.ts';
+import { type Fallible, nothingStarted, programsOf, readLog, unwrap } from '../../../core/command-kit.ts';
 import type { Command } from '../command.ts';
 import { printExactly, printJson, progress, tell } from '../terminal.ts';
 
@@ -16,16 +16,16 @@ export const logs: Command = {
     args.refuseBoth('follow', 'json');
     progress('Opening the sandbox');
     await using sandbox = await unwrap(provider.resume({ id }));
-    const [{ readLog }, programs] = await Promise.all([loadLog(), unwrap(programsOf(sandbox))]);
+    const programs = await unwrap(programsOf(sandbox));
     if (programs.length === 0) throw nothingStarted(id);
     progress();
 
     const json = args.has('json');
     const result = { id, output: '', droppedBytes: 0 };
     const gather = (text: string): Fallible<void> => {
- result.output += text;
- return okAsync();
-};
+      result.output += text;
+      return okAsync();
+    };
     const reader = {
       follow: args.has('follow'),
       coloured: isatty(1) && !json && !process.env.NO_COLOR,

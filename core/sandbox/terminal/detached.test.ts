@@ -24,7 +24,13 @@ test('queries are answered once and in order, however they are cut, and never re
   const { screen, answers, print, view } = await screenOf();
   screen.colours = { foreground: '#102030', background: '#fffefd' };
   const queries = '\x1b[H\x1b[6n\x1b]11;?\x07\x1b[>5u\x1b[?u\x1b[<u\x1b]4;196;?\x1b\\\x1b[c';
-  const expected = ['\x1b[1;1R', '\x1b]11;rgb:ffff/fefe/fdfd\x1b\\', '\x1b[?5u', '\x1b]4;196;rgb:ffff/0000/0000\x1b\\', '\x1b[?1;2c'];
+  const expected = [
+    '\x1b[1;1R',
+    '\x1b]11;rgb:ffff/fefe/fdfd\x1b\\',
+    '\x1b[?5u',
+    '\x1b]4;196;rgb:ffff/0000/0000\x1b\\',
+    '\x1b[?1;2c',
+  ];
   await print(queries);
   expect(answers.splice(0)).toEqual(expected);
   const read = view();
@@ -74,7 +80,10 @@ test.each(['\x1c', '\x1b[92;5u', '\x1b[92;69:1u', '\x1b[1105::92;5u', '\x1b[27;5
 
 test('other keys and pasted text pass, and the terminal’s replies do not', async () => {
   const keys = '\x1b[92u\x1b[92;5:3u\x1b[92;7u\x1b[200~\x1c\x1b[201~\x1b[A';
-  const { keyboard, passed } = await typed('\x1b]10;rgb:0/80/ffff\x07\x1b]11;rgb:1212/3434/5656\x1b\\\x1b[?62;4c', keys);
+  const { keyboard, passed } = await typed(
+    '\x1b]10;rgb:0/80/ffff\x07\x1b]11;rgb:1212/3434/5656\x1b\\\x1b[?62;4c',
+    keys,
+  );
   expect(passed).toBe(keys);
   expect(keyboard.colours).toEqual({ foreground: '#0080ff', background: '#123456' });
 });
@@ -87,7 +96,11 @@ test.each([
   ['\x1b]0;title\x07\x1b[31mred\x1b[0m\x07\u009b\x1b[6n', 'red\n'],
 ])('%j reads as %j', (output, text) => {
   const lines = new Lines(false);
-  expect(bytesOf(output).map((byte) => lines.add(byte)).join('') + lines.end()).toBe(text);
+  expect(
+    bytesOf(output)
+      .map((byte) => lines.add(byte))
+      .join('') + lines.end(),
+  ).toBe(text);
 });
 
 test('colours stay where they are asked for, and end with each line', () => {

@@ -83,11 +83,12 @@ export function terminalHandlers(host: Shared, session: Session) {
     resizeTerminal: async ({ id, columns, rows }) => get(id).resize({ columns, rows }),
 
     snapshotTerminal: async ({ id }) => {
- const { summary, transcript, bytes } = get(id);
- return { ...summary, output: transcript.latest(), outputBytes: bytes.length };
-},
+      const { summary, transcript, bytes } = get(id);
+      return { ...summary, output: transcript.latest(), outputBytes: bytes.length };
+    },
 
-    listTerminals: async () => [...terminals.values(), ...host.terminals.detached.values()].map((terminal) => terminal.summary),
+    listTerminals: async () =>
+      [...terminals.values(), ...host.terminals.detached.values()].map((terminal) => terminal.summary),
 
     terminateTerminal: async (input) => {
       const terminal = get(input.id);

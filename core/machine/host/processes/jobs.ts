@@ -65,7 +65,10 @@ export class Job {
     this.command = command;
     this.#display = display.slice(0, 4096);
     this.#terminal = terminal && true;
-    this.outputs = terminal ?? { stdout: new ReplayBuffer(command.child.stdout), stderr: new ReplayBuffer(command.child.stderr) };
+    this.outputs = terminal ?? {
+      stdout: new ReplayBuffer(command.child.stdout),
+      stderr: new ReplayBuffer(command.child.stderr),
+    };
   }
 
   get summary(): ProcessSummary {

@@ -14,7 +14,9 @@ const mostUnreadAnswers = 64 * 1024;
 function through(screen: Screen, { child: { stdout } }: Command): Readable {
   const drawn = new Transform({ transform: (chunk, _encoding, done) => screen.write(chunk, () => done(null, chunk)) });
   stdout.once('close', () => drawn.end());
-  return stdout.pipe(drawn, { end: false });
+  // A chunk's memory is used again for the next read.
+  stdout.on('data', (chunk: Buffer) => drawn.write(Buffer.from(chunk)) || stdout.pause());
+  return drawn.on('drain', () => stdout.resume());
 }
 
 /** A terminal that belongs to no caller. It keeps a screen, and is logged as a detached process. */
@@ -45,7 +47,10 @@ export class DetachedTerminal extends Terminal {
       silence: () => ended.then(() => {}),
     };
     // The stderr of `script` is not the program's.
-    this.job = new Job(logged, description.command, { stdout: this.bytes, stderr: new ReplayBuffer(Readable.from([])) });
+    this.job = new Job(logged, description.command, {
+      stdout: this.bytes,
+      stderr: new ReplayBuffer(Readable.from([])),
+    });
     void ended.then(() => screen.end());
   }
 

@@ -34,7 +34,12 @@ export class Terminal {
   #exitCode: number | undefined;
   #timedOut = false;
 
-  constructor(script: Command, description: Description, timeoutMs: number | undefined, stdout: Readable = script.child.stdout) {
+  constructor(
+    script: Command,
+    description: Description,
+    timeoutMs: number | undefined,
+    stdout: Readable = script.child.stdout,
+  ) {
     const { stderr } = script.child;
     this.id = script.id;
     this.#script = script;
