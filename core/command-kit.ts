@@ -3,6 +3,7 @@
 export { limits } from '../spec/limits.ts';
 export * from './index.ts';
 export { commandLine } from './machine/shell/quote.ts';
+export type { Applied, Conflict } from './runs/apply/outcome.ts';
 export { type Blocked, whileWatching } from './runs/blocked.ts';
 export { workingDirectory } from './runs/checkouts.ts';
 export { Company } from './runs/company.ts';
@@ -54,5 +55,6 @@ export { extrasOf, type Findings, mustKeep, strandedLines } from './workspace/sa
 export { noteChange } from './workspace/size.ts';
 
 // What only one subcommand needs is loaded when it is asked for.
+export const loadApply = () => import('./runs/apply/apply.ts');
 export const loadInit = () => import('./runs/init/init.ts');
 export const loadVisit = () => import('./runs/visit.ts');

@@ -17,6 +17,12 @@ export const flags = {
   detach: { type: 'boolean', help: 'Print the sandbox’s id and return, with the program left running.' },
   follow: { type: 'boolean', short: 'f', help: 'Go on until the program ends.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
+  branch: {
+    type: 'string',
+    value: '<name>',
+    help: 'Put the agent’s commits on this branch, and leave your files alone.',
+  },
+  again: { type: 'boolean', help: 'Bring all the work, also what was applied before.' },
   force: {
     type: 'boolean',
     help: 'Remove or replace it in spite of what it holds. With --older-than, also if it runs or was kept.',

@@ -14,6 +14,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   trust: async () => (await import('./project.ts')).trust,
   ls: async () => (await import('./ls.ts')).ls,
   diff: async () => (await import('./diff.ts')).diff,
+  apply: async () => (await import('./apply.ts')).apply,
   stop: async () => (await import('./manage.ts')).stop,
   rm: async () => (await import('./manage.ts')).rm,
   doctor: async () => (await import('./doctor.ts')).doctor,

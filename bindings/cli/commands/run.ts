@@ -60,7 +60,7 @@ export const run: Command = {
     tellFindings(args, [id], findings);
     if (problem) tell(problem.message);
     if (kept) tell(keptNotice(args, id, findings.stranded.length > 0));
-    if (output.patchBytes > 0) await tellHowToApply(args, [id]);
+    if (output.patchBytes > 0) await tellHowToApply(args, [id], true);
     return interrupts.exitCode ?? result.value.exitCode;
   },
 };

@@ -6,16 +6,23 @@ import { stateDirectory } from '../../support/caller/directories.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { savedRecord } from '../../support/generated/checks.ts';
 import type { SavedRecord, SavedWork } from '../../support/generated/types.ts';
+import { safeName } from '../../support/safe-name.ts';
 import { passes } from '../../support/validation/is.ts';
 
 /*
  * <state>/saved/<id>.<milliseconds>-<random>/
  *   saved.json                    the record
  *   <n>.patch, <n>.ignored.patch  for the session of that number; beside.patch for the files outside checkouts
+ *   <n>.base.pack                 a git pack of its base, if that was a snapshot of a working tree
+ *   <n>.instance                  tells the session from others of the same ids
  *   <n>.read                      its modification time is when that session's work was first read
  * <state>/saved/.<random>/        half written or half removed
  */
 export const savedDirectory = (): string => join(stateDirectory(), 'saved');
+
+/** Where `apply` remembers what it has brought of one session: see runs/apply/memory.ts. */
+export const appliedDirectory = (id: string, instance: string): string =>
+  join(stateDirectory(), 'applied-v1', safeName(`${id} ${instance}`));
 
 /** Saved work, as far as its name tells. */
 export interface Entry {
@@ -63,6 +70,9 @@ async function readRecord(directory: string): Promise<SavedRecord> {
 /** Work with no session counts as that of session 0. */
 export const readMark = (directory: string, session: number): string => join(directory, `${session}.read`);
 
+export const instanceOf = async ({ name, directory }: Entry, session: number): Promise<string> =>
+  (await readFile(join(directory, `${session}.instance`), 'utf8').catch(ignoring('ENOENT'))) ?? `${name} ${session}`;
+
 /** Absent while some of the work is unread. */
 async function expiryOf({ directory, savedAt }: Entry, sessions: number): Promise<number | undefined> {
   let latest = savedAt;
@@ -90,6 +100,14 @@ export async function describe(entry: Entry): Promise<SavedWork> {
     sessions: withSizes,
     beside,
   };
+}
+
+/** Removes saved work whose sandbox is gone, and so what is remembered of applying it. */
+export async function forgetEntry(entry: Entry): Promise<void> {
+  const { sessions } = await readRecord(entry.directory);
+  const instances = await Promise.all(sessions.map((_, at) => instanceOf(entry, at)));
+  await removeEntry(entry);
+  for (const instance of instances) await rm(appliedDirectory(entry.id, instance), { recursive: true, force: true });
 }
 
 /** Moved first, so that nobody finds half of it. */

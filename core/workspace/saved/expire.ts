@@ -1,14 +1,14 @@
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { limits } from '../../../spec/limits.ts';
-import { describe, type Entry, entriesAmong, removeEntry, savedDirectory, storedNames } from './entries.ts';
+import { describe, type Entry, entriesAmong, forgetEntry, savedDirectory, storedNames } from './entries.ts';
 
 /** No save takes this long. Its sandbox is removed only afterwards, so what a crash left is no only copy. */
 const abandonedMs = 24 * 60 * 60_000;
 
 async function expireEntry(entry: Entry): Promise<void> {
   const { expiresAt } = await describe(entry);
-  if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()) await removeEntry(entry);
+  if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()) await forgetEntry(entry);
 }
 
 async function clearLeftover(path: string): Promise<void> {

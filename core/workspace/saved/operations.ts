@@ -2,7 +2,7 @@ import { limits } from '../../../spec/limits.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SavedReadInput, SavedWork } from '../../support/generated/types.ts';
-import { describe, entriesAmong, removeEntry, storedNames } from './entries.ts';
+import { describe, entriesAmong, forgetEntry, storedNames } from './entries.ts';
 import { expire } from './expire.ts';
 import { deliverSaved, findEntry } from './read.ts';
 
@@ -37,7 +37,7 @@ export async function read(input: SavedReadInput): Promise<Uint8Array> {
 /** An id will not do: it could come to mean other work between a look and the removal. */
 export async function remove(name: string): Promise<void> {
   const entry = await findEntry(name);
-  if (entry?.name === name) return removeEntry(entry);
+  if (entry?.name === name) return forgetEntry(entry);
   const hint = entry ? ` Give its whole name, such as ${entry.name}.` : '';
   throw new SandboxError('NotFound', `No saved patch has the name ${JSON.stringify(name)}.${hint}`);
 }

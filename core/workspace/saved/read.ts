@@ -13,6 +13,13 @@ async function* contentOf(paths: readonly string[]): AsyncGenerator<Uint8Array> 
   for (const path of paths) yield* createReadStream(path);
 }
 
+/** The session that is meant. Work may have none. */
+export function savedSession(work: SavedWork, sessionId?: string): SavedWork['sessions'][number] | undefined {
+  const open = work.sessions.filter(({ closed }) => !closed);
+  const isBare = work.sessions.length === 0 && sessionId === undefined;
+  return isBare ? undefined : chooseSession(work.id, open, work.sessions, sessionId);
+}
+
 /** Streams saved work to `write`. It counts as read once that has succeeded, and has had all there is. */
 export async function deliverSaved(
   entry: Entry,
@@ -20,9 +27,7 @@ export async function deliverSaved(
   write: PatchSink,
 ): Promise<SavedWork> {
   const work = await describe(entry);
-  const open = work.sessions.filter(({ closed }) => !closed);
-  const isBare = work.sessions.length === 0 && sessionId === undefined;
-  const chosen = isBare ? undefined : chooseSession(work.id, open, work.sessions, sessionId);
+  const chosen = savedSession(work, sessionId);
   const at = chosen ? work.sessions.indexOf(chosen) : 0;
   const inEntry = (name: string): string => join(entry.directory, name);
   const extras = [`${at}.ignored.patch`, 'beside.patch'].map(inEntry).filter((path) => existsSync(path));

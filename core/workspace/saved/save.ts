@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { flush, makeDirectoryDurably } from '../../support/caller/durable.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { ExtraFiles, Sandbox, SavedRecord } from '../../support/generated/types.ts';
+import { takeSnapshotBase } from '../packs.ts';
 import type { Extras, Stock } from '../stock/types.ts';
 import { type Entry, newEntry, readMark, savedDirectory, temporaryDirectory } from './entries.ts';
 import { expire } from './expire.ts';
@@ -26,8 +27,15 @@ async function fill(directory: string, sandbox: Sandbox, stock: Stock, delivered
   const copy = async (name: string, path: string | undefined): Promise<void> =>
     write(name, path === undefined ? '' : await unwrap(sandbox.readStream({ path })));
 
-  for (const [at, { patch, ignored }] of stock.sessions.entries()) {
+  for (const [at, { source, patch, ignored }] of stock.sessions.entries()) {
     await copy(`${at}.patch`, patch);
+    await write(`${at}.instance`, source.instance);
+    // The patch is whole without it, so a damaged base must not keep the sandbox.
+    const pack = `${at}.base.pack`;
+    if (patch)
+      await takeSnapshotBase(source, (content) => write(pack, content), patch).catch(() =>
+        rm(join(directory, pack), { force: true }),
+      );
     if (ignored.patch) await copy(`${at}.ignored.patch`, ignored.patch);
     if (delivered || !(patch ?? ignored.patch ?? stock.beside.patch)) await writeFile(readMark(directory, at), '');
   }

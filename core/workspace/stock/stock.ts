@@ -36,6 +36,7 @@ const take = (sandbox: Sandbox, found: Survey, scratch: string, { signal, since 
       const out = `${scratch}/${index}`;
       const report = yield* run(session, takeOpen, [out]);
       sessions.push({
+        source: session,
         sessionId,
         closed: false,
         bases: basesOf(session),
@@ -59,7 +60,7 @@ const take = (sandbox: Sandbox, found: Survey, scratch: string, { signal, since 
       const report = closed.get(directory) ?? [];
       const patch = hasPatch ? path : undefined;
       const ignored = extrasOf(report, directory);
-      sessions.push({ sessionId, closed: true, bases: basesOf(session), patch, unread, ignored });
+      sessions.push({ source: session, sessionId, closed: true, bases: basesOf(session), patch, unread, ignored });
       for (const [what, file] of fieldsOf(report, 'kept')) {
         const argv = ['cat', `${directory}/${file}`];
         stranded.push({ what: `${what} (closed session ${JSON.stringify(sessionId)})`, argv });

@@ -1,3 +1,5 @@
+import type { Session } from '../layout.ts';
+
 /** Files that were written after the set-up, and that no session's patch holds. */
 export interface Extras {
   /** The path, in the sandbox, of a patch that adds the `saved` ones. Absent if there are none. */
@@ -9,6 +11,7 @@ export interface Extras {
 }
 
 export interface SessionStock {
+  readonly source: Session;
   readonly sessionId: string;
   readonly closed: boolean;
   /** The commit that the patch applies to, by the path of each repository. */

@@ -1,0 +1,90 @@
+import { createReadStream } from 'node:fs';
+import { appendFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stateDirectory } from '../../support/caller/directories.ts';
+import { makeDirectoryDurably, writeDurably } from '../../support/caller/durable.ts';
+import { hasExited, pidSpace } from '../../support/caller/pids.ts';
+import { ignoring } from '../../support/errors/convert.ts';
+import { safeName } from '../../support/safe-name.ts';
+import { appliedDirectory } from '../../workspace/saved/entries.ts';
+import type { Offer } from './offer.ts';
+import { type Name, refusal, run, type Site, stream } from './site.ts';
+import { type Change, type Changes, isSame, type Version } from './trees.ts';
+
+/*
+ * <state>/applied-v1/<sandbox and session>/
+ *   tips                  the commits that `--branch` has put a branch at, one a line
+ *   <working tree>/log    "<mode> <id> <mode> <id>\t<path>\0" for a file at the base and as it was applied,
+ *                         with "0 0" where there is none. The last record of a path counts.
+ *   <working tree>/pack   a git pack of those files
+ * <state>/applying/<working tree>.<pid space>.<pid>   an `apply` that is under way
+ */
+const directoryOf = (site: Site, { id, instance }: Offer): string =>
+  join(appliedDirectory(id, instance), safeName(site.top));
+
+const field = (version: Version): string => (version ? `${version.mode} ${version.id}` : '0 0');
+const records = (changes: Iterable<readonly [Name, Change]>): Buffer =>
+  Buffer.from([...changes].map(([name, { from, to }]) => `${field(from)} ${field(to)}\t${name}\0`).join(''), 'latin1');
+
+/** What has been applied to this working tree. Its files can be read at the site afterwards. */
+export async function recall(site: Site, offer: Offer): Promise<Changes> {
+  const directory = directoryOf(site, offer);
+  const log = await readFile(join(directory, 'log'), 'latin1').catch(ignoring('ENOENT'));
+  if (!log) return new Map();
+  const version = (mode = '0', id = ''): Version => (mode === '0' ? undefined : { mode, id });
+  const applied = new Map<Name, Change>();
+  for (const [, fromMode, from, toMode, to, name = ''] of log.matchAll(/(\d+) (\w+) (\d+) (\w+)\t([^\0]+)\0/g))
+    applied.set(name, { from: version(fromMode, from), to: version(toMode, to) });
+  await run(site.repository, ['index-pack', '--stdin'], createReadStream(join(directory, 'pack'))).catch(() => {
+    throw refusal('WorkspaceFailed', `what ${directory} remembers is damaged. Add --again to do without it.`);
+  });
+  return new Map([...applied].filter(([, { from, to }]) => !isSame(from, to)));
+}
+
+/** Gives what notes that paths are now as `coming` has them. Noted one by one, they outlast a kill half-way. */
+export async function startNoting(
+  site: Site,
+  offer: Offer,
+  applied: Changes,
+  coming: Changes,
+): Promise<(names: readonly Name[]) => Promise<void>> {
+  const directory = directoryOf(site, offer);
+  const log = join(directory, 'log');
+  await makeDirectoryDurably(directory);
+  const versions = [...applied.values(), ...coming.values()].flatMap(({ from, to }) => [from ?? [], to ?? []].flat());
+  const ids = [...new Set(versions.map(({ id }) => `${id}\n`))].join('');
+  // The log never names a file that the pack lacks.
+  await writeDurably(log, records(applied));
+  await writeDurably(join(directory, 'pack'), stream(site.repository, ['pack-objects', '-q', '--stdout'], ids));
+  const none = { from: undefined, to: undefined };
+  return (names) => appendFile(log, records(names.map((name) => [name, coming.get(name) ?? none])));
+}
+
+const tipsFile = ({ id, instance }: Offer): string => join(appliedDirectory(id, instance), 'tips');
+
+export const recallTips = async (offer: Offer): Promise<string[]> =>
+  (await readFile(tipsFile(offer), 'utf8').catch(ignoring('ENOENT')))?.split('\n') ?? [];
+
+export async function noteTip(offer: Offer, commit: string): Promise<void> {
+  await makeDirectoryDurably(appliedDirectory(offer.id, offer.instance));
+  await appendFile(tipsFile(offer), `${commit}\n`, { mode: 0o600, flush: true });
+}
+
+/** Two at once in one working tree could each write over what the other has merged. */
+export async function alone<T>(site: Site, work: () => Promise<T>): Promise<T> {
+  const directory = join(stateDirectory(), 'applying');
+  const prefix = `${safeName(site.top)}.${pidSpace()}.`;
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  await writeFile(join(directory, prefix + process.pid), '');
+  try {
+    for (const name of (await readdir(directory)).filter((one) => one.startsWith(prefix))) {
+      const pid = Number(name.slice(prefix.length));
+      if (hasExited(pid)) await rm(join(directory, name), { force: true });
+      else if (pid !== process.pid)
+        throw refusal('Unavailable', `process ${pid} is applying work in ${site.top}. Try again when it is done.`);
+    }
+    return await work();
+  } finally {
+    await rm(join(directory, prefix + process.pid), { force: true });
+  }
+}

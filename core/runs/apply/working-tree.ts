@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { prepareContents } from './contents.ts';
+import { alone, recall, startNoting } from './memory.ts';
+import { mergeNews } from './merge.ts';
+import { newsOf } from './news.ts';
+import type { Offer } from './offer.ts';
+import type { Merged } from './outcome.ts';
+import { nameOf, refusal, run, type Site, shown, within } from './site.ts';
+import type { Changes } from './trees.ts';
+import type { Work } from './work.ts';
+
+const operations = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase or `git am`',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+};
+
+/** Going on with one of git's operations would commit the work as a part of it, and aborting would discard the work. */
+export function requireQuiet({ gitDirectory }: Site): void {
+  const [, operation] = Object.entries(operations).find(([file]) => existsSync(join(gitDirectory, file))) ?? [];
+  if (operation) throw refusal('Unavailable', `a ${operation} is in progress. Finish or abort it, or use --branch.`);
+}
+
+async function checkPaths(site: Site, news: Changes): Promise<void> {
+  // A git directory can lie in its working tree under any name.
+  const closed = [site.gitDirectory, site.commonDirectory].map((path) => `${nameOf(path)}/`.toLowerCase());
+  for (const name of news.keys()) {
+    const path = `${nameOf(site.top)}/${name}/`.toLowerCase();
+    const isClosed = (folder: string): boolean => path.startsWith(folder) && folder.length > nameOf(site.top).length;
+    if (closed.some(isClosed)) throw refusal('PermissionDenied', `${shown(name)} is in the git directory.`);
+  }
+  const listed = await run(site.repository, ['ls-files', '-t', '-z']);
+  for (const [, tag, name = ''] of listed.matchAll(/(.) ([^\0]+)\0/g)) {
+    if (!news.has(name)) continue;
+    if (tag === 'M') throw refusal('Unavailable', `git has a conflict in ${shown(name)}. Resolve it first.`);
+    if (tag === 'S' && !existsSync(within(site.top, name)))
+      throw refusal('NotFound', `${shown(name)} is outside your sparse checkout. Add its folder, or use --branch.`);
+  }
+}
+
+/** Merges what is new in the work into the user's files, and remembers it. */
+export const intoWorkingTree = (
+  site: Site,
+  offer: Offer,
+  work: Work,
+  again: boolean,
+): Promise<Merged & { appliedBefore: boolean }> =>
+  alone(site, async () => {
+    const applied: Changes = again ? new Map() : await recall(site, offer);
+    const news = await newsOf(site, work, applied);
+    const appliedBefore = applied.size > 0;
+    if (news.size === 0) return { files: [], conflicts: [], appliedBefore };
+    await checkPaths(site, news);
+    const contents = await prepareContents(site, work, news);
+    const note = await startNoting(site, offer, applied, work.changes);
+    const merged = await mergeNews(site, work, news, contents, note);
+    // These need no merge, but their base may have moved.
+    await note([...new Set([...applied.keys(), ...work.changes.keys()])].filter((name) => !news.has(name)));
+    return { ...merged, appliedBefore };
+  });
