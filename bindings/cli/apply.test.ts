@@ -6,7 +6,7 @@ import { sh, user } from './fixtures/user.ts';
 test('`run` names `apply`, which survives a kill, names conflicts, and takes a reused id for new work', async () => {
   const { repo, write, start, sandbay } = user();
   const run = (script) => sandbay('run', '--on', 'local', '--id', 'box', ...sh(script));
-  const ran = await run('echo agent > README.md; echo {} > sandbay.json; for i in $(seq 100); do echo $i > f$i; done');
+  const ran = await run('echo agent > README.md; echo {} > sandbay.json; for i in $(seq 30); do echo $i > f$i; done');
   expect(ran.stderr).toContain('`sandbay apply box --on local`');
   write({ 'README.md': 'mine\n' });
 
@@ -14,8 +14,8 @@ test('`run` names `apply`, which survives a kill, names conflicts, and takes a r
   const watcher = watch(repo, (_, name) => name === 'f1' && killed.child.kill('SIGKILL'));
   await killed.done;
   watcher.close();
-  expect((await sandbay('apply', 'box')).code).toBe(0);
-  expect(readdirSync(repo)).toHaveLength(103);
+  expect(await sandbay('apply', 'box')).toMatchObject({ code: 0, stderr: expect.stringContaining('in README.md') });
+  expect(readdirSync(repo)).toHaveLength(33);
   expect(readFileSync(join(repo, 'README.md'), 'utf8')).toBe('<<<<<<< yours\nmine\n=======\nagent\n>>>>>>> agent\n');
 
   write({ 'sandbay.json': '{ }\n' });

@@ -22,8 +22,8 @@ test('after `run | git apply` in a subfolder, the line that it prints applies th
   paste(someone, run, folder);
   expect([readFileSync(join(repo, 'README.md'), 'utf8'), await ids()]).toEqual(['hello\n', []]);
 
-  const [, line, flag] = /run `(.*)`\.\n.* add (.*) to that line/.exec(readFileSync(join(home, 'told'), 'utf8'));
-  paste(someone, `${line} ${flag}`, folder);
+  const [, line] = /`(sandbay .*)` brings them all/.exec(readFileSync(join(home, 'told'), 'utf8'));
+  paste(someone, line, folder);
   expect(['README.md', 'apps/sh[o]p/a'].map((path) => readFileSync(join(repo, path), 'utf8'))).toEqual([
     'new\n',
     'new\n',

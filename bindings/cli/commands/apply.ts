@@ -6,7 +6,7 @@ import {
   projectFileName,
   unwrap,
 } from '../../../core/command-kit.ts';
-import { answer } from '../answer.ts';
+import { answer, listed } from '../answer.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';
@@ -37,7 +37,8 @@ function listing({ files, branch }: Applied): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 
-function tellOutcome(args: Arguments, { files, conflicts, branch, appliedBefore, changesProjectFile }: Applied): void {
+function tellOutcome(args: Arguments, applied: Applied): void {
+  const { files, conflicts, unresolved, branch, appliedBefore, changesProjectFile } = applied;
   if (branch?.flattened)
     tell('The checkout is gone, and its patch has no history, so one commit holds the work. `run --keep` keeps it.');
   if (branch?.holdsUncommitted)
@@ -48,6 +49,7 @@ function tellOutcome(args: Arguments, { files, conflicts, branch, appliedBefore,
   }
   if (changesProjectFile)
     tell(`The work changes ${projectFileName}, which says what sandboxes may do. Read it before \`sandbay trust\`.`);
+  if (unresolved.length > 0) tell(`Conflict markers from before are still in ${listed(unresolved, 12)}.`);
   if (conflicts.length > 0) tell(`Resolve these conflicts:${conflicts.map((one) => `\n  ${explained(one)}`).join('')}`);
 }
 
@@ -57,6 +59,7 @@ export const apply: Command = {
   summary: 'Merge what is new in a sandbox’s work into your files, or put its commits on a branch.',
   flags: ['branch', 'again', 'repo'],
   operands: { least: 1, most: 2 },
+  idKind: () => 'work',
 
   async run(args, provider) {
     const [id = '', ...session] = args.operands;

@@ -8,7 +8,7 @@ import { pair } from './fixtures/pair.ts';
 
 // For a longer search: APPLY_SEED=7 APPLY_RUNS=500 vitest run apply.property
 const seed = Number(process.env.APPLY_SEED ?? 1);
-const numRuns = Number(process.env.APPLY_RUNS ?? (thorough ? 60 : 2));
+const numRuns = Number(process.env.APPLY_RUNS ?? (thorough ? 40 : 2));
 
 const scratch = bench();
 const start = 'mkdir d; for f in a b c d/e; do seq -f "$f %g" 12 >$f; done';

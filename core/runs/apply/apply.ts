@@ -58,7 +58,7 @@ async function bring(opened: Site, offer: Offer, { branch, again = false }: Appl
     }
     const made = await ontoBranch(site, offer, start, work, branch, head ?? start.base);
     const changesProjectFile = [...work.changes.keys()].some(isProjectFile);
-    return { files: [], conflicts: [], branch: made, appliedBefore: false, changesProjectFile };
+    return { files: [], conflicts: [], unresolved: [], branch: made, appliedBefore: false, changesProjectFile };
   });
 }
 

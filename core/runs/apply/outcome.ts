@@ -35,6 +35,8 @@ export interface Branched {
 export interface Applied extends Merged {
   readonly id: string;
   readonly branch?: Branched;
+  /** The files that still have the markers of an earlier `apply`. */
+  readonly unresolved: string[];
   /** Whether some of the work was passed over, as it had been applied before. */
   readonly appliedBefore: boolean;
   readonly changesProjectFile: boolean;

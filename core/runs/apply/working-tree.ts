@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareContents } from './contents.ts';
+import { isFile, look } from './disk.ts';
 import { alone, recall, startNoting } from './memory.ts';
 import { mergeNews } from './merge.ts';
 import { newsOf } from './news.ts';
 import type { Offer } from './offer.ts';
-import type { Merged } from './outcome.ts';
+import type { Applied } from './outcome.ts';
 import { nameOf, refusal, run, type Site, shown, within } from './site.ts';
 import type { Changes } from './trees.ts';
 import type { Work } from './work.ts';
@@ -41,23 +42,33 @@ async function checkPaths(site: Site, news: Changes): Promise<void> {
   }
 }
 
+/** An `apply` that was killed has never named them. */
+async function withMarkers({ top }: Site, applied: Changes): Promise<string[]> {
+  const paths: string[] = [];
+  for (const name of applied.keys()) {
+    const found = await look(top, name).catch(() => undefined);
+    if (isFile(found) && found.content.includes(`${'>'.repeat(7)} agent`)) paths.push(shown(name));
+  }
+  return paths;
+}
+
 /** Merges what is new in the work into the user's files, and remembers it. */
 export const intoWorkingTree = (
   site: Site,
   offer: Offer,
   work: Work,
   again: boolean,
-): Promise<Merged & { appliedBefore: boolean }> =>
+): Promise<Pick<Applied, 'files' | 'conflicts' | 'unresolved' | 'appliedBefore'>> =>
   alone(site, async () => {
     const applied: Changes = again ? new Map() : await recall(site, offer);
     const news = await newsOf(site, work, applied);
-    const appliedBefore = applied.size > 0;
-    if (news.size === 0) return { files: [], conflicts: [], appliedBefore };
+    const earlier = { appliedBefore: applied.size > 0, unresolved: await withMarkers(site, applied) };
+    if (news.size === 0) return { files: [], conflicts: [], ...earlier };
     await checkPaths(site, news);
     const contents = await prepareContents(site, work, news);
     const note = await startNoting(site, offer, applied, work.changes);
     const merged = await mergeNews(site, work, news, contents, note);
     // These need no merge, but their base may have moved.
     await note([...new Set([...applied.keys(), ...work.changes.keys()])].filter((name) => !news.has(name)));
-    return { ...merged, appliedBefore };
+    return { ...merged, ...earlier };
   });
