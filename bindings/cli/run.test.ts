@@ -9,7 +9,10 @@ test('run gives output on stderr, a patch that applies on stdout, the exit code,
   const { child, done } = start(['run', '--env', 'A=b=c', '--env', 'MINE', ...sh(script)]);
   child.stdin.end('from stdin');
   const { code, stdout, stderr } = await done;
-  expect({ code, stderr }).toEqual({ code: 7, stderr: expect.stringMatching(/^b=c passed \[]\n.*`sandbay apply .*\n$/) });
+  expect({ code, stderr }).toEqual({
+    code: 7,
+    stderr: expect.stringMatching(/^b=c passed \[]\n.*`sandbay apply .*\n$/),
+  });
   expect(git(['status', '--porcelain'])).toBe('');
   git(['apply'], stdout);
   expect(readFileSync(join(repo, 'piped'), 'utf8')).toBe('from stdin');

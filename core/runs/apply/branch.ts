@@ -70,7 +70,8 @@ export async function ontoBranch(
   if (tip !== old) {
     await requireNotCheckedOut(site, name);
     await keep(site, start, tip, old).catch((error: Error) => {
-      if (!offer.saved || start.own === start.base || !/missing|unable to read|bad object/.test(error.message)) throw error;
+      if (!offer.saved || start.own === start.base || !/missing|unable to read|bad object/.test(error.message))
+        throw error;
       throw refusal('NotFound', 'the large files that you had not committed were not saved. Leave out --branch.');
     });
     // Noted first, so that a kill leaves no branch that looks like someone else's.
