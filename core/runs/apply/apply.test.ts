@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { onlyIfThorough } from '../../../scripts/fixtures/thorough.ts';
 import { savedPatches } from '../../index.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { safeName } from '../../support/safe-name.ts';
@@ -144,7 +145,8 @@ test('a branch gets the agent’s commits, and only ever moves forward', async (
   expect(log()[0]).toBe('Mine');
 });
 
-test('files in submodules and in Git LFS are merged as their content', async () => {
+test('files in submodules and in Git LFS are merged as their content', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const module = scratch.repository('seq 9 >m');
   const { user, agent, read, apply, refusal } = await pair(
     scratch,
@@ -183,6 +185,8 @@ test('it refuses the wrong repository, a merge in progress, and a path that leav
     writeFileSync(join(entry, '0.patch'), adding('fine') + adding(name));
     expect(await refusal()).toContain('invalid path');
   }
+  writeFileSync(join(entry, '0.patch'), '\0\0\0');
+  expect(await refusal()).toContain('git said');
   sh(path, 'git rev-parse HEAD >.git/MERGE_HEAD');
   expect(await refusal()).toContain('a merge is in progress');
   expect([readdirSync(path).sort(), existsSync(join(entry, '0.read'))]).toEqual([['.git', 'README.md'], false]);

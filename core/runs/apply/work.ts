@@ -1,7 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { borrowing, git, type Repository } from '../../workspace/sources/git.ts';
+import { leftOut } from '../../workspace/step.ts';
 import type { Offer } from './offer.ts';
 import { ask, indexed, type Name, refusal, run, type Site, shown, within } from './site.ts';
 import { type Change, type Changes, type Files, filesIn, isSame, submoduleMode } from './trees.ts';
@@ -38,10 +39,10 @@ export async function findStart(site: Site, offer: Offer): Promise<Start> {
   const { base } = offer;
   if (await hasCommit(site.repository, base)) return { base, own: base };
   await offer.sendBase((pack) => importPack(site, pack));
-  const text = await ask(site.repository, 'cat-file', 'commit', base);
-  const own = text && /^tree \w+\nparent ([0-9a-f]+)\n/.exec(text)?.[1];
-  if (own ? await hasCommit(site.real, own) : text && (await resembles(site, base))) return { base, own };
-  const lacks = text && !own ? 'the files' : `the commit ${(own ?? base).slice(0, 12)}`;
+  const commit = await ask(site.repository, 'cat-file', 'commit', base);
+  const own = commit && /^tree \w+\nparent ([0-9a-f]+)\n/.exec(commit)?.[1];
+  if (own ? await hasCommit(site.real, own) : commit && (await resembles(site, base))) return { base, own };
+  const lacks = commit && !own ? 'the files' : `the commit ${(own ?? base).slice(0, 12)}`;
   throw refusal(
     'NotFound',
     `${site.top} lacks ${lacks} that ${offer.id} started from. Go to the repository that it was made for, or fetch there first.`,
@@ -66,16 +67,18 @@ async function flatten(site: Site, files: Files, submodules: Name[]): Promise<{ 
   return flatten(reaching, await filesIn(indexed(site, 'work')), submodules);
 }
 
+/** It may hold no more than the names of files that are too large for it. */
+const holdsChanges = async (patch: string): Promise<boolean> =>
+  (await text(createReadStream(patch, { end: 2 ** 16 }))).split('\n').some((line) => line && !line.startsWith(leftOut));
+
 /** Applies the patch to its base in a scratch index, where git refuses any path that leaves the tree or enters `.git`. */
 export async function readWork(given: Site, start: Start, patch: string): Promise<{ site: Site; work: Work }> {
   await run(indexed(given, 'work'), ['read-tree', start.base]);
   const submodules: Name[] = [];
   const { site, base } = await flatten(given, await filesIn(indexed(given, 'work')), submodules);
   const index = indexed(site, 'work');
-  if ((await stat(patch)).size > 0) {
+  if (await holdsChanges(patch)) {
     await run(index, ['apply', '--cached', '--whitespace=nowarn'], createReadStream(patch)).catch((error: Error) => {
-      // The patch may hold no more than the names of files that are too large for it.
-      if (/No valid patches|unrecognized input/.test(error.message)) return;
       const lacking = submodules.find((name) => error.message.includes(`${shown(name)}/`));
       if (lacking === undefined) throw error;
       const remedy = 'Run `git submodule update --init --recursive` first.';
