@@ -1,4 +1,4 @@
-import { planFlags, SandboxError, unitMs } from '../../core/command-kit.ts';
+import { type Entry, planFlags, SandboxError, unitMs } from '../../core/command-kit.ts';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';
@@ -33,6 +33,7 @@ export const flags = {
     type: 'boolean',
     help: 'Add the ignored files, and those beside the checkout, that were written after set-up.',
   },
+  stat: { type: 'boolean', help: 'Show how much each file changes, in place of the patch.' },
   'older-than': {
     type: 'string',
     value: '<age>',
@@ -71,6 +72,15 @@ export const commonFlags = (placeless = false): FlagName[] => [
 ];
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
+
+export const needsJail = ({ label }: Entry, cause?: SandboxError): SandboxError =>
+  new SandboxError(
+    'Unsupported',
+    `${label} needs a jail to enforce it: use \`native\`, or add --isolate for another machine. Nothing was run.`,
+    {
+      cause,
+    },
+  );
 
 /** A bare number could mean seconds or days, and `1M` a month, so neither is taken. */
 export function parseAge(text: string): number {

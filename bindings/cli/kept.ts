@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import {
   type ProgramPlan,
   resupply,
@@ -19,6 +20,6 @@ export async function reenter(sandbox: Sandbox, given: ProgramPlan): Promise<Sta
   if (place.isOk()) return place.value;
   if (place.error.code !== 'NotFound') throw place.error;
   // A sandbox whose folders have moved is one that people need to look into.
-  tell(`The sandbox has no folder ${JSON.stringify(`${top}/${subfolder}`)} any more, so this starts above it.`);
+  tell(`The sandbox has no folder ${JSON.stringify(posix.join(top, subfolder))} any more, so this starts above it.`);
   return unwrap(startPlace(sandbox, top, '', env).orElse(() => startPlace(sandbox, sandbox.root, '', env)));
 }

@@ -10,13 +10,13 @@ import {
   type Project,
   planFlags,
   readProjectFile,
-  SandboxError,
+  type SandboxError,
   settle,
   settleProgram,
 } from '../../core/command-kit.ts';
 import { listed } from './answer.ts';
 import type { Arguments } from './arguments.ts';
-import { isPlanFlag, usageError } from './flags.ts';
+import { isPlanFlag, needsJail, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';
 import { tell } from './terminal.ts';
 import { requireTrust } from './trust.ts';
@@ -67,15 +67,6 @@ export async function tellLeftOut(plan: Plan): Promise<void> {
 }
 
 const enforced: readonly PlanKey[] = ['secrets', 'allowHosts', 'allowCidrs', 'denyCidrs', 'network'];
-
-export const needsJail = ({ label }: Entry, cause?: SandboxError): SandboxError =>
-  new SandboxError(
-    'Unsupported',
-    `${label} needs a jail to enforce it: use \`native\`, or add --isolate for another machine. Nothing was run.`,
-    {
-      cause,
-    },
-  );
 
 const flagByField: Readonly<Record<string, string>> = { id: '--id', path: '--repo', url: '--repo' };
 

@@ -22,8 +22,7 @@ import {
 } from '../../core/command-kit.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
-import { usageError } from './flags.ts';
-import { needsJail } from './plan.ts';
+import { needsJail, usageError } from './flags.ts';
 
 interface Place {
   readonly provider: Provider;

@@ -32,6 +32,7 @@ test('a run over SSH, on a machine with git and no Node, ends in a patch', async
   git(['apply'], ran.stdout);
   expect(await ids()).toEqual([]);
   expect(await sandbay('exec', 'box', ...on, '--', 'cat', 'README.md')).toMatchObject({ code: 0, stdout: 'hello\n' });
+  expect((await sandbay('ls', ...on)).stdout).toMatch(/box +my repo +sh +exited 3.* 1 file \+1 -0/);
   expect((await sandbay('rm', 'box', ...on)).code).toBe(0);
   expect((await sandbay('ls', '--json', ...on)).stdout).toBe('[]\n');
 });

@@ -1,11 +1,14 @@
 import { Readable } from 'node:stream';
-import { okAsync } from 'neverthrow';
+import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, SavedReadInput } from '../support/generated/types.ts';
 import { takePatch } from '../workspace/changes.ts';
 import { chooseSession } from '../workspace/choose-session.ts';
 import { takeClosed } from '../workspace/closed.ts';
 import { type PatchSink, streamTo } from '../workspace/deliver.ts';
+import type { Session } from '../workspace/layout.ts';
+import { whereMoved } from '../workspace/moved.ts';
 import type { Entry } from '../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../workspace/saved/findings.ts';
 import { deliverSaved, findEntry } from '../workspace/saved/read.ts';
@@ -13,7 +16,7 @@ import { withStock } from '../workspace/stock/stock.ts';
 import type { Stock } from '../workspace/stock/types.ts';
 import { survey } from '../workspace/survey.ts';
 
-type Wanted = Omit<SavedReadInput, 'signal'>;
+export type Wanted = Omit<SavedReadInput, 'signal'>;
 
 export interface Diffed {
   /** Of the work that the patch lacks. */
@@ -34,7 +37,13 @@ async function choose(sandbox: Sandbox, wanted: string | undefined): Promise<Cho
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
   const chosen = chooseSession(sandbox.id, current, [...current, ...remains.map(({ session }) => session)], wanted);
   const { sessionId } = chosen;
-  if (sessions.includes(chosen)) return { sessionId, take: (use) => takePatch(chosen, use) };
+  const moved = (error: SandboxError): Fallible<Session> =>
+    error.code === 'CheckoutLost' && chosen.repositories.every(({ path }) => path === '.')
+      ? whereMoved(chosen, sessions)
+      : errAsync(error);
+  const take: Chosen['take'] = (use) =>
+    takePatch(chosen, use).orElse((error) => moved(error).andThen((session) => takePatch(session, use)));
+  if (sessions.includes(chosen)) return { sessionId, take };
   if (!closed.some(({ session }) => session.sessionId === sessionId)) return { sessionId };
   return { sessionId, take: (use) => takeClosed(sandbox, sessionId, ({ path }) => use(path)) };
 }

@@ -37,8 +37,13 @@ export function takePatch<T>(
   const markRead = (printed: string): Fallible<string> =>
     runStep(session, { name: 'changes', script: noteRead, args: [path, ...printed.trim().split(/\s/)] });
   return produce(session, writePatch, path, input)
-    .andThen((printed) => take(path).andThrough(() => markRead(printed)))
-    .andThrough(() => noteChange(session.sandbox))
+    .andThen((printed) => {
+      const noted = noteChange(session.sandbox);
+      return take(path)
+        .andThrough(() => markRead(printed))
+        .andThrough(() => noted)
+        .orTee(() => noted);
+    })
     .orElse((error) => removeTransferFiles(session.sandbox, path, `${path}.d`).andThen(() => errAsync(error)));
 }
 

@@ -1,5 +1,5 @@
 import { okAsync, ResultAsync } from 'neverthrow';
-import type { Fallible } from '../support/errors/result.ts';
+import { type Fallible, unlessAborted } from '../support/errors/result.ts';
 import type { Sandbox } from '../support/generated/types.ts';
 import { internalsOf } from './internals.ts';
 import printSize from './scripts/print-size.sh.ts';
@@ -28,7 +28,7 @@ export function noteChange(sandbox: Sandbox): Fallible<void> {
       if (printed.length === 0) return okAsync();
       const sum = (what: string): number => total(printed.join(''), what);
       const change = { files: sum('file'), insertions: sum('insertion'), deletions: sum('deletion'), at };
-      return placement.save({ change });
+      return unlessAborted(placement.save({ change }), signal);
     })
     .orElse(() => okAsync());
 }

@@ -37,10 +37,10 @@ export const exec: Command = {
     const stderr = json ? into(err) : programOutput(process.stderr);
     const interrupts = catchInterrupts();
     const command = { argv: args.argv, ...place, timeoutMs: plan.timeoutMs, stdin: input(), stdout, stderr };
-    const { exit } = await whileWatching(sandbox, blockedTeller(args, true), () =>
+    const { exit, hung } = await whileWatching(sandbox, blockedTeller(args, true), () =>
       unwrap(runInForeground(sandbox, { ...command, interrupt: interrupts.signal })),
     );
-    await noteChange(sandbox);
+    if (!hung) await noteChange(sandbox);
 
     if (json) {
       const text = (output: CappedOutput): string => output.bytes().toString();

@@ -19,6 +19,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   rm: async () => (await import('./manage.ts')).rm,
   doctor: async () => (await import('./doctor.ts')).doctor,
   conformance: async () => (await import('./conformance.ts')).conformance,
+  completion: async () => (await import('./completion.ts')).completion(allCommands),
 };
 
 export const findCommand = async (name: string): Promise<Command | undefined> =>

@@ -1,5 +1,6 @@
 import {
   extrasOf,
+  listSandboxes,
   type Provider,
   type SavedWork,
   type Snapshot,
@@ -9,6 +10,7 @@ import {
 import { answer } from '../answer.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
+import { sandboxTable } from '../sandbox-table.ts';
 import { columns, progress } from '../terminal.ts';
 
 function savedRow(work: SavedWork): string[] {
@@ -27,15 +29,19 @@ export function printSnapshots(args: Arguments, snapshots: readonly Snapshot[]):
 
 async function printSandboxes(args: Arguments, provider: Provider): Promise<void> {
   // The default place holds two kinds, and its list names the provider of each.
-  const all = (await unwrap(provider.list())).map(({ id, ...rest }) => ({ id, provider: provider.name, ...rest }));
-  const rows = all.map((one) => [one.id, one.provider, one.status, one.createdAt ?? '', one.root ?? '']);
-  return answer(args, all, columns([['ID', 'PROVIDER', 'STATUS', 'CREATED', 'ROOT'], ...rows]));
+  const all = (await unwrap(listSandboxes(provider))).map(({ id, ...rest }) => ({
+    id,
+    provider: provider.name,
+    ...rest,
+  }));
+  const facts = all.map(({ plan, ...rest }) => ({ ...rest, repository: plan?.repository, program: plan?.program }));
+  return answer(args, facts, sandboxTable(all, Date.now()));
 }
 
 export const ls: Command = {
   name: 'ls',
   usage: '[flags]',
-  summary: 'List the sandboxes.',
+  summary: 'List the sandboxes, each with its repository, program, state, age and size of change.',
   flags: ['snapshots', 'saved'],
 
   async run(args, provider) {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { HostSocket } from '../../machine/host/start/socket.ts';
 import { stateDirectory } from '../../support/caller/directories.ts';
 import { toSandboxError } from '../../support/errors/convert.ts';
@@ -11,8 +13,8 @@ import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding, wasJail } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
-import { recordFormat, safestSettings, summaryOf } from './record.ts';
-import { createSandbox, directoryNames, findSandbox, type StoredSandbox } from './store.ts';
+import { readRecord, recordFormat, safestSettings, summaryOf } from './record.ts';
+import { createSandbox, directoryNames, findSandbox, layOut, type StoredSandbox } from './store.ts';
 
 export interface DirectoryKind extends HostLauncher {
   readonly name: string;
@@ -23,6 +25,9 @@ export interface DirectoryKind extends HostLauncher {
 }
 
 export type DirectoryDriver = Driver<DirectoryPlacement> & Required<Pick<Driver, 'inspect' | 'clearLeftovers'>>;
+
+/** A listing lets the caller's other work through after so many. */
+const recordsAtOnce = 32;
 
 const existingRoot = (root: string): Promise<string> =>
   realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
@@ -80,11 +85,12 @@ export function directoryDriver(
         (await isNameless(join(store, id), error)) ? namelessEnding(join(store, id)) : Promise.reject(error),
     );
 
-  async function summarize(id: string): Promise<SandboxSummary[]> {
-    const stored = await attempt(() => findSandbox(store, id));
-    if (stored.isErr()) return [{ id, status: 'unreadable' }];
-    if (stored.value?.record.provider !== kind.name) return [];
-    const { record, root, token } = stored.value;
+  async function summarize(realStore: string, id: string): Promise<SandboxSummary[]> {
+    // For many small files, the thread pool costs several times the reading.
+    const found = await attempt(() => readRecord(join(store, id), async (path) => readFileSync(path)));
+    if (found.isErr()) return [{ id, status: 'unreadable' }];
+    if (found.value?.id !== id || found.value.provider !== kind.name) return [];
+    const { record, root, token } = layOut(join(realStore, id), found.value);
     return [summaryOf(record, root, await isRunning(token))];
   }
 
@@ -116,8 +122,12 @@ export function directoryDriver(
     list: () =>
       attempt(async () => {
         const summaries: SandboxSummary[] = [];
-        for (const name of await directoryNames(store))
-          if (!name.startsWith('.')) summaries.push(...(await summarize(name)));
+        const names = (await directoryNames(store)).filter((name) => !name.startsWith('.'));
+        const realStore = names.length > 0 ? await realpath(store) : store;
+        for (const [index, name] of names.entries()) {
+          summaries.push(...(await summarize(realStore, name)));
+          if (index % recordsAtOnce === recordsAtOnce - 1) await setImmediate();
+        }
         return summaries;
       }, `list ${store}`),
   };

@@ -65,8 +65,11 @@ export async function parseRecord(
 }
 
 /** Gives `undefined` where there is no sandbox. */
-export async function readRecord(directory: string): Promise<SandboxRecord | undefined> {
-  const bytes = await readFile(recordPath(directory)).catch(ignoring('ENOENT', 'ENOTDIR'));
+export async function readRecord(
+  directory: string,
+  read: (path: string) => Promise<Uint8Array> = readFile,
+): Promise<SandboxRecord | undefined> {
+  const bytes = await read(recordPath(directory)).catch(ignoring('ENOENT', 'ENOTDIR'));
   return bytes && parseRecord(bytes, recordPath(directory), () => readFile(join(directory, spareName)));
 }
 

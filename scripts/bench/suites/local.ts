@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import type { Benchmark, Figures, Row, Target } from '../benchmark.ts';
 import { node, program } from '../node.ts';
 import { interleave, timed } from '../sample.js';
 import { withoutProc } from '../skips.ts';
+
+const cli = join(import.meta.dirname, '../../../dist/cli.js');
 
 const bareNode = (scratch: string): Promise<number> => timed(() => node(scratch, '-e', '0'));
 
@@ -20,6 +23,19 @@ const start = (name: string, title: string, target: Target, ours: (scratch: stri
     return [{ name: title, floorName: '`node -e 0`', unit: 'ms', target, ...figures }];
   },
 });
+
+const ls: Benchmark = {
+  name: 'local/ls',
+  async run(scratch) {
+    await node(scratch, program('hundred'));
+    const ours = (): Promise<number> =>
+      timed(async () => {
+        const rows = (await node(scratch, cli, 'ls')).match(/ 1 file \+1 -0 /g)?.length;
+        if (rows !== 100) throw new Error(`\`ls\` showed ${rows} sandboxes with their change.`);
+      });
+    return start(this.name, '`sandbay ls` of 100 stopped sandboxes', { atMostTimes: 3 }, ours).run(scratch);
+  },
+};
 
 const memory = (direction: string, title: string): Benchmark => ({
   name: `local/memory-${direction}`,
@@ -47,6 +63,7 @@ export const benchmarks: Benchmark[] = [
   start('import', 'Start Node and import `sandbay`', { atMostTimes: 2 }, (scratch) =>
     timed(() => node(scratch, program('import'))),
   ),
+  ls,
   memory('read', 'Read 1 GiB'),
   memory('write', 'Write 1 GiB'),
   memory('output', '1 GiB of output'),

@@ -1,0 +1,29 @@
+import { okAsync } from 'neverthrow';
+import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { Provider, SandboxSummary } from '../support/generated/types.ts';
+
+const patienceMs = 5000;
+
+/** Gives whether it has noted an end. The sandbox is running, so opening it starts nothing. */
+const catchUp = (provider: Provider, id: string): Promise<boolean> =>
+  attempt(async () => {
+    const { isRunning, programOf, waitForProgram } = await import('./started.ts');
+    await using sandbox = await unwrap(provider.resume({ id, signal: AbortSignal.timeout(patienceMs) }));
+    const program = await unwrap(programOf(sandbox));
+    if (isRunning(program)) return false;
+    await unwrap(waitForProgram(sandbox, program));
+    return true;
+  }).unwrapOr(false);
+
+/**
+ * Lists the sandboxes from their records. A process on this machine notes a program's end, and on another machine
+ * the program can outlive that, as when a laptop is shut. So there, those that seem to be at work are asked.
+ */
+export const listSandboxes = (provider: Provider): Fallible<readonly SandboxSummary[]> =>
+  provider.list().andThen((all) => {
+    if (provider.name === 'native' || provider.name === 'local') return okAsync(all);
+    const working = all.filter(({ status, activity }) => status === 'running' && activity?.state === 'working');
+    return attempt(() => Promise.all(working.map(({ id }) => catchUp(provider, id)))).andThen((noted) =>
+      noted.includes(true) ? provider.list() : okAsync(all),
+    );
+  });
