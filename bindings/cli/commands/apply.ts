@@ -39,9 +39,9 @@ function listing({ files, branch }: Applied): string {
 
 function tellOutcome(args: Arguments, applied: Applied): void {
   const { files, conflicts, unresolved, branch, appliedBefore, changesProjectFile } = applied;
-  if (branch?.flattened)
+  if (branch?.flattened && branch.commits > 0)
     tell('The checkout is gone, and its patch has no history, so one commit holds the work. `run --keep` keeps it.');
-  if (branch?.holdsUncommitted)
+  if (branch?.holdsUncommitted && branch.commits > 0)
     tell('The branch starts with the commit "Working tree", of the files that you had not committed.');
   if (!branch && files.length + conflicts.length === 0) {
     const again = `To bring back what you have thrown away, run ${suggest(args, 'apply', ...args.operands, '--again')}.`;

@@ -1,3 +1,6 @@
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { finalTree } from './branch-files.ts';
 import { noteTip, recallTips } from './memory.ts';
 import type { Offer } from './offer.ts';
@@ -34,8 +37,9 @@ async function commit({ repository }: Site, tree: string, parents: string[], mes
 /** git checks each object on its way into the user's repository. */
 async function keep(site: Site, { own }: Start, tip: string, old: string | undefined): Promise<void> {
   const range = [tip, ...[own ?? [], old ?? []].flat().map((id) => `^${id}`)].join('\n');
-  const pack = stream(site.repository, ['pack-objects', '-q', '--revs', '--stdout'], `${range}\n`);
-  await run(site.real, ['unpack-objects', '-q', '--strict'], pack);
+  const pack = join(site.scratch, 'branch.pack');
+  await writeFile(pack, stream(site.repository, ['pack-objects', '-q', '--revs', '--stdout'], `${range}\n`));
+  await run(site.real, ['unpack-objects', '-q', '--strict'], createReadStream(pack));
   await run(site.real, ['rev-list', '--quiet', '--objects', tip, '--not', '--all']);
 }
 
