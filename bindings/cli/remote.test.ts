@@ -1,25 +1,11 @@
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { StandIn } from '../../core/places/coder/fixtures/stand-in.ts';
-import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { gitFinding } from '../../core/runs/doctor/findings.ts';
 import { parseSshAddress } from './address.ts';
+import { userWithServer } from './fixtures/server.ts';
 import { sh, user } from './fixtures/user.ts';
-
-/** Someone whose SSH config holds the key to a server. */
-async function userWithServer(tools) {
-  const sshd = await startSshd({ tools });
-  onTestFinished(() => sshd.stop());
-  const { host, port, username, identityFile, knownHostsFile } = sshd.options;
-  const person = user();
-  mkdirSync(join(person.home, '.ssh'));
-  writeFileSync(
-    join(person.home, '.ssh/config'),
-    `IdentityFile ${identityFile}\nUserKnownHostsFile ${knownHostsFile}\n`,
-  );
-  return { ...person, sshd, on: ['--on', `ssh://${username}@${host}:${port}`] };
-}
 
 const statuses = ({ stdout }) =>
   Object.fromEntries(JSON.parse(stdout).findings.map(({ where, name, status }) => [`${where} ${name}`, status]));

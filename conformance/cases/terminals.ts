@@ -113,7 +113,15 @@ export const terminals: readonly Case[] = [
     id: 'terminals.detached',
     rule: 'A detached terminal outlives its handle, answers queries once, is drawn for another handle, and keeps its log.',
     checks: ['Sandbox.attachTerminal', 'Sandbox.startTerminal'],
-    uses: ['Sandbox.writeTerminal', 'Sandbox.snapshotTerminal', 'Sandbox.attach', 'Sandbox.stop', 'Provider.resume'],
+    uses: [
+      'Sandbox.writeTerminal',
+      'Sandbox.snapshotTerminal',
+      'Sandbox.attach',
+      'Sandbox.close',
+      'SandboxProcess.wait',
+      'Sandbox.stop',
+      'Provider.resume',
+    ],
     sees: ['NotFound'],
     when: { ...when, detach: true },
     async run(t) {

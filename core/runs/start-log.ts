@@ -26,12 +26,18 @@ export const readLog = (sandbox: Sandbox, program: ProcessSummary, reader: LogRe
     const lines = new Lines(reader.coloured);
     const unwritable = new AbortController();
     const write = async (text: string): Promise<void> => (text === '' ? undefined : unwrap(reader.write(text)));
-    const flush = (): Promise<void> => write(lines.flush()).catch((error) => unwritable.abort(error));
+    let quiet = false;
+    const flush = (): void => {
+      // A program that has fallen silent in mid-line may be asking a question.
+      write(lines.flush(quiet)).catch((error) => unwritable.abort(error));
+      quiet = true;
+    };
     const timer = reader.follow ? setInterval(flush, settleMs) : undefined;
     const chunks = stdout.pipeThrough(new TransformStream<Uint8Array, Uint8Array>(), { signal: unwritable.signal });
     try {
       let offset = stdoutOffset;
       for await (const chunk of offset < end ? chunks : []) {
+        quiet = false;
         await write(lines.add(chunk));
         offset += chunk.length;
         if (offset >= end) break;

@@ -52,6 +52,12 @@ test('a viewer that falls behind holds nothing up, and gets the screen anew', as
   expect(next).toContain('last');
 });
 
+test('a count in the billions does not hold the host up', async () => {
+  const { print, view } = await screenOf();
+  await print(...[...'ILMSTZb'].map((final) => `x\x1b[2000000000${final}`), 'after');
+  expect(await view()()).toContain('after');
+});
+
 test('a narrower screen is drawn without what lay past its edge', async () => {
   const { screen, print, view } = await screenOf();
   await print('\x1b[?1049h\x1b[H0123456789abcdef\r\nnext');
@@ -101,6 +107,12 @@ test.each([
       .map((byte) => lines.add(byte))
       .join('') + lines.end(),
   ).toBe(text);
+});
+
+test('a follower gets a prompt at once, then its rest, and a rewritten line anew', () => {
+  const lines = new Lines(false);
+  const follow = (text) => lines.add(Buffer.from(text)) + lines.flush(true);
+  expect(['Go on? ', '', 'yes\r\n10%', '\r99%\r\n'].map(follow)).toEqual(['Go on? ', '', 'yes\n10%', '\n99%\n']);
 });
 
 test('colours stay where they are asked for, and end with each line', () => {

@@ -18,15 +18,14 @@ interface Line {
 
 const emptyLine = (): Line => ({ cells: [], pens: [] });
 
-function textOf({ cells, pens }: Line): string {
-  if (pens.length === 0) return `${Array.from(cells, (cell = ' ') => cell).join('')}\n`;
+function textOf({ cells, pens }: Line, from: number): string {
   let [text, pen] = ['', ''];
-  for (const [at, cell = ' '] of cells.entries()) {
-    const next = pens[at] ?? '';
+  for (let at = from; at < cells.length; at++) {
+    const [cell, next] = [cells[at] ?? ' ', pens[at] ?? ''];
     text += next === pen ? cell : `${pen && '\x1b[0m'}${next}${cell}`;
     pen = next;
   }
-  return `${text}${pen && '\x1b[0m'}\n`;
+  return `${text}${pen && '\x1b[0m'}`;
 }
 
 /**
@@ -42,6 +41,8 @@ export class Lines {
   #pen = '';
   /** The row of the screen that the cursor was last sent to. */
   #screenRow = 0;
+  /** What has been given of the first line. */
+  #given: readonly (string | undefined)[] = [];
 
   constructor(coloured: boolean) {
     this.#coloured = coloured;
@@ -50,7 +51,7 @@ export class Lines {
   /** Gives the lines that can no longer change. */
   add(chunk: Uint8Array): string {
     for (const [text] of this.#sequences.add(chunk).matchAll(token)) {
-      const [, list, final] = controlSequence.exec(text) ?? [];
+      const [, list, final] = (text[0] === '\x1b' && controlSequence.exec(text)) || [];
       if (list !== undefined && final) this.#control(list, final);
       else if (text === '\n') this.#moveTo(this.#row + 1, this.#column);
       else if (text === '\r') this.#column = 0;
@@ -60,9 +61,13 @@ export class Lines {
     return this.#take(this.#row - openLines);
   }
 
-  /** Gives the lines above the cursor, without waiting to see whether they change. */
-  flush(): string {
-    return this.#take(this.#row);
+  /** Gives the lines above the cursor, without waiting to see whether they change, and perhaps the cursor's own. */
+  flush(alsoUnfinished: boolean): string {
+    const finished = this.#take(this.#row);
+    if (!alsoUnfinished) return finished;
+    const rest = this.#restOf(this.#line);
+    this.#given = [...this.#line.cells];
+    return finished + rest;
   }
 
   end(): string {
@@ -72,7 +77,14 @@ export class Lines {
   #take(count: number): string {
     const taken = this.#lines.splice(0, Math.max(0, count));
     this.#row = Math.max(0, this.#row - taken.length);
-    return taken.map(textOf).join('');
+    return taken.map((line) => `${this.#restOf(line)}\n`).join('');
+  }
+
+  /** A line that was given in part and then rewritten is given again, below. */
+  #restOf(line: Line): string {
+    const given = this.#given;
+    if (given.length > 0) this.#given = [];
+    return given.every((cell, at) => cell === line.cells[at]) ? textOf(line, given.length) : `\n${textOf(line, 0)}`;
   }
 
   get #line(): Line {

@@ -10,6 +10,8 @@ import { Viewer } from './viewer.ts';
 
 const CSI = '\x1b[';
 const scrollback = 2000;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: xterm.js would do such a sequence that often, and hold up the host.
+const hugeCount = /\x1b\[0*[1-9]\d{3,}(?=(?:;[\d;]*)?[ILMSTZb])/g;
 /** The emulator holds every cell, and the largest terminal would take a gigabyte. */
 const cellsOf = ({ columns, rows }: Size): { cols: number; rows: number } => ({
   cols: Math.min(columns, 1000),
@@ -50,7 +52,7 @@ export class Screen {
     // The answer to this query depends on the modes that were set before it.
     const parts = text.includes(`${CSI}?u`) ? text.split(/(?=.\[\?u)/) : [text];
     for (const part of parts) {
-      this.#terminal.write(part, () => {
+      this.#terminal.write(part.replace(hugeCount, `${CSI}1000`), () => {
         this.#modes.follow(part);
         if (this.#viewer?.watching) this.#viewer.show(withoutQueries(part));
       });
