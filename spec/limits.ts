@@ -38,6 +38,7 @@ export const limits = {
   searchedEntries: 200_000,
   searchMs: 60_000,
   projectFileBytes: 64 * 1024,
+  agentFilesBytes: 8 * MiB,
   savedPatchMs: 30 * 24 * 60 * 60_000,
 } as const;
 
@@ -87,4 +88,6 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   searchMs: 'For each command that `list_files` or `grep` runs.',
   savedPatchMs: 'How long a saved patch is kept once it has been read.',
   projectFileBytes: 'A `sandbay.json`.',
+  agentFilesBytes:
+    'Your instructions, skills and settings that `--agent` copies. Each counts as at least 4 KiB. The rest are named.',
 };

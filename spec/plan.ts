@@ -1,4 +1,5 @@
 import Type, { type TOptional, type TSchema } from 'typebox';
+import { AgentPreset } from './agents.ts';
 import { field, named, optional, secret, shape } from './schema.ts';
 import { EnvName, Line, Name, Path, Text } from './values.ts';
 
@@ -31,6 +32,21 @@ export const RunPlan = named(
       flag: 'setup-env',
       value: '<NAME[=value]>',
       grants: 'give set-up the variable',
+    }),
+    agent: key(Line, 'Run claude, codex, pi, gemini or opencode. The words after -- are its prompt.', {
+      flag: 'agent',
+      value: '<name>',
+      grants: 'run the agent',
+    }),
+    agentArgs: key(Type.Array(Name), 'Give the agent an argument of its own, as in --agent-arg=--model=opus.', {
+      flag: 'agent-arg',
+      value: '<word>',
+      grants: 'give the agent the argument',
+    }),
+    agentPresets: key(Type.Record(Type.String(), AgentPreset), 'Define an agent of your own.', {
+      flag: 'agent-preset',
+      value: '<name=json>',
+      grants: 'define the agent',
     }),
     ref: key(Line, 'The branch, tag or commit to start from. Default: HEAD.', {
       flag: 'ref',

@@ -29,6 +29,10 @@ export class Arguments {
     return this.#values.has(name);
   }
 
+  takes(name: FlagName): boolean {
+    return this.#command.flags.includes(name);
+  }
+
   all(name: FlagName): string[] {
     return this.#values.get(name) ?? [];
   }
@@ -70,7 +74,7 @@ export class Arguments {
         ? 'Name a snapshot, or add --older-than. `sandbay ls --snapshots` shows their ids.'
         : 'Name a sandbox. `sandbay ls` shows their ids.';
     }
-    if (takesProgram && !this.argv[0]) return 'Name the program to run, after `--`.';
+    if (takesProgram && !this.argv[0] && !this.takes('agent')) return 'Name the program to run, after `--`.';
     return undefined;
   }
 }

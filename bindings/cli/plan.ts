@@ -1,8 +1,10 @@
 import { join, resolve } from 'node:path';
 import {
+  checkAsked,
   type Entry,
   isRemoteUrl,
   locateProject,
+  type Mode,
   merge,
   type Plan,
   type PlanKey,
@@ -38,6 +40,8 @@ export const newSandboxFlags = [
   ...policyFlags,
 ] as const;
 
+export const agentFlags = ['agent', 'agent-arg', 'agent-preset'] as const;
+
 /** `--include` starts from the folder that was named in the project, and any other path from the caller's. */
 const flagEntries = (args: Arguments, project?: Project): Entry[] =>
   Object.keys(planFlags)
@@ -57,7 +61,22 @@ export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> 
   const project = await locateProject(repo);
   const file = args.has('no-config') ? undefined : await readProjectFile(project);
   if (file) await requireTrust(file, args, mayAsk);
-  return settle(merge(file?.entries ?? [], flagEntries(args, project)), project);
+  // A command that runs no agent needs neither its program nor its key.
+  const isForAgent = ({ key }: Entry): boolean => agentFlags.some((flag) => planFlags[flag].key === key);
+  const filed = (file?.entries ?? []).filter((entry) => args.takes('agent') || !isForAgent(entry));
+  return settle(merge(filed, flagEntries(args, project)), project);
+}
+
+/** Refuses words after `--` that do not say what to run, and tells what a user of an agent would not expect. */
+export async function checkProgram(args: Arguments, plan: Plan, mode: Mode): Promise<void> {
+  checkAsked(plan, { words: args.argv, mode });
+  if (!plan.agent) return;
+  if (!args.has('agent') && args.argv.length > 0) {
+    tell(`The words after -- are the prompt for ${plan.agent.label}. To run them as a program, add --agent none.`);
+  }
+  for (const [reason, paths] of (await plan.agent.belongings()).leftOut) {
+    tell(`Left out of the agent’s HOME, as it ${reason}: ${listed(paths, 3)}`);
+  }
 }
 
 export async function tellLeftOut(plan: Plan): Promise<void> {

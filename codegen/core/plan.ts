@@ -19,8 +19,9 @@ export const emitPlanKeys = ({ plan }: Model): string =>
 
 /** Only standard keywords, since strict validators refuse others. */
 function standard(schema: Schema): object {
-  const { description, type, anyOf, items, pattern } = schema;
+  const { description, type, anyOf, items, pattern, required } = schema;
   const values = recordValues(schema);
+  const fields = schema.properties && fieldsOf(schema).map(({ name, schema }) => [name, standard(schema)]);
   return {
     description,
     type: schema.enum ? 'string' : type,
@@ -28,7 +29,9 @@ function standard(schema: Schema): object {
     pattern,
     anyOf: anyOf?.map(standard),
     items: items && standard(items),
-    additionalProperties: values && standard(values),
+    properties: fields && Object.fromEntries(fields),
+    required,
+    additionalProperties: fields ? false : values && standard(values),
   };
 }
 

@@ -16,13 +16,16 @@ export interface Access {
   readonly allowedHosts: readonly string[];
   readonly allowedCIDRs: readonly string[];
   readonly deniedCIDRs: readonly string[];
+  /** Single servers, as host and port, which may be private. */
+  readonly allowedServers?: readonly string[];
   readonly secrets: readonly Secret[];
 }
 
 function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Access): NetworkPolicy | undefined {
   const allowedHosts = [...new Set([...access.allowedHosts, ...secrets.map(({ host }) => host)])];
   if (allowedHosts.length + allowedCIDRs.length + deniedCIDRs.length === 0) return mode && { mode };
-  const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs] };
+  const servers = access.allowedServers?.length ? { allowedServers: [...access.allowedServers] } : {};
+  const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs], ...servers };
   if (mode === 'deny-all') return { mode };
   return mode ? { mode, ...ranges } : { mode: 'custom', allowedHosts, ...ranges };
 }

@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
+import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, Template } from '../support/generated/types.ts';
 import { type Access, createWithAccess } from './access.ts';
+import { accessFor, isOnPath, lackOfProgram } from './agents/needs.ts';
 import { type Blocked, whileWatching } from './blocked.ts';
 import { withNewId } from './ids.ts';
 import type { Plan } from './plan/settle.ts';
@@ -30,9 +32,14 @@ function withRanges(template: Template, { allowedCIDRs, deniedCIDRs }: Access): 
   };
 }
 
-const observed = (template: Template, { onSetup, onBlocked }: SetupObserver): Template => ({
+const observed = (
+  template: Template,
+  { onSetup, onBlocked }: SetupObserver,
+  check: (sandbox: Sandbox) => Promise<void>,
+): Template => ({
   ...template,
-  prepare(context) {
+  async prepare(context) {
+    await check(context.sandbox);
     onSetup();
     return whileWatching(context.sandbox, onBlocked, () => template.prepare(context));
   },
@@ -46,15 +53,26 @@ export const createForPlan = (
   observer: SetupObserver,
 ): Fallible<Sandbox> =>
   attempt(async () => {
-    const { workspace, access, env } = plan;
+    const { workspace, agent, env } = plan;
+    const access = agent ? accessFor(agent, plan.access, provider.knownCapabilities) : plan.access;
+    let lack: SandboxError | undefined;
+    // It is asked before set-up too, which can take minutes.
+    const requireProgram = async (sandbox: Sandbox): Promise<void> => {
+      if (agent && isOnPath(agent)) lack = await lackOfProgram(sandbox, agent, agent.preset.program);
+      if (lack) throw lack;
+    };
     const prepared = plan.hasSetup
       ? await unwrap(workspace.template({ onOutput: observer.onSetupOutput, signal: input.signal }))
       : undefined;
-    const template = prepared && observed(withRanges(prepared, access), observer);
+    const template = prepared && observed(withRanges(prepared, access), observer, requireProgram);
     const create = (id: string): Fallible<Sandbox> =>
       createWithAccess(provider, { id, signal: input.signal, env, template }, access);
-    const sandbox = await unwrap(withNewId(input.id, create));
-    const program = input.program && basename(input.program);
-    await unwrap(rememberPlan(sandbox, { ...plan, program }).orTee(() => sandbox.destroy()));
+    const sandbox = await unwrap(withNewId(input.id, create).mapErr((error) => lack ?? error));
+    const program = agent?.preset.program ?? input.program;
+    await unwrap(
+      attempt(() => requireProgram(sandbox))
+        .andThen(() => rememberPlan(sandbox, { ...plan, program: program && basename(program) }))
+        .orTee(() => sandbox.destroy()),
+    );
     return sandbox;
   });

@@ -4,6 +4,7 @@ import type { Checkout, Exit, Provider, Sandbox } from '../support/generated/typ
 import { noFindings } from '../workspace/saved/findings.ts';
 import { keep } from '../workspace/saved/keep.ts';
 import { noteEnded, noteWorking } from './activity.ts';
+import { type Program, programFor } from './agents/program.ts';
 import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
@@ -32,7 +33,7 @@ export interface RunOutcome extends Finished, HandedOver {}
 interface Site {
   sandbox: Sandbox;
   checkout: Checkout;
-  readonly place: StartPlace;
+  readonly place: StartPlace & Program;
 }
 
 /** A stop ends what a sandbox that has hung could not, and leaves its files. */
@@ -80,11 +81,14 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
     const sandbox = await unwrap(createForPlan(provider, plan, { id, signal, program: run.command.argv?.[0] }, run));
     if (run.keep) await keep(sandbox);
     run.onStep('checkout');
-    const opened = await plan.workspace
-      .open({ sessionId: 'run', sandbox, signal })
-      .andThen((checkout) =>
-        startPlace(sandbox, checkout.directory, plan.subfolder, plan.env).map((place) => ({ checkout, place })),
-      );
+    const opened = await plan.workspace.open({ sessionId: 'run', sandbox, signal }).andThen((checkout) =>
+      startPlace(sandbox, checkout.directory, plan.subfolder, plan.env).andThen((place) =>
+        programFor(sandbox, plan, { words: run.command.argv ?? [], place, mode: 'unattended' }).map((program) => ({
+          checkout,
+          place: { ...place, ...program },
+        })),
+      ),
+    );
     if (opened.isErr()) {
       await sandbox.destroy();
       throw opened.error;

@@ -21,7 +21,7 @@ const carriers = [
 ] as const;
 
 /** Always the same, so that a secret given again replaces its rules, and running programs go on working. */
-const placeholderFor = (name: string): string => `sandbay-placeholder-${name}`;
+export const placeholderFor = (name: string): string => `sandbay-placeholder-${name}`;
 
 /** Takes a secret's value from the caller's variable of that name. No message repeats the value. */
 export function readSecret(name: string, host: string, env: NodeJS.ProcessEnv): Result<Secret, SandboxError> {

@@ -4,7 +4,7 @@ import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';
 import { patchOutput } from '../patch-output.ts';
-import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
+import { agentFlags, blame, checkProgram, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace } from '../providers.ts';
 import { keptNotice } from '../report.ts';
 import { setupOnStderr } from '../setup.ts';
@@ -22,11 +22,12 @@ export const run: Command = {
   name: 'run',
   usage: '[flags] -- <program> [arguments...]',
   summary: 'Run a program in a fresh checkout. Its output goes to stderr, and its patch to stdout.',
-  flags: [...newSandboxFlags, 'env', 'secret', 'timeout', 'out', 'id', 'keep'],
+  flags: [...agentFlags, ...newSandboxFlags, 'env', 'secret', 'timeout', 'out', 'id', 'keep'],
   takesProgram: true,
 
   async run(args) {
     const plan = await planFrom(args, true);
+    await checkProgram(args, plan, 'unattended');
     const { provider } = choosePlace(args, plan);
     const output = await patchOutput(args);
     await tellLeftOut(plan);

@@ -30,6 +30,12 @@ export const deniesAll = ({ key, text }: Entry): boolean => key === 'network' &&
 /** The variable of an `env` or a `secrets` entry. */
 export const variableOf = ({ key, text }: Entry): string => text.split(key === 'secrets' ? '@' : '=')[0] ?? '';
 
+export const agentNameOf = ({ text }: Pick<Entry, 'text'>): string => text.trim().toLowerCase();
+
+/** As the value of `agent`, it undoes a project's. */
+export const noAgent = 'none';
+
+const namesAgent = (entry: Entry): boolean => entry.key === 'agent' && agentNameOf(entry) !== noAgent;
 const startsFrom = ({ key }: Entry): boolean => key === 'ref' || key === 'dirty';
 const givesVariable = ({ key }: Entry): boolean => key === 'env' || key === 'secrets';
 
@@ -38,11 +44,14 @@ const displaces = (flag: Entry, filed: Entry): boolean =>
   (flag.key === filed.key && (flag.key === 'setup' || flag.key === 'network')) ||
   (startsFrom(flag) && startsFrom(filed)) ||
   (deniesAll(flag) && admitting.includes(filed.key)) ||
-  (admitting.includes(flag.key) && deniesAll(filed)) ||
+  ((admitting.includes(flag.key) || namesAgent(flag)) && deniesAll(filed)) ||
   (givesVariable(flag) && givesVariable(filed) && variableOf(flag) === variableOf(filed)) ||
   (flag.key === 'setupEnv' && filed.key === 'setupEnv' && variableOf(flag) === variableOf(filed));
 
-export const merge = (filed: readonly Entry[], flags: readonly Entry[]): Entry[] => [
-  ...filed.filter((entry) => !flags.some((flag) => displaces(flag, entry))),
-  ...flags,
-];
+export function merge(filed: readonly Entry[], flags: readonly Entry[]): Entry[] {
+  const [filedAgent, agent] = [lastOf(filed, 'agent'), lastOf(flags, 'agent')];
+  const isOtherAgent = filedAgent && agent && agentNameOf(filedAgent) !== agentNameOf(agent);
+  const holds = (entry: Entry): boolean =>
+    !(isOtherAgent && entry.key === 'agentArgs') && !flags.some((flag) => displaces(flag, entry));
+  return [...filed.filter(holds), ...flags];
+}

@@ -19,10 +19,12 @@ function nearestKey(name: string): PlanKey | undefined {
   return keys.toSorted((one, other) => gap(one) - gap(other))[0];
 }
 
+const textOf = (node: Node): string => (node.type === 'object' ? JSON.stringify(getNodeValue(node)) : node.value);
+
 /** The parts of a value that a flag would give one at a time. */
 function partsOf(value: Node): { text: string; node: Node }[] {
   if (value.type === 'boolean') return value.value ? [{ text: '', node: value }] : [];
-  if (value.type === 'property') return [{ text: value.children?.map(getNodeValue).join('=') ?? '', node: value }];
+  if (value.type === 'property') return [{ text: value.children?.map(textOf).join('=') ?? '', node: value }];
   return value.children?.flatMap(partsOf) ?? [{ text: String(value.value), node: value }];
 }
 

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
 import type { Workspace, WorkspaceSource } from '../../support/generated/types.ts';
 import type { Access } from '../access.ts';
+import { type Agent, settleAgent } from '../agents/settle.ts';
 import { readSecret, type Secret } from '../secrets.ts';
 import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
 import { type Project, uncommittedPaths } from './project.ts';
@@ -30,6 +31,7 @@ export interface Plan extends ProgramPlan {
   /** Its top folder on this machine, or its URL. */
   readonly repository: string;
   readonly hasSetup: boolean;
+  readonly agent: Agent | undefined;
   /** Where the program starts, relative to the checkout. */
   readonly subfolder: string;
   readonly formats: boolean;
@@ -84,7 +86,9 @@ function sourceOf(entries: readonly Entry[], repository: Project | string, inclu
 }
 
 /** `repository` is a project on this machine, or a URL. */
-export function settle(entries: readonly Entry[], repository: Project | string): Plan {
+export function settle(given: readonly Entry[], repository: Project | string): Plan {
+  checkEntries(given);
+  const { agent, entries } = settleAgent(given);
   const program = settleProgram(entries);
   const project = typeof repository === 'string' ? undefined : repository;
   const top = project?.top ?? '';
@@ -97,6 +101,7 @@ export function settle(entries: readonly Entry[], repository: Project | string):
     workspace: createWorkspace({ source: sourceOf(entries, repository, include), setup, setupEnv }),
     repository: typeof repository === 'string' ? repository : repository.top,
     hasSetup: setup.length > 0,
+    agent,
     subfolder: project?.subfolder ?? '',
     formats: lastOf(entries, 'formatter') !== undefined,
     leftOut: async () => (startsFromHead ? uncommittedPaths(project, include) : []),

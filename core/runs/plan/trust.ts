@@ -7,7 +7,8 @@ import { trustRecord } from '../../support/generated/checks.ts';
 import { planKeys } from '../../support/generated/plan.ts';
 import type { TrustRecord } from '../../support/generated/types.ts';
 import { passes } from '../../support/validation/is.ts';
-import type { Entry } from './entries.ts';
+import { agentGrants } from '../agents/grants.ts';
+import { type Entry, variableOf } from './entries.ts';
 import type { ProjectFile } from './project-file.ts';
 import { readPath, readVariable } from './values.ts';
 
@@ -27,6 +28,7 @@ export interface Review {
 
 /** A link can be pointed elsewhere with no change to the file, so it is where a path leads that is trusted. */
 async function grantedBy(entry: Entry): Promise<string> {
+  if (entry.key === 'agentPresets') return variableOf(entry);
   if (!['readable', 'writable', 'include'].includes(entry.key)) return entry.text;
   const path = readPath(entry);
   return realpath(path).catch(() => path);
@@ -51,13 +53,14 @@ export async function review(file: ProjectFile): Promise<Review> {
   const recordPath = join(trustDirectory(), `${createHash('sha256').update(folder).digest('hex')}.json`);
   const before = await readRecord(recordPath);
   const accepted = new Set(before?.grants);
-  const grants = await Promise.all(
+  const byEntry = await Promise.all(
     file.entries.map(async (entry) => {
       const value = await grantedBy(entry);
-      const stored = `${entry.key}=${value}`;
-      return { stored, what: inWords(entry, value), isNew: before !== undefined && !accepted.has(stored) };
+      const implied = agentGrants(entry, file.entries).map((what) => ({ stored: `${entry.key}=${what}`, what }));
+      return [{ stored: `${entry.key}=${value}`, what: inWords(entry, value) }, ...implied];
     }),
   );
+  const grants = byEntry.flat().map((one) => ({ ...one, isNew: before !== undefined && !accepted.has(one.stored) }));
   const isSame = before?.sha256 === file.sha256 && !grants.some(({ isNew }) => isNew);
   const otherwise = before ? 'changed' : 'unknown';
   return {

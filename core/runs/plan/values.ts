@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseRange } from '../../gateway/addresses.ts';
 import { normalizePattern } from '../../gateway/hosts.ts';
+import { readPreset } from '../agents/choose.ts';
 import { admitting, deniesAll, type Entry, entriesOf, lastOf, type PlanKey, refusal, variableOf } from './entries.ts';
 
 type Given = Pick<Entry, 'text' | 'label'>;
@@ -62,6 +63,7 @@ const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
   network: readMode,
   env: readVariable,
   setupEnv: readVariable,
+  agentPresets: (entry) => readPreset(entry).preset.hosts?.map((text) => readHost({ ...entry, text })),
 };
 
 /** Throws the first mistake that shows without a look at the machine. */

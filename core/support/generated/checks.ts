@@ -2000,6 +2000,51 @@ export const sandboxEvent: is.Check<types.SandboxEvent> = is.union([
   denialEvent,
 ]);
 
+export const agentKey: is.Check<types.AgentKey> = is.object({
+  variable: is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY'),
+  url: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
+  urlVariable: is.optional(is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY')),
+  settings: is.optional(is.record(is.string, is.record(is.string, is.anything))),
+});
+
+export const agentUnasked: is.Check<types.AgentUnasked> = is.object({
+  flags: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0)),
+  env: is.optional(
+    is.record(
+      is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  settings: is.optional(is.record(is.string, is.record(is.string, is.anything))),
+});
+
+export const agentPreset: is.Check<types.AgentPreset> = is.object({
+  program: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  install: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  keys: is.optional(is.array(agentKey, 0)),
+  hosts: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
+  env: is.optional(
+    is.record(
+      is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  passEnv: is.optional(is.array(is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY'), 0)),
+  files: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  movedBy: is.optional(
+    is.record(
+      is.matching(/^[A-Za-z_]\w*$/, 'a variable name such as OPENAI_API_KEY'),
+      is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+    ),
+  ),
+  without: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  settings: is.optional(is.record(is.string, is.record(is.string, is.anything))),
+  flags: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0)),
+  interactive: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0)),
+  unattended: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 0)),
+  unasked: is.optional(agentUnasked),
+});
+
 export const runPlan: is.Check<types.RunPlan> = is.object({
   setup: is.optional(
     is.union([
@@ -2018,6 +2063,9 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
       ]),
     ),
   ),
+  agent: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  agentArgs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
+  agentPresets: is.optional(is.record(is.string, agentPreset)),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
   dirty: is.optional(is.boolean),
   include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),

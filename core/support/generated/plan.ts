@@ -3,6 +3,9 @@
 export const planKeys = {
   setup: { flag: 'setup', grants: 'run, with the internet and your registries in reach' },
   setupEnv: { flag: 'setup-env', grants: 'give set-up the variable' },
+  agent: { flag: 'agent', grants: 'run the agent' },
+  agentArgs: { flag: 'agent-arg', grants: 'give the agent the argument' },
+  agentPresets: { flag: 'agent-preset', grants: 'define the agent' },
   ref: { flag: 'ref', grants: 'start from' },
   dirty: { flag: 'dirty', grants: 'copy your uncommitted changes in' },
   include: { flag: 'include', grants: 'copy in' },
@@ -31,6 +34,19 @@ export const planFlags = {
     value: '<NAME[=value]>',
     help: 'Set a variable for set-up, or pass your own. Can be repeated.',
   },
+  agent: {
+    key: 'agent',
+    type: 'string',
+    value: '<name>',
+    help: 'Run claude, codex, pi, gemini or opencode. The words after -- are its prompt.',
+  },
+  'agent-arg': {
+    key: 'agentArgs',
+    type: 'string',
+    value: '<word>',
+    help: 'Give the agent an argument of its own, as in --agent-arg=--model=opus. Can be repeated.',
+  },
+  'agent-preset': { key: 'agentPresets', type: 'string', value: '<name=json>', help: 'Define an agent of your own.' },
   ref: { key: 'ref', type: 'string', value: '<ref>', help: 'The branch, tag or commit to start from. Default: HEAD.' },
   dirty: { key: 'dirty', type: 'boolean', help: 'Start from the files as they are now, with uncommitted changes.' },
   include: {

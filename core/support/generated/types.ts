@@ -3092,12 +3092,72 @@ export interface DenialEvent {
 /** A message on the diagnostics channel `sandbay`. */
 export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | DenialEvent;
 
+/** An API key that an agent can work with. */
+export interface AgentKey {
+  /** Your variable that holds it. */
+  readonly variable: string;
+  /** The address of the API. Its host is admitted, and gets the key. */
+  readonly url: string;
+  /** Your variable that names another address. */
+  readonly urlVariable?: string | undefined;
+  /** As the preset’s, when this key is used. `{variable}` and `{url}` are filled in. */
+  readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>> | undefined;
+}
+
+/** What lets an agent act without asking. It is used only in a sandbox with `isolation`. */
+export interface AgentUnasked {
+  /** Further flags. */
+  readonly flags?: readonly string[] | undefined;
+  /** Further variables. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Further settings. */
+  readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>> | undefined;
+}
+
+/** How `--agent` starts a coding agent. */
+export interface AgentPreset {
+  /** A name on PATH, or a path from the top of the checkout. */
+  readonly program: string;
+  /** The command that the error for a missing program suggests. */
+  readonly install?: string | undefined;
+  /** Each of these that you have set is brokered. One must be set. */
+  readonly keys?: readonly AgentKey[] | undefined;
+  /** Further hosts to admit. */
+  readonly hosts?: readonly string[] | undefined;
+  /** Variables for the program. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Your variables that it gets, if you have set them. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** Files and folders of your HOME that come along, less credentials. */
+  readonly files?: readonly string[] | undefined;
+  /** For a variable of yours, the folder of HOME that it stands in for. */
+  readonly movedBy?: Readonly<Record<string, string>> | undefined;
+  /** Keys of your settings files that cannot work in a sandbox. */
+  readonly without?: readonly string[] | undefined;
+  /** First-run settings, by JSON or TOML file of HOME. They outrank yours. `{checkout}` and `{folder}` are filled in. */
+  readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>> | undefined;
+  /** Flags that it always gets. */
+  readonly flags?: readonly string[] | undefined;
+  /** Its arguments on a terminal, with a prompt. Default: `["{flags}", "{prompt}"]`. */
+  readonly interactive?: readonly string[] | undefined;
+  /** Its arguments to work on a prompt to its end. Default: the same. */
+  readonly unattended?: readonly string[] | undefined;
+  /** What it gets only in a sandbox with `isolation`. */
+  readonly unasked?: AgentUnasked | undefined;
+}
+
 /** What a run starts from, and what it may reach. It is the content of `sandbay.json`, and each key has a flag. */
 export interface RunPlan {
   /** Prepare the checkout with this shell command, once. */
   readonly setup?: (string | readonly string[]) | undefined;
   /** Set a variable for set-up, or pass your own. */
   readonly setupEnv?: (readonly string[] | Readonly<Record<string, string>>) | undefined;
+  /** Run claude, codex, pi, gemini or opencode. The words after -- are its prompt. */
+  readonly agent?: string | undefined;
+  /** Give the agent an argument of its own, as in --agent-arg=--model=opus. */
+  readonly agentArgs?: readonly string[] | undefined;
+  /** Define an agent of your own. */
+  readonly agentPresets?: Readonly<Record<string, AgentPreset>> | undefined;
   /** The branch, tag or commit to start from. Default: HEAD. */
   readonly ref?: string | undefined;
   /** Start from the files as they are now, with uncommitted changes. */

@@ -28,6 +28,10 @@ export const triedByTests = {
     'work that was read goes after 30 days, and unread work never',
   ),
   projectFileBytes: testedIn('core/runs/plan/plan.test.ts', '%s is not passed over in silence'),
+  agentFilesBytes: testedIn(
+    'core/runs/agents/belongings.test.ts',
+    'what is past the limit is named, and the rest comes',
+  ),
 } satisfies Partial<Trials>;
 
 /** A limit without a trial does not compile. */

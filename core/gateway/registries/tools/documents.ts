@@ -3,7 +3,7 @@ import { readText, type Survey } from '../survey.ts';
 /** Part of a settings file, whose shape nothing has checked. */
 export type Table = Record<string, unknown>;
 
-const isTable = (value: unknown): value is Table =>
+export const isTable = (value: unknown): value is Table =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const tableOf = (value: unknown): Table => (isTable(value) ? value : {});
