@@ -1,32 +1,20 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { json } from 'node:stream/consumers';
-
-/** One answer of the model: words, which end the turn, or a tool call. */
-export type Reply = string | { readonly tool: string; readonly input: object };
+import { type Message, type ModelRequest, modelApis, type Reply } from './model-apis.ts';
 
 /** For each prompt, the model's answers in order. No prompt may contain another. */
 export type Script = Readonly<Record<string, readonly Reply[]>>;
-
-export interface Message {
-  readonly role: string;
-  readonly content: string | readonly { readonly type: string; readonly text?: string }[];
-}
 
 export interface ScriptedModel {
   readonly baseUrl: string;
   readonly apiKey: string;
   /** The messages of each request that has arrived, oldest first. */
   readonly conversations: readonly (readonly Message[])[];
+  /** Each whole request, as JSON. */
+  readonly bodies: readonly string[];
   close(): Promise<void>;
-}
-
-interface MessagesRequest {
-  readonly model: string;
-  readonly messages: readonly Message[];
-  readonly tools?: readonly unknown[];
 }
 
 const apiKey = 'dummy-key-for-the-scripted-model';
@@ -46,28 +34,11 @@ function nextReply(script: Script, messages: readonly Message[]): Reply | undefi
   return undefined;
 }
 
-function stream(response: ServerResponse, model: string, reply: Reply): void {
-  const send = (type: string, fields: object = {}): void =>
-    void response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
-  const id = randomUUID().replaceAll('-', '');
-  const usage = { input_tokens: 1, output_tokens: 1 };
-  const [block, delta, stopReason] =
-    typeof reply === 'string'
-      ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply }, 'end_turn']
-      : [
-          { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) },
-          'tool_use',
-        ];
+function stream(response: ServerResponse, events: readonly { readonly type?: string }[]): void {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  send('message_start', {
-    message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
-  });
-  send('content_block_start', { index: 0, content_block: block });
-  send('content_block_delta', { index: 0, delta });
-  send('content_block_stop', { index: 0 });
-  send('message_delta', { delta: { stop_reason: stopReason, stop_sequence: null }, usage });
-  send('message_stop');
+  for (const event of events) {
+    response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+  }
   response.end();
 }
 
@@ -84,24 +55,28 @@ export interface Listening {
   readonly tls?: { readonly key: string; readonly cert: string };
 }
 
-/** Serves the streaming half of Anthropic's Messages API on loopback, and answers from a script. */
+/** Serves the APIs of Anthropic, OpenAI and Google on loopback, and answers from a script. */
 export async function startScriptedModel(
   script: Script,
   { host = '127.0.0.1', tls }: Listening = {},
 ): Promise<ScriptedModel> {
   const conversations: (readonly Message[])[] = [];
+  const bodies: string[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.method === 'HEAD') return void response.end();
-    if (request.url?.split('?')[0] !== '/v1/messages') throw new Error(`Nothing is served at ${request.url}.`);
-    if (request.headers['x-api-key'] !== apiKey) throw new Error('The request lacks the dummy key.');
-    const { model, messages, tools = [] } = (await json(request)) as MessagesRequest;
+    const api = modelApis.find(({ path }) => path.test(request.url?.split('?')[0] ?? ''));
+    if (!api) throw new Error(`Nothing is served at ${request.url}.`);
+    if (api.keyOf(request.headers) !== apiKey) throw new Error('The request lacks the dummy key.');
+    const body = (await json(request)) as ModelRequest;
+    bodies.push(JSON.stringify(body));
     // A request without tools is an agent's housekeeping, such as naming the conversation.
-    if (tools.length === 0) return stream(response, model, 'Scripted');
+    if (!body.tools?.length) return stream(response, api.eventsOf('Scripted', body.model));
+    const messages = api.messagesOf(body);
     conversations.push(messages);
     const reply = nextReply(script, messages);
     if (reply === undefined) throw new Error(`The script has no reply to ${JSON.stringify(messages.at(-1))}.`);
-    stream(response, model, reply);
+    stream(response, api.eventsOf(reply, body.model));
   }
 
   const serve = (request: IncomingMessage, response: ServerResponse): void => {
@@ -115,6 +90,7 @@ export async function startScriptedModel(
     baseUrl: `${tls ? 'https' : 'http'}://${host}:${address.port}`,
     apiKey,
     conversations,
+    bodies,
     async close() {
       server.close().closeAllConnections();
       await once(server, 'close');
