@@ -3,8 +3,9 @@
 export { limits } from '../spec/limits.ts';
 export * from './index.ts';
 export { commandLine } from './machine/shell/quote.ts';
+export { agentAgain } from './runs/agents/again.ts';
+export { checkAsked, type Mode, programFor } from './runs/agents/program.ts';
 export type { Applied, Conflict } from './runs/apply/outcome.ts';
-export { checkAsked, type Mode } from './runs/agents/program.ts';
 export { type Blocked, whileWatching } from './runs/blocked.ts';
 export { workingDirectory } from './runs/checkouts.ts';
 export { Company } from './runs/company.ts';

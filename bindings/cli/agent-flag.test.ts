@@ -46,6 +46,10 @@ describe.runIf(process.platform === 'linux')('--agent', () => {
       stdout: 'sandbay-placeholder-ANTHROPIC_API_KEY\n',
       stderr: '',
     });
+    const other = await sandbay('start', 'a', '--detach', '--agent', 'codex');
+    expect(other.stderr).toContain('which sandbox "a" was not made with');
+    await sandbay('start', 'a', '--detach', '--agent-arg=--continue');
+    expect((await sandbay('logs', '-f', 'a')).stdout).toContain('permissions][--model=opus][--continue] key=sandbay-');
   });
 
   test('without a jail it needs the key handed over, and then asks as usual', async () => {

@@ -68,7 +68,7 @@ export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> 
 }
 
 /** Refuses words after `--` that do not say what to run, and tells what a user of an agent would not expect. */
-export async function checkProgram(args: Arguments, plan: Plan, mode: Mode): Promise<void> {
+export async function checkProgram(args: Arguments, plan: Pick<Plan, 'agent'>, mode: Mode): Promise<void> {
   checkAsked(plan, { words: args.argv, mode });
   if (!plan.agent) return;
   if (!args.has('agent') && args.argv.length > 0) {

@@ -1,20 +1,76 @@
-import { describe, expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
-import { agents, agentUser, answer, instruction, task } from './fixtures/agent-user.ts';
+import { tmux } from '../../scripts/fixtures/tmux.ts';
+import { agents, agentUser, answer, installInto, instruction, reachBySsh, task } from './fixtures/agent-user.ts';
+import { cli } from './fixtures/user.ts';
 
-describe.runIf(process.platform === 'linux').for(Object.keys(agents))('the real %s', { timeout: 400_000 }, (name) => {
-  test('works on a prompt to its end, with the user’s instructions and without the key', async ({ skip }) => {
+// It notes all that it could know a key from, and stays at work until the test lets it go.
+const work = `{ env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' '\\n'; grep -rIh -e dummy-''key "$HOME"; } > seen.txt 2>&1
+until [ -e /tmp/go ]; do sleep 0.2; done; echo mended > README.md`;
+
+async function leaveAndComeBack(name, me, on = []) {
+  const { open } = tmux({ env: me.env, cwd: me.repo });
+  const terminal = (...args) => open([process.execPath, cli, ...args, ...on]);
+  const inSandbox = (script) => me.sandbay('exec', 'box', ...on, '--', 'sh', '-c', script);
+
+  const first = await terminal('start', '--id', 'box', ...me.agent);
+  console.log(await first.sees(agents[name].ready));
+  await first.type(task);
+  await first.sees(task);
+  await first.type('\r');
+  await expect
+    .poll(
+      async () => {
+        return me.model.conversations.length || (await first.screen());
+      },
+      { timeout: 60_000 },
+    )
+    .toBe(1);
+  await first.close();
+
+  const second = await terminal('attach', 'box');
+  expect(await second.sees(task)).not.toContain(answer);
+  await inSandbox('touch /tmp/go');
+  console.log(await second.sees(answer));
+
+  expect(await me.sandbay('apply', 'box', ...on)).toMatchObject({ code: 0 });
+  expect(me.git(['status', '--porcelain'])).toBe(' M README.md\n?? seen.txt\n');
+  expect(readFileSync(join(me.repo, 'README.md'), 'utf8')).toBe('mended\n');
+  const seen = readFileSync(join(me.repo, 'seen.txt'), 'utf8');
+  expect(seen).toContain(`sandbay-placeholder-${agents[name].key}`);
+  // The model answers only a request that has the key.
+  expect(seen).not.toContain(me.model.apiKey);
+  expect(me.model.bodies.join()).toContain(instruction);
+  await me.sandbay('rm', '--force', 'box', ...on);
+}
+
+describe.runIf(process.platform === 'linux')('real agents', { timeout: 400_000 }, () => {
+  test.for(Object.keys(agents))('%s starts at its prompt, and works on while you are away', async (name, { skip }) => {
+    if (name !== 'pi') skip(...onlyIfThorough);
+    await leaveAndComeBack(name, await agentUser(name, work));
+  });
+
+  test('so does Claude Code in a jail on another machine', async ({ skip }) => {
     skip(...onlyIfThorough);
-    const { start, model, agent } = await agentUser(name, 'env > seen.txt');
+    const me = await agentUser('claude', work);
+    const profile = `PATH=$HOME/.local/bin:$PATH; export NODE_EXTRA_CA_CERTS=${me.env.NODE_EXTRA_CA_CERTS}`;
+    const sshd = await startSshd({ tools: 'jail', profile });
+    onTestFinished(() => sshd.stop());
+    await installInto(sshd.home, 'claude');
+    me.env.PATH = process.env.PATH;
+    await leaveAndComeBack('claude', me, [...reachBySsh(me, sshd), '--isolate']);
+  });
+
+  test.for(Object.keys(agents))('%s works on a prompt to its end without a terminal', async (name, { skip }) => {
+    skip(...onlyIfThorough);
+    const { start, agent } = await agentUser(name, 'echo mended > README.md');
     const { child, done } = start(['run', ...agent, '--', task]);
     child.stdin.end();
     const { code, stdout, stderr } = await done;
-    console.log(stderr);
     expect(stderr).toContain(answer);
-    expect(stderr).not.toContain('Blocked');
-    expect(code).toBe(0);
-    expect(stdout.match(/^diff .*/gm)).toEqual(['diff --git a/seen.txt b/seen.txt']);
-    expect(stdout).not.toContain(model.apiKey);
-    expect(model.bodies.join()).toContain(instruction);
+    expect([code, stdout.match(/^(diff|\+m).*/gm)]).toEqual([0, ['diff --git a/README.md b/README.md', '+mended']]);
   });
 });

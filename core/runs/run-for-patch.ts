@@ -4,7 +4,7 @@ import type { Checkout, Exit, Provider, Sandbox } from '../support/generated/typ
 import { noFindings } from '../workspace/saved/findings.ts';
 import { keep } from '../workspace/saved/keep.ts';
 import { noteEnded, noteWorking } from './activity.ts';
-import { type Program, programFor } from './agents/program.ts';
+import { type Invocation, programFor } from './agents/program.ts';
 import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
@@ -33,7 +33,7 @@ export interface RunOutcome extends Finished, HandedOver {}
 interface Site {
   sandbox: Sandbox;
   checkout: Checkout;
-  readonly place: StartPlace & Program;
+  readonly place: StartPlace & Invocation;
 }
 
 /** A stop ends what a sandbox that has hung could not, and leaves its files. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 
 /** One answer of the model: words, which end the turn, or a tool call. */
-export type Reply = string | { readonly tool: string; readonly input: object };
+export type Reply = string | { readonly tool: string; readonly input: object | string };
 
 export interface Message {
   readonly role: string;
@@ -13,6 +13,7 @@ interface Item {
   readonly type?: string;
   readonly role?: string;
   readonly content?: Message['content'];
+  readonly tools?: readonly unknown[];
   readonly parts?: Message['content'];
 }
 
@@ -69,7 +70,7 @@ const openAiResponses: ModelApi = {
   keyOf: ({ authorization }) => authorization?.replace(/^Bearer /, ''),
   messagesOf: ({ input = [] }) =>
     input.map(({ type, role = 'tool', content = '' }) => ({
-      role: type === 'function_call' ? 'assistant' : role,
+      role: type === 'custom_tool_call' ? 'assistant' : role,
       content,
     })),
   eventsOf(reply) {
@@ -77,7 +78,7 @@ const openAiResponses: ModelApi = {
     const item =
       typeof reply === 'string'
         ? { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: reply }] }
-        : { type: 'function_call', call_id: `call_${id}`, name: reply.tool, arguments: JSON.stringify(reply.input) };
+        : { type: 'custom_tool_call', call_id: `call_${id}`, name: reply.tool, input: reply.input };
     return [
       { type: 'response.created', response: { id: `resp_${id}` } },
       { type: 'response.output_item.done', output_index: 0, item },

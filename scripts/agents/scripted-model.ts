@@ -71,7 +71,8 @@ export async function startScriptedModel(
     const body = (await json(request)) as ModelRequest;
     bodies.push(JSON.stringify(body));
     // A request without tools is an agent's housekeeping, such as naming the conversation.
-    if (!body.tools?.length) return stream(response, api.eventsOf('Scripted', body.model));
+    if (![body, ...(body.input ?? [])].some(({ tools }) => tools?.length))
+      return stream(response, api.eventsOf('Scripted', body.model));
     const messages = api.messagesOf(body);
     conversations.push(messages);
     const reply = nextReply(script, messages);

@@ -20,7 +20,7 @@ const labels = {
 
 export const run: Command = {
   name: 'run',
-  usage: '[flags] -- <program> [arguments...]',
+  usage: '[flags] (--agent <name> -- <prompt> | -- <program> [arguments...])',
   summary: 'Run a program in a fresh checkout. Its output goes to stderr, and its patch to stdout.',
   flags: [...agentFlags, ...newSandboxFlags, 'env', 'secret', 'timeout', 'out', 'id', 'keep'],
   takesProgram: true,

@@ -1,9 +1,13 @@
 import {
+  agentAgain,
+  type Fallible,
   leaveWatcher,
   newSite,
   notStartedCodes,
+  type Plan,
   type Program,
   type Provider,
+  programFor,
   requireIdle,
   type Site,
   startProgram,
@@ -17,13 +21,28 @@ import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
 import { reenter } from '../kept.ts';
-import { blame, newSandboxFlags, planFrom, programPlanFrom, tellLeftOut } from '../plan.ts';
+import { agentFlags, blame, checkProgram, newSandboxFlags, planFrom, programPlanFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace, placeFlags } from '../providers.ts';
 import { failed, report } from '../report.ts';
 import { setupOnStderr } from '../setup.ts';
 import { catchInterrupts, type Interrupts, progress, tell } from '../terminal.ts';
 
-interface Opened extends Site {
+interface Prepared extends Site {
+  readonly argv: readonly string[];
+}
+
+const prepare = (
+  { sandbox, place }: Site,
+  plan: Pick<Plan, 'agent' | 'subfolder'>,
+  args: Arguments,
+): Fallible<Prepared> =>
+  programFor(sandbox, plan, { words: args.argv, place, mode: 'interactive' }).map(({ argv, env }) => ({
+    sandbox,
+    place: { ...place, env },
+    argv,
+  }));
+
+interface Opened extends Prepared {
   readonly isNew: boolean;
   readonly timeoutMs: number | undefined;
   readonly interrupts: Interrupts;
@@ -31,6 +50,7 @@ interface Opened extends Site {
 
 async function openNew(args: Arguments): Promise<Opened> {
   const plan = await planFrom(args, true);
+  await checkProgram(args, plan, 'interactive');
   const { provider } = choosePlace(args, plan);
   await tellLeftOut(plan);
   const interrupts = catchInterrupts();
@@ -38,7 +58,8 @@ async function openNew(args: Arguments): Promise<Opened> {
   const input = { id: args.value('id'), signal: interrupts.signal, program: args.argv[0] };
   const made = newSite(provider, plan, input, { ...setupOnStderr, onBlocked: blockedTeller(args) });
   const site = await unwrap(made.mapErr((error) => blame(error, plan)));
-  return { ...site, isNew: true, timeoutMs: plan.timeoutMs, interrupts };
+  const prepared = await unwrap(prepare(site, plan, args).orTee(() => site.sandbox.destroy()));
+  return { ...prepared, isNew: true, timeoutMs: plan.timeoutMs, interrupts };
 }
 
 /** Gives nothing if `--id` names a sandbox that is yet to be made. */
@@ -54,8 +75,10 @@ async function openKept(args: Arguments, provider: Provider, id: string): Promis
     await unwrap(requireIdle(sandbox));
     const misplaced = newSandboxFlags.find((flag) => args.has(flag));
     if (misplaced) throw usageError(`--${misplaced} is for a new sandbox, and "${id}" exists. Drop it, or the id.`);
-    const place = await reenter(sandbox, plan);
-    return { sandbox, place, isNew: false, timeoutMs: plan.timeoutMs, interrupts: catchInterrupts() };
+    const again = await unwrap(agentAgain(sandbox, plan.entries, args.argv));
+    await checkProgram(args, again, 'interactive');
+    const prepared = await unwrap(prepare({ sandbox, place: await reenter(sandbox, plan) }, again, args));
+    return { ...prepared, isNew: false, timeoutMs: plan.timeoutMs, interrupts: catchInterrupts() };
   } catch (error) {
     await sandbox[Symbol.asyncDispose]();
     throw error;
@@ -64,9 +87,9 @@ async function openKept(args: Arguments, provider: Provider, id: string): Promis
 
 export const start: Command = {
   name: 'start',
-  usage: '[id] [flags] -- <program> [arguments...]',
+  usage: '[id] [flags] (--agent <name> [-- <prompt>] | -- <program> [arguments...])',
   summary: 'Start a program on a terminal that lives in the sandbox, so that you can leave and come back.',
-  flags: ['detach', 'id', ...newSandboxFlags, 'env', 'secret', 'timeout'],
+  flags: ['detach', 'id', ...agentFlags, ...newSandboxFlags, 'env', 'secret', 'timeout'],
   operands: { least: 0, most: 1 },
   takesProgram: true,
 
@@ -85,7 +108,7 @@ export const start: Command = {
     let watched: Promise<void> | undefined;
     let refusal: number | undefined;
     const begin = async (traits: Omit<Program, 'argv'>): Promise<string> => {
-      const started = await startProgram(opened, { argv: args.argv, timeoutMs, ...traits });
+      const started = await startProgram(opened, { argv: opened.argv, timeoutMs, ...traits });
       if (started.isErr()) {
         refusal = notStartedCodes[started.error.code] ?? failed;
         throw started.error;

@@ -68,7 +68,13 @@ export const presets: Readonly<Record<string, AgentPreset>> = {
     files: [...inFolder('.codex', 'AGENTS.md', 'config.toml', 'prompts', 'rules', 'skills'), '.agents/skills'],
     movedBy: { CODEX_HOME: '.codex' },
     without: ['model_providers', 'projects', 'notify', 'plugins', 'marketplaces'],
-    settings: { '.codex/config.toml': { check_for_update_on_startup: false, analytics: { enabled: false } } },
+    settings: {
+      '.codex/config.toml': {
+        check_for_update_on_startup: false,
+        analytics: { enabled: false },
+        features: { plugins: false, apps: false, daemon_auto_start: false },
+      },
+    },
     interactive: ['{flags}', '--', '{prompt}'],
     unattended: ['exec', '{flags}', '--', '{prompt}'],
     unasked: {

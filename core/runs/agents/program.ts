@@ -17,7 +17,7 @@ export interface Asked {
   readonly mode: Mode;
 }
 
-export interface Program {
+export interface Invocation {
   readonly argv: string[];
   readonly env: Record<string, string>;
 }
@@ -58,7 +58,7 @@ export const programFor = (
   sandbox: Sandbox,
   { agent, subfolder }: Pick<Plan, 'agent' | 'subfolder'>,
   asked: Asked & { readonly place: StartPlace },
-): Fallible<Program> =>
+): Fallible<Invocation> =>
   attempt(async () => {
     const { cwd: folder, env } = asked.place;
     if (!agent) return { argv: [...asked.words], env };

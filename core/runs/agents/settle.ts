@@ -2,7 +2,7 @@ import type { AgentKey, AgentPreset } from '../../support/generated/types.ts';
 import { type Entry, entriesOf, type PlanKey, refusal, variableOf } from '../plan/entries.ts';
 import { readVariable } from '../plan/values.ts';
 import type { Belongings } from './belongings.ts';
-import { chooseAgent, isWebAddress } from './choose.ts';
+import { chooseAgent, isWebAddress, readPreset } from './choose.ts';
 
 /** The agent of a plan, with all that it names on this machine looked up. */
 export interface Agent {
@@ -60,12 +60,15 @@ function serverOf(url: string): string {
 
 /**
  * Gives the plan's agent, and its entries with the agent's secrets and variables among them. So a kept sandbox
- * takes these again as it takes any other.
+ * takes these again as it takes any other. It gets no further key, since its policy was made for these.
  */
-export function settleAgent(given: readonly Entry[]): { agent: Agent | undefined; entries: readonly Entry[] } {
+export function settleAgent(
+  given: readonly Entry[],
+  { keptAs }: { keptAs?: string } = {},
+): { agent: Agent | undefined; entries: readonly Entry[] } {
   const chosen = chooseAgent(given);
   const flags = entriesOf(given, 'agentArgs');
-  const entries = given.filter(({ key }) => key !== 'agentPresets');
+  const entries = given.filter((one) => one.key !== 'agentPresets' || readPreset(one).name === chosen?.name);
   if (!chosen) {
     if (flags[0]) throw refusal(flags[0], 'is for an agent. Name one with --agent.');
     return { agent: undefined, entries };
@@ -74,10 +77,12 @@ export function settleAgent(given: readonly Entry[]): { agent: Agent | undefined
   const label = `${entry.label} ${name}`;
   const { keys: offered = [], passEnv = [], hosts = [] } = preset;
   const keys = offered
-    .filter(({ variable }) => givenFor(entries, variable) ?? own(variable))
+    .filter(({ variable }) => givenFor(entries, variable) ?? (!keptAs && own(variable)))
     .map((key) => ({ ...key, url: addressOf(key, entries, { label }) }));
   if (offered.length > 0 && keys.length === 0) {
     const names = offered.map(({ variable }) => variable).join(' or ');
+    if (keptAs)
+      throw refusal({ label }, `needs ${names}, which sandbox "${keptAs}" was not made with. Start a new one.`);
     throw refusal({ label }, `needs an API key. Export ${names}. A subscription's login is never copied.`);
   }
 

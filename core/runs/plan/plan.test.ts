@@ -4,11 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Value } from 'typebox/value';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { trustDirectory } from '../../support/caller/directories.ts';
 import schema from '../../support/generated/schema.json' with { type: 'json' };
 import { merge } from './entries.ts';
 import { projectFileOf, readProjectFile } from './project-file.ts';
 import { settle, settleProgram } from './settle.ts';
-import { review, trustDirectory } from './trust.ts';
+import { review } from './trust.ts';
+import { wallsHere } from './walls.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'sandbay-plan-'));
 vi.stubEnv('XDG_STATE_HOME', join(scratch, 'state'));
@@ -121,7 +123,7 @@ describe('trust', () => {
   });
 
   test('is hidden from a jail that can write around it', () => {
-    const { walls } = settle(flags(['writable', scratch]), { top: scratch, subfolder: '', hasWorkTree: false });
+    const walls = wallsHere(flags(['writable', scratch]));
     expect(walls).toMatchObject({ writable: [scratch], hidden: [trustDirectory()] });
   });
 });
