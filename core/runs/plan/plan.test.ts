@@ -8,7 +8,7 @@ import { trustDirectory } from '../../support/caller/directories.ts';
 import schema from '../../support/generated/schema.json' with { type: 'json' };
 import { merge } from './entries.ts';
 import { projectFileOf, readProjectFile } from './project-file.ts';
-import { settle, settleProgram } from './settle.ts';
+import { settleProgram } from './settle.ts';
 import { review } from './trust.ts';
 import { wallsHere } from './walls.ts';
 
