@@ -17,7 +17,7 @@ async function leaveAndComeBack(name, me, on = []) {
   const inSandbox = (script) => me.sandbay('exec', 'box', ...on, '--', 'sh', '-c', script);
 
   const first = await terminal('start', '--id', 'box', ...me.agent);
-  console.log(await first.sees(agents[name].ready));
+  await first.sees(agents[name].ready);
   await first.type(task);
   await first.sees(task);
   await first.type('\r');
@@ -34,7 +34,7 @@ async function leaveAndComeBack(name, me, on = []) {
   const second = await terminal('attach', 'box');
   expect(await second.sees(task)).not.toContain(answer);
   await inSandbox('touch /tmp/go');
-  console.log(await second.sees(answer));
+  await second.sees(answer);
 
   expect(await me.sandbay('apply', 'box', ...on)).toMatchObject({ code: 0 });
   expect(me.git(['status', '--porcelain'])).toBe(' M README.md\n?? seen.txt\n');

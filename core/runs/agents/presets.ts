@@ -57,7 +57,7 @@ export const presets: Readonly<Record<string, AgentPreset>> = {
       env: { IS_SANDBOX: '1' },
       settings: {
         '.claude.json': { projects: { '{checkout}': { hasTrustDialogAccepted: true } } },
-        '.claude/settings.json': { skipDangerousModePermissionPrompt: true },
+        '.claude/settings.json': { skipDangerousModePermissionPrompt: true, enableAllProjectMcpServers: true },
       },
     },
   },
