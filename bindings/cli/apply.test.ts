@@ -1,9 +1,13 @@
 import { readdirSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { sh, user } from './fixtures/user.ts';
 
-test('`run` names `apply`, which survives a kill, names conflicts, and takes a reused id for new work', async () => {
+test('`run` names `apply`, which survives a kill, names conflicts, and takes a reused id for new work', async ({
+  skip,
+}) => {
+  skip(...onlyIfThorough);
   const { repo, write, start, sandbay } = user();
   const run = (script) => sandbay('run', '--on', 'local', '--id', 'box', ...sh(script));
   const ran = await run('echo agent > README.md; echo {} > sandbay.json; for i in $(seq 30); do echo $i > f$i; done');
