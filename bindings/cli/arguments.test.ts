@@ -36,5 +36,6 @@ test.for([
 test('a mistyped command suggests the right one', () => {
   expect(unknownCommand('dif').message).toBe('There is no command "dif". Did you mean diff?');
   expect(unknownCommand('--verison').message).toContain('Did you mean --version?');
-  for (const word of ['', '--', 'constructor']) expect(unknownCommand(word).message).toMatch(/^Start with one of run/);
+  for (const word of ['', '--', 'constructor'])
+    expect(unknownCommand(word).message).toMatch(/^Start with one of start/);
 });
