@@ -5,7 +5,10 @@ import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { local, native } from '../index.ts';
 import { unwrap } from '../support/errors/result.ts';
 import { internalsOf } from '../workspace/internals.ts';
+import { noteWorking } from './activity.ts';
+import { listSandboxes } from './listing.ts';
 import { recallPlan, rememberPlan } from './remembered.ts';
+import { exitOf } from './started.ts';
 
 let state;
 beforeEach(() => {
@@ -52,3 +55,13 @@ test.runIf(process.platform === 'linux')(
     expect(await recallPlan(fork)).toBeUndefined();
   },
 );
+
+test('a listing of another machine learns of a program that ended with nobody watching', async () => {
+  const sandbox = await held(local().create());
+  const { id } = await unwrap(sandbox.startTerminal({ argv: ['sh', '-c', 'exit 4'], detached: true }));
+  await unwrap(exitOf(sandbox, id));
+  await noteWorking(sandbox);
+  expect(await unwrap(listSandboxes({ ...local(), name: 'ssh' }))).toMatchObject([
+    { status: 'running', activity: { state: 'ended', exitCode: 4 } },
+  ]);
+});
