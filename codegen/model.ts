@@ -80,7 +80,7 @@ export const fieldsOf = (schema: Schema): { name: string; schema: Schema; requir
 export const recordValues = (schema: Schema): Schema | undefined => Object.values(schema.patternProperties ?? {})[0];
 
 /** Collects the named schemas that `roots` reach. */
-function namedSchemas(roots: (Schema | undefined)[], found = new Map<string, Schema>()): Map<string, Schema> {
+export function namedSchemas(roots: (Schema | undefined)[], found = new Map<string, Schema>()): Map<string, Schema> {
   for (const schema of roots) {
     if (schema === undefined) continue;
     const children = [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), schema.items];

@@ -8,11 +8,13 @@ import { agents, agentUser, answer, installInto, instruction, reachBySsh, task }
 import { cli } from './fixtures/user.ts';
 
 // It notes all that it could know a key from, and stays at work until the test lets it go.
-const work = `{ env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' '\\n'; grep -rIh -e dummy-''key "$HOME"; } > seen.txt 2>&1
+const work = `cd ..; { env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' '\\n'; grep -rIh -e dummy-''key "$HOME"; } > seen.txt 2>&1
 until [ -e /tmp/go ]; do sleep 0.2; done; echo mended > README.md`;
 
 async function leaveAndComeBack(name, me, on = []) {
-  const { open } = tmux({ env: me.env, cwd: me.repo });
+  // Agents ask about trust by folder, and about a project's own settings.
+  me.commit({ 'src/.pi/settings.json': '{}', '.claude/settings.json': '{}', '.codex/config.toml': '' });
+  const { open } = tmux({ env: me.env, cwd: join(me.repo, 'src') });
   const terminal = (...args) => open([process.execPath, cli, ...args, ...on]);
   const inSandbox = (script) => me.sandbay('exec', 'box', ...on, '--', 'sh', '-c', script);
 
