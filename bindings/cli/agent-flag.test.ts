@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -32,14 +33,17 @@ function someone() {
 
 describe.runIf(process.platform === 'linux')('--agent', () => {
   test('in a jail it runs unasked, with the user’s files, and a kept sandbox gets the key again', async () => {
-    const { sandbay, write } = someone();
-    write({ 'sandbay.json': '{"agent": "claude", "agentArgs": ["--model=opus"]}' });
+    const { sandbay, write, home } = someone();
+    write({ 'sandbay.json': '{"agent": "claude", "setup": "true", "agentArgs": ["--model=opus"]}' });
     expect((await sandbay('trust')).code).toBe(0);
     const { code, stdout, stderr } = await sandbay('run', '--keep', '--id', 'a', '--', '-x {flags}', '$&');
     expect(stderr).toContain('[--print][--dangerously-skip-permissions][--model=opus][--][-x {flags} $&] key=sandbay-');
     expect(stderr).toMatch(/add --agent none.*Be brief.*"model": "opus".*hasTrustDialogAccepted/s);
     expect(stderr).not.toContain('the-real-key');
     expect([code, stdout.match(/^diff .*/gm)]).toEqual([0, ['diff --git a/new b/new']]);
+    // The stored set-up lies there too.
+    const holders = execFileSync('grep', ['-rl', 'Be brief', '.'], { cwd: join(home, '.local/state/sandbay') });
+    expect(String(holders)).toBe('./sandboxes/a/home/.claude/CLAUDE.md\n');
 
     await sandbay('stop', 'a');
     expect(await sandbay('exec', 'a', '--', 'printenv', 'ANTHROPIC_API_KEY')).toMatchObject({

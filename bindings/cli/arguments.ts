@@ -53,7 +53,8 @@ export class Arguments {
 
   #take(name: FlagName, value: string): void {
     const flag: Flag = flags[name];
-    if (flag.value && value === '') this.#problem ??= `--${name} needs a value. Write --${name} ${flag.value}.`;
+    if (flag.value && value === '')
+      this.#problem ??= `--${name} needs a value. Write --${name}${name === 'agent-arg' ? '=' : ' '}${flag.value}.`;
     else this.#values.set(name, [...this.all(name), value]);
   }
 
