@@ -41,7 +41,7 @@ export { Attachment } from './sandbox/terminal/attachment.ts';
 export { interactiveShell, runInteractively, type Screen } from './sandbox/terminal/interactive.ts';
 export { detachKey } from './sandbox/terminal/keyboard.ts';
 export { toSandboxError } from './support/errors/convert.ts';
-export { attempt, type Fallible, unwrap } from './support/errors/result.ts';
+export { attempt, type Fallible } from './support/errors/result.ts';
 export {
   escapeControls,
   escapeJson,

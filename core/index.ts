@@ -1,3 +1,4 @@
+export type { Err, Ok, Result, ResultAsync } from 'neverthrow';
 export type { ErrorCode } from '../spec/errors.ts';
 export { coder } from './providers/coder.ts';
 export { defineProvider } from './providers/define-provider.ts';
@@ -5,6 +6,7 @@ export { launcher } from './providers/launcher.ts';
 export { local } from './providers/local.ts';
 export { native } from './providers/native.ts';
 export { ssh } from './providers/ssh.ts';
+export { unwrap } from './support/errors/result.ts';
 export { SandboxError } from './support/errors/sandbox-error.ts';
 export type * from './support/generated/public-types.ts';
 export { boundToolOutput } from './tools/bound/bound-tool-output.ts';

@@ -10,7 +10,7 @@ export { overtimeMs } from './support/async/overtime.ts';
 export { unlessFired } from './support/async/signals.ts';
 export { takingTurns } from './support/async/turns.ts';
 export { ignore, messageOf, toSandboxError } from './support/errors/convert.ts';
-export { attempt, type Fallible, toPromise, unlessAborted, unwrap, whenMissing } from './support/errors/result.ts';
+export { attempt, type Fallible, toPromise, unlessAborted, whenMissing } from './support/errors/result.ts';
 export type { ErrorDetails } from './support/errors/sandbox-error.ts';
 export { warn } from './support/errors/warn.ts';
 export type * as types from './support/generated/types.ts';

@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { gated } from './approvals.ts';
-import { exec } from './operations/processes.ts';
+import { readFile, writeFile } from './operations/files.ts';
+import { exec, spawn } from './operations/processes.ts';
 import { Bytes, Content, field, type Handle, handle, named, type Operations, optional, shape } from './schema.ts';
 import { publish } from './sources.ts';
 import { Id, Name, Path } from './values.ts';
@@ -34,12 +35,30 @@ const place = {
 
 const since = optional(Id, 'A checkpoint to compare with, in place of `base`.');
 
+const cwd = optional(Path, 'Where it starts, absolute or relative to the checkout.');
+const path = field(Path, 'The file, absolute or relative to the checkout.');
+
 const onFiles: Operations = {
   exec: gated({
     ...exec,
     description: 'Runs a command as the sandbox’s `exec` does, in the checkout.',
-    input: { ...exec.input, cwd: optional(Path, 'Where it starts, absolute or relative to the checkout.') },
+    input: { ...exec.input, cwd },
   }),
+  spawn: gated({
+    ...spawn,
+    description: 'Starts a command as the sandbox’s `spawn` does, in the checkout.',
+    input: { ...spawn.input, cwd },
+  }),
+  readFile: {
+    ...readFile,
+    description: 'Reads a file as the sandbox’s `readFile` does.',
+    input: { ...readFile.input, path },
+  },
+  writeFile: {
+    ...writeFile,
+    description: 'Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch.',
+    input: { ...writeFile.input, path },
+  },
   changes: {
     description: 'Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ.',
     kind: 'call',

@@ -3,7 +3,7 @@ import { fileOperations, watch } from './operations/files.ts';
 import { denialFields } from './operations/network.ts';
 import { descriptorOperations } from './operations/open-files.ts';
 import { anyUser } from './operations/ports.ts';
-import { attach, exec, execFields, processFields, processOperations, spawn } from './operations/processes.ts';
+import { attach, execFields, processFields, processOperations, run, spawn } from './operations/processes.ts';
 import { openTerminal, terminalOperations } from './operations/terminals.ts';
 import { ByteStream, Bytes, Content, field, type Handle, named, optional, shape } from './schema.ts';
 import { Id, Port, PortOrAny } from './values.ts';
@@ -45,7 +45,17 @@ export const machine: Handle = {
     ...processOperations,
     ...terminalOperations,
     openTerminal,
-    run: { ...exec, output: RawExecResult },
+    run: {
+      ...run,
+      input: { ...run.input, tap: optional(Id, 'A tap that gets a copy of its output.') },
+      output: RawExecResult,
+    },
+    openTap: {
+      description: 'Gives the output of the `run` that names it. Each chunk starts with 0 for stdout or 1 for stderr.',
+      kind: 'stream',
+      input: { id: Id },
+      output: ByteStream,
+    },
     start: { ...spawn, output: RawProcess },
     follow: { ...attach, output: RawProcess },
     writeStdin: {

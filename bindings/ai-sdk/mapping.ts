@@ -97,7 +97,11 @@ export const aiSdk: Binding = {
     },
   },
   mirrors: {
-    names: { Checkout: 'HarnessCheckout', RepositoryCheckout: 'HarnessRepositoryCheckout' },
+    names: {
+      Checkout: 'HarnessCheckout',
+      RepositoryCheckout: 'HarnessRepositoryCheckout',
+      SandboxProcess: 'HarnessCheckoutProcess',
+    },
     withHandle: ['Checkout', 'RepositoryCheckout'],
     returns: (output) => `Promise<${output}>`,
   },
@@ -138,13 +142,7 @@ export const aiSdk: Binding = {
       'Sandbox.watch',
     ],
     'The harness has no place for denials.': ['Sandbox.listDenials', 'Sandbox.watchDenials'],
-    'The harness’s processes have no input, and it finds a bridge again by its port.': [
-      'SandboxProcess.write',
-      'SandboxProcess.closeStdin',
-      'SandboxProcess.isRunning',
-      'SandboxProcess.setDetached',
-      'detach',
-    ],
+    'The harness finds a bridge again by its port.': ['Sandbox.attach', 'Sandbox.listProcesses', 'Sandbox.killProcess'],
     'The harness has no terminals.': ['terminals'],
     'The harness’s tools travel over the bridge’s own connection.': ['Sandbox.reverseTunnel', 'Tunnel'],
   },

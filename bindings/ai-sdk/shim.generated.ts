@@ -137,6 +137,12 @@ export interface HarnessCheckout {
   readonly handle: sandbay.Checkout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: sandbay.CheckoutSpawnInput): Promise<HarnessCheckoutProcess>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: sandbay.CheckoutReadFileInput): Promise<Uint8Array>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: sandbay.CheckoutWriteFileInput): Promise<void>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: sandbay.CheckoutChangesInput): Promise<Uint8Array>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -178,6 +184,9 @@ export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
       return checkout;
     },
     exec: (input) => settle(checkout.exec(input)),
+    spawn: (input) => settle(checkout.spawn(input).map(toHarnessCheckoutProcess)),
+    readFile: (input) => settle(checkout.readFile(input)),
+    writeFile: (input) => settle(checkout.writeFile(input)),
     changes: (input) => settle(checkout.changes(input)),
     changedFiles: (input) => settle(checkout.changedFiles(input)),
     writeLocalFile: (input) => settle(checkout.writeLocalFile(input)),
@@ -204,6 +213,12 @@ export interface HarnessRepositoryCheckout {
   readonly handle: sandbay.RepositoryCheckout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: sandbay.CheckoutExecInput): Promise<sandbay.ExecResult>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: sandbay.CheckoutSpawnInput): Promise<HarnessCheckoutProcess>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: sandbay.CheckoutReadFileInput): Promise<Uint8Array>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: sandbay.CheckoutWriteFileInput): Promise<void>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: sandbay.CheckoutChangesInput): Promise<Uint8Array>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -232,9 +247,70 @@ export function toHarnessRepositoryCheckout(repositoryCheckout: sandbay.Reposito
       return repositoryCheckout;
     },
     exec: (input) => settle(repositoryCheckout.exec(input)),
+    spawn: (input) => settle(repositoryCheckout.spawn(input).map(toHarnessCheckoutProcess)),
+    readFile: (input) => settle(repositoryCheckout.readFile(input)),
+    writeFile: (input) => settle(repositoryCheckout.writeFile(input)),
     changes: (input) => settle(repositoryCheckout.changes(input)),
     changedFiles: (input) => settle(repositoryCheckout.changedFiles(input)),
     writeLocalFile: (input) => settle(repositoryCheckout.writeLocalFile(input)),
     publish: (input) => settle(repositoryCheckout.publish(input)),
+  };
+}
+
+/** A command that `spawn` started. */
+export interface HarnessCheckoutProcess extends AsyncDisposable {
+  /** The process’s `id`. Unlike a pid, it is never reused. */
+  readonly id: string;
+  /** Its process id in the sandbox. */
+  readonly pid: number;
+  /** Its standard output. Read or cancel it: unread output pauses the process, unless that is detached. */
+  readonly stdout: ReadableStream<Uint8Array>;
+  /** Its standard error, likewise. */
+  readonly stderr: ReadableStream<Uint8Array>;
+  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  readonly stdoutOffset: number;
+  /** The same for `stderr`. */
+  readonly stderrOffset: number;
+  /** Writes to its standard input. Writes arrive in the order of the calls. */
+  write(input: sandbay.ProcessWriteInput): Promise<void>;
+  /** Ends its standard input, after earlier writes. */
+  closeStdin(input?: sandbay.ProcessCloseStdinInput): Promise<void>;
+  /** Waits for it to end. It can be called at any time, and again. */
+  wait(input?: sandbay.ProcessWaitInput): Promise<sandbay.Exit>;
+  /** Tells whether it has yet to end, without waiting. */
+  isRunning(input?: sandbay.ProcessIsRunningInput): Promise<boolean>;
+  /** Changes `detached` for a process that this caller spawned. */
+  setDetached(input: sandbay.ProcessSetDetachedInput): Promise<void>;
+  /** Ends it and all that it started, and returns once they are gone. */
+  kill(input?: sandbay.ProcessKillInput): Promise<void>;
+}
+
+export function toHarnessCheckoutProcess(sandboxProcess: sandbay.SandboxProcess): HarnessCheckoutProcess {
+  return {
+    get id() {
+      return sandboxProcess.id;
+    },
+    get pid() {
+      return sandboxProcess.pid;
+    },
+    get stdout() {
+      return sandboxProcess.stdout;
+    },
+    get stderr() {
+      return sandboxProcess.stderr;
+    },
+    get stdoutOffset() {
+      return sandboxProcess.stdoutOffset;
+    },
+    get stderrOffset() {
+      return sandboxProcess.stderrOffset;
+    },
+    write: (input) => settle(sandboxProcess.write(input)),
+    closeStdin: (input) => settle(sandboxProcess.closeStdin(input)),
+    wait: (input) => settle(sandboxProcess.wait(input)),
+    isRunning: (input) => settle(sandboxProcess.isRunning(input)),
+    setDetached: (input) => settle(sandboxProcess.setDetached(input)),
+    kill: (input) => settle(sandboxProcess.kill(input)),
+    [Symbol.asyncDispose]: () => sandboxProcess[Symbol.asyncDispose](),
   };
 }

@@ -586,6 +586,12 @@ export interface Checkout {
   readonly close: Operation<'Checkout.close', void>;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'Checkout.exec', sandbay.ExecResult>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: Omit<sandbay.CheckoutSpawnInput, 'signal'>): ScopedOperation<'Checkout.spawn', SandboxProcess>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: Omit<sandbay.CheckoutReadFileInput, 'signal'>): Operation<'Checkout.readFile', Uint8Array>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: Omit<sandbay.CheckoutWriteFileInput, 'signal'>): Operation<'Checkout.writeFile', void>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: Omit<sandbay.CheckoutChangesInput, 'signal'>): Operation<'Checkout.changes', Uint8Array>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -627,6 +633,10 @@ export function toCheckout(checkout: sandbay.Checkout): Checkout {
       return checkout;
     },
     exec: (input) => runOperation('Checkout.exec', (signal) => checkout.exec({ ...input, signal })),
+    spawn: (input) =>
+      runScopedOperation('Checkout.spawn', (signal) => checkout.spawn({ ...input, signal }).map(toSandboxProcess)),
+    readFile: (input) => runOperation('Checkout.readFile', (signal) => checkout.readFile({ ...input, signal })),
+    writeFile: (input) => runOperation('Checkout.writeFile', (signal) => checkout.writeFile({ ...input, signal })),
     changes: (input) => runOperation('Checkout.changes', (signal) => checkout.changes({ ...input, signal })),
     changedFiles: (input) =>
       runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ ...input, signal })),
@@ -658,6 +668,12 @@ export interface RepositoryCheckout {
   readonly handle: sandbay.RepositoryCheckout;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: Omit<sandbay.CheckoutExecInput, 'signal'>): Operation<'RepositoryCheckout.exec', sandbay.ExecResult>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: Omit<sandbay.CheckoutSpawnInput, 'signal'>): ScopedOperation<'RepositoryCheckout.spawn', SandboxProcess>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: Omit<sandbay.CheckoutReadFileInput, 'signal'>): Operation<'RepositoryCheckout.readFile', Uint8Array>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: Omit<sandbay.CheckoutWriteFileInput, 'signal'>): Operation<'RepositoryCheckout.writeFile', void>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: Omit<sandbay.CheckoutChangesInput, 'signal'>): Operation<'RepositoryCheckout.changes', Uint8Array>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -692,6 +708,14 @@ export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheck
       return repositoryCheckout;
     },
     exec: (input) => runOperation('RepositoryCheckout.exec', (signal) => repositoryCheckout.exec({ ...input, signal })),
+    spawn: (input) =>
+      runScopedOperation('RepositoryCheckout.spawn', (signal) =>
+        repositoryCheckout.spawn({ ...input, signal }).map(toSandboxProcess),
+      ),
+    readFile: (input) =>
+      runOperation('RepositoryCheckout.readFile', (signal) => repositoryCheckout.readFile({ ...input, signal })),
+    writeFile: (input) =>
+      runOperation('RepositoryCheckout.writeFile', (signal) => repositoryCheckout.writeFile({ ...input, signal })),
     changes: (input) =>
       runOperation('RepositoryCheckout.changes', (signal) => repositoryCheckout.changes({ ...input, signal })),
     changedFiles: (input) =>

@@ -13,6 +13,7 @@ import { fileTree } from './file-tree.ts';
 import { isolation } from './isolation.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
+import { liveOutput } from './live-output.ts';
 import { network } from './network.ts';
 import { openFiles } from './open-files.ts';
 import { ports } from './ports.ts';
@@ -33,6 +34,7 @@ export const cases: readonly Case[] = [
   ...snapshots,
   ...environment,
   ...exec,
+  ...liveOutput,
   ...endings,
   ...spawn,
   ...processControl,

@@ -67,6 +67,29 @@ export const workspaces: readonly Case[] = [
     },
   },
   {
+    id: 'workspace.relative-calls',
+    rule: 'A checkout reads, writes and spawns relative to its directory, and what it writes is a change.',
+    checks: (['readFile', 'writeFile', 'spawn'] as const).flatMap(
+      (name) => [`Checkout.${name}`, `RepositoryCheckout.${name}`] as const,
+    ),
+    uses: [...uses, 'Workspace.open', 'Checkout.repository', 'Checkout.changedFiles', 'Sandbox.spawn'],
+    tools,
+    async run(t) {
+      const workspace = t.workspace({ source: await sourceInside(t) });
+      const session = { sandbox: t.sandbox, sessionId: freshId(), directory: t.path('work') };
+      const checkout = await must(workspace.open(session));
+      const repository = await must(checkout.repository({ name: '.' }));
+      for (const [name, handle] of Object.entries({ checkout, repository })) {
+        await must(handle.writeFile({ path: `new/${name}`, content: name }));
+        sameBytes('The file', await must(handle.readFile({ path: `new/${name}` })), Buffer.from(name));
+        const child = await must(handle.spawn({ argv: ['cat', name], cwd: 'new' }));
+        equal('What a process reads there', await new Response(child.stdout).text(), name);
+      }
+      const changed = (await must(checkout.changedFiles())).map(({ path }) => path);
+      equal('The changed files', changed, ['new/checkout', 'new/repository']);
+    },
+  },
+  {
     id: 'workspace.resume',
     rule: 'A suspended session keeps its base, files and checkpoints. Closing removes it, and its patch can be recovered.',
     checks: [

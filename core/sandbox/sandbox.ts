@@ -11,6 +11,7 @@ import { withInternals } from '../workspace/internals.ts';
 import { Endpoints } from './endpoints.ts';
 import { commandEvents } from './events/commands.ts';
 import { Lifetime } from './lifetime.ts';
+import { runReporting } from './live-output.ts';
 import { requireOpenNetwork, withoutNetwork } from './network.ts';
 import { openFile } from './open-file.ts';
 import { processHandle } from './process.ts';
@@ -75,7 +76,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
 
     exec: (input) =>
       observe('exec', input, (onEnd) =>
-        gate.admit('exec', input, (on, admitted) => on.machine.run(admitted)).andTee((raw) => onEnd?.(undefined, raw)),
+        gate
+          .admit('exec', input, (on, admitted) => runReporting(on.machine, admitted))
+          .andTee((raw) => onEnd?.(undefined, raw)),
       ).map((raw) => ({ ...raw, stdout: decodeText(raw.stdout), stderr: decodeText(raw.stderr) })),
     spawn: (input) =>
       input.detached && !capabilities.detach

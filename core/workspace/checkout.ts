@@ -5,6 +5,7 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import { guardCheckout, guardRepositoryCheckout } from '../support/generated/guards.ts';
 import type { Checkout, RepositoryCheckout } from '../support/generated/types.ts';
 import { hiddenField } from '../support/hidden-field.ts';
+import { under } from '../support/paths.ts';
 import { guard } from '../support/validation/guard.ts';
 import { changedFiles, readPatch, takePatch } from './changes.ts';
 import { restore, saveCheckpoint } from './checkpoints.ts';
@@ -43,6 +44,10 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
     branch: `session/${sessionName(sessionId)}`,
     base: baseOf(part),
     exec: (input) => whileOpen(() => sandbox.exec({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
+    spawn: (input) =>
+      whileOpen(() => sandbox.spawn({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
+    readFile: (input) => untilClosed(() => sandbox.readFile({ ...input, path: under(part.directory, input.path) })),
+    writeFile: (input) => whileOpen(() => sandbox.writeFile({ ...input, path: under(part.directory, input.path) })),
     writeLocalFile: (input) => whileOpen(() => writeLocalFile(part, input)),
     changes: (input) => untilClosed(() => takePatch(part, (path) => readPatch(sandbox, path, input?.signal), input)),
     changedFiles: (input) => untilClosed(() => changedFiles(part, name, input)),

@@ -10,15 +10,38 @@ const range = {
   length: optional(Count, 'The most bytes to read. Default: to the end.'),
 };
 
+export const readFile: Operation = {
+  description: 'Reads a file, or a range of it, into memory.',
+  kind: 'call',
+  input: range,
+  output: Bytes,
+  errors: [...lookup, 'IsDirectory'],
+};
+
+export const writeFile: Operation = {
+  description: 'Writes a file. By default the old content stays until the new is complete.',
+  kind: 'call',
+  input: {
+    path,
+    content: field(Content, 'What to write.'),
+    strategy: optional(
+      Type.Enum(['replace', 'inPlace', 'append', 'create']),
+      '`replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists.',
+    ),
+    offset: optional(Count, 'With `inPlace`: where to write, keeping the rest of the file.'),
+    expected: optional(
+      Type.String({ pattern: '^([0-9a-f]{64}|missing)$', expected: 'a SHA-256 in lower-case hex, or "missing"' }),
+      'With `replace`: write only if the file’s content has this SHA-256, in hex, or with `missing` if there is no file. Otherwise, or if another such write is in the way, the result is `AlreadyExists`: read the file and try again.',
+    ),
+    mode: optional(Mode, 'The permissions of a file that this call creates, before the umask.'),
+    parents: optional(Type.Boolean(), 'Create missing parent directories. Default: true.'),
+  },
+  errors: [...lookup, 'IsDirectory', 'AlreadyExists'],
+};
+
 /** Operations that a machine carries out exactly as users call them. */
 export const fileOperations: Operations = {
-  readFile: {
-    description: 'Reads a file, or a range of it, into memory.',
-    kind: 'call',
-    input: range,
-    output: Bytes,
-    errors: [...lookup, 'IsDirectory'],
-  },
+  readFile,
   readStream: {
     description: 'Reads a file of any size, or a range of it, as fast as the stream is consumed.',
     kind: 'stream',
@@ -27,26 +50,7 @@ export const fileOperations: Operations = {
     errors: [...lookup, 'IsDirectory'],
   },
   readLines,
-  writeFile: {
-    description: 'Writes a file. By default the old content stays until the new is complete.',
-    kind: 'call',
-    input: {
-      path,
-      content: field(Content, 'What to write.'),
-      strategy: optional(
-        Type.Enum(['replace', 'inPlace', 'append', 'create']),
-        '`replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists.',
-      ),
-      offset: optional(Count, 'With `inPlace`: where to write, keeping the rest of the file.'),
-      expected: optional(
-        Type.String({ pattern: '^([0-9a-f]{64}|missing)$', expected: 'a SHA-256 in lower-case hex, or "missing"' }),
-        'With `replace`: write only if the file’s content has this SHA-256, in hex, or with `missing` if there is no file. Otherwise, or if another such write is in the way, the result is `AlreadyExists`: read the file and try again.',
-      ),
-      mode: optional(Mode, 'The permissions of a file that this call creates, before the umask.'),
-      parents: optional(Type.Boolean(), 'Create missing parent directories. Default: true.'),
-    },
-    errors: [...lookup, 'IsDirectory', 'AlreadyExists'],
-  },
+  writeFile,
   stat: {
     description: 'Describes a path.',
     kind: 'call',

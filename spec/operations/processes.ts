@@ -4,6 +4,7 @@ import { limits } from '../limits.ts';
 import {
   ByteStream,
   Content,
+  callback,
   field,
   type Handle,
   handle,
@@ -82,7 +83,17 @@ const killFields = {
   ),
 };
 
-export const exec: Operation = {
+const OutputChunk = named(
+  'OutputChunk',
+  'A piece of a command’s output.',
+  shape({
+    stream: field(Type.Enum(['stdout', 'stderr']), 'Where the command wrote it.'),
+    text: field(Type.String(), 'The piece, as UTF-8. It never ends inside a character.'),
+  }),
+);
+
+/** `exec`, less what happens on the caller's side. */
+export const run: Operation = {
   description: 'Runs a command to its end. Aborting ends it and all that it started.',
   kind: 'call',
   input: {
@@ -96,6 +107,17 @@ export const exec: Operation = {
   exactlyOne: ['command', 'argv'],
   output: ExecResult,
   errors: startErrors,
+};
+
+export const exec: Operation = {
+  ...run,
+  input: {
+    ...run.input,
+    onOutput: optional(
+      callback('(chunk: OutputChunk) => unknown', OutputChunk),
+      'Hears all output as it comes, also past `maxOutputBytes`. A promise that it gives is awaited. If it throws or rejects, the command is ended and the call is `Failed`.',
+    ),
+  },
 };
 
 export const spawn: Operation = {

@@ -3,6 +3,7 @@ import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.t
 import type { Connection } from '../../support/seam/driver.ts';
 import type { Handlers } from '../host/generated/dispatch.ts';
 import { punctual } from '../punctual.ts';
+import { Taps } from '../tap.ts';
 import { Runner } from './channel/runner.ts';
 import { fileCalls } from './files/files.ts';
 import { shellMachine } from './generated/machine.ts';
@@ -17,10 +18,12 @@ export function shellConnection(shell: Shell, settings: ShellSettings): Connecti
   const closed = controller.signal;
   const runner = new Runner(shell, closed);
   const processes = new Processes(runner, settings);
+  const taps = new Taps();
   const handlers: Partial<Handlers> = {
     ...fileCalls(runner, settings.root, settings.env?.TMPDIR ?? settings.baseEnv?.TMPDIR),
     ...portCalls(runner),
-    run: (input) => processes.run(input),
+    openTap: async ({ id }) => taps.open(id),
+    run: (input) => taps.around(input.tap, (tap) => processes.run(input, tap)),
     start: (input) => processes.start(input),
     killProcess: (input) => processes.kill(input),
     writeStdin: (input) => processes.writeStdin(input),

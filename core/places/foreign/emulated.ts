@@ -100,6 +100,7 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
     rename: (input) => existing(input, input.from, ['from', 'to']).andThen(() => full.rename(input)),
     remove: (input) =>
       existing(input, input.force ? '/' : input.path, ['path', 'recursive', 'force']).andThen(() => full.remove(input)),
+    openTap: () => errAsync(refusal('take `onOutput`')),
     run: (input) => attempt(() => exec(input)),
     writeFile: (input) => attempt(() => writeFile(input)),
     makeDirectory: (input) =>

@@ -16,8 +16,8 @@ export function attempt<T>(work: () => T | PromiseLike<T>, action?: string): Fal
   return new ResultAsync(settle());
 }
 
-/** For the places that must speak promises: streams, and the frameworks that reject. */
-export async function unwrap<T>(pending: PromiseLike<Result<T, SandboxError>>): Promise<T> {
+/** Gives the value of a Result, or rejects with its `SandboxError`. */
+export async function unwrap<T>(pending: Result<T, SandboxError> | PromiseLike<Result<T, SandboxError>>): Promise<T> {
   const result = await pending;
   if (result.isErr()) throw result.error;
   return result.value;

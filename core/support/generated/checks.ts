@@ -614,6 +614,11 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
 
 export const content: is.Check<types.Content> = is.content;
 
+export const outputChunk: is.Check<types.OutputChunk> = is.object({
+  stream: is.oneOf(['stdout', 'stderr']),
+  text: is.string,
+});
+
 export const execInput: is.Check<types.ExecInput> = is.object(
   {
     command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
@@ -632,6 +637,7 @@ export const execInput: is.Check<types.ExecInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    onOutput: is.optional(is.callback),
     escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
@@ -1240,11 +1246,56 @@ export const checkoutExecInput: is.Check<types.CheckoutExecInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    onOutput: is.optional(is.callback),
     escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
 );
+
+export const checkoutSpawnInput: is.Check<types.CheckoutSpawnInput> = is.object(
+  {
+    command: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    argv: is.optional(is.array(is.matching(/^[^\0]*$/, 'a string without NUL characters'), 1)),
+    cwd: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+    env: is.optional(
+      is.secret(
+        is.record(
+          is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+          is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+        ),
+      ),
+    ),
+    inheritEnv: is.optional(is.boolean),
+    unsetEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+    timeoutMs: is.optional(is.integer(1, 2147483647)),
+    stdin: is.optional(content),
+    detached: is.optional(is.boolean),
+    label: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
+    killOnFailure: is.optional(is.boolean),
+    escalate: is.optional(is.boolean),
+    signal: is.optional(is.signal),
+  },
+  ['command', 'argv'],
+);
+
+export const checkoutReadFileInput: is.Check<types.CheckoutReadFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  offset: is.optional(is.integer(0)),
+  length: is.optional(is.integer(0)),
+  signal: is.optional(is.signal),
+});
+
+export const checkoutWriteFileInput: is.Check<types.CheckoutWriteFileInput> = is.object({
+  path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+  content: content,
+  strategy: is.optional(is.oneOf(['replace', 'inPlace', 'append', 'create'])),
+  offset: is.optional(is.integer(0)),
+  expected: is.optional(is.matching(/^([0-9a-f]{64}|missing)$/, 'a SHA-256 in lower-case hex, or "missing"')),
+  mode: is.optional(is.integer(0, 4095)),
+  parents: is.optional(is.boolean),
+  signal: is.optional(is.signal),
+});
 
 export const checkoutChangesInput: is.Check<types.CheckoutChangesInput> = is.object({
   since: is.optional(
@@ -1442,6 +1493,12 @@ export const machineRunInput: is.Check<types.MachineRunInput> = is.object(
     timeoutMs: is.optional(is.integer(1, 2147483647)),
     stdin: is.optional(content),
     maxOutputBytes: is.optional(is.integer(0, 134217728)),
+    tap: is.optional(
+      is.matching(
+        /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+        '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+      ),
+    ),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -1455,6 +1512,14 @@ export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   durationMs: is.number,
   stdout: is.bytes,
   stderr: is.bytes,
+});
+
+export const machineOpenTapInput: is.Check<types.MachineOpenTapInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
 });
 
 export const machineStartInput: is.Check<types.MachineStartInput> = is.object(

@@ -236,6 +236,9 @@ export function guardCheckout(guard: Guard, target: types.Checkout): types.Check
       return target.repositories;
     },
     exec: (input) => guard('exec', checks.checkoutExecInput, input, (input) => target.exec(input)),
+    spawn: (input) => guard('spawn', checks.checkoutSpawnInput, input, (input) => target.spawn(input)),
+    readFile: (input) => guard('readFile', checks.checkoutReadFileInput, input, (input) => target.readFile(input)),
+    writeFile: (input) => guard('writeFile', checks.checkoutWriteFileInput, input, (input) => target.writeFile(input)),
     changes: (input = {}) => guard('changes', checks.checkoutChangesInput, input, (input) => target.changes(input)),
     changedFiles: (input = {}) =>
       guard('changedFiles', checks.checkoutChangedFilesInput, input, (input) => target.changedFiles(input)),
@@ -267,6 +270,9 @@ export function guardRepositoryCheckout(guard: Guard, target: types.RepositoryCh
       return target.base;
     },
     exec: (input) => guard('exec', checks.checkoutExecInput, input, (input) => target.exec(input)),
+    spawn: (input) => guard('spawn', checks.checkoutSpawnInput, input, (input) => target.spawn(input)),
+    readFile: (input) => guard('readFile', checks.checkoutReadFileInput, input, (input) => target.readFile(input)),
+    writeFile: (input) => guard('writeFile', checks.checkoutWriteFileInput, input, (input) => target.writeFile(input)),
     changes: (input = {}) => guard('changes', checks.checkoutChangesInput, input, (input) => target.changes(input)),
     changedFiles: (input = {}) =>
       guard('changedFiles', checks.checkoutChangedFilesInput, input, (input) => target.changedFiles(input)),

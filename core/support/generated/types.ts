@@ -218,6 +218,12 @@ export interface Checkout {
   readonly repositories: readonly RepositoryCheckout[];
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: CheckoutExecInput): ResultAsync<ExecResult, SandboxError>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: CheckoutSpawnInput): ResultAsync<SandboxProcess, SandboxError>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: CheckoutReadFileInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: CheckoutWriteFileInput): ResultAsync<void, SandboxError>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: CheckoutChangesInput): ResultAsync<Uint8Array, SandboxError>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -250,6 +256,12 @@ export interface RepositoryCheckout {
   readonly base: string;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: CheckoutExecInput): ResultAsync<ExecResult, SandboxError>;
+  /** Starts a command as the sandbox’s `spawn` does, in the checkout. */
+  spawn(input: CheckoutSpawnInput): ResultAsync<SandboxProcess, SandboxError>;
+  /** Reads a file as the sandbox’s `readFile` does. */
+  readFile(input: CheckoutReadFileInput): ResultAsync<Uint8Array, SandboxError>;
+  /** Writes a file as the sandbox’s `writeFile` does. Unlike a local file, it goes into the patch. */
+  writeFile(input: CheckoutWriteFileInput): ResultAsync<void, SandboxError>;
   /** Gives the patch from `base` to the files as they stand, for `git apply`. It is empty if none differ. */
   changes(input?: CheckoutChangesInput): ResultAsync<Uint8Array, SandboxError>;
   /** Lists the files in that patch. This does not count as reading the changes. */
@@ -344,6 +356,8 @@ export interface Machine {
   openTerminal(input: MachineOpenTerminalInput): ResultAsync<TerminalOutput, SandboxError>;
   /** Runs a command to its end. Aborting ends it and all that it started. */
   run(input: MachineRunInput): ResultAsync<RawExecResult, SandboxError>;
+  /** Gives the output of the `run` that names it. Each chunk starts with 0 for stdout or 1 for stderr. */
+  openTap(input: MachineOpenTapInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Starts a command and returns at once. Aborting, now or later, ends it and all that it started. */
   start(input: MachineStartInput): ResultAsync<RawProcess, SandboxError>;
   /** Picks up a detached process, running or finished, replaying its output from an offset. */
@@ -1259,6 +1273,14 @@ export interface Capabilities {
 /** Bytes to send: text (as UTF-8), a buffer, or a stream of any length. */
 export type Content = string | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
+/** A piece of a command’s output. */
+export interface OutputChunk {
+  /** Where the command wrote it. */
+  readonly stream: 'stdout' | 'stderr';
+  /** The piece, as UTF-8. It never ends inside a character. */
+  readonly text: string;
+}
+
 export interface ExecInput {
   /** A script for bash without rc files, or for sh where there is no bash. */
   readonly command?: string | undefined;
@@ -1278,6 +1300,8 @@ export interface ExecInput {
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
+  /** Hears all output as it comes, also past `maxOutputBytes`. A promise that it gives is awaited. If it throws or rejects, the command is ended and the call is `Failed`. */
+  readonly onOutput?: ((chunk: OutputChunk) => unknown) | undefined;
   /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
   readonly escalate?: boolean | undefined;
   /** Aborts the call. */
@@ -2155,8 +2179,69 @@ export interface CheckoutExecInput {
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
+  /** Hears all output as it comes, also past `maxOutputBytes`. A promise that it gives is awaited. If it throws or rejects, the command is ended and the call is `Failed`. */
+  readonly onOutput?: ((chunk: OutputChunk) => unknown) | undefined;
   /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
   readonly escalate?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutSpawnInput {
+  /** A script for bash without rc files, or for sh where there is no bash. */
+  readonly command?: string | undefined;
+  /** A program and its arguments, run without a shell. */
+  readonly argv?: readonly string[] | undefined;
+  /** Where it starts, absolute or relative to the checkout. */
+  readonly cwd?: string | undefined;
+  /** Variables on top of the sandbox’s. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets the sandbox’s variables besides `env`. Default: true. */
+  readonly inheritEnv?: boolean | undefined;
+  /** Variables of the sandbox’s that it does not get. */
+  readonly unsetEnv?: readonly string[] | undefined;
+  /** When to end it and all that it started. Default: never. */
+  readonly timeoutMs?: number | undefined;
+  /** All of its standard input. An empty string gives it none, as from `/dev/null`. Default: an open pipe, for `write`. */
+  readonly stdin?: Content | undefined;
+  /** Keep it running when this caller is gone, and log its output and exit. Default: false. */
+  readonly detached?: boolean | undefined;
+  /** What `listProcesses` and the log show in place of the command, such as one with a secret. */
+  readonly label?: string | undefined;
+  /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
+  readonly killOnFailure?: boolean | undefined;
+  /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
+  readonly escalate?: boolean | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutReadFileInput {
+  /** The file, absolute or relative to the checkout. */
+  readonly path: string;
+  /** The first byte to read. Default: 0. */
+  readonly offset?: number | undefined;
+  /** The most bytes to read. Default: to the end. */
+  readonly length?: number | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutWriteFileInput {
+  /** The file, absolute or relative to the checkout. */
+  readonly path: string;
+  /** What to write. */
+  readonly content: Content;
+  /** `replace` (the default) swaps the file atomically, keeping its mode and any symlink to it. `inPlace` writes into the existing file, `append` adds to its end, and `create` fails if the path exists. */
+  readonly strategy?: ('replace' | 'inPlace' | 'append' | 'create') | undefined;
+  /** With `inPlace`: where to write, keeping the rest of the file. */
+  readonly offset?: number | undefined;
+  /** With `replace`: write only if the file’s content has this SHA-256, in hex, or with `missing` if there is no file. Otherwise, or if another such write is in the way, the result is `AlreadyExists`: read the file and try again. */
+  readonly expected?: string | undefined;
+  /** The permissions of a file that this call creates, before the umask. */
+  readonly mode?: number | undefined;
+  /** Create missing parent directories. Default: true. */
+  readonly parents?: boolean | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2411,6 +2496,8 @@ export interface MachineRunInput {
   readonly stdin?: Content | undefined;
   /** How much to keep of each output. Default: 16 MiB. */
   readonly maxOutputBytes?: number | undefined;
+  /** A tap that gets a copy of its output. */
+  readonly tap?: string | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2429,6 +2516,12 @@ export interface RawExecResult {
   readonly durationMs: number;
   readonly stdout: Uint8Array;
   readonly stderr: Uint8Array;
+}
+
+export interface MachineOpenTapInput {
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface MachineStartInput {

@@ -42,6 +42,7 @@ export function machineOver(call: Call): types.Machine {
     terminateTerminal: (input) => call(operations.terminateTerminal, input),
     openTerminal: (input) => call(operations.openTerminal, input),
     run: (input) => call(operations.run, input),
+    openTap: (input) => call(operations.openTap, input),
     start: (input) => call(operations.start, input),
     follow: (input) => call(operations.follow, input),
     writeStdin: (input) => call(operations.writeStdin, input),

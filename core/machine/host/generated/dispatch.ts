@@ -41,6 +41,7 @@ export interface Handlers {
   terminateTerminal(input: types.TerminateTerminalInput): Promise<types.TerminalOutput>;
   openTerminal(input: types.MachineOpenTerminalInput): Promise<types.TerminalOutput>;
   run(input: types.MachineRunInput): Promise<types.RawExecResult>;
+  openTap(input: types.MachineOpenTapInput): Promise<ReadableStream<Uint8Array>>;
   start(input: types.MachineStartInput): Promise<types.RawProcess>;
   follow(input: types.AttachInput): Promise<types.RawProcess>;
   writeStdin(input: types.MachineWriteStdinInput): Promise<void>;
@@ -95,6 +96,7 @@ export function routesTo(handlers: Handlers): Map<string, Route> {
     ['terminateTerminal', route(operations.terminateTerminal, handlers.terminateTerminal)],
     ['openTerminal', route(operations.openTerminal, handlers.openTerminal)],
     ['run', route(operations.run, handlers.run)],
+    ['openTap', route(operations.openTap, handlers.openTap)],
     ['start', route(operations.start, handlers.start)],
     ['follow', route(operations.follow, handlers.follow)],
     ['writeStdin', route(operations.writeStdin, handlers.writeStdin)],

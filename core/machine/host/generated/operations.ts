@@ -42,6 +42,7 @@ interface Operations {
   terminateTerminal: WireOperation<types.TerminateTerminalInput, types.TerminalOutput>;
   openTerminal: WireOperation<types.MachineOpenTerminalInput, types.TerminalOutput>;
   run: WireOperation<types.MachineRunInput, types.RawExecResult>;
+  openTap: WireOperation<types.MachineOpenTapInput, ReadableStream<Uint8Array>>;
   start: WireOperation<types.MachineStartInput, types.RawProcess>;
   follow: WireOperation<types.AttachInput, types.RawProcess>;
   writeStdin: WireOperation<types.MachineWriteStdinInput, void>;
@@ -238,6 +239,11 @@ export const operations: Operations = {
     name: 'run',
     input: { check: checks.machineRunInput, attachments: { stdin: 'stream' } },
     output: { check: checks.rawExecResult, attachments: { stdout: 'bytes', stderr: 'bytes' } },
+  },
+  openTap: {
+    name: 'openTap',
+    input: { check: checks.machineOpenTapInput, attachments: {} },
+    output: { check: is.stream, attachments: { '': 'stream' } },
   },
   start: {
     name: 'start',

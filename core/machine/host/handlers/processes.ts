@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { SpawnInput } from '../../../support/generated/types.ts';
 import { under } from '../../../support/paths.ts';
+import { Taps } from '../../tap.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
@@ -42,25 +43,29 @@ export function launchOf(host: Shared, session: Session, input: SpawnInput, stdi
 export function processHandlers(host: Shared, session: Session) {
   /** The jobs that this caller started and that still run. */
   const started = new Map<string, Job>();
+  const taps = new Taps();
 
   const begin = (input: SpawnInput, stdin: boolean): Promise<Command> =>
     host.commands.start(launchOf(host, session, input, stdin), input.timeoutMs);
 
   return {
-    run: async (input) => {
-      const { stdin, signal } = input;
-      const command = await begin(input, stdin !== undefined);
-      const collected = collect(command, input.maxOutputBytes);
-      if (stdin !== undefined) void command.feed(stdin);
-      if (signal?.aborted) command.abandon();
-      signal?.addEventListener('abort', () => command.abandon());
-      const result = await collected;
-      // An abort during the drain still ends the background jobs.
-      if (signal?.aborted) await command.kill();
-      checkAborted(signal);
-      if (command.brokenInput) throw command.brokenInput;
-      return result;
-    },
+    openTap: async ({ id }) => taps.open(id),
+
+    run: (input) =>
+      taps.around(input.tap, async (tap) => {
+        const { stdin, signal } = input;
+        const command = await begin(input, stdin !== undefined);
+        const collected = collect(command, input.maxOutputBytes, tap);
+        if (stdin !== undefined) void command.feed(stdin);
+        if (signal?.aborted) command.abandon();
+        signal?.addEventListener('abort', () => command.abandon());
+        const result = await collected;
+        // An abort during the drain still ends the background jobs.
+        if (signal?.aborted) await command.kill();
+        checkAborted(signal);
+        if (command.brokenInput) throw command.brokenInput;
+        return result;
+      }),
 
     start: async (input) => {
       const command = await begin(input, input.stdin !== '');

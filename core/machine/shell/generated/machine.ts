@@ -47,6 +47,7 @@ export function shellMachine(handlers: Partial<Handlers>, call: Call): Machine {
     terminateTerminal: (input) => call(handlers.terminateTerminal, input),
     openTerminal: (input) => call(handlers.openTerminal, input),
     run: (input) => call(handlers.run, input),
+    openTap: (input) => call(handlers.openTap, input),
     start: (input) => call(handlers.start, input),
     follow: (input) => call(handlers.follow, input),
     writeStdin: (input) => call(handlers.writeStdin, input),

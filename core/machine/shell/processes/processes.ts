@@ -3,12 +3,13 @@ import { limits } from '../../../../spec/limits.ts';
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type * as types from '../../../support/generated/types.ts';
 import { under } from '../../../support/paths.ts';
+import type { Tap } from '../../tap.ts';
 import { newToken } from '../channel/records.ts';
 import type { Runner } from '../channel/runner.ts';
 import { Command, sweep } from './command.ts';
 import { launch } from './launch.ts';
 import type { Plan } from './scripts.ts';
-import { CappedSink, type Sink, StreamSink } from './sinks.ts';
+import { CappedSink, type Sink, StreamSink, tapped } from './sinks.ts';
 
 /** How long to wait for output after the exit, when a background job holds the pipes open. */
 const drainMs = 100;
@@ -38,11 +39,11 @@ export class Processes {
     });
   }
 
-  async run(input: types.ExecInput): Promise<types.RawExecResult> {
+  async run(input: types.MachineRunInput, tap?: Tap): Promise<types.RawExecResult> {
     const { signal, stdin, maxOutputBytes } = input;
     const [out, err] = [new CappedSink(maxOutputBytes), new CappedSink(maxOutputBytes)];
     const plan = this.#plan(input, stdin === undefined ? 'none' : this.#runner.shell.stdin ? 'direct' : 'file', true);
-    const command = await this.#begin(plan, out, err);
+    const command = await this.#begin(plan, tapped(out, 'stdout', tap), tapped(err, 'stderr', tap));
     const began = performance.now();
     if (plan.stdin === 'direct') void command.feed(stdin ?? '');
     const abort = (): void => void command.abandon();
@@ -50,6 +51,7 @@ export class Processes {
     if (signal?.aborted) abort();
     const exit = await command.ended.finally(() => signal?.removeEventListener('abort', abort));
     const durationMs = performance.now() - began;
+    tap?.flush();
     if (await Promise.race([command.silent.then(() => false), sleep(drainMs, true)])) void command.release();
     // An abort during the drain still ends the background jobs.
     if (signal?.aborted) await command.kill();

@@ -1,5 +1,6 @@
 import { limits } from '../../../../spec/limits.ts';
 import { CappedOutput } from '../../../support/streams/capped-output.ts';
+import type { Tap } from '../../tap.ts';
 
 /** Where one output of a command goes. */
 export interface Sink {
@@ -21,6 +22,14 @@ export class CappedSink implements Sink {
     this.output.add(chunk);
   }
 }
+
+export const tapped = (sink: CappedSink, name: 'stdout' | 'stderr', tap: Tap | undefined): Sink => ({
+  add: (chunk) => {
+    sink.add(chunk);
+    return tap?.add(name, chunk);
+  },
+  flush: () => tap?.flush(),
+});
 
 /** Unread output pauses the process, and cancelled output is discarded. */
 export class StreamSink implements Sink {
