@@ -23,8 +23,6 @@ const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Provider.resume': ['Sandbox', 'close'],
   'Sandbox.fork': ['Sandbox', 'destroy'],
   'Sandbox.spawn': ['SandboxProcess', 'kill'],
-  'Checkout.spawn': ['SandboxProcess', 'kill'],
-  'RepositoryCheckout.spawn': ['SandboxProcess', 'kill'],
   'Sandbox.attach': ['SandboxProcess', 'kill'],
   'Sandbox.openFile': ['SandboxFile', 'close'],
   'Sandbox.reverseTunnel': ['Tunnel', 'close'],
