@@ -5,7 +5,10 @@ export * from './index.ts';
 export { commandLine } from './machine/shell/quote.ts';
 export { agentAgain } from './runs/agents/again.ts';
 export { checkAsked, type Mode, programFor } from './runs/agents/program.ts';
+export { allow } from './runs/allow.ts';
 export type { Applied, Conflict } from './runs/apply/outcome.ts';
+export { attemptLogs } from './runs/attempts/logs.ts';
+export type { Attempt } from './runs/attempts/types.ts';
 export { type Blocked, whileWatching } from './runs/blocked.ts';
 export { workingDirectory } from './runs/checkouts.ts';
 export { Company } from './runs/company.ts';
@@ -15,7 +18,7 @@ export type { Check } from './runs/doctor/findings.ts';
 export { notStartedCodes, runInForeground } from './runs/foreground.ts';
 export { createForPlan, type SetupObserver } from './runs/fresh.ts';
 export { longerId } from './runs/ids.ts';
-export { lastWill } from './runs/last-will.ts';
+export { lastWill, type Wish } from './runs/last-will.ts';
 export { listSandboxes } from './runs/listing.ts';
 export { patchFile } from './runs/patch-file.ts';
 export { type Entry, entriesOf, lastOf, merge, type PlanKey } from './runs/plan/entries.ts';
@@ -25,6 +28,7 @@ export { type Plan, type ProgramPlan, settle, settleProgram } from './runs/plan/
 export { type Grant, review } from './runs/plan/trust.ts';
 export { readTimeout, unitMs } from './runs/plan/values.ts';
 export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
+export { heldElsewhere, holdRemembered } from './runs/ports/hold.ts';
 export { type IdKind, idsOf, withId } from './runs/prefixes.ts';
 export { removeUnlessOnlyCopy } from './runs/remove.ts';
 export { resupply } from './runs/resupply.ts';
@@ -33,14 +37,15 @@ export { newSite, type Program, requireIdle, type Site, startProgram } from './r
 export { attachToProgram } from './runs/start-attach.ts';
 export { readLog } from './runs/start-log.ts';
 export { type StartPlace, startPlace } from './runs/start-place.ts';
-export { leaveWatcher } from './runs/start-watcher.ts';
+export { waitWithPorts } from './runs/start-wait.ts';
+export { startWatcher, type Watcher } from './runs/start-watcher.ts';
 export { isRunning, nothingStarted, programOf, programsOf, waitForProgram } from './runs/started.ts';
 export { diffStat, type FileStat } from './runs/stat.ts';
 export { thisMachine } from './runs/this-machine.ts';
 export { Attachment } from './sandbox/terminal/attachment.ts';
 export { interactiveShell, runInteractively, type Screen } from './sandbox/terminal/interactive.ts';
 export { detachKey } from './sandbox/terminal/keyboard.ts';
-export { toSandboxError } from './support/errors/convert.ts';
+export { messageOf, toSandboxError } from './support/errors/convert.ts';
 export { attempt, type Fallible } from './support/errors/result.ts';
 export {
   escapeControls,
@@ -60,5 +65,6 @@ export { noteChange } from './workspace/size.ts';
 
 // What only one subcommand needs is loaded when it is asked for.
 export const loadApply = () => import('./runs/apply/apply.ts');
+export const loadAttempts = () => import('./runs/attempts/attempts.ts');
 export const loadInit = () => import('./runs/init/init.ts');
 export const loadVisit = () => import('./runs/visit.ts');

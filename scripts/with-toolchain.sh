@@ -48,6 +48,8 @@ fetch_apart() {
   apart openssh sshd openssh
   apart node18 node nodejs=18
   apart tcsh tcsh tcsh
+  # A database on the caller's side, for a sandbox to use through a forwarded port.
+  apart redis redis-server redis-server
   # Each reads its start-up files in its own way.
   for shell in zsh fish; do has "$shell" || apart "$shell" "$shell" "$shell"; done
 }

@@ -37,6 +37,7 @@ export const limits = {
   editedFileBytes: 16 * MiB,
   searchedEntries: 200_000,
   searchMs: 60_000,
+  attempts: 16,
   projectFileBytes: 64 * 1024,
   agentFilesBytes: 8 * MiB,
   savedPatchMs: 30 * 24 * 60 * 60_000,
@@ -87,6 +88,7 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   searchedEntries: 'Files and directories that one `list_files` or `grep` visits.',
   searchMs: 'For each command that `list_files` or `grep` runs.',
   savedPatchMs: 'How long a saved patch is kept once it has been read.',
+  attempts: 'The attempts of one `sandbay try`.',
   projectFileBytes: 'A `sandbay.json`.',
   agentFilesBytes:
     'Your instructions, skills and settings that `--agent` copies. Each counts as at least 4 KiB. The rest are named.',

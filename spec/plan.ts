@@ -1,7 +1,7 @@
 import Type, { type TOptional, type TSchema } from 'typebox';
 import { AgentPreset } from './agents.ts';
 import { field, named, optional, secret, shape } from './schema.ts';
-import { EnvName, Line, Name, Path, Text } from './values.ts';
+import { EnvName, Line, Name, Path, Port, Text } from './values.ts';
 
 interface Key {
   /** The flag that stands for it. */
@@ -47,6 +47,11 @@ export const RunPlan = named(
       flag: 'agent-preset',
       value: '<name=json>',
       grants: 'define the agent',
+    }),
+    check: key(Name, 'The shell command that judges each attempt of `try`, such as the tests.', {
+      flag: 'check',
+      value: '<command>',
+      grants: 'judge attempts by running',
     }),
     ref: key(Line, 'The branch, tag or commit to start from. Default: HEAD.', {
       flag: 'ref',
@@ -95,6 +100,16 @@ export const RunPlan = named(
       flag: 'network',
       value: '<mode>',
       grants: 'set the network to',
+    }),
+    ports: key(Type.Array(Port), 'Open the sandbox’s server on this port of yours, or on a free one.', {
+      flag: 'port',
+      value: '<port>',
+      grants: 'let the sandbox serve on your port',
+    }),
+    forward: key(Type.Array(Port), 'Let the sandbox reach this port of yours, such as a database’s.', {
+      flag: 'forward',
+      value: '<port>',
+      grants: 'let the sandbox reach what listens on your port',
     }),
     readable: key(Paths, 'Let the jail read this file or folder of yours.', {
       flag: 'readable',

@@ -154,6 +154,7 @@ export const SandboxRecord = named(
     aliases: Type.Optional(Aliases),
     walls: optional(Walls, 'The walls of its jail.'),
     network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
+    admitted: optional(Type.Array(Name), 'The hosts and address ranges that `sandbay allow` has added to that.'),
     secretHosts: optional(Type.Array(Name), 'The hosts that it was given secrets for, never the secrets.'),
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),

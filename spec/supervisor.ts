@@ -50,6 +50,7 @@ const SettingsChange = named(
     ...Object.fromEntries(Object.entries(changeable).map(([name, schema]) => [name, Type.Optional(schema)])),
     kept: Type.Optional(Type.Boolean()),
     network: Type.Optional(NetworkPolicy),
+    admitted: Type.Optional(Type.Array(Name)),
     ...notes,
   }),
 );

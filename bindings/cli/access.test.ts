@@ -43,7 +43,7 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
     'token first',
   ]);
   expect(first.stderr).toContain('Blocked 127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n');
-  expect(first.stderr).toContain('Blocked 127.0.0.4. To admit it, add --allow-cidr 127.0.0.4/32\n');
+  expect(first.stderr).toContain('Blocked 127.0.0.4. To admit it, run `sandbay allow a 127.0.0.4/32`. Next time, add --allow-cidr 127.0.0.4/32\n');
 
   await sandbay('stop', 'a');
   env.KEY = '';
@@ -93,7 +93,7 @@ test.each([
   [{ host: 'inner.test', kind: 'address', addresses: ['fd00::1'] }, '--allow-host inner.test --allow-cidr fd00::1/128'],
   [{ host: 'a\x1b[2J\n\u009b$(b)', kind: 'host', addresses: [] }, 'Blocked a??2J????b?, which is not a host name.'],
 ])('the notice for %j offers every flag, and only for a plain name', (blocked, ending) => {
-  expect(blockedNotice(blocked, 'add').slice(-ending.length)).toBe(ending);
+  expect(blockedNotice(blocked, { forNew: 'add' }).slice(-ending.length)).toBe(ending);
 });
 
 test('a blocked host is named while the program runs, once, and the flags that it gives admit it', async () => {

@@ -8,13 +8,15 @@ import {
   type Exit,
   type Program,
   type Sandbox,
+  startWatcher,
   unwrap,
+  type Watcher,
   waitForProgram,
   whileWatching,
 } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { blockedTeller } from './blocked.ts';
-import { suggest } from './providers.ts';
+import { placeFlags, suggest } from './providers.ts';
 import { failed } from './report.ts';
 import { withScreen } from './screen.ts';
 import { type Interrupts, tell } from './terminal.ts';
@@ -26,6 +28,12 @@ export const hasTerminal = (args: Arguments): boolean => isatty(0) && isatty(1) 
 
 export const howToReturn = (args: Arguments, id: string): string =>
   `Go back to it with ${suggest(args, 'attach', id)}, or read its output with ${suggest(args, 'logs', id)}.`;
+
+/** Starts the background process that holds a sandbox's ports, with those that this command names. */
+export function watcherFor(args: Arguments, id: string): Watcher {
+  const ports = (['port', 'forward'] as const).flatMap((flag) => args.all(flag).map((port) => `--${flag}=${port}`));
+  return startWatcher(process.argv[1] ?? '', [id, ...placeFlags(args), ...ports]);
+}
 
 /** Says how a program ended and how to get at its work, and gives the exit code. */
 export function tellEnded(args: Arguments, id: string, exit: Exit | undefined): number {
@@ -43,6 +51,7 @@ export async function stayAttached(
   sandbox: Sandbox,
   interrupts: Interrupts,
   begin: (traits: Omit<Program, 'argv'>) => Promise<string>,
+  ports: readonly string[],
 ): Promise<number> {
   const { signal } = interrupts;
   // A notice in the middle of the program's screen would spoil it, so they wait for the end.
@@ -69,6 +78,7 @@ export async function stayAttached(
   const exit = parting.value;
   if (typeof exit === 'object') return tellEnded(args, sandbox.id, await unwrap(waitForProgram(sandbox, { id, exit })));
   const why = exit === 'left' ? 'Detached' : 'Another terminal has attached';
+  for (const notice of ports) tell(notice);
   tell(`${why}. The program runs on in sandbox ${sandbox.id}. ${howToReturn(args, sandbox.id)}`);
   return interrupts.exitCode ?? 0;
 }

@@ -15,6 +15,7 @@ export const flags = {
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
   id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: two random words.' },
   detach: { type: 'boolean', help: 'Print the sandbox’s id and return, with the program left running.' },
+  attempts: { type: 'string', short: 'n', value: '<count>', help: 'How many attempts run side by side. Default: 3.' },
   follow: { type: 'boolean', short: 'f', help: 'Go on until the program ends.' },
   keep: { type: 'boolean', help: 'Keep the sandbox afterwards.' },
   branch: {

@@ -44,10 +44,10 @@ test('a failed set-up shows its output, runs no program and keeps nothing', asyn
 test('an MCP tool works after the set-up, and its result names a blocked host once', async () => {
   const { call, seen, client, ended } = await connect(user(), '--setup', 'echo prepared > built');
   const command = 'cat built; curl -so /dev/null http://docs.invalid/';
-  const notice = 'Blocked docs.invalid. To admit it, add --allow-host docs.invalid';
+  const notice = 'Blocked docs.invalid. To admit it, run `sandbay allow \\S+ docs.invalid`.* --allow-host docs.invalid';
   expect((await call('bash', { command })).text).toMatch(new RegExp(`^prepared\n.*${notice}$`, 's'));
   expect((await call('bash', { command })).text).not.toContain('Blocked');
   await client.close();
   await ended;
-  expect(seen.stderr).toContain(notice);
+  expect(seen.stderr).toMatch(new RegExp(notice));
 });

@@ -1,4 +1,5 @@
 import { okAsync } from 'neverthrow';
+import { widened } from '../gateway/widen.ts';
 import { attempt, type Fallible } from '../support/errors/result.ts';
 import type {
   NetworkPolicy,
@@ -7,6 +8,7 @@ import type {
   ProviderResumeInput,
   Sandbox,
 } from '../support/generated/types.ts';
+import { internalsOf } from '../workspace/internals.ts';
 import { placeholders, type Secret, swaps } from './secrets.ts';
 
 /** What a user lets a new sandbox reach. With nothing in it, the provider's default holds. */
@@ -34,8 +36,10 @@ function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Acces
 export const lendSecrets = (sandbox: Sandbox, secrets: readonly Secret[]): Fallible<void> =>
   secrets.length === 0 ? okAsync() : sandbox.addRequestTransformations({ transformations: swaps(secrets) });
 
+type Lent = Pick<Access, 'mode' | 'allowedHosts' | 'secrets'>;
+
 /** The user's registry settings hold inside. Their tokens serve only for reading, from hosts that the access admits. */
-const lendRegistries = (sandbox: Sandbox, { mode, allowedHosts }: Access): Fallible<void> =>
+const lendRegistries = (sandbox: Sandbox, { mode, allowedHosts }: Lent): Fallible<void> =>
   attempt(() => import('../gateway/registries/index.ts'))
     .andThen(({ userRegistries }) => userRegistries())
     .andThen((registries) =>
@@ -44,7 +48,8 @@ const lendRegistries = (sandbox: Sandbox, { mode, allowedHosts }: Access): Falli
         .andThen(() => registries.lendTo(sandbox, [...allowedHosts, ...(mode === 'allow-all' ? ['*'] : [])])),
     );
 
-const lend = (sandbox: Sandbox, access: Access): Fallible<void> =>
+/** Gives a sandbox what a copy or a stop leaves behind: the tokens of registries, and the secrets. */
+export const lendAccess = (sandbox: Sandbox, access: Lent): Fallible<void> =>
   lendRegistries(sandbox, access).andThen(() => lendSecrets(sandbox, access.secrets));
 
 /** Fails, and leaves nothing, where the provider cannot enforce the access. */
@@ -56,7 +61,7 @@ export const createWithAccess = (
   provider
     .create({ ...input, env: { ...input.env, ...placeholders(access.secrets) }, network: policyOf(access) })
     .andThrough((sandbox) =>
-      lend(sandbox, access).mapErr((error) =>
+      lendAccess(sandbox, access).mapErr((error) =>
         sandbox.destroy().match(
           () => error,
           () => error,
@@ -64,14 +69,19 @@ export const createWithAccess = (
       ),
     );
 
+function withAdmitted(sandbox: Sandbox, policy: NetworkPolicy): NetworkPolicy {
+  const admitted = internalsOf(sandbox).placement?.settings.admitted;
+  return admitted && policy.mode !== 'deny-all' ? widened(policy, admitted) : policy;
+}
+
 /** With nothing in the access, the sandbox keeps the policy that it has. */
 export function resumeWithAccess(provider: Provider, input: ProviderResumeInput, access: Access): Fallible<Sandbox> {
   const policy = policyOf(access);
   return provider
     .resume({ ...input, env: { ...input.env, ...placeholders(access.secrets) } })
     .andThrough((sandbox) =>
-      (policy ? sandbox.setNetworkPolicy({ policy }) : okAsync())
-        .andThen(() => lend(sandbox, access))
+      (policy ? sandbox.setNetworkPolicy({ policy: withAdmitted(sandbox, policy) }) : okAsync())
+        .andThen(() => lendAccess(sandbox, access))
         .orTee(() => sandbox.close()),
     );
 }

@@ -7,6 +7,8 @@ import type { Denial, Sandbox } from '../support/generated/types.ts';
 export interface Blocked extends Pick<Denial, 'host' | 'kind' | 'rule'> {
   /** The addresses that it needs admitted, apart from its name. */
   readonly addresses: readonly string[];
+  /** Absent where the sandbox's own policy is not the one in force, as in set-up. */
+  readonly sandboxId?: string | undefined;
 }
 
 export interface BlockedWatch {
@@ -44,7 +46,8 @@ export async function watchBlocked(sandbox: Sandbox, report: (blocked: Blocked) 
   const hear = (denial: Denial): void => {
     if (hosts.has(denial.host)) return;
     hosts.add(denial.host);
-    reported = reported.then(async () => report({ ...denial, addresses: await addressesOf(denial).catch(() => []) }));
+    const addresses = addressesOf(denial).catch(() => []);
+    reported = reported.then(async () => report({ ...denial, sandboxId: sandbox.id, addresses: await addresses }));
   };
   const stopping = new AbortController();
   const denials = await sandbox.watchDenials().unwrapOr(undefined);

@@ -41,7 +41,8 @@ const observed = (
   async prepare(context) {
     await check(context.sandbox);
     onSetup();
-    return whileWatching(context.sandbox, onBlocked, () => template.prepare(context));
+    const report = (blocked: Blocked): void => onBlocked({ ...blocked, sandboxId: undefined });
+    return whileWatching(context.sandbox, report, () => template.prepare(context));
   },
 });
 

@@ -6,4 +6,5 @@ rm -f "$company/$pid"
 for other in "$company"/*; do ! kill -0 "${other##*/}" || exit 0; done
 rmdir "$company"
 [ "$wish" != nothing ] || exit 0
+[ "$wish" != discard ] || exec "$node" "$script" rm --force "$@"
 exec "$node" "$script" "$wish" "$@"

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { writeChunk } from '../support/streams/node.ts';
 import script from './last-will.sh.ts';
 
-/** What to do with a sandbox: one of the command's own verbs, or nothing. */
-export type Wish = 'rm' | 'stop' | 'nothing';
+/** What to do with a sandbox: one of the command's own verbs, `discard` for `rm --force`, or nothing. */
+export type Wish = 'rm' | 'discard' | 'stop' | 'nothing';
 
 export interface Executor {
   readonly node: string;

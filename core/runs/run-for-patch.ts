@@ -10,6 +10,7 @@ import { type Foreground, runInForeground } from './foreground.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
 import { type HandedOver, handOver } from './hand-over.ts';
 import type { Plan } from './plan/settle.ts';
+import { holdPorts } from './ports/hold.ts';
 import { type StartPlace, startPlace } from './start-place.ts';
 
 export interface Run extends SetupObserver {
@@ -19,6 +20,8 @@ export interface Run extends SetupObserver {
   readonly keep: boolean;
   readonly command: Omit<Foreground, 'cwd' | 'env' | 'timeoutMs' | 'endJobs'>;
   readonly onStep: (step: 'create' | 'checkout' | 'command' | 'patch' | 'cleanUp', id?: string) => void;
+  /** Tells where the plan's ports are. */
+  readonly onNotice: (notice: string) => void;
   /** Resolves only once the patch is safe. There is none if the program never started. */
   readonly deliver: (patch: AsyncIterable<Uint8Array> | undefined, finished: Finished) => Fallible<void>;
 }
@@ -95,6 +98,13 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
     }
 
     const site: Site = { sandbox, ...opened.value };
+    const ports = await attempt(() => holdPorts(sandbox, plan));
+    if (ports.isErr()) {
+      await sandbox.destroy();
+      throw ports.error;
+    }
+    for (const notice of ports.value.notices) run.onNotice(notice);
+    await using _ports = { [Symbol.asyncDispose]: ports.value.release };
     const finished = await attempt(() => work(run, site));
     if (finished.isErr()) {
       const { code, message, details } = finished.error;

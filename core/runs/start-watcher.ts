@@ -1,20 +1,58 @@
 import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fromWire, toWire } from '../machine/host/wire/errors.ts';
+import { toSandboxError } from '../support/errors/convert.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
+import type { WireError } from '../support/generated/types.ts';
 
-const patienceMs = 10_000;
+const patienceMs = 30_000;
+
+interface Report {
+  readonly notices?: readonly string[];
+  readonly error?: WireError;
+}
+
+export interface Watcher {
+  /** Resolves once it holds the sandbox's ports, with where they are. */
+  ports(): Promise<readonly string[]>;
+  /** Lets it wait for the program. It resolves once that has the sandbox open: later, it could wake a stopped one. */
+  leave(): Promise<void>;
+}
 
 /**
- * Leaves `sandbay wait` running in the background, so that a listing learns of the program's end when nobody is
- * attached. It resolves once that has the sandbox open: later, it could wake a sandbox that was just stopped.
- * The program does not depend on it, so its failure stops nothing.
+ * Starts `sandbay wait` in the background. That holds the sandbox's ports, and tells listings of the program's end
+ * when nobody is attached. It comes before the program, which may connect to a forwarded port at once.
  */
-export function leaveWatcher(command: string, operands: readonly string[]): Promise<void> {
+export function startWatcher(command: string, operands: readonly string[]): Watcher {
   const watcher = spawn(process.execPath, [command, 'wait', ...operands], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   watcher.unref();
-  return new Promise((resolve) => {
-    watcher.once('disconnect', resolve).on('error', () => resolve());
-    setTimeout(resolve, patienceMs).unref();
+  const silence: Report = {
+    error: toWire(new SandboxError('Unavailable', 'The background process that holds the ports did not start.')),
+  };
+  const report = new Promise<Report>((resolve) => {
+    watcher.once('message', (message: Report) => resolve(message));
+    for (const event of ['disconnect', 'error']) watcher.on(event, () => resolve(silence));
+    void sleep(patienceMs, silence, { ref: false }).then(resolve);
   });
+  return {
+    async ports() {
+      const { notices = [], error } = await report;
+      if (error) throw fromWire(error);
+      return notices;
+    },
+    async leave() {
+      await report;
+      if (watcher.connected) watcher.disconnect();
+    },
+  };
+}
+
+/** The watcher's side: tells whoever started it how the opening went, and waits until that lets go. */
+export async function reportToStarter(outcome: { notices: readonly string[] } | { error: unknown }): Promise<void> {
+  if (!process.connected) return;
+  const report: Report = 'error' in outcome ? { error: toWire(toSandboxError(outcome.error)) } : outcome;
+  await new Promise((resolve) => process.once('disconnect', resolve).send?.(report, () => {}));
 }

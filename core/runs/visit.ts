@@ -20,6 +20,7 @@ import type { Company } from './company.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
 import type { Wish } from './last-will.ts';
 import type { Plan } from './plan/settle.ts';
+import { type HeldPorts, holdRemembered } from './ports/hold.ts';
 import { resupply } from './resupply.ts';
 import { startPlace } from './start-place.ts';
 
@@ -32,7 +33,7 @@ export interface VisitPlan extends Plan, SetupObserver {
   readonly sourceChosen: boolean;
   /** Tells of a blocked host, and words it for the client. */
   readonly onBlocked: (blocked: Blocked) => string | undefined;
-  /** Tells the user what a kept sandbox lacks. */
+  /** Tells the user what a kept sandbox lacks, and where its ports are. */
   readonly onNotice: (notice: string) => void;
   /** Tells of a failure to open, and words it for the client. */
   readonly onFailure: (error: SandboxError) => SandboxError;
@@ -69,6 +70,7 @@ export class Visit {
   /** Of blocked hosts, for the next result. */
   readonly #notices: string[] = [];
   #opening: Fallible<Opened> | undefined;
+  #ports: HeldPorts | undefined;
   #exists = false;
   #used = false;
   #failed = false;
@@ -101,7 +103,8 @@ export class Visit {
       // Someone stopped the sandbox, or the link broke. The call may have had its effect, so it is not repeated.
       if (['Closed', 'ConnectionLost'].includes(result.error.code) && this.#opening === opening) {
         this.#opening = undefined;
-        void sandbox.close();
+        const ports = this.#ports;
+        void sandbox.close().map(() => ports?.release());
       }
       throw result.error;
     });
@@ -120,6 +123,7 @@ export class Visit {
       if (opened && this.#used) await noteChange(opened.sandbox);
       if (await company.leave()) {
         await opened?.sandbox.close();
+        await this.#ports?.release();
         await will('nothing');
         return this.#exists;
       }
@@ -128,6 +132,7 @@ export class Visit {
       const keep = this.#exists && (named || this.#used || (await hasWork()));
       if (opened) await unwrap(keep ? opened.sandbox.stop() : opened.sandbox.destroy());
       else if (this.#exists) await unwrap(keep ? provider.stop({ id }) : provider.destroy({ id }));
+      await this.#ports?.release();
       await will('nothing');
       return keep;
     });
@@ -164,7 +169,7 @@ export class Visit {
     );
     if (named) await keepOnPurpose(sandbox);
     const supplied = isNew ? env : await this.#resupply(sandbox);
-    const checkout = await this.#checkOut(sandbox, isNew);
+    const checkout = await this.#checkOut(sandbox, isNew).andThrough(() => attempt(() => this.#holdPorts(sandbox)));
     if (checkout.isErr()) {
       await (isNew ? sandbox.destroy() : sandbox.close());
       throw checkout.error;
@@ -180,6 +185,12 @@ export class Visit {
       if (notice) this.#notices.push(notice);
     });
     return { sandbox, tools, blocked };
+  }
+
+  async #holdPorts(sandbox: Sandbox): Promise<void> {
+    await this.#ports?.release();
+    this.#ports = await holdRemembered(sandbox, this.#plan.entries, this.#exists);
+    for (const notice of this.#ports.notices) this.#plan.onNotice(notice);
   }
 
   async #resupply(sandbox: Sandbox): Promise<Record<string, string>> {

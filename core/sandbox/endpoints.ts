@@ -38,13 +38,14 @@ export class Endpoints {
     this.#closeUnless((port) => ports.includes(port) || ports.includes(0));
   }
 
-  open({ port, protocol = 'http', anyUser = false, signal }: EndpointInput): Fallible<Endpoint> {
+  open(input: EndpointInput): Fallible<Endpoint> {
+    const { port, protocol = 'http', anyUser = false, signal } = input;
     return attempt(async () => {
       if (!this.#ports.includes(port)) await this.#checkBound(port, signal);
       this.#connection.closed.throwIfAborted();
       // Each has a listener, so that opening a port to all opens no URL that was given out before.
-      const key = `${port} ${anyUser}`;
-      const forward = this.#forwards.get(key) ?? this.#listen(key, port, protocol === 'ws', anyUser);
+      const key = `${port} ${anyUser} ${input.localPort}`;
+      const forward = this.#forwards.get(key) ?? this.#listen(key, input);
       const localPort = await forward.port;
       return { port: localPort, url: `${protocol}://127.0.0.1:${localPort}` };
     });
@@ -61,7 +62,8 @@ export class Endpoints {
     );
   }
 
-  #listen(key: string, port: number, webSocket: boolean, anyUser: boolean): Forward {
+  #listen(key: string, { port, protocol, anyUser, localPort }: EndpointInput): Forward {
+    const webSocket = protocol === 'ws';
     const sockets = new Set<Socket>();
     const refused = new Set<number>();
     const admits = async (socket: Socket): Promise<boolean> => {
@@ -86,7 +88,9 @@ export class Endpoints {
     };
     const options = { allowHalfOpen: true, noDelay: true, pauseOnConnect: true };
     const server = createServer(options, (socket) => void serve(socket)).unref();
-    const forward = { target: port, server, sockets, port: listenOnLoopback(server, 0) };
+    const onAny = (): Promise<number> => listenOnLoopback(server, 0);
+    const bound = localPort ? listenOnLoopback(server, localPort).catch(onAny) : onAny();
+    const forward = { target: port, server, sockets, port: bound };
     this.#forwards.set(key, forward);
     forward.port.catch(() => this.#forwards.delete(key));
     return forward;

@@ -38,6 +38,7 @@ export const portOperations: Operations = {
         Type.Enum(['http', 'https', 'ws', 'wss', 'tcp']),
         'The URL’s scheme. Bytes pass unchanged whichever it is. Default: `http`.',
       ),
+      localPort: optional(Port, 'The port to listen on, if that can be had. Default: a free one.'),
       anyUser,
     },
     output: Endpoint,

@@ -1,5 +1,5 @@
-import { isRunning, programOf, unwrap, waitForProgram } from '../../../core/command-kit.ts';
-import { hasTerminal, stayAttached, tellEnded } from '../attached.ts';
+import { heldElsewhere, isRunning, messageOf, programOf, unwrap, waitForProgram } from '../../../core/command-kit.ts';
+import { hasTerminal, stayAttached, tellEnded, watcherFor } from '../attached.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
 import { suggest } from '../providers.ts';
@@ -25,7 +25,13 @@ export const attach: Command = {
     if (!hasTerminal(args)) {
       throw usageError('`attach` needs a terminal on stdin and stdout, and prints no JSON. Use `logs` or `wait`.');
     }
+    const reopen = (): Promise<readonly string[]> => {
+      const watcher = watcherFor(args, id);
+      return watcher.ports().catch((error) => [messageOf(error)]).finally(watcher.leave);
+    };
+    const ports = (await heldElsewhere(sandbox)) ?? (await reopen());
     progress();
-    return await stayAttached(args, sandbox, catchInterrupts(), async () => program.id);
+    for (const notice of ports) tell(notice);
+    return await stayAttached(args, sandbox, catchInterrupts(), async () => program.id, ports);
   },
 };

@@ -12,7 +12,7 @@ export const mcp: Command = {
   name: 'mcp',
   usage: '[flags]',
   summary: 'Serve coding tools for a checkout to an MCP client, on stdin and stdout.',
-  flags: [...newSandboxFlags, 'env', 'secret', 'id', 'formatter'],
+  flags: [...newSandboxFlags, 'env', 'secret', 'port', 'forward', 'id', 'formatter'],
 
   async run(args) {
     if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');

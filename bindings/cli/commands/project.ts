@@ -38,14 +38,15 @@ export const init: Command = {
 
   async run(args) {
     const { initProject } = await loadInit();
-    const { path, found, setup, missing } = await initProject(await projectFrom(args), args.has('force'));
+    const { path, found, setup, check, missing } = await initProject(await projectFrom(args), args.has('force'));
     const from = found.length > 0 ? ` from ${found.join(', ')}` : '';
     const lines = [
       `Wrote ${path}${from}, and trusted it.`,
       setup.length > 0 ? 'Its set-up is:' : 'Git tracks no lock file or manifest here, so it has no set-up.',
       ...setup.map((command) => `  ${command}`),
+      ...(check ? ['Its check is:', `  ${check}`] : []),
     ];
-    await answer(args, { path, found, setup, missing }, `${lines.map(escapeControls).join('\n')}\n`);
+    await answer(args, { path, found, setup, check, missing }, `${lines.map(escapeControls).join('\n')}\n`);
     if (missing.length > 0) tell(`Set-up needs what is not on your PATH: ${missing.join(', ')}.`);
     return 0;
   },

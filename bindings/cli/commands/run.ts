@@ -22,7 +22,7 @@ export const run: Command = {
   name: 'run',
   usage: '[flags] (--agent <name> -- <prompt> | -- <program> [arguments...])',
   summary: 'Run a program in a fresh checkout. Its output goes to stderr, and its patch to stdout.',
-  flags: [...agentFlags, ...newSandboxFlags, 'env', 'secret', 'timeout', 'out', 'id', 'keep'],
+  flags: [...agentFlags, ...newSandboxFlags, 'env', 'secret', 'port', 'forward', 'timeout', 'out', 'id', 'keep'],
   takesProgram: true,
 
   async run(args) {
@@ -48,6 +48,7 @@ export const run: Command = {
         progress(labels[step]);
       },
       onBlocked: blockedTeller(args),
+      onNotice: tell,
       deliver: output.write,
     });
 

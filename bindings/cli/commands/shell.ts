@@ -1,6 +1,8 @@
 import { isatty } from 'node:tty';
 import {
   createForPlan,
+  attempt,
+  holdRemembered,
   interactiveShell,
   noteChange,
   type Provider,
@@ -55,7 +57,7 @@ export const shell: Command = {
   name: 'shell',
   usage: '[id] [flags]',
   summary: 'Open a shell in a kept sandbox, or in a new one with a fresh checkout.',
-  flags: [...newSandboxFlags, 'env', 'secret'],
+  flags: [...newSandboxFlags, 'env', 'secret', 'port', 'forward'],
   operands: { least: 0, most: 1 },
 
   async run(args, provider) {
@@ -70,8 +72,14 @@ export const shell: Command = {
     const { signal } = interrupts;
     progress('Opening the sandbox');
     const [sandbox, { cwd, env }] = await open(signal);
+    const ports = await attempt(() => holdRemembered(sandbox, programPlanFrom(args).entries));
+    if (ports.isErr()) {
+      await (id === undefined ? sandbox.destroy() : sandbox.close());
+      throw ports.error;
+    }
     try {
       progress();
+      for (const notice of ports.value.notices) tell(notice);
       const { TERM } = process.env;
       const input = { argv: interactiveShell, cwd, env: { ...(TERM && { TERM }), ...env }, signal };
       const exitCode = await whileWatching(sandbox, blockedTeller(args, id !== undefined), () =>
@@ -82,6 +90,7 @@ export const shell: Command = {
       if (id === undefined) tell(keptNotice(args, sandbox.id));
       await noteChange(sandbox);
       await sandbox.close();
+      await ports.value.release();
     }
   },
 };

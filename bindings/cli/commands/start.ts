@@ -1,7 +1,7 @@
 import {
   agentAgain,
   type Fallible,
-  leaveWatcher,
+  heldElsewhere,
   newSite,
   notStartedCodes,
   type Plan,
@@ -16,13 +16,13 @@ import {
 } from '../../../core/command-kit.ts';
 import { answer } from '../answer.ts';
 import type { Arguments } from '../arguments.ts';
-import { hasTerminal, howToReturn, stayAttached } from '../attached.ts';
+import { hasTerminal, howToReturn, stayAttached, watcherFor } from '../attached.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
 import { reenter } from '../kept.ts';
 import { agentFlags, blame, checkProgram, newSandboxFlags, planFrom, programPlanFrom, tellLeftOut } from '../plan.ts';
-import { choosePlace, placeFlags } from '../providers.ts';
+import { choosePlace } from '../providers.ts';
 import { failed, report } from '../report.ts';
 import { setupOnStderr } from '../setup.ts';
 import { catchInterrupts, type Interrupts, progress, tell } from '../terminal.ts';
@@ -89,7 +89,7 @@ export const start: Command = {
   name: 'start',
   usage: '[id] [flags] (--agent <name> [-- <prompt>] | -- <program> [arguments...])',
   summary: 'Start a program on a terminal that lives in the sandbox, so that you can leave and come back.',
-  flags: ['detach', 'id', ...agentFlags, ...newSandboxFlags, 'env', 'secret', 'timeout'],
+  flags: ['detach', 'id', ...agentFlags, ...newSandboxFlags, 'env', 'secret', 'port', 'forward', 'timeout'],
   operands: { least: 0, most: 1 },
   takesProgram: true,
 
@@ -105,7 +105,8 @@ export const start: Command = {
     const { id } = sandbox;
     progress();
 
-    let watched: Promise<void> | undefined;
+    const watcher = watcherFor(args, id);
+    let notices: readonly string[] = [];
     let refusal: number | undefined;
     const begin = async (traits: Omit<Program, 'argv'>): Promise<string> => {
       const started = await startProgram(opened, { argv: opened.argv, timeoutMs, ...traits });
@@ -113,11 +114,18 @@ export const start: Command = {
         refusal = notStartedCodes[started.error.code] ?? failed;
         throw started.error;
       }
-      watched = leaveWatcher(process.argv[1] ?? '', [id, ...placeFlags(args)]);
+      void watcher.leave();
       return started.value;
     };
     try {
-      if (!args.has('detach')) return await stayAttached(args, sandbox, interrupts, begin);
+      if (args.has('port') || args.has('forward') || (await heldElsewhere(sandbox))?.length !== 0) {
+        notices = await watcher.ports().catch((error) => {
+          refusal = failed;
+          throw error;
+        });
+      }
+      for (const notice of notices) tell(notice);
+      if (!args.has('detach')) return await stayAttached(args, sandbox, interrupts, begin, notices);
       await begin({});
       await answer(args, { id }, `${id}\n`);
       tell(`The program runs in sandbox ${id}. ${howToReturn(args, id)}`);
@@ -128,7 +136,7 @@ export const start: Command = {
       await report(toSandboxError(error), args);
       return refusal;
     } finally {
-      await watched;
+      await watcher.leave();
       await sandbox.close();
     }
   },

@@ -55,8 +55,18 @@ test.each([
   const made = project(files);
   await initProject(made, false);
   const file = await readProjectFile(made);
-  expect(file.entries.map(({ text }) => text)).toEqual(setup);
+  expect(file.entries.filter(({ key }) => key === 'setup').map(({ text }) => text)).toEqual(setup);
   expect((await review(file)).standing).toBe('trusted');
+});
+
+test.each([
+  [{ 'package.json': '{"scripts": {"test": "vitest run"}}', 'pnpm-lock.yaml': '' }, 'pnpm test'],
+  [{ 'package.json': '{"scripts": {"test": "echo Error: no test specified && exit 1"}}' }, undefined],
+  [{ 'requirements.txt': 'pytest', 'api/go.mod': '' }, '.venv/bin/python -m pytest && (cd ./api && go test ./...)'],
+])('%j is checked with %j', async (files, check) => {
+  const made = project(files);
+  await initProject(made, false);
+  expect((await readProjectFile(made)).entries.find(({ key }) => key === 'check')?.text).toBe(check);
 });
 
 test('it names what is missing or damaged, and replaces a file only when told to', async () => {

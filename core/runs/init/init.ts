@@ -16,6 +16,7 @@ export interface Initialized {
   /** The files that the set-up was taken from. */
   readonly found: readonly string[];
   readonly setup: readonly string[];
+  readonly check: string | undefined;
   /** The programs that it needs and that are not on PATH. */
   readonly missing: readonly string[];
 }
@@ -39,11 +40,15 @@ async function recipesOf(project: Project): Promise<Recipe[]> {
         ...recipe,
         from: posix.join(path, recipe.from),
         commands: recipe.commands.map((one) => enter + one),
+        check: recipe.check && (enter ? `(${enter}${recipe.check})` : recipe.check),
       });
     }
   }
   return recipes;
 }
+
+const checkOf = (recipes: readonly Recipe[]): string | undefined =>
+  recipes.flatMap(({ check }) => check ?? []).join(' && ') || undefined;
 
 const textOf = (recipes: readonly Recipe[], hasSchema: boolean): string =>
   [
@@ -56,6 +61,9 @@ const textOf = (recipes: readonly Recipe[], hasSchema: boolean): string =>
       null,
       2,
     ).replaceAll('\n', '\n  ')},`,
+    ...(checkOf(recipes)
+      ? ['  // `sandbay try` judges each attempt by this.', `  "check": ${JSON.stringify(checkOf(recipes))},`]
+      : []),
     '  // The program reaches these hosts, and no others.',
     '  "allowHosts": []',
     '}',
@@ -84,6 +92,7 @@ export async function initProject(project: Project, replace: boolean): Promise<I
     path,
     found: recipes.map(({ from }) => from),
     setup: recipes.flatMap(({ commands }) => commands),
+    check: checkOf(recipes),
     missing: [...new Set(recipes.map(({ needs }) => needs))].filter((program) => !isInstalled(program)),
   };
 }

@@ -39,8 +39,7 @@ function withPip(folder: Folder, manifest: unknown): Recipe | undefined {
   return { from, needs: 'python3', commands };
 }
 
-export const python: Ecosystem = async (folder) => {
-  const manifest = folder.has('pyproject.toml') && (await folder.read('pyproject.toml', parse));
+function installing(folder: Folder, manifest: unknown): Recipe | undefined {
   const groups = namesForTests(dig(manifest, 'dependency-groups')).filter((name) => name !== 'dev');
   const extras = namesForTests(dig(manifest, 'project', 'optional-dependencies'));
   const uv = [
@@ -56,4 +55,15 @@ export const python: Ecosystem = async (folder) => {
   const pip = withPip(folder, manifest);
   if (!locked || !pip) return pip ?? locked;
   return { ...pip, note: `This machine has no ${locked.needs}, so pip installs without ${locked.from}.` };
+}
+
+async function usesPytest(folder: Folder): Promise<boolean> {
+  const lists = folder.names.filter((name) => requirementsFile.test(name) || name === 'pyproject.toml');
+  const mentions = await Promise.all(lists.map((name) => folder.read(name, (text) => /\bpytest\b/.test(text))));
+  return mentions.includes(true);
+}
+
+export const python: Ecosystem = async (folder) => {
+  const recipe = installing(folder, folder.has('pyproject.toml') && (await folder.read('pyproject.toml', parse)));
+  return recipe && (await usesPytest(folder)) ? { ...recipe, check: '.venv/bin/python -m pytest' } : recipe;
 };

@@ -9,6 +9,8 @@ export interface Recipe {
   /** The program that the commands need. */
   readonly needs: string;
   readonly commands: readonly string[];
+  /** What runs its tests, where that is known. */
+  readonly check?: string | undefined;
   /** Why, where a reader would wonder. */
   readonly note?: string;
 }

@@ -8,7 +8,9 @@ import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
 import { type Project, uncommittedPaths } from './project.ts';
 import {
   checkEntries,
+  type Ports,
   readHost,
+  readPorts,
   readMode,
   readPath,
   readRange,
@@ -18,7 +20,7 @@ import {
 } from './values.ts';
 
 /** What the entries say of a program, in a new sandbox or a kept one. */
-export interface ProgramPlan {
+export interface ProgramPlan extends Ports {
   readonly entries: readonly Entry[];
   readonly env: Record<string, string>;
   readonly access: Access;
@@ -61,6 +63,7 @@ export function settleProgram(entries: readonly Entry[]): ProgramPlan {
   const [network, timeout] = [lastOf(entries, 'network'), lastOf(entries, 'timeout')];
   return {
     entries,
+    ...readPorts(entries),
     env: variables(entriesOf(entries, 'env')),
     timeoutMs: timeout && readTimeout(timeout),
     access: {

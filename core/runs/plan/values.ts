@@ -24,6 +24,25 @@ export function readHost(entry: Given): string {
   throw refusal(entry, 'takes one host, such as api.example.com, with no scheme, port or path.');
 }
 
+function readPort(entry: Given): number {
+  const port = /^\d+$/.test(entry.text.trim()) ? Number(entry.text) : 0;
+  if (port >= 1 && port <= 65_535) return port;
+  throw refusal(entry, `must be one port from 1 to 65535, but got "${entry.text}".`);
+}
+
+export interface Ports {
+  readonly ports: readonly number[];
+  readonly forward: readonly number[];
+}
+
+export function readPorts(entries: readonly Entry[]): Ports {
+  const ports = new Set(entriesOf(entries, 'ports').map(readPort));
+  const forwarded = entriesOf(entries, 'forward');
+  const loop = forwarded.find((entry) => ports.has(readPort(entry)));
+  if (loop) throw refusal(loop, `${loop.text} would lead to itself, since --port opens the same port. Drop one.`);
+  return { ports: [...ports], forward: [...new Set(forwarded.map(readPort))] };
+}
+
 export function readRange(entry: Given): string {
   const range = entry.text.trim();
   if (parseRange(range)) return range;
@@ -69,6 +88,7 @@ const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
 /** Throws the first mistake that shows without a look at the machine. */
 export function checkEntries(entries: readonly Entry[]): void {
   for (const entry of entries) readers[entry.key]?.(entry);
+  readPorts(entries);
 
   const [network, [admitter]] = [lastOf(entries, 'network'), entriesOf(entries, ...admitting)];
   if (network && deniesAll(network) && admitter) {

@@ -97,6 +97,15 @@ export class GatewayClient implements Network {
     if (answered) this.#note(answered).socket.destroy();
   }
 
+  admit(admitted: readonly string[]): Fallible<void> {
+    return this.#change(undefined, async () => {
+      // As for any policy, it is stored only once a gateway has started.
+      await this.#once({ action: 'refresh' });
+      await unwrap(this.#access.placement.save({ admitted: [...admitted] }));
+      await this.#once({ action: 'refresh' });
+    });
+  }
+
   overhear(onDenial: (denial: Denial) => void, onEnd: () => void): Fallible<void> {
     return this.#call(undefined, async () => {
       const denials = denialStream(await this.#ask({ action: 'watch' }), this.#access.connection.closed, {

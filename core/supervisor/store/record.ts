@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { open, readdir, readFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { widened } from '../../gateway/widen.ts';
 import { flush } from '../../support/caller/durable.ts';
 import { ignoring, messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
@@ -87,10 +88,14 @@ export function summaryOf(record: SandboxRecord, root: string, running: boolean)
   return { id, status: prepared ? status : 'preparing', root, createdAt, ...notes };
 }
 
-/** Names of variables are only ever added, so two callers that each add one keep both. */
+/** Names of variables and admitted hosts are only ever added, so two callers that each add one keep both. */
 export const withChange = (record: SandboxRecord, change: Partial<SandboxRecord>): SandboxRecord => ({
   ...record,
   ...change,
+  ...(change.admitted && {
+    admitted: [...new Set([...(record.admitted ?? []), ...change.admitted])],
+    network: widened(record.network, change.admitted),
+  }),
   ...(change.prepared && { preparer: undefined }),
   envNames: [...new Set([...record.envNames, ...(change.envNames ?? [])])],
 });

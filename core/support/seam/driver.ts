@@ -52,7 +52,7 @@ export interface RemovalClaim {
 }
 
 /** What a provider remembers of a sandbox for the core. */
-export interface Settings extends Pick<SandboxRecord, 'plan' | 'activity' | 'change'> {
+export interface Settings extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change'> {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;

@@ -27,6 +27,7 @@ export const triedByTests = {
     'core/workspace/saved/saved.test.ts',
     'work that was read goes after 30 days, and unread work never',
   ),
+  attempts: testedIn('core/runs/attempts/attempts.test.ts', 'a count past the limit, or no count, is refused'),
   projectFileBytes: testedIn('core/runs/plan/plan.test.ts', '%s is not passed over in silence'),
   agentFilesBytes: testedIn(
     'core/runs/agents/belongings.test.ts',
