@@ -43,7 +43,9 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
     'token first',
   ]);
   expect(first.stderr).toContain('Blocked 127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n');
-  expect(first.stderr).toContain('Blocked 127.0.0.4. To admit it, run `sandbay allow a 127.0.0.4/32`. Next time, add --allow-cidr 127.0.0.4/32\n');
+  expect(first.stderr).toContain(
+    'Blocked 127.0.0.4. To admit it, run `sandbay allow a 127.0.0.4/32`. Next time, add --allow-cidr 127.0.0.4/32\n',
+  );
 
   await sandbay('stop', 'a');
   env.KEY = '';

@@ -24,7 +24,12 @@ async function runsAgain(provider: Provider, id: string): Promise<boolean> {
 }
 
 /** Waits for a sandbox's program, and holds its ports meanwhile. It outlasts a link that is down for up to an hour. */
-export const waitWithPorts = (provider: Provider, id: string, given: readonly Entry[], onNotice: (notice: string) => void): Fallible<Exit | undefined> =>
+export const waitWithPorts = (
+  provider: Provider,
+  id: string,
+  given: readonly Entry[],
+  onNotice: (notice: string) => void,
+): Fallible<Exit | undefined> =>
   attempt(async () => {
     let hasOpened = false;
     const stay = async (): Promise<Exit | undefined> => {

@@ -1,4 +1,4 @@
-import { allow as widen, unwrap } from '../../../core/command-kit.ts';
+import { unwrap, allow as widen } from '../../../core/command-kit.ts';
 import { answer, listed } from '../answer.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';

@@ -27,7 +27,10 @@ export const attach: Command = {
     }
     const reopen = (): Promise<readonly string[]> => {
       const watcher = watcherFor(args, id);
-      return watcher.ports().catch((error) => [messageOf(error)]).finally(watcher.leave);
+      return watcher
+        .ports()
+        .catch((error) => [messageOf(error)])
+        .finally(watcher.leave);
     };
     const ports = (await heldElsewhere(sandbox)) ?? (await reopen());
     progress();

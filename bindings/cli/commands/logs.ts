@@ -2,7 +2,17 @@ import { createReadStream, existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { okAsync } from 'neverthrow';
-import { type Attempt, attempt, attemptLogs, type Fallible, nothingStarted, programsOf, readLog, unwrap, writeChunk } from '../../../core/command-kit.ts';
+import {
+  type Attempt,
+  attempt,
+  attemptLogs,
+  type Fallible,
+  nothingStarted,
+  programsOf,
+  readLog,
+  unwrap,
+  writeChunk,
+} from '../../../core/command-kit.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { printExactly, printJson, programOutput, progress, tell } from '../terminal.ts';

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import {
-  createForPlan,
   attempt,
+  createForPlan,
   holdRemembered,
   interactiveShell,
   noteChange,

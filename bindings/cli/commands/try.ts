@@ -49,7 +49,9 @@ function tellOutcome(args: Arguments, attempts: readonly Attempt[], winner: Atte
   const kept = attempts.filter((one) => one.kept).map(({ id }) => id);
   if (kept.length > 0) tell(`Stopped and kept: ${kept.join(', ')}. Remove them with ${suggest(args, 'rm', ...kept)}.`);
   const example = (winner ?? attempts[0])?.id ?? '';
-  tell(`For any attempt, ${suggest(args, 'diff', example)} gives the patch, and ${suggest(args, 'logs', example)} the output.`);
+  tell(
+    `For any attempt, ${suggest(args, 'diff', example)} gives the patch, and ${suggest(args, 'logs', example)} the output.`,
+  );
   if (!winner) return tell('No attempt passed.');
   if (winner.editedTests.length > 0) {
     tell(`The winner edited tests, or what the check runs: ${listed(winner.editedTests, 12)}. Read that first.`);

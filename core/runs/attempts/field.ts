@@ -67,7 +67,9 @@ export const lineUp = (trial: Trial): Fallible<Runner[]> =>
       if (trial.id === undefined && saved.has(`${stem}-1`)) return errAsync(new SandboxError('AlreadyExists', stem));
       const runners: Runner[] = [];
       return attempt(() => fill(trial, stem, runners))
-        .map(() => runners.sort((one, other) => one.sandbox.id.localeCompare(other.sandbox.id, 'en', { numeric: true })))
+        .map(() =>
+          runners.sort((one, other) => one.sandbox.id.localeCompare(other.sandbox.id, 'en', { numeric: true })),
+        )
         .mapErr(async (error) => {
           await disband(runners);
           return error;

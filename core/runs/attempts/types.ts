@@ -6,14 +6,7 @@ import type { Plan } from '../plan/settle.ts';
 
 /** Only `passed` can win. */
 export type Verdict =
-  | 'passed'
-  | 'failed'
-  | 'unchanged'
-  | 'programFailed'
-  | 'programTimedOut'
-  | 'checkTimedOut'
-  | 'interrupted'
-  | 'error';
+  'passed' | 'failed' | 'unchanged' | 'programFailed' | 'programTimedOut' | 'checkTimedOut' | 'interrupted' | 'error';
 
 export interface Size {
   readonly files: number;

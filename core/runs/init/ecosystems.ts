@@ -31,19 +31,32 @@ const node: Ecosystem = async (folder) => {
 const rust: Ecosystem = (folder) => {
   const from = folder.has('Cargo.toml') && folder.has('Cargo.lock', 'Cargo.toml');
   if (!from) return undefined;
-  return { from, needs: 'cargo', commands: [from === 'Cargo.lock' ? 'cargo fetch --locked' : 'cargo fetch'], check: 'cargo test' };
+  return {
+    from,
+    needs: 'cargo',
+    commands: [from === 'Cargo.lock' ? 'cargo fetch --locked' : 'cargo fetch'],
+    check: 'cargo test',
+  };
 };
 
 const go: Ecosystem = (folder) => {
   const from = folder.has('go.work', 'go.mod');
-  return from ? { from, needs: 'go', commands: ['go mod download'], check: from === 'go.mod' ? 'go test ./...' : undefined } : undefined;
+  return from
+    ? { from, needs: 'go', commands: ['go mod download'], check: from === 'go.mod' ? 'go test ./...' : undefined }
+    : undefined;
 };
 
 const maven: Ecosystem = (folder) => {
   if (!folder.has('pom.xml')) return undefined;
   const [needs, program] = folder.has('mvnw') ? ['java', './mvnw'] : ['mvn', 'mvn'];
   const note = 'Maven downloads what the tests need only as it runs them.';
-  return { from: 'pom.xml', needs, commands: [`${program} --batch-mode test -Dmaven.test.failure.ignore`], check: `${program} --batch-mode --offline test`, note };
+  return {
+    from: 'pom.xml',
+    needs,
+    commands: [`${program} --batch-mode test -Dmaven.test.failure.ignore`],
+    check: `${program} --batch-mode --offline test`,
+    note,
+  };
 };
 
 export const ecosystems: readonly Ecosystem[] = [node, python, rust, go, maven];

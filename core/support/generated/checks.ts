@@ -1049,6 +1049,7 @@ export const setPortsInput: is.Check<types.SetPortsInput> = is.object({
 export const endpointInput: is.Check<types.EndpointInput> = is.object({
   port: is.integer(1, 65535),
   protocol: is.optional(is.oneOf(['http', 'https', 'ws', 'wss', 'tcp'])),
+  localPort: is.optional(is.integer(1, 65535)),
   anyUser: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
@@ -1689,6 +1690,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
   walls: is.optional(walls),
   network: is.optional(networkPolicy),
+  admitted: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
@@ -1734,6 +1736,7 @@ export const settingsChange: is.Check<types.SettingsChange> = is.object({
   prepared: is.optional(is.boolean),
   kept: is.optional(is.boolean),
   network: is.optional(networkPolicy),
+  admitted: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   plan: is.optional(rememberedPlan),
   activity: is.optional(activity),
   change: is.optional(changeSize),
@@ -2131,6 +2134,7 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
   agent: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
   agentArgs: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   agentPresets: is.optional(is.record(is.string, agentPreset)),
+  check: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   ref: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
   dirty: is.optional(is.boolean),
   include: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
@@ -2151,6 +2155,8 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
   allowCidrs: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
   denyCidrs: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
   network: is.optional(is.oneOf(['allow-all', 'deny-all'])),
+  ports: is.optional(is.array(is.integer(1, 65535), 0)),
+  forward: is.optional(is.array(is.integer(1, 65535), 0)),
   readable: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),

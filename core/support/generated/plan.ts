@@ -6,6 +6,7 @@ export const planKeys = {
   agent: { flag: 'agent', grants: 'run the agent' },
   agentArgs: { flag: 'agent-arg', grants: 'give the agent the argument' },
   agentPresets: { flag: 'agent-preset', grants: 'define the agent' },
+  check: { flag: 'check', grants: 'judge attempts by running' },
   ref: { flag: 'ref', grants: 'start from' },
   dirty: { flag: 'dirty', grants: 'copy your uncommitted changes in' },
   include: { flag: 'include', grants: 'copy in' },
@@ -16,6 +17,8 @@ export const planKeys = {
   allowCidrs: { flag: 'allow-cidr', grants: 'admit the addresses' },
   denyCidrs: { flag: 'deny-cidr', grants: 'refuse the addresses' },
   network: { flag: 'network', grants: 'set the network to' },
+  ports: { flag: 'port', grants: 'let the sandbox serve on your port' },
+  forward: { flag: 'forward', grants: 'let the sandbox reach what listens on your port' },
   readable: { flag: 'readable', grants: 'let the jail read' },
   writable: { flag: 'writable', grants: 'let the jail read and write' },
   timeout: { flag: 'timeout', grants: 'end the program after' },
@@ -47,6 +50,12 @@ export const planFlags = {
     help: 'Give the agent an argument of its own, as in --agent-arg=--model=opus. Can be repeated.',
   },
   'agent-preset': { key: 'agentPresets', type: 'string', value: '<name=json>', help: 'Define an agent of your own.' },
+  check: {
+    key: 'check',
+    type: 'string',
+    value: '<command>',
+    help: 'The shell command that judges each attempt of `try`, such as the tests.',
+  },
   ref: { key: 'ref', type: 'string', value: '<ref>', help: 'The branch, tag or commit to start from. Default: HEAD.' },
   dirty: { key: 'dirty', type: 'boolean', help: 'Start from the files as they are now, with uncommitted changes.' },
   include: {
@@ -87,6 +96,18 @@ export const planFlags = {
     help: 'Refuse addresses, whatever admits them. Can be repeated.',
   },
   network: { key: 'network', type: 'string', value: '<mode>', help: 'allow-all (every public address) or deny-all.' },
+  port: {
+    key: 'ports',
+    type: 'string',
+    value: '<port>',
+    help: 'Open the sandbox’s server on this port of yours, or on a free one. Can be repeated.',
+  },
+  forward: {
+    key: 'forward',
+    type: 'string',
+    value: '<port>',
+    help: 'Let the sandbox reach this port of yours, such as a database’s. Can be repeated.',
+  },
   readable: {
     key: 'readable',
     type: 'string',

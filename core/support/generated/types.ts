@@ -1878,6 +1878,8 @@ export interface EndpointInput {
   readonly port: number;
   /** The URL’s scheme. Bytes pass unchanged whichever it is. Default: `http`. */
   readonly protocol?: ('http' | 'https' | 'ws' | 'wss' | 'tcp') | undefined;
+  /** The port to listen on, if that can be had. Default: a free one. */
+  readonly localPort?: number | undefined;
   /** Whether every user of the listener’s machine may connect. Default: only its own user and root, where the system can tell. */
   readonly anyUser?: boolean | undefined;
   /** Aborts the call. */
@@ -2722,6 +2724,8 @@ export interface SandboxRecord {
   readonly walls?: Walls | undefined;
   /** Its network policy. Default: `deny-all`. */
   readonly network?: NetworkPolicy | undefined;
+  /** The hosts and address ranges that `sandbay allow` has added to that. */
+  readonly admitted?: readonly string[] | undefined;
   /** The hosts that it was given secrets for, never the secrets. */
   readonly secretHosts?: readonly string[] | undefined;
   /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
@@ -2780,6 +2784,7 @@ export interface SettingsChange {
   readonly prepared?: boolean | undefined;
   readonly kept?: boolean | undefined;
   readonly network?: NetworkPolicy | undefined;
+  readonly admitted?: readonly string[] | undefined;
   /** Present if the command made the sandbox. A listing does not check its seal. */
   readonly plan?: RememberedPlan | undefined;
   /** The state of the program that the command started. */
@@ -3251,6 +3256,8 @@ export interface RunPlan {
   readonly agentArgs?: readonly string[] | undefined;
   /** Define an agent of your own. */
   readonly agentPresets?: Readonly<Record<string, AgentPreset>> | undefined;
+  /** The shell command that judges each attempt of `try`, such as the tests. */
+  readonly check?: string | undefined;
   /** The branch, tag or commit to start from. Default: HEAD. */
   readonly ref?: string | undefined;
   /** Start from the files as they are now, with uncommitted changes. */
@@ -3271,6 +3278,10 @@ export interface RunPlan {
   readonly denyCidrs?: readonly string[] | undefined;
   /** allow-all (every public address) or deny-all. */
   readonly network?: ('allow-all' | 'deny-all') | undefined;
+  /** Open the sandbox’s server on this port of yours, or on a free one. */
+  readonly ports?: readonly number[] | undefined;
+  /** Let the sandbox reach this port of yours, such as a database’s. */
+  readonly forward?: readonly number[] | undefined;
   /** Let the jail read this file or folder of yours. */
   readonly readable?: readonly string[] | undefined;
   /** Let the jail read and write this file or folder of yours. */
