@@ -52,11 +52,10 @@ function tellOutcome(args: Arguments, attempts: readonly Attempt[], winner: Atte
   tell(
     `For any attempt, ${suggest(args, 'diff', example)} gives the patch, and ${suggest(args, 'logs', example)} the output.`,
   );
-  if (!winner) return tell('No attempt passed.');
-  if (winner.editedTests.length > 0) {
+  if (winner?.editedTests.length) {
     tell(`The winner edited tests, or what the check runs: ${listed(winner.editedTests, 12)}. Read that first.`);
   }
-  tell(`Take the winner with ${suggest(args, 'apply', winner.id)}.`);
+  tell(winner ? `Take the winner with ${suggest(args, 'apply', winner.id)}.` : 'No attempt passed.');
 }
 
 export const tryCommand: Command = {

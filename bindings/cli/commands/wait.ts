@@ -2,7 +2,7 @@ import { unwrap, waitWithPorts } from '../../../core/command-kit.ts';
 import { tellEnded } from '../attached.ts';
 import type { Command } from '../command.ts';
 import { programPlanFrom } from '../plan.ts';
-import { printJson } from '../terminal.ts';
+import { printJson, tell } from '../terminal.ts';
 
 export const wait: Command = {
   name: 'wait',
