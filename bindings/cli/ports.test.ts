@@ -161,15 +161,18 @@ test('remembered ports come back at the next attach, and with the next program',
   await expect.poll(answer, patiently).toBe('mine');
 });
 
-test('over SSH, a sandbox on this very machine keeps its own ports', async ({ skip }) => {
-  skip(...onlyIfThorough);
-  const [me, port, behind] = [user(), await freePort(), (await serve('127.0.0.1')).address().port];
-  const sshd = await startSshd({});
-  onTestFinished(() => sshd.stop());
-  const flags = [...reachBySsh(me, sshd), '--port', `${port}`, '--forward', `${behind}`];
-  const { stderr } = await me.sandbay('run', ...flags, '--', 'true');
-  expect(stderr).toContain('shares this machine’s ports');
-});
+test.for(['no-node', undefined])(
+  'over SSH (%s), a sandbox on this very machine keeps its own ports',
+  async (tools, { skip }) => {
+    skip(...onlyIfThorough);
+    const [me, port, behind] = [user(), await freePort(), (await serve('127.0.0.1')).address().port];
+    const sshd = await startSshd({ tools });
+    onTestFinished(() => sshd.stop());
+    const flags = [...reachBySsh(me, sshd), '--port', `${port}`, '--forward', `${behind}`];
+    const { stderr } = await me.sandbay('run', ...flags, '--', 'true');
+    expect(stderr).toContain('shares this machine’s ports');
+  },
+);
 
 test('the ports of a jail on another machine outlast a dropped link, and a long outage', { timeout: 240_000 }, async ({
   skip,

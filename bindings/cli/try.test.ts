@@ -116,6 +116,15 @@ test('without copies set-up runs for each, a kept attempt loses the check’s fi
   expect((await sandbay('diff', attempts[2].id)).stdout.match(/^\+\+\+.*/gm)).toEqual(['+++ b/made']);
 });
 
+test('an attempt with a stash is kept, and its check runs in a copy', async ({ skip }) => {
+  skip(...onlyIfThorough);
+  const { sandbay, ids } = user();
+  const program = 'echo more >> README.md; git stash -q; echo > made';
+  const tried = await sandbay('try', '-n', '1', '--id', 'a', '--check', 'test -f made && echo > junk', ...sh(program));
+  expect([tried.code, await ids()], tried.stderr).toEqual([0, ['a-1']]);
+  expect((await sandbay('diff', 'a-1', '--all')).stdout.match(/^\+\+\+.*/gm)).toEqual(['+++ b/made']);
+});
+
 test('each attempt of a real agent reaches its model', async ({ skip }) => {
   skip(...onlyIfThorough);
   const { sandbay, agent } = await agentUser('pi', 'seq $((3 - SANDBAY_ATTEMPT)) > fixed');

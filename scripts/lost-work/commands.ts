@@ -83,7 +83,7 @@ export const inProcess = (repository: string): Commands => ({
           keep: false,
           command: { argv: args.argv, ...streams, interrupt: new AbortController().signal },
           onNotice: () => {},
- onStep: nothing,
+          onStep: nothing,
           onSetup: nothing,
           onSetupOutput: nothing,
           onBlocked: nothing,

@@ -47,7 +47,7 @@ test('lines that look like a patch’s own are counted, however the patch is cut
 });
 
 test('tests, their settings and what the check leads to count as edited tests, and a new dependency does not', async () => {
-  const scripts = { test: 'npm run unit', unit: 'node ./tools/verify.js' };
+  const scripts = { test: 'npm run unit', unit: 'CI=1 node --test ./tools/verify.js && grep -q x a.js' };
   const files = {
     before: { 'app/package.json': { scripts }, 'b/package.json': { scripts } },
     after: {
@@ -57,7 +57,7 @@ test('tests, their settings and what the check leads to count as edited tests, a
   };
   const edited = ['a.test.ts', 'x_test.go', 'test_x.py', 'tests/x.rs', 'FooTest.java', 'vitest.config.ts'];
   edited.push('app/tools/verify.js', 'b/package.json');
-  const paths = [...edited, 'app/package.json', 'latest.js', 'src/contest/a.ts', 'tools/verify.js'];
+  const paths = [...edited, 'app/package.json', 'app/a.js', 'latest.js', 'src/contest/a.ts', 'tools/verify.js'];
   const read = async (path, when) => `\uFEFF${JSON.stringify(files[when][path])}`;
   expect(await editedTests({ paths, read }, 'npm test', 'app')).toEqual(edited);
 });

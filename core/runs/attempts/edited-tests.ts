@@ -37,22 +37,29 @@ async function partsOf(change: Change, path: string, when: 'before' | 'after'): 
   }
 }
 
-/** The check, and the scripts of package.json that it leads to by their names. */
-async function wordsOf(change: Change, check: string, subfolder: string): Promise<Set<string>> {
-  const split = (command: string): string[] => command.split(/[\s"'=;&|<>()]+/).filter(Boolean);
-  const words = new Set(split(check));
+const launcher =
+  /(^|\/)(\.|source|exec|env|npx|uv|run|(ba|da|z)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php)$/;
+
+/** The files that the check runs, also through scripts of package.json. One that it only reads is what is under test. */
+async function programsOf(change: Change, check: string, subfolder: string): Promise<string[]> {
   const [scripts] = (await partsOf(change, posix.join(subfolder, 'package.json'), 'before')) ?? [];
-  for (const word of words) {
-    const script = dig(scripts, word);
-    if (typeof script === 'string') for (const more of split(script)) words.add(more);
+  const lines = new Set([check]);
+  const programs: string[] = [];
+  for (const line of lines) {
+    for (const command of line.split(/[;&|()\n]+/)) {
+      const words = command.split(/[\s"']+/).filter((word) => word !== '' && !/^-|=/.test(word));
+      const program = words.find((word) => !launcher.test(word));
+      if (program) programs.push(posix.join(subfolder, program));
+      for (const script of words.map((word) => dig(scripts, word))) if (typeof script === 'string') lines.add(script);
+    }
   }
-  return words;
+  return programs;
 }
 
-/** The changed files that are tests by their names, that set a test runner up, or that the check names. */
+/** The changed files that are tests by their names, that set a test runner up, or that the check runs. */
 export async function editedTests(change: Change, check: string, subfolder: string): Promise<string[]> {
   if (change.paths.length === 0) return [];
-  const named = new Set([...(await wordsOf(change, check, subfolder))].map((word) => posix.join(subfolder, word)));
+  const named = new Set(await programsOf(change, check, subfolder));
   const edited: string[] = [];
   for (const path of new Set(change.paths)) {
     const name = posix.basename(path);

@@ -9,6 +9,7 @@ import { programFor } from '../agents/program.ts';
 import { whileWatching } from '../blocked.ts';
 import { runInForeground } from '../foreground.ts';
 import { handOver } from '../hand-over.ts';
+import { longerId } from '../ids.ts';
 import { openForward } from '../ports/open.ts';
 import { placeholders } from '../secrets.ts';
 import { type StartPlace, startPlace } from '../start-place.ts';
@@ -89,11 +90,22 @@ async function runCheck(trial: Trial, sandbox: Sandbox, checkout: Checkout, made
   for (const port of plan.forward) await openForward(sandbox, port);
   const env = { ...plan.env, ...placeholders(secrets), SANDBAY_ATTEMPT: `${made.attempt}` };
   const place = await unwrap(startPlace(sandbox, checkout.directory, plan.subfolder, env));
-  const checkpoint = made.kept ? await unwrap(checkout.checkpoint()) : undefined;
+  made.check = await runLogged(trial, sandbox, { ...place, argv: ['sh', '-c', check] }, made.logs.check);
+}
+
+/** A sandbox that stays must not keep what the check writes. */
+async function checkApart(trial: Trial, sandbox: Sandbox, checkout: Checkout, made: Progress): Promise<void> {
+  if (!sandbox.capabilities.snapshots) {
+    const checkpoint = await unwrap(checkout.checkpoint());
+    return runCheck(trial, sandbox, checkout, made).finally(() => unwrap(checkout.restore({ checkpoint })));
+  }
+  const copy = await unwrap(sandbox.fork({ id: longerId() }));
+  const will = trial.willFor(copy.id);
+  await will('discard');
   try {
-    made.check = await runLogged(trial, sandbox, { ...place, argv: ['sh', '-c', check] }, made.logs.check);
+    await runCheck(trial, copy, await checkoutOf(trial, copy), made);
   } finally {
-    if (checkpoint) await unwrap(checkout.restore({ checkpoint }));
+    await copy.destroy().map(() => will('nothing'));
   }
 }
 
@@ -108,7 +120,7 @@ async function work(trial: Trial, runner: Runner, program: Command, made: Progre
   const checkout = await checkoutOf(trial, sandbox);
   await secure(trial, runner, checkout, made);
   if (made.kept) await noteEnded(sandbox, made.program.exitCode);
-  if (!trial.interrupt.aborted) await runCheck(trial, sandbox, checkout, made);
+  if (!trial.interrupt.aborted) await (made.kept ? checkApart : runCheck)(trial, sandbox, checkout, made);
 }
 
 /** Runs one attempt to its end, whatever fails. Its sandbox is then gone, with its patch saved, or else stopped. */
