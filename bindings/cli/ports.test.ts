@@ -179,7 +179,7 @@ test('the ports of a jail on another machine outlast a dropped link, and a long 
 }) => {
   skip(...onlyIfThorough);
   const [me, port, behind] = [user(), await freePort(), (await serve('127.0.0.1')).address().port];
-  const sshd = await startSshd({});
+  const sshd = await startSshd({ tools: 'jail' });
   let isDown = false;
   const relay = await startRelay(sshd.options.port, { budget: () => (isDown ? 1 : Number.POSITIVE_INFINITY) });
   const { knownHostsFile } = sshd.options;
@@ -195,7 +195,8 @@ test('the ports of a jail on another machine outlast a dropped link, and a long 
     await sshd.stop();
   });
   const flags = ['--detach', '--id', 'box', ...on, '--port', `${port}`, '--forward', `${behind}`];
-  expect(await me.sandbay('start', ...flags, ...relaying(port, behind))).toMatchObject({ code: 0 });
+  const started = await me.sandbay('start', ...flags, ...relaying(port, behind));
+  expect(started.code, started.stderr).toBe(0);
   for (const outageMs of [0, 65_000]) {
     await expect.poll(() => get(`http://127.0.0.1:${port}`), patiently).toBe('mine');
     isDown = true;

@@ -128,7 +128,7 @@ test('an attempt with a stash is kept, and its check runs in a copy', async ({ s
 test('each attempt of a real agent reaches its model', async ({ skip }) => {
   skip(...onlyIfThorough);
   const { sandbay, agent } = await agentUser('pi', 'seq $((3 - SANDBAY_ATTEMPT)) > fixed');
-  const check = 'test -f fixed -a -z "$ANTHROPIC_API_KEY"';
+  const check = 'test -f fixed && ! env | grep placeholder';
   const { stdout, stderr } = await sandbay(
     'try',
     '-n',

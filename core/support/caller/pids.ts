@@ -11,9 +11,15 @@ export function pidSpace(): string {
   return createHash('sha256').update(facts.join('\0')).digest('hex').slice(0, 20);
 }
 
+/** In a container whose first process reaps no orphans, one stays so for ever. */
+function isZombie(pid: number): boolean {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  return stat.startsWith('Z', stat.lastIndexOf(')') + 2);
+}
+
 export function hasExited(pid: number): boolean {
   try {
-    return !process.kill(pid, 0);
+    return process.kill(pid, 0) && isZombie(pid);
   } catch (error) {
     return errnoOf(error) === 'ESRCH';
   }
