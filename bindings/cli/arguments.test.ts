@@ -26,7 +26,7 @@ test.for([
   [['--keep=yes'], /^--keep takes no value/],
   [['--out'], /^--out needs a value/],
   [['--out='], /^--out needs a value/],
-  [['-x'], /^`run` has no flag -x\. It takes --repo/],
+  [['-x'], /^`run` has no flag -x\. It takes .*--repo/],
 ])('%j is refused, and --json holds in spite of it', ([words, message]) => {
   const args = new Arguments(run, [...words, '--json', '--', 'true']);
   expect(() => args.check()).toThrow(message);
