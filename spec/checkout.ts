@@ -3,8 +3,8 @@ import { gated } from './approvals.ts';
 import { readFile, writeFile } from './operations/files.ts';
 import { exec, spawn } from './operations/processes.ts';
 import { Bytes, Content, field, type Handle, handle, named, type Operations, optional, shape } from './schema.ts';
-import { publish } from './sources.ts';
-import { Id, Name, Path } from './values.ts';
+import { publish, remote } from './sources.ts';
+import { Id, Line, Name, Path } from './values.ts';
 
 export const sessionId = field(Name, 'Names the session. Any text will do.');
 
@@ -25,6 +25,26 @@ const Restored = named(
   shape({
     undo: field(Type.String(), 'A checkpoint of the files as they were just before.'),
     skipped: field(Type.Array(Type.String()), 'Files left out because an ignored or local file is in their way.'),
+  }),
+);
+
+const Move = named(
+  'Move',
+  'A repository whose base has moved.',
+  shape({
+    repository: field(Type.String(), 'Its `name`.'),
+    from: field(Type.String(), 'The base that it had.'),
+    to: field(Type.String(), 'The base that it has.'),
+  }),
+);
+
+const Updated = named(
+  'Updated',
+  'What `update` did. Paths are relative to the checkout that was asked.',
+  shape({
+    moved: field(Type.Array(Move), 'Empty if there was nothing new, or if earlier conflicts still have their markers.'),
+    changed: field(Type.Array(Type.String()), 'The files that differ between the old base and the new.'),
+    conflicts: field(Type.Array(Type.String()), 'The files that did not merge. Edit them, as after `git merge`.'),
   }),
 );
 
@@ -82,6 +102,16 @@ const onFiles: Operations = {
     },
     errors: ['IsDirectory', 'PermissionDenied', 'WorkspaceFailed', 'CheckoutLost'],
   },
+  update: {
+    description: 'Moves `base` to the commit that the source has now, and carries the agent’s work along.',
+    kind: 'call',
+    input: {
+      branch: optional(Line, 'A published branch to move to instead, such as one that a reviewer has added to.'),
+      remote: remote,
+    },
+    output: Updated,
+    errors: ['NotFound', 'Authentication', 'WorkspaceFailed', 'CheckoutLost'],
+  },
   publish,
 };
 
@@ -92,7 +122,7 @@ export const checkout: Handle = {
   properties: {
     sessionId,
     ...place,
-    base: field(Type.String(), 'The commit that it, or its first repository, started from. It never moves.'),
+    base: field(Type.String(), 'The commit that it, or its first repository, stands on. Only `update` moves it.'),
     repositories: field(Type.Array(handle('RepositoryCheckout')), 'Each of its repositories.'),
   },
   operations: {
@@ -140,7 +170,7 @@ export const repositoryCheckout: Handle = {
   properties: {
     name: field(Type.String(), 'Its key in `repositories`, or `.` for a workspace’s `source`.'),
     ...place,
-    base: field(Type.String(), 'The commit that it started from. It never moves.'),
+    base: field(Type.String(), 'The commit that it stands on. Only `update` moves it.'),
   },
   operations: onFiles,
 };

@@ -83,13 +83,18 @@ export const sourceConstructors: Record<string, Constructor> = {
   },
 };
 
+export const remote: Operation['input'][string] = optional(
+  Url,
+  'For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`.',
+);
+
 export const publish: Operation = {
   description: 'Commits the patch and pushes it, from the caller’s side and as the caller. It never forces.',
   kind: 'call',
   input: {
     branch: field(Line, 'A new branch, one that this session published, or one that has not moved past `base`.'),
     message: field(Name, 'The commit message.'),
-    remote: optional(Url, 'For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`.'),
+    remote,
     uncommitted: optional(Type.Boolean(), 'With `workingTree`: also publish the changes that it started with.'),
   },
   output: named(

@@ -161,7 +161,7 @@ export const SessionRecord = named(
         shape({
           name: field(Id, 'Names the bare copy.'),
           path: field(Path, 'Where it is checked out, relative to `directory`.'),
-          base: field(CommitId, 'The commit that it started from.'),
+          base: field(CommitId, 'The commit that it stands on.'),
           bare: optional(Path, 'Where the bare copy is, if `repositoryPath` chose that.'),
         }),
         { minItems: 1 },

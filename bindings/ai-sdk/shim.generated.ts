@@ -129,7 +129,7 @@ export interface HarnessCheckout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it, or its first repository, started from. It never moves. */
+  /** The commit that it, or its first repository, stands on. Only `update` moves it. */
   readonly base: string;
   /** Each of its repositories. */
   readonly repositories: readonly HarnessRepositoryCheckout[];
@@ -149,6 +149,8 @@ export interface HarnessCheckout {
   changedFiles(input?: sandbay.CheckoutChangedFilesInput): Promise<readonly sandbay.ChangedFile[]>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: sandbay.CheckoutUpdateInput): Promise<sandbay.Updated>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: sandbay.CheckoutPublishInput): Promise<sandbay.Published>;
   /** Finds one of `repositories`. */
@@ -190,6 +192,7 @@ export function toHarnessCheckout(checkout: sandbay.Checkout): HarnessCheckout {
     changes: (input) => settle(checkout.changes(input)),
     changedFiles: (input) => settle(checkout.changedFiles(input)),
     writeLocalFile: (input) => settle(checkout.writeLocalFile(input)),
+    update: (input) => settle(checkout.update(input)),
     publish: (input) => settle(checkout.publish(input)),
     repository: (input) => settle(checkout.repository(input).map(toHarnessRepositoryCheckout)),
     checkpoint: (input) => settle(checkout.checkpoint(input)),
@@ -207,7 +210,7 @@ export interface HarnessRepositoryCheckout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it started from. It never moves. */
+  /** The commit that it stands on. Only `update` moves it. */
   readonly base: string;
   /** The original, for Sandbay’s other entry points. */
   readonly handle: sandbay.RepositoryCheckout;
@@ -225,6 +228,8 @@ export interface HarnessRepositoryCheckout {
   changedFiles(input?: sandbay.CheckoutChangedFilesInput): Promise<readonly sandbay.ChangedFile[]>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: sandbay.CheckoutWriteLocalFileInput): Promise<void>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: sandbay.CheckoutUpdateInput): Promise<sandbay.Updated>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: sandbay.CheckoutPublishInput): Promise<sandbay.Published>;
 }
@@ -253,6 +258,7 @@ export function toHarnessRepositoryCheckout(repositoryCheckout: sandbay.Reposito
     changes: (input) => settle(repositoryCheckout.changes(input)),
     changedFiles: (input) => settle(repositoryCheckout.changedFiles(input)),
     writeLocalFile: (input) => settle(repositoryCheckout.writeLocalFile(input)),
+    update: (input) => settle(repositoryCheckout.update(input)),
     publish: (input) => settle(repositoryCheckout.publish(input)),
   };
 }

@@ -572,7 +572,7 @@ export interface Checkout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it, or its first repository, started from. It never moves. */
+  /** The commit that it, or its first repository, stands on. Only `update` moves it. */
   readonly base: string;
   /** Each of its repositories. */
   readonly repositories: readonly RepositoryCheckout[];
@@ -602,6 +602,8 @@ export interface Checkout {
   writeLocalFile(
     input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
   ): Operation<'Checkout.writeLocalFile', void>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: Omit<sandbay.CheckoutUpdateInput, 'signal'>): Operation<'Checkout.update', sandbay.Updated>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: Omit<sandbay.CheckoutPublishInput, 'signal'>): Operation<'Checkout.publish', sandbay.Published>;
   /** Finds one of `repositories`. */
@@ -642,6 +644,7 @@ export function toCheckout(checkout: sandbay.Checkout): Checkout {
       runOperation('Checkout.changedFiles', (signal) => checkout.changedFiles({ ...input, signal })),
     writeLocalFile: (input) =>
       runOperation('Checkout.writeLocalFile', (signal) => checkout.writeLocalFile({ ...input, signal })),
+    update: (input) => runOperation('Checkout.update', (signal) => checkout.update({ ...input, signal })),
     publish: (input) => runOperation('Checkout.publish', (signal) => checkout.publish({ ...input, signal })),
     repository: (input) =>
       runOperation('Checkout.repository', (signal) =>
@@ -662,7 +665,7 @@ export interface RepositoryCheckout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it started from. It never moves. */
+  /** The commit that it stands on. Only `update` moves it. */
   readonly base: string;
   /** The original, for Sandbay’s other entry points. */
   readonly handle: sandbay.RepositoryCheckout;
@@ -684,6 +687,8 @@ export interface RepositoryCheckout {
   writeLocalFile(
     input: Omit<sandbay.CheckoutWriteLocalFileInput, 'signal'>,
   ): Operation<'RepositoryCheckout.writeLocalFile', void>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: Omit<sandbay.CheckoutUpdateInput, 'signal'>): Operation<'RepositoryCheckout.update', sandbay.Updated>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(
     input: Omit<sandbay.CheckoutPublishInput, 'signal'>,
@@ -726,6 +731,8 @@ export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheck
       runOperation('RepositoryCheckout.writeLocalFile', (signal) =>
         repositoryCheckout.writeLocalFile({ ...input, signal }),
       ),
+    update: (input) =>
+      runOperation('RepositoryCheckout.update', (signal) => repositoryCheckout.update({ ...input, signal })),
     publish: (input) =>
       runOperation('RepositoryCheckout.publish', (signal) => repositoryCheckout.publish({ ...input, signal })),
   };

@@ -126,6 +126,31 @@ export const workspaces: readonly Case[] = [
     },
   },
   {
+    id: 'workspace.update',
+    rule: 'An update moves the base under the agent’s commits and edits. A conflict is a result, and keeps both sides.',
+    checks: ['Checkout.update', 'RepositoryCheckout.update'],
+    uses: [...uses, 'Workspace.open', 'Checkout.exec', 'Checkout.changedFiles', 'Checkout.repository'],
+    tools,
+    async run(t) {
+      const workspace = t.workspace({ source: await sourceInside(t) });
+      const checkout = await must(
+        workspace.open({ sandbox: t.sandbox, sessionId: freshId(), directory: t.path('work') }),
+      );
+      const from = checkout.base;
+      await run(checkout, `echo mine > mine && ${commitAll} && echo agent > edited`);
+      await t.prints(`cd source && echo new > new && echo user > edited && ${commitAll}`, '');
+      const updated = await must(checkout.update());
+      const moved = [{ repository: '.', from, to: checkout.base }];
+      has('The update', updated, { moved, changed: ['edited', 'new'], conflicts: ['edited'] });
+      await t.prints('cd work && cat new && grep -cx -e agent -e user edited && git status -s', 'new\n2\n M edited\n');
+      await run(checkout, 'echo user > edited');
+      const repository = await must(checkout.repository({ name: '.' }));
+      has('The next update', await must(repository.update()), { moved: [], conflicts: [] });
+      const paths = (await must(checkout.changedFiles())).map(({ path }) => path);
+      has('The patch', { paths }, { paths: ['mine'] });
+    },
+  },
+  {
     id: 'workspace.template',
     rule: 'A session adopts what its workspace’s template set up. Paths from then still hold, and none of it is a change.',
     checks: ['Workspace.template', 'Workspace.open'],

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { errAsync, okAsync } from 'neverthrow';
-import type { Fallible } from '../support/errors/result.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import { guardCheckout, guardRepositoryCheckout } from '../support/generated/guards.ts';
 import type { Checkout, RepositoryCheckout } from '../support/generated/types.ts';
@@ -30,7 +30,8 @@ export const behindCheckout = (handle: Checkout | RepositoryCheckout | undefined
   behind.ofOriginal(handle);
 
 /** Builds the checkout that users hold. */
-export function checkoutHandle(session: Session, planned: readonly Planned[] = []): Checkout {
+export function checkoutHandle(opened: Session, planned: readonly Planned[] = []): Checkout {
+  let session = opened;
   const { sandbox, sessionId } = session;
   let state: State = 'open';
   const refuse = (): Fallible<never> =>
@@ -39,40 +40,70 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
   const untilClosed = <T>(work: () => Fallible<T>): Fallible<T> => (state === 'closed' ? refuse() : work());
   const stillOpen = (): Fallible<void> => whileOpen(() => okAsync());
 
-  const filesOf = (part: Session, name: string): Omit<RepositoryCheckout, 'name'> => ({
-    directory: part.directory,
-    branch: `session/${sessionName(sessionId)}`,
-    base: baseOf(part),
-    exec: (input) => whileOpen(() => sandbox.exec({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
-    spawn: (input) =>
-      whileOpen(() => sandbox.spawn({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
-    readFile: (input) => untilClosed(() => sandbox.readFile({ ...input, path: under(part.directory, input.path) })),
-    writeFile: (input) => whileOpen(() => sandbox.writeFile({ ...input, path: under(part.directory, input.path) })),
-    writeLocalFile: (input) => whileOpen(() => writeLocalFile(part, input)),
-    changes: (input) => untilClosed(() => takePatch(part, (path) => readPatch(sandbox, path, input?.signal), input)),
-    changedFiles: (input) => untilClosed(() => changedFiles(part, name, input)),
-    publish: (input) =>
-      untilClosed(() => {
-        // A lone repository is published as itself, whatever its key.
-        const [only, other] = part.repositories;
-        const key = name === '.' ? only?.path : name;
-        return publish(
-          planned.find((one) => one.key === key)?.origin,
-          only && !other ? narrow(part, only) : part,
-          input,
-        );
-      }),
+  /** The repository at this path, or else all of them, with the bases that this handle last heard of. */
+  const partAt = (path?: string): Session => {
+    const repository = session.repositories.find((one) => one.path === path);
+    return repository ? narrow(session, repository) : session;
+  };
+  const behindPart = (path?: string): Behind => ({
+    get session() {
+      return partAt(path);
+    },
+    stillOpen,
   });
 
-  const repositories = session.repositories.map((repository) => {
-    const part = narrow(session, repository);
-    const handle = guardRepositoryCheckout(guard, { name: repository.path, ...filesOf(part, repository.path) });
-    return behind.attach(handle, { session: part, stillOpen });
+  const filesOf = (path?: string): Omit<RepositoryCheckout, 'name' | 'base'> => {
+    const part = partAt(path);
+    return {
+      directory: part.directory,
+      branch: `session/${sessionName(sessionId)}`,
+      exec: (input) =>
+        whileOpen(() => sandbox.exec({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
+      spawn: (input) =>
+        whileOpen(() => sandbox.spawn({ ...input, cwd: posix.resolve(part.directory, input.cwd ?? '.') })),
+      readFile: (input) => untilClosed(() => sandbox.readFile({ ...input, path: under(part.directory, input.path) })),
+      writeFile: (input) => whileOpen(() => sandbox.writeFile({ ...input, path: under(part.directory, input.path) })),
+      writeLocalFile: (input) => whileOpen(() => writeLocalFile(part, input)),
+      changes: (input) => untilClosed(() => takePatch(part, (file) => readPatch(sandbox, file, input?.signal), input)),
+      changedFiles: (input) => untilClosed(() => changedFiles(part, path ?? '.', input)),
+      update: (input = {}) =>
+        whileOpen(() =>
+          attempt(async () => {
+            const outcome = await (await import('./update/update.ts')).update(session, planned, path, input);
+            session = outcome.session;
+            return outcome.updated;
+          }),
+        ),
+      publish: (input) =>
+        untilClosed(() => {
+          // A lone repository is published as itself, whatever its key.
+          const [only, other] = part.repositories;
+          return publish(
+            planned.find((one) => one.key === (path ?? only?.path))?.origin,
+            only && !other ? narrow(part, only) : part,
+            input,
+          );
+        }),
+    };
+  };
+
+  const repositories = session.repositories.map(({ path }) => {
+    const handle = guardRepositoryCheckout(guard, {
+      name: path,
+      ...filesOf(path),
+      get base() {
+        return baseOf(partAt(path));
+      },
+    });
+    return behind.attach(handle, behindPart(path));
   });
 
   const checkout = guardCheckout(guard, {
     sessionId,
-    ...filesOf(session, '.'),
+    ...filesOf(),
+    get base() {
+      return baseOf(session);
+    },
     repositories: Object.freeze(repositories),
     repository: ({ name }) => {
       const found = repositories.find((repository) => repository.name === name);
@@ -95,5 +126,5 @@ export function checkoutHandle(session: Session, planned: readonly Planned[] = [
             state = 'closed';
           }),
   });
-  return behind.attach(checkout, { session, stillOpen });
+  return behind.attach(checkout, behindPart());
 }

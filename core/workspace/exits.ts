@@ -7,5 +7,6 @@ export const exits = {
   lacking: 84,
   busy: 85,
   noCheckpoint: 86,
+  updating: 87,
   noContent: 89,
 } as const;

@@ -31,7 +31,7 @@ export const sessionName = (id: string): string => (plain.test(id) && !looksMapp
 export type Repository = SessionRecord['repositories'][number];
 
 /** The options of a workspace that still matter once a session is open. */
-export type Settings = Pick<WorkspaceOptions, 'stepTimeoutMs' | 'keepClosedMs'>;
+export type Settings = Pick<WorkspaceOptions, 'stepTimeoutMs' | 'keepClosedMs' | 'committer'>;
 
 /** All that a script needs to find a session. */
 export interface Session extends SessionRecord {
@@ -52,7 +52,16 @@ export const placeholder = (sandbox: Sandbox, sessionId: string): Session => ({
   settings: {},
 });
 
-/** The commit that each repository started from, by its path. */
+/** The session with the bases that a script printed, where those are ids of commits. */
+export const withBases = (session: Session, bases: readonly string[]): Session => ({
+  ...session,
+  repositories: session.repositories.map((repository, index) => {
+    const base = bases[index] ?? '';
+    return /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(base) ? { ...repository, base } : repository;
+  }),
+});
+
+/** The base of each repository, by its path. */
 export const basesOf = ({ repositories }: Session): Record<string, string> =>
   Object.fromEntries(repositories.filter(({ base }) => base).map(({ path, base }) => [path, base]));
 

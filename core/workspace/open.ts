@@ -5,14 +5,16 @@ import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
 import { checkoutHandle } from './checkout.ts';
 import { createSession, taken } from './create.ts';
-import type { Session, Settings } from './layout.ts';
+import { type Session, type Settings, withBases } from './layout.ts';
 import type { Planned } from './plan.ts';
 import { readRecord } from './record.ts';
 import { checkoutLost, runStep, snippet } from './step.ts';
 import { openingCourse } from './template/adopt.ts';
 
-/** Succeeds if the session's files are there. It names a lost repository only if something else is left. */
-const verify = snippet('has_entries "$top" || exit "$exit_lost"; each require_checkout');
+/** Prints the bases if the session's files are there. It names a lost repository only if something else is left. */
+const verify = snippet(
+  'has_entries "$top" || exit "$exit_lost"; each require_checkout; print() { echo "$base"; }; each print',
+);
 
 /** The session, if both its record and its files are there. One that has lost only some checkouts is an error. */
 const find = ({ sandbox, sessionId, signal }: WorkspaceOpenInput, settings: Settings): Fallible<Session | undefined> =>
@@ -20,7 +22,7 @@ const find = ({ sandbox, sessionId, signal }: WorkspaceOpenInput, settings: Sett
     session === undefined
       ? okAsync(undefined)
       : runStep(session, { name: 'checkout', script: verify, signal })
-          .map(() => session)
+          .map((printed) => withBases(session, printed.split('\n')))
           .orElse((error) => (error.code === 'CheckoutLost' && !error.details.repository ? ok(undefined) : err(error))),
   );
 

@@ -16,5 +16,6 @@ for private in *; do
     if [ -f "$private/flat" ]; then base=$(awk '!/\t./ { id = $2 } END { print id }' "$bare/logs/refs/heads/session/$name")
     else read -r base <"$private/HEAD"; fi
   fi
+  [ ! -f "$private/base" ] || read -r base <"$private/base"
   printf '%s\037' "$private" "$bare" "$base" "$pointer"
 done

@@ -2,18 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { err, ok, ResultAsync } from 'neverthrow';
 import { limits } from '../../spec/limits.ts';
 import { withVariables } from '../machine/shell/quote.ts';
-import type { Fallible } from '../support/errors/result.ts';
+import { attempt, type Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { ExecResult, Sandbox } from '../support/generated/types.ts';
 import { own } from '../support/own-command.ts';
 import { exits } from './exits.ts';
 import { type Session, sessionName, stateDirectory } from './layout.ts';
+import { readRecord } from './record.ts';
 import prelude from './scripts/prelude.sh.ts';
 import { beneathReleased } from './view/view.ts';
 
 export interface Step {
   /** What `details.step` calls it. */
-  readonly name: 'fetch' | 'checkout' | 'changes' | 'writeLocalFile' | 'checkpoint' | 'restore' | 'publish' | 'close';
+  readonly name:
+    | 'fetch'
+    | 'checkout'
+    | 'changes'
+    | 'writeLocalFile'
+    | 'checkpoint'
+    | 'restore'
+    | 'update'
+    | 'publish'
+    | 'close';
   /** It starts with scripts/prelude.sh. */
   readonly script: string;
   readonly args?: readonly string[];
@@ -69,8 +79,7 @@ export function stepFailure({ sandbox, sessionId, settings }: Session, step: Ste
   return step.refusals?.[exitCode]?.() ?? new SandboxError('WorkspaceFailed', message, { details });
 }
 
-/** Runs a script in the sandbox, and leaves its exit code to the caller. */
-export function execStep(session: Session, { script, args = [], signal }: Step): Fallible<ExecResult> {
+function execOnce(session: Session, { script, args = [], signal }: Step): Fallible<ExecResult> {
   const { sandbox, sessionId, instance, directory, repositories } = session;
   const state = stateDirectory(sandbox);
   const name = session.name ?? sessionName(sessionId);
@@ -83,6 +92,24 @@ export function execStep(session: Session, { script, args = [], signal }: Step):
   ]);
   const argv = ['sh', '-c', withVariables(constants, script), 'sandbay', ...place, ...each, ...args];
   return beneathReleased(sandbox).exec(own({ argv, signal, timeoutMs: session.settings.stepTimeoutMs }));
+}
+
+/** `part` may be narrowed, and an update is of all the repositories. */
+const endUpdate = (part: Session, signal: AbortSignal | undefined): Fallible<unknown> =>
+  readRecord(part.sandbox, part.sessionId, part.settings).andThen((whole) => {
+    if (!whole) return err(checkoutLost(part.sandbox, part.sessionId));
+    return attempt(() => import('./update/recover.sh.ts')).andThen(({ default: script }) =>
+      runStep(whole, { name: 'update', script, signal }),
+    );
+  });
+
+/** Runs a script in the sandbox, and leaves its exit code to the caller. */
+export function execStep(session: Session, step: Step, triesLeft = 3): Fallible<ExecResult> {
+  return execOnce(session, step).andThen((result) =>
+    result.exitCode === exits.updating && triesLeft > 0
+      ? endUpdate(session, step.signal).andThen(() => execStep(session, step, triesLeft - 1))
+      : ok(result),
+  );
 }
 
 /** Runs a script in the sandbox, and gives what it printed. */

@@ -1,9 +1,9 @@
 import { err, ok, okAsync, ResultAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { WorkspaceOpenInput, WorkspaceOptions } from '../support/generated/types.ts';
+import type { WorkspaceOpenInput } from '../support/generated/types.ts';
 import { exits } from './exits.ts';
-import type { Session } from './layout.ts';
+import type { Session, Settings } from './layout.ts';
 import heldCommits from './scripts/held-commits.sh.ts';
 import lfsFilter from './scripts/lfs-filter.sh.ts';
 import receiving from './scripts/receive.sh.ts';
@@ -53,7 +53,7 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
 }
 
 /** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */
-export function supply(origin: Origin, input: WorkspaceOpenInput, options: WorkspaceOptions): Fallible<Resolved> {
+export function supply(origin: Origin, input: WorkspaceOpenInput, options: Settings): Fallible<Resolved> {
   const { stepTimeoutMs, committer } = options;
   const late = new AbortController();
   const signal = input.signal ? AbortSignal.any([input.signal, late.signal]) : late.signal;

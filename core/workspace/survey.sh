@@ -15,7 +15,8 @@ for kind in sessions closed; do
     [ -f "$kind/$entry/unread" ] && unread=1 || unread=0
     [ -s "$kind/$entry/patch" ] && patch=1 || patch=0
     [ "$kind" = sessions ] && expiry=0 || read_expiry "$kind/$entry"
-    read -r record <"$kind/$entry/session.json" || :
+    # The next script that looks at the session will finish an update that is under way.
+    { read -r record <"$kind/$entry/update/session.json"; } 2>/dev/null || read -r record <"$kind/$entry/session.json" || :
     printf '%s\n' "$kind/$entry $unread$patch $expiry ${record-}"
   done
 done

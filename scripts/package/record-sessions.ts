@@ -1,11 +1,13 @@
-// Usage: tsx scripts/package/record-sessions.ts <name> [closed]
-// Freezes a sandbox's root with two sessions, open or closed, as fixtures/sessions/<name>.json. Never edit one.
+// Usage: tsx scripts/package/record-sessions.ts <name> [closed | updated]
+// Freezes a sandbox's root with two sessions, open, closed or updated, as fixtures/sessions/<name>.json. Never edit one.
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { type Checkout, createWorkspace, defineSource, local } from '../../core/index.ts';
 import { unwrap } from '../../core/support/errors/result.ts';
+import { behindCheckout } from '../../core/workspace/checkout.ts';
+import { noteHanded } from '../../core/workspace/update/handing.ts';
 import { freeze } from './frozen.ts';
 
 const name = process.argv[2];
@@ -50,6 +52,12 @@ try {
       await run(checkout, `echo ${sessionId} | tee -a README.md >untracked; git stash -qu -m ${sessionId}`);
       await run(checkout, 'echo staged >staged; git add staged');
       await unwrap(checkout.writeLocalFile({ path: '.env', content: 'LOCAL=1\n' }));
+      if (process.argv[3] === 'updated') {
+        const session = behindCheckout(checkout)?.session;
+        if (session) await noteHanded(session);
+        await execa({ cwd: repository })`sh -ec ${`echo ${sessionId} >>news; git add .; git commit -qm News`}`;
+        await unwrap(checkout.update());
+      }
       if (process.argv[3] !== 'closed') continue;
       await run(checkout, 'echo changed >>.env');
       await unwrap(checkout.close());

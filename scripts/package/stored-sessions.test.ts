@@ -48,6 +48,27 @@ test.for([
   expect(await changedPaths(one)).toEqual(['committed']);
 });
 
+test.for(['format-1', 'updated-2'])('a session of %s can be updated, with its checkpoint', async (fixture) => {
+  const sandbox = await scratch.sandbox();
+  thaw(join(import.meta.dirname, `fixtures/sessions/${fixture}.json`), sandbox.root, sandbox.root);
+  const later = scratch.repository('echo later >README.md');
+  const source = defineSource({
+    name: 'example',
+    fetch: ({ gitDirectory, ref }) =>
+      sandbox.exec({ argv: ['git', '-C', gitDirectory, 'fetch', later, `main:${ref}`] }),
+  });
+  const one = await unwrap(createWorkspace({ source }).open({ sessionId: 'one', sandbox, resume: true }));
+  expect(await changedPaths(one)).toEqual(['committed', 'staged']);
+  expect((await unwrap(one.update())).conflicts).toEqual([]);
+  expect(await run(one, 'git gc -q --prune=now; git status -s; git log --format=%s; cat README.md')).toBe(
+    'A  staged\n?? .env\nWork\nfirst\nlater',
+  );
+  const stored = readdirSync(join(sandbox.root, '.sandbay/sessions/one'), { recursive: true });
+  const [checkpoint] = stored.flatMap((path) => /checkpoints\/(.+)/.exec(path)?.[1] ?? []);
+  await unwrap(one.restore({ checkpoint }));
+  expect(await changedPaths(one)).toEqual(['committed']);
+});
+
 test('the stashes of format 1 are stranded work, even with an empty record, and after their sessions', async () => {
   const sandbox = await scratch.sandbox();
   thaw(join(import.meta.dirname, 'fixtures/sessions/format-1.json'), sandbox.root, sandbox.root);
@@ -55,7 +76,7 @@ test('the stashes of format 1 are stranded work, even with an empty record, and 
   expect(whole.stranded).toHaveLength(2);
   expect(await printed(sandbox, whole.stranded)).toMatch(/\+two\n.*\+two\n.*\+one\n.*\+one\n/s);
   writeFileSync(join(sandbox.root, '.sandbay/sessions/one/session.json'), '');
-  expect((await stockOf(sandbox)).sessions).toEqual(whole.sessions);
+  expect((await stockOf(sandbox)).sessions).toMatchObject(whole.sessions);
 
   const workspace = createWorkspace({ source: defineSource({ name: 'example', fetch: () => expect.unreachable() }) });
   for (const sessionId of ['one', 'two']) await unwrap(workspace.close({ sessionId, sandbox }));

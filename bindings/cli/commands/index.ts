@@ -17,6 +17,8 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   diff: async () => (await import('./diff.ts')).diff,
   apply: async () => (await import('./apply.ts')).apply,
   allow: async () => (await import('./allow.ts')).allow,
+  sync: async () => (await import('./sync.ts')).sync,
+  fork: async () => (await import('./fork.ts')).fork,
   stop: async () => (await import('./manage.ts')).stop,
   rm: async () => (await import('./manage.ts')).rm,
   doctor: async () => (await import('./doctor.ts')).doctor,

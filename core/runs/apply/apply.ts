@@ -5,6 +5,7 @@ import { toSandboxError } from '../../support/errors/convert.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { Provider } from '../../support/generated/types.ts';
 import { takeCommits } from '../../workspace/packs.ts';
+import { noteHanded } from '../../workspace/update/handing.ts';
 import { projectFileName } from '../plan/project.ts';
 import { checkBranch, ontoBranch } from './branch.ts';
 import { findOffer, type Offer } from './offer.ts';
@@ -73,6 +74,7 @@ export const apply = (provider: Provider, application: Application): Fallible<Ap
       else await checkBranch(site, branch);
       const offer = await findOffer(provider, id, sessionId);
       const brought = await bring(site, offer, application);
+      if (offer.open) await noteHanded(offer.open);
       return { id: offer.id, ...brought, ...(offer.saved && { saved: offer.saved }), findings: await offer.findings() };
     } finally {
       await rm(scratch, { recursive: true, force: true });

@@ -76,7 +76,11 @@ export function settleProgram(entries: readonly Entry[]): ProgramPlan {
   };
 }
 
-function sourceOf(entries: readonly Entry[], repository: Project | string, include: string[]): WorkspaceSource {
+/** The paths of `include`, relative to the project's top. */
+export const includedBy = (entries: readonly Entry[], top: string): string[] =>
+  entriesOf(entries, 'include').map((entry) => relative(top, readPath(entry)) || '.');
+
+export function sourceOf(entries: readonly Entry[], repository: Project | string, include: string[]): WorkspaceSource {
   const ref = lastOf(entries, 'ref')?.text;
   const lfs = lastOf(entries, 'lfsPointers') && 'pointers';
   if (typeof repository !== 'string') {
@@ -95,7 +99,7 @@ export function settle(given: readonly Entry[], repository: Project | string): P
   const program = settleProgram(entries);
   const project = typeof repository === 'string' ? undefined : repository;
   const top = project?.top ?? '';
-  const include = entriesOf(entries, 'include').map((entry) => relative(top, readPath(entry)) || '.');
+  const include = includedBy(entries, top);
   const setup = entriesOf(entries, 'setup').map(({ text }) => text);
   const setupEnv = variables(entriesOf(entries, 'setupEnv'));
   const startsFromHead = project?.hasWorkTree && entriesOf(entries, 'dirty', 'ref').length === 0;

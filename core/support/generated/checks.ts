@@ -1331,6 +1331,20 @@ export const checkoutWriteLocalFileInput: is.Check<types.CheckoutWriteLocalFileI
   signal: is.optional(is.signal),
 });
 
+export const checkoutUpdateInput: is.Check<types.CheckoutUpdateInput> = is.object({
+  branch: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  remote: is.optional(is.secret(is.matching(/^[^-\0\r\n][^\0\r\n]*$/, 'the URL of a git repository'))),
+  signal: is.optional(is.signal),
+});
+
+export const move: is.Check<types.Move> = is.object({ repository: is.string, from: is.string, to: is.string });
+
+export const updated: is.Check<types.Updated> = is.object({
+  moved: is.array(move, 0),
+  changed: is.array(is.string, 0),
+  conflicts: is.array(is.string, 0),
+});
+
 export const checkoutPublishInput: is.Check<types.CheckoutPublishInput> = is.object({
   branch: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
   message: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),

@@ -244,6 +244,7 @@ export function guardCheckout(guard: Guard, target: types.Checkout): types.Check
       guard('changedFiles', checks.checkoutChangedFilesInput, input, (input) => target.changedFiles(input)),
     writeLocalFile: (input) =>
       guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, (input) => target.writeLocalFile(input)),
+    update: (input = {}) => guard('update', checks.checkoutUpdateInput, input, (input) => target.update(input)),
     publish: (input) => guard('publish', checks.checkoutPublishInput, input, (input) => target.publish(input)),
     repository: (input) =>
       guard('repository', checks.checkoutRepositoryInput, input, (input) => target.repository(input)),
@@ -278,6 +279,7 @@ export function guardRepositoryCheckout(guard: Guard, target: types.RepositoryCh
       guard('changedFiles', checks.checkoutChangedFilesInput, input, (input) => target.changedFiles(input)),
     writeLocalFile: (input) =>
       guard('writeLocalFile', checks.checkoutWriteLocalFileInput, input, (input) => target.writeLocalFile(input)),
+    update: (input = {}) => guard('update', checks.checkoutUpdateInput, input, (input) => target.update(input)),
     publish: (input) => guard('publish', checks.checkoutPublishInput, input, (input) => target.publish(input)),
   };
 }

@@ -212,7 +212,7 @@ export interface Checkout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it, or its first repository, started from. It never moves. */
+  /** The commit that it, or its first repository, stands on. Only `update` moves it. */
   readonly base: string;
   /** Each of its repositories. */
   readonly repositories: readonly RepositoryCheckout[];
@@ -230,6 +230,8 @@ export interface Checkout {
   changedFiles(input?: CheckoutChangedFilesInput): ResultAsync<readonly ChangedFile[], SandboxError>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: CheckoutUpdateInput): ResultAsync<Updated, SandboxError>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
   /** Finds one of `repositories`. */
@@ -252,7 +254,7 @@ export interface RepositoryCheckout {
   readonly directory: string;
   /** The branch that it started on. */
   readonly branch: string;
-  /** The commit that it started from. It never moves. */
+  /** The commit that it stands on. Only `update` moves it. */
   readonly base: string;
   /** Runs a command as the sandbox’s `exec` does, in the checkout. */
   exec(input: CheckoutExecInput): ResultAsync<ExecResult, SandboxError>;
@@ -268,6 +270,8 @@ export interface RepositoryCheckout {
   changedFiles(input?: CheckoutChangedFilesInput): ResultAsync<readonly ChangedFile[], SandboxError>;
   /** Writes a file whose path stays out of every patch, whether or not the repository tracks it. */
   writeLocalFile(input: CheckoutWriteLocalFileInput): ResultAsync<void, SandboxError>;
+  /** Moves `base` to the commit that the source has now, and carries the agent’s work along. */
+  update(input?: CheckoutUpdateInput): ResultAsync<Updated, SandboxError>;
   /** Commits the patch and pushes it, from the caller’s side and as the caller. It never forces. */
   publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
 }
@@ -2281,6 +2285,35 @@ export interface CheckoutWriteLocalFileInput {
   readonly content: Content;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface CheckoutUpdateInput {
+  /** A published branch to move to instead, such as one that a reviewer has added to. */
+  readonly branch?: string | undefined;
+  /** For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`. */
+  readonly remote?: string | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A repository whose base has moved. */
+export interface Move {
+  /** Its `name`. */
+  readonly repository: string;
+  /** The base that it had. */
+  readonly from: string;
+  /** The base that it has. */
+  readonly to: string;
+}
+
+/** What `update` did. Paths are relative to the checkout that was asked. */
+export interface Updated {
+  /** Empty if there was nothing new, or if earlier conflicts still have their markers. */
+  readonly moved: readonly Move[];
+  /** The files that differ between the old base and the new. */
+  readonly changed: readonly string[];
+  /** The files that did not merge. Edit them, as after `git merge`. */
+  readonly conflicts: readonly string[];
 }
 
 export interface CheckoutPublishInput {

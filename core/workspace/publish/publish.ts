@@ -13,6 +13,7 @@ import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
 import { listRefs, quietFetch } from '../sources/remote/refs.ts';
 import { runStep, snippet } from '../step.ts';
+import { noteHanded, standing } from '../update/handing.ts';
 import { withIndex } from './attributes.ts';
 import { applyFilters } from './filters.ts';
 import { storeInLfs } from './lfs.ts';
@@ -50,7 +51,13 @@ async function push(
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(session, { name: 'publish', script: snippet(script), args: [id], signal }));
-  const { start, snapshot } = await startOf(repository, session);
+  const run = gitWith(repository, remote);
+  // After an update to a published branch, only the remote has the base. Not every server takes an id.
+  const fetchBase = async (): Promise<void> => {
+    for (const wanted of [baseOf(session), ref])
+      if ((await run([...quietFetch, '--', remote.url, wanted])).exitCode === 0) return;
+  };
+  const { start, snapshot } = await startOf(repository, session, fetchBase);
   await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
   if (snapshot && input.uncommitted) await applyUncommitted(repository, session, start, snapshot);
   await copyFile(join(scratch, 'index'), join(scratch, 'before'));
@@ -59,7 +66,6 @@ async function push(
   await storeInLfs({ repository, remote }, session, start, join(scratch, 'lfs'));
   const tree = await must(repository, ['write-tree'], 'git cannot write the tree.');
 
-  const run = gitWith(repository, remote);
   const tip = (await listRefs(run, remote, ref, 'publish')).ids.get(ref);
   const isOurs = tip && (await inSandbox('grep -xF "$1" "$private/published" 2>/dev/null || :', tip));
   if (isOurs) {
@@ -71,10 +77,13 @@ async function push(
     if (isOurs) return { branch, commit: parent };
     throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.');
   }
-  const commitTree = ['commit-tree', '-p', parent, tree];
+  // Without the new base as a parent, the branch would show what an update brought as its own changes.
+  const hasBase = !isOurs || (await git(repository, ['merge-base', '--is-ancestor', start, parent])).exitCode === 0;
+  const commitTree = ['commit-tree', '-p', parent, ...(hasBase ? [] : ['-p', start]), tree];
   const commit = await must(repository, commitTree, 'git cannot commit as you.', `${message.trimEnd()}\n`);
   // Noted first, so that a push whose answer is lost can be repeated.
   await inSandbox('echo "$1" >>"$private/published"', commit);
+  await noteHanded(session, commit, signal);
   const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no'];
   const { exitCode, stdout, stderr } = await run(['push', ...options, '--', remote.url, `${commit}:${ref}`]);
   if (exitCode === 0) return { branch, commit };
@@ -82,13 +91,9 @@ async function push(
 }
 
 /** All that git writes on the caller's side goes to a temporary directory. The changes then count as read. */
-export const publish = (
-  origin: Origin | undefined,
-  session: Session,
-  input: CheckoutPublishInput,
-): Fallible<Published> =>
+export const publish = (origin: Origin | undefined, known: Session, input: CheckoutPublishInput): Fallible<Published> =>
   attempt(async () => {
-    if (session.repositories.length > 1) {
+    if (known.repositories.length > 1) {
       throw new SandboxError(
         'Unsupported',
         'Cannot publish several repositories as one. Call `publish` on each of `repositories`.',
@@ -98,6 +103,11 @@ export const publish = (
       const message =
         'Cannot publish: that needs a checkout opened from `gitRepository`, `hostRepository` or `workingTree`. Apply `changes()` in a clone instead.';
       throw new SandboxError('Unsupported', message);
+    }
+    const { now: session, unresolved } = await unwrap(standing(known, input.signal));
+    if (unresolved.length > 0) {
+      const message = `Cannot publish: ${JSON.stringify(unresolved[0])} still has the conflict markers of an update. Resolve them first.`;
+      throw new SandboxError('WorkspaceFailed', message, { details: { step: 'publish', conflicts: unresolved } });
     }
     const { repository, remote } = await origin.outlet(baseOf(session), input);
     const scratch = await mkdtemp(join(tmpdir(), 'sandbay-publish-'));

@@ -27,7 +27,11 @@ const hasCommit = async (repository: Repository, id: string): Promise<boolean> =
   (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
 
 /** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree, with that one's tree. */
-export async function startOf(repository: Repository, session: Session): Promise<{ start: string; snapshot?: string }> {
+export async function startOf(
+  repository: Repository,
+  session: Session,
+  fetchBase: () => Promise<void>,
+): Promise<{ start: string; snapshot?: string }> {
   if (await hasCommit(repository, baseOf(session))) return { start: baseOf(session) };
   const script = snippet('isolate; git --git-dir="$bare" cat-file commit "$base"');
   const text = await unwrap(runStep(session, { name: 'publish', script, signal: repository.signal }));
@@ -35,6 +39,8 @@ export async function startOf(repository: Repository, session: Session): Promise
   const id = await must(repository, ['hash-object', '-t', 'commit', '--stdin'], 'its base is damaged.', text);
   const [, snapshot = '', parent] = /^tree (\w+)\nparent (\w+)\n.*\n.*\n\nWorking tree\n$/.exec(text) ?? [];
   if (id === baseOf(session) && parent && (await hasCommit(repository, parent))) return { start: parent, snapshot };
+  if (!parent) await fetchBase();
+  if (await hasCommit(repository, baseOf(session))) return { start: baseOf(session) };
   throw cannotPublish(`${repository.path} has no commit that this session started from. Apply \`changes()\` by hand.`);
 }
 

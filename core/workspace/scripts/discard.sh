@@ -6,7 +6,12 @@
 #   spare.json       a copy of the record, for when that is damaged
 #   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
 #   setup.done       its modification time is when the set-up or the adoption ended
+#   update/          an update that is not finished; updated has what its caller is yet to be told
 # In each repository's private git directory:
+#   base, bases      after an update only: the base, and the earlier ones, latest first
+#   trunk            while the base is a published branch: the last base that came from the source
+#   conflicts        the files that the last update could not merge
+#   handed           what was published or applied, as "<tree> <the agent's HEAD> <published commit>" lines
 #   written          the sums of the local files as the caller wrote them, as "<id>\t./<path>" lines
 #   setup.untracked  the untracked paths at that time, ignored or not, each ended by NUL
 #   setup.tree       after a template only: the files at that time; setup.changes has its raw diff from the base

@@ -37,4 +37,5 @@ lock_session() {
     rm -f "$lock"
   done
   while has_rival -gt; do sleep 0.05; done
+  require_whole
 }

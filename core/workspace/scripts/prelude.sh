@@ -2,7 +2,7 @@
 set -eu
 # These come from ../step.ts.
 : "${exit_lost?}${exit_occupied?}${exit_outside?}${exit_isDirectory?}${exit_lacking?}${exit_busy?}"
-: "${exit_noCheckpoint?}${exit_noContent?}${patched_bytes?}${extras_bytes?}${left_out?}${setup_marker?}"
+: "${exit_noCheckpoint?}${exit_updating?}${exit_noContent?}${patched_bytes?}${extras_bytes?}${left_out?}${setup_marker?}"
 state=$1 name=$2 instance=$3 top=$4 scratch=$5 count=$6
 shift 6
 n=0
@@ -25,7 +25,14 @@ use() {
   eval "repository=\$repository_$1 key=\$key_$1 base=\$base_$1 bare=\$bare_$1"
   directory=$top admin=$bare/worktrees/$name private=$session/$repository
   [ "$key" = . ] || directory=$top/$key
+  # An update leaves the base here, since other callers still pass the one that they know.
+  [ ! -f "$private/base" ] || ! is_this_session || read -r base <"$private/base"
 }
+# False once the session was closed, even if its id is in use again.
+is_this_session() { [ -f "$session/$instance.id" ]; }
+# No script sees half an update: the caller has ../update/recover.sh end it, and then runs the script again.
+require_whole() { [ ! -d "$session/update" ] || [ -n "${finishes_update-}" ] || ! is_this_session || exit "$exit_updating"; }
+require_whole
 use 0
 # Runs a function for each repository, number $n. Inside a condition, "set -e" would not hold for it.
 each() {
@@ -54,8 +61,6 @@ read_from() { from=$base; [ ! -f "$private/flat" ] || read -r from <"$private/fl
 is_worktree() { [ ! -f "$private/start" ] && [ -d "$admin" ]; }
 has_entries() { [ -e "$1/.git" ] || { [ -d "$1" ] && [ -n "$(ls -A "$1" || echo unreadable)" ]; }; }
 is_recorded() { [ -f "$session/session.json" ]; }
-# False once the session was closed, even if its id is in use again.
-is_this_session() { [ -f "$session/$instance.id" ]; }
 require_claim() { is_this_session || exit "$exit_lost"; }
 require_checkout() {
   { is_recorded || [ -f "$session/setup.claim" ]; } && is_this_session || exit "$exit_lost"

@@ -128,5 +128,14 @@ snapshot() {
   whole=$(git write-tree)
   without_setup "$whole"
   tree=$own
+  require_same_base
+}
+# A snapshot takes no lock.
+require_same_base() {
+  latest=$base
+  [ ! -f "$private/base" ] || read -r latest <"$private/base"
+  [ -d "$session/update" ] || [ "$latest" != "$base" ] || return 0
+  echo 'the checkout was updated meanwhile. Try again.' >&2
+  exit 1
 }
 patch() { git diff-tree -r -M --patch --binary --full-index "$from" "$tree"; }

@@ -70,6 +70,7 @@ export function hostOrigin(options: HostRepositoryOptions): Origin {
   const resolveHere: Origin['resolveHere'] = (signal) => attempt(() => hostSupply({ path, signal }, options));
   return {
     name: safeName(path),
+    lfs: options.lfs,
     resolve: (_sandbox, signal) => resolveHere(signal),
     resolveHere,
     outlet: (_base, { remote, signal }) => callerOutlet({ path, signal }, remote),

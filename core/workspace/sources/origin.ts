@@ -73,6 +73,7 @@ export interface Origin {
   readonly name: string;
   /** Sources of one project share what a set-up prepared. Default: `name`. */
   readonly project?: string;
+  readonly lfs?: LfsChoice | undefined;
   resolve(sandbox: Sandbox, signal: AbortSignal | undefined): Fallible<Supply>;
   /** The same, for a source that needs no sandbox to look its commit up. */
   readonly resolveHere?: ((signal: AbortSignal | undefined) => Fallible<Supply>) | undefined;

@@ -39,6 +39,7 @@ export function workingTreeOrigin(options: WorkingTreeOptions): Origin {
   return {
     name: safeName(`${path} working tree`),
     project: safeName(path),
+    lfs: options.lfs,
     resolve: (_sandbox, signal) => attempt(() => supply({ path, signal }, options)),
     resolveHere: (signal) => attempt(() => supply({ path, signal }, options)),
     outlet: (_base, { remote, signal }) => callerOutlet({ path, signal }, remote),

@@ -2,6 +2,7 @@
 # `$1` is the time now, and `$3` the record.
 . ../scripts/discard.sh
 . ../scripts/prune.sh
+. ../scripts/bases.sh
 . ./take.sh
 
 is_this_session || exit 0
@@ -25,8 +26,8 @@ if is_recorded; then
   if [ ! -f "$state/began" ] || [ "$state/began" -nt "$began" ]; then touch -r "$began" "$state/began"; fi
   if [ -s "$out/patch" ] || [ -s "$out/extras.patch" ] || [ -d "$out/stranded" ]; then
     if tr '\036' '\n' <"$out/report" | grep -qx unread; then : >"$out/unread"; fi
-    printf '%s\n' "$3" >"$out/session.json"
-    printf '%s\n' "$3" >"$out/spare.json"
+    with_bases "$3" >"$out/session.json"
+    cp "$out/session.json" "$out/spare.json"
     find "$out" -exec sync {} +
     mv "$out" "$state/closed/$2.${scratch##*/}"
     sync "$state/closed" "$state"

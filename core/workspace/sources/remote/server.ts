@@ -111,6 +111,7 @@ export function serverOrigin(options: GitRepositoryOptions): Origin {
 
   return {
     name,
+    lfs: options.lfs,
     resolve: (sandbox, signal) =>
       attempt(() => (options.fetch === 'sandbox' ? fetchInside(sandbox, signal) : fetchHere(signal))),
     resolveHere: options.fetch === 'sandbox' ? undefined : (signal) => attempt(() => fetchHere(signal)),
