@@ -40,9 +40,10 @@ merge() (
   mkdir "$scratch/merging"
   cd "$scratch/merging"
   git read-tree "$2"
-  # git takes a missing file for an unchanged one, so only those that can conflict are written.
+  # git takes a missing file for an unchanged one, so only those that can conflict are written, and the rules for them.
   paths_between -z --diff-filter=d "$1" "$2" >"$scratch/own"
-  git checkout-index -u -z --stdin <"$scratch/own"
+  git ls-files -z -- '*.gitattributes' >>"$scratch/own"
+  git checkout-index -f -u -z --stdin <"$scratch/own"
   outcome=0
   env "GITHEAD_$2=agent" "GITHEAD_$3=source" git -c merge.directoryRenames=false -c merge.lfs.driver=false \
     merge-recursive ${4:+"$4"} "$1" -- "$2" "$3" >"$scratch/said" 2>&1 || outcome=$?
