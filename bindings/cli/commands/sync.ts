@@ -34,7 +34,7 @@ export const sync: Command = {
       const how = setup.length > 0 ? 'run the set-up again' : 'install them, for example';
       const command = `${suggest(args, 'exec', id).slice(0, -1)} -- ${commandLine(program)}\``;
       tell(
-        `${listed(setupInputs, 5)} changed, and the dependencies are as they were. If the sandbox may reach your registry, ${how}: ${command}`,
+        `${listed(setupInputs, 5)} changed, and the dependencies are as they were. Once \`sandbay allow\` has admitted your registry, ${how}: ${command}`,
       );
     }
     if (conflicts.length === 0) return 0;
