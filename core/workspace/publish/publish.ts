@@ -107,7 +107,7 @@ export const publish = (origin: Origin | undefined, known: Session, input: Check
     const { now: session, unresolved } = await unwrap(standing(known, input.signal));
     if (unresolved.length > 0) {
       const message = `Cannot publish: ${JSON.stringify(unresolved[0])} still has the conflict markers of an update. Resolve them first.`;
-      throw new SandboxError('WorkspaceFailed', message, { details: { step: 'publish', conflicts: unresolved } });
+      throw new SandboxError('WorkspaceFailed', message, { details: { step: 'publish', path: unresolved[0] ?? '' } });
     }
     const { repository, remote } = await origin.outlet(baseOf(session), input);
     const scratch = await mkdtemp(join(tmpdir(), 'sandbay-publish-'));

@@ -60,7 +60,9 @@ async function move(
     const result = await unwrap(execStep(session, step));
     if (result.exitCode === exits.busy) {
       const message = `Cannot update: ${result.stderr.trim()}, and try again. Nothing was changed.`;
-      throw new SandboxError('WorkspaceFailed', message, { details: { step: 'update', sessionId, refused: true } });
+      throw new SandboxError('WorkspaceFailed', message, {
+        details: { step: 'update', sessionId, stderr: result.stderr },
+      });
     }
     if (result.exitCode !== 0) throw stepFailure(session, step, result);
     const report = new TextDecoder().decode(await unwrap(sandbox.readFile({ path, signal })));
