@@ -161,6 +161,34 @@ test('remembered ports come back at the next attach, and with the next program',
   await expect.poll(answer, patiently).toBe('mine');
 });
 
+test('mcp and shell open ports too, and a port passes to whoever stays', async ({ skip }) => {
+  skip(...onlyIfThorough);
+  const { start, env, repo } = user();
+  const [port, behind] = [await freePort(), (await serve('127.0.0.1')).address().port];
+  const answer = () => get(`http://127.0.0.1:${port}`);
+  const served = start(['mcp', '--id', 'box', '--port', `${port}`, '--forward', `${behind}`]);
+  await expect.poll(() => served.seen.stderr, patiently).toContain('open at');
+  const { open } = tmux({ env, cwd: repo });
+  const shell = () => open([process.execPath, cli, 'shell', 'box']);
+  const terminal = await shell();
+  await terminal.sees(`open at http://127.0.0.1:${port}.`);
+  await terminal.type(`node -e "${relaying(port, behind).at(-1)}"\r`);
+  await expect.poll(answer, patiently).toBe('mine');
+  served.child.stdin.end();
+  await served.done;
+
+  await expect.poll(answer, patiently).toBe('closed');
+  const first = await shell();
+  await first.sees('open at');
+  const staying = await shell();
+  await staying.sees('open at');
+  await staying.type(`node -e "${relaying(port, behind).at(-1)}"\r`);
+  await expect.poll(answer, patiently).toBe('mine');
+  await first.type('exit\r');
+  await first.sees('[exit 0]');
+  await expect.poll(answer, patiently).toBe('mine');
+});
+
 test.for(['no-node', undefined])(
   'over SSH (%s), a sandbox on this very machine keeps its own ports',
   async (tools, { skip }) => {

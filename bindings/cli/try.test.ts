@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { selfSigned } from '../../core/workspace/fixtures/certificate.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
-import { agentUser, task } from './fixtures/agent-user.ts';
+import { agentUser, reachBySsh, task } from './fixtures/agent-user.ts';
 import { sh, user } from './fixtures/user.ts';
 
 const patiently = { timeout: 60_000 };
@@ -123,6 +124,23 @@ test('an attempt with a stash is kept, and its check runs in a copy', async ({ s
   const tried = await sandbay('try', '-n', '1', '--id', 'a', '--check', 'test -f made && echo > junk', ...sh(program));
   expect([tried.code, await ids()], tried.stderr).toEqual([0, ['a-1']]);
   expect((await sandbay('diff', 'a-1', '--all')).stdout.match(/^\+\+\+.*/gm)).toEqual(['+++ b/made']);
+});
+
+test.for([
+  ['no-node', []],
+  ['jail', ['--isolate']],
+])('attempts run over SSH (%s)', async ([tools, isolate], { skip }) => {
+  skip(...onlyIfThorough);
+  const [me, sshd] = [user(), await startSshd({ tools })];
+  onTestFinished(() => sshd.stop());
+  const on = [...reachBySsh(me, sshd), ...isolate];
+  const flags = ['-n', '2', '--id', 'a', '--json', '--check', 'grep -q 2 made'];
+  const { stdout, stderr } = await me.sandbay('try', ...on, ...flags, ...sh('echo "$SANDBAY_ATTEMPT" > made'));
+  expect(JSON.parse(stdout), stderr).toMatchObject({
+    winner: 'a-2',
+    attempts: [{ result: 'failed' }, { kept: false }],
+  });
+  expect((await me.sandbay('apply', 'a-2', ...on)).stdout).toBe('added    made\n');
 });
 
 test('each attempt of a real agent reaches its model', async ({ skip }) => {

@@ -4,7 +4,7 @@ import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Exit, Provider } from '../support/generated/types.ts';
 import type { Entry } from './plan/entries.ts';
 import { holdRemembered } from './ports/hold.ts';
-import { reportToStarter } from './start-watcher.ts';
+import { hasStarter, reportToStarter } from './start-watcher.ts';
 import { isRunning, programOf, waitForProgram } from './started.ts';
 
 const outageMs = 60 * 60_000;
@@ -36,7 +36,7 @@ export const waitWithPorts = (
       const sandbox = await unwrap(provider.resume({ id }));
       let release: (() => Promise<void>) | undefined;
       try {
-        const isStarting = process.connected === true;
+        const isStarting = hasStarter();
         if (isStarting || isRunning(await unwrap(programOf(sandbox)))) {
           // After an outage, the lost session may hold a forwarded port for a while yet.
           const held = await holdRemembered(sandbox, given, !isStarting);

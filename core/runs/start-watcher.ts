@@ -7,6 +7,11 @@ import type { WireError } from '../support/generated/types.ts';
 
 const patienceMs = 30_000;
 
+const marker = 'SANDBAY_WATCHER';
+
+/** A user's own program may start `sandbay wait` with a channel too, and would never answer on it. */
+export const hasStarter = (): boolean => process.connected === true && process.env[marker] !== undefined;
+
 interface Report {
   readonly notices?: readonly string[];
   readonly error?: WireError;
@@ -26,6 +31,7 @@ export interface Watcher {
 export function startWatcher(command: string, operands: readonly string[]): Watcher {
   const watcher = spawn(process.execPath, [command, 'wait', ...operands], {
     detached: true,
+    env: { ...process.env, [marker]: '1' },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   watcher.unref();
@@ -52,7 +58,7 @@ export function startWatcher(command: string, operands: readonly string[]): Watc
 
 /** The watcher's side: tells whoever started it how the opening went, and waits until that lets go. */
 export async function reportToStarter(outcome: { notices: readonly string[] } | { error: unknown }): Promise<void> {
-  if (!process.connected) return;
+  if (!hasStarter()) return;
   const report: Report = 'error' in outcome ? { error: toWire(toSandboxError(outcome.error)) } : outcome;
   await new Promise((resolve) => process.once('disconnect', resolve).send?.(report, () => {}));
 }
