@@ -91,7 +91,10 @@ test('a detached run serves Vite with its hot updates, and uses a Redis of the u
   await once((await serve('127.0.0.1')).close().listen(web, '127.0.0.1'), 'listening');
 });
 
-test('a port that is taken here opens on another, and a sandbox that shares this machine’s ports keeps its own', async () => {
+test('a port that is taken here opens on another, and a sandbox that shares this machine’s ports keeps its own', async ({
+  skip,
+}) => {
+  skip(...onlyIfThorough);
   const { start, sandbay } = user();
   const [taken, mine, free] = [await serve('::1'), await serve('127.0.0.1'), await freePort()];
   const [port, behind] = [taken.address().port, mine.address().port];

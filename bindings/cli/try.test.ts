@@ -48,7 +48,10 @@ test('the smallest change that passes wins, without the check’s files, and the
   expect(readFileSync(join(repo, 'fixed'), 'utf8')).toBe('1\n2\n');
 });
 
-test('a kill during the check leaves the patches as the programs made them, and no sandbox running', async () => {
+test('a kill during the check leaves the patches as the programs made them, and no sandbox running', async ({
+  skip,
+}) => {
+  skip(...onlyIfThorough);
   const { start, sandbay, home, ids } = user();
   const program = 'echo "$SANDBAY_ATTEMPT" > made; [ "$SANDBAY_ATTEMPT" = 1 ] || { echo ready; sleep 600; }';
   const check = ['--check', 'echo > junk; echo ready; sleep 600'];

@@ -16,7 +16,7 @@ export interface Runner {
   readonly will: (wish: Wish) => Promise<void>;
 }
 
-export const openCheckout = ({ plan }: Trial, sandbox: Sandbox, signal?: AbortSignal): Fallible<Checkout> =>
+const openCheckout = ({ plan }: Trial, sandbox: Sandbox, signal: AbortSignal): Fallible<Checkout> =>
   plan.workspace.open({ sessionId: 'try', sandbox, signal });
 
 /** Unlike `Promise.all`, it fails only once nothing is under way. */
