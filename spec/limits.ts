@@ -12,6 +12,8 @@ export const limits = {
   logBytes: 32 * MiB,
   finishedLogBytes: 256 * MiB,
   finishedProcesses: 256,
+  keyCharacters: 256,
+  keyedInputBytes: 16 * MiB,
   terminals: 64,
   finishedTerminals: 64,
   terminalTokens: 250_000,
@@ -58,6 +60,8 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   finishedLogBytes:
     'The logs of all finished processes of one sandbox. The oldest loses its output first, and keeps its exit.',
   finishedProcesses: 'The latest finished processes that `listProcesses` shows. `attach` finds older ones too.',
+  keyCharacters: 'The `key` of a `spawn`.',
+  keyedInputBytes: 'The `stdin` of a `spawn` that has a `key`.',
   terminals: 'Terminals running at once in one sandbox.',
   finishedTerminals: 'Finished terminals that one handle can still list and read. The first to end goes first.',
   terminalTokens: 'The largest `maxOutputTokens`.',

@@ -7,7 +7,17 @@ import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { prune } from './prune.ts';
-import { type Constructor, callback, field, type Handle, handle, named, optional, shape } from './schema.ts';
+import {
+  type Constructor,
+  callback,
+  field,
+  type Handle,
+  handle,
+  named,
+  type Operation,
+  optional,
+  shape,
+} from './schema.ts';
 import { Aliases, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
 import { Env, EnvName, Id, Name, Path } from './values.ts';
@@ -67,6 +77,21 @@ const KnownCapabilities = named(
 const id = field(Id, 'The sandbox’s id.');
 const reach: ErrorCode[] = ['PermissionDenied', 'NotDirectory', 'Unavailable', 'Authentication'];
 
+const create: Operation = {
+  description: 'Creates a sandbox. If that fails or is aborted, nothing is left.',
+  kind: 'resource',
+  input: {
+    id: optional(Id, 'Its id. Default: a UUID.'),
+    env: optional(Env, 'Variables for every command. The values are held in memory only.'),
+    ports: Type.Optional(Ports),
+    snapshot: optional(Id, 'A snapshot whose files it starts with. A template then runs on top, every time.'),
+    template: optional(Template, 'Runs before `create` returns.'),
+    network: optional(NetworkPolicy, 'Applies once the template has run.'),
+  },
+  output: handle('Sandbox'),
+  errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
+};
+
 export const provider: Handle = {
   name: 'Provider',
   prefix: 'Provider',
@@ -76,19 +101,12 @@ export const provider: Handle = {
     knownCapabilities: field(KnownCapabilities, 'What can be said of its sandboxes before one exists.'),
   },
   operations: {
-    create: {
-      description: 'Creates a sandbox. If that fails or is aborted, nothing is left.',
-      kind: 'resource',
-      input: {
-        id: optional(Id, 'Its id. Default: a UUID.'),
-        env: optional(Env, 'Variables for every command. The values are held in memory only.'),
-        ports: Type.Optional(Ports),
-        snapshot: optional(Id, 'A snapshot whose files it starts with. A template then runs on top, every time.'),
-        template: optional(Template, 'Runs before `create` returns.'),
-        network: optional(NetworkPolicy, 'Applies once the template has run.'),
-      },
-      output: handle('Sandbox'),
-      errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
+    create,
+    ensure: {
+      ...create,
+      description:
+        'Opens the sandbox with this id, and creates it if there is none. Rivals all get the same one, once it is prepared. It counts as kept, and disposing only closes the handle. One that exists takes `env` and `network`, and ignores the other options.',
+      input: { ...create.input, id },
     },
     resume: {
       description: 'Opens a sandbox, running or stopped, from any process.',

@@ -27,7 +27,7 @@ export const sandbox: Handle = {
     ),
   },
   dispose:
-    'Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id.',
+    'Destroys a sandbox that `create` or `fork` gave, and closes a handle that `resume` or `ensure` gave. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id.',
   operations: {
     exec: gated(exec),
     spawn: gated(spawn),

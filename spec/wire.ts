@@ -12,6 +12,7 @@ export const WireError = named(
     message: Type.String(),
     errno: optional(Type.String(), 'The operating system’s name for it.'),
     capability: optional(Type.String(), 'The capability that is lacking.'),
+    outcome: optional(Type.Literal('lost'), 'Nobody saw the process end.'),
   }),
 );
 
@@ -63,6 +64,15 @@ export const wireMessages = [
     'ProcessRecord',
     'What the host stores of a detached process, as `process.json` beside its output.',
     shape({ format: field(Type.Literal(1), 'The version of this format.'), ...summaryFields }),
+  ),
+  named(
+    'ProcessKey',
+    'What the host stores before it starts a process that has a key, as `key.json`.',
+    shape({
+      format: field(Type.Literal(1), 'The version of this format.'),
+      request: field(Type.String(), 'A SHA-256 of what was asked to run, less its variables.'),
+      startedAt: summaryFields.startedAt,
+    }),
   ),
   named('CallMessage', 'A request.', shape({ operation: Type.String(), ...payload })),
   named('ReplyMessage', 'The answer to a request.', shape({ error: Type.Optional(WireError), ...payload })),

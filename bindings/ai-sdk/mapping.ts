@@ -33,7 +33,7 @@ export const aiSdk: Binding = {
         createSession: {
           handwritten: 'createSession',
           handles: ['options.sessionId', 'options.abortSignal', 'options.identity', 'options.onFirstCreate'],
-          uses: ['Provider.create'],
+          uses: ['Provider.create', 'Provider.ensure'],
         },
         resumeSession: {
           handwritten: 'resumeSession',

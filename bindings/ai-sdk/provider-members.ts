@@ -1,5 +1,5 @@
 import {
-  createOrResume,
+  ensureOrCreate,
   keep,
   type Provider,
   type ProviderCreateInput,
@@ -60,7 +60,7 @@ export const createSession =
     const id = sessionId === undefined ? undefined : safeName(sessionId);
     const whole = inSequence(state, bootstrap, await state.workspaceTemplate(signal));
     // A start that failed leaves its sandbox stopped, and trying the same session again must work.
-    const sandbox = await settle(createOrResume(provider, { ...state.settings, id, signal, template: whole }));
+    const sandbox = await settle(ensureOrCreate(provider, { ...state.settings, id, signal, template: whole }));
     return state.sessionFor(sandbox, sessionId);
   };
 

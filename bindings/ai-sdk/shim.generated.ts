@@ -273,7 +273,7 @@ export interface HarnessCheckoutProcess extends AsyncDisposable {
   readonly stdout: ReadableStream<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ReadableStream<Uint8Array>;
-  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  /** Where `stdout` starts. More than was asked for means that the bytes between are gone. */
   readonly stdoutOffset: number;
   /** The same for `stderr`. */
   readonly stderrOffset: number;

@@ -38,6 +38,7 @@ export const effect: Binding = {
     // These take Effects, or have the shape that the amends contract gives them.
     handwritten: [
       'Provider.create',
+      'Provider.ensure',
       'Provider.resume',
       'Sandbox.fork',
       'Sandbox.endpoint',

@@ -1,5 +1,4 @@
 import { Cause, Context, Effect, Exit, Layer, type Scope } from 'effect';
-import { okAsync } from 'neverthrow';
 import type * as sandbay from '../../core/kit.ts';
 import { keep } from '../../core/kit.ts';
 import { type NetworkPolicy, toPolicy } from './network.ts';
@@ -34,6 +33,11 @@ export interface SandboxProvider extends ProviderOperations {
   createScoped<E = never, R = never>(
     options?: CreateOptions<E, R>,
   ): Effect.Effect<Sandbox.Sandbox, CreateError<E>, Outside<R> | Scope.Scope>;
+  /** Opens the sandbox with this id, and creates it if there is none. Rivals all get the same one. */
+  ensure<E = never, R = never>(
+    id: string,
+    options?: Omit<CreateOptions<E, R>, 'id'>,
+  ): Effect.Effect<Sandbox.Sandbox, CreateError<E>, Outside<R>>;
   /** Opens a sandbox, running or stopped, from any process. */
   resume(
     id: string,
@@ -48,9 +52,8 @@ const isEffectful = <E, R>(template: Template<E, R> | sandbay.Template): templat
   Effect.isEffect(template.prepare);
 
 const create = <E, R>(
-  provider: sandbay.Provider,
+  obtain: sandbay.Provider['create'],
   { template, networkPolicy, ...options }: CreateOptions<E, R> = {},
-  mark: typeof keep,
 ): Effect.Effect<Sandbox.Sandbox, CreateError<E>, Outside<R>> =>
   Effect.contextWith((context: Context.Context<Outside<R>>) => {
     let prepared: Promise<Exit.Exit<unknown, E>> = Promise.resolve(Exit.void);
@@ -70,15 +73,7 @@ const create = <E, R>(
       network: networkPolicy && toPolicy(networkPolicy),
     };
     const preparation = Effect.promise(() => prepared);
-    return acquire(
-      'Provider.create',
-      (signal) =>
-        provider
-          .create({ ...input, signal })
-          .andThrough(mark)
-          .map(Sandbox.make),
-      dispose,
-    ).pipe(
+    return acquire('Provider.create', (signal) => obtain({ ...input, signal }).map(Sandbox.make), dispose).pipe(
       // The template's own failure comes first, typed as its author typed it.
       Effect.catch((error) => Effect.andThen(Effect.flatten(preparation), Effect.fail(error))),
       Effect.onInterrupt(() => Effect.asVoid(preparation)),
@@ -88,12 +83,13 @@ const create = <E, R>(
 /** The service, for code that composes it itself. */
 export const make = (provider: sandbay.Provider): SandboxProvider => ({
   ...toProviderOperations(provider),
-  create: (options) => create(provider, options, keep),
+  create: (options) => create((input) => provider.create(input).andThrough(keep), options),
   createScoped: (options) =>
     inScope(
-      create(provider, options, () => okAsync()),
+      create((input) => provider.create(input), options),
       dispose,
     ),
+  ensure: (id, options) => create((input) => provider.ensure({ ...input, id }), options),
   resume: (id, options) =>
     acquire('Provider.resume', (signal) => provider.resume({ ...options, id, signal }).map(Sandbox.make), dispose),
 });

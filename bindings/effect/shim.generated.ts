@@ -466,7 +466,7 @@ export interface SandboxProcess extends AsyncDisposable {
   readonly stdout: ProcessOutput<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ProcessOutput<Uint8Array>;
-  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  /** Where `stdout` starts. More than was asked for means that the bytes between are gone. */
   readonly stdoutOffset: number;
   /** The same for `stderr`. */
   readonly stderrOffset: number;

@@ -1,4 +1,4 @@
-import { clone, type GitCall, ignore, runGit, type Sandbox } from '../../core/kit.ts';
+import { clone, type GitCall, ignore, noteStart, runGit, type Sandbox } from '../../core/kit.ts';
 import script from './as-someone.sh.ts';
 import type { SandboxGit } from './framework.ts';
 import { projectDirectory } from './project.ts';
@@ -15,7 +15,11 @@ const git = (sandbox: Sandbox, dir: string | undefined, call: GitCall): Promise<
 export const gitClone: Member<'clone'> =
   (sandbox) =>
   ({ url, ref, auth, dir, depth = 1 }) =>
-    settle(projectDirectory(sandbox, dir).andThen((directory) => clone(sandbox, { url, ref, auth, depth, directory })));
+    settle(
+      projectDirectory(sandbox, dir).andThen((directory) =>
+        clone(sandbox, { url, ref, auth, depth, directory }).andThrough(() => noteStart(sandbox, directory)),
+      ),
+    );
 
 export const gitStatus: Member<'status'> = (sandbox) => (dir) =>
   git(sandbox, dir, { action: 'read the status', argv: ['git', '--no-optional-locks', 'status', '--porcelain'] });

@@ -38,7 +38,7 @@ export const tanstack: Binding = {
           handwritten: 'createHandle',
           // Of `policy`, only the network is the sandbox's to enforce. The harness's adapter enforces the rest.
           handles: [...byId, 'input.workspace', 'input.env', 'input.policy'],
-          uses: ['Provider.create'],
+          uses: ['Provider.create', 'Provider.ensure'],
         },
         resume: { handwritten: 'resumeHandle', handles: byId, uses: ['Provider.resume'] },
         destroy: {
@@ -150,6 +150,7 @@ export const tanstack: Binding = {
     'TanStack neither lists nor stops sandboxes.': ['Provider.list', 'Provider.stop', 'Sandbox.stop'],
     'TanStack never prunes.': ['Provider.prune', 'Provider.pruneSnapshots'],
     '`withToolTunnel` opens one for the app’s tools.': ['Sandbox.reverseTunnel', 'Tunnel'],
+    '`changesOf` writes its patch there.': ['Sandbox.makeTemporary'],
     'TanStack has no such file call.': [
       'Sandbox.readStream',
       'Sandbox.symlink',
@@ -157,7 +158,6 @@ export const tanstack: Binding = {
       'Sandbox.readLink',
       'Sandbox.setAttributes',
       'Sandbox.checkAccess',
-      'Sandbox.makeTemporary',
       'Sandbox.copy',
       'Sandbox.openFile',
       'SandboxFile',

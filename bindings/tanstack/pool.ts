@@ -1,7 +1,7 @@
 import { errAsync, ok, okAsync, ResultAsync, safeTry } from 'neverthrow';
 import {
   attempt,
-  createOrResume,
+  ensureOrCreate,
   type Fallible,
   keep,
   loadAfterAbort,
@@ -38,11 +38,11 @@ export class SandboxPool {
     this.#settings = settings;
   }
 
-  /** Opens the sandbox if it exists, and then calls `onFound`. */
-  create(input: Omit<ProviderCreateInput, 'ports'>, onFound?: () => void): Fallible<Sandbox> {
+  /** Opens the sandbox if it exists. */
+  create(input: Omit<ProviderCreateInput, 'ports'>): Fallible<Sandbox> {
     const id = input.id === undefined ? undefined : sandboxId(input.id);
     const env = { ...this.#settings.env, ...input.env };
-    return createOrResume(this.#provider, { ...this.#settings, ...input, id, env }, onFound).andThen((opened) =>
+    return ensureOrCreate(this.#provider, { ...this.#settings, ...input, id, env }).andThen((opened) =>
       this.#live(opened.id, input.signal).andThen((kept) => {
         this.#passedOver.delete(opened.id);
         this.#kept.set(opened.id, { sandbox: kept ?? opened, env: { ...this.#kept.get(opened.id)?.env, ...env } });

@@ -1,4 +1,4 @@
-import type { Provider } from '../../core/kit.ts';
+import type { Provider, Template } from '../../core/kit.ts';
 import type { SandboxHandle, SandboxProvider } from './framework.ts';
 import { toCapabilities } from './handle.ts';
 import { toNetwork } from './network.ts';
@@ -32,15 +32,17 @@ export const createHandle =
   (provider: Provider, state: ProviderState): SandboxProvider['create'] =>
   async ({ id, workspace, env, policy, signal }) => {
     const network = toNetwork(provider, policy, state.options.network);
-    const template = workspace && layOut(workspace);
-    let existed = false;
-    const sandbox = await settle(
-      state.pool.create({ id, env, network, signal, template }, () => {
-        existed = true;
-      }),
-    );
-    const handle = state.handleFor(sandbox, id);
-    return existed && workspace ? spareDuringSetUp(handle) : handle;
+    const layout = workspace && layOut(workspace);
+    let isNew = false;
+    const template: Template | undefined = layout && {
+      ...layout,
+      prepare: (context) => {
+        isNew = true;
+        return layout.prepare(context);
+      },
+    };
+    const handle = state.handleFor(await settle(state.pool.create({ id, env, network, signal, template })), id);
+    return template && !isNew ? spareDuringSetUp(handle) : handle;
   };
 
 /** `null` makes TanStack call `create`, which is also how a stopped sandbox gets its secrets back. */

@@ -10,6 +10,7 @@ import { exec } from './exec.ts';
 import { fileContent } from './file-content.ts';
 import { fileTools } from './file-tools.ts';
 import { fileTree } from './file-tree.ts';
+import { idempotence } from './idempotence.ts';
 import { isolation } from './isolation.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
@@ -39,6 +40,7 @@ export const cases: readonly Case[] = [
   ...spawn,
   ...processControl,
   ...detached,
+  ...idempotence,
   ...terminals,
   ...fileContent,
   ...fileTree,

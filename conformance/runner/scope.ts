@@ -20,6 +20,7 @@ type Kind =
 /** The operations that give a handle: its kind, and the method that ends it. */
 const handles: Readonly<Record<string, readonly [Kind, string]>> = {
   'Provider.create': ['Sandbox', 'destroy'],
+  'Provider.ensure': ['Sandbox', 'destroy'],
   'Provider.resume': ['Sandbox', 'close'],
   'Sandbox.fork': ['Sandbox', 'destroy'],
   'Sandbox.spawn': ['SandboxProcess', 'kill'],

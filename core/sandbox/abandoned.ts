@@ -5,7 +5,7 @@ import type { Driver, Placement, RemovalClaim } from '../support/seam/driver.ts'
 import { renewalMs } from './prune/use.ts';
 
 /** A caller notes its use again and again, so one that has been silent for this long is gone or cut off. */
-const silenceMs = 3 * renewalMs;
+export const silenceMs: number = 3 * renewalMs;
 
 /** What a record holds while this process runs its template. */
 export const thisPreparer = (): string => `${pidSpace()}-${process.pid}`;

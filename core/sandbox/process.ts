@@ -8,7 +8,14 @@ import { attempt, type Fallible, unlessAborted } from '../support/errors/result.
 import { abortedError, SandboxError } from '../support/errors/sandbox-error.ts';
 import * as checks from '../support/generated/checks.ts';
 import { guardSandboxProcess } from '../support/generated/guards.ts';
-import type { Content, Exit, ProcessKillInput, RawProcess, SandboxProcess } from '../support/generated/types.ts';
+import type {
+  Content,
+  Exit,
+  ProcessKillInput,
+  RawProcess,
+  SandboxProcess,
+  SpawnInput,
+} from '../support/generated/types.ts';
 import type { Connection } from '../support/seam/driver.ts';
 import { mapStream } from '../support/streams/map.ts';
 import type { Guard } from '../support/validation/guard.ts';
@@ -22,8 +29,19 @@ interface ProcessOptions {
   readonly unconfined?: boolean;
   /** Hears how it ended, also if nobody waits for that. */
   readonly onEnd?: OnEnd | undefined;
+  /** It may be other callers' too, so `signal` leaves it alone. */
+  readonly key?: string | undefined;
   /** Kills it, at any time in its life. */
   readonly signal?: AbortSignal | undefined;
+}
+
+/** The error for an option of `spawn` that lacks the one that it needs. */
+export function misplacedOption(input: SpawnInput): Fallible<never> | undefined {
+  const refuse = (field: string, needed: string): Fallible<never> =>
+    errAsync(new SandboxError('InvalidInput', `\`${field}\` needs \`${needed}\`.`, { details: { field } }));
+  if (input.key !== undefined) return input.detached ? undefined : refuse('key', 'detached: true');
+  const offset = (['stdoutOffset', 'stderrOffset'] as const).find((field) => input[field] !== undefined);
+  return offset && refuse(offset, 'key');
 }
 
 async function readExit(stream: ReadableStream<Uint8Array>): Promise<Exit> {
@@ -39,6 +57,7 @@ export function processHandle(
   options: ProcessOptions,
 ): SandboxProcess {
   const { id } = raw;
+  const lifeSignal = options.key === undefined ? options.signal : undefined;
   let { detached } = options;
   let exit: Fallible<Exit> | undefined;
   let aborting: Fallible<void> | undefined;
@@ -71,12 +90,12 @@ export function processHandle(
   const abort = (): void => {
     aborting = soon(kill()).orElse((error) => (silence.signal.aborted ? okAsync() : errAsync(error)));
   };
-  if (options.signal?.aborted) abort();
-  else if (options.signal) {
-    options.signal.addEventListener('abort', abort, { once: true });
+  if (lifeSignal?.aborted) abort();
+  else if (lifeSignal) {
+    lifeSignal.addEventListener('abort', abort, { once: true });
     // A long-lived signal must not gather a listener for each process that nobody waits for.
     void machine.awaitSilence({ id }).then((result) => {
-      if (result.isOk() || result.error.code !== 'Unsupported') options.signal?.removeEventListener('abort', abort);
+      if (result.isOk() || result.error.code !== 'Unsupported') lifeSignal?.removeEventListener('abort', abort);
     });
   }
 
@@ -90,7 +109,7 @@ export function processHandle(
   function waitForExit(): Fallible<Exit> {
     exit ??= attempt(() => readExit(output(raw.exit)).finally(() => clearTimeout(limit)))
       .orElse((error) => (silence.signal.aborted && pastLimit ? okAsync(presumedTimeout) : errAsync(error)))
-      .orElse((error) => errAsync(silence.signal.aborted && aborting ? abortedError(options.signal) : error))
+      .orElse((error) => errAsync(silence.signal.aborted && aborting ? abortedError(lifeSignal) : error))
       .andTee((ended) => options.onEnd?.(undefined, ended))
       .orTee((error) => options.onEnd?.(error));
     return exit;
@@ -99,8 +118,8 @@ export function processHandle(
   let outcome: Fallible<Exit> | undefined;
   function wait(): Fallible<Exit> {
     outcome ??= waitForExit().andThen((ended) => {
-      options.signal?.removeEventListener('abort', abort);
-      return aborting ? aborting.andThen(() => errAsync(abortedError(options.signal))) : okAsync(ended);
+      lifeSignal?.removeEventListener('abort', abort);
+      return aborting ? aborting.andThen(() => errAsync(abortedError(lifeSignal))) : okAsync(ended);
     });
     return outcome;
   }

@@ -24,6 +24,7 @@ import type { Check } from '../support/validation/is.ts';
 import { markKept } from '../workspace/saved/keep.ts';
 import { clearAbandoned, isAbandoned, thisPreparer, unprepared } from './abandoned.ts';
 import { destroyOrKeep } from './dispose.ts';
+import { ensure } from './ensure.ts';
 import { watchingDenials } from './events/denials.ts';
 import { withOwnEnv } from './handle-env.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
@@ -103,33 +104,40 @@ const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation
     prepare(sandbox, preparation).map(async () => sandbox[Symbol.asyncDispose]()),
   );
 
-function setUp(kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> {
+interface Creation extends ProviderCreateInput {
+  /** Rivals take it as soon as it is prepared. So that comes last, and nothing removes the sandbox after it. */
+  readonly shared?: boolean;
+}
+
+function setUp(kind: Kind, placement: Placement, input: Creation): Fallible<Sandbox> {
   const dispose: Opened['dispose'] = (sandbox, connected) =>
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
     const preparation =
       input.template && (yield* preparationOf(kind.driver, input.template, { signal: input.signal, stored: false }));
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
-    const sandbox = yield* open(kind, placement, input, dispose);
+    const sandbox = yield* open(kind, placement, input, input.shared ? undefined : dispose);
     if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
-    if (preparation) yield* placement.save({ prepared: true });
+    if (preparation && !input.shared) yield* placement.save({ prepared: true });
     yield* attempt(() => checkAborted(input.signal));
+    if (input.shared) yield* placement.save({ prepared: true, kept: true });
     return ok(sandbox);
   });
 }
 
-const setUpOrDiscard = (kind: Kind, placement: Placement, input: ProviderCreateInput): Fallible<Sandbox> =>
+const setUpOrDiscard = (kind: Kind, placement: Placement, input: Creation): Fallible<Sandbox> =>
   setUp(kind, placement, input).mapErr(async (error) => {
     await (placement.discard?.() ?? placement.destroy());
     return error;
   });
 
-function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sandbox> {
+function create(kind: Kind, id: string, input: Creation): Fallible<Sandbox> {
   const { env = {}, ports = [], snapshot, template, network, signal } = input;
   const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: true };
   return safeTry(async function* () {
-    const settings = template ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;
+    const settings =
+      template || input.shared ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;
     // Before a template that may take minutes.
     if (network)
       yield* kind.known.networkPolicy === false ? requireOpenNetwork(kind.name, network) : checkPolicy(network);
@@ -141,7 +149,7 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
     if (fromTemplate && template?.identity !== undefined) {
       const preparation = yield* preparationOf(kind.driver, template, { signal, stored: true });
       const copy = yield* fromTemplate(
-        { id, settings: ready, signal },
+        { id, settings: input.shared ? settings : ready, signal },
         { name: template.name, caches: template.caches, identity: template.identity, given: givenTo(preparation) },
         (apart) => prepareApart(kind, apart, preparation),
       );
@@ -152,7 +160,7 @@ function create(kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sa
 }
 
 /** A caller that died during its template does not keep the id. */
-const createOverAbandoned = (kind: Kind, id: string, input: ProviderCreateInput): Fallible<Sandbox> =>
+const createOverAbandoned = (kind: Kind, id: string, input: Creation): Fallible<Sandbox> =>
   create(kind, id, input).orElse((error) =>
     error.code === 'AlreadyExists'
       ? clearAbandoned(kind.driver, id, input.signal)
@@ -162,15 +170,17 @@ const createOverAbandoned = (kind: Kind, id: string, input: ProviderCreateInput)
       : errAsync(error),
   );
 
-const resume = (kind: Kind, input: ProviderResumeInput & Access): Fallible<Sandbox> =>
+const reopen = (kind: Kind, placement: Placement, access: Access): Fallible<Sandbox> =>
   safeTry(async function* () {
-    const placement = yield* kind.driver.find(input.id, input.signal);
     const { prepared, envNames } = placement.settings;
-    if (!prepared) return errAsync(unprepared(input.id, (await isAbandoned(placement)).unwrapOr(false)));
-    const added = Object.keys(input.env ?? {}).filter((name) => !envNames.includes(name));
+    if (!prepared) return errAsync(unprepared(placement.id, (await isAbandoned(placement)).unwrapOr(false)));
+    const added = Object.keys(access.env ?? {}).filter((name) => !envNames.includes(name));
     if (added.length > 0) yield* placement.save({ envNames: [...envNames, ...added] });
-    return open(kind, placement, input);
+    return open(kind, placement, access);
   });
+
+const resume = (kind: Kind, input: ProviderResumeInput & Access): Fallible<Sandbox> =>
+  kind.driver.find(input.id, input.signal).andThen((placement) => reopen(kind, placement, input));
 
 async function prune(given: Kind, input: ProviderPruneInput): Promise<PruneEntry[]> {
   const kind = { ...given, driver: given.driver.forPruning?.() ?? given.driver };
@@ -204,6 +214,16 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     ...snapshotOperations(() => kind().andThen(({ driver }) => requireSnapshots(name, driver))),
     create: ({ id = randomUUID(), ...input } = {}) =>
       lifecycle('create', name, id, () => kind().andThen((loaded) => createOverAbandoned(loaded, id, input))),
+    ensure: (input) =>
+      kind().andThen((loaded) =>
+        ensure(loaded.driver, input, {
+          create: () =>
+            lifecycle('create', name, input.id, () =>
+              createOverAbandoned(loaded, input.id, { ...input, shared: true }),
+            ),
+          open: (placement) => lifecycle('resume', name, input.id, () => reopen(loaded, placement, input)),
+        }),
+      ),
     resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),

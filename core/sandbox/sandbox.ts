@@ -14,7 +14,7 @@ import { Lifetime } from './lifetime.ts';
 import { runReporting } from './live-output.ts';
 import { requireOpenNetwork, withoutNetwork } from './network.ts';
 import { openFile } from './open-file.ts';
-import { processHandle } from './process.ts';
+import { misplacedOption, processHandle } from './process.ts';
 import { terminals } from './terminals.ts';
 import { openTunnel } from './tunnel.ts';
 import { watch } from './watch.ts';
@@ -81,7 +81,8 @@ export function sandboxHandle(opened: Opened): Sandbox {
           .andTee((raw) => onEnd?.(undefined, raw)),
       ).map((raw) => ({ ...raw, stdout: decodeText(raw.stdout), stderr: decodeText(raw.stderr) })),
     spawn: (input) =>
-      input.detached && !capabilities.detach
+      misplacedOption(input) ??
+      (input.detached && !capabilities.detach
         ? errAsync(unsupported(provider, 'detach'))
         : observe('spawn', input, (onEnd) =>
             gate.admit('spawn', input, (on, admitted) =>
@@ -91,7 +92,7 @@ export function sandboxHandle(opened: Opened): Sandbox {
                   processHandle(on, guard, raw, { ...admitted, gate, unconfined: on !== connection, onEnd }),
                 ),
             ),
-          ),
+          )),
     ...terminals(gate, connection, observe),
     attach: (input) =>
       machine.follow(input).map((raw) => processHandle(connection, guard, raw, { gate, detached: true })),

@@ -29,3 +29,16 @@ test.for(readdirSync(fixtures))('the logs in %s give each process’s result', a
     [0, 'early\n', ''],
   ]);
 });
+
+test.for(readdirSync(fixtures).slice(1))(
+  'the keys in %s are taken, also where the output was cleared',
+  async (file) => {
+    const { provider, directory, scratch } = scratchProvider();
+    const sandbox = await unwrap(provider.create({ id: 'a' }));
+    thaw(join(fixtures, file), join(directory, 'a/processes'), scratch);
+    const input = { key: 'cleared', command: 'echo cleared; kill -9 $$', stdin: 'in', detached: true };
+    const { stdout, stdoutOffset, wait } = await unwrap(sandbox.spawn(input));
+    expect([stdoutOffset, await text(stdout), (await unwrap(wait())).exitCode]).toEqual([8, '', 137]);
+    expect((await sandbox.spawn({ ...input, key: 'first' })).error.code).toBe('AlreadyExists');
+  },
+);

@@ -15,14 +15,14 @@ const directory = mkdtempSync(join(tmpdir(), 'sandbay-logs-'));
 const logs = join(directory, 'a/processes');
 const sandbox = await unwrap(local({ directory }).create({ id: 'a' }));
 
-async function run(command: string): Promise<string> {
-  const child = await unwrap(sandbox.spawn({ command, detached: true }));
+async function run(command: string, key: string): Promise<string> {
+  const child = await unwrap(sandbox.spawn({ command, detached: true, key, stdin: 'in', cwd: '.' }));
   await Promise.all([text(child.stdout), text(child.stderr), unwrap(child.wait())]);
   return child.id;
 }
 
-await run('echo out; echo err >&2; exit 3');
-OutputLog.load(join(logs, await run('echo cleared; kill -9 $$')), 'stdout').clear();
+await run('echo out; echo err >&2; exit 3', 'first');
+OutputLog.load(join(logs, await run('echo cleared; kill -9 $$', 'cleared')), 'stdout').clear();
 const running = await unwrap(sandbox.spawn({ command: 'echo early; exec sleep 60', detached: true }));
 await running.stdout.getReader().read();
 freeze(file, logs, directory);

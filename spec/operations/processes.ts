@@ -40,10 +40,16 @@ const ExecResult = named(
   }),
 );
 
+const Key = Type.String({
+  pattern: `^[^\\0]{1,${limits.keyCharacters}}$`,
+  expected: `1 to ${limits.keyCharacters} characters, none of them NUL`,
+});
+
 export const summaryFields = {
   id: field(Id, 'What `attach` and `killProcess` take.'),
   pid: field(Count, 'Its process id in the sandbox.'),
   command: field(Type.String(), 'What it runs, for display.'),
+  key: optional(Key, 'The `key` that it was spawned with.'),
   startedAt: field(Type.String(), 'When it started, in ISO 8601.'),
   exit: optional(Exit, 'How it ended. Absent while it runs, and if it is `lost`.'),
   terminal: optional(Type.Boolean(), 'True for a detached terminal, whose output is all on `stdout`.'),
@@ -138,10 +144,16 @@ export const spawn: Operation = {
       Type.Boolean(),
       'End all that it started if it exits with a code other than 0 while not detached. Default: false.',
     ),
+    key: optional(
+      Key,
+      'With `detached`: the sandbox starts at most one process for this key, ever, and a repeat gives that one. Aborting then ends only the call.',
+    ),
+    stdoutOffset: optional(Count, 'With `key`: how many bytes of standard output were already read. Default: 0.'),
+    stderrOffset: optional(Count, 'The same for standard error.'),
   },
   exactlyOne: ['command', 'argv'],
   output: handle('SandboxProcess'),
-  errors: startErrors,
+  errors: [...startErrors, 'AlreadyExists'],
 };
 
 export const attach: Operation = {
@@ -183,10 +195,7 @@ export const processFields = {
     'Its standard output. Read or cancel it: unread output pauses the process, unless that is detached.',
   ),
   stderr: field(ByteStream, 'Its standard error, likewise.'),
-  stdoutOffset: field(
-    Count,
-    'Where `stdout` starts. More than `attach` asked for means that the bytes between are gone.',
-  ),
+  stdoutOffset: field(Count, 'Where `stdout` starts. More than was asked for means that the bytes between are gone.'),
   stderrOffset: field(Count, 'The same for `stderr`.'),
 };
 

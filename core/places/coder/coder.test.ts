@@ -5,7 +5,6 @@ import { execa } from 'execa';
 import { err, ok } from 'neverthrow';
 import { describe, expect, it, vi } from 'vitest';
 import { type CoderOptions, coder, type Sandbox, type SandboxError } from '../../index.ts';
-import { createOrResume } from '../../sandbox/create-or-resume.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { token } from './fixtures/deployment.ts';
 import { StandIn } from './fixtures/stand-in.ts';
@@ -78,7 +77,7 @@ describe.concurrent('get or create', () => {
     await execa('node', ['--input-type=module', '-e', program, entry], { env: { OPTIONS: JSON.stringify(options) } });
     expect(workspaces(deployment)).toEqual(['tester.theirs']);
     const strict = { workspace: 'theirs', create: { ...docker, ifExists: 'error' as const } };
-    const refused = await createOrResume(on(deployment, strict), { id: 'new' });
+    const refused = await on(deployment, strict).ensure({ id: 'new' });
     expect(refused._unsafeUnwrapErr().code).toBe('AlreadyExists');
   });
 

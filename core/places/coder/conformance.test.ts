@@ -30,7 +30,10 @@ describe.runIf(thorough && process.platform === 'linux')('with isolate, in `npm 
 describe('with a workspace for each sandbox', async () => {
   await describeConformance({
     provider: coder({ ...new StandIn().options, create: { template: 'docker' } }),
-    filter: [...(thorough ? ['create.duplicate-id', 'create.failed-template'] : []), 'lifecycle.by-id'],
+    filter: [
+      ...(thorough ? ['create.duplicate-id', 'create.failed-template', 'create.ensure'] : []),
+      'lifecycle.by-id',
+    ],
     timeoutMs,
   });
 });

@@ -1,3 +1,4 @@
+import { errAsync } from 'neverthrow';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { KnownCapabilities, NetworkPolicy, ProviderDefinition } from '../../support/generated/types.ts';
@@ -58,6 +59,8 @@ export function suppliedDriver<Machine extends Supplied>(
     return machine && unitOf(id, machine);
   }
 
+  const missing = (id: string): SandboxError =>
+    new SandboxError('NotFound', `There is no ${name} sandbox "${id}". ${supplier.notFoundHint ?? ''}`.trim());
   const taken = (id: string): SandboxError =>
     new SandboxError('AlreadyExists', `The ${name} sandbox "${id}" already exists. Resume it, or choose another id.`);
 
@@ -73,7 +76,7 @@ export function suppliedDriver<Machine extends Supplied>(
       if (!find) throw cannot(name, 'find a sandbox again. Keep the handle that `create` gave');
       const unit = await look(id, signal);
       if (unit) return unit;
-      throw new SandboxError('NotFound', `There is no ${name} sandbox "${id}". ${supplier.notFoundHint ?? ''}`.trim());
+      throw missing(id);
     },
     list: async (signal) => {
       if (!list) throw cannot(name, 'list its sandboxes');
@@ -87,6 +90,9 @@ export function suppliedDriver<Machine extends Supplied>(
 
   return {
     ...driver,
+    machineComesFirst: true,
+    // A machine with no record would pass for a finished sandbox.
+    find: (id, signal) => (creating.has(id) ? errAsync(missing(id)) : driver.find(id, signal)),
     create: (id, ...input) =>
       attempt(() => {
         if (creating.has(id)) throw taken(id);

@@ -484,6 +484,31 @@ export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.objec
   signal: is.optional(is.signal),
 });
 
+export const providerEnsureInput: is.Check<types.ProviderEnsureInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  env: is.optional(
+    is.secret(
+      is.record(
+        is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'),
+        is.matching(/^[^\0]*$/, 'a string without NUL characters'),
+      ),
+    ),
+  ),
+  ports: is.optional(is.array(is.integer(0, 65535), 0)),
+  snapshot: is.optional(
+    is.matching(
+      /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+      '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+    ),
+  ),
+  template: is.optional(template),
+  network: is.optional(networkPolicy),
+  signal: is.optional(is.signal),
+});
+
 export const providerResumeInput: is.Check<types.ProviderResumeInput> = is.object({
   id: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
@@ -674,6 +699,9 @@ export const spawnInput: is.Check<types.SpawnInput> = is.object(
     detached: is.optional(is.boolean),
     label: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
     killOnFailure: is.optional(is.boolean),
+    key: is.optional(is.matching(/^[^\0]{1,256}$/, '1 to 256 characters, none of them NUL')),
+    stdoutOffset: is.optional(is.integer(0)),
+    stderrOffset: is.optional(is.integer(0)),
     escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
@@ -705,6 +733,7 @@ export const processSummary: is.Check<types.ProcessSummary> = is.object({
   ),
   pid: is.integer(0),
   command: is.string,
+  key: is.optional(is.matching(/^[^\0]{1,256}$/, '1 to 256 characters, none of them NUL')),
   startedAt: is.string,
   exit: is.optional(exit),
   terminal: is.optional(is.boolean),
@@ -1274,6 +1303,9 @@ export const checkoutSpawnInput: is.Check<types.CheckoutSpawnInput> = is.object(
     detached: is.optional(is.boolean),
     label: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
     killOnFailure: is.optional(is.boolean),
+    key: is.optional(is.matching(/^[^\0]{1,256}$/, '1 to 256 characters, none of them NUL')),
+    stdoutOffset: is.optional(is.integer(0)),
+    stderrOffset: is.optional(is.integer(0)),
     escalate: is.optional(is.boolean),
     signal: is.optional(is.signal),
   },
@@ -1557,6 +1589,9 @@ export const machineStartInput: is.Check<types.MachineStartInput> = is.object(
     detached: is.optional(is.boolean),
     label: is.optional(is.matching(/^[^\0]*$/, 'a string without NUL characters')),
     killOnFailure: is.optional(is.boolean),
+    key: is.optional(is.matching(/^[^\0]{1,256}$/, '1 to 256 characters, none of them NUL')),
+    stdoutOffset: is.optional(is.integer(0)),
+    stderrOffset: is.optional(is.integer(0)),
     signal: is.optional(is.signal),
   },
   ['command', 'argv'],
@@ -2313,9 +2348,16 @@ export const processRecord: is.Check<types.ProcessRecord> = is.object({
   ),
   pid: is.integer(0),
   command: is.string,
+  key: is.optional(is.matching(/^[^\0]{1,256}$/, '1 to 256 characters, none of them NUL')),
   startedAt: is.string,
   exit: is.optional(exit),
   terminal: is.optional(is.boolean),
+});
+
+export const processKey: is.Check<types.ProcessKey> = is.object({
+  format: is.oneOf([1]),
+  request: is.string,
+  startedAt: is.string,
 });
 
 export const callMessage: is.Check<types.CallMessage> = is.object({
@@ -2350,6 +2392,7 @@ export const wireError: is.Check<types.WireError> = is.object({
   message: is.string,
   errno: is.optional(is.string),
   capability: is.optional(is.string),
+  outcome: is.optional(is.oneOf(['lost'])),
 });
 
 export const replyMessage: is.Check<types.ReplyMessage> = is.object({

@@ -13,6 +13,7 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
       return target.knownCapabilities;
     },
     create: (input = {}) => guard('create', checks.providerCreateInput, input, (input) => target.create(input)),
+    ensure: (input) => guard('ensure', checks.providerEnsureInput, input, (input) => target.ensure(input)),
     resume: (input) => guard('resume', checks.providerResumeInput, input, (input) => target.resume(input)),
     list: (input = {}) => guard('list', checks.providerListInput, input, (input) => target.list(input)),
     stop: (input) => guard('stop', checks.providerStopInput, input, (input) => target.stop(input)),

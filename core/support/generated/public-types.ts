@@ -94,6 +94,7 @@ export type {
   ProviderCreateInput,
   ProviderDefinition,
   ProviderDestroyInput,
+  ProviderEnsureInput,
   ProviderListInput,
   ProviderListSnapshotsInput,
   ProviderPruneInput,

@@ -10,6 +10,8 @@ export interface Provider {
   readonly knownCapabilities: KnownCapabilities;
   /** Creates a sandbox. If that fails or is aborted, nothing is left. */
   create(input?: ProviderCreateInput): ResultAsync<Sandbox, SandboxError>;
+  /** Opens the sandbox with this id, and creates it if there is none. Rivals all get the same one, once it is prepared. It counts as kept, and disposing only closes the handle. One that exists takes `env` and `network`, and ignores the other options. */
+  ensure(input: ProviderEnsureInput): ResultAsync<Sandbox, SandboxError>;
   /** Opens a sandbox, running or stopped, from any process. */
   resume(input: ProviderResumeInput): ResultAsync<Sandbox, SandboxError>;
   /** Lists the sandboxes, sorted by id. */
@@ -28,7 +30,7 @@ export interface Provider {
   pruneSnapshots(input: ProviderPruneSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
 }
 
-/** A place to run commands and keep files. Disposing: Destroys a sandbox that this handle created, and closes the handle of one that it resumed. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id. */
+/** A place to run commands and keep files. Disposing: Destroys a sandbox that `create` or `fork` gave, and closes a handle that `resume` or `ensure` gave. A sandbox with unread changes in a checkout is stopped and kept instead, and a process warning gives its id. */
 export interface Sandbox extends AsyncDisposable {
   /** What `resume` finds it by. */
   readonly id: string;
@@ -148,7 +150,7 @@ export interface SandboxProcess extends AsyncDisposable {
   readonly stdout: ReadableStream<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ReadableStream<Uint8Array>;
-  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  /** Where `stdout` starts. More than was asked for means that the bytes between are gone. */
   readonly stdoutOffset: number;
   /** The same for `stderr`. */
   readonly stderrOffset: number;
@@ -1112,6 +1114,23 @@ export interface ProviderCreateInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+export interface ProviderEnsureInput {
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** Variables for every command. The values are held in memory only. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** The ports that `endpoint` may reach. `0` stands for any port that is bound. */
+  readonly ports?: readonly number[] | undefined;
+  /** A snapshot whose files it starts with. A template then runs on top, every time. */
+  readonly snapshot?: string | undefined;
+  /** Runs before `create` returns. */
+  readonly template?: Template | undefined;
+  /** Applies once the template has run. */
+  readonly network?: NetworkPolicy | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface ProviderResumeInput {
   /** The sandbox’s id. */
   readonly id: string;
@@ -1353,6 +1372,12 @@ export interface SpawnInput {
   readonly label?: string | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
+  /** With `detached`: the sandbox starts at most one process for this key, ever, and a repeat gives that one. Aborting then ends only the call. */
+  readonly key?: string | undefined;
+  /** With `key`: how many bytes of standard output were already read. Default: 0. */
+  readonly stdoutOffset?: number | undefined;
+  /** The same for standard error. */
+  readonly stderrOffset?: number | undefined;
   /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
   readonly escalate?: boolean | undefined;
   /** Aborts the call. */
@@ -1393,6 +1418,8 @@ export interface ProcessSummary {
   readonly pid: number;
   /** What it runs, for display. */
   readonly command: string;
+  /** The `key` that it was spawned with. */
+  readonly key?: string | undefined;
   /** When it started, in ISO 8601. */
   readonly startedAt: string;
   /** How it ended. Absent while it runs, and if it is `lost`. */
@@ -2216,6 +2243,12 @@ export interface CheckoutSpawnInput {
   readonly label?: string | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
+  /** With `detached`: the sandbox starts at most one process for this key, ever, and a repeat gives that one. Aborting then ends only the call. */
+  readonly key?: string | undefined;
+  /** With `key`: how many bytes of standard output were already read. Default: 0. */
+  readonly stdoutOffset?: number | undefined;
+  /** The same for standard error. */
+  readonly stderrOffset?: number | undefined;
   /** Ask the resolver, and if it accepts, run outside the jail. Default: false. */
   readonly escalate?: boolean | undefined;
   /** Aborts the call. */
@@ -2582,6 +2615,12 @@ export interface MachineStartInput {
   readonly label?: string | undefined;
   /** End all that it started if it exits with a code other than 0 while not detached. Default: false. */
   readonly killOnFailure?: boolean | undefined;
+  /** With `detached`: the sandbox starts at most one process for this key, ever, and a repeat gives that one. Aborting then ends only the call. */
+  readonly key?: string | undefined;
+  /** With `key`: how many bytes of standard output were already read. Default: 0. */
+  readonly stdoutOffset?: number | undefined;
+  /** The same for standard error. */
+  readonly stderrOffset?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2596,7 +2635,7 @@ export interface RawProcess {
   readonly stdout: ReadableStream<Uint8Array>;
   /** Its standard error, likewise. */
   readonly stderr: ReadableStream<Uint8Array>;
-  /** Where `stdout` starts. More than `attach` asked for means that the bytes between are gone. */
+  /** Where `stdout` starts. More than was asked for means that the bytes between are gone. */
   readonly stdoutOffset: number;
   /** The same for `stderr`. */
   readonly stderrOffset: number;
@@ -3463,12 +3502,24 @@ export interface ProcessRecord {
   readonly pid: number;
   /** What it runs, for display. */
   readonly command: string;
+  /** The `key` that it was spawned with. */
+  readonly key?: string | undefined;
   /** When it started, in ISO 8601. */
   readonly startedAt: string;
   /** How it ended. Absent while it runs, and if it is `lost`. */
   readonly exit?: Exit | undefined;
   /** True for a detached terminal, whose output is all on `stdout`. */
   readonly terminal?: boolean | undefined;
+}
+
+/** What the host stores before it starts a process that has a key, as `key.json`. */
+export interface ProcessKey {
+  /** The version of this format. */
+  readonly format: 1;
+  /** A SHA-256 of what was asked to run, less its variables. */
+  readonly request: string;
+  /** When it started, in ISO 8601. */
+  readonly startedAt: string;
 }
 
 /** A request. */
@@ -3508,6 +3559,8 @@ export interface WireError {
   readonly errno?: string | undefined;
   /** The capability that is lacking. */
   readonly capability?: string | undefined;
+  /** Nobody saw the process end. */
+  readonly outcome?: 'lost' | undefined;
 }
 
 /** The answer to a request. */

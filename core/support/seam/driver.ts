@@ -20,6 +20,8 @@ export interface Driver<Placed extends Placement = Placement> {
   readonly capabilities: Partial<Capabilities>;
   /** Its sandboxes reach the network through Sandbay's own gateway, on a machine of the user's. */
   readonly hasGateway?: boolean;
+  /** A machine takes an id, perhaps minutes before `find` can give its sandbox. */
+  readonly machineComesFirst?: boolean;
   /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
   create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placed>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placed>;

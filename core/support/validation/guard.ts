@@ -37,7 +37,7 @@ export const during = (operation: string, { code, message, retryable, details, c
 const cleanUps = new Set(['destroy', 'stop', 'close', 'suspend', 'kill', 'killProcess', 'terminateTerminal']);
 
 /** An aborted one removes what it has made, which a caller that went on to exit would leave behind. */
-const creations = new Set(['create', 'fork']);
+const creations = new Set(['create', 'ensure', 'fork']);
 
 const undoing = {
   ms: undoingMs,

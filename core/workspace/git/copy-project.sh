@@ -1,7 +1,7 @@
 # The files are those of the snapshot while HEAD and the index are the project's, so changes stay uncommitted.
 set -eu
-bundle=$1 format=$2 files=$3 head=$4 branch=$5 partial=$6
-shift 6
+bundle=$1 format=$2 files=$3 start=$4 head=$5 branch=$6 partial=$7
+shift 7
 git init -q --template= --object-format="$format"
 [ $# -eq 0 ] || printf '%s\n' "$@" >.git/shallow
 git bundle unbundle "$bundle" >/dev/null
@@ -18,3 +18,4 @@ else
   git update-ref --no-deref HEAD "$head"
 fi
 git reset -q
+git update-ref "$start" "$files"

@@ -3,6 +3,7 @@ import { attempt, type Fallible, unwrap, whenMissing } from '../../support/error
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
 import unpack from './copy-project.sh.ts';
+import { startRef } from './project-patch.ts';
 import { runGit } from './run.ts';
 import { snapshotWorkingTree, type WorkingTree } from './working-tree.ts';
 
@@ -20,7 +21,7 @@ function ship(sandbox: Sandbox, tree: WorkingTree, { path, directory, signal }: 
   const { objectFormat, commit, shallow, partial } = tree.revision;
   // With no history, the snapshot is the first commit, so that `git diff` shows later work.
   const position = tree.head ? [tree.head, tree.branch ?? '', partial ? 'yes' : '', ...shallow] : [commit, 'main', ''];
-  const argv = ['sh', '-c', unpack, 'sandbay', bundle, objectFormat, commit, ...position];
+  const argv = ['sh', '-c', unpack, 'sandbay', bundle, objectFormat, commit, startRef, ...position];
   return tree.revision
     .bundle([], (content) => sandbox.writeFile({ path: posix.join(directory, bundle), content, signal }))
     .andThen(() => runGit(sandbox, { action: `copy ${path}`, argv, cwd: directory, signal }));

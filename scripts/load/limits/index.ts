@@ -13,6 +13,8 @@ export const triedByTests = {
     'core/machine/host/handlers/descriptors.test.ts',
     'a file past the limit is refused until another is closed',
   ),
+  keyCharacters: testedIn('core/machine/host/processes/once.test.ts', 'a key and its input have limits'),
+  keyedInputBytes: testedIn('core/machine/host/processes/once.test.ts', 'a key and its input have limits'),
   abandonedSetupMs: testedIn(
     'core/workspace/callers.test.ts',
     'a caller killed after %s leaves what the next open repairs',

@@ -8,8 +8,9 @@ import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
 import type { Commands } from '../processes/commands.ts';
 import type { DetachedJobs } from '../processes/detached.ts';
-import { Job } from '../processes/jobs.ts';
+import { displayOf, Job } from '../processes/jobs.ts';
 import type { Launch } from '../processes/launch.ts';
+import type { Once } from '../processes/once.ts';
 import { shellArgv } from '../processes/shell.ts';
 import type { Session } from '../program/session.ts';
 import type { Terminals } from '../terminals/terminals.ts';
@@ -20,6 +21,7 @@ export interface Shared {
   readonly env: ReadonlyMap<string, string>;
   readonly commands: Commands;
   readonly jobs: DetachedJobs;
+  readonly once: Once;
   readonly terminals: Terminals;
 }
 
@@ -45,8 +47,8 @@ export function processHandlers(host: Shared, session: Session) {
   const started = new Map<string, Job>();
   const taps = new Taps();
 
-  const begin = (input: SpawnInput, stdin: boolean): Promise<Command> =>
-    host.commands.start(launchOf(host, session, input, stdin), input.timeoutMs);
+  const begin = (input: SpawnInput, stdin: boolean, id?: string): Promise<Command> =>
+    host.commands.start(launchOf(host, session, input, stdin), input.timeoutMs, id);
 
   return {
     openTap: async ({ id }) => taps.open(id),
@@ -68,8 +70,10 @@ export function processHandlers(host: Shared, session: Session) {
       }),
 
     start: async (input) => {
+      if (input.key !== undefined)
+        return host.once.start(input.key, input, (id) => begin(input, input.stdin !== '', id));
       const command = await begin(input, input.stdin !== '');
-      const job = new Job(command, input.label ?? input.command ?? input.argv?.join(' ') ?? '');
+      const job = new Job(command, displayOf(input));
       if (input.stdin) void command.feed(input.stdin);
       // The caller may have given up waiting for this answer.
       if (input.signal?.aborted) command.abandon();
@@ -97,7 +101,10 @@ export function processHandlers(host: Shared, session: Session) {
       const job = started.get(id);
       if (job === undefined) {
         if (detached || !host.commands.get(id)?.running) return;
-        throw new SandboxError('InvalidInput', 'Only the caller that spawned a process can tie it to itself again.');
+        throw new SandboxError(
+          'InvalidInput',
+          'Only the caller that spawned a process can tie it to itself again, and only if it has no `key`.',
+        );
       }
       if (detached) host.jobs.add(job);
       else host.jobs.remove(job);

@@ -26,7 +26,7 @@ export class Commands {
     this.#fifos = new Fifos(pipeDirectory);
   }
 
-  async start(request: Launch, timeoutMs: number | undefined): Promise<Command> {
+  async start(request: Launch, timeoutMs: number | undefined, givenId?: string): Promise<Command> {
     if (this.#stopping) throw new SandboxError('Closed', 'The sandbox is stopping. Resume it to go on.');
     if (this.#running >= limits.processes) {
       throw new SandboxError(
@@ -36,7 +36,7 @@ export class Commands {
     }
     this.#started += 1;
     this.#running += 1;
-    const id = `${this.#idPrefix}-${this.#started}`;
+    const id = givenId ?? `${this.#idPrefix}-${this.#started}`;
     if (this.#started % forgetEvery === 0) this.#survey().catch(() => {});
     try {
       const child = await launch({ ...request, env: { ...request.env, [this.#marker]: id } }, this.#fifos);

@@ -19,6 +19,19 @@ export class DetachedJobs {
     return this.#live.has(id) && this.#logs.summaries.has(id);
   }
 
+  /** Whether `follow` finds it. */
+  knows(id: string): boolean {
+    return this.#logs.summaries.has(id);
+  }
+
+  folderOf(id: string): string {
+    return this.#logs.folderOf(id);
+  }
+
+  presumeLost(summary: ProcessSummary): void {
+    this.#logs.presumeLost(summary);
+  }
+
   add(job: Job): void {
     if (!this.#live.has(job.command.id)) this.#log(job);
     for (const output of Object.values(job.outputs)) output.waitForReaders(false);
@@ -45,9 +58,14 @@ export class DetachedJobs {
     const ended = async (): Promise<Exit> => {
       if (summary.exit) return summary.exit;
       const message = `Nobody saw process "${id}" end, as its host died first. If it still runs, \`killProcess\` ends it.`;
-      throw new SandboxError('Failed', message);
+      throw new SandboxError('Failed', message, { details: { outcome: 'lost' } });
     };
     const outputs = { stdout: this.#logs.open(id, 'stdout'), stderr: this.#logs.open(id, 'stderr') };
+    if (summary.lost) {
+      // A power cut can take the end of a log that a caller has already read.
+      outputs.stdout.skipTo(offsets.stdoutOffset);
+      outputs.stderr.skipTo(offsets.stderrOffset);
+    }
     return follow(summary, outputs, ended, offsets);
   }
 
@@ -63,13 +81,21 @@ export class DetachedJobs {
     this.#live.set(command.id, job);
     outputs.stdout.logTo(stdout);
     outputs.stderr.logTo(stderr);
+    // A process with a key cannot be run again, so its result must last.
+    const flush = (): void => (job.key === undefined ? undefined : this.#logs.flush(command.id));
     void command.ended.then(() => {
-      if (!this.has(command.id) || this.#logs.save(job.summary)) return;
-      // On a full disk, the exit is worth more than the output.
-      for (const log of [stdout, stderr]) log.clear();
-      this.#logs.save(job.summary);
+      if (!this.has(command.id)) return;
+      // The output first, so that a stored exit never stands beside half of it.
+      flush();
+      if (!this.#logs.save(job.summary)) {
+        // On a full disk, the exit is worth more than the output.
+        for (const log of [stdout, stderr]) log.clear();
+        this.#logs.save(job.summary);
+      }
+      flush();
     });
     void command.silence().then(() => {
+      flush();
       // Later than all who ask, at its exit, whether it is detached.
       setImmediate(() => this.#live.delete(command.id));
       this.#logs.settle(command.id, stdout.length - stdout.start + stderr.length - stderr.start);

@@ -1,8 +1,10 @@
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
-import type { AttachInput, Exit, ProcessSummary, RawProcess } from '../../../support/generated/types.ts';
+import type { AttachInput, Exit, ProcessSummary, RawProcess, SpawnInput } from '../../../support/generated/types.ts';
 import type { Command } from './command.ts';
 import type { Output, OutputName } from './output-log.ts';
 import { ReplayBuffer } from './replay-buffer.ts';
+
+const longestDisplay = 4096;
 
 export type Offsets = Omit<AttachInput, 'id'>;
 
@@ -49,6 +51,9 @@ export function follow(
   };
 }
 
+export const displayOf = ({ label, command, argv }: SpawnInput): string =>
+  (label ?? command ?? argv?.join(' ') ?? '').slice(0, longestDisplay);
+
 /** What a job needs of its command. */
 type Running = Pick<Command, 'id' | 'child' | 'ended' | 'exit' | 'silence'> & Partial<Pick<Command, 'brokenInput'>>;
 
@@ -56,14 +61,16 @@ type Running = Pick<Command, 'id' | 'child' | 'ended' | 'exit' | 'silence'> & Pa
 export class Job {
   readonly command: Running;
   readonly outputs: Record<OutputName, ReplayBuffer>;
+  readonly key: string | undefined;
   readonly #display: string;
   readonly #terminal: true | undefined;
   readonly #startedAt = new Date().toISOString();
 
   /** A terminal brings its own outputs. */
-  constructor(command: Running, display: string, terminal?: Job['outputs']) {
+  constructor(command: Running, display: string, terminal?: Job['outputs'], key?: string) {
+    this.key = key;
     this.command = command;
-    this.#display = display.slice(0, 4096);
+    this.#display = display.slice(0, longestDisplay);
     this.#terminal = terminal && true;
     this.outputs = terminal ?? {
       stdout: new ReplayBuffer(command.child.stdout),
@@ -73,7 +80,15 @@ export class Job {
 
   get summary(): ProcessSummary {
     const { id, child, exit } = this.command;
-    return { id, pid: child.pid, command: this.#display, startedAt: this.#startedAt, exit, terminal: this.#terminal };
+    return {
+      id,
+      key: this.key,
+      pid: child.pid,
+      command: this.#display,
+      startedAt: this.#startedAt,
+      exit,
+      terminal: this.#terminal,
+    };
   }
 
   follow(offsets: Offsets = {}): RawProcess {

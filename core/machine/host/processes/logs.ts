@@ -5,6 +5,7 @@ import { ignoring } from '../../../support/errors/convert.ts';
 import { processRecord } from '../../../support/generated/checks.ts';
 import type { ProcessSummary } from '../../../support/generated/types.ts';
 import { decodeJson } from '../wire/frames.ts';
+import { flushFolder } from './key-file.ts';
 import { OutputLog, type OutputName, openToRead } from './output-log.ts';
 
 /** The folder of a sandbox's directory that holds its logs. */
@@ -50,17 +51,31 @@ export class Logs {
     return this.#load().summaries;
   }
 
+  folderOf(id: string): string {
+    return join(this.#directory, id);
+  }
+
+  /** Makes what is stored of a process outlast a power cut. */
+  flush(id: string): void {
+    tryTo(() => flushFolder(this.folderOf(id)));
+  }
+
+  /** For a process that has left no record. */
+  presumeLost(summary: ProcessSummary): void {
+    if (!this.summaries.has(summary.id)) this.#load().summaries.set(summary.id, { ...summary, lost: true });
+  }
+
   /** Begins the logs of a process. */
   create(id: string): Record<OutputName, OutputLog> {
     this.#load();
-    const directory = join(this.#directory, id);
+    const directory = this.folderOf(id);
     // One level at a time, so that a destroyed sandbox's directory does not come back.
     for (const path of [this.#directory, directory]) tryTo(() => mkdirSync(path, { mode: 0o700 }));
     return { stdout: new OutputLog(directory, 'stdout'), stderr: new OutputLog(directory, 'stderr') };
   }
 
   open(id: string, name: OutputName): OutputLog {
-    return OutputLog.load(join(this.#directory, id), name);
+    return OutputLog.load(this.folderOf(id), name);
   }
 
   /** Gives false if it is kept only in memory. */

@@ -62,6 +62,11 @@ export class OutputLog implements Output {
     return this.#parts[0] ?? this.length;
   }
 
+  /** For a reader that knows of more than was stored. The files stay as they are. */
+  skipTo(offset = 0): void {
+    this.length = Math.max(this.length, offset);
+  }
+
   append(chunk: Uint8Array, offset: number): void {
     if (chunk.length === 0) return;
     this.length = offset;

@@ -11,6 +11,7 @@ import { terminalHandlers } from '../handlers/terminals.ts';
 import { Commands } from '../processes/commands.ts';
 import { DetachedJobs } from '../processes/detached.ts';
 import { logsFolder } from '../processes/logs.ts';
+import { Once } from '../processes/once.ts';
 import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
@@ -26,6 +27,7 @@ export class Host {
   readonly root: string;
   readonly commands: Commands;
   readonly jobs: DetachedJobs;
+  readonly once: Once;
   readonly refusals = new Refusals();
   readonly terminals = new Terminals();
   /** Values that exist nowhere else. */
@@ -45,6 +47,7 @@ export class Host {
     this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
     this.commands = new Commands(settings, this.#scratch);
     this.jobs = new DetachedJobs(settings.logs ?? join(settings.scratch, logsFolder));
+    this.once = new Once(this.root, this.jobs);
     process.once('exit', () => rmSync(this.#scratch, { recursive: true, force: true }));
   }
 
