@@ -19,6 +19,7 @@ export interface Schema {
   required?: string[];
   patternProperties?: Record<string, Schema>;
   propertyNames?: Schema;
+  maxProperties?: number;
   pattern?: string;
   minimum?: number;
   maximum?: number;

@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
+import { Labels } from './labels.ts';
 import { Ports } from './operations/ports.ts';
 import { isolateFields, remoteFields } from './remote.ts';
 import { type Constructor, callback, field, named, optional, secret, shape } from './schema.ts';
@@ -95,5 +96,6 @@ export const CoderClaim = named(
       'Whether the workspace was created for it. `prune` deletes no other. Default: false.',
     ),
     createdAt: field(Type.String(), 'When the sandbox was created, in ISO 8601.'),
+    labels: optional(Labels, 'The sandbox’s.'),
   }),
 );

@@ -43,6 +43,9 @@ export const limits = {
   projectFileBytes: 64 * 1024,
   agentFilesBytes: 8 * MiB,
   savedPatchMs: 30 * 24 * 60 * 60_000,
+  labels: 64,
+  labelKeyCharacters: 63,
+  labelValueCharacters: 256,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -93,6 +96,9 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   searchMs: 'For each command that `list_files` or `grep` runs.',
   savedPatchMs: 'How long a saved patch is kept once it has been read.',
   attempts: 'The attempts of one `sandbay try`.',
+  labels: 'The labels of one sandbox.',
+  labelKeyCharacters: 'The key of a label.',
+  labelValueCharacters: 'The value of a label.',
   projectFileBytes: 'A `sandbay.json`.',
   agentFilesBytes:
     'Your instructions, skills and settings that `--agent` copies. Each counts as at least 4 KiB. The rest are named.',

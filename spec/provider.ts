@@ -2,6 +2,7 @@ import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { capabilities } from './capabilities.ts';
 import type { ErrorCode } from './errors.ts';
+import { Labels } from './labels.ts';
 import { jailFields, passEnv, Walls } from './native.ts';
 import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
@@ -64,6 +65,8 @@ export const SandboxSummary = named(
     ),
     root: optional(Type.String(), 'Its working directory.'),
     createdAt: optional(Type.String(), 'When it was created, in ISO 8601.'),
+    usedAt: optional(Type.String(), 'When it last had a caller or a process, in ISO 8601.'),
+    labels: optional(Labels, 'Those that it was created with.'),
     ...notes,
   }),
 );
@@ -87,6 +90,7 @@ const create: Operation = {
     snapshot: optional(Id, 'A snapshot whose files it starts with. A template then runs on top, every time.'),
     template: optional(Template, 'Runs before `create` returns.'),
     network: optional(NetworkPolicy, 'Applies once the template has run.'),
+    labels: optional(Labels, 'What `list` and `prune` can find it by. Its forks have them too.'),
   },
   output: handle('Sandbox'),
   errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
@@ -118,7 +122,7 @@ export const provider: Handle = {
     list: {
       description: 'Lists the sandboxes, sorted by id.',
       kind: 'call',
-      input: {},
+      input: { labels: optional(Labels, 'Only those that have all of these.') },
       output: Type.Array(SandboxSummary),
       errors: reach,
     },
@@ -176,6 +180,7 @@ export const SandboxRecord = named(
     secretHosts: optional(Type.Array(Name), 'The hosts that it was given secrets for, never the secrets.'),
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
+    labels: Type.Optional(Labels),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),
     preparer: optional(Name, 'Until then, the process that runs the template.'),
     kept: optional(

@@ -1,4 +1,5 @@
 import Type, { type TProperties, type TSchema } from 'typebox';
+import { Labels } from './labels.ts';
 import { jailFields } from './native.ts';
 import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
@@ -40,7 +41,7 @@ const changeable = {
 const StoredSettings = named(
   'StoredSettings',
   'What the record of a new sandbox starts with.',
-  shape({ ...changeable, preparer: Type.Optional(Name) }),
+  shape({ ...changeable, preparer: Type.Optional(Name), labels: Type.Optional(Labels) }),
 );
 
 const SettingsChange = named(

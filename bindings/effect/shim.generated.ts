@@ -213,10 +213,12 @@ export interface ProviderOperations {
   readonly name: string;
   /** What can be said of its sandboxes before one exists. */
   readonly knownCapabilities: sandbay.KnownCapabilities;
-  /** Lists the sandboxes, sorted by id. */
-  readonly list: Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
   /** Lists the snapshots and prepared templates, sorted by id. */
   readonly listSnapshots: Operation<'Provider.listSnapshots', readonly sandbay.Snapshot[]>;
+  /** Lists the sandboxes, sorted by id. */
+  list(
+    input?: Omit<sandbay.ProviderListInput, 'signal'>,
+  ): Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
   /** Stops a sandbox without opening it. */
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
@@ -241,7 +243,7 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     get knownCapabilities() {
       return provider.knownCapabilities;
     },
-    list: runOperation('Provider.list', (signal) => provider.list({ signal })),
+    list: (input) => runOperation('Provider.list', (signal) => provider.list({ ...input, signal })),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
     destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
     prune: (input) => runOperation('Provider.prune', (signal) => provider.prune({ ...input, signal })),

@@ -17,7 +17,10 @@ function checkBody(schema: Schema, scope: string): string {
   if (schema.anyOf) return `is.union([${schema.anyOf.map(inner).join(', ')}])`;
   if (schema.items) return `is.array(${inner(schema.items)}, ${schema.minItems ?? 0})`;
   const values = recordValues(schema);
-  if (values) return `is.record(${inner(schema.propertyNames ?? { type: 'string' })}, ${inner(values)})`;
+  if (values) {
+    const most = schema.maxProperties === undefined ? '' : `, ${schema.maxProperties}`;
+    return `is.record(${inner(schema.propertyNames ?? { type: 'string' })}, ${inner(values)}${most})`;
+  }
   if (schema.properties) {
     const members = fieldsOf(schema).map(
       ({ name, schema: member, required }) => `${name}: ${required ? inner(member) : `is.optional(${inner(member)})`}`,

@@ -12,6 +12,7 @@ import { fileTools } from './file-tools.ts';
 import { fileTree } from './file-tree.ts';
 import { idempotence } from './idempotence.ts';
 import { isolation } from './isolation.ts';
+import { labels } from './labels.ts';
 import { lifecycle } from './lifecycle.ts';
 import { lines } from './lines.ts';
 import { liveOutput } from './live-output.ts';
@@ -31,6 +32,7 @@ import { workspaces } from './workspaces.ts';
 export const cases: readonly Case[] = [
   ...creation,
   ...lifecycle,
+  ...labels,
   ...prune,
   ...snapshots,
   ...environment,

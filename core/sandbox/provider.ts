@@ -27,6 +27,7 @@ import { destroyOrKeep } from './dispose.ts';
 import { ensure } from './ensure.ts';
 import { watchingDenials } from './events/denials.ts';
 import { withOwnEnv } from './handle-env.ts';
+import { labelled } from './labels.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
 import { trackUse } from './prune/use.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
@@ -133,8 +134,8 @@ const setUpOrDiscard = (kind: Kind, placement: Placement, input: Creation): Fall
   });
 
 function create(kind: Kind, id: string, input: Creation): Fallible<Sandbox> {
-  const { env = {}, ports = [], snapshot, template, network, signal } = input;
-  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), prepared: true };
+  const { env = {}, ports = [], snapshot, template, network, labels, signal } = input;
+  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), labels, prepared: true };
   return safeTry(async function* () {
     const settings =
       template || input.shared ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;
@@ -226,7 +227,8 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
       ),
     resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
-    list: (input) => kind().andThen(({ driver }) => driver.list(input?.signal)),
+    list: (input) =>
+      kind().andThen(({ driver }) => driver.list(input?.signal).map((all) => labelled(all, input?.labels))),
     stop: (input) =>
       lifecycle('stop', name, input.id, () =>
         find(input)

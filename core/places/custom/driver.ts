@@ -3,6 +3,7 @@ import { attempt, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { KnownCapabilities, NetworkPolicy, ProviderDefinition } from '../../support/generated/types.ts';
 import type { Driver } from '../../support/seam/driver.ts';
+import { claimsOn } from '../owned/claims.ts';
 import { ownedDriver } from '../owned/driver.ts';
 import type { Signal, Unit } from '../owned/seam.ts';
 import { cannot } from '../owned/tenancy.ts';
@@ -33,6 +34,7 @@ export function suppliedDriver<Machine extends Supplied>(
 ): Driver {
   const { name, find, has, list, known } = supplier;
   const held = new Map<string, Held>();
+  const notes = claimsOn('machines', name, name);
   const creating = new Set<string>();
   const call = <T>(verb: string, id: string, work: () => T | PromiseLike<T>, signal?: Signal): Promise<T> =>
     theirs(`${verb} ${name} sandbox "${id}"`, work, signal);
@@ -50,7 +52,10 @@ export function suppliedDriver<Machine extends Supplied>(
       complete: (connection, placement) => completeConnection(supplier, machine.network, placement, connection),
       start: start && ((signal) => call('start', id, () => start(signal), signal)),
       stop: stop && (() => call('stop', id, stop)),
-      destroy: () => call('destroy', id, () => machine.destroy()),
+      destroy: async () => {
+        await call('destroy', id, () => machine.destroy());
+        await attempt(() => notes.remove(id));
+      },
     };
   }
 
@@ -66,6 +71,7 @@ export function suppliedDriver<Machine extends Supplied>(
 
   const driver = ownedDriver({
     name,
+    notes,
     capabilities: { isolation: known.isolation ?? false },
     obtain: async (id, signal, network) => {
       if (find ? await call('find', id, () => (has ?? find)(id, signal), signal) : held.has(id)) throw taken(id);

@@ -1,11 +1,12 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { usedAtOf } from '../../supervisor/store/record.ts';
 import { stateDirectory } from '../../support/caller/directories.ts';
 import { makeDirectoryDurably, writeDurably } from '../../support/caller/durable.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { coderClaim } from '../../support/generated/checks.ts';
-import type { CoderClaim as Claim } from '../../support/generated/types.ts';
+import type { CoderClaim as Claim, SandboxSummary } from '../../support/generated/types.ts';
 import { passes } from '../../support/validation/is.ts';
 
 // Claims are kept on the caller's side: a stopped machine cannot be read, and code in a running one
@@ -14,7 +15,11 @@ import { passes } from '../../support/validation/is.ts';
 export interface Claims {
   read(id: string): Promise<Claim | undefined>;
   all(): Promise<Claim[]>;
-  write(claim: Pick<Claim, 'id' | 'owned' | 'created' | 'createdAt'>): Promise<void>;
+  write(claim: Pick<Claim, 'id' | 'owned' | 'created' | 'createdAt' | 'labels'>): Promise<void>;
+  /** What is known of a sandbox without asking its machine. */
+  recall(id: string): Promise<Pick<SandboxSummary, 'createdAt' | 'usedAt' | 'labels'>>;
+  /** The time of a claim's file is that of the last use. It never fails. */
+  noteUse(id: string): Promise<void>;
   /** Without an id, all of them. */
   remove(id?: string): Promise<void>;
 }
@@ -45,6 +50,14 @@ export function claimsOn(provider: string, workspace: string, workspaceId: strin
       await makeDirectoryDurably(pathOf());
       await writeDurably(pathOf(id), `${JSON.stringify(claim, null, 2)}\n`);
     },
+    recall: async (id) => {
+      const claim = await read(pathOf(id));
+      const stats = claim && (await stat(pathOf(id)).catch(ignoring('ENOENT')));
+      if (!claim || !stats) return {};
+      const { createdAt, labels } = claim;
+      return { createdAt, usedAt: usedAtOf(createdAt, stats.mtimeMs), ...(labels && { labels }) };
+    },
+    noteUse: (id) => utimes(pathOf(id), new Date(), new Date()).catch(() => {}),
     remove: (id) => rm(pathOf(id), { recursive: true, force: true }),
   };
 }

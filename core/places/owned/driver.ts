@@ -22,7 +22,9 @@ async function sandboxesOn(unit: Unit, signal: Signal): Promise<SandboxSummary[]
   if (listed) await unit.refresh?.(signal);
   if (listed?.isErr() && isRunning(unit)) throw listed.error;
   if (unit.state?.() === 'gone') return [];
-  return (await claims.all()).map(({ id, createdAt }) => ({ id, status: 'stopped', createdAt }));
+  const summaries: SandboxSummary[] = [];
+  for (const { id } of await claims.all()) summaries.push({ id, status: 'stopped', ...(await claims.recall(id)) });
+  return summaries;
 }
 
 /** Puts the life of a place's machines around the driver that keeps sandboxes on each. */
@@ -33,7 +35,7 @@ export function ownedDriver(fleet: Fleet): Driver {
     attempt(async () => {
       const unit = await fleet.obtain(id, signal, network);
       const ports = settings.ports.length > 0 ? settings.ports : [...new Set(fleet.ports)];
-      return moveIn(fleet, unit, async () => {
+      return moveIn(fleet, unit, settings.labels, async () => {
         checkAborted(signal);
         if (unit.state) await unit.start?.(signal);
         const made = make(await unit.inside(signal), { id, settings: { ...settings, ports }, signal });
@@ -112,7 +114,8 @@ export function ownedDriver(fleet: Fleet): Driver {
         // Each machine that is asked takes a link, so a few at a time.
         for (const left = await fleet.list(signal); left.length > 0; ) {
           const some = left.splice(0, 8).map((one) => ('inside' in one ? sandboxesOn(one, signal) : one));
-          summaries.push(...(await Promise.all(some)).flat());
+          for (const summary of (await Promise.all(some)).flat())
+            summaries.push(summary.createdAt ? summary : { ...summary, ...(await fleet.notes?.recall(summary.id)) });
         }
         return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
       }),

@@ -1,6 +1,7 @@
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { cleanUp } from '../../support/errors/warn.ts';
+import type { Labels } from '../../support/generated/types.ts';
 import type { Placement } from '../../support/seam/driver.ts';
 import type { Fleet, Unit } from './seam.ts';
 import { end, type How, type Proof, undoing } from './tenancy.ts';
@@ -28,7 +29,9 @@ export function around(fleet: Fleet, unit: Unit, placement: Placement, claimedAt
     });
   // A fork is a guest on its source's machine, which is kept for it.
   const lodge = (copy: Placement): Fallible<Placement> =>
-    attempt(() => moveIn(fleet, { ...unit, id: copy.id, owned: false, created: false }, async () => copy));
+    attempt(() =>
+      moveIn(fleet, { ...unit, id: copy.id, owned: false, created: false }, copy.settings.labels, async () => copy),
+    );
   return overlay(placement, {
     connect: (env, signal) =>
       attempt(async () => {
@@ -44,6 +47,11 @@ export function around(fleet: Fleet, unit: Unit, placement: Placement, claimedAt
     claimRemoval:
       claim &&
       (() => claim().map((held) => ({ ...held, commit: () => held.commit().andTee((won) => (proof.ousted ||= won)) }))),
+    noteUse: () =>
+      attempt(async () => {
+        if (placement.noteUse) await unwrap(placement.noteUse());
+        await (unit.claims ?? fleet.notes)?.noteUse(unit.id);
+      }),
     stop: ending('stop', unit),
     destroy: ending('destroy', unit),
     discard: ending('destroy', undoing(unit)),
@@ -51,15 +59,23 @@ export function around(fleet: Fleet, unit: Unit, placement: Placement, claimedAt
 }
 
 /** Claims the machine for the sandbox that `make` puts there, and leaves nothing if that fails. */
-export async function moveIn(fleet: Fleet, unit: Unit, make: () => Promise<Placement>): Promise<Placement> {
+export async function moveIn(
+  fleet: Fleet,
+  unit: Unit,
+  labels: Labels | undefined,
+  make: () => Promise<Placement>,
+): Promise<Placement> {
   const { id, owned, created } = unit;
   const began = new Date().toISOString();
   let placement: Placement | undefined;
   try {
     // Without it, nothing could remove the machine of a caller who is killed from here on.
-    if (created) await unit.claims?.write({ id, owned, created, createdAt: began });
+    if (created) await unit.claims?.write({ id, owned, created, createdAt: began, labels });
     placement = await make();
-    await unit.claims?.write({ id, owned, created, createdAt: placement.settings.createdAt ?? began });
+    const claim = { id, owned, created, createdAt: placement.settings.createdAt ?? began, labels };
+    await unit.claims?.write(claim);
+    // A caller with nowhere to write can do without the time of last use, but not without its labels.
+    await fleet.notes?.write(claim).catch((error) => labels && Promise.reject(error));
     return around(fleet, unit, placement, began);
   } catch (error) {
     // Another create of the same id has won, and lives there.

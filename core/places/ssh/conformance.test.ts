@@ -56,6 +56,9 @@ describe('with BusyBox alone', () =>
   describeConformance({
     provider: ssh({ ...busybox.options, maxSessions: 100 }),
     faults: faultsOf(busybox),
-    filter: allBut(sameOnEveryDriver, ownSandboxes([...linkCases, 'lifecycle.resume', 'workspace.patch'])),
+    filter: allBut(
+      sameOnEveryDriver,
+      ownSandboxes([...linkCases, 'lifecycle.resume', 'workspace.patch', 'labels.find']),
+    ),
     timeoutMs,
   }));

@@ -10,6 +10,7 @@ import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
+import { lastUse } from './last-use.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding, wasJail } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
@@ -90,8 +91,8 @@ export function directoryDriver(
     const found = await attempt(() => readRecord(join(store, id), async (path) => readFileSync(path)));
     if (found.isErr()) return [{ id, status: 'unreadable' }];
     if (found.value?.id !== id || found.value.provider !== kind.name) return [];
-    const { record, root, token } = layOut(join(realStore, id), found.value);
-    return [summaryOf(record, root, await isRunning(token))];
+    const { record, directory, root, token } = layOut(join(realStore, id), found.value);
+    return [summaryOf(record, root, await isRunning(token), lastUse(directory))];
   }
 
   return {

@@ -81,11 +81,21 @@ export async function writeRecord(directory: string, record: SandboxRecord): Pro
   return paths;
 }
 
-export function summaryOf(record: SandboxRecord, root: string, running: boolean): SandboxSummary {
-  const { id, prepared, createdAt, plan, activity, change } = record;
+/** A file system's clock is coarser than the one that gave `createdAt`. */
+export const usedAtOf = (createdAt: string, usedMs = 0): string =>
+  new Date(Math.max(usedMs, Date.parse(createdAt) || 0)).toISOString();
+
+export function summaryOf(
+  record: SandboxRecord,
+  root: string,
+  running: boolean,
+  usedMs: number | undefined,
+): SandboxSummary {
+  const { id, prepared, createdAt, labels, plan, activity, change } = record;
   const status = running ? 'running' : 'stopped';
   const notes = { ...(plan && { plan }), ...(activity && { activity }), ...(change && { change }) };
-  return { id, status: prepared ? status : 'preparing', root, createdAt, ...notes };
+  const usedAt = usedAtOf(createdAt, usedMs);
+  return { id, status: prepared ? status : 'preparing', root, createdAt, usedAt, ...(labels && { labels }), ...notes };
 }
 
 /** Names of variables and admitted hosts are only ever added, so two callers that each add one keep both. */

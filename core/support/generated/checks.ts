@@ -457,6 +457,15 @@ export const template: is.Check<types.Template> = is.object({
   prepare: is.callback,
 });
 
+export const labels: is.Check<types.Labels> = is.record(
+  is.matching(
+    /^[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?$/,
+    '1 to 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit',
+  ),
+  is.matching(/^[ -~\u00a0-\uffff]{0,256}$/, 'a string of at most 256 characters, none of them a control character'),
+  64,
+);
+
 export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.object({
   id: is.optional(
     is.matching(
@@ -481,6 +490,7 @@ export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.objec
   ),
   template: is.optional(template),
   network: is.optional(networkPolicy),
+  labels: is.optional(labels),
   signal: is.optional(is.signal),
 });
 
@@ -525,7 +535,10 @@ export const providerResumeInput: is.Check<types.ProviderResumeInput> = is.objec
   signal: is.optional(is.signal),
 });
 
-export const providerListInput: is.Check<types.ProviderListInput> = is.object({ signal: is.optional(is.signal) });
+export const providerListInput: is.Check<types.ProviderListInput> = is.object({
+  labels: is.optional(labels),
+  signal: is.optional(is.signal),
+});
 
 export const rememberedPlan: is.Check<types.RememberedPlan> = is.object({
   repository: is.string,
@@ -556,6 +569,8 @@ export const sandboxSummary: is.Check<types.SandboxSummary> = is.object({
   status: is.oneOf(['running', 'stopped', 'preparing', 'unreadable']),
   root: is.optional(is.string),
   createdAt: is.optional(is.string),
+  usedAt: is.optional(is.string),
+  labels: is.optional(labels),
   plan: is.optional(rememberedPlan),
   activity: is.optional(activity),
   change: is.optional(changeSize),
@@ -1695,6 +1710,7 @@ export const storedSettings: is.Check<types.StoredSettings> = is.object({
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  labels: is.optional(labels),
 });
 
 export const supervisorCreateInput: is.Check<types.SupervisorCreateInput> = is.object({
@@ -1743,6 +1759,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   secretHosts: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
+  labels: is.optional(labels),
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   kept: is.optional(is.boolean),
@@ -2267,6 +2284,7 @@ export const coderClaim: is.Check<types.CoderClaim> = is.object({
   owned: is.boolean,
   created: is.optional(is.boolean),
   createdAt: is.string,
+  labels: is.optional(labels),
 });
 
 export const trustRecord: is.Check<types.TrustRecord> = is.object({

@@ -67,6 +67,7 @@ export type {
   HostRepositoryOptions,
   KillProcessInput,
   KnownCapabilities,
+  Labels,
   LauncherOptions,
   LinePage,
   ListDenialsInput,

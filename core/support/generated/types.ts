@@ -1097,6 +1097,9 @@ export interface Template {
   readonly prepare: (context: { sandbox: Sandbox; signal: AbortSignal | undefined; stored?: boolean }) => unknown;
 }
 
+/** Keys and values of your own, to find a sandbox by. They are stored in the clear. */
+export type Labels = Readonly<Record<string, string>>;
+
 export interface ProviderCreateInput {
   /** Its id. Default: a UUID. */
   readonly id?: string | undefined;
@@ -1110,6 +1113,8 @@ export interface ProviderCreateInput {
   readonly template?: Template | undefined;
   /** Applies once the template has run. */
   readonly network?: NetworkPolicy | undefined;
+  /** What `list` and `prune` can find it by. Its forks have them too. */
+  readonly labels?: Labels | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1141,6 +1146,8 @@ export interface ProviderResumeInput {
 }
 
 export interface ProviderListInput {
+  /** Only those that have all of these. */
+  readonly labels?: Labels | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1191,6 +1198,10 @@ export interface SandboxSummary {
   readonly root?: string | undefined;
   /** When it was created, in ISO 8601. */
   readonly createdAt?: string | undefined;
+  /** When it last had a caller or a process, in ISO 8601. */
+  readonly usedAt?: string | undefined;
+  /** Those that it was created with. */
+  readonly labels?: Labels | undefined;
   /** Present if the command made the sandbox. A listing does not check its seal. */
   readonly plan?: RememberedPlan | undefined;
   /** The state of the program that the command started. */
@@ -2746,6 +2757,7 @@ export interface StoredSettings {
   readonly envNames: readonly string[];
   readonly prepared: boolean;
   readonly preparer?: string | undefined;
+  readonly labels?: Labels | undefined;
 }
 
 export interface SupervisorCreateInput {
@@ -2804,6 +2816,7 @@ export interface SandboxRecord {
   readonly ports: readonly number[];
   /** The names of its variables, never their values. */
   readonly envNames: readonly string[];
+  readonly labels?: Labels | undefined;
   /** False until its template has finished. */
   readonly prepared: boolean;
   /** Until then, the process that runs the template. */
@@ -3417,6 +3430,8 @@ export interface CoderClaim {
   readonly created?: boolean | undefined;
   /** When the sandbox was created, in ISO 8601. */
   readonly createdAt: string;
+  /** The sandbox’s. */
+  readonly labels?: Labels | undefined;
 }
 
 /** The content of a file in `sandbay/trust` of the state directory: the `sandbay.json` that a user has accepted. */

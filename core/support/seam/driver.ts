@@ -54,7 +54,7 @@ export interface RemovalClaim {
 }
 
 /** What a provider remembers of a sandbox for the core. */
-export interface Settings extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change'> {
+export interface Settings extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change' | 'labels'> {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;

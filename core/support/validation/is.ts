@@ -98,10 +98,12 @@ export const array =
   };
 
 export const record =
-  (key: AnyCheck, item: AnyCheck): Check =>
+  (key: AnyCheck, item: AnyCheck, most?: number): Check =>
   (actual) => {
     // A Map has no own keys, and would pass for empty.
     if (!isObject(actual) || Symbol.iterator in actual) return { path: [], expected: 'a plain object', actual };
+    if (most !== undefined && Object.keys(actual).length > most)
+      return { path: [], expected: `an object with at most ${most} keys`, actual };
     for (const [name, value] of Object.entries(actual)) {
       const badKey = key(name);
       if (badKey) return { ...badKey, expected: `an object in which each key is ${badKey.expected}` };

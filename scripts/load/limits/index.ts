@@ -35,6 +35,15 @@ export const triedByTests = {
     'core/runs/agents/belongings.test.ts',
     'what is past the limit is named, and the rest comes',
   ),
+  labels: testedIn('core/sandbox/labels.test.ts', 'labels at the limits are kept, and one past a limit is refused'),
+  labelKeyCharacters: testedIn(
+    'core/sandbox/labels.test.ts',
+    'labels at the limits are kept, and one past a limit is refused',
+  ),
+  labelValueCharacters: testedIn(
+    'core/sandbox/labels.test.ts',
+    'labels at the limits are kept, and one past a limit is refused',
+  ),
 } satisfies Partial<Trials>;
 
 /** A limit without a trial does not compile. */

@@ -87,13 +87,14 @@ export class ShellStore {
     const tool = { action: 'list the sandboxes', script: list, args: [this.#directory, ''], signal };
     const [marks = '', , ...fields] = (await runInStore(this.#line, tool)).split('\0');
     const summaries: SandboxSummary[] = [];
-    for (let index = 0; index + 3 < fields.length; index += 3) {
-      const [id = '', directory = '', text = ''] = fields.slice(index, index + 3);
+    for (let index = 0; index + 4 < fields.length; index += 4) {
+      const [id = '', directory = '', text = '', seconds = ''] = fields.slice(index, index + 4);
       const record = await attempt(() => this.#decode(directory, text));
       if (record.isErr()) summaries.push({ id, status: 'unreadable' });
       else if (record.value.id === id && record.value.provider === provider) {
         const { root, token } = layOut(directory, record.value);
-        summaries.push(summaryOf(record.value, root, marks.includes(markerName(token))));
+        const usedMs = Number(seconds) * 1000 || undefined;
+        summaries.push(summaryOf(record.value, root, marks.includes(markerName(token)), usedMs));
       }
     }
     return summaries.sort((a, b) => (a.id < b.id ? -1 : 1));
