@@ -60,7 +60,7 @@ describe.runIf(process.platform === 'linux')('templates and forks through the fr
       return (yield* (yield* provider.createScoped({ snapshot: id })).exec({ command: 'cat runs' })).stdout;
     });
     expect([await Effect.runPromise(Effect.scoped(program)), runs]).toEqual(['1', 1]);
-    expect(await Effect.runPromise(provider.list)).toMatchObject([{ id: 'kept' }]);
+    expect(await Effect.runPromise(provider.list())).toMatchObject([{ id: 'kept' }]);
   });
 
   test('TanStack forks and restores, and has neither where the provider has not', async () => {

@@ -516,6 +516,7 @@ export const providerEnsureInput: is.Check<types.ProviderEnsureInput> = is.objec
   ),
   template: is.optional(template),
   network: is.optional(networkPolicy),
+  labels: is.optional(labels),
   signal: is.optional(is.signal),
 });
 

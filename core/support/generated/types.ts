@@ -1132,6 +1132,8 @@ export interface ProviderEnsureInput {
   readonly template?: Template | undefined;
   /** Applies once the template has run. */
   readonly network?: NetworkPolicy | undefined;
+  /** What `list` and `prune` can find it by. Its forks have them too. */
+  readonly labels?: Labels | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
