@@ -2,9 +2,7 @@ import { errAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Sandbox } from '../support/generated/types.ts';
-import { internalsOf } from '../workspace/internals.ts';
 import { keep } from '../workspace/saved/keep.ts';
-import { noteEnded } from './activity.ts';
 import { withNewId } from './ids.ts';
 
 /** Makes a copy that is kept, with the plan of the original and none of its processes, and gives its id. */
@@ -15,7 +13,6 @@ export function forkKept(sandbox: Sandbox, given: string | undefined, signal: Ab
   }
   return withNewId(given, (id) => sandbox.fork({ id, signal })).map(async (copy) => {
     await keep(copy);
-    if (internalsOf(copy).placement?.settings.activity?.state === 'working') await noteEnded(copy, undefined);
     await copy.close();
     return copy.id;
   });

@@ -53,7 +53,7 @@ plan_files() {
 
 # Checkpoints move too, so that neither `restore` nor a patch since one undoes the source's commits.
 carry_saved() {
-  [ -s "$scratch/carried/$1" ] || carry_files "$1" --ours >"$scratch/carried/$1"
+  [ -s "$scratch/carried/$1" ] || carry_files "$1" agent >"$scratch/carried/$1"
   tee -a "$scratch/kept-trees" <"$scratch/carried/$1"
 }
 plan_saved() {

@@ -31,7 +31,7 @@ carry() (
   done
   tree=$1
   [ ! -s "$scratch/overtaken" ] || tree=$(overlay "$1" "$scratch/overtaken")
-  merge "$commit_ground" "$tree" "$new" --ours
+  merge "$commit_ground" "$tree" "$new" agent
 )
 # Sets `$moved` to what stands for the commit `$1` from now on.
 find_moved() {

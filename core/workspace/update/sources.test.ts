@@ -15,7 +15,8 @@ beforeEach(() => {
   return () => vi.unstubAllEnvs();
 });
 
-test('a working tree moves with its uncommitted files, and only when they change', async () => {
+test('a working tree moves with its uncommitted files, and only when they change', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const path = scratch.repository('seq 20 >a');
   sh(path, 'echo dirty >dirty; echo dirty >dropped');
   const { agent, user, update, lines, updateCleanly } = await pair({ path, source: () => workingTree({ path }) });

@@ -25,7 +25,7 @@ take() {
 take_commit() {
   fork=$(git merge-base "$old" "$1") || return 0
   [ "$fork" != "$1" ] || return 0
-  state_then=$(merge "$fork" "$1" "$old" --ours)
+  state_then=$(merge "$fork" "$1" "$old" agent)
   state_then=$(as_files "$state_then")
   entries_between "$old_files" "$state_then" >"$scratch/found"
   take "$2"
@@ -37,7 +37,7 @@ take_contained() {
   entries_between "$ground" "$1" >"$scratch/changed"
   among 1 "$scratch/incoming" "$scratch/changed" >"$scratch/both"
   [ -s "$scratch/both" ] || return 0
-  merged=$(merge "$ground" "$1" "$new_files" --ours)
+  merged=$(merge "$ground" "$1" "$new_files" agent)
   { paths_between "$merged" "$new_files"; paths_between --diff-filter=AD "$1" "$new_files"; } >"$scratch/lacking"
   among 0 "$scratch/lacking" "$scratch/both" >"$scratch/found"
   among 1 "$scratch/lacking" "$scratch/both" >"$scratch/doubtful"
@@ -48,7 +48,7 @@ take_contained() {
 # Whoever takes work may touch it up before committing it. Such a file lacks none of the agent's changes apart from
 # those that it rewrites, and it adds more than half of the text that the agent added.
 list_reworked() {
-  merged=$(merge "$ground" "$1" "$new_files" --theirs)
+  merged=$(merge "$ground" "$1" "$new_files" source)
   { paths_between "$merged" "$new_files"; paths_between --diff-filter=AD "$1" "$new_files"; } >"$scratch/lacking"
   among 0 "$scratch/lacking" "$scratch/doubtful" >"$scratch/rewritten"
   [ -s "$scratch/rewritten" ] || return 0

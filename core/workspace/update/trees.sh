@@ -30,28 +30,33 @@ overlay() {
   git write-tree
 }
 
-# `merge BASE AGENT SOURCE [SIDE]` prints the merged tree. With `--ours` the agent's side wins each conflict,
-# and with `--theirs` the source's lines do. Otherwise both sides stay, between markers where they can, and `$scratch/unmerged` gets the paths, ended by NUL.
-# `git merge-tree` would need git 2.38.
+# `merge BASE AGENT SOURCE [WINNER]` prints the merged tree. If WINNER is `agent`, that side wins each conflict,
+# and if it is `source`, that side's lines do. Otherwise both sides stay, between markers where they can, and
+# `$scratch/unmerged` gets the paths, each ended by NUL. `git merge-tree` would need git 2.38.
 merge() (
   rm -f "$GIT_INDEX_FILE"
   if git read-tree -i -m --aggressive "$1" "$2" "$3" 2>/dev/null && git write-tree 2>/dev/null; then exit; fi
+  # git writes the files that the second side changes, and the agent's are most often fewer.
+  case ${4-} in
+    agent) first=$3 second=$2 winner=--theirs ;;
+    source) first=$3 second=$2 winner=--ours ;;
+    *) first=$2 second=$3 winner= ;;
+  esac
   rm -rf "$scratch/merging" "$GIT_INDEX_FILE"
   mkdir "$scratch/merging"
   cd "$scratch/merging"
-  git read-tree "$2"
-  # git takes a missing file for an unchanged one, so only those that can conflict are written, and the rules for them.
-  paths_between -z --diff-filter=d "$1" "$2" >"$scratch/own"
-  git ls-files -z -- '*.gitattributes' >>"$scratch/own"
-  git checkout-index -f -u -z --stdin <"$scratch/own"
-  outcome=0
-  env "GITHEAD_$2=agent" "GITHEAD_$3=source" git -c merge.directoryRenames=false -c merge.lfs.driver=false \
-    merge-recursive ${4:+"$4"} "$1" -- "$2" "$3" >"$scratch/said" 2>&1 || outcome=$?
-  [ "$outcome" -le 1 ] || { cat "$scratch/said" >&2; exit 1; }
+  git read-tree "$first"
+  # git takes a missing file for an unchanged one, so it needs only the rules, and the files that a conflict may leave.
+  git ls-files -z -- '*.gitattributes' >"$scratch/own"
+  [ -n "$winner" ] || paths_between -z --diff-filter=d "$1" "$2" >>"$scratch/own"
+  [ ! -s "$scratch/own" ] || git checkout-index -f -u -z --stdin <"$scratch/own"
+  if env "GITHEAD_$2=agent" "GITHEAD_$3=source" git -c merge.directoryRenames=false -c merge.lfs.driver=false \
+    merge-recursive ${winner:+"$winner"} "$1" -- "$first" "$second" >"$scratch/said" 2>&1; then git write-tree; exit
+  elif [ $? -gt 1 ]; then cat "$scratch/said" >&2; exit 1; fi
   git ls-files -u >"$scratch/stages"
   git diff-files -z --name-only --diff-filter=U >"$scratch/open"
   git update-index --force-remove -z --stdin <"$scratch/open"
-  if [ -n "${4-}" ]; then sed -n 's/ 2	/	/p' "$scratch/stages" | git update-index --index-info
+  if [ -n "$winner" ]; then sed -n 's/ 3	/	/p' "$scratch/stages" | git update-index --index-info
   else
     cp "$scratch/open" "$scratch/unmerged"
     git ls-files -z --others >"$scratch/left"

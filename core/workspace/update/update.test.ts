@@ -76,7 +76,8 @@ test('a conflict keeps both sides, holds up publish and the next update, and is 
   );
 });
 
-test('what a squash merge took leaves the patch and the history, though the agent went on', async () => {
+test('what a squash merge took leaves the patch and the history, though the agent went on', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const { checkout, agent, user, lines, updateCleanly } = await pair();
   await agent('put a 1 v0; c One; put a 1 v1; c Two; put a 2 loose; echo x >undone; echo y >loose');
   await unwrap(checkout.publish({ branch: 'work', message: 'Work', remote: '.' }));
