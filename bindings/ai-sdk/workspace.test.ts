@@ -42,6 +42,10 @@ test('the checkout is there for the user’s own hook, and a resume keeps the wo
   await sandboxConfig.onSession(contextFor('Fix #1'));
   expect(seen).toEqual(['old\n', 'new\n']);
   expect(Buffer.from(await workspace.session('Fix #1').changes()).toString()).toContain('-old\n+new\n');
+
+  await execa({ cwd: path })`git -c user.name=a -c user.email=a@b.invalid commit -q --allow-empty -m later`;
+  const { moved } = await workspace.session('Fix #1').update();
+  expect(moved).toMatchObject([{ to: workspace.session('Fix #1').base }]);
 });
 
 test('the core’s workspace works too', async () => {

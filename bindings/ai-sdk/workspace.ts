@@ -104,6 +104,10 @@ function adapt(core: Workspace): HarnessWorkspace {
       };
       const checkout: SessionCheckout = {
         ...mirror,
+        // An update moves it.
+        get base() {
+          return mirror.base;
+        },
         run: (command, { abortSignal, ...options } = {}) => mirror.exec({ ...options, command, signal: abortSignal }),
         close: (input) => mirror.close(input).then(forget),
       };
