@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { localProcessSandbox } from '@tanstack/ai-sandbox-local-process';
 import { expect, test } from 'vitest';
 import { describeConformance } from '../../conformance/index.ts';
-import { codingTools, createWorkspace, hostRepository } from '../../core/index.ts';
+import { codingTools, createWorkspace, hostRepository, local } from '../../core/index.ts';
 import { unwrap } from '../../core/support/errors/result.ts';
 import { bench, run, sh } from '../../core/workspace/fixtures/repository.ts';
 import { toHarnessProvider } from '../ai-sdk/index.ts';
@@ -28,6 +28,27 @@ await describeConformance({
   provider,
   filter: ['exec.signaled', 'exec.stdin-closed', 'kill.tree', 'env.no-leak', 'env.layers', 'lifecycle.resume'],
   timeoutMs: 60_000,
+});
+
+test('with no record, a rival still waits for a template, and takes over from one that has fallen silent', async () => {
+  // The published provider chooses its own ids, so no rival finds its sandboxes.
+  const theirs = toSandboxProvider(local({ directory: directory() }));
+  const rival = () => fromSandboxProvider(theirs);
+  const begun = Promise.withResolvers();
+  const prepare = async ({ sandbox }) => {
+    begun.resolve((await unwrap(sandbox.exec({ command: 'touch half; echo "$TMPDIR"' }))).stdout.trim());
+    await new Promise(() => {});
+  };
+  void rival().ensure({ id: 'a', template: { prepare } });
+  const mark = (await begun.promise).replace('/tmp-', '/preparing-');
+  expect(await codeOf(rival().resume({ id: 'a' }))).toBe('Unavailable');
+
+  sh(mark, 'touch -t 200001010000 ./*');
+  const template = { prepare: ({ sandbox }) => sandbox.exec({ command: 'touch whole' }) };
+  await unwrap(rival().ensure({ id: 'a', template }));
+  const later = await unwrap(rival().ensure({ id: 'a' }));
+  expect((await unwrap(later.exec({ command: 'ls' }))).stdout).toBe('whole\n');
+  await unwrap(later.destroy());
 });
 
 test('characters that chunks split arrive whole, both ways', async () => {

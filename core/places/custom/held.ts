@@ -4,9 +4,10 @@ import { markerName } from '../../machine/host/processes/tree.ts';
 import type { ShellSettings } from '../../machine/shell/processes/processes.ts';
 import { recordFormat } from '../../supervisor/store/record.ts';
 import { destroyed, stopped } from '../../support/errors/endings.ts';
-import { attempt } from '../../support/errors/result.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { Connection, Driver, Placement, Settings } from '../../support/seam/driver.ts';
 import { furnish, removeTmp } from './furnish.ts';
+import { PreparingMark } from './mark.ts';
 
 /** A machine that the shell machine drives. */
 export interface Reached {
@@ -19,6 +20,8 @@ export interface Held {
   /** One object for all handles, so that each sees what a later `resume` adds. Absent while it is stopped. */
   env?: Record<string, string> | undefined;
   readonly connections: Set<Connection>;
+  /** Another caller was preparing it, when this process last looked. */
+  awaited?: boolean;
 }
 
 /** Keeps one sandbox with no record on its machine: this process remembers it, in `all`. */
@@ -27,6 +30,8 @@ export function heldDriver(provider: string, all: Map<string, Held>, id: string,
   const token = createHash('sha256').update(`${provider}\0${id}\0${root}`).digest('hex').slice(0, 20);
   const marker = markerName(token);
 
+  const mark = new PreparingMark(() => open({ root: '/', marker }).machine, token, root);
+
   function hold(settings: Settings): Held {
     const held = { settings: { ...settings, nonce: randomUUID() }, connections: new Set<Connection>() };
     all.set(id, held);
@@ -34,6 +39,7 @@ export function heldDriver(provider: string, all: Map<string, Held>, id: string,
   }
 
   function place(held: Held): Placement {
+    const { preparer } = held.settings;
     let own: Connection | undefined;
     const stop: Placement['stop'] = () => {
       held.env = undefined;
@@ -49,10 +55,12 @@ export function heldDriver(provider: string, all: Map<string, Held>, id: string,
       get settings() {
         return held.settings;
       },
-      save: (change) => {
-        held.settings = { ...held.settings, ...change };
-        return okAsync();
-      },
+      save: (change) =>
+        (change.prepared ? mark.note('end') : okAsync()).map(() => {
+          held.settings = { ...held.settings, ...change };
+        }),
+      noteUse: () => (held.settings.prepared ? okAsync() : mark.note('renew')),
+      claimRemoval: held.awaited ? () => mark.claim(preparer) : undefined,
       connect: (given, signal) =>
         attempt(async () => {
           const baseEnv = await furnish(open({ root: '/', marker }).machine, token, signal);
@@ -66,15 +74,30 @@ export function heldDriver(provider: string, all: Map<string, Held>, id: string,
       stop,
       destroy: () => {
         if (all.get(id) === held) all.delete(id);
-        return stop().map(() => removeTmp(open({ root: '/', marker }).machine, token));
+        return stop()
+          .map(() => removeTmp(open({ root: '/', marker }).machine, token))
+          .andThen(() => (held.settings.prepared ? okAsync() : mark.note('end')));
       },
     };
   }
 
+  function look(): Fallible<Held> {
+    const known = all.get(id);
+    if (known && !known.awaited) return okAsync(known);
+    return mark.preparer().map((preparer) => {
+      const held = all.get(id) ?? Object.assign(hold({ ports: [], envNames: [], prepared: false }), { awaited: true });
+      if (!held.awaited) return held;
+      held.awaited = preparer !== undefined;
+      held.settings = { ...held.settings, preparer, prepared: !held.awaited };
+      return held;
+    });
+  }
+
   return {
     capabilities: {},
-    create: (_, settings) => okAsync(place(hold(settings))),
-    find: () => okAsync(place(all.get(id) ?? hold({ ports: [], envNames: [], prepared: true }))),
+    create: (_, settings) =>
+      (settings.prepared ? okAsync() : mark.note('begin', settings.preparer)).map(() => place(hold(settings))),
+    find: () => look().map(place),
     list: () => {
       const held = all.get(id);
       const status = held && !held.env ? 'stopped' : 'running';
