@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { Denial, NetworkPolicy, RequestTransformation } from './operations/network.ts';
 import { field, named, optional, secret, shape } from './schema.ts';
-import { Id, Path } from './values.ts';
+import { Id, IdleTime, Path } from './values.ts';
 import { WireError } from './wire.ts';
 
 const Texts = Type.Array(Type.String());
@@ -15,6 +15,7 @@ export const gatewayMessages = [
       directory: field(Path, 'Where the sandbox’s record is.'),
       nonce: field(Id, 'Tells the record from a later one.'),
       token: field(Id, 'Names the sandbox’s sockets.'),
+      idleStopMs: optional(IdleTime, 'How long it stays for its secrets alone. Default: for ever.'),
     }),
   ),
   named(

@@ -46,6 +46,7 @@ export const limits = {
   labels: 64,
   labelKeyCharacters: 63,
   labelValueCharacters: 256,
+  idleStopMs: 30 * 24 * 60 * 60_000,
 } as const;
 
 export const limitDescriptions: Record<keyof typeof limits, string> = {
@@ -99,6 +100,7 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   labels: 'The labels of one sandbox.',
   labelKeyCharacters: 'The key of a label.',
   labelValueCharacters: 'The value of a label.',
+  idleStopMs: 'The largest `idleStopMs`.',
   projectFileBytes: 'A `sandbay.json`.',
   agentFilesBytes:
     'Your instructions, skills and settings that `--agent` copies. Each counts as at least 4 KiB. The rest are named.',

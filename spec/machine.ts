@@ -113,6 +113,12 @@ export const machine: Handle = {
       input: {},
       output: Type.Array(Refusal),
     },
+    isInUse: {
+      description: 'Tells whether the sandbox has a process, or a caller that is not only looking.',
+      kind: 'call',
+      input: {},
+      output: Type.Boolean(),
+    },
     shutdown: { description: 'Ends every process of the sandbox, then the host.', kind: 'call', input: {} },
   },
 };

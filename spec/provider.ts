@@ -21,7 +21,7 @@ import {
 } from './schema.ts';
 import { Aliases, snapshotOperations } from './snapshots.ts';
 import { ssh } from './ssh.ts';
-import { Env, EnvName, Id, Name, Path } from './values.ts';
+import { Env, EnvName, Id, IdleTime, Name, Path } from './values.ts';
 
 export const Template = named(
   'Template',
@@ -91,6 +91,10 @@ const create: Operation = {
     template: optional(Template, 'Runs before `create` returns.'),
     network: optional(NetworkPolicy, 'Applies once the template has run.'),
     labels: optional(Labels, 'What `list` and `prune` can find it by. Its forks have them too.'),
+    idleStopMs: optional(
+      IdleTime,
+      'Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability.',
+    ),
   },
   output: handle('Sandbox'),
   errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
@@ -181,6 +185,7 @@ export const SandboxRecord = named(
     ports: Ports,
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     labels: Type.Optional(Labels),
+    idleStopMs: optional(IdleTime, 'How long it keeps variables and secrets with no caller and no process.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),
     preparer: optional(Name, 'Until then, the process that runs the template.'),
     kept: optional(

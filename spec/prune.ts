@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { Labels } from './labels.ts';
 import { field, named, type Operation, optional, shape } from './schema.ts';
 import { Count } from './values.ts';
 
@@ -18,10 +19,15 @@ export const PruneEntry = named(
 
 export const prune: Operation = {
   description:
-    'Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age.',
+    'Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. With `includeKept`, it removes finished sandboxes too. It lists all that are old enough, or of unknown age.',
   kind: 'call',
   input: {
     olderThanMs: field(Count, 'The least age. A sandbox’s counts from its last use.'),
+    labels: optional(Labels, 'Only sandboxes that have all of these, and no leftovers.'),
+    includeKept: optional(
+      Type.Boolean(),
+      'Also remove sandboxes that were kept on purpose, or run only to hold variables or secrets. One that is in use or has unread changes stays. Default: false.',
+    ),
     force: optional(
       Type.Boolean(),
       'Also remove sandboxes that run, were kept on purpose, or may have unread changes. Default: false.',

@@ -8,7 +8,7 @@ import { SandboxRecord, SandboxSummary } from './provider.ts';
 import { PruneEntry } from './prune.ts';
 import { field, type Handle, named, type Operation, optional, secret, shape } from './schema.ts';
 import { copyOperations, Snapshot, snapshotOperations } from './snapshots.ts';
-import { Count, Env, EnvName, Id, Name, Path } from './values.ts';
+import { Count, Env, EnvName, Id, IdleTime, Name, Path } from './values.ts';
 
 const Texts = Type.Array(Type.String());
 
@@ -41,7 +41,12 @@ const changeable = {
 const StoredSettings = named(
   'StoredSettings',
   'What the record of a new sandbox starts with.',
-  shape({ ...changeable, preparer: Type.Optional(Name), labels: Type.Optional(Labels) }),
+  shape({
+    ...changeable,
+    preparer: Type.Optional(Name),
+    labels: Type.Optional(Labels),
+    idleStopMs: Type.Optional(IdleTime),
+  }),
 );
 
 const SettingsChange = named(
@@ -152,6 +157,7 @@ export const supervisor: Handle = {
 
     noteUse: call('Records a use, and cancels all claims on the sandbox’s removal.', ofSandbox),
     claimRemoval: call('Claims the removal of a sandbox, and gives the time since its last use.', ofClaim, Count),
+    isInUse: call('Tells whether a sandbox has a caller or a process.', ofSandbox, Type.Boolean()),
     commitRemoval: call('Puts it out of reach, unless the claim was cancelled.', ofClaim, Type.Boolean()),
     releaseRemoval: call('Gives a claim up, unless it was committed.', ofClaim),
 

@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { capabilities } from './capabilities.ts';
+import { limits } from './limits.ts';
 import { field, named, secret, shape } from './schema.ts';
 
 // `expected` is how an error message words a pattern.
@@ -27,6 +28,8 @@ export const Count = Type.Integer({ minimum: 0 });
 /** The maximum is the longest delay that a timer takes. */
 export const Milliseconds = Type.Integer({ minimum: 0, maximum: 2 ** 31 - 1 });
 export const Timeout = Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 });
+
+export const IdleTime = Type.Integer({ minimum: 1, maximum: limits.idleStopMs });
 
 export const Port = Type.Integer({ minimum: 1, maximum: 65_535 });
 export const PortOrAny = Type.Integer({ minimum: 0, maximum: 65_535 });

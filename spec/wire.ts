@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { errors } from './errors.ts';
 import { summaryFields } from './operations/processes.ts';
 import { field, named, optional, shape } from './schema.ts';
-import { Count, Env, Id, Milliseconds, Path } from './values.ts';
+import { Count, Env, Id, IdleTime, Milliseconds, Path } from './values.ts';
 
 export const WireError = named(
   'WireError',
@@ -43,6 +43,8 @@ export const wireMessages = [
       token: field(Id, 'Marks the sandbox’s processes.'),
       scratch: field(Path, 'A private directory for the host’s own files.'),
       logs: optional(Path, 'Where the logs of detached processes stay. Default: in `scratch`.'),
+      useStamp: optional(Path, 'A directory whose time of modification it keeps at that of the last use.'),
+      idleStopMs: optional(IdleTime, 'How long it stays for its variables alone. Default: for ever.'),
       gateway: Type.Optional(
         field(shape({ port: Type.Integer(), socket: Path }), 'A loopback port to relay to a socket.'),
       ),
@@ -57,6 +59,7 @@ export const wireMessages = [
       graceMs: field(Milliseconds, 'How long the session outlives a broken pipe.'),
       baseEnv: field(Env, 'Variables for this session’s commands.'),
       env: field(Env, 'Variables for the host to hold for every session.'),
+      looking: optional(Type.Boolean(), 'The session is only for a check, and is no use of the sandbox.'),
     }),
   ),
   named('Welcome', 'The host’s first frame on a pipe.', shape({ received, envNames: Type.Array(Type.String()) })),

@@ -40,6 +40,15 @@ export const flags = {
     value: '<age>',
     help: 'Clear what crashed callers left this long ago (30m, 12h, 7d), or snapshots unused for this long.',
   },
+  kept: {
+    type: 'boolean',
+    help: 'With --older-than, also remove kept sandboxes that are unused and hold no unread work.',
+  },
+  label: {
+    type: 'string',
+    value: '<key=value>',
+    help: 'With --older-than, only sandboxes with this label. Can be repeated.',
+  },
   filter: { type: 'string', value: '<id|group>', help: 'Run only these cases. Can be repeated.' },
   skip: { type: 'string', value: '<id=reason>', help: 'Do not run this case. Can be repeated.' },
   'known-failure': { type: 'string', value: '<id=reason>', help: 'This case must fail. Can be repeated.' },

@@ -70,6 +70,9 @@ test('rm --older-than tells what it removed, and why it skipped the rest', async
     code: 0,
     stdout: 'mine  skipped: it was kept on purpose\n',
   });
+  await (await provider.create({ id: 'done', labels: { team: 'a=b' } }))._unsafeUnwrap().stop();
+  expect((await sandbay('rm', '--older-than', '0', '--kept', '--label', 'team=a=b')).stdout).toBe('done  removed\n');
+  expect((await sandbay('rm', 'mine', '--label', 'team=a')).stderr).toContain('--label needs --older-than');
   expect((await sandbay('rm', '--older-than', '0', '--force')).stdout).toBe('mine  removed\n');
   expect(await ids()).toEqual([]);
 });

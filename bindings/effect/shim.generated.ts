@@ -223,7 +223,7 @@ export interface ProviderOperations {
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: Omit<sandbay.ProviderDestroyInput, 'signal'>): Operation<'Provider.destroy', void>;
-  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age. */
+  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. With `includeKept`, it removes finished sandboxes too. It lists all that are old enough, or of unknown age. */
   prune(input: Omit<sandbay.ProviderPruneInput, 'signal'>): Operation<'Provider.prune', readonly sandbay.PruneEntry[]>;
   /** Removes a snapshot or prepared template, once the copies that are being made of it are whole. */
   removeSnapshot(

@@ -2,7 +2,8 @@ import type { ProviderCreateInput, Sandbox } from '../../core/kit.ts';
 import type { SandboxHandle } from './framework.ts';
 import type { SandboxPool } from './pool.ts';
 
-export interface SandboxProviderOptions extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels'> {
+export interface SandboxProviderOptions
+  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs'> {
   /** Whether every user of this machine may connect to what `ports.connect` gives. Default: only yours and root. */
   readonly anyUser?: boolean | undefined;
 }

@@ -11,6 +11,7 @@ import { fileContent } from './file-content.ts';
 import { fileTools } from './file-tools.ts';
 import { fileTree } from './file-tree.ts';
 import { idempotence } from './idempotence.ts';
+import { idle } from './idle.ts';
 import { isolation } from './isolation.ts';
 import { labels } from './labels.ts';
 import { lifecycle } from './lifecycle.ts';
@@ -33,6 +34,7 @@ export const cases: readonly Case[] = [
   ...creation,
   ...lifecycle,
   ...labels,
+  ...idle,
   ...prune,
   ...snapshots,
   ...environment,

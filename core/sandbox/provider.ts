@@ -27,6 +27,7 @@ import { destroyOrKeep } from './dispose.ts';
 import { ensure } from './ensure.ts';
 import { watchingDenials } from './events/denials.ts';
 import { withOwnEnv } from './handle-env.ts';
+import { cannotStopWhenIdle } from './idle.ts';
 import { labelled } from './labels.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
 import { trackUse } from './prune/use.ts';
@@ -65,7 +66,7 @@ interface Access extends Omit<ProviderResumeInput, 'id'> {
 
 const open = (kind: Kind, placement: Placement, access: Access, dispose?: Opened['dispose']): Fallible<Sandbox> =>
   placement
-    .connect(access.env ?? {}, access.signal)
+    .connect(access.env ?? {}, access.signal, access.looking)
     .andThrough((connection) => (access.looking ? okAsync() : trackUse(placement, connection)))
     .andThrough((connection) => watchingDenials(placement, connection) ?? okAsync())
     .map((connection) =>
@@ -118,6 +119,7 @@ function setUp(kind: Kind, placement: Placement, input: Creation): Fallible<Sand
       input.template && (yield* preparationOf(kind.driver, input.template, { signal: input.signal, stored: false }));
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
     const sandbox = yield* open(kind, placement, input, input.shared ? undefined : dispose);
+    if (input.idleStopMs !== undefined && !sandbox.capabilities.detach) return errAsync(cannotStopWhenIdle());
     if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
     if (preparation && !input.shared) yield* placement.save({ prepared: true });
@@ -134,8 +136,8 @@ const setUpOrDiscard = (kind: Kind, placement: Placement, input: Creation): Fall
   });
 
 function create(kind: Kind, id: string, input: Creation): Fallible<Sandbox> {
-  const { env = {}, ports = [], snapshot, template, network, labels, signal } = input;
-  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), labels, prepared: true };
+  const { env = {}, ports = [], snapshot, template, network, labels, idleStopMs, signal } = input;
+  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), labels, idleStopMs, prepared: true };
   return safeTry(async function* () {
     const settings =
       template || input.shared ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;

@@ -14,6 +14,7 @@ import {
 import type { Arguments } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { strandedNotice, tellFindings } from '../findings.ts';
+import { usageError } from '../flags.ts';
 import { suggest } from '../providers.ts';
 import { printJson, progress } from '../terminal.ts';
 import { removeOlder } from './prune.ts';
@@ -72,13 +73,17 @@ export const rm: Command = {
   name: 'rm',
   usage: '(<id>... | --older-than <age>) [flags]',
   summary: 'Save a sandbox’s patch and remove the sandbox, unless it has work that is unread or in no patch.',
-  flags: ['force', 'older-than', 'snapshots', 'saved'],
+  flags: ['force', 'older-than', 'kept', 'label', 'snapshots', 'saved'],
   operands: { least: 1, most: Number.POSITIVE_INFINITY },
   takesManyIds: true,
   idKind: kindOf,
   run(args, provider) {
     args.refuseBoth('saved', 'snapshots');
     args.refuseBoth('saved', 'older-than');
+    for (const flag of ['kept', 'label'] as const) {
+      args.refuseBoth(flag, 'snapshots');
+      if (args.has(flag) && !args.has('older-than')) throw usageError(`--${flag} needs --older-than.`);
+    }
     if (args.has('saved')) return forEachId(args, provider, 'Removing', (name) => savedPatches().remove({ name }));
     if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, provider, 'Removing', (id) => provider.removeSnapshot({ id }));

@@ -19,6 +19,18 @@ const row = ({ name, outcome, detail }: PruneEntry): string[] => [
   detail ? `${outcomes[outcome]}. ${detail}` : outcomes[outcome],
 ];
 
+function labelsFrom(args: Arguments): Record<string, string> {
+  const labels = new Map<string, string>();
+  for (const text of args.all('label')) {
+    const [, key, value = ''] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+    if (key === undefined) throw usageError(`--label must be key=value, but got "${text}".`);
+    if ((labels.get(key) ?? value) !== value)
+      throw usageError(`--label gives "${key}" two values, and no sandbox has both.`);
+    labels.set(key, value);
+  }
+  return Object.fromEntries(labels);
+}
+
 export async function removeOlder(args: Arguments, provider: Provider): Promise<number> {
   const age = args.value('older-than') ?? '';
   const olderThanMs = parseAge(age);
@@ -26,9 +38,10 @@ export async function removeOlder(args: Arguments, provider: Provider): Promise<
   progress('Removing');
   if (args.has('snapshots'))
     return printSnapshots(args, await unwrap(provider.pruneSnapshots({ unusedForMs: olderThanMs }))).then(() => 0);
-  const entries = await unwrap(provider.prune({ olderThanMs, force: args.has('force') }));
+  const choice = { labels: labelsFrom(args), includeKept: args.has('kept'), force: args.has('force') };
+  const entries = await unwrap(provider.prune({ olderThanMs, ...choice }));
   if (args.has('json')) await unwrap(printJson(entries));
-  else if (entries.length === 0) tell(`Nothing is older than ${age}.`);
+  else if (entries.length === 0) tell(`Nothing ${args.has('label') ? 'with those labels ' : ''}is older than ${age}.`);
   else await unwrap(print(columns(entries.map(row))));
   return entries.some(({ outcome }) => outcome === 'failed') ? failed : 0;
 }

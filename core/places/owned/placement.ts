@@ -33,13 +33,13 @@ export function around(fleet: Fleet, unit: Unit, placement: Placement, claimedAt
       moveIn(fleet, { ...unit, id: copy.id, owned: false, created: false }, copy.settings.labels, async () => copy),
     );
   return overlay(placement, {
-    connect: (env, signal) =>
+    connect: (env, signal, looking) =>
       attempt(async () => {
         // The machine was woken for the first connection. It may have been stopped since.
         if (last) await unit.refresh?.(signal);
         if (unit.state ? last : last === 'stop') await unit.start?.(signal);
         if (last !== 'destroy') last = 'connect';
-        const connection = await unwrap(placement.connect(env, signal));
+        const connection = await unwrap(placement.connect(env, signal, looking));
         return unit.complete?.(connection, placement) ?? connection;
       }),
     // Where each sandbox has its own machine, a copy could not be found again, and would go with its source.

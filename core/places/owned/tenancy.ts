@@ -81,6 +81,8 @@ export async function end(fleet: Fleet, unit: Unit, how: How, alone: () => unkno
   if (owned && endMachine && !keptFor) {
     // A courtesy to its processes. A machine that is broken must still go.
     if (isRunning(unit)) await attempt(alone);
+    // Its processes may have run until now, which nobody can ask a stopped machine.
+    if (how === 'stop') await (claims ?? fleet.notes)?.noteUse(id);
     await endMachine();
     return how === 'destroy' ? claims?.remove() : undefined;
   }

@@ -2,9 +2,10 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { checkAborted, type SandboxError } from '../../support/errors/sandbox-error.ts';
 import { lifecycle } from '../../support/events/channel.ts';
 import type { ProviderPruneInput, PruneEntry, Sandbox, SandboxSummary } from '../../support/generated/types.ts';
-import type { Driver, Ending } from '../../support/seam/driver.ts';
-import { saveBeforeRemoval } from '../../workspace/saved/before-removal.ts';
+import type { Driver, Ending, RemovalClaim } from '../../support/seam/driver.ts';
+import { type Remover, saveBeforeRemoval } from '../../workspace/saved/before-removal.ts';
 import { mustKeep } from '../../workspace/saved/findings.ts';
+import { labelled } from '../labels.ts';
 
 export interface Pruner {
   readonly name: string;
@@ -24,9 +25,9 @@ const namesake = unknown('Another sandbox has just taken its id.');
 const notDestroyed = ({ code, message }: SandboxError): Verdict =>
   code === 'NotFound' ? { outcome: 'removed' } : { outcome: 'failed', detail: message };
 
-async function hasUnread(sandbox: Sandbox): Promise<boolean> {
+async function hasUnread(sandbox: Sandbox, remover: Remover): Promise<boolean> {
   // Disposing lets go without marking it as kept. A stop could end the work of someone who has just resumed it.
-  const looked = saveBeforeRemoval(sandbox, 'prune').map(mustKeep);
+  const looked = saveBeforeRemoval(sandbox, remover).map(mustKeep);
   return unwrap(looked).finally(() => sandbox[Symbol.asyncDispose]());
 }
 
@@ -34,22 +35,27 @@ async function hasUnread(sandbox: Sandbox): Promise<boolean> {
 async function reasonToSkip(
   { name, driver, resume }: Pruner,
   { id, createdAt }: SandboxSummary,
-  signal: AbortSignal | undefined,
+  { includeKept, signal }: ProviderPruneInput,
+  claim: RemovalClaim | undefined,
 ): Promise<Verdict | undefined> {
   if (!driver.inspect) return unknown(`\`${name}\` cannot tell whether it is in use.`);
   const { running, record } = await unwrap(driver.inspect(id, signal));
-  if (running) return { outcome: 'running' };
-  if (record.kept) return { outcome: 'kept' };
+  if (includeKept && claim ? await unwrap(claim.isInUse()) : running) return { outcome: 'running' };
+  if (record.kept && !includeKept) return { outcome: 'kept' };
   if (record.createdAt !== createdAt) return namesake;
   // Nobody has worked in one whose `create` never returned.
-  return record.prepared && (await hasUnread(await unwrap(resume(id)))) ? { outcome: 'unread' } : undefined;
+  if (!record.prepared) return undefined;
+  // What was read from a kept one counts as delivered, so that its saved patch expires.
+  return (await hasUnread(await unwrap(resume(id)), record.kept ? 'user' : 'prune'))
+    ? { outcome: 'unread' }
+    : undefined;
 }
 
 /** Force covers only what is old enough, which a sandbox that has taken the id since the list was made is not. */
 async function reasonDespiteForce(
   { driver }: Pruner,
   { id, createdAt }: SandboxSummary,
-  signal: AbortSignal | undefined,
+  { signal }: ProviderPruneInput,
 ): Promise<Verdict | undefined> {
   const now = await driver.inspect?.(id, signal);
   return now?.isOk() && now.value.record.createdAt !== createdAt ? namesake : undefined;
@@ -65,8 +71,8 @@ async function clear(pruner: Pruner, summary: SandboxSummary, input: ProviderPru
   // A machine that is stopped or broken takes no claim, and only force removes it.
   const claim = claimed?.unwrapOr(undefined);
   try {
-    if ((claim?.idleMs ?? olderThanMs) < olderThanMs) return undefined;
-    const skipped = await (force ? reasonDespiteForce : reasonToSkip)(pruner, summary, signal);
+    if ((claim?.idleMs ?? Math.max(0, Date.now() - Date.parse(summary.usedAt ?? ''))) < olderThanMs) return undefined;
+    const skipped = await (force ? reasonDespiteForce : reasonToSkip)(pruner, summary, input, claim);
     if (skipped) return skipped;
     if (claimed?.isErr() && !force) throw claimed.error;
     checkAborted(signal);
@@ -80,10 +86,10 @@ async function clear(pruner: Pruner, summary: SandboxSummary, input: ProviderPru
 
 /** One that cannot be checked or removed does not hold up the rest. */
 export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<PruneEntry[]> {
-  const { olderThanMs, signal } = input;
+  const { olderThanMs, labels = {}, signal } = input;
   const latest = Date.now() - olderThanMs;
   const entries: PruneEntry[] = [];
-  for (const summary of await unwrap(pruner.driver.list(signal))) {
+  for (const summary of labelled(await unwrap(pruner.driver.list(signal)), labels)) {
     const born = Date.parse(summary.createdAt ?? '');
     if (born > latest) continue;
     const verdict = Number.isNaN(born)
@@ -96,6 +102,7 @@ export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<
     if (verdict) entries.push({ kind: 'sandbox', name: summary.id, ...verdict });
   }
   checkAborted(signal);
+  if (Object.keys(labels).length > 0) return entries;
   const leftovers = pruner.driver.clearLeftovers?.(Math.max(olderThanMs, youngestLeftoverMs), signal);
   return [...entries, ...(leftovers ? await unwrap(leftovers) : [])];
 }

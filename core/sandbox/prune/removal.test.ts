@@ -67,7 +67,7 @@ describe.for([
     const backdate = async () => {
       await crash(directory, 'a');
       writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), createdAt: '2020-01-01' }));
-      utimesSync(path, 1000, 1000);
+      for (const aged of [path, join(directory, 'a')]) utimesSync(aged, 1000, 1000);
     };
     await unwrap(provider.create({ id: 'a' }));
     await backdate();

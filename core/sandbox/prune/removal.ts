@@ -14,7 +14,7 @@ const resumed = (id: string): SandboxError =>
 
 /** The handle does not count as a use, so it cancels no claim. */
 async function look<T>({ provider, capabilities }: Sandbox, placement: Placement, check: Check<T>): Promise<T> {
-  const connection = await unwrap(placement.connect({}, undefined));
+  const connection = await unwrap(placement.connect({}, undefined, true));
   const quiet = sandboxHandle({ provider, capabilities, placement, connection });
   return unwrap(check(quiet)).finally(() => quiet[Symbol.asyncDispose]());
 }

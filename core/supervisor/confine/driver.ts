@@ -36,8 +36,9 @@ function requireBubblewrap(writable: readonly string[]): string {
 }
 
 async function jailedHost(sandbox: StoredSandbox, scratch: string, options: JailOptions): Promise<HostCommand> {
-  const { root, token } = sandbox;
-  const settings: HostSettings = { root, token, scratch: jailedScratch, logs: jailedLogs, gateway: jailedGateway };
+  const { root, token, record } = sandbox;
+  const inside = { scratch: jailedScratch, logs: jailedLogs, useStamp: jailedLogs, gateway: jailedGateway };
+  const settings: HostSettings = { root, token, idleStopMs: record.idleStopMs, ...inside };
   for (const folder of [logsOf(sandbox), join(sandbox.directory, jailSign)])
     await mkdir(folder, { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
   const bubblewrap = requireBubblewrap(writablePaths(sandbox));

@@ -69,7 +69,8 @@ async function gatewayCommand(sandbox: StoredSandbox): Promise<HostCommand> {
       `Cannot start the gateway: the sandbox can write ${process.execPath}, which would run outside its jail. Use a Node that is installed elsewhere.`,
     );
   }
-  const settings: GatewaySettings = { directory: sandbox.directory, nonce: sandbox.record.nonce, token: sandbox.token };
+  const { nonce, idleStopMs } = sandbox.record;
+  const settings: GatewaySettings = { directory: sandbox.directory, nonce, token: sandbox.token, idleStopMs };
   const program = unpackProgram('gateway', await import('../network/bundle.js'));
   // With a larger young generation, only full collections free a download's buffers.
   const args = ['--max-semi-space-size=1', program, JSON.stringify(settings)];

@@ -33,7 +33,7 @@ export const unconfinedLauncher = (sandbox: StoredSandbox, passed: Readonly<Reco
         `Cannot escalate: the sandbox can write ${process.execPath}, which would run outside its jail. Use a Node that is installed elsewhere.`,
       );
     }
-    const command = await plainHostCommand(outside, scratch);
+    const command = await plainHostCommand(outside, scratch, sandbox);
     return { ...command, env: { ...command.env, PATH: pathFor(sandbox) } };
   },
 });

@@ -20,6 +20,7 @@ export function supervisorOver(call: Call): types.Supervisor {
     reachGateway: (input) => call(operations.reachGateway, input),
     noteUse: (input) => call(operations.noteUse, input),
     claimRemoval: (input) => call(operations.claimRemoval, input),
+    isInUse: (input) => call(operations.isInUse, input),
     commitRemoval: (input) => call(operations.commitRemoval, input),
     releaseRemoval: (input) => call(operations.releaseRemoval, input),
     snapshot: (input) => call(operations.snapshot, input),

@@ -25,6 +25,7 @@ export interface Handlers {
   ): Promise<{ readonly joined: boolean; readonly lastWords: string }>;
   noteUse(input: types.SupervisorStopInput): Promise<void>;
   claimRemoval(input: types.SupervisorClaimRemovalInput): Promise<number>;
+  isInUse(input: types.SupervisorStopInput): Promise<boolean>;
   commitRemoval(input: types.SupervisorClaimRemovalInput): Promise<boolean>;
   releaseRemoval(input: types.SupervisorClaimRemovalInput): Promise<void>;
   snapshot(input: types.SupervisorSnapshotInput): Promise<types.Snapshot>;
@@ -53,6 +54,7 @@ export function routesTo(handlers: Handlers): Map<string, Route> {
     ['reachGateway', route(operations.reachGateway, handlers.reachGateway)],
     ['noteUse', route(operations.noteUse, handlers.noteUse)],
     ['claimRemoval', route(operations.claimRemoval, handlers.claimRemoval)],
+    ['isInUse', route(operations.isInUse, handlers.isInUse)],
     ['commitRemoval', route(operations.commitRemoval, handlers.commitRemoval)],
     ['releaseRemoval', route(operations.releaseRemoval, handlers.releaseRemoval)],
     ['snapshot', route(operations.snapshot, handlers.snapshot)],

@@ -29,6 +29,7 @@ interface Operations {
   >;
   noteUse: WireOperation<types.SupervisorStopInput, void>;
   claimRemoval: WireOperation<types.SupervisorClaimRemovalInput, number>;
+  isInUse: WireOperation<types.SupervisorStopInput, boolean>;
   commitRemoval: WireOperation<types.SupervisorClaimRemovalInput, boolean>;
   releaseRemoval: WireOperation<types.SupervisorClaimRemovalInput, void>;
   snapshot: WireOperation<types.SupervisorSnapshotInput, types.Snapshot>;
@@ -114,6 +115,11 @@ export const operations: Operations = {
     name: 'claimRemoval',
     input: { check: checks.supervisorClaimRemovalInput, attachments: {} },
     output: { check: is.integer(0), attachments: {} },
+  },
+  isInUse: {
+    name: 'isInUse',
+    input: { check: checks.supervisorStopInput, attachments: {} },
+    output: { check: is.boolean, attachments: {} },
   },
   commitRemoval: {
     name: 'commitRemoval',

@@ -73,7 +73,7 @@ export function doorHandlers(kinds: Kinds, open: (id: number) => Branch): DoorHa
         const [placement, [side, launcher]] = [kinds.place(input.sandbox), sideOf(input)];
         // Its own connection starts the host and the network, and proves them, just as a caller's on this machine.
         const outside = input.unconfined ? placement.connectUnconfined?.(input.signal) : undefined;
-        const connection = await unwrap(outside ?? placement.connect({}, input.signal));
+        const connection = await unwrap(outside ?? placement.connect({}, input.signal, true));
         const joined = await joinHost(branch, side, launcher).finally(() => connection.close(disconnected()));
         if (!joined) throw disconnected();
         const { network } = connection;

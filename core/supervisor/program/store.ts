@@ -5,6 +5,7 @@ import type { Copier } from '../../support/seam/driver.ts';
 import { checkIsolation } from '../confine/availability.ts';
 import { requireCopyTools } from '../copies/tools.ts';
 import type { Handlers } from '../generated/dispatch.ts';
+import { isInUse } from '../store/in-use.ts';
 import type { DirectoryPlacement } from '../store/placement.ts';
 import { claimRemoval, commitRemoval, releaseRemoval } from '../store/removal.ts';
 import { requireRecord } from '../store/store.ts';
@@ -57,6 +58,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
 
     noteUse: ({ sandbox }) => unwrap(kinds.place(sandbox).noteUse()),
     claimRemoval: ({ sandbox, claim }) => claimRemoval(kinds.place(sandbox).stored, claim),
+    isInUse: ({ sandbox }) => isInUse(kinds.place(sandbox).stored),
     commitRemoval: ({ sandbox, claim }) => commitRemoval(kinds.place(sandbox).stored, claim),
     releaseRemoval: ({ sandbox, claim }) => releaseRemoval(kinds.place(sandbox).stored, claim),
 

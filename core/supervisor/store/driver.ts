@@ -10,6 +10,7 @@ import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
+import { GatewayFiles } from '../network/files.ts';
 import { lastUse } from './last-use.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding, wasJail } from './nameless.ts';
@@ -33,8 +34,12 @@ const recordsAtOnce = 32;
 const existingRoot = (root: string): Promise<string> =>
   realpath(`${root}/`).catch((error) => Promise.reject(toSandboxError(error, `use ${root} as \`root\``)));
 
-const isRunning = async (token: string): Promise<boolean> =>
-  (await new HostSocket(token).connect())?.destroy() !== undefined;
+const answers = async (socket: HostSocket): Promise<boolean> => (await socket.connect())?.destroy() !== undefined;
+
+/** A jail's stop for idleness is not over while its gateway still holds secrets. */
+const isRunning = async ({ token, record }: StoredSandbox): Promise<boolean> =>
+  (await answers(new HostSocket(token))) ||
+  (record.idleStopMs !== undefined && record.walls !== undefined && answers(new GatewayFiles(token).control));
 
 export const storeOf = ({ directory }: Pick<LocalOptions, 'directory'>): string =>
   resolve(directory ?? join(stateDirectory(), 'sandboxes'));
@@ -91,8 +96,8 @@ export function directoryDriver(
     const found = await attempt(() => readRecord(join(store, id), async (path) => readFileSync(path)));
     if (found.isErr()) return [{ id, status: 'unreadable' }];
     if (found.value?.id !== id || found.value.provider !== kind.name) return [];
-    const { record, directory, root, token } = layOut(join(realStore, id), found.value);
-    return [summaryOf(record, root, await isRunning(token), lastUse(directory))];
+    const sandbox = layOut(join(realStore, id), found.value);
+    return [summaryOf(sandbox.record, sandbox.root, await isRunning(sandbox), lastUse(sandbox))];
   }
 
   return {
@@ -113,9 +118,9 @@ export function directoryDriver(
 
     inspect: (id) =>
       attempt(async () => {
-        const { token } = await locate(id);
+        const sandbox = await locate(id);
         // A handle writes to the record before it lets go.
-        return { running: await isRunning(token), record: (await locate(id)).record };
+        return { running: await isRunning(sandbox), record: (await locate(id)).record };
       }, `read sandbox "${id}"`),
 
     clearLeftovers: (ageMs) => attempt(() => clearLeftovers(store, ageMs), `prune ${store}`),

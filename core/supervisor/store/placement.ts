@@ -12,6 +12,7 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Hello, SandboxRecord } from '../../support/generated/types.ts';
 import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
+import { isInUse } from './in-use.ts';
 import { updateRecord, withChange } from './record.ts';
 import {
   cancelRemovals,
@@ -55,7 +56,7 @@ const connectAttempts = 4;
 /** A Unix socket breaks only when one end is gone, so there is no grace to wait out. */
 const greet = (
   socket: Socket,
-  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'thaw' | 'objection'>,
+  hello: Pick<HostConnectionOptions, 'baseEnv' | 'env' | 'looking' | 'thaw' | 'objection'>,
   signal: AbortSignal | undefined,
 ): Fallible<Connection> => HostConnection.open({ ...hello, graceMs: 0, signal, dial: () => okAsync(socket) });
 
@@ -76,7 +77,8 @@ export class DirectoryPlacement implements Placement {
     this.#launcher = launcher;
     this.copier = launcher.copier?.(stored);
     const unconfined = launcher.unconfined?.(stored);
-    if (unconfined) this.connectUnconfined = (signal) => this.#connect(unconfinedSide(stored), unconfined, {}, signal);
+    if (unconfined)
+      this.connectUnconfined = (signal) => this.#connect(unconfinedSide(stored), unconfined, { env: {} }, signal);
   }
 
   checkEscalation(): void {
@@ -95,9 +97,13 @@ export class DirectoryPlacement implements Placement {
     }, `update sandbox "${this.id}"`);
   }
 
-  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+  connect(
+    env: Readonly<Record<string, string>>,
+    signal: AbortSignal | undefined,
+    looking?: boolean,
+  ): Fallible<Connection> {
     return this.#unlessDestroyed(
-      this.#connect(this.stored, this.#launcher, env, signal).andThen(
+      this.#connect(this.stored, this.#launcher, { env, looking }, signal).andThen(
         (connection) => this.#launcher.withNetwork?.(this.stored, this, connection, signal) ?? okAsync(connection),
       ),
     );
@@ -118,14 +124,14 @@ export class DirectoryPlacement implements Placement {
   #connect(
     side: StoredSandbox,
     launcher: HostLauncher,
-    env: Hello['env'],
+    given: Pick<Hello, 'env' | 'looking'>,
     signal: AbortSignal | undefined,
   ): Fallible<Connection> {
     return attempt(async () => {
       await requireRecord(this.stored);
       if (!(await stat(this.root).catch(ignoring('ENOENT')))) throw rootless(this.id, this.root);
       const host = new HostSocket(side.token);
-      const hello = { env, baseEnv: launcher.baseEnv(side), thaw: thawing(side.token) };
+      const hello = { ...given, baseEnv: launcher.baseEnv(side), thaw: thawing(side.token) };
       // An idle host can exit just as it is called.
       for (let tries = 0; tries < connectAttempts; tries += 1) {
         const socket = await host.connectOrStart(() => {
@@ -160,6 +166,7 @@ export class DirectoryPlacement implements Placement {
       const claim = randomUUID();
       return {
         idleMs: await claimRemoval(this.stored, claim),
+        isInUse: () => attempt(() => isInUse(this.stored)),
         endProcesses: () => this.stop(),
         commit: () => attempt(() => commitRemoval(this.stored, claim)),
         release: () => attempt(() => releaseRemoval(this.stored, claim)),

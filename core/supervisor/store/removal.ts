@@ -3,6 +3,7 @@ import { mkdir, readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { flush } from '../../support/caller/durable.ts';
 import { ignoring } from '../../support/errors/convert.ts';
+import { lastUse } from './last-use.ts';
 import { recordPath } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 import { requireRecord, type StoredSandbox } from './store.ts';
@@ -19,8 +20,9 @@ const removeIfEmpty = (path: string): Promise<void> => rmdir(path).catch(ignorin
 /** Gives the time since the last use. */
 export async function claimRemoval(sandbox: StoredSandbox, claim: string): Promise<number> {
   await mkdir(join(claimsOn(sandbox), claim), { recursive: true, mode: 0o700 });
-  const { mtimeMs } = await stat(recordPath(sandbox.directory));
-  return Math.max(0, Math.floor(Date.now() - mtimeMs));
+  // It fails for a sandbox that is gone.
+  await stat(recordPath(sandbox.directory));
+  return Math.max(0, Math.floor(Date.now() - lastUse(sandbox)));
 }
 
 /** Gives `false` if the claim was cancelled. A repeat gives the same. */
@@ -41,7 +43,6 @@ export async function cancelRemovals(sandbox: StoredSandbox): Promise<void> {
   if (claims) await removeIfEmpty(claimsOn(sandbox));
 }
 
-/** The record's time of modification is that of the last use. */
 export const markUsed = ({ directory }: StoredSandbox): Promise<void> =>
   utimes(recordPath(directory), new Date(), new Date()).catch(ignoring('ENOENT'));
 

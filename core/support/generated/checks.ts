@@ -491,6 +491,7 @@ export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.objec
   template: is.optional(template),
   network: is.optional(networkPolicy),
   labels: is.optional(labels),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
   signal: is.optional(is.signal),
 });
 
@@ -517,6 +518,7 @@ export const providerEnsureInput: is.Check<types.ProviderEnsureInput> = is.objec
   template: is.optional(template),
   network: is.optional(networkPolicy),
   labels: is.optional(labels),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
   signal: is.optional(is.signal),
 });
 
@@ -595,6 +597,8 @@ export const providerDestroyInput: is.Check<types.ProviderDestroyInput> = is.obj
 
 export const providerPruneInput: is.Check<types.ProviderPruneInput> = is.object({
   olderThanMs: is.integer(0),
+  labels: is.optional(labels),
+  includeKept: is.optional(is.boolean),
   force: is.optional(is.boolean),
   signal: is.optional(is.signal),
 });
@@ -1698,6 +1702,8 @@ export const refusal: is.Check<types.Refusal> = is.object({
   lastAt: is.string,
 });
 
+export const machineIsInUseInput: is.Check<types.MachineIsInUseInput> = is.object({ signal: is.optional(is.signal) });
+
 export const machineShutdownInput: is.Check<types.MachineShutdownInput> = is.object({ signal: is.optional(is.signal) });
 
 export const supervisorCheckMachineInput: is.Check<types.SupervisorCheckMachineInput> = is.object({
@@ -1712,6 +1718,7 @@ export const storedSettings: is.Check<types.StoredSettings> = is.object({
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   labels: is.optional(labels),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
 });
 
 export const supervisorCreateInput: is.Check<types.SupervisorCreateInput> = is.object({
@@ -1761,6 +1768,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   labels: is.optional(labels),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   kept: is.optional(is.boolean),
@@ -2325,6 +2333,8 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
   ),
   scratch: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   logs: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  useStamp: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
   gateway: is.optional(
     is.object({
       port: is.integer(-9007199254740991),
@@ -2352,6 +2362,7 @@ export const hello: is.Check<types.Hello> = is.object({
       is.matching(/^[^\0]*$/, 'a string without NUL characters'),
     ),
   ),
+  looking: is.optional(is.boolean),
 });
 
 export const welcome: is.Check<types.Welcome> = is.object({
@@ -2430,6 +2441,7 @@ export const gatewaySettings: is.Check<types.GatewaySettings> = is.object({
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
   ),
+  idleStopMs: is.optional(is.integer(1, 2592000000)),
 });
 
 export const gatewayRequest: is.Check<types.GatewayRequest> = is.object({

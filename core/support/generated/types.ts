@@ -20,7 +20,7 @@ export interface Provider {
   stop(input: ProviderStopInput): ResultAsync<void, SandboxError>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
   destroy(input: ProviderDestroyInput): ResultAsync<void, SandboxError>;
-  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. It lists all that are old enough, or of unknown age. */
+  /** Clears what crashed callers left: sandboxes, also half-made ones, and leftovers. With `includeKept`, it removes finished sandboxes too. It lists all that are old enough, or of unknown age. */
   prune(input: ProviderPruneInput): ResultAsync<readonly PruneEntry[], SandboxError>;
   /** Lists the snapshots and prepared templates, sorted by id. */
   listSnapshots(input?: ProviderListSnapshotsInput): ResultAsync<readonly Snapshot[], SandboxError>;
@@ -390,6 +390,8 @@ export interface Machine {
   unlisten(input: MachineUnlistenInput): ResultAsync<void, SandboxError>;
   /** Lists what a jail’s proxy refused while no gateway ran. */
   listRefusals(input?: MachineListRefusalsInput): ResultAsync<readonly Refusal[], SandboxError>;
+  /** Tells whether the sandbox has a process, or a caller that is not only looking. */
+  isInUse(input?: MachineIsInUseInput): ResultAsync<boolean, SandboxError>;
   /** Ends every process of the sandbox, then the host. */
   shutdown(input?: MachineShutdownInput): ResultAsync<void, SandboxError>;
 }
@@ -433,6 +435,8 @@ export interface Supervisor {
   noteUse(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
   /** Claims the removal of a sandbox, and gives the time since its last use. */
   claimRemoval(input: SupervisorClaimRemovalInput): ResultAsync<number, SandboxError>;
+  /** Tells whether a sandbox has a caller or a process. */
+  isInUse(input: SupervisorStopInput): ResultAsync<boolean, SandboxError>;
   /** Puts it out of reach, unless the claim was cancelled. */
   commitRemoval(input: SupervisorClaimRemovalInput): ResultAsync<boolean, SandboxError>;
   /** Gives a claim up, unless it was committed. */
@@ -1115,6 +1119,8 @@ export interface ProviderCreateInput {
   readonly network?: NetworkPolicy | undefined;
   /** What `list` and `prune` can find it by. Its forks have them too. */
   readonly labels?: Labels | undefined;
+  /** Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability. */
+  readonly idleStopMs?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1134,6 +1140,8 @@ export interface ProviderEnsureInput {
   readonly network?: NetworkPolicy | undefined;
   /** What `list` and `prune` can find it by. Its forks have them too. */
   readonly labels?: Labels | undefined;
+  /** Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability. */
+  readonly idleStopMs?: number | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1229,6 +1237,10 @@ export interface ProviderDestroyInput {
 export interface ProviderPruneInput {
   /** The least age. A sandbox’s counts from its last use. */
   readonly olderThanMs: number;
+  /** Only sandboxes that have all of these, and no leftovers. */
+  readonly labels?: Labels | undefined;
+  /** Also remove sandboxes that were kept on purpose, or run only to hold variables or secrets. One that is in use or has unread changes stays. Default: false. */
+  readonly includeKept?: boolean | undefined;
   /** Also remove sandboxes that run, were kept on purpose, or may have unread changes. Default: false. */
   readonly force?: boolean | undefined;
   /** Aborts the call. */
@@ -2736,6 +2748,11 @@ export interface Refusal {
   readonly lastAt: string;
 }
 
+export interface MachineIsInUseInput {
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface MachineShutdownInput {
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
@@ -2760,6 +2777,7 @@ export interface StoredSettings {
   readonly prepared: boolean;
   readonly preparer?: string | undefined;
   readonly labels?: Labels | undefined;
+  readonly idleStopMs?: number | undefined;
 }
 
 export interface SupervisorCreateInput {
@@ -2819,6 +2837,8 @@ export interface SandboxRecord {
   /** The names of its variables, never their values. */
   readonly envNames: readonly string[];
   readonly labels?: Labels | undefined;
+  /** How long it keeps variables and secrets with no caller and no process. */
+  readonly idleStopMs?: number | undefined;
   /** False until its template has finished. */
   readonly prepared: boolean;
   /** Until then, the process that runs the template. */
@@ -3484,6 +3504,10 @@ export interface HostSettings {
   readonly scratch: string;
   /** Where the logs of detached processes stay. Default: in `scratch`. */
   readonly logs?: string | undefined;
+  /** A directory whose time of modification it keeps at that of the last use. */
+  readonly useStamp?: string | undefined;
+  /** How long it stays for its variables alone. Default: for ever. */
+  readonly idleStopMs?: number | undefined;
   /** A loopback port to relay to a socket. */
   readonly gateway?: { readonly port: number; readonly socket: string } | undefined;
 }
@@ -3500,6 +3524,8 @@ export interface Hello {
   readonly baseEnv: Readonly<Record<string, string>>;
   /** Variables for the host to hold for every session. */
   readonly env: Readonly<Record<string, string>>;
+  /** The session is only for a check, and is no use of the sandbox. */
+  readonly looking?: boolean | undefined;
 }
 
 /** The host’s first frame on a pipe. */
@@ -3597,6 +3623,8 @@ export interface GatewaySettings {
   readonly nonce: string;
   /** Names the sandbox’s sockets. */
   readonly token: string;
+  /** How long it stays for its secrets alone. Default: for ever. */
+  readonly idleStopMs?: number | undefined;
 }
 
 /** The one line that a caller sends on a connection. Each has the gateway read the stored policy again. */

@@ -45,6 +45,8 @@ export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placemen
 export interface RemovalClaim {
   /** The time since the last use, where that is known. */
   readonly idleMs: number | undefined;
+  /** Whether the sandbox has a caller or a process. One that runs only to hold variables or secrets has neither. */
+  isInUse(): Fallible<boolean>;
   /** Ends the sandbox's processes and handles, and leaves its machine running. */
   endProcesses(): Fallible<void>;
   /** Puts the sandbox out of everyone's reach, for `destroy` to follow. Gives `false` if the claim was cancelled. */
@@ -54,7 +56,8 @@ export interface RemovalClaim {
 }
 
 /** What a provider remembers of a sandbox for the core. */
-export interface Settings extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change' | 'labels'> {
+export interface Settings
+  extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change' | 'labels' | 'idleStopMs'> {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
@@ -76,8 +79,12 @@ export interface Placement {
   readonly root: string;
   readonly settings: Settings;
   save(change: Partial<Settings>): Fallible<void>;
-  /** Starts the sandbox if it is stopped. */
-  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection>;
+  /** Starts the sandbox if it is stopped. A connection that is only `looking` is no use of it. */
+  connect(
+    env: Readonly<Record<string, string>>,
+    signal: AbortSignal | undefined,
+    looking?: boolean,
+  ): Fallible<Connection>;
   /** Connects to a host outside the jail, for escalated commands. `stop` ends it too. Absent where there is no jail. */
   connectUnconfined?(signal: AbortSignal | undefined): Fallible<Connection>;
   /** Throws where no command may leave the jail, so that nobody is asked to approve one. */

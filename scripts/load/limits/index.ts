@@ -44,6 +44,7 @@ export const triedByTests = {
     'core/sandbox/labels.test.ts',
     'labels at the limits are kept, and one past a limit is refused',
   ),
+  idleStopMs: testedIn('core/sandbox/idle.test.ts', 'a time past the limit is refused'),
 } satisfies Partial<Trials>;
 
 /** A limit without a trial does not compile. */

@@ -15,7 +15,7 @@ import { Streams } from '../wire/streams.ts';
 import { brokenProtocol, Calls } from './calls.ts';
 import { handshake } from './handshake.ts';
 
-export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv' | 'env'> {
+export interface HostConnectionOptions extends Pick<Hello, 'graceMs' | 'baseEnv' | 'env' | 'looking'> {
   /** Opens a pipe to the host. It is called again when the pipe breaks, for up to `graceMs`. */
   dial(signal: AbortSignal | undefined): Fallible<Transport>;
   /** Called when the pipe breaks. What it gives is called once it is mended, or given up. */
@@ -99,9 +99,9 @@ export class HostConnection implements Connection {
   };
 
   async #connect(received: number | undefined, signal: AbortSignal | undefined): Promise<void> {
-    const { dial, graceMs, baseEnv, env } = this.#options;
+    const { dial, graceMs, baseEnv, env, looking } = this.#options;
     const transport = await unwrap(dial(signal));
-    const hello = { session: this.#session, received, graceMs, baseEnv, env };
+    const hello = { session: this.#session, received, graceMs, baseEnv, env, looking };
     const welcome = await handshake(
       transport,
       hello,

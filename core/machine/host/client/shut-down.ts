@@ -18,6 +18,6 @@ async function shutDown(connection: Connection, signal = AbortSignal.timeout(pat
 /** The same for a caller that has no session. */
 export async function askToShutDown(dial: HostConnectionOptions['dial'], thaw?: () => void): Promise<void> {
   const signal = AbortSignal.timeout(patienceMs);
-  const connection = await HostConnection.open({ env: {}, baseEnv: {}, graceMs: 0, signal, dial, thaw });
+  const connection = await HostConnection.open({ env: {}, baseEnv: {}, graceMs: 0, looking: true, signal, dial, thaw });
   if (connection.isOk()) await shutDown(connection.value, signal);
 }

@@ -56,6 +56,7 @@ export function machineOver(call: Call): types.Machine {
     accept: (input) => call(operations.accept, input),
     unlisten: (input) => call(operations.unlisten, input),
     listRefusals: (input = {}) => call(operations.listRefusals, input),
+    isInUse: (input = {}) => call(operations.isInUse, input),
     shutdown: (input = {}) => call(operations.shutdown, input),
   };
 }

@@ -55,6 +55,7 @@ export interface Handlers {
   accept(input: types.MachineAcceptInput): Promise<ReadableStream<Uint8Array>>;
   unlisten(input: types.MachineUnlistenInput): Promise<void>;
   listRefusals(input: types.MachineListRefusalsInput): Promise<readonly types.Refusal[]>;
+  isInUse(input: types.MachineIsInUseInput): Promise<boolean>;
   shutdown(input: types.MachineShutdownInput): Promise<void>;
 }
 
@@ -110,6 +111,7 @@ export function routesTo(handlers: Handlers): Map<string, Route> {
     ['accept', route(operations.accept, handlers.accept)],
     ['unlisten', route(operations.unlisten, handlers.unlisten)],
     ['listRefusals', route(operations.listRefusals, handlers.listRefusals)],
+    ['isInUse', route(operations.isInUse, handlers.isInUse)],
     ['shutdown', route(operations.shutdown, handlers.shutdown)],
   ]);
 }

@@ -56,6 +56,7 @@ interface Operations {
   accept: WireOperation<types.MachineAcceptInput, ReadableStream<Uint8Array>>;
   unlisten: WireOperation<types.MachineUnlistenInput, void>;
   listRefusals: WireOperation<types.MachineListRefusalsInput, readonly types.Refusal[]>;
+  isInUse: WireOperation<types.MachineIsInUseInput, boolean>;
   shutdown: WireOperation<types.MachineShutdownInput, void>;
 }
 
@@ -311,6 +312,11 @@ export const operations: Operations = {
     name: 'listRefusals',
     input: { check: checks.machineListRefusalsInput, attachments: {} },
     output: { check: is.array(checks.refusal, 0), attachments: {} },
+  },
+  isInUse: {
+    name: 'isInUse',
+    input: { check: checks.machineIsInUseInput, attachments: {} },
+    output: { check: is.boolean, attachments: {} },
   },
   shutdown: {
     name: 'shutdown',

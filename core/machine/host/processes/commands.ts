@@ -14,6 +14,7 @@ const forgetEvery = 256;
 export class Commands {
   readonly #marker: string;
   readonly #fifos: Fifos;
+  readonly #jailed: boolean;
   readonly #commands = new Map<string, Command>();
   // Ids must differ from those of the sandbox's earlier hosts, whose processes may live on.
   readonly #idPrefix = `${Date.now().toString(36)}${process.pid.toString(36)}`;
@@ -21,7 +22,8 @@ export class Commands {
   #running = 0;
   #stopping = false;
 
-  constructor({ token }: HostSettings, pipeDirectory: string) {
+  constructor({ token, gateway }: HostSettings, pipeDirectory: string) {
+    this.#jailed = gateway !== undefined;
     this.#marker = markerName(token);
     this.#fifos = new Fifos(pipeDirectory);
   }
@@ -79,7 +81,9 @@ export class Commands {
   /** Forgets the commands that have nothing left, and tells whether any process is. */
   async #survey(): Promise<boolean> {
     const finished = [...this.#commands.values()].filter((command) => command.exit !== undefined);
-    const alive = membersOf(await processTable(), this.#anyOwns()).filter((entry) => !entry.zombie);
+    // In a jail, all but its init are the sandbox's, also those that have shed every proof.
+    const proof: Proof = this.#jailed ? ({ pid }) => pid !== 1 : this.#anyOwns();
+    const alive = membersOf(await processTable(), proof).filter((entry) => !entry.zombie);
     for (const command of finished) if (!alive.some(command.owns)) this.#commands.delete(command.id);
     return alive.length > 0;
   }

@@ -17,6 +17,7 @@ import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVer
 import { Pipe, type Transport } from '../wire/pipe.ts';
 import { Refusals } from './refusals.ts';
 import { Session } from './session.ts';
+import { LastUse } from './use.ts';
 
 const idleCheckMs = 1000;
 /** Time for the last replies to leave, and for interrupted writes to remove their temporary files. */
@@ -33,17 +34,23 @@ export class Host {
   /** Values that exist nowhere else. */
   readonly env = new Map<string, string>();
   readonly #sessions = new Map<string, Session>();
+  /** The sessions that are not only looking. */
+  readonly #users = new Set<Session>();
+  readonly #lastUse: LastUse;
   readonly #scratch: string;
   readonly #jailed: boolean;
   readonly #stopListening: () => void;
   readonly #idleCheck = setInterval(() => void this.#exitIfIdle().catch(() => {}), idleCheckMs);
   #pipes = 0;
   #exiting = false;
+  /** What the last look at the processes found. With no caller, none can appear once there are none. */
+  #processes: 'unknown' | 'some' | 'none' = 'unknown';
 
   constructor(settings: HostSettings, stopListening: () => void) {
     this.root = settings.root;
     this.#jailed = settings.gateway !== undefined;
     this.#stopListening = stopListening;
+    this.#lastUse = new LastUse(settings);
     this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
     this.commands = new Commands(settings, this.#scratch);
     this.jobs = new DetachedJobs(settings.logs ?? join(settings.scratch, logsFolder));
@@ -97,21 +104,47 @@ export class Host {
         ...terminalHandlers(this, caller),
         ...portHandlers(caller, this.#jailed),
         listRefusals: async () => this.refusals.list(),
+        isInUse: async () => (await this.commands.anyAlive()) || this.#users.size > 0,
         shutdown: () => this.shutdown(),
       }),
     );
     this.#sessions.get(greeting.session)?.end();
     this.#sessions.set(greeting.session, session);
     session.onEnd(() => this.#sessions.delete(greeting.session));
+    if (!greeting.looking) this.#countAsUse(session);
     return session;
+  }
+
+  #countAsUse(session: Session): void {
+    this.#users.add(session);
+    this.#lastUse.note();
+    session.onEnd(() => {
+      this.#users.delete(session);
+      this.#processes = 'unknown';
+      this.#lastUse.note();
+    });
+  }
+
+  async #watchUse(): Promise<void> {
+    if (this.#users.size > 0) return this.#lastUse.note();
+    // The commands of a session that is only looking are no use either.
+    if (this.#sessions.size > 0 || this.#processes === 'none') return;
+    // One that was there at the last look has ended since.
+    if (this.#processes === 'some') this.#lastUse.note();
+    this.#processes = 'none';
+    if (!(await this.commands.anyAlive().catch(() => true))) return;
+    this.#processes = 'some';
+    this.#lastUse.note();
   }
 
   get #needed(): boolean {
     if (this.#sessions.size > 0 || this.#pipes > 0) return true;
-    return this.env.size > 0 && existsSync(this.root);
+    return this.env.size > 0 && existsSync(this.root) && !this.#lastUse.isOverdue;
   }
 
   async #exitIfIdle(): Promise<void> {
+    await this.#watchUse();
+    if (this.#processes === 'some') return;
     if (!this.#needed && !(await this.commands.anyAlive()) && !this.#needed) this.#exit();
   }
 

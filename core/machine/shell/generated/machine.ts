@@ -61,6 +61,7 @@ export function shellMachine(handlers: Partial<Handlers>, call: Call): Machine {
     accept: (input) => call(handlers.accept, input),
     unlisten: (input) => call(handlers.unlisten, input),
     listRefusals: (input = {}) => call(handlers.listRefusals, input),
+    isInUse: (input = {}) => call(handlers.isInUse, input),
     shutdown: (input = {}) => call(handlers.shutdown, input),
   };
 }

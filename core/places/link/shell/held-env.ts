@@ -25,6 +25,13 @@ async function holders(line: Line, marker: string, signal?: AbortSignal): Promis
   return pieces;
 }
 
+/** Whether any process bears the mark, apart from those that hold the variables. */
+export async function hasMoreThanHolders(line: Line, marker: string): Promise<boolean> {
+  const script = `${environments}environments | sed -n "s/^$1=//p"`;
+  const marks = await runRepeatable(line, { action: 'list the processes', script, args: [marker] });
+  return marks.split('\n').some((mark) => mark !== '' && !/^\d{9}_\w{32}$/.test(mark));
+}
+
 const encode = (env: Variables): string => Buffer.from(Object.entries(env).flat().join('\0')).toString('base64url');
 
 function decode(pieces: string[]): [string, string][] {

@@ -1,9 +1,12 @@
+import { markerName } from '../../../machine/host/processes/tree.ts';
 import { fitsSocket } from '../../../machine/shell/runtime.ts';
+import { cannotStopWhenIdle } from '../../../sandbox/idle.ts';
 import type { StoredSandbox } from '../../../supervisor/store/store.ts';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../../../support/errors/result.ts';
 import type { Connection, Placement, RemovalClaim, Settings } from '../../../support/seam/driver.ts';
 import type { Line } from '../line.ts';
 import type { Survey } from '../survey.ts';
+import { hasMoreThanHolders } from './held-env.ts';
 import { claimRemoval, noteUse } from './removal.ts';
 import { shellSession } from './session.ts';
 import { shortTmp } from './short-tmp.ts';
@@ -38,9 +41,14 @@ export class ShellPlacement implements Placement {
     });
   }
 
-  connect(env: Readonly<Record<string, string>>, signal: AbortSignal | undefined): Fallible<Connection> {
+  connect(
+    env: Readonly<Record<string, string>>,
+    signal: AbortSignal | undefined,
+    looking?: boolean,
+  ): Fallible<Connection> {
     return attempt(async () => {
       const [{ line }, stored] = [this.#site, this.#stored];
+      if (this.settings.idleStopMs !== undefined && Object.keys(env).length > 0) throw cannotStopWhenIdle();
       const { uid, env: login } = await unwrap(unlessAborted(this.#site.survey, signal));
       const tmp = shortTmp(uid, stored);
       const TMPDIR = login.TMPDIR && fitsSocket(login.TMPDIR) ? login.TMPDIR : tmp;
@@ -52,6 +60,7 @@ export class ShellPlacement implements Placement {
         env,
         signal,
         hasEnv,
+        looking,
         shortTmp: tmp,
         stopping: () => this.#stopping,
       });
@@ -65,6 +74,7 @@ export class ShellPlacement implements Placement {
   claimRemoval(): Fallible<RemovalClaim> {
     return attempt(async () => ({
       ...(await claimRemoval(this.#site.line, this.#stored)),
+      isInUse: () => attempt(() => hasMoreThanHolders(this.#site.line, markerName(this.#stored.token))),
       endProcesses: () => this.stop(),
     }));
   }

@@ -7,7 +7,10 @@ import type { Line } from '../line.ts';
 import { runInStore } from './in-store.ts';
 import script from './scripts/removal.sh.ts';
 
-export async function claimRemoval(line: Line, stored: StoredSandbox): Promise<Omit<RemovalClaim, 'endProcesses'>> {
+export async function claimRemoval(
+  line: Line,
+  stored: StoredSandbox,
+): Promise<Omit<RemovalClaim, 'endProcesses' | 'isInUse'>> {
   const { id, nonce } = stored.record;
   const args = [stored.directory, nonce, newToken()];
   const run = async (step: 'claim' | 'commit' | 'release'): Promise<string> =>

@@ -54,7 +54,7 @@ function leased(line: Line, remote: Remote, { stdio }: RemoteChannel): () => voi
   return drop;
 }
 
-export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env'> {
+export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env' | 'looking'> {
   readonly signal: AbortSignal | undefined;
   readonly shortTmp: string;
   /** Whether any handle has given the sandbox variables. */
@@ -70,7 +70,7 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     const [cue, marker] = [newToken(), markerName(stored.token)];
     const env = options.hasEnv ? await holdEnv(line, marker, options.env, options.signal) : {};
     const channel = await remote.open(
-      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token)}\n${withNames(presence)}`,
+      `set -- ${quote(directory, record.nonce, cue, root, marker, stored.token, options.looking ? '' : 'use')}\n${withNames(presence)}`,
     );
     channel.exit.catch(() => {});
     channel.stderr.on('error', () => {}).resume();

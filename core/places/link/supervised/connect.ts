@@ -10,7 +10,7 @@ import type { Hello, Located } from '../../../support/generated/types.ts';
 import type { Connection, Placement } from '../../../support/seam/driver.ts';
 import { type FarSupervisor, onceMoreIfLost } from './far-supervisor.ts';
 
-export interface Destination extends Pick<Hello, 'env' | 'graceMs'> {
+export interface Destination extends Pick<Hello, 'env' | 'graceMs' | 'looking'> {
   readonly far: FarSupervisor;
   readonly sandbox: Located;
   readonly placement: Pick<Placement, 'save'>;
@@ -40,7 +40,7 @@ function gatewayDoor({ far, sandbox }: Destination): GatewayDoor {
 }
 
 async function connectOnce(to: Destination, signal: AbortSignal | undefined): Promise<Connection> {
-  const { far, sandbox, placement, unconfined, env, graceMs } = to;
+  const { far, sandbox, placement, unconfined, env, graceMs, looking } = to;
   const [first, { baseEnv, gateway }] = await unwrap(
     far.join((supervisor, branch) => supervisor.reachHost({ sandbox, branch, unconfined, signal }), signal),
   );
@@ -60,7 +60,7 @@ async function connectOnce(to: Destination, signal: AbortSignal | undefined): Pr
     });
   const connection = await unwrap(
     HostConnection.open({
-      ...{ baseEnv, env, graceMs, signal, dial },
+      ...{ baseEnv, env, graceMs, looking, signal, dial },
       objection: () => current?.reason,
       onReconnect: () => begin({ type: 'reconnect', sandboxId: sandbox.record.id }),
     }),

@@ -44,8 +44,8 @@ export class SupervisedPlacement implements Placement {
     });
   }
 
-  connect(env: Hello['env'], signal: AbortSignal | undefined): Fallible<Connection> {
-    return this.#connect(false, env, signal);
+  connect(env: Hello['env'], signal: AbortSignal | undefined, looking?: boolean): Fallible<Connection> {
+    return this.#connect(false, env, signal, looking);
   }
 
   noteUse(): Fallible<void> {
@@ -56,6 +56,7 @@ export class SupervisedPlacement implements Placement {
     const claim = randomUUID();
     return this.#repeat((supervisor, sandbox) => supervisor.claimRemoval({ sandbox, claim })).map((idleMs) => ({
       idleMs,
+      isInUse: () => this.#repeat((supervisor, sandbox) => supervisor.isInUse({ sandbox })),
       endProcesses: () => this.stop(),
       commit: () => this.#repeat((supervisor, sandbox) => supervisor.commitRemoval({ sandbox, claim })),
       release: () => this.#repeat((supervisor, sandbox) => supervisor.releaseRemoval({ sandbox, claim })),
@@ -78,8 +79,13 @@ export class SupervisedPlacement implements Placement {
     return this.#site.far.repeat((supervisor) => call(supervisor, this.#located));
   }
 
-  #connect(unconfined: boolean, env: Hello['env'], signal: AbortSignal | undefined): Fallible<Connection> {
-    const destination = { ...this.#site, sandbox: this.#located, placement: this, unconfined, env };
+  #connect(
+    unconfined: boolean,
+    env: Hello['env'],
+    signal: AbortSignal | undefined,
+    looking?: boolean,
+  ): Fallible<Connection> {
+    const destination = { ...this.#site, sandbox: this.#located, placement: this, unconfined, env, looking };
     return attempt(() => connect(destination, signal), `start sandbox "${this.id}"`);
   }
 

@@ -6,6 +6,8 @@ import { takingTurns } from '../../../support/async/turns.ts';
 import { toSandboxError } from '../../../support/errors/convert.ts';
 import { gatewayRequest } from '../../../support/generated/checks.ts';
 import type { GatewayRequest, GatewaySettings, NetworkPolicy } from '../../../support/generated/types.ts';
+import { lastUseBy } from '../../store/last-use.ts';
+import { logsOf } from '../../store/store.ts';
 import { GatewayFiles } from '../files.ts';
 import { linesOf, parseLine, sendLine } from '../lines.ts';
 import { Denials } from './denials.ts';
@@ -71,7 +73,12 @@ export class Service {
   }
 
   get #needed(): boolean {
-    return this.#callers > 0 || this.#enforcer?.holdsSecrets === true;
+    return this.#callers > 0 || (this.#enforcer?.holdsSecrets === true && !this.#overdue);
+  }
+
+  get #overdue(): boolean {
+    const { directory, idleStopMs } = this.#settings;
+    return idleStopMs !== undefined && Date.now() - lastUseBy(directory, logsOf({ directory })) >= idleStopMs;
   }
 
   async #exitIfIdle(): Promise<void> {

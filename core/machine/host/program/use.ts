@@ -1,0 +1,34 @@
+import { statSync, utimesSync } from 'node:fs';
+import type { HostSettings } from '../../../support/generated/types.ts';
+
+/** A jail can set any time of modification, but not the time at which it did. Gives 0 where there is no stamp. */
+export function stampedAt(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? Math.min(stats.mtimeMs, stats.ctimeMs) : 0;
+}
+
+/** When the sandbox last had a caller or a process. The host of escalated commands shares the stamp. */
+export class LastUse {
+  readonly #settings: HostSettings;
+  #at = Date.now();
+
+  constructor(settings: HostSettings) {
+    this.#settings = settings;
+  }
+
+  note(): void {
+    const now = new Date();
+    this.#at = now.getTime();
+    try {
+      if (this.#settings.useStamp) utimesSync(this.#settings.useStamp, now, now);
+    } catch {
+      // The sandbox is being removed, or its disk takes no writes. Neither is a reason to end its work.
+    }
+  }
+
+  get isOverdue(): boolean {
+    const { idleStopMs, useStamp } = this.#settings;
+    if (idleStopMs === undefined) return false;
+    return Date.now() - Math.max(this.#at, useStamp ? stampedAt(useStamp) : 0) >= idleStopMs;
+  }
+}
