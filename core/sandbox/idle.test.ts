@@ -114,7 +114,7 @@ test.runIf(thorough)('a resume that races with the stop gets a sandbox that work
     for (let round = 0; round < 8; round += 1) {
       await sandbox.close();
       // A new host looks every second.
-      await sleep(offsetMs + round * 15);
+      await sleep(offsetMs + round * 15 + (sandbox.capabilities.isolation ? 3000 : 0));
       sandbox = await unwrap(provider.resume({ id: sandbox.id, env: idle.env }));
       expect(await output(sandbox, 'echo "$TOKEN"')).toBe('held\n');
     }

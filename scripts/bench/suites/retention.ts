@@ -16,7 +16,7 @@ export const benchmarks: Benchmark[] = [
     skip: withoutProc ?? withoutIsolation,
     async run(scratch) {
       const figures: Figures = JSON.parse(await node(scratch, program('idle-stop')));
-      const name = 'Memory of a jail with variables and secrets, once stopped for idleness';
+      const name = 'Memory of a jail with secrets, once stopped for idleness';
       return [{ name, floorName: 'before', unit: 'MiB', target: { atMostTimes: 0 }, ...figures }];
     },
   },

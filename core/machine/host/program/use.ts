@@ -1,6 +1,9 @@
 import { statSync, utimesSync } from 'node:fs';
 import type { HostSettings } from '../../../support/generated/types.ts';
 
+/** The host of escalated commands renews a jail's stamp every second, so a younger one may be of a use that goes on. */
+export const leastIdleInJailMs = 3000;
+
 /** A jail can set any time of modification, but not the time at which it did. Gives 0 where there is no stamp. */
 export function stampedAt(path: string): number {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -27,8 +30,11 @@ export class LastUse {
   }
 
   get isOverdue(): boolean {
-    const { idleStopMs, useStamp } = this.#settings;
+    const { idleStopMs, useStamp, gateway } = this.#settings;
     if (idleStopMs === undefined) return false;
-    return Date.now() - Math.max(this.#at, useStamp ? stampedAt(useStamp) : 0) >= idleStopMs;
+    return (
+      Date.now() - Math.max(this.#at, useStamp ? stampedAt(useStamp) : 0) >=
+      Math.max(idleStopMs, gateway ? leastIdleInJailMs : 0)
+    );
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { leastIdleInJailMs } from '../../../machine/host/program/use.ts';
 import { HostSocket } from '../../../machine/host/start/socket.ts';
 import { toWire } from '../../../machine/host/wire/errors.ts';
 import { takingTurns } from '../../../support/async/turns.ts';
@@ -78,7 +79,8 @@ export class Service {
 
   get #overdue(): boolean {
     const { directory, idleStopMs } = this.#settings;
-    return idleStopMs !== undefined && Date.now() - lastUseBy(directory, logsOf({ directory })) >= idleStopMs;
+    if (idleStopMs === undefined) return false;
+    return Date.now() - lastUseBy(directory, logsOf({ directory })) >= Math.max(idleStopMs, leastIdleInJailMs);
   }
 
   async #exitIfIdle(): Promise<void> {
