@@ -32,6 +32,7 @@ describe('with a workspace for each sandbox', async () => {
     provider: coder({ ...new StandIn().options, create: { template: 'docker' } }),
     filter: [
       ...(thorough ? ['create.duplicate-id', 'create.failed-template', 'create.ensure'] : []),
+      ...(thorough ? ['labels.find', 'idle.stops', 'prune.finished'] : []),
       'lifecycle.by-id',
     ],
     timeoutMs,

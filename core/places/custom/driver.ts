@@ -34,7 +34,7 @@ export function suppliedDriver<Machine extends Supplied>(
 ): Driver {
   const { name, find, has, list, known } = supplier;
   const held = new Map<string, Held>();
-  const notes = claimsOn('machines', name, name);
+  const notes = list && claimsOn('machines', name, name);
   const creating = new Set<string>();
   const call = <T>(verb: string, id: string, work: () => T | PromiseLike<T>, signal?: Signal): Promise<T> =>
     theirs(`${verb} ${name} sandbox "${id}"`, work, signal);
@@ -54,7 +54,7 @@ export function suppliedDriver<Machine extends Supplied>(
       stop: stop && (() => call('stop', id, stop)),
       destroy: async () => {
         await call('destroy', id, () => machine.destroy());
-        await attempt(() => notes.remove(id));
+        await attempt(() => notes?.remove(id));
       },
     };
   }

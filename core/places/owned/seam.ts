@@ -10,7 +10,7 @@ export interface Fleet extends Pick<Driver, 'capabilities' | 'hasGateway' | 'sna
   /** The ports of a sandbox that is created with none. */
   readonly ports?: readonly number[] | undefined;
   /** For machines that take no claims: where labels and last uses are noted, since a stopped one cannot tell them. */
-  readonly notes?: Claims;
+  readonly notes?: Claims | undefined;
   /** Leaves nothing when it fails. An abort must not hide a machine that was made. */
   obtain(id: string, signal: Signal, network: NetworkPolicy | undefined): Promise<Unit>;
   /** Starts nothing. Throws `NotFound`. */
