@@ -46,6 +46,15 @@ const asStreams = (start, hasStdin) => async (input) => {
   return { stdin: hasStdin ? Writable.toWeb(child.stdin) : undefined, stdout, stderr, wait: () => exit };
 };
 
+test('a machine that is not asked is still found by its labels', async () => {
+  const { provider } = folders({ list: async () => ['labelled', 'other'].map((id) => ({ id, status: 'stopped' })) });
+  const sandbox = await unwrap(provider.create({ id: 'labelled', labels: { task: '7' } }));
+  const found = () => unwrap(provider.list({ labels: { task: '7' } }));
+  expect(await found()).toMatchObject([{ id: 'labelled', status: 'stopped', usedAt: expect.any(String) }]);
+  await unwrap(sandbox.destroy());
+  expect(await found()).toEqual([]);
+});
+
 test('plain streams carry the host', async () => {
   const { provider } = folders({ PATH: process.env.PATH, change: (start) => ({ spawn: asStreams(start, true) }) });
   const sandbox = await unwrap(provider.create());

@@ -36,6 +36,8 @@ export class PreparingMark {
   claim(preparer: string | undefined): Fallible<RemovalClaim> {
     return this.#run('read').map((rows) => ({
       idleMs: rows('silent').length > 0 ? Number.POSITIVE_INFINITY : 0,
+      // Only a record could tell.
+      isInUse: () => okAsync(true),
       // Before the commit, they could be those of a rival that was faster.
       endProcesses: () => okAsync(),
       commit: () => this.#run('take', preparer).map((answer) => answer('won').length > 0),

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { limits } from '../../../spec/limits.ts';
 import { createWorkspace, hostRepository, savedPatches } from '../../index.ts';
 import { linked } from '../../places/link/fixtures/link.ts';
 import { output, scene } from '../../supervisor/confine/fixtures/harness.ts';
@@ -38,6 +39,14 @@ test('a kept sandbox that only holds variables goes once its work is read, and i
   expect(await outcomes(provider)).toEqual({ 'finished-task': 'removed' });
   expect(await unwrap(provider.list())).toMatchObject([{ id: 'other' }]);
   expect(JSON.stringify(await unwrap(savedPatches().list()))).toContain('finished-task');
+});
+
+test('one with no checkout stays if its files cannot all be saved', async () => {
+  const { provider } = scratchProvider();
+  const sandbox = await unwrap(provider.create({ id: 'a', labels }));
+  await output(sandbox, `head -c ${limits.savedExtrasBytes + 1} /dev/zero > result`);
+  await sandbox.close();
+  expect(await outcomes(provider)).toEqual({ a: 'unread' });
 });
 
 test.for([

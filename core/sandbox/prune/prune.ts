@@ -45,10 +45,8 @@ async function reasonToSkip(
   if (record.createdAt !== createdAt) return namesake;
   // Nobody has worked in one whose `create` never returned.
   if (!record.prepared) return undefined;
-  // What was read from a kept one counts as delivered, so that its saved patch expires.
-  return (await hasUnread(await unwrap(resume(id)), record.kept ? 'user' : 'prune'))
-    ? { outcome: 'unread' }
-    : undefined;
+  const remover = record.kept || running ? 'pruneKept' : 'prune';
+  return (await hasUnread(await unwrap(resume(id)), remover)) ? { outcome: 'unread' } : undefined;
 }
 
 /** Force covers only what is old enough, which a sandbox that has taken the id since the list was made is not. */
