@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
+import { listenOnLoopback } from '../../core/support/streams/socket.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { put, reachBySsh } from './fixtures/agent-user.ts';
 import { user } from './fixtures/user.ts';
@@ -36,9 +38,18 @@ describe.runIf(process.platform === 'linux')('--agent', () => {
     const { sandbay, write, home } = someone();
     write({ 'sandbay.json': '{"agent": "claude", "setup": "true", "agentArgs": ["--model=opus"]}' });
     expect((await sandbay('trust')).code).toBe(0);
-    const { code, stdout, stderr } = await sandbay('run', '--keep', '--id', 'a', '--', '-x {flags}', '$&');
+    const { code, stdout, stderr } = await sandbay(
+      'run',
+      '--keep',
+      '--id',
+      'a',
+      '--agent=claude',
+      '--',
+      '-x {flags}',
+      '$&',
+    );
     expect(stderr).toContain('[--print][--dangerously-skip-permissions][--model=opus][--][-x {flags} $&] key=sandbay-');
-    expect(stderr).toMatch(/add --agent none.*Be brief.*"model": "opus".*hasTrustDialogAccepted/s);
+    expect(stderr).toMatch(/Be brief.*"model": "opus".*hasTrustDialogAccepted/s);
     expect(stderr).not.toContain('the-real-key');
     expect([code, stdout.match(/^diff .*/gm)]).toEqual([0, ['diff --git a/new b/new']]);
     // The stored set-up lies there too.
@@ -54,6 +65,27 @@ describe.runIf(process.platform === 'linux')('--agent', () => {
     expect(other.stderr).toContain('which sandbox "a" was not made with');
     await sandbay('start', 'a', '--detach', '--agent-arg=--continue');
     expect((await sandbay('logs', '-f', 'a')).stdout).toContain('permissions][--model=opus][--continue] key=sandbay-');
+  });
+
+  test('a model on localhost is reached from the jail, gets the key, and opens no other port', async () => {
+    const { sandbay, env } = user();
+    const [port, other] = await Promise.all(
+      [1, 2].map(async () => {
+        const server = createServer(({ headers }, response) => response.end(`got ${headers['x-api-key']}`));
+        onTestFinished(() => void server.close());
+        return listenOnLoopback(server, 0);
+      }),
+    );
+    Object.assign(env, { KEY: 'the-real-key', BASE: `http://localhost:${port}` });
+    const script = `const ask = (url) => fetch(url, { headers: { 'x-api-key': process.env.KEY } }).then((r) => r.text(), () => 'nothing');
+      Promise.all([process.env.BASE, 'http://localhost:${other}'].map(ask)).then((all) => console.log(process.env.KEY, all.join()))`;
+    const keys = [{ variable: 'KEY', url: 'https://example.com', urlVariable: 'BASE' }];
+    const agent = [
+      '--agent=mine',
+      `--agent-preset=mine=${JSON.stringify({ program: 'node', flags: ['-e', script], keys })}`,
+    ];
+    await sandbay('start', '--detach', '--id', 'a', ...agent);
+    expect((await sandbay('logs', '-f', 'a')).stdout).toContain('sandbay-placeholder-KEY got the-real-key,nothing');
   });
 
   test('without a jail it needs the key handed over, and then asks as usual', async () => {

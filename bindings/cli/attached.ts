@@ -1,10 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import {
   Attachment,
   attachToProgram,
   type Blocked,
-  detachKey,
   type Exit,
   type Program,
   type Sandbox,
@@ -20,9 +18,6 @@ import { placeFlags, suggest } from './providers.ts';
 import { failed } from './report.ts';
 import { withScreen } from './screen.ts';
 import { type Interrupts, tell } from './terminal.ts';
-
-/** The program's screen takes the place of the notice, so that stands alone for this long first. */
-const readingMs = 700;
 
 export const hasTerminal = (args: Arguments): boolean => isatty(0) && isatty(1) && !args.has('json');
 
@@ -63,8 +58,7 @@ export async function stayAttached(
       withScreen(async (screen) => {
         const attachment = new Attachment(screen);
         const id = await begin(await attachment.traits());
-        tell(`Attached to sandbox ${sandbox.id}. ${detachKey} detaches, and leaves the program running.`);
-        return [id, await attachToProgram(sandbox, id, attachment, { ready: sleep(readingMs), signal })] as const;
+        return [id, await attachToProgram(sandbox, id, attachment, signal)] as const;
       }),
   );
   const tellBlocked = blockedTeller(args, true);

@@ -15,6 +15,7 @@ import {
   type SandboxError,
   settle,
   settleProgram,
+  stillStanding,
 } from '../../core/command-kit.ts';
 import { listed } from './answer.ts';
 import type { Arguments } from './arguments.ts';
@@ -61,19 +62,15 @@ export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> 
   const project = await locateProject(repo);
   const file = args.has('no-config') ? undefined : await readProjectFile(project);
   if (file) await requireTrust(file, args, mayAsk);
-  // A command that runs no agent needs neither its program nor its key.
-  const isForAgent = ({ key }: Entry): boolean => agentFlags.some((flag) => planFlags[flag].key === key);
-  const filed = (file?.entries ?? []).filter((entry) => args.takes('agent') || !isForAgent(entry));
-  return settle(merge(filed, flagEntries(args, project)), project);
+  const flags = flagEntries(args, project);
+  const filed = stillStanding(file?.entries ?? [], flags, args.takes('agent') ? args.argv : undefined);
+  return settle(merge(filed, flags), project);
 }
 
 /** Refuses words after `--` that do not say what to run, and tells what a user of an agent would not expect. */
 export async function checkProgram(args: Arguments, plan: Pick<Plan, 'agent'>, mode: Mode): Promise<void> {
   checkAsked(plan, { words: args.argv, mode });
   if (!plan.agent) return;
-  if (!args.has('agent') && args.argv.length > 0) {
-    tell(`The words after -- are the prompt for ${plan.agent.label}. To run them as a program, add --agent none.`);
-  }
   for (const [reason, paths] of (await plan.agent.belongings()).leftOut) {
     tell(`Left out of the agent’s HOME, as it ${reason}: ${listed(paths, 3)}`);
   }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { startProgram } from '../../core/runs/start.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { tmux } from '../../scripts/fixtures/tmux.ts';
 import { cli, sh, user } from './fixtures/user.ts';
@@ -17,7 +18,7 @@ test('a program outlives its terminal, is drawn again in another, and leaves eac
   const { terminal, sandbay } = person();
   const first = await terminal(['start', '--id', 'box', ...sh(fullScreen)]);
   await first.sees('\n\n    middle');
-  expect(await first.screen({ history: true })).toContain('Ctrl-\\ detaches');
+  expect(await first.state('#{pane_title}')).toBe('Sandbox box: Ctrl-\\ detaches');
   await first.type('echo new > made; echo "wrote $?"\r');
   await first.sees('wrote 0');
   await first.close();
@@ -29,7 +30,9 @@ test('a program outlives its terminal, is drawn again in another, and leaves eac
   await second.sees('20 60');
 
   const third = await terminal(['attach', 'box']);
-  expect(await second.sees('[exit 0]')).toMatch(/^before\nsandbay: Another terminal has attached/);
+  expect(await second.sees('[exit 0]')).toMatch(
+    /^Sandbox box: Ctrl-. detaches.\nbefore\nsandbay: Another terminal has attached/,
+  );
   expect(await second.state(modes)).toBe('0 0 0 1');
   await third.sees('20 60');
   await third.type('\x1b[92;5u');
@@ -43,7 +46,7 @@ test('a program outlives its terminal, is drawn again in another, and leaves eac
 });
 
 test('a script starts a program, follows it, and starts another there once it has ended', async () => {
-  const { sandbay, start, env, ids } = user();
+  const { sandbay, start, env } = user();
   const on = ['--on', 'local'];
   expect(await sandbay('start', '--', 'true')).toMatchObject({
     code: 125,
@@ -59,10 +62,27 @@ test('a script starts a program, follows it, and starts another there once it ha
   expect(await following.done).toMatchObject({ code: 0, stdout: 'done\n' });
 
   env.MINE = 'again';
-  await sandbay('start', '--detach', '--id', id, ...sh('cat made; echo "$MINE"; exit 4'));
+  await sandbay('start', '--detach', '--id', id, '--', 'env', 'sh', '-c', 'cat made; echo "$MINE"; exit 4');
   expect(await sandbay('wait', id)).toMatchObject({ code: 4, stderr: expect.stringContaining('has ended') });
   expect((await sandbay('logs', id)).stdout).toBe('done\nkept\nagain\n');
-  expect(await ids()).toEqual([id]);
+  expect((await sandbay('ls')).stdout).toMatch(new RegExp(`^ID.*\\n${id} .* env +exited 4.*\\n$`));
+});
+
+test('of several programs that start at once in a sandbox, one runs', async () => {
+  await using sandbox = (await user().provider.create())._unsafeUnwrap();
+  const begin = (...argv) => startProgram({ sandbox, place: { cwd: sandbox.root, env: {} } }, { argv });
+  expect((await begin('no-such-program')).isErr()).toBe(true);
+  const results = await Promise.all([1, 2, 3].map(() => begin('sleep', '600')));
+  expect(
+    results
+      .map((one) =>
+        one.match(
+          () => 'ran',
+          ({ code }) => code,
+        ),
+      )
+      .sort(),
+  ).toEqual(['AlreadyExists', 'AlreadyExists', 'ran']);
 });
 
 test('a program that cannot start leaves no sandbox, and a quick one shows its output', async ({ skip }) => {
@@ -71,6 +91,6 @@ test('a program that cannot start leaves no sandbox, and a quick one shows its o
   expect(await sandbay('start', '--detach', '--', 'no-such-program')).toMatchObject({ code: 127, stdout: '' });
   expect(await ids()).toEqual([]);
   const quick = await terminal(['start', '--id', 'box', '--', 'cat', 'README.md']);
-  expect(await quick.sees('[exit 0]')).toMatch(/^hello\nsandbay: /);
+  expect(await quick.sees('[exit 0]')).toMatch(/detaches.\nhello\nsandbay: /);
   expect(await sandbay('attach', 'box')).toMatchObject({ code: 0, stderr: expect.stringContaining('has ended') });
 });

@@ -41,7 +41,7 @@ export const declaredCodes = {
   'Sandbox.attach': ['NotFound'],
   'Sandbox.listProcesses': [],
   'Sandbox.killProcess': [],
-  'Sandbox.startTerminal': ['NotFound', 'NotDirectory', 'PermissionDenied', 'Declined'],
+  'Sandbox.startTerminal': ['NotFound', 'NotDirectory', 'PermissionDenied', 'AlreadyExists', 'Declined'],
   'Sandbox.writeTerminal': ['NotFound'],
   'Sandbox.readTerminal': ['NotFound'],
   'Sandbox.streamTerminal': ['NotFound'],

@@ -35,6 +35,15 @@ test('tools are annotated, cancelling ends a command, errors are bounded, and an
   expect([await person.ids(), isRunning(job)]).toEqual([[id], false]);
 });
 
+test('from a subfolder, its virtual environment is active, and the model is told of it once', async () => {
+  const person = user();
+  person.commit({ 'api/.venv/pyvenv.cfg': '', 'api/.venv/bin/python': '', 'api/.venv/bin/activate': '' });
+  const { call } = await connect({ ...person, repo: join(person.repo, 'api') }, ...on);
+  const { text } = await call('bash', { command: 'ls; echo $VIRTUAL_ENV' });
+  expect(text).toMatch(/README.md.*api\/.venv.*The user works in the folder "api"/s);
+  expect((await call('read_file', { path: 'README.md' })).text).not.toContain('The user works');
+});
+
 test('after SIGKILL no job runs, and the work is there to come back to', async () => {
   const person = user();
   const { call, pid, id, ended } = await connect(person, ...on);

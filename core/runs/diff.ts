@@ -1,14 +1,12 @@
 import { Readable } from 'node:stream';
-import { errAsync, okAsync } from 'neverthrow';
+import { okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
-import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, SavedReadInput } from '../support/generated/types.ts';
 import { takePatch } from '../workspace/changes.ts';
 import { chooseSession } from '../workspace/choose-session.ts';
 import { takeClosed } from '../workspace/closed.ts';
 import { type PatchSink, streamTo } from '../workspace/deliver.ts';
-import type { Session } from '../workspace/layout.ts';
-import { whereMoved } from '../workspace/moved.ts';
+import { orWhereMoved } from '../workspace/moved.ts';
 import type { Entry } from '../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../workspace/saved/findings.ts';
 import { deliverSaved, findEntry } from '../workspace/saved/read.ts';
@@ -37,12 +35,7 @@ async function choose(sandbox: Sandbox, wanted: string | undefined): Promise<Cho
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
   const chosen = chooseSession(sandbox.id, current, [...current, ...remains.map(({ session }) => session)], wanted);
   const { sessionId } = chosen;
-  const moved = (error: SandboxError): Fallible<Session> =>
-    error.code === 'CheckoutLost' && chosen.repositories.every(({ path }) => path === '.')
-      ? whereMoved(chosen, sessions)
-      : errAsync(error);
-  const take: Chosen['take'] = (use) =>
-    takePatch(chosen, use).orElse((error) => moved(error).andThen((session) => takePatch(session, use)));
+  const take: Chosen['take'] = (use) => orWhereMoved(chosen, sessions, (session) => takePatch(session, use));
   if (sessions.includes(chosen)) return { sessionId, take };
   if (!closed.some(({ session }) => session.sessionId === sessionId)) return { sessionId };
   return { sessionId, take: (use) => takeClosed(sandbox, sessionId, ({ path }) => use(path)) };

@@ -3,6 +3,7 @@ import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, Template } from '../support/generated/types.ts';
 import { type Access, createWithAccess } from './access.ts';
+import { requireReach } from './agents/local-servers.ts';
 import { accessFor, isOnPath, lackOfProgram } from './agents/needs.ts';
 import { type Blocked, whileWatching } from './blocked.ts';
 import { withNewId } from './ids.ts';
@@ -56,6 +57,7 @@ export const createForPlan = (
   attempt(async () => {
     const { workspace, agent, env } = plan;
     const access = agent ? accessFor(agent, plan.access, provider.knownCapabilities) : plan.access;
+    if (agent) requireReach(provider, agent);
     let lack: SandboxError | undefined;
     // It is asked before set-up too, which can take minutes.
     const requireProgram = async (sandbox: Sandbox): Promise<void> => {

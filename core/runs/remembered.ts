@@ -53,6 +53,12 @@ export async function recallPlan(sandbox: Sandbox): Promise<Remembered | undefin
   return { repository, subfolder, program, entries };
 }
 
+/** So that a listing names the program that was started last. */
+export async function rememberProgram(sandbox: Sandbox, program: string): Promise<void> {
+  const plan = await recallPlan(sandbox);
+  if (plan && plan.program !== program) await rememberPlan(sandbox, { ...plan, program });
+}
+
 /** What a kept sandbox's plan takes from the caller again. */
 export interface Retaken {
   readonly subfolder: string;

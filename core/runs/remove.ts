@@ -1,11 +1,13 @@
 import { errAsync, okAsync } from 'neverthrow';
 import { destroyChecked } from '../sandbox/prune/removal.ts';
-import type { Fallible } from '../support/errors/result.ts';
+import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox } from '../support/generated/types.ts';
 import { saveBeforeRemoval } from '../workspace/saved/before-removal.ts';
+import { forgetApplied, mayBeApplied } from '../workspace/saved/entries.ts';
 import { type Findings, findingsOf, mustKeep } from '../workspace/saved/findings.ts';
 import { withStock } from '../workspace/stock/stock.ts';
+import { survey } from '../workspace/survey.ts';
 
 /** Gives what it found. If `mustKeep` holds of that, the sandbox is still there. */
 export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<Findings> {
@@ -34,3 +36,22 @@ export function removeUnlessOnlyCopy(provider: Provider, id: string): Fallible<F
         .orTee(() => sandbox[Symbol.asyncDispose]()),
     );
 }
+
+const patienceMs = 3000;
+
+const instancesIn = (provider: Provider, id: string): Fallible<string[]> =>
+  attempt(async () => {
+    await using sandbox = await unwrap(provider.resume({ id }));
+    const { sessions, closed } = await unwrap(survey(sandbox));
+    return [...sessions, ...closed.map(({ session }) => session)].map(({ instance }) => instance);
+  });
+
+/** Saves nothing. What `apply` remembers of the sandbox goes too, if the sandbox can still say which that is. */
+export const removeAnyway = (provider: Provider, id: string): Fallible<void> =>
+  attempt(async () => {
+    const ask = (): Promise<string[]> =>
+      unlessAborted(instancesIn(provider, id), AbortSignal.timeout(patienceMs)).unwrapOr([]);
+    const instances = (await mayBeApplied(id)) ? await ask() : [];
+    await unwrap(provider.destroy({ id }));
+    await forgetApplied(id, instances);
+  });

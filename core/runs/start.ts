@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, StartTerminalInput } from '../support/generated/types.ts';
@@ -5,6 +7,8 @@ import { keep } from '../workspace/saved/keep.ts';
 import { noteWorking } from './activity.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
 import type { Plan } from './plan/settle.ts';
+import { rememberProgram } from './remembered.ts';
+import { detachNotice } from './start-attach.ts';
 import { type StartPlace, startPlace } from './start-place.ts';
 import { isRunning, programsOf } from './started.ts';
 
@@ -48,7 +52,12 @@ export const startProgram = ({ sandbox, place }: Site, program: Program): Fallib
   keep(sandbox)
     .andThen(() => {
       const unread = { yieldTimeMs: 0, maxOutputTokens: 0 };
-      return sandbox.startTerminal({ ...program, argv: [...program.argv], ...place, ...unread, detached: true });
+      const own = { detached: true, alone: true, greeting: `${detachNotice(sandbox)}.` };
+      return sandbox.startTerminal({ ...program, argv: [...program.argv], ...place, ...unread, ...own });
     })
+    .orElse((error) =>
+      (error.code === 'AlreadyExists' ? requireIdle(sandbox) : okAsync()).andThen(() => errAsync(error)),
+    )
     .andThrough(() => noteWorking(sandbox))
+    .andTee(() => rememberProgram(sandbox, posix.basename(program.argv[0] ?? '')))
     .map(({ id }) => id);

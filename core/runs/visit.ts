@@ -22,7 +22,7 @@ import type { Wish } from './last-will.ts';
 import type { Plan } from './plan/settle.ts';
 import { type HeldPorts, holdRemembered } from './ports/hold.ts';
 import { resupply } from './resupply.ts';
-import { startPlace } from './start-place.ts';
+import { type StartPlace, startPlace } from './start-place.ts';
 
 export interface VisitPlan extends Plan, SetupObserver {
   readonly provider: Provider;
@@ -42,6 +42,8 @@ export interface VisitPlan extends Plan, SetupObserver {
   /** Records what must happen should this process be killed. */
   readonly will: (wish: Wish) => Promise<void>;
 }
+
+type Surroundings = Pick<Plan, 'env' | 'subfolder'>;
 
 interface Opened {
   readonly sandbox: Sandbox;
@@ -67,7 +69,7 @@ export class Visit {
   readonly #plan: VisitPlan;
   readonly #leaving = new AbortController();
   readonly #calls = new Set<Fallible<string>>();
-  /** Of blocked hosts, for the next result. */
+  /** For the next result. */
   readonly #notices: string[] = [];
   #opening: Fallible<Opened> | undefined;
   #ports: HeldPorts | undefined;
@@ -168,7 +170,7 @@ export class Visit {
         : create(),
     );
     if (named) await keepOnPurpose(sandbox);
-    const supplied = isNew ? env : await this.#resupply(sandbox);
+    const supplied = isNew ? this.#plan : await this.#resupply(sandbox);
     const checkout = await this.#checkOut(sandbox, isNew).andThrough(() => attempt(() => this.#holdPorts(sandbox)));
     if (checkout.isErr()) {
       await (isNew ? sandbox.destroy() : sandbox.close());
@@ -177,7 +179,7 @@ export class Visit {
     this.#exists = true;
     this.#failed = false;
     const place = { checkout: checkout.value };
-    const started = await startPlace(sandbox, checkout.value.directory, '', supplied).unwrapOr({ env: supplied });
+    const started = await this.#startIn(sandbox, checkout.value.directory, supplied);
     const hooks = this.#plan.formats ? formatter() : [];
     const tools = boundToolOutput(codingTools({ ...place, env: started.env, hooks }), place);
     const blocked = await watchBlocked(sandbox, (host) => {
@@ -193,10 +195,19 @@ export class Visit {
     for (const notice of this.#ports.notices) this.#plan.onNotice(notice);
   }
 
-  async #resupply(sandbox: Sandbox): Promise<Record<string, string>> {
-    const { env, notices } = await unwrap(resupply(sandbox, this.#plan).orTee(() => sandbox.close()));
+  /** Every tool's paths start from the top, so the model is only told of the subfolder. Its `.venv` is active. */
+  #startIn(sandbox: Sandbox, top: string, { env, subfolder }: Surroundings): Promise<Pick<StartPlace, 'env'>> {
+    const notice = `The user works in the folder ${JSON.stringify(subfolder)} of this checkout.`;
+    return startPlace(sandbox, top, subfolder, env)
+      .andTee(() => subfolder && this.#notices.push(notice))
+      .orElse(() => startPlace(sandbox, top, '', env))
+      .unwrapOr({ env });
+  }
+
+  async #resupply(sandbox: Sandbox): Promise<Surroundings> {
+    const { notices, ...supplied } = await unwrap(resupply(sandbox, this.#plan).orTee(() => sandbox.close()));
     for (const notice of notices) this.#plan.onNotice(notice);
-    return env;
+    return supplied;
   }
 
   #checkOut(sandbox: Sandbox, isNew: boolean): Fallible<Checkout> {

@@ -1,4 +1,4 @@
-import { err, ok } from 'neverthrow';
+import { err, errAsync, ok } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Session } from './layout.ts';
@@ -6,7 +6,7 @@ import findMoved from './scripts/find-moved.sh.ts';
 import { runStep } from './step.ts';
 
 /** A session whose folder is gone, at the one place that it can have been moved to. `all` are the open sessions. */
-export const whereMoved = (session: Session, all: readonly Session[]): Fallible<Session> =>
+const whereMoved = (session: Session, all: readonly Session[]): Fallible<Session> =>
   runStep(session, { name: 'changes', script: findMoved }).andThen((printed) => {
     const folders = printed.split('\0').filter((path) => path && !all.some(({ directory }) => directory === path));
     const [directory, other] = folders;
@@ -17,3 +17,15 @@ export const whereMoved = (session: Session, all: readonly Session[]): Fallible<
     const message = `The checkout ${JSON.stringify(session.directory)} of sandbox ${session.sandbox.id} is gone. ${advice}, with \`sandbay shell\` or \`sandbay exec\`.`;
     return err(new SandboxError('CheckoutLost', message, { details: { sessionId: session.sessionId } }));
   });
+
+/** Calls `use` with a session, and if its checkout is gone, again with where that has been moved to. */
+export const orWhereMoved = <T>(
+  session: Session,
+  all: readonly Session[],
+  use: (session: Session) => Fallible<T>,
+): Fallible<T> =>
+  use(session).orElse((error) =>
+    error.code === 'CheckoutLost' && session.repositories.every(({ path }) => path === '.')
+      ? whereMoved(session, all).andThen(use)
+      : errAsync(error),
+  );

@@ -5,6 +5,7 @@ import {
   type IdKind,
   mustKeep,
   type Provider,
+  removeAnyway,
   removeUnlessOnlyCopy,
   SandboxError,
   savedPatches,
@@ -88,7 +89,7 @@ export const rm: Command = {
     if (args.has('older-than')) return removeOlder(args, provider);
     if (args.has('snapshots')) return forEachId(args, provider, 'Removing', (id) => provider.removeSnapshot({ id }));
     return forEachId(args, provider, 'Removing', (id, watched) =>
-      args.has('force') ? provider.destroy({ id }) : removeSafely(args, watched, id),
+      args.has('force') ? removeAnyway(provider, id) : removeSafely(args, watched, id),
     );
   },
 };

@@ -9,6 +9,7 @@ import {
   type Provider,
   programFor,
   requireIdle,
+  SandboxError,
   type Site,
   startProgram,
   toSandboxError,
@@ -69,6 +70,12 @@ async function openKept(args: Arguments, provider: Provider, id: string): Promis
   const resumed = await provider.resume({ id });
   progress();
   if (resumed.isErr() && args.has('id') && ['NotFound', 'InvalidInput'].includes(resumed.error.code)) return undefined;
+  if (resumed.isErr() && resumed.error.code === 'NotFound' && args.argv.length === 0 && !args.has('agent')) {
+    throw new SandboxError(
+      'NotFound',
+      `${resumed.error.message} Name an agent with --agent, or a program after \`--\`.`,
+    );
+  }
   if (resumed.isErr()) throw resumed.error;
   const sandbox = resumed.value;
   try {
@@ -132,8 +139,10 @@ export const start: Command = {
       return 0;
     } catch (error) {
       if (refusal === undefined) throw error;
-      if (opened.isNew) await sandbox.destroy();
-      await report(toSandboxError(error), args);
+      const problem = toSandboxError(error);
+      // Another command's program runs there.
+      if (opened.isNew && problem.code !== 'AlreadyExists') await sandbox.destroy();
+      await report(problem, args);
       return refusal;
     } finally {
       await watcher.leave();

@@ -1,4 +1,4 @@
-import { idsOf } from '../../../core/command-kit.ts';
+import { idsOf, presets } from '../../../core/command-kit.ts';
 import { Arguments } from '../arguments.ts';
 import { type Command, idKindOf } from '../command.ts';
 import { type Flag, flags } from '../flags.ts';
@@ -14,7 +14,7 @@ async function after(command: Command, before: string[], word: string): Promise<
     const { value, short }: Flag = flags[name];
     return value && [`--${name}`, `-${short}`].includes(before.at(-1) ?? '');
   });
-  if (takesValue) return [];
+  if (takesValue) return before.at(-1) === '--agent' ? Object.keys(presets) : [];
   if (word.startsWith('-')) return flagsOf(command).map((name) => `--${name}`);
   const args = new Arguments(command, before);
   if (args.operands.length > 0 && !command.takesManyIds) return [];

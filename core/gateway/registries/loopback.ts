@@ -5,7 +5,7 @@ import { own } from '../../support/own-command.ts';
 import { isLoopback } from '../addresses.ts';
 import { formatTarget, isLocalName, type Target } from '../hosts.ts';
 
-// A port that is taken is left to the sandbox's own server. It ends with its input, and so with its caller.
+// A port that is taken is left to the sandbox's own server. Unless detached, it ends with its input, and so with its caller.
 const relay = `const { hostname, port } = new URL(process.env.HTTP_PROXY);
 const serve = (path) => (client) => {
   const drop = () => client.destroy();
@@ -20,7 +20,7 @@ const serve = (path) => (client) => {
 const listening = JSON.parse(process.argv[1]).map(([path, host, port]) => new Promise((done) =>
   require('net').createServer({ allowHalfOpen: true }, serve(path)).on('error', done).listen(port, host, done)));
 Promise.all(listening).then(() => console.log('ready'));
-process.stdin.on('end', () => process.exit()).resume();`;
+if (process.argv[2] !== 'true') process.stdin.on('end', () => process.exit()).resume();`;
 
 function addressesOf(host: string): string[] {
   if (isIP(host) !== 0) return isLoopback(host) ? [host] : [];
@@ -30,19 +30,25 @@ function addressesOf(host: string): string[] {
 export const isOnLoopback = ({ host }: Target): boolean => addressesOf(host).length > 0;
 
 /** Any other gateway's loopback is not the caller's, and a token sent there would reach a stranger. */
-export const sharesLoopback = (sandbox: Sandbox): boolean => sandbox.provider === 'native';
+export const sharesLoopback = (sandbox: Pick<Sandbox, 'provider'>): boolean => sandbox.provider === 'native';
 
 /**
  * Programs take no proxy to loopback, and another URL would end up in lock files. So a relay listens in the
- * sandbox where each such registry does outside, and goes through the gateway, whose policy and rules apply.
+ * sandbox where each such server does outside, and goes through the gateway, whose policy and rules apply.
  */
-export async function relayLoopback(sandbox: Sandbox, servers: readonly Target[]): Promise<SandboxProcess | undefined> {
+export async function relayLoopback(
+  sandbox: Sandbox,
+  servers: readonly Target[],
+  { detached = false } = {},
+): Promise<SandboxProcess | undefined> {
   const routes = servers.flatMap((server) =>
     addressesOf(server.host).map((address) => [formatTarget(server), address, server.port]),
   );
   if (routes.length === 0 || !sharesLoopback(sandbox)) return undefined;
-  const argv = [process.execPath, '-e', relay, JSON.stringify(routes)];
-  const child = await unwrap(sandbox.spawn(own({ argv, cwd: '/', unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] })));
+  const argv = [process.execPath, '-e', relay, JSON.stringify(routes), String(detached)];
+  const child = await unwrap(
+    sandbox.spawn(own({ argv, cwd: '/', detached, unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] })),
+  );
   await child.stdout.getReader().read();
   return child;
 }

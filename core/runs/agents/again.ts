@@ -1,10 +1,11 @@
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { Sandbox } from '../../support/generated/types.ts';
-import { type Entry, entriesOf, lastOf, merge } from '../plan/entries.ts';
+import { type Entry, entriesOf, merge } from '../plan/entries.ts';
 import type { Plan } from '../plan/settle.ts';
 import { recallPlan } from '../remembered.ts';
 import { isOnPath, lackOfProgram } from './needs.ts';
 import { settleAgent } from './settle.ts';
+import { stillStanding } from './standing.ts';
 
 /** The agent to start in a kept sandbox: the one that is named, or its own where no program is. */
 export const agentAgain = (
@@ -14,8 +15,11 @@ export const agentAgain = (
 ): Fallible<Pick<Plan, 'agent' | 'subfolder'>> =>
   attempt(async () => {
     const { entries = [], subfolder = '' } = (await recallPlan(sandbox)) ?? {};
-    const isForProgram = words.length > 0 && !lastOf(given, 'agent');
-    const remembered = isForProgram ? [] : entriesOf(entries, 'agent', 'agentArgs', 'agentPresets', 'env', 'secrets');
+    const remembered = stillStanding(
+      entriesOf(entries, 'agent', 'agentArgs', 'agentPresets', 'env', 'secrets'),
+      given,
+      words,
+    );
     const { agent } = settleAgent(merge(remembered, given), { keptAs: sandbox.id });
     const lack = agent && isOnPath(agent) && (await lackOfProgram(sandbox, agent, agent.preset.program));
     if (lack) throw lack;

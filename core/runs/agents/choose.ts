@@ -2,7 +2,7 @@ import { agentPreset } from '../../support/generated/checks.ts';
 import type { AgentPreset } from '../../support/generated/types.ts';
 import { explain } from '../../support/validation/explain.ts';
 import { passes } from '../../support/validation/is.ts';
-import { agentNameOf, type Entry, entriesOf, lastOf, noAgent, refusal } from '../plan/entries.ts';
+import { agentNameOf, type Entry, entriesOf, lastOf, refusal } from '../plan/entries.ts';
 import { presets } from './presets.ts';
 
 function parsed(text: string): unknown {
@@ -38,8 +38,8 @@ function problemWith(preset: AgentPreset): string | undefined {
 export function readPreset(entry: Entry): { name: string; preset: AgentPreset } {
   const [, name = '', json = ''] = /^([\w.-]+)=(.*)$/s.exec(entry.text) ?? [];
   const preset = parsed(json);
-  if (preset === undefined || name.toLowerCase() === noAgent) {
-    throw refusal(entry, `takes a name of letters and digits other than "${noAgent}", and its preset as JSON.`);
+  if (preset === undefined) {
+    throw refusal(entry, 'takes a name of letters and digits, and its preset as JSON.');
   }
   const unusable = (problem: string | undefined): Error => refusal(entry, `is not usable for ${name}: ${problem}.`);
   const mistake = agentPreset(preset);
@@ -59,12 +59,12 @@ export interface Chosen {
 /** A plan's own presets outrank those that are built in. */
 export function chooseAgent(entries: readonly Entry[]): Chosen | undefined {
   const entry = lastOf(entries, 'agent');
-  if (!entry || agentNameOf(entry) === noAgent) return undefined;
+  if (!entry) return undefined;
   const name = agentNameOf(entry);
   const own = entriesOf(entries, 'agentPresets').map(readPreset);
   const known = new Map([...Object.entries(presets), ...own.map((one) => [one.name, one.preset] as const)]);
   const preset = known.get(name);
   if (preset) return { entry, name, preset, isBuiltIn: preset === presets[name] };
   const names = [...known.keys()].join(', ');
-  throw refusal(entry, `must be ${names} or ${noAgent}, but got "${entry.text}". "agentPresets" defines others.`);
+  throw refusal(entry, `must be one of ${names}, but got "${entry.text}". "agentPresets" defines others.`);
 }

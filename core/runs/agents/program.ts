@@ -5,6 +5,7 @@ import type { Sandbox } from '../../support/generated/types.ts';
 import { refusal } from '../plan/entries.ts';
 import type { Plan } from '../plan/settle.ts';
 import type { StartPlace } from '../start-place.ts';
+import { relayServers } from './local-servers.ts';
 import { isOnPath, lackOfProgram } from './needs.ts';
 import type { Agent } from './settle.ts';
 
@@ -26,7 +27,7 @@ export interface Invocation {
 export function checkAsked({ agent }: Pick<Plan, 'agent'>, { words, mode }: Asked): void {
   if (!agent && !words[0]) throw refusal({ label: 'Name' }, 'the program to run, after `--`, or give --agent.');
   if (agent && mode === 'unattended' && words.join('').trim() === '') {
-    throw refusal(agent, 'needs a prompt here. Write it after `--`.');
+    throw refusal(agent, 'needs a prompt here. Give --agent, and write the prompt after `--`.');
   }
 }
 
@@ -68,6 +69,7 @@ export const programFor = (
     const lack = isOnPath(agent) ? undefined : await lackOfProgram(sandbox, agent, program);
     if (lack) throw lack;
 
+    await relayServers(sandbox, agent);
     const unasked = (sandbox.capabilities.isolation && preset.unasked) || {};
     const firstRun = [
       fill(preset.settings, { checkout, folder }),

@@ -4,8 +4,10 @@ import { projectFileOf } from '../plan/project-file.ts';
 import { settle } from '../plan/settle.ts';
 import { review } from '../plan/trust.ts';
 import { readPreset } from './choose.ts';
+import { requireReach } from './local-servers.ts';
 import { accessFor } from './needs.ts';
 import { presets } from './presets.ts';
+import { stillStanding } from './standing.ts';
 
 const flags = (...pairs) => pairs.map(([key, text]) => ({ key, text, label: `--${key}`, base: '/' }));
 const planOf = (...pairs) => settle(flags(...pairs), 'https://example.com/a.git');
@@ -40,10 +42,10 @@ test.for([
   [{ ANTHROPIC_API_KEY: ' ' }, [claude], /Export ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN\. A subscription/],
   [{ ANTHROPIC_BASE_URL: 'llm.corp.test' }, [claude], /must be an address such as https:/],
   [{ ANTHROPIC_BASE_URL: 'https://me:hush@llm.test' }, [claude], /^(?!.*hush).*login or query/],
-  [{ ANTHROPIC_BASE_URL: 'http://localhost:4000' }, [claude], /listen on 127\.0\.0\.2/],
+  [{ ANTHROPIC_BASE_URL: 'http://0.0.0.0:4000' }, [claude], /Write localhost/],
   [{}, [claude, ['env', 'ANTHROPIC_BASE_URL=https://other.test']], /does not decide where your ANTHROPIC_API_KEY goes/],
   [{}, [claude, ['network', 'deny-all']], /admits nothing, so --agent claude cannot work/],
-  [{}, [['agent', 'constructor']], /must be claude, codex, pi, gemini, opencode or none/],
+  [{}, [['agent', 'constructor']], /must be one of claude, codex, pi, gemini, opencode, but/],
   [{}, [['agentArgs', '-v']], /Name one with --agent/],
 ])('with %j, %j is refused', ([variables, pairs, message]) => {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
@@ -53,7 +55,25 @@ test.for([
 test('a flag that names another agent undoes the file’s, with its arguments', async () => {
   const { entries } = await fileOf({ agent: 'claude', agentArgs: ['--model=opus'] });
   const agentWith = (name) => settle(merge(entries, flags(['agent', name])), 'https://example.com/a.git').agent;
-  expect(['claude', 'pi', 'none'].map((name) => agentWith(name)?.flags)).toEqual([['--model=opus'], [], undefined]);
+  expect(['claude', 'pi'].map((name) => agentWith(name)?.flags)).toEqual([['--model=opus'], []]);
+});
+
+test('the words after -- are a prompt only beside --agent', async () => {
+  const { entries } = await fileOf({ agent: 'claude', agentArgs: ['--model=opus'], setup: 'true' });
+  const keysFor = (words, ...given) =>
+    stillStanding(entries, flags(...given), words)
+      .map(({ key }) => key)
+      .sort();
+  for (const words of [['npm', 'test'], ['./my script'], undefined]) expect(keysFor(words)).toEqual(['setup']);
+  for (const keys of [keysFor([]), keysFor(['fix it'], claude)]) expect(keys).toEqual(['agent', 'agentArgs', 'setup']);
+  expect(() => keysFor(['fix it'])).toThrow('For a prompt, add --agent claude.');
+});
+
+test('a key for localhost goes to no other machine', () => {
+  vi.stubEnv('ANTHROPIC_BASE_URL', 'http://127.0.0.1:4000');
+  const { agent } = planOf(claude);
+  expect(() => requireReach({ name: 'native' }, agent)).not.toThrow();
+  expect(() => requireReach({ name: 'ssh' }, agent)).toThrow('cannot reach your 127.0.0.1 from another machine');
 });
 
 test('the trust question shows the keys, hosts and files that a preset takes', async () => {

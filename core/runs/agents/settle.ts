@@ -46,9 +46,8 @@ function addressOf(key: AgentKey, entries: readonly Entry[], agent: Pick<Entry, 
     const remedy = `Export ${urlVariable} instead, or add --secret ${variable}@${hostname}.`;
     throw refusal(given, `${urlVariable} does not decide where your ${variable} goes. ${remedy}`);
   }
-  if (['localhost', '127.0.0.1', '[::1]', '0.0.0.0'].includes(hostname)) {
-    const remedy = `Have the server listen on 127.0.0.2 and name that, or add --on local --env ${variable}.`;
-    throw refusal(agent, `cannot reach your ${urlVariable}: in a jail, ${hostname} is the sandbox's own. ${remedy}`);
+  if (['[::1]', '0.0.0.0'].includes(hostname)) {
+    throw refusal(agent, `cannot reach ${hostname} from a jail. Write localhost in your ${urlVariable}.`);
   }
   return url;
 }

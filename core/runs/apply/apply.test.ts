@@ -7,7 +7,7 @@ import { unwrap } from '../../support/errors/result.ts';
 import { safeName } from '../../support/safe-name.ts';
 import { bench, sh } from '../../workspace/fixtures/repository.ts';
 import { appliedDirectory, savedDirectory } from '../../workspace/saved/entries.ts';
-import { removeUnlessOnlyCopy } from '../remove.ts';
+import { removeAnyway, removeUnlessOnlyCopy } from '../remove.ts';
 import { apply } from './apply.ts';
 import { pair } from './fixtures/pair.ts';
 import { newsOf } from './news.ts';
@@ -81,6 +81,24 @@ test('the next apply brings only what is new, from the sandbox and then from its
   expect(existsSync(memory)).toBe(true);
   await unwrap(savedPatches().remove({ name: saved }));
   expect(existsSync(memory)).toBe(false);
+});
+
+test('work reaches files outside a sparse checkout, from a renamed checkout, and a forced removal forgets it', async () => {
+  const script = 'mkdir in out; for f in in/a out/edited out/gone out/other; do seq 9 >$f; done';
+  const { sandbox, user, agent, read, apply } = await pair(scratch, script);
+  user('sed -i 9s/$/y/ out/edited; git commit -qam mine; git sparse-checkout set --sparse-index in');
+  agent('sed -i 1s/$/x/ out/edited; rm out/gone; git commit -qam theirs; mv "$PWD" "$PWD-renamed"');
+  expect((await apply()).conflicts).toEqual([]);
+  expect([read('out/edited'), read('out/other')]).toEqual([expect.stringMatching(/^1x\n.*9y\n$/s), undefined]);
+  expect(user('echo .; git status --porcelain')).toBe('.\n M out/edited\n D out/gone');
+  await apply({ branch: 'work' });
+  expect(user('git log -1 --format=%s work')).toBe('theirs');
+
+  const remembered = () =>
+    readdirSync(join(appliedDirectory('', ''), '..')).filter((name) => name.includes(sandbox.id.slice(0, 30)));
+  expect(remembered()).toHaveLength(1);
+  await unwrap(removeAnyway(scratch.provider, sandbox.id));
+  expect(remembered()).toEqual([]);
 });
 
 test('once the base has moved, what was applied is still not new', async () => {

@@ -1,19 +1,21 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { okAsync } from 'neverthrow';
-import { type Fallible, unwrap } from '../../support/errors/result.ts';
+import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { Provider, Sandbox } from '../../support/generated/types.ts';
 import { takePatch } from '../../workspace/changes.ts';
 import { chooseSession } from '../../workspace/choose-session.ts';
 import { takeClosed } from '../../workspace/closed.ts';
 import { type PatchSink, streamTo } from '../../workspace/deliver.ts';
 import { basesOf, type Session } from '../../workspace/layout.ts';
-import { takeSnapshotBase } from '../../workspace/packs.ts';
+import { orWhereMoved } from '../../workspace/moved.ts';
+import { takeCommits, takeSnapshotBase } from '../../workspace/packs.ts';
 import { describe, type Entry, instanceOf } from '../../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../../workspace/saved/findings.ts';
 import { deliverSaved, findEntry, savedSession } from '../../workspace/saved/read.ts';
 import { withStock } from '../../workspace/stock/stock.ts';
 import { survey } from '../../workspace/survey.ts';
+import { noteHanded } from '../../workspace/update/handing.ts';
 import { refusal } from './site.ts';
 
 /** One session's work, in a sandbox or saved. */
@@ -21,8 +23,10 @@ export interface Offer {
   readonly id: string;
   readonly instance: string;
   readonly base: string;
-  /** Present while the checkout, and so the agent's commits, are there. */
-  readonly open?: Session;
+  /** Present while the checkout, and so the agent's commits, are there. It gives the last of them. */
+  readonly sendCommits?: (write: PatchSink) => Promise<string | undefined>;
+  /** Tells the checkout, for a later update, what the user has of it. */
+  readonly noteTaken?: () => Promise<unknown>;
   readonly saved?: string;
   /** Calls `write` only if the base is a snapshot of a working tree. */
   sendBase(write: PatchSink): Promise<unknown>;
@@ -43,17 +47,18 @@ async function fromSandbox(sandbox: Sandbox, sessionId: string | undefined): Pro
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
   const session = chooseSession(sandbox.id, current, [...current, ...closed.map((one) => one.session)], sessionId);
   const isOpen = sessions.includes(session);
+  const inCheckout = <T>(use: (found: Session) => Promise<T>): Promise<T> =>
+    unwrap(orWhereMoved(session, sessions, (found) => attempt(() => use(found))));
   return {
     id: sandbox.id,
     instance: session.instance,
     base: onlyBase(sandbox.id, basesOf(session)),
-    ...(isOpen && { open: session }),
-    sendBase: (write) => takeSnapshotBase(session, write),
+    ...(isOpen && { sendCommits: (write: PatchSink) => inCheckout((found) => takeCommits(found, write)), noteTaken: async () => noteHanded(session) }),
+    sendBase: (write) => inCheckout((found) => takeSnapshotBase(found, write)),
     sendPatch(write) {
       const take = (path: string): Fallible<void> => streamTo(sandbox, path, write);
-      return unwrap(
-        isOpen ? takePatch(session, take) : takeClosed(sandbox, session.sessionId, ({ path }) => take(path)),
-      );
+      if (isOpen) return inCheckout((found) => unwrap(takePatch(found, take)));
+      return unwrap(takeClosed(sandbox, session.sessionId, ({ path }) => take(path)));
     },
     findings: () => withStock(sandbox, (stock) => okAsync(findingsOf(stock))).unwrapOr(noFindings),
   };

@@ -7,7 +7,8 @@ import { mergeNews } from './merge.ts';
 import { newsOf } from './news.ts';
 import type { Offer } from './offer.ts';
 import type { Applied } from './outcome.ts';
-import { nameOf, refusal, run, type Site, shown, within } from './site.ts';
+import { nameOf, refusal, run, type Site, shown } from './site.ts';
+import { bringBack } from './sparse.ts';
 import type { Changes } from './trees.ts';
 import type { Work } from './work.ts';
 
@@ -33,12 +34,9 @@ async function checkPaths(site: Site, news: Changes): Promise<void> {
     const isClosed = (folder: string): boolean => path.startsWith(folder) && folder.length > nameOf(site.top).length;
     if (closed.some(isClosed)) throw refusal('PermissionDenied', `${shown(name)} is in the git directory.`);
   }
-  const listed = await run(site.repository, ['ls-files', '-t', '-z']);
-  for (const [, tag, name = ''] of listed.matchAll(/(.) ([^\0]+)\0/g)) {
-    if (!news.has(name)) continue;
-    if (tag === 'M') throw refusal('Unavailable', `git has a conflict in ${shown(name)}. Resolve it first.`);
-    if (tag === 'S' && !existsSync(within(site.top, name)))
-      throw refusal('NotFound', `${shown(name)} is outside your sparse checkout. Add its folder, or use --branch.`);
+  const unmerged = await run(site.repository, ['ls-files', '--unmerged', '-z']);
+  for (const [, name = ''] of unmerged.matchAll(/\t([^\0]+)\0/g)) {
+    if (news.has(name)) throw refusal('Unavailable', `git has a conflict in ${shown(name)}. Resolve it first.`);
   }
 }
 
@@ -65,6 +63,7 @@ export const intoWorkingTree = (
     const earlier = { appliedBefore: applied.size > 0, unresolved: await withMarkers(site, applied) };
     if (news.size === 0) return { files: [], conflicts: [], ...earlier };
     await checkPaths(site, news);
+    await bringBack(site, work, news);
     const contents = await prepareContents(site, work, news);
     const note = await startNoting(site, offer, applied, work.changes);
     const merged = await mergeNews(site, work, news, contents, note);

@@ -32,10 +32,6 @@ export const variableOf = ({ key, text }: Entry): string => text.split(key === '
 
 export const agentNameOf = ({ text }: Pick<Entry, 'text'>): string => text.trim().toLowerCase();
 
-/** As the value of `agent`, it undoes a project's. */
-export const noAgent = 'none';
-
-const namesAgent = (entry: Entry): boolean => entry.key === 'agent' && agentNameOf(entry) !== noAgent;
 const startsFrom = ({ key }: Entry): boolean => key === 'ref' || key === 'dirty';
 const givesVariable = ({ key }: Entry): boolean => key === 'env' || key === 'secrets';
 
@@ -44,7 +40,7 @@ const displaces = (flag: Entry, filed: Entry): boolean =>
   (flag.key === filed.key && (flag.key === 'setup' || flag.key === 'network')) ||
   (startsFrom(flag) && startsFrom(filed)) ||
   (deniesAll(flag) && admitting.includes(filed.key)) ||
-  ((admitting.includes(flag.key) || namesAgent(flag)) && deniesAll(filed)) ||
+  ((admitting.includes(flag.key) || flag.key === 'agent') && deniesAll(filed)) ||
   (givesVariable(flag) && givesVariable(filed) && variableOf(flag) === variableOf(filed)) ||
   (flag.key === 'setupEnv' && filed.key === 'setupEnv' && variableOf(flag) === variableOf(filed));
 

@@ -31,10 +31,10 @@ export class Attachment {
   }
 
   /**
-   * Passes on keys at once, and shows the screen once `ready` resolves. It gives false if the person left or `signal`
+   * Passes on keys and shows the screen, in a window with this `title`. It gives false if the person left or `signal`
    * fired, and true if the output ended. Whatever happens, the terminal's modes are put back.
    */
-  join(sandbox: Sandbox, id: string, ready: Promise<unknown>, signal: AbortSignal): Fallible<boolean> {
+  join(sandbox: Sandbox, id: string, title: string, signal: AbortSignal): Fallible<boolean> {
     const leaving = AbortSignal.any([signal, this.#keyboard.detached]);
     // These fail only once the terminal or the connection is gone, which the output reports.
     const resize = (): void => void (leaving.aborted || sandbox.resizeTerminal({ id, ...this.#screen.size() }));
@@ -44,7 +44,6 @@ export class Attachment {
       }
     });
     const open = async (): Promise<ReadableStream<Uint8Array>> => {
-      await ready;
       const traits = await this.traits();
       leaving.throwIfAborted();
       this.#screen.onResize(resize);
@@ -52,7 +51,7 @@ export class Attachment {
     };
     return attempt(async () => {
       const shown = await unlessAborted(attempt(open), leaving).andThen((output) =>
-        attempt(() => this.#mirror(output, leaving)),
+        attempt(() => this.#mirror(output, title, leaving)),
       );
       if (!leaving.aborted && shown.isErr()) throw shown.error;
       if (!leaving.aborted) return true;
@@ -62,7 +61,7 @@ export class Attachment {
     });
   }
 
-  async #mirror(output: ReadableStream<Uint8Array>, signal: AbortSignal): Promise<void> {
+  async #mirror(output: ReadableStream<Uint8Array>, title: string, signal: AbortSignal): Promise<void> {
     const [sequences, modes] = [new WholeSequences(), new Modes()];
     let atMargin = true;
     const write = async (bytes: Uint8Array): Promise<void> => {
@@ -71,7 +70,7 @@ export class Attachment {
       atMargin = text.endsWith('\r\n') || /\[\d+;1H$/.test(text.slice(-8));
       await unwrap(this.#show(text));
     };
-    await this.#show(saveTitle);
+    await this.#show(`${saveTitle}\x1b]2;${title}\x07`);
     try {
       await output.pipeTo(new WritableStream({ write }), { signal });
     } finally {

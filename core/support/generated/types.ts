@@ -1499,6 +1499,10 @@ export interface StartTerminalInput {
   readonly detached?: boolean | undefined;
   /** For a detached one. Default: white on black. */
   readonly colours?: TerminalColours | undefined;
+  /** For a detached one: a line that its screen starts with. It is in no log. */
+  readonly greeting?: string | undefined;
+  /** For a detached one: fail with `AlreadyExists` while another that is `alone` runs. Default: false. */
+  readonly alone?: boolean | undefined;
   /** How long to gather output, unless the command ends sooner. Default: 1000. */
   readonly yieldTimeMs?: number | undefined;
   /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */
@@ -2562,6 +2566,10 @@ export interface MachineOpenTerminalInput {
   readonly detached?: boolean | undefined;
   /** For a detached one. Default: white on black. */
   readonly colours?: TerminalColours | undefined;
+  /** For a detached one: a line that its screen starts with. It is in no log. */
+  readonly greeting?: string | undefined;
+  /** For a detached one: fail with `AlreadyExists` while another that is `alone` runs. Default: false. */
+  readonly alone?: boolean | undefined;
   /** How long to gather output, unless the command ends sooner. Default: 1000. */
   readonly yieldTimeMs?: number | undefined;
   /** How much output to return, at 4 bytes a token. Past it, the head and the tail are kept. Default: 10,000. */

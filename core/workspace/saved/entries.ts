@@ -20,9 +20,21 @@ import { passes } from '../../support/validation/is.ts';
  */
 export const savedDirectory = (): string => join(stateDirectory(), 'saved');
 
+const allApplied = (): string => join(stateDirectory(), 'applied-v1');
+
 /** Where `apply` remembers what it has brought of one session: see runs/apply/memory.ts. */
 export const appliedDirectory = (id: string, instance: string): string =>
-  join(stateDirectory(), 'applied-v1', safeName(`${id} ${instance}`));
+  join(allApplied(), safeName(`${id} ${instance}`));
+
+/** Only the readable start of a name tells whose it is, so this may be true of a sandbox with a like id. */
+export async function mayBeApplied(id: string): Promise<boolean> {
+  const start = safeName(id).replace(/-?\w+$/, '');
+  return (await readdir(allApplied()).catch(() => [])).some((name) => name.startsWith(start));
+}
+
+export async function forgetApplied(id: string, instances: readonly string[]): Promise<void> {
+  for (const instance of instances) await rm(appliedDirectory(id, instance), { recursive: true, force: true });
+}
 
 /** Saved work, as far as its name tells. */
 export interface Entry {
@@ -107,7 +119,7 @@ export async function forgetEntry(entry: Entry): Promise<void> {
   const { sessions } = await readRecord(entry.directory);
   const instances = await Promise.all(sessions.map((_, at) => instanceOf(entry, at)));
   await removeEntry(entry);
-  for (const instance of instances) await rm(appliedDirectory(entry.id, instance), { recursive: true, force: true });
+  await forgetApplied(entry.id, instances);
 }
 
 /** Moved first, so that nobody finds half of it. */

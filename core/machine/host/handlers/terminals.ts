@@ -42,15 +42,19 @@ export function terminalHandlers(host: Shared, session: Session) {
       // The caller's own TERM describes another terminal.
       const request = launchOf(host, session, { ...input, env: { TERM: 'xterm-256color', ...input.env } }, true);
       const command = (input.command ?? request.argv.join(' ')).slice(0, 4096);
-      const terminal = await host.terminals.add(async () => {
+      const start = async (): Promise<Terminal> => {
         const Screen = input.detached && (await loadScreen());
         const script = await host.commands.start(underScript(request, { columns, rows }), undefined);
         const description = { command, cwd: request.cwd, columns, rows };
         if (!Screen) return new Terminal(script, description, input.timeoutMs);
         const detached = new DetachedTerminal(script, description, input.timeoutMs, Screen);
         detached.setColours(input.colours);
+        if (input.greeting) detached.greet(input.greeting);
         return detached;
-      });
+      };
+      const terminal = await (input.detached && input.alone
+        ? host.terminals.addAlone(start)
+        : host.terminals.add(start));
       try {
         await terminal.ready;
         keep(terminal);

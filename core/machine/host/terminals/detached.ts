@@ -58,6 +58,10 @@ export class DetachedTerminal extends Terminal {
     if (colours) this.#screen.colours = colours;
   }
 
+  greet(line: string): void {
+    this.#screen.write(Buffer.from(`\x1b[2m${line.replaceAll(/\p{Cc}/gu, ' ')}\x1b[0m\r\n`), () => {});
+  }
+
   override async resize(size: Size): Promise<void> {
     await this.#screen.resize(size);
     await super.resize(size);

@@ -9,6 +9,7 @@ export class Terminals {
   readonly detached = new Map<string, DetachedTerminal>();
   readonly #running = new Set<Terminal>();
   #starting = 0;
+  #alone: Promise<Terminal | undefined> | undefined;
 
   async add<Started extends Terminal>(start: () => Promise<Started>): Promise<Started> {
     if (this.#running.size + this.#starting >= limits.terminals) {
@@ -24,6 +25,17 @@ export class Terminals {
     } finally {
       this.#starting -= 1;
     }
+  }
+
+  /** Each waits to see what came of the one before it, so of several at once only one starts. */
+  addAlone<Started extends Terminal>(start: () => Promise<Started>): Promise<Started> {
+    const earlier = this.#alone ?? Promise.resolve(undefined);
+    const added = earlier.then((other) => {
+      if (!other?.running) return this.add(start);
+      throw new SandboxError('AlreadyExists', `The sandbox already runs \`${other.summary.command}\`.`);
+    });
+    this.#alone = added.catch(() => earlier);
+    return added;
   }
 
   share(terminal: DetachedTerminal): void {
