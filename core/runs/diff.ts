@@ -9,10 +9,11 @@ import { type PatchSink, streamTo } from '../workspace/deliver.ts';
 import { orWhereMoved } from '../workspace/moved.ts';
 import type { Entry } from '../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../workspace/saved/findings.ts';
-import { deliverSaved, findEntry } from '../workspace/saved/read.ts';
+import { deliverSaved } from '../workspace/saved/read.ts';
 import { withStock } from '../workspace/stock/stock.ts';
 import type { Stock } from '../workspace/stock/types.ts';
 import { survey } from '../workspace/survey.ts';
+import { findWork } from './find-work.ts';
 
 export type Wanted = Omit<SavedReadInput, 'signal'>;
 
@@ -81,10 +82,6 @@ async function fromSaved(saved: Entry, wanted: Wanted, write: PatchSink): Promis
 /** Gives `write` the patch of a sandbox, or, once that is gone, the patch that was saved. */
 export const diff = (provider: Provider, wanted: Wanted, write: PatchSink): Fallible<Diffed> =>
   attempt(async () => {
-    const saved = await findEntry(wanted.id).catch(() => undefined);
-    if (saved?.name === wanted.id) return fromSaved(saved, wanted, write);
-    const resumed = await provider.resume({ id: wanted.id });
-    if (resumed.isOk()) return unwrap(fromSandbox(resumed.value, wanted, write));
-    if (saved && resumed.error.code === 'NotFound') return fromSaved(saved, wanted, write);
-    throw resumed.error;
+    const found = await findWork(provider, wanted.id);
+    return 'saved' in found ? fromSaved(found.saved, wanted, write) : unwrap(fromSandbox(found.sandbox, wanted, write));
   });

@@ -66,6 +66,7 @@ test('no credential comes: not by its name, its content, a link, or a preset tha
     '.env': 'x',
     'auth.json': '{}',
     'config.yaml': 'api_key: abc',
+    'default.rules': 'prefix_rule(pattern=["env", "PGPASSWORD=hush", "psql"], decision="allow")',
     'deploy.pem': 'x',
     'fetch.py': `KEY = "sk-${'a1'.repeat(12)}"`,
     'notes.md': 'Use an-odd-value.',
@@ -88,7 +89,7 @@ test('no credential comes: not by its name, its content, a link, or a preset tha
   const seen = await gathered(presets.claude);
   expect(seen).toMatchObject({ files: [], settings: {} });
   expect(Object.keys(seen.settings)).toEqual([]);
-  expect(Object.values(seen.leftOut).flat()).toHaveLength(11);
+  expect(Object.values(seen.leftOut).flat()).toHaveLength(12);
 
   const files = ['.codex/auth.json', '.ssh', '.ssh/work', '.claude/.credentials.json'];
   expect(await gathered({ program: 'x', files })).toEqual({

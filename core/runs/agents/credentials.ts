@@ -25,7 +25,8 @@ const isRandom = (text: string): boolean =>
 
 const isProse = (path: string): boolean => /\.(mdx?|markdown)$/i.test(path);
 const isCode = (path: string): boolean => /\.([cm]?[jt]sx?|py|rb|go|rs|sh|css|html)$/i.test(path);
-const isData = (path: string): boolean => /\.(jsonc?|toml|ya?ml|ini|cfg|conf|properties)$/i.test(path);
+/** Codex keeps whole commands that were once approved in `.rules` files. */
+const isData = (path: string): boolean => /\.(jsonc?|toml|ya?ml|ini|cfg|conf|properties|rules)$/i.test(path);
 
 const credentialFolders =
   /(^|\/)(\.(ssh|aws|azure|gnupg|kube|docker|password-store|config\/(gh|gcloud))|\.?(secrets|credentials|keyrings))(\/|$)/;

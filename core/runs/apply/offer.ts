@@ -12,10 +12,11 @@ import { orWhereMoved } from '../../workspace/moved.ts';
 import { takeCommits, takeSnapshotBase } from '../../workspace/packs.ts';
 import { describe, type Entry, instanceOf } from '../../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../../workspace/saved/findings.ts';
-import { deliverSaved, findEntry, savedSession } from '../../workspace/saved/read.ts';
+import { deliverSaved, savedSession } from '../../workspace/saved/read.ts';
 import { withStock } from '../../workspace/stock/stock.ts';
 import { survey } from '../../workspace/survey.ts';
 import { noteHanded } from '../../workspace/update/handing.ts';
+import { findWork } from '../find-work.ts';
 import { refusal } from './site.ts';
 
 /** One session's work, in a sandbox or saved. */
@@ -53,7 +54,10 @@ async function fromSandbox(sandbox: Sandbox, sessionId: string | undefined): Pro
     id: sandbox.id,
     instance: session.instance,
     base: onlyBase(sandbox.id, basesOf(session)),
-    ...(isOpen && { sendCommits: (write: PatchSink) => inCheckout((found) => takeCommits(found, write)), noteTaken: async () => noteHanded(session) }),
+    ...(isOpen && {
+      sendCommits: (write: PatchSink) => inCheckout((found) => takeCommits(found, write)),
+      noteTaken: async () => noteHanded(session),
+    }),
     sendBase: (write) => inCheckout((found) => takeSnapshotBase(found, write)),
     sendPatch(write) {
       const take = (path: string): Fallible<void> => streamTo(sandbox, path, write);
@@ -82,10 +86,6 @@ async function fromSaved(entry: Entry, sessionId: string | undefined): Promise<O
 
 /** The work of a sandbox, or, once that is gone, what was saved. */
 export async function findOffer(provider: Provider, id: string, sessionId: string | undefined): Promise<Offer> {
-  const saved = await findEntry(id).catch(() => undefined);
-  if (saved?.name === id) return fromSaved(saved, sessionId);
-  const resumed = await provider.resume({ id });
-  if (resumed.isOk()) return fromSandbox(resumed.value, sessionId);
-  if (saved && resumed.error.code === 'NotFound') return fromSaved(saved, sessionId);
-  throw resumed.error;
+  const found = await findWork(provider, id);
+  return 'saved' in found ? fromSaved(found.saved, sessionId) : fromSandbox(found.sandbox, sessionId);
 }
