@@ -45,14 +45,16 @@ export const requireIdle = (sandbox: Sandbox): Fallible<void> =>
 
 export interface Program extends Pick<StartTerminalInput, 'columns' | 'rows' | 'colours' | 'timeoutMs'> {
   readonly argv: readonly string[];
+  /** What a person should see above its output, such as where its ports are. */
+  readonly notices?: readonly string[];
 }
 
 /** Starts a program on a terminal that lives in the sandbox, and gives that terminal's id. */
-export const startProgram = ({ sandbox, place }: Site, program: Program): Fallible<string> =>
+export const startProgram = ({ sandbox, place }: Site, { notices = [], ...program }: Program): Fallible<string> =>
   keep(sandbox)
     .andThen(() => {
       const unread = { yieldTimeMs: 0, maxOutputTokens: 0 };
-      const own = { detached: true, alone: true, greeting: `${detachNotice(sandbox)}.` };
+      const own = { detached: true, alone: true, greeting: [...notices, `${detachNotice(sandbox)}.`].join('\n') };
       return sandbox.startTerminal({ ...program, argv: [...program.argv], ...place, ...unread, ...own });
     })
     .orElse((error) =>

@@ -3,7 +3,7 @@ import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Session } from './layout.ts';
 import findMoved from './scripts/find-moved.sh.ts';
-import { runStep } from './step.ts';
+import { runStep, snippet } from './step.ts';
 
 /** A session whose folder is gone, at the one place that it can have been moved to. `all` are the open sessions. */
 const whereMoved = (session: Session, all: readonly Session[]): Fallible<Session> =>
@@ -28,4 +28,10 @@ export const orWhereMoved = <T>(
     error.code === 'CheckoutLost' && session.repositories.every(({ path }) => path === '.')
       ? whereMoved(session, all).andThen(use)
       : errAsync(error),
+  );
+
+/** For a caller that has several things to do in the checkout. */
+export const whereNow = (session: Session, all: readonly Session[]): Fallible<Session> =>
+  orWhereMoved(session, all, (found) =>
+    runStep(found, { name: 'changes', script: snippet('require_checkout') }).map(() => found),
   );

@@ -73,7 +73,7 @@ export const openTerminal: Operation = {
       'Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false.',
     ),
     colours: optional(TerminalColours, 'For a detached one. Default: white on black.'),
-    greeting: optional(Type.String(), 'For a detached one: a line that its screen starts with. It is in no log.'),
+    greeting: optional(Type.String(), 'For a detached one: lines that its screen starts with. They are in no log.'),
     alone: optional(
       Type.Boolean(),
       'For a detached one: fail with `AlreadyExists` while another that is `alone` runs. Default: false.',

@@ -116,7 +116,7 @@ export const start: Command = {
     let notices: readonly string[] = [];
     let refusal: number | undefined;
     const begin = async (traits: Omit<Program, 'argv'>): Promise<string> => {
-      const started = await startProgram(opened, { argv: opened.argv, timeoutMs, ...traits });
+      const started = await startProgram(opened, { argv: opened.argv, timeoutMs, notices, ...traits });
       if (started.isErr()) {
         refusal = notStartedCodes[started.error.code] ?? failed;
         throw started.error;

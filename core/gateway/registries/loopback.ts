@@ -46,9 +46,8 @@ export async function relayLoopback(
   );
   if (routes.length === 0 || !sharesLoopback(sandbox)) return undefined;
   const argv = [process.execPath, '-e', relay, JSON.stringify(routes), String(detached)];
-  const child = await unwrap(
-    sandbox.spawn(own({ argv, cwd: '/', detached, unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] })),
-  );
+  const command = own({ argv, cwd: '/', unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] });
+  const child = await unwrap(sandbox.spawn({ ...command, detached }));
   await child.stdout.getReader().read();
   return child;
 }

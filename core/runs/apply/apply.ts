@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { toSandboxError } from '../../support/errors/convert.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { Provider } from '../../support/generated/types.ts';
+import { takeCommits } from '../../workspace/packs.ts';
+import { noteHanded } from '../../workspace/update/handing.ts';
 import { projectFileName } from '../plan/project.ts';
 import { checkBranch, ontoBranch } from './branch.ts';
 import { findOffer, type Offer } from './offer.ts';
@@ -42,7 +44,8 @@ async function withPatch<T>(offer: Offer, path: string, use: () => Promise<T>): 
 async function bring(opened: Site, offer: Offer, { branch, again = false }: Application): Promise<Brought> {
   const start = await findStart(opened, offer);
   // Before the patch, so that a commit made in between is not undone by the last one.
-  const head = branch === undefined ? undefined : await offer.sendCommits?.((pack) => importPack(opened, pack));
+  const head =
+    branch !== undefined && offer.open ? await takeCommits(offer.open, (pack) => importPack(opened, pack)) : undefined;
   const patch = join(opened.scratch, 'patch');
   return withPatch(offer, patch, async () => {
     const { site, work } = await readWork(opened, start, patch);
@@ -71,7 +74,7 @@ export const apply = (provider: Provider, application: Application): Fallible<Ap
       else await checkBranch(site, branch);
       const offer = await findOffer(provider, id, sessionId);
       const brought = await bring(site, offer, application);
-      await offer.noteTaken?.();
+      if (offer.open) await noteHanded(offer.open);
       return { id: offer.id, ...brought, ...(offer.saved && { saved: offer.saved }), findings: await offer.findings() };
     } finally {
       await rm(scratch, { recursive: true, force: true });

@@ -67,7 +67,7 @@ export async function ontoBranch(
   const hasTree = async (id: string): Promise<boolean> =>
     (await run(repository, ['rev-parse', `${id}^{tree}`])) === tree;
   const isMerge = parents.length > 1;
-  const subject = `${offer.sendCommits ? 'Uncommitted work' : 'Work'} of sandbox ${offer.id}`;
+  const subject = `${offer.open ? 'Uncommitted work' : 'Work'} of sandbox ${offer.id}`;
   const message = isMerge && (await hasTree(head)) ? `Merge the commits of sandbox ${offer.id}` : subject;
   const tip = !isMerge && (await hasTree(first)) ? first : await commit(site, tree, parents, message);
 
@@ -84,5 +84,5 @@ export async function ontoBranch(
   }
   const had = old ?? start.own;
   const commits = Number(await run(real, ['rev-list', '--count', tip, ...(had ? [`^${had}`] : [])]));
-  return { name, commit: tip, commits, flattened: !offer.sendCommits, holdsUncommitted: start.own !== start.base };
+  return { name, commit: tip, commits, flattened: !offer.open, holdsUncommitted: start.own !== start.base };
 }

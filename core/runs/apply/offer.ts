@@ -1,21 +1,20 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { okAsync } from 'neverthrow';
-import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
+import { type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { Provider, Sandbox } from '../../support/generated/types.ts';
 import { takePatch } from '../../workspace/changes.ts';
 import { chooseSession } from '../../workspace/choose-session.ts';
 import { takeClosed } from '../../workspace/closed.ts';
 import { type PatchSink, streamTo } from '../../workspace/deliver.ts';
 import { basesOf, type Session } from '../../workspace/layout.ts';
-import { orWhereMoved } from '../../workspace/moved.ts';
-import { takeCommits, takeSnapshotBase } from '../../workspace/packs.ts';
+import { whereNow } from '../../workspace/moved.ts';
+import { takeSnapshotBase } from '../../workspace/packs.ts';
 import { describe, type Entry, instanceOf } from '../../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../../workspace/saved/findings.ts';
 import { deliverSaved, savedSession } from '../../workspace/saved/read.ts';
 import { withStock } from '../../workspace/stock/stock.ts';
 import { survey } from '../../workspace/survey.ts';
-import { noteHanded } from '../../workspace/update/handing.ts';
 import { findWork } from '../find-work.ts';
 import { refusal } from './site.ts';
 
@@ -24,10 +23,8 @@ export interface Offer {
   readonly id: string;
   readonly instance: string;
   readonly base: string;
-  /** Present while the checkout, and so the agent's commits, are there. It gives the last of them. */
-  readonly sendCommits?: (write: PatchSink) => Promise<string | undefined>;
-  /** Tells the checkout, for a later update, what the user has of it. */
-  readonly noteTaken?: () => Promise<unknown>;
+  /** Present while the checkout, and so the agent's commits, are there. */
+  readonly open?: Session;
   readonly saved?: string;
   /** Calls `write` only if the base is a snapshot of a working tree. */
   sendBase(write: PatchSink): Promise<unknown>;
@@ -46,23 +43,21 @@ function onlyBase(id: string, bases: Readonly<Record<string, string>>): string {
 async function fromSandbox(sandbox: Sandbox, sessionId: string | undefined): Promise<Offer> {
   const { sessions, closed } = await unwrap(survey(sandbox));
   const current = [...sessions, ...closed.filter(({ unread }) => unread).map(({ session }) => session)];
-  const session = chooseSession(sandbox.id, current, [...current, ...closed.map((one) => one.session)], sessionId);
-  const isOpen = sessions.includes(session);
-  const inCheckout = <T>(use: (found: Session) => Promise<T>): Promise<T> =>
-    unwrap(orWhereMoved(session, sessions, (found) => attempt(() => use(found))));
+  const chosen = chooseSession(sandbox.id, current, [...current, ...closed.map((one) => one.session)], sessionId);
+  const base = onlyBase(sandbox.id, basesOf(chosen));
+  const isOpen = sessions.includes(chosen);
+  const session = isOpen ? await unwrap(whereNow(chosen, sessions)) : chosen;
   return {
     id: sandbox.id,
     instance: session.instance,
-    base: onlyBase(sandbox.id, basesOf(session)),
-    ...(isOpen && {
-      sendCommits: (write: PatchSink) => inCheckout((found) => takeCommits(found, write)),
-      noteTaken: async () => noteHanded(session),
-    }),
-    sendBase: (write) => inCheckout((found) => takeSnapshotBase(found, write)),
+    base,
+    ...(isOpen && { open: session }),
+    sendBase: (write) => takeSnapshotBase(session, write),
     sendPatch(write) {
       const take = (path: string): Fallible<void> => streamTo(sandbox, path, write);
-      if (isOpen) return inCheckout((found) => unwrap(takePatch(found, take)));
-      return unwrap(takeClosed(sandbox, session.sessionId, ({ path }) => take(path)));
+      return unwrap(
+        isOpen ? takePatch(session, take) : takeClosed(sandbox, session.sessionId, ({ path }) => take(path)),
+      );
     },
     findings: () => withStock(sandbox, (stock) => okAsync(findingsOf(stock))).unwrapOr(noFindings),
   };

@@ -1499,7 +1499,7 @@ export interface StartTerminalInput {
   readonly detached?: boolean | undefined;
   /** For a detached one. Default: white on black. */
   readonly colours?: TerminalColours | undefined;
-  /** For a detached one: a line that its screen starts with. It is in no log. */
+  /** For a detached one: lines that its screen starts with. They are in no log. */
   readonly greeting?: string | undefined;
   /** For a detached one: fail with `AlreadyExists` while another that is `alone` runs. Default: false. */
   readonly alone?: boolean | undefined;
@@ -2566,7 +2566,7 @@ export interface MachineOpenTerminalInput {
   readonly detached?: boolean | undefined;
   /** For a detached one. Default: white on black. */
   readonly colours?: TerminalColours | undefined;
-  /** For a detached one: a line that its screen starts with. It is in no log. */
+  /** For a detached one: lines that its screen starts with. They are in no log. */
   readonly greeting?: string | undefined;
   /** For a detached one: fail with `AlreadyExists` while another that is `alone` runs. Default: false. */
   readonly alone?: boolean | undefined;

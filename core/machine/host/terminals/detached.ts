@@ -58,8 +58,9 @@ export class DetachedTerminal extends Terminal {
     if (colours) this.#screen.colours = colours;
   }
 
-  greet(line: string): void {
-    this.#screen.write(Buffer.from(`\x1b[2m${line.replaceAll(/\p{Cc}/gu, ' ')}\x1b[0m\r\n`), () => {});
+  greet(text: string): void {
+    const lines = text.replaceAll(/(?!\n)\p{Cc}/gu, ' ').replaceAll('\n', '\r\n');
+    this.#screen.write(Buffer.from(`\x1b[2m${lines}\x1b[0m\r\n`), () => {});
   }
 
   override async resize(size: Size): Promise<void> {
