@@ -93,7 +93,11 @@ export const publish: Operation = {
   kind: 'call',
   input: {
     branch: field(Line, 'A new branch, one that this session published, or one that has not moved past `base`.'),
-    message: field(Name, 'The commit message.'),
+    message: field(Name, 'The commit message. With `keepCommits`, it is for what the agent has not committed.'),
+    keepCommits: optional(
+      Type.Boolean(),
+      'Publish the agent’s commits one by one, and then the rest. Default: one commit.',
+    ),
     remote,
     uncommitted: optional(Type.Boolean(), 'With `workingTree`: also publish the changes that it started with.'),
   },

@@ -1,6 +1,6 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeScratch } from '../../support/caller/scratch.ts';
 import { toSandboxError } from '../../support/errors/convert.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { Provider } from '../../support/generated/types.ts';
@@ -67,7 +67,7 @@ async function bring(opened: Site, offer: Offer, { branch, again = false }: Appl
 export const apply = (provider: Provider, application: Application): Fallible<Applied> =>
   attempt(async () => {
     const { id, sessionId, folder, branch } = application;
-    const scratch = await mkdtemp(join(tmpdir(), 'sandbay-apply-'));
+    const { path: scratch, remove } = await makeScratch('apply');
     try {
       const site = await openSite(folder, scratch);
       if (branch === undefined) requireQuiet(site);
@@ -77,6 +77,6 @@ export const apply = (provider: Provider, application: Application): Fallible<Ap
       if (offer.open) await noteHanded(offer.open);
       return { id: offer.id, ...brought, ...(offer.saved && { saved: offer.saved }), findings: await offer.findings() };
     } finally {
-      await rm(scratch, { recursive: true, force: true });
+      await remove();
     }
   });

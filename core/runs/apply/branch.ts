@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { holds, isBranchName } from '../../workspace/git/exact.ts';
 import { finalTree } from './branch-files.ts';
 import { noteTip, recallTips } from './memory.ts';
 import type { Offer } from './offer.ts';
@@ -10,8 +11,7 @@ import type { Start, Work } from './work.ts';
 
 export async function checkBranch(site: Site, name: string): Promise<void> {
   if (site.isPlainFolder) throw refusal('InvalidInput', `${site.top} is not a repository, so it has no branches.`);
-  const ref = `refs/heads/${name}`;
-  if (/^(-|refs\/|HEAD$|@$)/.test(name) || (await ask(site.real, 'check-ref-format', ref)) === undefined)
+  if (!(await isBranchName(site.real, name)))
     throw refusal('InvalidInput', `git does not allow ${JSON.stringify(name)} as the name of a branch.`);
 }
 
@@ -54,15 +54,13 @@ export async function ontoBranch(
 ): Promise<Branched> {
   const { repository, real } = site;
   const ref = `refs/heads/${name}`;
-  const holds = async (later: string, earlier: string): Promise<boolean> =>
-    (await ask(repository, 'merge-base', '--is-ancestor', earlier, later)) !== undefined;
   const old = await ask(real, 'show-ref', '--verify', '--hash', ref);
-  const isAhead = old === undefined || (await holds(head, old));
+  const isAhead = old === undefined || (await holds(repository, head, old));
   if (!isAhead && !(await recallTips(offer)).includes(old))
     throw refusal('AlreadyExists', `the branch ${name} has commits that did not come from ${offer.id}. Name another.`);
 
   const tree = await finalTree(site, offer, start, work, head);
-  const parents = isAhead ? [head] : [old, ...((await holds(old, head)) ? [] : [head])];
+  const parents = isAhead ? [head] : [old, ...((await holds(repository, old, head)) ? [] : [head])];
   const [first = head] = parents;
   const hasTree = async (id: string): Promise<boolean> =>
     (await run(repository, ['rev-parse', `${id}^{tree}`])) === tree;

@@ -1,11 +1,10 @@
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { ask, type ExactGit, exactGit } from '../../workspace/git/exact.ts';
 import { overlay } from '../../workspace/git/working-tree.ts';
 import { withIndex } from '../../workspace/publish/attributes.ts';
-import { git, gitOutput, type Repository } from '../../workspace/sources/git.ts';
+import { git, type Repository } from '../../workspace/sources/git.ts';
 import { locateProject } from '../plan/project.ts';
 
 /** A path in the repository, with a character for each byte, since a name need not be UTF-8. */
@@ -31,40 +30,10 @@ export interface Site {
 export const refusal = (code: SandboxError['code'], why: string): SandboxError =>
   new SandboxError(code, `Cannot apply: ${why}`);
 
-// An earlier `apply` may have brought hooks, and no setting may let a name through that stands for `.git`.
-const settings = [
-  'core.hooksPath=/dev/null',
-  'core.fsmonitor=false',
-  'core.protectHFS=true',
-  'core.protectNTFS=true',
-  'core.ignoreCase=false',
-  'core.splitIndex=false',
-  'core.sparseCheckout=false',
-  'apply.ignoreWhitespace=no',
-].flatMap((setting) => ['-c', setting]);
-
-type Input = string | AsyncIterable<Uint8Array>;
-
-/** What git prints. Text that goes in has a character for each byte. */
-export async function* stream(repository: Repository, args: string[], input: Input = ''): AsyncGenerator<Uint8Array> {
-  const bytes = typeof input === 'string' ? Readable.from([Buffer.from(input, 'latin1')]) : input;
-  try {
-    yield* gitOutput(repository, [...settings, ...args], bytes);
-  } catch (error) {
-    const stderr = error instanceof SandboxError && error.details.stderr;
-    throw stderr ? refusal('WorkspaceFailed', `git said: ${String(stderr).trim()}`) : error;
-  }
-}
-
-/** What git prints, with a character for each byte, and without the last line feed. */
-export const run = async (repository: Repository, args: string[], input?: Input): Promise<string> =>
-  (await buffer(stream(repository, args, input))).toString('latin1').replace(/\n$/, '');
-
-/** For a question that git answers with its exit code. */
-export async function ask(repository: Repository, ...args: string[]): Promise<string | undefined> {
-  const { exitCode, stdout } = await git(repository, [...settings, ...args]);
-  return exitCode === 0 ? stdout : undefined;
-}
+const exact = exactGit((stderr) => refusal('WorkspaceFailed', `git said: ${stderr}`));
+export const stream: ExactGit['stream'] = exact.stream;
+export const run: ExactGit['run'] = exact.run;
+export { ask };
 
 export const terminated = (names: Iterable<Name>): string => [...names].map((name) => `${name}\0`).join('');
 

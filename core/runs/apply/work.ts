@@ -1,7 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { borrowing, git, type Repository } from '../../workspace/sources/git.ts';
+import { hasCommit } from '../../workspace/git/exact.ts';
+import { borrowing, git } from '../../workspace/sources/git.ts';
 import { leftOut } from '../../workspace/step.ts';
 import type { Offer } from './offer.ts';
 import { ask, indexed, type Name, refusal, run, type Site, shown, within } from './site.ts';
@@ -20,9 +21,6 @@ export interface Work {
   readonly submodules: readonly Name[];
   readonly changes: Changes;
 }
-
-const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
-  (await ask(repository, 'cat-file', '-e', `${id}^{commit}`)) !== undefined;
 
 /** Takes objects from a sandbox into the scratch directory. */
 export const importPack = ({ repository }: Site, pack: AsyncIterable<Uint8Array>): Promise<string> =>

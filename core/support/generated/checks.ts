@@ -1402,6 +1402,7 @@ export const updated: is.Check<types.Updated> = is.object({
 export const checkoutPublishInput: is.Check<types.CheckoutPublishInput> = is.object({
   branch: is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'),
   message: is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),
+  keepCommits: is.optional(is.boolean),
   remote: is.optional(is.secret(is.matching(/^[^-\0\r\n][^\0\r\n]*$/, 'the URL of a git repository'))),
   uncommitted: is.optional(is.boolean),
   signal: is.optional(is.signal),

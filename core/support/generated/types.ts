@@ -2381,8 +2381,10 @@ export interface Updated {
 export interface CheckoutPublishInput {
   /** A new branch, one that this session published, or one that has not moved past `base`. */
   readonly branch: string;
-  /** The commit message. */
+  /** The commit message. With `keepCommits`, it is for what the agent has not committed. */
   readonly message: string;
+  /** Publish the agent’s commits one by one, and then the rest. Default: one commit. */
+  readonly keepCommits?: boolean | undefined;
   /** For a source on the caller’s machine: a remote’s name, or a URL. Default: `origin`. */
   readonly remote?: string | undefined;
   /** With `workingTree`: also publish the changes that it started with. */

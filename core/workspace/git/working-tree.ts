@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeScratch } from '../../support/caller/scratch.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { borrowing, git, gitFailure, type Repository } from '../sources/git.ts';
 import type { Revision } from '../sources/origin.ts';
@@ -131,8 +131,7 @@ export async function snapshotWorkingTree(folder: Repository, include: readonly 
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) {
     throw new SandboxError('NotFound', `There is no folder at ${path}. Check the path.`, { details: { path } });
   }
-  const scratch = await mkdtemp(join(tmpdir(), 'sandbay-snapshot-'));
-  const dispose = (): Promise<void> => rm(scratch, { recursive: true, force: true });
+  const { path: scratch, remove: dispose } = await makeScratch('snapshot');
   try {
     return { ...(await take(folder, scratch, include)), [Symbol.asyncDispose]: dispose };
   } catch (error) {

@@ -10,8 +10,9 @@ import { withLfs } from '../sources/lfs/client.ts';
 import { placeOf, pointerStart, pointerText } from '../sources/lfs/pointers.ts';
 import type { Outlet } from '../sources/origin.ts';
 import { remoteFailure } from '../sources/remote/access.ts';
-import { runStep, snippet } from '../step.ts';
+import { runStep } from '../step.ts';
 import { valuesOf } from './attributes.ts';
+import script from './lfs-content.sh.ts';
 import { must } from './tree.ts';
 
 const why = 'its files in Git LFS cannot be stored.';
@@ -31,20 +32,23 @@ async function changedInLfs(repository: Repository, start: string): Promise<Reco
   return files.filter(({ path }) => filters.get(path) === 'lfs');
 }
 
-/** A pointer among the changes is of an uncommitted file that the session began with, so the sandbox has its content. */
+/** A pointer among the changes is of a file that the agent committed, or that was uncommitted when the session began. */
 async function contentOf(session: Session, repository: Repository, id: string): Promise<Uint8Array | undefined> {
   const { signal } = repository;
   const blob = await buffer(gitOutput(repository, ['cat-file', 'blob', id], ''));
   const oid = new RegExp(`^${pointerStart}\noid sha256:([0-9a-f]{64})\n`).exec(blob.toString('latin1', 0, 200))?.[1];
   if (!oid) return blob.length > 0 ? blob : undefined;
-  const script = snippet('[ ! -f "$bare/lfs/objects/$1" ] || printf %s "$bare/lfs/objects/$1"');
   const path = await unwrap(runStep(session, { name: 'publish', script, args: [placeOf(oid)], signal }));
   return path ? unwrap(session.sandbox.readFile({ path, signal })) : undefined;
 }
 
-/** Uploads the content of changed files that belong in Git LFS, and leaves their pointers in the index. */
-export async function storeInLfs(outlet: Outlet, session: Session, start: string, storage: string): Promise<void> {
-  const { repository, remote } = outlet;
+/** Puts the content of changed files that belong in Git LFS in `storage`, and their pointers in the index. */
+export async function storeInLfs(
+  repository: Repository,
+  session: Session,
+  start: string,
+  storage: string,
+): Promise<string[]> {
   const oids: string[] = [];
   for (const { mode, id, path } of await changedInLfs(repository, start)) {
     const content = await contentOf(session, repository, id);
@@ -58,6 +62,15 @@ export async function storeInLfs(outlet: Outlet, session: Session, start: string
     await must(repository, ['update-index', '--cacheinfo', mode, pointer, path], why);
     oids.push(oid);
   }
+  return oids;
+}
+
+export async function upload(
+  { repository, remote }: Outlet,
+  start: string,
+  storage: string,
+  oids: string[],
+): Promise<void> {
   if (oids.length === 0) return;
   const url = isRemoteUrl(remote.url) ? remote.url : resolve(repository.path, remote.url);
   const client = { repository, commit: start, remote: { ...remote, url }, storage };

@@ -1,49 +1,68 @@
-import { copyFile, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeScratch } from '../../support/caller/scratch.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { CheckoutPublishInput, Published } from '../../support/generated/types.ts';
 import { invalidInput } from '../../support/validation/explain.ts';
 import { firstLeftOut, readPatch, takePatch } from '../changes.ts';
+import { holds, isBranchName } from '../git/exact.ts';
 import { overlay } from '../git/working-tree.ts';
 import { baseOf, type Session } from '../layout.ts';
-import { git } from '../sources/git.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
 import { listRefs, quietFetch } from '../sources/remote/refs.ts';
 import { runStep, snippet } from '../step.ts';
 import { noteHanded, standing } from '../update/handing.ts';
-import { withIndex } from './attributes.ts';
-import { applyFilters } from './filters.ts';
-import { storeInLfs } from './lfs.ts';
-import { apply, applyUncommitted, must, startOf } from './tree.ts';
-
-const overlapping = 'the changes build on uncommitted work. Pass `uncommitted: true` to publish that too.';
+import { type Draft, publishedTree } from './draft.ts';
+import { type Received, receive } from './history.ts';
+import { keepCommits } from './keep.ts';
+import { upload } from './lfs.ts';
+import { applyUncommitted, commitAsCaller, must, startOf } from './tree.ts';
 
 const taken = (branch: string): SandboxError =>
   new SandboxError(
     'AlreadyExists',
-    `Cannot publish: branch ${JSON.stringify(branch)} has commits that this session did not make, and Sandbay never forces. Choose another branch.`,
+    `Cannot publish: branch ${JSON.stringify(branch)} has commits that this session did not make, and Sandbay never forces. Call \`update({ branch })\` to build on them and publish again, or choose another branch.`,
     { details: { branch } },
   );
 
-async function push(
+/** Readies the files that the agent's changes go on top of, and takes its commits if they are to be kept. */
+async function prepare(
   { repository, remote }: Outlet,
   session: Session,
-  patch: Uint8Array,
   input: CheckoutPublishInput,
   scratch: string,
-): Promise<Published> {
-  const { branch, message, signal } = input;
-  const ref = `refs/heads/${branch}`;
-  if (/^(-|refs\/|HEAD$)/.test(branch) || (await git(repository, ['check-ref-format', ref])).exitCode !== 0) {
-    throw invalidInput('publish', {
-      path: ['branch'],
-      expected: 'a name that git allows for a branch',
-      actual: branch,
-    });
+): Promise<{ draft: Draft; received: Received | undefined }> {
+  if (!(await isBranchName(repository, input.branch))) {
+    const expected = 'a name that git allows for a branch';
+    throw invalidInput('publish', { path: ['branch'], expected, actual: input.branch });
   }
+  // After an update to a published branch, only the remote has the base. Not every server takes an id.
+  const fetchBase = async (): Promise<void> => {
+    for (const wanted of [baseOf(session), `refs/heads/${input.branch}`])
+      if ((await gitWith(repository, remote)([...quietFetch, '--', remote.url, wanted])).exitCode === 0) return;
+  };
+  const { start, snapshot } = await startOf(repository, session, fetchBase);
+  await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
+  if (snapshot && input.uncommitted) await applyUncommitted(repository, session, start, snapshot);
+  await copyFile(join(scratch, 'index'), join(scratch, 'before'));
+  const hidesWork = snapshot !== undefined && !input.uncommitted;
+  return {
+    draft: { repository, session, scratch, start, hidesWork, uploads: new Set() },
+    received: input.keepCommits ? await receive(repository, session, snapshot !== undefined) : undefined,
+  };
+}
+
+async function push(
+  outlet: Outlet,
+  draft: Draft,
+  received: Received | undefined,
+  patch: Uint8Array,
+  { branch, message, signal }: CheckoutPublishInput,
+): Promise<Published> {
+  const [{ repository, remote }, { session, start }] = [outlet, draft];
+  const ref = `refs/heads/${branch}`;
   const large = firstLeftOut(patch);
   if (large !== undefined) {
     const why = `Cannot publish: ${JSON.stringify(large)} is too large for a patch. Remove it, or add it to .gitignore.`;
@@ -52,19 +71,7 @@ async function push(
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(session, { name: 'publish', script: snippet(script), args: [id], signal }));
   const run = gitWith(repository, remote);
-  // After an update to a published branch, only the remote has the base. Not every server takes an id.
-  const fetchBase = async (): Promise<void> => {
-    for (const wanted of [baseOf(session), ref])
-      if ((await run([...quietFetch, '--', remote.url, wanted])).exitCode === 0) return;
-  };
-  const { start, snapshot } = await startOf(repository, session, fetchBase);
-  await must(repository, ['read-tree', '--no-sparse-checkout', start], 'its base cannot be read.');
-  if (snapshot && input.uncommitted) await applyUncommitted(repository, session, start, snapshot);
-  await copyFile(join(scratch, 'index'), join(scratch, 'before'));
-  await apply(repository, patch, snapshot && !input.uncommitted ? overlapping : 'the patch does not apply.');
-  await applyFilters(repository, withIndex(repository, join(scratch, 'before')), scratch);
-  await storeInLfs({ repository, remote }, session, start, join(scratch, 'lfs'));
-  const tree = await must(repository, ['write-tree'], 'git cannot write the tree.');
+  const tree = await publishedTree(draft, patch);
 
   const tip = (await listRefs(run, remote, ref, 'publish')).ids.get(ref);
   const isOurs = tip && (await inSandbox('grep -xF "$1" "$private/published" 2>/dev/null || :', tip));
@@ -72,15 +79,18 @@ async function push(
     const fetched = await run([...quietFetch, '--', remote.url, ref]);
     if (fetched.exitCode !== 0) throw remoteFailure(remote, 'publish', fetched.stderr);
   }
-  const parent = isOurs ? tip : start;
-  if (tree === (await must(repository, ['rev-parse', `${parent}^{tree}`], 'the branch cannot be read.'))) {
-    if (isOurs) return { branch, commit: parent };
+  const had = isOurs ? tip : start;
+  let commit = received ? await keepCommits(draft, received, had) : had;
+  if (tree !== (await must(repository, ['rev-parse', `${commit}^{tree}`], 'the branch cannot be read.'))) {
+    // Without the new base as a parent, the branch would show what an update brought as its own changes.
+    const hasBase = !isOurs || (await holds(repository, commit, start));
+    commit = await commitAsCaller(repository, tree, hasBase ? [commit] : [commit, start], message);
+  }
+  if (commit === had) {
+    if (isOurs) return { branch, commit };
     throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.');
   }
-  // Without the new base as a parent, the branch would show what an update brought as its own changes.
-  const hasBase = !isOurs || (await git(repository, ['merge-base', '--is-ancestor', start, parent])).exitCode === 0;
-  const commitTree = ['commit-tree', '-p', parent, ...(hasBase ? [] : ['-p', start]), tree];
-  const commit = await must(repository, commitTree, 'git cannot commit as you.', `${message.trimEnd()}\n`);
+  await upload(outlet, start, join(draft.scratch, 'lfs'), [...draft.uploads]);
   // Noted first, so that a push whose answer is lost can be repeated.
   await inSandbox('echo "$1" >>"$private/published"', commit);
   await noteHanded(session, commit, signal);
@@ -110,21 +120,23 @@ export const publish = (origin: Origin | undefined, known: Session, input: Check
       throw new SandboxError('WorkspaceFailed', message, { details: { step: 'publish', path: unresolved[0] ?? '' } });
     }
     const { repository, remote } = await origin.outlet(baseOf(session), input);
-    const scratch = await mkdtemp(join(tmpdir(), 'sandbay-publish-'));
+    const { path: scratch, remove } = await makeScratch('publish');
     try {
       const diverted = await overlay(repository, scratch);
       const outlet = { remote, repository: { ...diverted, env: { ...repository.env, ...diverted.env } } };
+      // Before the patch, so that a commit made in between is not undone by the last one.
+      const { draft, received } = await prepare(outlet, session, input, scratch);
       return await unwrap(
         takePatch(
           session,
           (path) =>
             readPatch(session.sandbox, path, input.signal).andThen((patch) =>
-              attempt(() => push(outlet, session, patch, input, scratch)),
+              attempt(() => push(outlet, draft, received, patch, input)),
             ),
           { signal: input.signal },
         ),
       );
     } finally {
-      await rm(scratch, { recursive: true, force: true });
+      await remove();
     }
   });

@@ -1,10 +1,11 @@
 import { unwrap } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { type ExactGit, exactGit, hasCommit } from '../git/exact.ts';
 import { baseOf, type Session } from '../layout.ts';
 import { git, type Repository } from '../sources/git.ts';
 import { runStep, snippet, withTransferFile } from '../step.ts';
 
-const cannotPublish = (why: string, stderr = ''): SandboxError =>
+export const cannotPublish = (why: string, stderr = ''): SandboxError =>
   new SandboxError('WorkspaceFailed', `Cannot publish: ${why}\n${stderr}`.trim(), {
     details: { step: 'publish', stderr },
   });
@@ -23,8 +24,17 @@ export async function must(
   return stdout;
 }
 
-const hasCommit = async (repository: Repository, id: string): Promise<boolean> =>
-  (await git(repository, ['cat-file', '-e', `${id}^{commit}`])).exitCode === 0;
+export const exact: ExactGit = exactGit((stderr) => cannotPublish('git does not accept the agent’s commits.', stderr));
+
+export function commitAsCaller(
+  repository: Repository,
+  tree: string,
+  parents: string[],
+  message: string,
+): Promise<string> {
+  const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree];
+  return must(repository, args, 'git cannot commit as you.', `${message.trimEnd()}\n`);
+}
 
 /** The commit to build on: `base`, or the one under it if `base` is a snapshot of a working tree, with that one's tree. */
 export async function startOf(

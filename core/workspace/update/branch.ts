@@ -1,6 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { makeScratch } from '../../support/caller/scratch.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { overlay } from '../git/working-tree.ts';
@@ -12,8 +10,7 @@ import { resolveRevision } from '../sources/revision.ts';
 
 /** What is fetched goes to a temporary directory, so the caller's repository is only read. */
 async function supplyOf({ repository, remote }: Outlet, branch: string, lfs: Origin['lfs']): Promise<Supply> {
-  const scratch = await mkdtemp(join(tmpdir(), 'sandbay-update-'));
-  const release = (): Promise<void> => rm(scratch, { recursive: true, force: true });
+  const { path: scratch, remove: release } = await makeScratch('update');
   try {
     const diverted = await overlay(repository, scratch);
     const aside = { ...diverted, env: { ...repository.env, ...diverted.env } };

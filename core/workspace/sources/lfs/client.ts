@@ -1,6 +1,6 @@
-import { appendFile, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeScratch } from '../../../support/caller/scratch.ts';
 import type { Remote } from '../../git/remote.ts';
 import { run } from '../../git/working-tree.ts';
 import { commonDirectory, git, type Repository, type RunGit } from '../git.ts';
@@ -28,7 +28,7 @@ export async function withLfs<T>(
   texts: readonly string[],
   work: (lfs: RunGit) => Promise<T>,
 ): Promise<T> {
-  const path = await mkdtemp(join(tmpdir(), 'sandbay-lfs-'));
+  const { path, remove } = await makeScratch('lfs');
   try {
     const standIn = { path, signal: repository.signal };
     const files = [
@@ -50,6 +50,6 @@ export async function withLfs<T>(
     const signedIn = gitWith(standIn, remote ?? { url: '' });
     return await work((args, input) => signedIn(['lfs', ...args], input));
   } finally {
-    await rm(path, { recursive: true, force: true });
+    await remove();
   }
 }
