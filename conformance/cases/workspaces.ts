@@ -61,7 +61,7 @@ export const workspaces: readonly Case[] = [
           (await must(handle.changedFiles())).map(({ path, status }) => `${path} ${status}`).sort(),
           ['bin ary added', 'edited modified', 'empty added', 'link added', 'removed deleted', 'renamed renamed'],
         );
-        await must(handle.publish({ branch, message: 'Work' }));
+        await must(handle.publish({ branch, message: 'Work', keepCommits: handle === repository }));
         equal('The published tree', await here.sh(`git rev-parse '${branch}^{tree}'`), tree);
       }
     },

@@ -5,11 +5,11 @@ import type { Provider, Sandbox, SavedReadInput } from '../support/generated/typ
 import { takePatch } from '../workspace/changes.ts';
 import { chooseSession } from '../workspace/choose-session.ts';
 import { takeClosed } from '../workspace/closed.ts';
-import { type PatchSink, streamTo } from '../workspace/deliver.ts';
 import { orWhereMoved } from '../workspace/moved.ts';
 import type { Entry } from '../workspace/saved/entries.ts';
 import { extrasOf, type Findings, findingsOf, noFindings } from '../workspace/saved/findings.ts';
 import { deliverSaved } from '../workspace/saved/read.ts';
+import { type PatchSink, streamTo } from '../workspace/sink.ts';
 import { withStock } from '../workspace/stock/stock.ts';
 import type { Stock } from '../workspace/stock/types.ts';
 import { survey } from '../workspace/survey.ts';

@@ -1,9 +1,9 @@
 import { unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
-import { type PatchSink, streamTo } from './deliver.ts';
 import type { Session } from './layout.ts';
 import packCommits from './scripts/pack-commits.sh.ts';
 import packSnapshot from './scripts/pack-snapshot.sh.ts';
+import { type PatchSink, streamTo } from './sink.ts';
 import { removeTransferFiles, runStep, temporaryPath } from './step.ts';
 
 async function takePack(

@@ -54,7 +54,8 @@ export async function keepCommits(draft: Draft, received: Received, tip: string)
   const [first] = fresh;
   if (!first) return tip;
   const carry = await carrier(draft, received.large);
-  const ground = await groundFor(draft, carry, tip, first.parents[0] ?? base);
+  const [source = base] = first.parents.slice(0, 1).filter((id) => received.commits.has(id));
+  const ground = await groundFor(draft, carry, tip, source);
   const kept = new Map<string, string>();
   for (const commit of all) {
     const [parent = base, ...merged] = commit.parents;

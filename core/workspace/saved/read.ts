@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SavedReadInput, SavedWork } from '../../support/generated/types.ts';
 import { chooseSession } from '../choose-session.ts';
-import type { PatchSink } from '../deliver.ts';
+import type { PatchSink } from '../sink.ts';
 import { describe, type Entry, entriesAmong, readMark, storedNames } from './entries.ts';
 
 export const findEntry = async (idOrName: string): Promise<Entry | undefined> =>

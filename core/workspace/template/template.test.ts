@@ -95,6 +95,9 @@ test('what set-up wrote is in the patch only once the agent has changed it', asy
   expect(sh(path, 'git apply; git status --short; cat changed made', patch)).toBe(
     'M changed\n M own\n?? made\nbase\nsetup\nagent\nsetup\nagent',
   );
+  sh(path, 'git config user.name Me; git config user.email me@example.com');
+  await unwrap(checkout.publish({ branch: 'kept', message: 'Rest', remote: '.', keepCommits: true }));
+  expect(sh(path, 'git log --format=%s --name-only main..kept')).toBe('all\n\nchanged\nmade\nown');
   await unwrap(checkout.restore());
   expect(await run(checkout, 'cat changed made dropped own; test ! -e removed')).toBe(
     'base\nsetup\nsetup\nsetup\nbase',

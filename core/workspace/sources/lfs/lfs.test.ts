@@ -70,6 +70,10 @@ test('content is checked out, is no change while untouched, and reaches the user
   expect(asUser(clone(), `git checkout -qf more; ${sums} copy.bin`)).toBe(changed);
   expect(sh(server, 'git show more:a.bin')).toMatch(/^version /);
 
+  const earlier = await run(checkout, 'cksum copy.bin; git rm -q copy.bin; git commit -qm less');
+  await unwrap(checkout.publish({ branch: 'kept', message: 'Kept', keepCommits: true }));
+  expect(asUser(clone(), 'git checkout -qf origin/kept~; cksum copy.bin')).toBe(earlier);
+
   await unwrap(checkout.restore({ checkpoint }));
   expect(await run(checkout, sums)).toBe(expected);
   const real = `export PATH='${bin}':$PATH HOME='${home}'; rm same.bin; git checkout -q same.bin; ${sums}`;
