@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onlyIfThorough } from '../../../scripts/fixtures/thorough.ts';
 import { workingTree } from '../../index.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { sh } from '../fixtures/repository.ts';
@@ -11,7 +12,7 @@ const publish = (checkout, message = 'Rest', more = {}) =>
   checkout.publish({ branch: 'work', message, remote: '.', keepCommits: true, ...more });
 const subjects = 'git log --first-parent --reverse --format=%s main..work | xargs';
 
-test('commits are published once each, through an amend, a reviewer’s commit and an update', async () => {
+test('commits are published once each, through an amend and a reviewer’s commit', async () => {
   const { checkout, agent, user, updateCleanly } = await pair({ files });
   const head = await agent('put a 1 one; c One; put a 2 two; c Two; echo loose >loose; git rev-parse HEAD');
   const first = await unwrap(publish(checkout));
@@ -27,12 +28,19 @@ test('commits are published once each, through an amend, a reviewer’s commit a
   expect((await publish(checkout))._unsafeUnwrapErr().message).toContain('Call `update({ branch })`');
   await updateCleanly({ branch: 'work', remote: '.' });
   await unwrap(publish(checkout));
+  expect(user(subjects)).toBe('One Two Rest Three Amended Review Four');
+});
 
+test('the commits that an update rewrote are not published again', async ({ skip }) => {
+  skip(...onlyIfThorough);
+  const { checkout, agent, user, updateCleanly } = await pair({ files });
+  await agent('put a 1 one; c One');
+  await unwrap(publish(checkout));
   user('put a 20 user; c Theirs');
   await updateCleanly();
-  await agent('put b 20 five; c Five');
+  await agent('put b 20 two; c Two');
   const last = await unwrap(publish(checkout));
-  expect(user(subjects)).toMatch(/^One Two Rest Three Amended Review Four Merge commit \w+ Five$/);
+  expect(user(subjects)).toMatch(/^One Merge commit \w+ Two$/);
   expect(user('git rev-parse work: work~^2')).toBe(await agent('git rev-parse HEAD: main'));
   expect(await unwrap(publish(checkout))).toEqual(last);
 });
@@ -73,13 +81,14 @@ test('a commit is refused for what a later one undoes', async () => {
   expect(user('git branch --list work')).toBe('');
 });
 
-test('the agent’s own merges stay, and no branch of the user’s becomes a parent', async () => {
+test('the agent’s own merges stay, and no branch of the user’s becomes a parent', async ({ skip }) => {
+  skip(...onlyIfThorough);
   const path = scratch.repository(files);
   sh(path, 'git switch -qc private; echo 1 >p; git add p; git commit -qm Private; git switch -q main');
   sh(path, 'git commit -q --allow-empty -m second');
   const { checkout, agent, user } = await pair({ path });
-  await agent(`git switch -qc side; put a 1 side; c Side; git switch -q -; put b 1 own; c Own
-    git merge -q -m Joined side; git merge -q -m Took private`);
+  await agent(`git fetch -q '${path}' private:draft; git switch -qc side; put a 1 side; c Side; git switch -q -; put b 1 own; c Own
+    git merge -q -m Joined side; git merge -q -m Took draft`);
   await unwrap(publish(checkout));
   expect(user('git log --format=%s main..work | sort | xargs; git log --merges --format=%s work')).toBe(
     'Joined Own Side Took\nJoined',
