@@ -42,6 +42,7 @@ test.for([
   [{ ANTHROPIC_API_KEY: ' ' }, [claude], /Export ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN\. A subscription/],
   [{ ANTHROPIC_BASE_URL: 'llm.corp.test' }, [claude], /must be an address such as https:/],
   [{ ANTHROPIC_BASE_URL: 'https://me:hush@llm.test' }, [claude], /^(?!.*hush).*login or query/],
+  [{ ANTHROPIC_BASE_URL: 'http://10.0.0.5:4000' }, [claude], /10\.0\.0\.5 unencrypted\. Use https/],
   [{ ANTHROPIC_BASE_URL: 'http://0.0.0.0:4000' }, [claude], /Write localhost/],
   [{}, [claude, ['env', 'ANTHROPIC_BASE_URL=https://other.test']], /does not decide where your ANTHROPIC_API_KEY goes/],
   [{}, [claude, ['network', 'deny-all']], /admits nothing, so --agent claude cannot work/],

@@ -36,7 +36,7 @@ function addressOf(key: AgentKey, entries: readonly Entry[], agent: Pick<Entry, 
   if (!isWebAddress(url)) {
     throw refusal(agent, `cannot use your ${urlVariable}: it must be an address such as ${key.url}.`);
   }
-  const { hostname, username, password, search } = new URL(url);
+  const { protocol, hostname, username, password, search } = new URL(url);
   if (username || password || search) {
     throw refusal(agent, `cannot use your ${urlVariable}: its login or query would enter the sandbox. Take that out.`);
   }
@@ -48,6 +48,11 @@ function addressOf(key: AgentKey, entries: readonly Entry[], agent: Pick<Entry, 
   }
   if (['[::1]', '0.0.0.0'].includes(hostname)) {
     throw refusal(agent, `cannot reach ${hostname} from a jail. Write localhost in your ${urlVariable}.`);
+  }
+  // The gateway would leave the placeholder in, and the agent would blame the key.
+  if (protocol === 'http:' && !/^(localhost|127(\.\d+){3})$/.test(hostname)) {
+    const remedy = `Use https, or hand the key over with --env ${variable}.`;
+    throw refusal(agent, `would send your ${variable} to ${hostname} unencrypted. ${remedy}`);
   }
   return url;
 }
