@@ -94,7 +94,7 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
-test('on another machine, a caller within its reconnect grace keeps it running', async () => {
+test.runIf(thorough)('on another machine, a caller within its reconnect grace keeps it running', async () => {
   const { provider, link } = linked({ reconnectGraceMs: 120_000 });
   const sandbox = await unwrap(provider.create(idle));
   link.down = true;
