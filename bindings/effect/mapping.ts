@@ -35,6 +35,7 @@ export const effect: Binding = {
     returns: (output, operation, id) =>
       `${idiom(operation)}<'${id}', ${output.replace(/^ReadableStream<(.*)>$/, '$1')}>`,
     streams: { type: 'ProcessOutput', via: 'toProcessOutput' },
+    both: { ids: ['Provider.list'], via: 'alsoAnEffect' },
     // These take Effects, or have the shape that the amends contract gives them.
     handwritten: [
       'Provider.create',

@@ -1,4 +1,4 @@
-import { Effect, type Scope, Stream } from 'effect';
+import { Effect, Effectable, type Scope, Stream } from 'effect';
 import type * as sandbay from '../../core/kit.ts';
 import { type Fallible, toSandboxError } from '../../core/kit.ts';
 import { commonCodes, declaredCodes } from './declared.generated.ts';
@@ -33,6 +33,12 @@ function toError<Id extends OperationId>(id: Id, error: sandbay.SandboxError): E
 
 export const runOperation = <Id extends OperationId, A>(id: Id, call: Call<A>): Operation<Id, A> =>
   Effect.mapError(fromCall(call), (error) => toError(id, error));
+
+/** Makes a function of an optional input an Effect too, which runs it with none. */
+export const alsoAnEffect = <Input, A, E>(
+  call: (input?: Input) => Effect.Effect<A, E>,
+): Effect.Effect<A, E> & typeof call =>
+  Object.assign(call, Effectable.Prototype<Effect.Effect<A, E>>({ label: 'Operation', evaluate: () => call() }));
 
 const toStream = <Id extends OperationId, A>(id: Id, stream: ReadableStream<A>): StreamOperation<Id, A> =>
   Stream.fromReadableStream({ evaluate: () => stream, onError: (error) => toError(id, toSandboxError(error)) });

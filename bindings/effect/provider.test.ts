@@ -11,7 +11,7 @@ import { Sandbox, SandboxProvider, Workspace } from './index.ts';
 
 const scratch = bench();
 const provider = SandboxProvider.make(scratch.provider);
-const statusOf = (id) => Effect.map(provider.list(), (all) => all.find((sandbox) => sandbox.id === id)?.status);
+const statusOf = (id) => Effect.map(provider.list, (all) => all.find((sandbox) => sandbox.id === id)?.status);
 
 describe('the provider', () => {
   test('serves the platform services, and resumes a stopped sandbox with its id, files and ports', () =>

@@ -88,7 +88,7 @@ test('a reason can be caught by its tag, and keeps its details', () =>
 test('a code that the operation does not declare arrives as FailedError, and says what it was', () =>
   run(function* () {
     const provider = SandboxProvider.make({ list: () => errAsync(new CoreError('NotEmpty', 'It is full.')) });
-    expect(yield* Effect.flip(provider.list())).toMatchObject({
+    expect(yield* Effect.flip(provider.list)).toMatchObject({
       message: 'It is full.',
       reason: { _tag: 'FailedError', details: { code: 'NotEmpty' }, cause: { _tag: 'NotEmptyError' } },
     });

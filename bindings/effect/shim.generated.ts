@@ -22,6 +22,7 @@ import {
   type ProcessOutput,
   type ScopedOperation,
   type StreamOperation,
+  alsoAnEffect,
   runOperation,
   runScopedOperation,
   runStreamOperation,
@@ -213,12 +214,13 @@ export interface ProviderOperations {
   readonly name: string;
   /** What can be said of its sandboxes before one exists. */
   readonly knownCapabilities: sandbay.KnownCapabilities;
+  /** Lists the sandboxes, sorted by id. */
+  readonly list: Operation<'Provider.list', readonly sandbay.SandboxSummary[]> &
+    ((
+      input?: Omit<sandbay.ProviderListInput, 'signal'>,
+    ) => Operation<'Provider.list', readonly sandbay.SandboxSummary[]>);
   /** Lists the snapshots and prepared templates, sorted by id. */
   readonly listSnapshots: Operation<'Provider.listSnapshots', readonly sandbay.Snapshot[]>;
-  /** Lists the sandboxes, sorted by id. */
-  list(
-    input?: Omit<sandbay.ProviderListInput, 'signal'>,
-  ): Operation<'Provider.list', readonly sandbay.SandboxSummary[]>;
   /** Stops a sandbox without opening it. */
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
@@ -243,7 +245,9 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     get knownCapabilities() {
       return provider.knownCapabilities;
     },
-    list: (input) => runOperation('Provider.list', (signal) => provider.list({ ...input, signal })),
+    list: alsoAnEffect((input?: Omit<sandbay.ProviderListInput, 'signal'>) =>
+      runOperation('Provider.list', (signal) => provider.list({ ...input, signal })),
+    ),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
     destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
     prune: (input) => runOperation('Provider.prune', (signal) => provider.prune({ ...input, signal })),

@@ -74,6 +74,8 @@ export interface Mirrors {
   streams?: { type: string; via: string };
   /** Operations that the copies leave to handwritten code, as `Handle.operation`. */
   handwritten?: string[];
+  /** Operations that are a value, and also a function of their input. `via` makes the one from the other. */
+  both?: { ids: string[]; via: string };
 }
 
 export interface Binding {

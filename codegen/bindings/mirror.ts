@@ -29,6 +29,9 @@ export function addMirror(
   const operations = handle.operations.filter((operation) => !mirrors.handwritten?.includes(idOf(operation)));
   const isValue = ({ input }: OperationModel): boolean =>
     binding.lazy === true && fieldsOf(input).every((field) => field.name === 'signal');
+  const isBoth = (operation: OperationModel): boolean => mirrors.both?.ids.includes(idOf(operation)) === true;
+  const inputOf = ({ input }: OperationModel): string =>
+    binding.lazy ? `Omit<sandbay.${input.title}, 'signal'>` : `sandbay.${input.title}`;
   const returns = (operation: OperationModel): string =>
     imports.type(mirrors.returns(qualify(typeText(operation.output)), operation, idOf(operation)));
 
@@ -56,12 +59,19 @@ export function addMirror(
     const call = (input: string): string => `${source}.${operation.name}(${input})${convert ? `.map(${convert})` : ''}`;
     if (!binding.lazy) return `(input) => ${run}(${call('input')})`;
     const lazily = (input: string): string => `${run}(${quote(idOf(operation))}, (signal) => ${call(input)})`;
-    return isValue(operation) ? lazily('{ signal }') : `(input) => ${lazily('{ ...input, signal }')}`;
+    if (isValue(operation)) return lazily('{ signal }');
+    const made = (parameter: string): string => `(${parameter}) => ${lazily('{ ...input, signal }')}`;
+    return mirrors.both && isBoth(operation)
+      ? `${imports.value(mirrors.both.via)}(${made(`input?: ${inputOf(operation)}`)})`
+      : made('input');
   };
 
-  const values = operations
-    .filter(isValue)
-    .map((operation) => ({ name: operation.name, type: returns(operation), docs: [operation.description] }));
+  const isProperty = (operation: OperationModel): boolean => isValue(operation) || isBoth(operation);
+  const values = operations.filter(isProperty).map((operation) => {
+    const value = returns(operation);
+    const type = isBoth(operation) ? `${value} & ((input?: ${inputOf(operation)}) => ${value})` : value;
+    return { name: operation.name, type, docs: [operation.description] };
+  });
   file.addInterface({
     name,
     isExported: true,
@@ -74,17 +84,13 @@ export function addMirror(
       isReadonly: true,
     })),
     methods: operations
-      .filter((operation) => !isValue(operation))
-      .map((operation) => {
-        const input = `sandbay.${operation.input.title}`;
-        const type = binding.lazy ? `Omit<${input}, 'signal'>` : input;
-        return {
-          name: operation.name,
-          docs: [operation.description],
-          parameters: [{ name: 'input', type, hasQuestionToken: operation.inputOptional }],
-          returnType: returns(operation),
-        };
-      }),
+      .filter((operation) => !isProperty(operation))
+      .map((operation) => ({
+        name: operation.name,
+        docs: [operation.description],
+        parameters: [{ name: 'input', type: inputOf(operation), hasQuestionToken: operation.inputOptional }],
+        returnType: returns(operation),
+      })),
   });
 
   const members = [
