@@ -70,6 +70,7 @@ async function push(
   }
   const inSandbox = (script: string, id: string): Promise<string> =>
     unwrap(runStep(session, { name: 'publish', script: snippet(script), args: [id], signal }));
+  const note = (id: string): Promise<string> => inSandbox('echo "$1" >>"$private/published"', id);
   const run = gitWith(repository, remote);
   const tree = await publishedTree(draft, patch);
 
@@ -92,7 +93,9 @@ async function push(
   }
   await upload(outlet, start, join(draft.scratch, 'lfs'), [...draft.uploads]);
   // Noted first, so that a push whose answer is lost can be repeated.
-  await inSandbox('echo "$1" >>"$private/published"', commit);
+  await note(commit);
+  // By this an update to the branch knows that the uncommitted work is no longer private.
+  if (baseOf(session) !== start && !draft.hidesWork) await note(baseOf(session));
   await noteHanded(session, commit, signal);
   const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no'];
   const { exitCode, stdout, stderr } = await run(['push', ...options, '--', remote.url, `${commit}:${ref}`]);

@@ -8,6 +8,7 @@
 . ./modules.sh
 . ./taken.sh
 . ./files.sh
+. ./published.sh
 
 # Two snapshots of one working tree differ in their dates.
 undated() { git --git-dir="$bare" cat-file commit "$1" | sed '/ <snapshot@sandbay[.]invalid> /s/>.*//'; }
@@ -66,11 +67,7 @@ plan_repository() {
   plan_saved
   plan_modules
   plan_base
-  if [ -z "$to_branch" ]; then echo trunk >>"$plan/dropped"
-  else
-    [ -f "$private/trunk" ] || echo "$base" >"$plan/private/trunk"
-    { cat "$private/published" 2>/dev/null || :; echo "$new"; } >"$plan/private/published"
-  fi
+  if [ -n "$to_branch" ]; then plan_branch; else echo trunk >>"$plan/dropped"; fi
 }
 report_unresolved() { take_start "$@"; [ -z "$commits" ] || list_unresolved | sed "s/^/conflict $n /"; }
 
