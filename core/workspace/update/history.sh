@@ -81,8 +81,9 @@ plan_history() {
   carried=$moved
   [ ! -s "$scratch/entries" ] || carried=$(carry "$staged" "$head")
   entries_between "$staged" "$carried" >"$1/index"
-  printf '%s\n' "$moved" "$carried" "^$new" "^$new^{tree}" >"$scratch/range"
-  git pack-objects -q --revs --local --stdout <"$scratch/range" >"$1/pack"
+  printf '%s\n' "$moved" "$carried" "^$new" "^$new^{tree}" "^$head" "^$head^{tree}" >"$scratch/range"
+  # Not only what was written here: an object may be among those that Sandbay saved, which the agent cannot read.
+  git pack-objects -q --revs --stdout <"$scratch/range" >"$1/pack"
 }
 
 # Adds the source's branches and tags, unless the agent has moved them, and its own branches that lie under HEAD.

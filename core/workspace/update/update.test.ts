@@ -170,3 +170,13 @@ test('whenever an update is killed, the next call finds it whole or not begun, a
   }
   expect(kills).toBeGreaterThan(1);
 }, 300_000);
+
+test('a carried commit is whole, though Sandbay had saved the same files', async () => {
+  const { checkout, agent, user, updateCleanly } = await pair();
+  await agent('put a 1 agent; c Mine; put a 20 user');
+  await unwrap(checkout.checkpoint());
+  await agent('git checkout -q a');
+  user('put a 20 user; c Theirs');
+  await updateCleanly();
+  expect(await agent('git fsck --no-dangling; git show HEAD:a | tail -1')).toBe('user');
+});
