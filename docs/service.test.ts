@@ -1,0 +1,177 @@
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { transformSync } from 'esbuild';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { native, ssh, unwrap } from '../core/index.ts';
+import { startSshd } from '../core/places/ssh/fixtures/sshd.ts';
+import { gitServer } from '../core/workspace/fixtures/git-server.ts';
+import { bench, sh } from '../core/workspace/fixtures/repository.ts';
+import { quickStart } from '../scripts/fixtures/quick-start.ts';
+import { onlyIfThorough } from '../scripts/fixtures/thorough.ts';
+
+const here = (path) => join(import.meta.dirname, path);
+const [, example] = /^```ts no-run\n(.*?)^```$/ms.exec(readFileSync(here('service.md'), 'utf8'));
+const { directory, repository } = bench();
+const timeout = 300_000;
+
+/** About how many steps each stage of a turn has. The test itself kills a worker that is `streaming`. */
+const stages = { asked: 30, ensured: 60, streaming: 20_000, finished: 120 };
+
+function moment(seed, index) {
+  const [stage, steps] = Object.entries(stages)[(seed + index) % 4];
+  return { stage, steps: 1 + (hash('sha256', `${seed} ${index}`, 'buffer').readUInt32BE() % steps) };
+}
+
+/** A git server, a reviewer's clone, and a way to start workers. */
+async function service(code, home) {
+  const source = repository(
+    `cp '${here('fixtures/agent.sh')}' .; echo installed >.gitignore; touch reviews package-lock.json`,
+  );
+  const root = directory();
+  sh(root, `git clone -q --bare '${source}' widgets.git; git clone -q widgets.git reviewer`);
+  const server = await gitServer({ root });
+  writeFileSync(join(home, '.gitconfig'), '[user]\nname = Service\nemail = service@example.invalid\n');
+  // Inside the project, so that `sandbay` resolves to the built package.
+  const file = here(`../.cache/service-${process.pid}.mjs`);
+  mkdirSync(join(file, '..'), { recursive: true });
+  writeFileSync(file, transformSync(code, { loader: 'ts', target: 'node22' }).code);
+  onTestFinished(async () => {
+    rmSync(file);
+    await server[Symbol.asyncDispose]();
+  });
+
+  async function startWorker(env = {}) {
+    const settings = {
+      REPOSITORY: `${server.origin}/widgets.git`,
+      SETUP: 'cat /proc/sys/kernel/random/uuid >installed',
+      AGENT: 'sh agent.sh',
+      ANTHROPIC_API_KEY: 'dummy',
+      PORT: '0',
+    };
+    const child = execa('node', [...quickStart, ...(env.DOOM ? ['--import', here('fixtures/doomed.js')] : []), file], {
+      env: { PATH: process.env.PATH, HOME: home, NODE_COMPILE_CACHE: join(home, 'compiled'), ...settings, ...env },
+      ...{ extendEnv: false, reject: false, stderr: 'inherit' },
+    });
+    onTestFinished(() => child.kill('SIGKILL'));
+    const lines = child[Symbol.asyncIterator]();
+    const nextLine = async () => (await lines.next()).value;
+    return { url: `http://127.0.0.1:${JSON.parse(await nextLine()).port}`, nextLine, child };
+  }
+
+  const review = (task, text) =>
+    sh(
+      join(root, 'reviewer'),
+      `git fetch -q; git checkout -q origin/agent/${task}; echo ${text} >>reviews; git commit -qam ${text}; git push -q origin HEAD:agent/${task}`,
+    );
+  return { startWorker, review, git: (command) => sh(join(root, 'widgets.git'), `git ${command}`) };
+}
+
+async function put({ url }, task, name) {
+  const response = await fetch(`${url}/${task}/${name}`, { method: 'PUT', body: name });
+  expect(response.status, await response.clone().text()).toBe(200);
+  return response.json();
+}
+
+const get = async ({ url }, task, name, from) => (await fetch(`${url}/${task}/${name}?from=${from}`)).body;
+
+/** Gives what the worker streamed before it was killed, after that many bytes. */
+async function cutShort(worker, stream, bytes) {
+  const chunks = [];
+  const read = async () => {
+    for await (const chunk of stream) {
+      chunks.push(chunk);
+      if (Buffer.concat(chunks).length >= bytes) worker.child.kill('SIGKILL');
+    }
+  };
+  await expect(read()).rejects.toThrow();
+  return Buffer.concat(chunks).subarray(0, bytes);
+}
+
+async function trial(seed, { code, home, store, provider }) {
+  const { startWorker, review, git } = await service(code, home);
+  onTestFinished(async () => {
+    for (const { id } of await unwrap(provider.list())) await provider.destroy({ id });
+  });
+  const steady = await startWorker();
+  let index = 0;
+
+  /** The doomed worker gets the turn first, and the steady one after its death, or at once if they are `rivals`. */
+  async function turn(task, name, { rivals, meanwhile } = {}) {
+    const { stage, steps } = moment(seed, index++);
+    const doomed = await startWorker({ DOOM: `${stage} ${steps}` });
+    const lost = expect(put(doomed, task, name), `${stage} ${steps}`).rejects.toThrow('fetch failed');
+    const answer = (rivals ? Promise.resolve() : lost).then(() => put(steady, task, name));
+
+    const root = join(store, task, 'workspace');
+    const runs = join(root, task, 'runs');
+    const started = () => existsSync(runs) && readFileSync(runs, 'utf8').includes(name);
+    await Promise.race([answer, vi.waitUntil(started, { timeout })]);
+    const first = stage === 'streaming' ? await cutShort(doomed, await get(doomed, task, name, 0), steps) : Buffer.of();
+    const rest = new Response(await get(steady, task, name, first.length)).bytes();
+    meanwhile?.();
+    writeFileSync(join(root, `go-${name}`), '');
+
+    const whole = Array.from({ length: 6000 }, (_, line) => `${name} é ${line + 1}\n`).join('');
+    expect(Buffer.concat([first, await rest]).toString()).toBe(whole);
+    await lost;
+    expect((await doomed.child).signal).toBe('SIGKILL');
+    expect(await answer).toEqual({ exitCode: 0, commit: git(`rev-parse agent/${task}`) });
+  }
+
+  await turn('a', 'first');
+  review('a', 'Before');
+  await turn('a', 'second');
+  await turn('a', 'third', { meanwhile: () => review('a', 'During') });
+  await turn('b', 'only', { rivals: true });
+
+  const installed = git('show agent/b:only');
+  const files = (task, ...names) => names.map((name) => git(`show agent/${task}:${name}`));
+  const history = (task) => git(`log --reverse --format=%s HEAD..agent/${task}`).split('\n').join(', ');
+  expect(files('a', 'runs', 'reviews')).toEqual(['first\nsecond\nthird', 'Before\nDuring']);
+  // One set-up served both tasks, and later turns saw what the reviewer had pushed.
+  expect(files('a', 'first', 'second', 'third')).toEqual([installed, `${installed}\nBefore`, `${installed}\nBefore`]);
+  expect(files('b', 'runs', 'reviews')).toEqual(['only', '']);
+  expect(history('a')).toBe('Write first, first, Before, Write second, second, During, Write third, third');
+  expect(history('b')).toBe('Write only, only');
+
+  const { nextLine } = await startWorker({ KEEP_DAYS: '0' });
+  expect([await nextLine(), await nextLine()]).toEqual(['a: removed', 'b: removed']);
+  expect(await unwrap(provider.list())).toEqual([]);
+}
+
+const storeIn = (home) => join(home, '.local/state/sandbay/sandboxes');
+
+function onThisMachine() {
+  const home = directory();
+  return { code: example, home, store: storeIn(home), provider: native({ directory: storeIn(home) }) };
+}
+
+async function overSsh() {
+  const server = await startSshd({ tools: 'jail' });
+  onTestFinished(() => server.stop());
+  const options = { ...server.options, isolate: true };
+  const code = example.replace('native()', `ssh(${JSON.stringify(options)})`).replace('native,', 'ssh,');
+  return { code, home: directory(), store: storeIn(server.home), provider: ssh(options) };
+}
+
+test('the guide’s worker is at most 150 lines', () => {
+  expect(example.split('\n').length).toBeLessThanOrEqual(150);
+});
+
+const jailed = test.runIf(process.platform === 'linux');
+
+jailed('each turn runs once, streams whole and is published, though its worker is killed', { timeout }, () =>
+  trial(0, onThisMachine()),
+);
+
+jailed.for([1, 2, 3, 4, 5, 6, 7])('so it is at the moments of seed %i', { timeout }, (seed, { skip }) => {
+  skip(...onlyIfThorough);
+  return trial(seed, onThisMachine());
+});
+
+jailed.for([8, 9, 10, 11])('so it is over SSH, at the moments of seed %i', { timeout }, async (seed, { skip }) => {
+  skip(...onlyIfThorough);
+  await trial(seed, await overSsh());
+});
