@@ -17,7 +17,7 @@ const { directory, repository } = bench();
 const timeout = 300_000;
 
 /** About how many steps each stage of a turn has. The test itself kills a worker that is `streaming`. */
-const stages = { asked: 30, ensured: 60, streaming: 20_000, finished: 120 };
+const stages = { asked: 60, ensured: 45, streaming: 20_000, finished: 75 };
 
 function moment(seed, index) {
   const [stage, steps] = Object.entries(stages)[(seed + index) % 4];
