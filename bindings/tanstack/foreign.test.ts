@@ -39,16 +39,28 @@ test('with no record, a rival still waits for a template, and takes over from on
     begun.resolve((await unwrap(sandbox.exec({ command: 'touch half; echo "$TMPDIR"' }))).stdout.trim());
     await new Promise(() => {});
   };
-  void rival().ensure({ id: 'a', template: { prepare } });
+  void rival().create({ id: 'a', template: { prepare } });
   const mark = (await begun.promise).replace('/tmp-', '/preparing-');
   expect(await codeOf(rival().resume({ id: 'a' }))).toBe('Unavailable');
 
   sh(mark, 'touch -t 200001010000 ./*');
   const template = { prepare: ({ sandbox }) => sandbox.exec({ command: 'touch whole' }) };
-  await unwrap(rival().ensure({ id: 'a', template }));
+  expect(await codeOf(rival().ensure({ id: 'a', template }))).toBe('Unsupported');
+  await unwrap(rival().create({ id: 'a', template }));
   const later = await unwrap(rival().ensure({ id: 'a' }));
   expect((await unwrap(later.exec({ command: 'ls' }))).stdout).toBe('whole\n');
   await unwrap(later.destroy());
+});
+
+test('`ensure` refuses a provider that chooses its own ids and leaves nothing, and a framework still repeats', async () => {
+  const baseDir = directory();
+  const own = fromSandboxProvider(localProcessSandbox({ baseDir }));
+  expect([await codeOf(own.ensure({ id: 'a' })), readdirSync(baseDir)]).toEqual(['Unsupported', []]);
+  const createSession = () =>
+    toHarnessProvider(own, { template: { prepare: async () => {} } }).createSession({ sessionId: 'a' });
+  const first = await createSession();
+  expect((await createSession()).defaultWorkingDirectory).toBe(first.defaultWorkingDirectory);
+  await first.destroy();
 });
 
 test('characters that chunks split arrive whole, both ways', async () => {

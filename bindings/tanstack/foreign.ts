@@ -75,14 +75,14 @@ export function fromSandboxProvider(provider: SandboxProvider): Provider {
         policy: network && { capabilities: { network } },
       });
       births.set(id, { id: handle.id, network });
-      return machineOf(handle, network, () => births.delete(id));
+      return { ...machineOf(handle, network, () => births.delete(id)), unfindable: handle.id !== safeName(id) };
     },
     find: async (id, signal) => {
       const birth = births.get(id);
       const handle = await provider.resume({ id: birth?.id ?? safeName(id), signal });
       // Some providers answer any id with their one directory.
       if (!handle || (!birth && handle.id !== safeName(id))) return undefined;
-      return machineOf(handle, birth?.network, () => births.delete(id));
+      return { ...machineOf(handle, birth?.network, () => births.delete(id)), unfindable: handle.id !== safeName(id) };
     },
   });
 }

@@ -10,7 +10,7 @@ const when = { detach: true };
 export const idempotence: readonly Case[] = [
   {
     id: 'create.ensure',
-    rule: 'Rivals that ensure one id get one sandbox once its template has run, once. Disposing keeps it.',
+    rule: 'Rivals that ensure one id get one sandbox once its template has run, once. Disposing keeps it. Only a place without detach may refuse the template.',
     checks: ['Provider.ensure'],
     uses: ['Sandbox.dispose'],
     async run(t) {
@@ -23,15 +23,23 @@ export const idempotence: readonly Case[] = [
         },
       };
       const id = freshId();
+      let refused = false;
       const ensureAndRead = async (NAME: string): Promise<string> => {
-        const sandbox = await must(t.provider.ensure({ id, template, env: { [NAME]: 'set' } }));
-        const { stdout } = await must(sandbox.exec({ command: `cat log; echo "$${NAME}"` }));
+        const input = { id, env: { [NAME]: 'set' } };
+        const ensured = await t.provider.ensure({ ...input, template });
+        const refuses = ensured.isErr() && ensured.error.code === 'Unsupported' && !t.sandbox.capabilities.detach;
+        refused ||= refuses;
+        const sandbox = await must(refuses ? t.provider.ensure(input) : ensured);
+        const command = `touch ${NAME}; cat log; echo "$${NAME}"; [ ${NAME} != C ] || ls A B C`;
+        const { stdout } = await must(sandbox.exec({ command }));
         await sandbox[Symbol.asyncDispose]();
         return stdout;
       };
-      equal('What rivals see', await Promise.all(['A', 'B'].map(ensureAndRead)), ['ran\nset\n', 'ran\nset\n']);
-      equal('What a later caller sees', await ensureAndRead('C'), 'ran\nset\n');
-      equal('Runs of the template', runs, 1);
+      const seen = await Promise.all(['A', 'B'].map(ensureAndRead));
+      const prepared = refused ? 'set\n' : 'ran\nset\n';
+      equal('What rivals see', seen, [prepared, prepared]);
+      equal('What a later caller sees', await ensureAndRead('C'), `${prepared}A\nB\nC\n`);
+      equal('Runs of the template', runs, refused ? 0 : 1);
     },
   },
   {

@@ -13,15 +13,30 @@ const mostMisses = 3;
 const cannotFind = ({ message }: SandboxError): SandboxError =>
   new SandboxError('Unsupported', message, { details: { needs: 'find' } });
 
+/** Marks a framework's call, which promises nothing about rivals in other processes. */
+const bestEffort: unique symbol = Symbol('best effort');
+
+/** Refuses a place where rivals would not all get the same, prepared sandbox. */
+function requireSharing(input: ProviderEnsureInput, { rivals }: Pick<Placement, 'rivals'>): Fallible<void> {
+  if (bestEffort in input || !rivals || (rivals === 'may come early' && !input.template)) return okAsync();
+  const message =
+    rivals === 'cannot find it'
+      ? 'This provider chooses its own ids, so no other process would find the sandbox. Use `create`.'
+      : 'This provider stores no record, so a rival could get the sandbox before its template has run. Leave `template` out, or use `create`.';
+  return errAsync(new SandboxError('Unsupported', message));
+}
+
 interface Ways {
   /** Takes over from a preparer that has died. Fails with `AlreadyExists` if a rival is faster. */
-  create(): Fallible<Sandbox>;
+  create(admit: (placement: Placement) => Fallible<void>): Fallible<Sandbox>;
   open(placement: Placement): Fallible<Sandbox>;
 }
 
 /** Opens the sandbox once it is prepared, or creates it. Of rivals, the store lets only one do that. */
-export const ensure = (driver: Driver, { id, network, signal }: ProviderEnsureInput, ways: Ways): Fallible<Sandbox> =>
+export const ensure = (driver: Driver, input: ProviderEnsureInput, ways: Ways): Fallible<Sandbox> =>
   attempt(async () => {
+    const { id, network, signal } = input;
+    await unwrap(requireSharing(input, driver));
     // The sandbox may have been made under a looser policy.
     const restrict = (sandbox: Sandbox): Fallible<void> =>
       network ? sandbox.setNetworkPolicy({ policy: network, signal }).orTee(() => sandbox.close()) : okAsync();
@@ -31,6 +46,7 @@ export const ensure = (driver: Driver, { id, network, signal }: ProviderEnsureIn
       const found = await driver.find(id, signal);
       let absence = found.isErr() ? found.error : undefined;
       if (absence?.code === 'Unsupported') throw cannotFind(absence);
+      if (found.isOk()) await unwrap(requireSharing(input, found.value));
       if (found.isOk() && found.value.settings.prepared) {
         const opened = await ways.open(found.value).andThrough(restrict).andThrough(keep);
         if (opened.isOk()) return opened.value;
@@ -42,7 +58,7 @@ export const ensure = (driver: Driver, { id, network, signal }: ProviderEnsureIn
       if (!absence) misses = 0;
 
       if (absence || (found.isOk() && (await isAbandoned(found.value)).unwrapOr(false))) {
-        const created = await ways.create();
+        const created = await ways.create((placement) => requireSharing(input, placement));
         if (created.isOk() || created.error.code !== 'AlreadyExists') return unwrap(created);
         if (absence && misses++ === 0) firstMiss = performance.now();
         const mayArrive = found.isErr() && driver.machineComesFirst && performance.now() - firstMiss < silenceMs;
@@ -59,7 +75,6 @@ export const ensure = (driver: Driver, { id, network, signal }: ProviderEnsureIn
 export function ensureOrCreate(provider: Provider, input: ProviderCreateInput): Fallible<Sandbox> {
   const create = (): Fallible<Sandbox> => provider.create(input).andThrough(keep);
   if (input.id === undefined) return create();
-  return provider
-    .ensure({ ...input, id: input.id })
-    .orElse((error) => (error.details.needs === 'find' ? create() : errAsync(error)));
+  const marked = { ...input, id: input.id, [bestEffort]: true };
+  return provider.ensure(marked).orElse((error) => (error.details.needs === 'find' ? create() : errAsync(error)));
 }

@@ -109,12 +109,15 @@ const prepareApart = (kind: Kind, placement: Placement, preparation: Preparation
 interface Creation extends ProviderCreateInput {
   /** Rivals take it as soon as it is prepared. So that comes last, and nothing removes the sandbox after it. */
   readonly shared?: boolean;
+  /** May refuse the place, before anything runs there. */
+  readonly admit?: (placement: Placement) => Fallible<void>;
 }
 
 function setUp(kind: Kind, placement: Placement, input: Creation): Fallible<Sandbox> {
   const dispose: Opened['dispose'] = (sandbox, connected) =>
     destroyOrKeep(sandbox, connected ? okAsync(sandbox) : open(kind, placement, {}));
   return safeTry(async function* () {
+    if (input.admit) yield* input.admit(placement);
     const preparation =
       input.template && (yield* preparationOf(kind.driver, input.template, { signal: input.signal, stored: false }));
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
@@ -220,9 +223,9 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     ensure: (input) =>
       kind().andThen((loaded) =>
         ensure(loaded.driver, input, {
-          create: () =>
+          create: (admit) =>
             lifecycle('create', name, input.id, () =>
-              createOverAbandoned(loaded, input.id, { ...input, shared: true }),
+              createOverAbandoned(loaded, input.id, { ...input, shared: true, admit }),
             ),
           open: (placement) => lifecycle('resume', name, input.id, () => reopen(loaded, placement, input)),
         }),

@@ -27,10 +27,13 @@ const produce = (
     refusals: unknownCheckpoint(session, since),
   });
 
-/** Hands `take` the path of the patch in the sandbox. It counts as read only once that has succeeded. */
+/**
+ * Hands `take` the path of the patch in the sandbox, and what it leads from in the first repository. It counts as read
+ * only once that has succeeded.
+ */
 export function takePatch<T>(
   session: Session,
-  take: (path: string) => Fallible<T>,
+  take: (path: string, from: string | undefined) => Fallible<T>,
   input: CheckoutChangesInput = {},
 ): Fallible<T> {
   const path = temporaryPath(session.sandbox);
@@ -39,7 +42,7 @@ export function takePatch<T>(
   return produce(session, writePatch, path, input)
     .andThen((printed) => {
       const noted = noteChange(session.sandbox);
-      return take(path)
+      return take(path, printed.split(' ', 1)[0])
         .andThrough(() => markRead(printed))
         .andThrough(() => noted)
         .orTee(() => noted);

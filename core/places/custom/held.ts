@@ -12,6 +12,8 @@ import { PreparingMark } from './mark.ts';
 /** A machine that the shell machine drives. */
 export interface Reached {
   readonly root: string;
+  /** The machine goes by an id that only this process knows. */
+  readonly unfindable?: boolean | undefined;
   open(settings: ShellSettings): Connection;
 }
 
@@ -25,7 +27,8 @@ export interface Held {
 }
 
 /** Keeps one sandbox with no record on its machine: this process remembers it, in `all`. */
-export function heldDriver(provider: string, all: Map<string, Held>, id: string, { root, open }: Reached): Driver {
+export function heldDriver(provider: string, all: Map<string, Held>, id: string, reached: Reached): Driver {
+  const { root, open, unfindable } = reached;
   // The same in every process, and never that of another sandbox on the machine.
   const token = createHash('sha256').update(`${provider}\0${id}\0${root}`).digest('hex').slice(0, 20);
   const marker = markerName(token);
@@ -52,6 +55,7 @@ export function heldDriver(provider: string, all: Map<string, Held>, id: string,
     return {
       id,
       root,
+      rivals: unfindable ? 'cannot find it' : 'may come early',
       get settings() {
         return held.settings;
       },

@@ -4,11 +4,12 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Provider } from '../../support/generated/types.ts';
 import type { Driver } from '../../support/seam/driver.ts';
 import type { Supplied, Supplier } from '../custom/driver.ts';
+import type { Reached } from '../custom/held.ts';
 import type { Access } from './contact.ts';
 
 export type { Access } from './contact.ts';
 
-export interface ForeignMachine extends Supplied {
+export interface ForeignMachine extends Supplied, Pick<Reached, 'unfindable'> {
   readonly access: Access;
 }
 
@@ -31,10 +32,11 @@ function asAbsence(error: unknown): undefined {
 async function foreignDriver(foreign: Foreign): Promise<Driver> {
   const [{ suppliedDriver }, { contact }] = await Promise.all([import('../custom/driver.ts'), import('./contact.ts')]);
   const { name, find } = foreign;
-  return suppliedDriver(
+  const driver = suppliedDriver(
     { ...foreign, has: find && ((id, signal) => find(id, signal).catch(asAbsence)) },
-    ({ access }, signal) => contact(name, access, signal),
+    async ({ access, unfindable }, signal) => ({ ...(await contact(name, access, signal)), unfindable }),
   );
+  return { ...driver, rivals: 'may come early' };
 }
 
 /** The shell machine drives its sandboxes, and no record is stored on them. */

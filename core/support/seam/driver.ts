@@ -22,6 +22,8 @@ export interface Driver<Placed extends Placement = Placement> {
   readonly hasGateway?: boolean;
   /** A machine takes an id, perhaps minutes before `find` can give its sandbox. */
   readonly machineComesFirst?: boolean;
+  /** What holds for each of its placements, where that is known before a machine is made. */
+  readonly rivals?: Placement['rivals'];
   /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
   create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placed>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placed>;
@@ -78,6 +80,8 @@ export interface Placement {
   readonly id: string;
   readonly root: string;
   readonly settings: Settings;
+  /** Set where no record is stored. A caller in another process may then find it before its template, or never. */
+  readonly rivals?: 'may come early' | 'cannot find it' | undefined;
   save(change: Partial<Settings>): Fallible<void>;
   /** Starts the sandbox if it is stopped. A connection that is only `looking` is no use of it. */
   connect(

@@ -1,23 +1,24 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { errAsync } from 'neverthrow';
 import { makeScratch } from '../../support/caller/scratch.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { CheckoutPublishInput, Published } from '../../support/generated/types.ts';
-import { invalidInput } from '../../support/validation/explain.ts';
 import { firstLeftOut, readPatch, takePatch } from '../changes.ts';
-import { holds, isBranchName } from '../git/exact.ts';
+import { holds } from '../git/exact.ts';
 import { overlay } from '../git/working-tree.ts';
 import { baseOf, type Session } from '../layout.ts';
 import type { Origin, Outlet } from '../sources/origin.ts';
 import { gitWith, remoteFailure } from '../sources/remote/access.ts';
-import { listRefs, quietFetch } from '../sources/remote/refs.ts';
+import { quietFetch } from '../sources/remote/refs.ts';
 import { runStep, snippet } from '../step.ts';
 import { noteHanded, standing } from '../update/handing.ts';
 import { type Draft, publishedTree } from './draft.ts';
 import { type Received, receive } from './history.ts';
 import { keepCommits } from './keep.ts';
 import { upload } from './lfs.ts';
+import { findTip, type Tip, tipOf } from './tip.ts';
 import { applyUncommitted, commitAsCaller, must, startOf } from './tree.ts';
 
 const taken = (branch: string): SandboxError =>
@@ -27,17 +28,34 @@ const taken = (branch: string): SandboxError =>
     { details: { branch } },
   );
 
+/** How often a publish starts afresh because the base or the branch has moved meanwhile. */
+const mostTries = 4;
+
+const overtaken = (branch: string): SandboxError =>
+  new SandboxError(
+    'Unavailable',
+    `Cannot publish: branch ${JSON.stringify(branch)} or its base keeps moving. Try again.`,
+    {
+      details: { branch, overtaken: true },
+    },
+  );
+
+interface Prepared {
+  readonly tip: Tip;
+  readonly draft: Draft;
+  readonly received: Received | undefined;
+}
+
 /** Readies the files that the agent's changes go on top of, and takes its commits if they are to be kept. */
 async function prepare(
-  { repository, remote }: Outlet,
+  outlet: Outlet,
   session: Session,
   input: CheckoutPublishInput,
   scratch: string,
-): Promise<{ draft: Draft; received: Received | undefined }> {
-  if (!(await isBranchName(repository, input.branch))) {
-    const expected = 'a name that git allows for a branch';
-    throw invalidInput('publish', { path: ['branch'], expected, actual: input.branch });
-  }
+): Promise<Prepared> {
+  const { repository, remote } = outlet;
+  // Before the work is read. On a tip that became ours later, older files would undo what it brought.
+  const tip = await findTip(outlet, session, input);
   // After an update to a published branch, only the remote has the base. Not every server takes an id.
   const fetchBase = async (): Promise<void> => {
     for (const wanted of [baseOf(session), `refs/heads/${input.branch}`])
@@ -49,6 +67,7 @@ async function prepare(
   await copyFile(join(scratch, 'index'), join(scratch, 'before'));
   const hidesWork = snapshot !== undefined && !input.uncommitted;
   return {
+    tip,
     draft: { repository, session, scratch, start, hidesWork, uploads: new Set() },
     received: input.keepCommits ? await receive(repository, session, snapshot !== undefined) : undefined,
   };
@@ -56,8 +75,7 @@ async function prepare(
 
 async function push(
   outlet: Outlet,
-  draft: Draft,
-  received: Received | undefined,
+  { tip, draft, received }: Prepared,
   patch: Uint8Array,
   { branch, message, signal }: CheckoutPublishInput,
 ): Promise<Published> {
@@ -68,28 +86,21 @@ async function push(
     const why = `Cannot publish: ${JSON.stringify(large)} is too large for a patch. Remove it, or add it to .gitignore.`;
     throw new SandboxError('LimitExceeded', why);
   }
-  const inSandbox = (script: string, id: string): Promise<string> =>
-    unwrap(runStep(session, { name: 'publish', script: snippet(script), args: [id], signal }));
-  const note = (id: string): Promise<string> => inSandbox('echo "$1" >>"$private/published"', id);
-  const run = gitWith(repository, remote);
+  const script = snippet('echo "$1" >>"$private/published"');
+  const note = (id: string): Promise<string> =>
+    unwrap(runStep(session, { name: 'publish', script, args: [id], signal }));
   const tree = await publishedTree(draft, patch);
 
-  const tip = (await listRefs(run, remote, ref, 'publish')).ids.get(ref);
-  const isOurs = tip && (await inSandbox('grep -xF "$1" "$private/published" 2>/dev/null || :', tip));
-  if (isOurs) {
-    const fetched = await run([...quietFetch, '--', remote.url, ref]);
-    if (fetched.exitCode !== 0) throw remoteFailure(remote, 'publish', fetched.stderr);
-  }
-  const had = isOurs ? tip : start;
+  const had = tip.ours ?? start;
   let commit = received ? await keepCommits(draft, received, had) : had;
   if (tree !== (await must(repository, ['rev-parse', `${commit}^{tree}`], 'the branch cannot be read.'))) {
     // Without the new base as a parent, the branch would show what an update brought as its own changes.
-    const hasBase = !isOurs || (await holds(repository, commit, start));
+    const hasBase = !tip.ours || (await holds(repository, commit, start));
     commit = await commitAsCaller(repository, tree, hasBase ? [commit] : [commit, start], message);
   }
   if (commit === had) {
-    if (isOurs) return { branch, commit };
-    throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.');
+    if (tip.ours) return { branch, commit };
+    throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.', { details: { unchanged: true } });
   }
   await upload(outlet, start, join(draft.scratch, 'lfs'), [...draft.uploads]);
   // Noted first, so that a push whose answer is lost can be repeated.
@@ -98,13 +109,16 @@ async function push(
   if (baseOf(session) !== start && !draft.hidesWork) await note(baseOf(session));
   await noteHanded(session, commit, signal);
   const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no'];
+  const run = gitWith(repository, remote);
   const { exitCode, stdout, stderr } = await run(['push', ...options, '--', remote.url, `${commit}:${ref}`]);
   if (exitCode === 0) return { branch, commit };
+  // Another caller may have published this very session.
+  if ((await tipOf(outlet, branch).catch(() => tip.id)) !== tip.id) throw overtaken(branch);
   throw stdout.includes('\t[rejected]') ? taken(branch) : remoteFailure(remote, 'publish', `${stderr}\n${stdout}`);
 }
 
 /** All that git writes on the caller's side goes to a temporary directory. The changes then count as read. */
-export const publish = (origin: Origin | undefined, known: Session, input: CheckoutPublishInput): Fallible<Published> =>
+const publishOnce = (origin: Origin | undefined, known: Session, input: CheckoutPublishInput): Fallible<Published> =>
   attempt(async () => {
     if (known.repositories.length > 1) {
       throw new SandboxError(
@@ -128,14 +142,15 @@ export const publish = (origin: Origin | undefined, known: Session, input: Check
       const diverted = await overlay(repository, scratch);
       const outlet = { remote, repository: { ...diverted, env: { ...repository.env, ...diverted.env } } };
       // Before the patch, so that a commit made in between is not undone by the last one.
-      const { draft, received } = await prepare(outlet, session, input, scratch);
+      const prepared = await prepare(outlet, session, input, scratch);
       return await unwrap(
         takePatch(
           session,
-          (path) =>
-            readPatch(session.sandbox, path, input.signal).andThen((patch) =>
-              attempt(() => push(outlet, draft, received, patch, input)),
-            ),
+          (path, base) =>
+            attempt(async () => {
+              if (base !== baseOf(session)) throw overtaken(input.branch);
+              return push(outlet, prepared, await unwrap(readPatch(session.sandbox, path, input.signal)), input);
+            }),
           { signal: input.signal },
         ),
       );
@@ -143,3 +158,13 @@ export const publish = (origin: Origin | undefined, known: Session, input: Check
       await remove();
     }
   });
+
+export const publish = (
+  origin: Origin | undefined,
+  known: Session,
+  input: CheckoutPublishInput,
+  tries = mostTries,
+): Fallible<Published> =>
+  publishOnce(origin, known, input).orElse((error) =>
+    error.details.overtaken && tries > 1 ? publish(origin, known, input, tries - 1) : errAsync(error),
+  );
