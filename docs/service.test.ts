@@ -136,9 +136,12 @@ async function trial(seed, { code, home, store, provider }) {
   expect(history('a')).toBe('Write first, first, Before, Write second, second, During, Write third, third');
   expect(history('b')).toBe('Write only, only');
 
-  const { nextLine } = await startWorker({ KEEP_DAYS: '0' });
-  expect([await nextLine(), await nextLine()]).toEqual(['a: removed', 'b: removed']);
-  expect(await unwrap(provider.list())).toEqual([]);
+  // Over SSH, a killed worker counts as a caller until its grace is over.
+  for (let left = ['a', 'b']; left.length > 0; left = (await unwrap(provider.list())).map(({ id }) => id)) {
+    const { nextLine, child } = await startWorker({ KEEP_DAYS: '0' });
+    for (const id of left) expect([`${id}: removed`, `${id}: running`]).toContain(await nextLine());
+    child.kill();
+  }
 }
 
 const storeIn = (home) => join(home, '.local/state/sandbay/sandboxes');
@@ -151,7 +154,7 @@ function onThisMachine() {
 async function overSsh() {
   const server = await startSshd({ tools: 'jail' });
   onTestFinished(() => server.stop());
-  const options = { ...server.options, isolate: true };
+  const options = { ...server.options, isolate: true, reconnectGraceMs: 5000 };
   const code = example.replace('native()', `ssh(${JSON.stringify(options)})`).replace('native,', 'ssh,');
   return { code, home: directory(), store: storeIn(server.home), provider: ssh(options) };
 }

@@ -4,7 +4,7 @@ import { ChildProcess, ChildProcessSpawner } from 'effect/process';
 import { describe, expect, test, vi } from 'vitest';
 import { hostRepository } from '../../core/index.ts';
 import { attempt, unwrap } from '../../core/support/errors/result.ts';
-import { bench } from '../../core/workspace/fixtures/repository.ts';
+import { bench, sh } from '../../core/workspace/fixtures/repository.ts';
 import { internalsOf } from '../../core/workspace/internals.ts';
 import { reasonOf, run } from './fixtures/program.ts';
 import { Sandbox, SandboxProvider, Workspace } from './index.ts';
@@ -14,6 +14,21 @@ const provider = SandboxProvider.make(scratch.provider);
 const statusOf = (id) => Effect.map(provider.list, (all) => all.find((sandbox) => sandbox.id === id)?.status);
 
 describe('the provider', () => {
+  test('ensures a labelled sandbox, whose checkout takes a keyed turn once and an update', () =>
+    run(function* () {
+      const [path, labels] = [scratch.repository(), { service: 'effect' }];
+      const first = yield* provider.ensure('task', { labels, idleStopMs: 60_000 });
+      const sandbox = yield* provider.ensure('task');
+      expect(yield* provider.list({ labels })).toMatchObject([{ id: 'task', root: first.root, labels }]);
+
+      const checkout = yield* Workspace.make({ source: hostRepository({ path }) }).open({ sessionId: 's', sandbox });
+      const turn = checkout.spawn({ key: 'turn', detached: true, command: 'echo ran >>log' });
+      for (const process of yield* Effect.all([turn, turn])) yield* process.wait;
+      const base = sh(path, 'touch new; git add .; git commit -qm New; git rev-parse HEAD');
+      expect(yield* checkout.update()).toMatchObject({ moved: [{ to: base }], changed: ['new'] });
+      expect([checkout.base, (yield* checkout.exec({ command: 'cat log' })).stdout]).toEqual([base, 'ran\n']);
+    }));
+
   test('serves the platform services, and resumes a stopped sandbox with its id, files and ports', () =>
     run(function* () {
       const service = yield* Effect.provide(SandboxProvider.SandboxProvider, SandboxProvider.layer(scratch.provider));

@@ -33,10 +33,10 @@ const mostTries = 4;
 
 const overtaken = (branch: string): SandboxError =>
   new SandboxError(
-    'Unavailable',
+    'WorkspaceFailed',
     `Cannot publish: branch ${JSON.stringify(branch)} or its base keeps moving. Try again.`,
     {
-      details: { branch, overtaken: true },
+      details: { step: 'publish', branch, overtaken: true },
     },
   );
 
