@@ -3,6 +3,7 @@ import { localProcessSandbox } from '@tanstack/ai-sandbox-local-process';
 import { expect, test } from 'vitest';
 import { describeConformance } from '../../conformance/index.ts';
 import { codingTools, createWorkspace, hostRepository, local } from '../../core/index.ts';
+import { ensureOrCreate } from '../../core/sandbox/ensure.ts';
 import { unwrap } from '../../core/support/errors/result.ts';
 import { bench, run, sh } from '../../core/workspace/fixtures/repository.ts';
 import { toHarnessProvider } from '../ai-sdk/index.ts';
@@ -30,7 +31,7 @@ await describeConformance({
   timeoutMs: 60_000,
 });
 
-test('with no record, a rival still waits for a template, and takes over from one that has fallen silent', async () => {
+test('with no record, a framework’s rival still waits for a template, and takes over from one that has fallen silent', async () => {
   // The published provider chooses its own ids, so no rival finds its sandboxes.
   const theirs = toSandboxProvider(local({ directory: directory() }));
   const rival = () => fromSandboxProvider(theirs);
@@ -46,7 +47,7 @@ test('with no record, a rival still waits for a template, and takes over from on
   sh(mark, 'touch -t 200001010000 ./*');
   const template = { prepare: ({ sandbox }) => sandbox.exec({ command: 'touch whole' }) };
   expect(await codeOf(rival().ensure({ id: 'a', template }))).toBe('Unsupported');
-  await unwrap(rival().create({ id: 'a', template }));
+  await unwrap(ensureOrCreate(rival(), { id: 'a', template }));
   const later = await unwrap(rival().ensure({ id: 'a' }));
   expect((await unwrap(later.exec({ command: 'ls' }))).stdout).toBe('whole\n');
   await unwrap(later.destroy());
