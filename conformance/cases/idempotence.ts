@@ -26,10 +26,11 @@ export const idempotence: readonly Case[] = [
       let refused = false;
       const ensureAndRead = async (NAME: string): Promise<string> => {
         const input = { id, env: { [NAME]: 'set' } };
-        const ensured = await t.provider.ensure({ ...input, template });
+        const ensuring = t.provider.ensure({ ...input, template });
+        const ensured = await ensuring;
         const refuses = ensured.isErr() && ensured.error.code === 'Unsupported' && !t.sandbox.capabilities.detach;
         refused ||= refuses;
-        const sandbox = await must(refuses ? t.provider.ensure(input) : ensured);
+        const sandbox = await must(refuses ? t.provider.ensure(input) : ensuring);
         const command = `touch ${NAME}; cat log; echo "$${NAME}"; [ ${NAME} != C ] || ls A B C`;
         const { stdout } = await must(sandbox.exec({ command }));
         await sandbox[Symbol.asyncDispose]();

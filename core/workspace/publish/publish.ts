@@ -36,7 +36,7 @@ const overtaken = (branch: string): SandboxError =>
     'WorkspaceFailed',
     `Cannot publish: branch ${JSON.stringify(branch)} or its base keeps moving. Try again.`,
     {
-      details: { step: 'publish', branch, overtaken: true },
+      details: { step: 'publish', branch, reason: 'overtaken' },
     },
   );
 
@@ -100,7 +100,9 @@ async function push(
   }
   if (commit === had) {
     if (tip.ours) return { branch, commit };
-    throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.', { details: { unchanged: true } });
+    throw new SandboxError('NotFound', 'Cannot publish: the session has no changes.', {
+      details: { reason: 'unchanged' },
+    });
   }
   await upload(outlet, start, join(draft.scratch, 'lfs'), [...draft.uploads]);
   // Noted first, so that a push whose answer is lost can be repeated.
@@ -166,5 +168,5 @@ export const publish = (
   tries = mostTries,
 ): Fallible<Published> =>
   publishOnce(origin, known, input).orElse((error) =>
-    error.details.overtaken && tries > 1 ? publish(origin, known, input, tries - 1) : errAsync(error),
+    error.details.reason === 'overtaken' && tries > 1 ? publish(origin, known, input, tries - 1) : errAsync(error),
   );

@@ -28,7 +28,7 @@ test('rivals publish one commit, and an update in the midst of a publish undoes 
     },
   });
   const publish = (message) => checkout.publish({ branch: 'work', message });
-  expect((await publish('Nothing')).error).toMatchObject({ code: 'NotFound', details: { unchanged: true } });
+  expect((await publish('Nothing')).error).toMatchObject({ code: 'NotFound', details: { reason: 'unchanged' } });
 
   await agent('echo one >one');
   const [first, second] = await Promise.all(['One', 'Other'].map((message) => unwrap(publish(message))));
