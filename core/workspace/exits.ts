@@ -8,5 +8,6 @@ export const exits = {
   busy: 85,
   noCheckpoint: 86,
   updating: 87,
+  overtaken: 88,
   noContent: 89,
 } as const;

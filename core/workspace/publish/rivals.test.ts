@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { gitRepository, unwrap } from '../../index.ts';
+import { attempt } from '../../support/errors/result.ts';
 import { gitServer } from '../fixtures/git-server.ts';
 import { sh } from '../fixtures/repository.ts';
 import { updates } from '../fixtures/updates.ts';
@@ -39,4 +40,21 @@ test('rivals publish one commit, and an update in the midst of a publish undoes 
   credentials.mockImplementationOnce(() => update({ branch: 'work' }).then(() => ({ token: 'any' })));
   await unwrap(publish('Two'));
   expect(sh(join(root, 'remote'), 'git diff --name-only HEAD work')).toBe('one\nreview\ntwo');
+});
+
+test('an update that another has overtaken does not go back to the commit that it looked up', async () => {
+  const sandbox = await scratch.sandbox();
+  const exec = vi.fn(sandbox.exec);
+  const { path, workspace, session, user, agent, update } = await pair({ within: { ...sandbox, exec } });
+  const rival = await unwrap(workspace.open({ ...session, sandbox }));
+  const work = { branch: 'work', remote: '.' };
+  user('git switch -qc work; c First');
+  // Its first command comes after the look-up.
+  const overtake = async () => {
+    user('touch second; c Second');
+    await unwrap(rival.update(work));
+  };
+  exec.mockImplementationOnce((input) => attempt(overtake).andThen(() => sandbox.exec(input)));
+  await update(work);
+  expect(await agent('git rev-parse HEAD; ls second')).toBe(`${sh(path, 'git rev-parse work')}\nsecond`);
 });

@@ -1,6 +1,7 @@
 # Moves the base of each repository. It plans all of that aside, and one rename then makes the plan binding.
-# `$1` is the record, `$2` a file for the report, and `$3` is set for a published branch. The rest are the arguments
-# of `take_start`, with no commits for a repository that stays. It prints each base as it was, and then as it is.
+# `$1` is the record, `$2` a file for the report, and `$3` is set for a published branch: to the base that the caller
+# knew before it looked that up. The rest are the arguments of `take_start`, with no commits for a repository that
+# stays. It prints each base as it was, and then as it is.
 # finish.sh comes first, since a snapshot has its own `obtain`.
 . ./finish.sh
 . ../scripts/lock.sh
@@ -40,6 +41,8 @@ plan_lfs() {
 plan_repository() {
   take_start "$@"
   [ -n "$commits" ] || return 0
+  # Another update may have brought a later commit of the branch, which this one would take away again.
+  [ "${to_branch:-$base}" = "$base" ] || exit "${exit_overtaken?}"
   new=${commits##* } plan=$plans/$repository head=
   mkdir -p "$plan/private"
   : >"$plan/began"

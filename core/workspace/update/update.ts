@@ -44,17 +44,18 @@ function pathsIn(report: string, kind: string, folders: ReadonlyMap<number, stri
   return [...new Set(paths)].sort();
 }
 
-/** Gives the bases before and after, and the report that update.sh wrote. */
+/** Gives the bases before and after, and the report that update.sh wrote. With no `after`, the bases were stale. */
 async function move(
   session: Session,
   sources: readonly (Resolved | undefined)[],
   { branch, signal }: CheckoutUpdateInput,
-): Promise<{ before: string[]; after: string[]; report: string }> {
+): Promise<{ before: string[]; after?: string[]; report: string }> {
   const { sandbox, format, sessionId, instance, directory, repositories } = session;
   const path = temporaryPath(sandbox);
   const record = recordText(sandbox, { format, sessionId, instance, directory, repositories });
   const starts = sources.flatMap((source) => source?.startArguments ?? ['', '', '', '']);
-  const step: Step = { name: 'update', script, args: [record, path, branch ? 'yes' : '', ...starts], signal };
+  const known = branch && repositories.find((_, index) => sources[index])?.base;
+  const step: Step = { name: 'update', script, args: [record, path, known ?? '', ...starts], signal };
   const done = [path];
   try {
     const result = await unwrap(execStep(session, step));
@@ -64,11 +65,12 @@ async function move(
         details: { step: 'update', sessionId, stderr: result.stderr },
       });
     }
+    const bases = result.stdout.trim().split('\n');
+    if (result.exitCode === exits.overtaken) return { before: bases, report: '' };
     if (result.exitCode !== 0) throw stepFailure(session, step, result);
     const report = new TextDecoder().decode(await unwrap(sandbox.readFile({ path, signal })));
     // Until here a caller that dies leaves the report to the next one.
     done.push(`${sessionsDirectory(sandbox)}/${session.name ?? sessionName(sessionId)}/updated`);
-    const bases = result.stdout.trim().split('\n');
     return { before: bases.slice(0, repositories.length), after: bases.slice(repositories.length), report };
   } finally {
     await removeTransferFiles(sandbox, ...done);
@@ -107,6 +109,7 @@ export async function update(
   }
 
   const { before, after, report } = await move(session, sources, input);
+  if (!after) return update(withBases(session, before), planned, only, input);
   const now = withBases(session, after);
   await noteChange(sandbox);
   const chosen = [...now.repositories.entries()].filter(([, repository]) => isChosen(repository));
