@@ -12,11 +12,12 @@ const asItIs = (source: string): string => source;
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
 async function bundle(folder: string, options: BuildOptions, { whole = asItIs, pack = asItIs } = {}): Promise<Bundle> {
   const directory = join(import.meta.dirname, '..', folder);
-  const { outputFiles = [] } = await build({
+  const { outputFiles = [], metafile } = await build({
     entryPoints: [join(directory, 'program/main.ts')],
     absWorkingDir: directory,
     bundle: true,
     write: false,
+    metafile: true,
     platform: 'node',
     // Node starts a CommonJS file faster than a module.
     format: 'cjs',
@@ -24,7 +25,10 @@ async function bundle(folder: string, options: BuildOptions, { whole = asItIs, p
   });
   const source = pack(outputFiles.map((file) => file.text).join(''));
   const hash = hashOf(whole(source));
-  const text = `export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
+  // bundled-licences.ts finds the packages by these lines.
+  const inputs = Object.keys(metafile?.inputs ?? {}).filter((path) => path.includes('node_modules/'));
+  const heading = inputs.map((path) => `// ${path}\n`).join('');
+  const text = `${heading}export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
   replaceFile(join(directory, 'bundle.js'), text);
   return { hash, source };
 }

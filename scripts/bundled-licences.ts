@@ -4,7 +4,7 @@ import type { Rolldown } from 'tsdown';
 
 const installed = join(import.meta.dirname, '../node_modules');
 const ownPackage = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
-// A bundler heads each module with its path. The gateway and the MCP SDK are bundles already.
+// The MCP SDK and Sandbay's own programs are bundles already, which name each module's path in a comment.
 const inlinedPackage = /(?:^|\\n)\/\/(?:#region)? [^\s\\]*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm;
 
 function packagesIn(module: string): string[] {
@@ -13,29 +13,26 @@ function packagesIn(module: string): string[] {
   return [...(ownPackage.exec(module) ?? []), ...inlined];
 }
 
+/** These parts of xterm.js come without the licence that another part has. */
+const xtermParts = ['@xterm/headless', '@xterm/addon-serialize'];
+const xtermAuthors =
+  'Copyright (c) The xterm.js authors, SourceLair Private Company, Christopher Jeffrey and Microsoft Corporation, under the terms of @xterm/addon-unicode11.';
+
 function notice(directory: string): string {
   const { name, license } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+  if (xtermParts.includes(name)) return `=== ${name} (${license})\n\n${xtermAuthors}`;
   const files = readdirSync(directory).filter((file) => /^(licen[cs]e|notice)/i.test(file));
   if (files.length === 0) throw new Error(`${name} is copied into dist/, but has no licence file to go with it.`);
   const texts = files.map((file) => readFileSync(join(directory, file), 'utf8'));
   return [`=== ${name} (${license})`, ...texts].join('\n\n');
 }
 
-/** The host carries these packed. They are parts of one project, and only the last comes with its licence. */
-const xtermNotice = (): string =>
-  [
-    '=== @xterm/headless, @xterm/addon-serialize (MIT)',
-    'Copyright (c) The xterm.js authors, SourceLair Private Company, Christopher Jeffrey and Microsoft Corporation, under the terms that follow.',
-    notice(join(installed, '@xterm/addon-unicode11')),
-  ].join('\n\n');
-
 /** The licences of the packages that the build copies into dist/, such as the MCP SDK, must go with them. */
 export const bundledLicences: Rolldown.Plugin = {
   name: 'bundled-licences',
   generateBundle(_, bundle) {
     const modules = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
-    const notices = [...new Set(modules.flatMap(packagesIn))].sort().map(notice);
-    const source = [...notices, xtermNotice()].join('\n\n');
+    const source = [...new Set(modules.flatMap(packagesIn))].sort().map(notice).join('\n\n');
     this.emitFile({ type: 'asset', fileName: 'bundled-licences.txt', source });
   },
 };

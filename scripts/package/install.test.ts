@@ -32,7 +32,7 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-test('the tarball holds the build and its licences, in under a megabyte', () => {
+test('the tarball holds the build and its licences, in under 1.5 MB', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !/^dist\/[^/]+\.(js|d\.ts)$/.test(path));
   expect(others.sort()).toEqual([
     'LICENSE',
