@@ -9,6 +9,9 @@ const hashOf = (text: string): string => createHash('sha256').update(text).diges
 
 const asItIs = (source: string): string => source;
 
+/** Each bundle lists those so far, since one can carry another. bundled-licences.ts finds the packages by them. */
+const inlined = new Set<string>();
+
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
 async function bundle(folder: string, options: BuildOptions, { whole = asItIs, pack = asItIs } = {}): Promise<Bundle> {
   const directory = join(import.meta.dirname, '..', folder);
@@ -25,9 +28,11 @@ async function bundle(folder: string, options: BuildOptions, { whole = asItIs, p
   });
   const source = pack(outputFiles.map((file) => file.text).join(''));
   const hash = hashOf(whole(source));
-  // bundled-licences.ts finds the packages by these lines.
-  const inputs = Object.keys(metafile?.inputs ?? {}).filter((path) => path.includes('node_modules/'));
-  const heading = inputs.map((path) => `// ${path}\n`).join('');
+  for (const path of Object.keys(metafile?.inputs ?? {})) if (path.includes('node_modules/')) inlined.add(path);
+  const heading = [...inlined]
+    .sort()
+    .map((path) => `// ${path}\n`)
+    .join('');
   const text = `${heading}export const hash = '${hash}';\nexport const source = ${JSON.stringify(source)};\n`;
   replaceFile(join(directory, 'bundle.js'), text);
   return { hash, source };

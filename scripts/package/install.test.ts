@@ -45,8 +45,10 @@ test('the tarball holds the build and its licences, in under 1.5 MB', () => {
 
   const licences = readFileSync(join(checkout, 'dist/bundled-licences.txt'), 'utf8');
   const bundled = Object.fromEntries([...licences.matchAll(/^=== (\S+) \((.*)\)$/gm)].map((match) => match.slice(1)));
-  // One that is bundled directly, one inside that, and one inside the gateway.
-  expect(Object.keys(bundled)).toEqual(expect.arrayContaining(['@modelcontextprotocol/server', 'ajv', 'socks']));
+  // One that is bundled directly, one inside that, one inside the gateway, and one inside the host.
+  expect(Object.keys(bundled)).toEqual(
+    expect.arrayContaining(['@modelcontextprotocol/server', 'ajv', 'socks', '@xterm/headless']),
+  );
   for (const [name, licence] of Object.entries(bundled))
     expect(['MIT', 'ISC', 'BSD-3-Clause', 'Apache-2.0'], name).toContain(licence);
 });
