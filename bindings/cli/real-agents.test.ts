@@ -63,6 +63,8 @@ describe.runIf(process.platform === 'linux')('real agents', { timeout: 400_000 }
     onTestFinished(() => sshd.stop());
     await installInto(sshd.home, 'claude');
     me.env.PATH = process.env.PATH;
+    // The other machine is this one. Only a secret that the user names goes to its loopback.
+    me.agent.push('--secret', 'ANTHROPIC_API_KEY@127.0.0.2');
     await leaveAndComeBack('claude', me, [...reachBySsh(me, sshd), '--isolate']);
   });
 

@@ -10,7 +10,7 @@ const relay = `const { hostname, port } = new URL(process.env.HTTP_PROXY);
 const serve = (path) => (client) => {
   const drop = () => client.destroy();
   client.on('error', drop);
-  require('http').request({ hostname, port, path, method: 'CONNECT', agent: false }).on('error', drop)
+  require('http').request({ hostname, port, path, method: 'CONNECT', headers: { Via: '1.1 sandbay' }, agent: false }).on('error', drop)
     .on('connect', ({ statusCode }, server, head) => {
       if (statusCode !== 200) client.write('HTTP/1.1 ' + statusCode + ' Refused\\r\\nConnection: close\\r\\n\\r\\n');
       client.on('close', () => server.destroy()).write(head);

@@ -1,5 +1,5 @@
 import { parseTarget, type Target } from '../../gateway/hosts.ts';
-import { relayLoopback, sharesLoopback } from '../../gateway/registries/loopback.ts';
+import { isOnLoopback, relayLoopback, sharesLoopback } from '../../gateway/registries/loopback.ts';
 import type { Provider, Sandbox } from '../../support/generated/types.ts';
 import { refusal } from '../plan/entries.ts';
 import type { Agent } from './settle.ts';
@@ -12,8 +12,11 @@ const localServers = ({ servers }: Agent): Target[] =>
 
 /** Whoever listens on that port of another machine would get the key. */
 export function requireReach(provider: Provider, agent: Agent): void {
-  const [server] = localServers(agent);
-  if (!server || agent.brokered.length === 0 || sharesLoopback({ provider: provider.name })) return;
+  const server = agent.keys
+    .filter(({ variable }) => agent.brokered.includes(variable))
+    .flatMap(({ url }) => parseTarget(new URL(url).host, 443) ?? [])
+    .find(isOnLoopback);
+  if (!server || sharesLoopback({ provider: provider.name })) return;
   throw refusal(agent, `cannot reach your ${server.host} from another machine. Export an address that it can reach.`);
 }
 

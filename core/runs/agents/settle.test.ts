@@ -70,11 +70,20 @@ test('the words after -- are a prompt only beside --agent', async () => {
   expect(() => keysFor(['fix it'])).toThrow('For a prompt, add --agent claude.');
 });
 
-test('a key for localhost goes to no other machine', () => {
-  vi.stubEnv('ANTHROPIC_BASE_URL', 'http://127.0.0.1:4000');
+test.for([
+  'http://127.0.0.1:4000',
+  'http://127.0.0.2:4000',
+  'http://localhost',
+  'https://127.8.9',
+  'https://model.localhost',
+  'https://LOCALHOST.',
+  'https://[::ffff:127.0.0.2]',
+  'https://[::]',
+])('a key for %s goes to no other machine', (url) => {
+  vi.stubEnv('ANTHROPIC_BASE_URL', url);
   const { agent } = planOf(claude);
   expect(() => requireReach({ name: 'native' }, agent)).not.toThrow();
-  expect(() => requireReach({ name: 'ssh' }, agent)).toThrow('cannot reach your 127.0.0.1 from another machine');
+  expect(() => requireReach({ name: 'ssh' }, agent)).toThrow(/cannot reach your \S+ from another machine/);
 });
 
 test('the trust question shows the keys, hosts and files that a preset takes', async () => {

@@ -141,7 +141,7 @@ test('the user’s conversions hold, and nothing that the agent wrote runs a pro
 });
 
 test('a branch gets the agent’s commits, and only ever moves forward', async () => {
-  const { user, agent, apply, refusal } = await pair(scratch, 'echo 1 >a');
+  const { checkout, user, agent, apply, refusal } = await pair(scratch, 'echo 1 >a');
   const log = () =>
     user('git log --topo-order --format=%s work')
       .replaceAll(/ of sandbox.*/g, '')
@@ -155,6 +155,14 @@ test('a branch gets the agent’s commits, and only ever moves forward', async (
   agent('echo 4 >b; git add b; git commit -qm Two');
   await apply({ branch: 'work' });
   expect(user('git rev-parse work^1 work^2 work^{tree}')).toBe(`${earlier}\n${agent('git rev-parse @ @^{tree}')}`);
+
+  await unwrap(checkout.writeLocalFile({ path: '.env', content: 'secret' }));
+  const secret = agent('echo 5 >b; git add -f .env b; git commit -qm Three; git rev-parse @:.env');
+  agent('git rm -q --cached .env; git commit -qm Four');
+  await apply({ branch: 'work' });
+  expect(user('git show --format=%s --name-only work^2 work^2^ | xargs')).toBe('Four Three b');
+  expect(user('git cat-file --batch-all-objects --batch-check')).not.toContain(secret);
+  expect((await apply({ branch: 'work' })).branch.commits).toBe(0);
 
   expect(await refusal({ branch: 'main' })).toContain('is checked out');
   expect(await refusal({ branch: 'a..b' })).toContain('does not allow');

@@ -8,6 +8,7 @@ import { takeCommits } from '../../workspace/packs.ts';
 import { noteHanded } from '../../workspace/update/handing.ts';
 import { projectFileName } from '../plan/project.ts';
 import { checkBranch, ontoBranch } from './branch.ts';
+import { withoutWithheld } from './branch-history.ts';
 import { findOffer, type Offer } from './offer.ts';
 import type { Applied } from './outcome.ts';
 import { openSite, type Site } from './site.ts';
@@ -57,7 +58,8 @@ async function bring(opened: Site, offer: Offer, { branch, again = false }: Appl
       ];
       return { ...merged, changesProjectFile: paths.some(isProjectFile) };
     }
-    const made = await ontoBranch(site, offer, start, work, branch, head ?? start.base);
+    const last = head && offer.open ? await withoutWithheld(site, offer.open, start, head) : start.base;
+    const made = await ontoBranch(site, offer, start, work, branch, last);
     const changesProjectFile = [...work.changes.keys()].some(isProjectFile);
     return { files: [], conflicts: [], unresolved: [], branch: made, appliedBefore: false, changesProjectFile };
   });

@@ -44,9 +44,11 @@ describe.skipIf(process.platform !== 'linux')('what programs find in a jail, whi
         for (const host of ['[::1]', 'localhost']) console.log(await (await fetch('http://' + host + ':8080/a')).text());
         console.log(await ask({ method: 'POST', path: 'http://[::1]:8080/b?c', body: 'd' }));
         for (const port of [8080, 8081, 99999]) console.log('' + await ask({ method: 'CONNECT', path: '[::1]:' + port }));
+        // A registry's relay asks for its own port, and means the user's.
+        console.log('' + await ask({ method: 'CONNECT', path: '[::1]:8080', headers: { Via: '1.1 sandbay' } }));
         process.exit();
       });`;
     const { stdout } = await unwrap((await scene().create()).exec({ argv: ['node', '-e', program] }));
-    expect(stdout).toBe('/a\n/a\n200 /b?cd\n200\n403\n403\n');
+    expect(stdout).toBe('/a\n/a\n200 /b?cd\n200\n403\n403\n403\n');
   });
 });

@@ -1,27 +1,11 @@
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { ask, holds } from '../git/exact.ts';
+import { rewrite } from '../git/rewrite.ts';
 import { baseOf } from '../layout.ts';
 import { type Carry, carrier, pathsBetween } from './carry.ts';
 import type { Draft } from './draft.ts';
 import { type Commit, compare, type Received } from './history.ts';
 import { commitAsCaller, exact } from './tree.ts';
-
-/** The commit with another tree and parents. If those are its own, it keeps its id and its signature. */
-async function rewrite({ repository }: Draft, id: string, tree: string, parents: readonly string[]): Promise<string> {
-  const text = (await exact.run(repository, ['cat-file', '--batch'], `${id}\n`)).replace(/^.*\n/, '');
-  const links = `tree ${tree}\n${parents.map((parent) => `parent ${parent}\n`).join('')}`;
-  if (text.startsWith(`${links}author `)) return id;
-  const end = `${text}\n`.indexOf('\n\n');
-  const headers = text
-    .slice(0, end)
-    .split('\n')
-    .filter((line) => /^(author|committer|encoding) /.test(line));
-  return exact.run(
-    repository,
-    ['hash-object', '-t', 'commit', '-w', '--stdin'],
-    links + headers.join('\n') + text.slice(end),
-  );
-}
 
 /** Brings `tip` to where the new commits begin, at `source`, so that none shows the user's changes as its own. */
 async function groundFor(draft: Draft, carry: Carry, tip: string, source: string): Promise<string> {
@@ -65,7 +49,7 @@ export async function keepCommits(draft: Draft, received: Received, tip: string)
     const paths = await pathsBetween(draft, parent, commit.id);
     const tree = await carry(onto, paths, commit.id).catch((error) => blame(error, commit));
     const others = merged.map((id) => kept.get(id) ?? ground).filter((id) => id !== ground);
-    kept.set(commit.id, await rewrite(draft, commit.id, tree, [...new Set([onto, ...others])]));
+    kept.set(commit.id, await rewrite(exact, draft.repository, commit.id, tree, [...new Set([onto, ...others])]));
   }
   return kept.get(received.head) ?? ground;
 }

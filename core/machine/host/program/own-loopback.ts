@@ -4,6 +4,8 @@ import { peek, splice, untilReadable } from '../../../support/streams/sockets.ts
 
 const tunnel = /^CONNECT \[::1\]:(\d+) /;
 const request = /^(\S+ )http:\/\/\[::1\](?::(\d+))?\/?/;
+/** The relay for the user's registry on `[::1]` listens on that very port, and would be joined to itself for ever. */
+const relayed = /^Via: 1\.1 sandbay$/m;
 
 /** A proxy's client may send its next request, for any host, on the same connection. So this one is the last. */
 const forServer = (head: string): string =>
@@ -27,6 +29,7 @@ export async function servedOnLoopback(client: Socket): Promise<boolean> {
   const bytes = peek(client);
   const length = bytes.indexOf('\r\n\r\n');
   const head = bytes.toString('latin1', 0, Math.max(length, 0));
+  if (relayed.test(head)) return false;
   const [tunnelled, requested] = [tunnel.exec(head), request.exec(head)];
   const server = (tunnelled || requested) && (await dial(Number(tunnelled?.[1] ?? requested?.[2] ?? 80)));
   if (!server) return false;
