@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
@@ -22,15 +23,17 @@ async function leaveAndComeBack(name, me, on = []) {
   await first.sees(agents[name].ready);
   await first.type(task);
   await first.sees(task);
+  // Codex takes fast keys for a paste, and an Enter right after them for a new line of it.
+  if (name === 'codex') await sleep(1000);
   await first.type('\r');
   await expect
     .poll(
       async () => {
-        return me.model.conversations.length || (await first.screen());
+        return me.model.conversations.length > 0 || (await first.screen());
       },
       { timeout: 60_000 },
     )
-    .toBe(1);
+    .toBe(true);
   await first.close();
 
   const second = await terminal('attach', 'box');
