@@ -1,7 +1,7 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { quickStart } from './scripts/fixtures/quick-start.ts';
-import { thorough } from './scripts/fixtures/thorough.ts';
+import { thorough, thoroughTag } from './scripts/fixtures/thorough.ts';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
   Number(
@@ -33,12 +33,15 @@ const alone = [
 /** `npm test` has no time for these, so only `npm run test:all` runs them. */
 const slow = [
   // They repeat, on another machine or through another way in, what the others prove.
-  'bindings/{copies,cli/conformance,cli/remote}.test.ts',
+  'bindings/{copies,cli/agents,cli/conformance,cli/remote,effect/file-system/agreement}.test.ts',
   'conformance/frameworks/subject.test.ts',
-  'core/{places/launcher,machine/shell}/conformance.test.ts',
+  'core/{places/coder,places/launcher,machine/shell}/conformance.test.ts',
   'core/places/ssh/agents.test.ts',
-  // A short form of the fault run.
-  'scripts/faults/faults.test.ts',
+  // Short forms of the fault run and the lost-work run.
+  'scripts/{faults/faults,lost-work/lost-work}.test.ts',
+  // Long trials of one thing each.
+  'codegen/bindings/shim.test.ts',
+  'core/{supervisor/confine/crowded-system,workspace/publish/rivals}.test.ts',
 ];
 const leftOut = [...defaultExclude, ...(thorough ? [] : slow)];
 
@@ -57,6 +60,7 @@ export default defineConfig({
         },
       },
     ],
+    tags: [thoroughTag],
     execArgv: quickStart,
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { codingTools, createWorkspace, hostRepository, native, ssh } from '../core/index.ts';
 import { startSshd } from '../core/places/ssh/fixtures/sshd.ts';
 import { unwrap } from '../core/support/errors/result.ts';
+import { onlyIfThorough } from '../scripts/fixtures/thorough.ts';
 import * as aiSdk from './ai-sdk/index.ts';
 import { user } from './cli/fixtures/user.ts';
 import * as effect from './effect/index.ts';
@@ -84,7 +85,10 @@ const overCheckout = {
 };
 
 describe.for(['native', 'ssh'])('on %s, a model finds a bug, fixes it, tests it and reads the changes', (place) => {
-  test.beforeEach(({ skip }) => skip(place === 'native' && process.platform !== 'linux', 'The jail needs Linux.'));
+  test.beforeEach(({ skip }) => {
+    if (place === 'ssh') skip(...onlyIfThorough);
+    skip(process.platform !== 'linux' && place === 'native', 'The jail needs Linux.');
+  });
 
   test.for(Object.keys(overCheckout))('through %s', async (framework) => {
     const { home, repo } = userWithBug();

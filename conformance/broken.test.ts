@@ -16,7 +16,6 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 vi.setConfig({ maxConcurrency: 4 });
 
 const groupOf = (id) => id.split('.')[0];
-const firstOfGroup = (id) => flaws.find(({ caughtBy }) => groupOf(caughtBy[0]) === groupOf(id));
 
 it('has a broken provider for every group of cases', () => {
   const groups = (ids) => new Set(ids.map(groupOf));
@@ -26,7 +25,8 @@ it('has a broken provider for every group of cases', () => {
 for (const flaw of flaws) {
   const [id, message] = flaw.caughtBy;
   it.concurrent(`${id} catches a provider that ${flaw.name}`, async ({ expect, skip, onTestFinished }) => {
-    if (flaw !== firstOfGroup(id)) skip(...onlyIfThorough);
+    // Three stand for the rest in `npm test`.
+    if (flaws.indexOf(flaw) >= 3) skip(...onlyIfThorough);
     skip(flaw.base === 'native' && process.platform !== 'linux', '`native` needs Linux.');
     const real = (flaw.base === 'native' ? native : local)({ directory: mkdtempSync(join(scratch, 'p-')) });
     // The broken provider cannot be trusted to clean up.

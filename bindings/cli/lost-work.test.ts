@@ -61,7 +61,7 @@ test('ignored files and those beside the checkout are named, and `diff --all` gi
   expect(paths.map((path) => readFileSync(join(repo, path), 'utf8'))).toEqual(['hello\nmore\n', 'util\n', 'notes\n']);
 });
 
-test('a program that cannot be started leaves the file of --out as it was', async () => {
+test('a program that cannot be started leaves the file of --out as it was', { tags: 'thorough' }, async () => {
   const { sandbay, write, repo, ids } = user();
   write({ 'fix.patch': 'earlier work' });
   const { code, stdout } = await sandbay('run', '--json', '--out', 'fix.patch', '--', 'no-such-agent');
@@ -69,7 +69,7 @@ test('a program that cannot be started leaves the file of --out as it was', asyn
   expect(readFileSync(join(repo, 'fix.patch'), 'utf8')).toBe('earlier work');
 });
 
-test('where no patch can be saved, run still gives it, and keeps the sandbox', async () => {
+test('where no patch can be saved, run still gives it, and keeps the sandbox', { tags: 'thorough' }, async () => {
   const { sandbay, provider, home, ids } = user();
   await (await provider.create())._unsafeUnwrap().destroy();
   writeFileSync(join(home, '.local/state/sandbay/saved'), '');

@@ -25,20 +25,24 @@ test('a kept sandbox can be worked in, stopped, listed and removed', async () =>
   expect(await ids()).toEqual([]);
 });
 
-test.runIf(process.platform === 'linux')('snapshots can be listed, removed and pruned', async () => {
-  const { sandbay, home } = user();
-  const provider = native({ directory: `${home}/.local/state/sandbay/sandboxes` });
-  const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
-  const { id } = (await sandbox.snapshot())._unsafeUnwrap();
-  await sandbox.snapshot({ label: 'kept' });
-  expect((await sandbay('rm', '--snapshots', id.slice(0, 8))).code).toBe(0);
-  expect((await sandbay('rm', '--snapshots', '--older-than', '1d', '--json')).stdout).toBe('[]\n');
-  expect((await sandbay('ls', '--snapshots')).stdout).toMatch(/^ID .*\n\S+ +snapshot .* box +kept\n$/);
-  expect((await sandbay('rm', '--snapshots', '--older-than', '0')).stdout).toContain('kept');
-  expect((await provider.listSnapshots())._unsafeUnwrap()).toEqual([]);
-});
+test.runIf(process.platform === 'linux')(
+  'snapshots can be listed, removed and pruned',
+  { tags: 'thorough' },
+  async () => {
+    const { sandbay, home } = user();
+    const provider = native({ directory: `${home}/.local/state/sandbay/sandboxes` });
+    const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
+    const { id } = (await sandbox.snapshot())._unsafeUnwrap();
+    await sandbox.snapshot({ label: 'kept' });
+    expect((await sandbay('rm', '--snapshots', id.slice(0, 8))).code).toBe(0);
+    expect((await sandbay('rm', '--snapshots', '--older-than', '1d', '--json')).stdout).toBe('[]\n');
+    expect((await sandbay('ls', '--snapshots')).stdout).toMatch(/^ID .*\n\S+ +snapshot .* box +kept\n$/);
+    expect((await sandbay('rm', '--snapshots', '--older-than', '0')).stdout).toContain('kept');
+    expect((await provider.listSnapshots())._unsafeUnwrap()).toEqual([]);
+  },
+);
 
-test('diff asks which session when there are several', async () => {
+test('diff asks which session when there are several', { tags: 'thorough' }, async () => {
   const { sandbay, provider, repo } = user();
   const sandbox = (await provider.create({ id: 'box' }))._unsafeUnwrap();
   const workspace = createWorkspace({ source: hostRepository({ path: repo }) });
@@ -63,7 +67,7 @@ test('a timeout is in seconds unless it has a unit', () => {
   for (const text of ['0', '-1', '5 m', '1000h']) expect(() => parseTimeout(text)).toThrow('--timeout');
 });
 
-test('rm --older-than tells what it removed, and why it skipped the rest', async () => {
+test('rm --older-than tells what it removed, and why it skipped the rest', { tags: 'thorough' }, async () => {
   const { sandbay, provider, ids } = user();
   await (await provider.create({ id: 'mine' }))._unsafeUnwrap().stop();
   expect(await sandbay('rm', '--older-than', '0')).toMatchObject({

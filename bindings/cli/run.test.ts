@@ -34,7 +34,7 @@ test.each([
   expect(await ids()).toEqual([]);
 });
 
-test('background jobs have ended before the patch is taken', async () => {
+test('background jobs have ended before the patch is taken', { tags: 'thorough' }, async () => {
   const job = '(trap "echo ended > job; exit" TERM; : > up; while :; do sleep 1; done) > /dev/null 2>&1 &';
   const { code, stdout } = await user().sandbay('run', ...sh(`${job} until [ -e up ]; do sleep 0.05; done`));
   expect(code).toBe(0);
@@ -48,7 +48,7 @@ test('a timeout gives 124 and the patch so far, also as JSON', async () => {
   expect(atob(result.patchBase64)).toContain('+early');
 });
 
-test('a timeout gives the patch although the command keeps stopping its host', async () => {
+test('a timeout gives the patch although the command keeps stopping its host', { tags: 'thorough' }, async () => {
   const script = 'echo early > a; trap "" TERM; while :; do kill -STOP $PPID; done';
   const { code, stdout } = await user().sandbay('run', '--timeout', '1', ...sh(script));
   expect([code, stdout]).toEqual([124, expect.stringContaining('+early')]);
@@ -72,16 +72,20 @@ test('a closed stdout keeps the sandbox, which rm refuses until diff has given t
   expect(await ids()).toEqual([]);
 });
 
-test.runIf(existsSync('/dev/full'))('a full disk keeps the sandbox (needs /dev/full)', async () => {
-  const { start, ids } = user();
-  const full = openSync('/dev/full', 'w');
-  const { done } = start(['run', '--id', 'box', ...sh('echo work > a')], full);
-  closeSync(full);
-  expect(await done).toMatchObject({ code: 123, stderr: expect.stringContaining('no space left') });
-  expect(await ids()).toEqual(['box']);
-});
+test.runIf(existsSync('/dev/full'))(
+  'a full disk keeps the sandbox (needs /dev/full)',
+  { tags: 'thorough' },
+  async () => {
+    const { start, ids } = user();
+    const full = openSync('/dev/full', 'w');
+    const { done } = start(['run', '--id', 'box', ...sh('echo work > a')], full);
+    closeSync(full);
+    expect(await done).toMatchObject({ code: 123, stderr: expect.stringContaining('no space left') });
+    expect(await ids()).toEqual(['box']);
+  },
+);
 
-test('an --out whose directory goes away during the run keeps the sandbox', async () => {
+test('an --out whose directory goes away during the run keeps the sandbox', { tags: 'thorough' }, async () => {
   const { sandbay, git, repo, ids } = user();
   git(['init', '-q', 'gone']);
   const flags = ['--on', 'local', '--id', 'box', '--json', '--out', 'gone/x.patch', '--env', `GONE=${repo}/gone`];

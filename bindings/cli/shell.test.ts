@@ -48,7 +48,7 @@ test('shell passes on keys, Ctrl-C, resizes and the exit code, and keeps the wor
   expect((await me.sandbay('diff', kept)).stdout).toContain('+new');
 });
 
-test('shell restores the terminal when it is told to end', async () => {
+test('shell restores the terminal when it is told to end', { tags: 'thorough' }, async () => {
   const me = user();
   await unwrap(me.provider.create({ id: 'box' }).andThen((box) => box.close()));
   const { outer, id, expectRestored } = await underTerminal(me, 'box');

@@ -68,7 +68,7 @@ test('a script starts a program, follows it, and starts another there once it ha
   expect((await sandbay('ls')).stdout).toMatch(new RegExp(`^ID.*\\n${id} .* env +exited 4.*\\n$`));
 });
 
-test('of several programs that start at once in a sandbox, one runs', async () => {
+test('of several programs that start at once in a sandbox, one runs', { tags: 'thorough' }, async () => {
   await using sandbox = (await user().provider.create())._unsafeUnwrap();
   const begin = (...argv) => startProgram({ sandbox, place: { cwd: sandbox.root, env: {} } }, { argv });
   expect((await begin('no-such-program')).isErr()).toBe(true);

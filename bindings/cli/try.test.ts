@@ -102,7 +102,7 @@ test('without copies set-up runs for each, a kept attempt loses the check’s fi
   const { sandbay, write } = user();
   write({ 'README.md': 'dirty\n' });
   const flags = ['--on', 'local', '--dirty', '--keep', '--json', '--setup', 'true', '--timeout', '3'];
-  const program = 'case $SANDBAY_ATTEMPT in 2) echo > made; sleep 600;; 3) echo > made;; esac';
+  const program = 'case $SANDBAY_ATTEMPT in 2) echo > made; sleep 600;; 3) echo > made; echo > ../beside;; esac';
   const { code, stdout, stderr } = await sandbay(
     'try',
     ...flags,
@@ -116,6 +116,7 @@ test('without copies set-up runs for each, a kept attempt loses the check’s fi
     null,
     ['unchanged', 'programTimedOut', 'failed'],
   ]);
+  expect(attempts[2].notInPatch).toEqual([expect.stringMatching(/beside$/)]);
   expect(stderr).toContain('the set-up runs for each');
   expect((await sandbay('diff', attempts[2].id)).stdout.match(/^\+\+\+.*/gm)).toEqual(['+++ b/made']);
 });

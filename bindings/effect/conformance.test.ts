@@ -6,6 +6,7 @@ import { afterAll } from 'vitest';
 import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../conformance/index.ts';
 import { local, native } from '../../core/index.ts';
+import { thorough } from '../../scripts/fixtures/thorough.ts';
 import { asProvider } from './fixtures/suite/as-provider.ts';
 import { offers, skip } from './fixtures/suite/contract.ts';
 import { SandboxProvider } from './index.ts';
@@ -27,6 +28,6 @@ if (process.platform === 'linux') {
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['network.rules', 'brokering.set-and-add', 'snapshots.template'],
+    filter: ['brokering.set-and-add', ...(thorough ? ['network.rules', 'snapshots.template'] : [])],
   });
 }

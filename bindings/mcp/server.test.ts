@@ -64,15 +64,19 @@ test('after SIGKILL no job runs, and the work is there to come back to', async (
   );
 });
 
-test.for(['SIGTERM', 'SIGKILL'])('after %s, a server that only read leaves no sandbox', async (signal) => {
-  const person = user();
-  const { call, pid } = await connect(person, ...on);
-  expect((await call('read_file', { path: 'README.md' })).text).toContain('hello');
-  process.kill(pid, signal);
-  await expect.poll(person.ids).toEqual([]);
-});
+test.for(['SIGTERM', 'SIGKILL'])(
+  'after %s, a server that only read leaves no sandbox',
+  { tags: 'thorough' },
+  async (signal) => {
+    const person = user();
+    const { call, pid } = await connect(person, ...on);
+    expect((await call('read_file', { path: 'README.md' })).text).toContain('hello');
+    process.kill(pid, signal);
+    await expect.poll(person.ids).toEqual([]);
+  },
+);
 
-test('clients that share an id keep their processes until the last one leaves', async () => {
+test('clients that share an id keep their processes until the last one leaves', { tags: 'thorough' }, async () => {
   const person = user();
   const staying = await connect(person, ...on, '--id', 'box');
   const file = join(person.home, 'pid');
@@ -105,7 +109,9 @@ test('a stash that someone else made keeps the sandbox', async () => {
   expect((await person.provider.list())._unsafeUnwrap()).toMatchObject([{ id, status: 'stopped' }]);
 });
 
-test('a failure to open reaches stderr and the model, and the next call tries again, as after a stop', async () => {
+test('a failure to open reaches stderr and the model, and the next call tries again, as after a stop', {
+  tags: 'thorough',
+}, async () => {
   const person = user();
   const { call, seen } = await connect(person, ...on, '--id', 'box', '--ref', 'later');
   expect(await call('read_file', { path: 'README.md' })).toEqual({

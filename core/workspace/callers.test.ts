@@ -37,7 +37,7 @@ test.concurrent.each([
   ['sending the bundle', 4],
   ['the checkout', 7],
   ['the set-up', 8],
-])('a caller killed after %s leaves what the next open repairs', async (_, dieAfterCalls) => {
+])('a caller killed after %s leaves what the next open repairs', { tags: 'thorough' }, async (_, dieAfterCalls) => {
   const sandbox = await scratch.sandbox();
   await expect(caller(sandbox, { dieAfterCalls })).rejects.toMatchObject({ signal: 'SIGKILL' });
   expect(['README.md', 'log'].map((file) => existsSync(join(sandbox.root, 'work', file)))).toEqual([

@@ -58,7 +58,7 @@ test('publint finds nothing', async () => {
   expect(exitCode, all).toBe(0);
 });
 
-test('the types of every entry resolve for ES modules and bundlers', async () => {
+test('the types of every entry resolve for ES modules and bundlers', { tags: 'thorough' }, async () => {
   const { all, exitCode } = await tool`attw --profile esm-only --no-definitely-typed ${tarball}`;
   expect(exitCode, all).toBe(0);
 });

@@ -42,6 +42,11 @@ function table(attempts: readonly Attempt[], winner: Attempt | undefined): strin
   return columns([['ATTEMPT', 'RESULT', 'CHANGE', 'TIME', 'NOTES'], ...rows]);
 }
 
+const asJson = ({ findings, ...one }: Attempt): object => ({
+  ...one,
+  notInPatch: [...findings.saved, ...findings.unsaved],
+});
+
 function tellOutcome(args: Arguments, attempts: readonly Attempt[], winner: Attempt | undefined): void {
   for (const one of attempts) {
     if (one === winner || one.findings.stranded.length > 0) tellFindings(args, [one.id], one.findings);
@@ -111,8 +116,7 @@ export const tryCommand: Command = {
       throw blame(tried.error, plan);
     }
     const { attempts, winner } = tried.value;
-    const value = { winner: winner?.id ?? null, attempts: attempts.map(({ findings: _, ...one }) => one) };
-    await answer(args, value, table(attempts, winner));
+    await answer(args, { winner: winner?.id ?? null, attempts: attempts.map(asJson) }, table(attempts, winner));
     tellOutcome(args, attempts, winner);
     return interrupts.exitCode ?? (winner ? 0 : nonePassed);
   },

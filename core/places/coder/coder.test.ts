@@ -32,7 +32,7 @@ describe.concurrent('a workspace that exists', () => {
     expect(JSON.stringify(deployment.calls())).not.toContain(token);
   });
 
-  it('is started only on request, and takes the other options', async () => {
+  it('is started only on request, and takes the other options', { tags: 'thorough' }, async () => {
     const deployment = new StandIn().add('ann/box-a', 'pair');
     deployment.run('stop', 'ann/box-a');
     const workspace = (id: string) => `ann/box-${id}.web`;
@@ -169,14 +169,18 @@ describe.concurrent('a workspace for each sandbox', () => {
   it.for([
     ['sized', { region: 'eu' }],
     ['standard', { cpus: '4' }],
-  ] as const)('takes the default preset of %s or none, whatever the environment says', async ([template, expected]) => {
-    vi.stubEnv('CODER_PRESET_NAME', 'Small');
-    vi.stubEnv('CODER_RICH_PARAMETER', 'stray=1');
-    const deployment = new StandIn();
-    const create = { template, useParameterDefaults: true };
-    await using _sandbox = await unwrap(on(deployment, { workspace: 'new-one', create }).create());
-    expect(deployment.workspace('new-one')?.parameters).toEqual(expected);
-  });
+  ] as const)(
+    'takes the default preset of %s or none, whatever the environment says',
+    { tags: 'thorough' },
+    async ([template, expected]) => {
+      vi.stubEnv('CODER_PRESET_NAME', 'Small');
+      vi.stubEnv('CODER_RICH_PARAMETER', 'stray=1');
+      const deployment = new StandIn();
+      const create = { template, useParameterDefaults: true };
+      await using _sandbox = await unwrap(on(deployment, { workspace: 'new-one', create }).create());
+      expect(deployment.workspace('new-one')?.parameters).toEqual(expected);
+    },
+  );
 
   it.for([
     [{ template: 'sized', preset: 'Huge' }, 'InvalidInput', /no preset "Huge". It has "Small", "Large"/],
@@ -187,7 +191,7 @@ describe.concurrent('a workspace for each sandbox', () => {
     [{ template: 'missing' }, 'NotFound', /no template found/],
     [{ template: 'bad-build' }, 'Failed', /terraform apply/],
     [{ template: 'bad-script' }, 'Unavailable', /start_error/],
-  ] as const)('leaves nothing when %j fails', async ([create, code, message]) => {
+  ] as const)('leaves nothing when %j fails', { tags: 'thorough' }, async ([create, code, message]) => {
     const deployment = new StandIn();
     expect(await failure(deployment, { create })).toMatchObject({ code, message: expect.stringMatching(message) });
     expect(workspaces(deployment)).toEqual([]);
@@ -220,7 +224,7 @@ describe.concurrent('a mistake in the options', () => {
     [{ workspace: undefined }, 'InvalidInput', /`workspace`, `create` or both/],
     [{ workspace: '--help' }, 'InvalidInput', /1 to 32 letters/],
     [{ workspace: () => 'new' }, 'InvalidInput', /1 to 32 letters/],
-  ] as const)('is named: %j', async ([options, code, message]) => {
+  ] as const)('is named: %j', { tags: 'thorough' }, async ([options, code, message]) => {
     const deployment = new StandIn();
     const env = { ...deployment.options.env, ...('env' in options && options.env) };
     const error = await failure(deployment, { workspace: 'dev', ...options, env });

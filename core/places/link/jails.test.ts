@@ -74,20 +74,24 @@ describe.skipIf(process.platform !== 'linux')('a jail behind a link, on Linux', 
     await unwrap(open.destroy());
   });
 
-  it.for([undefined, 'stored'])('is not made if the link drops during its template (%s)', async (identity) => {
-    const { provider, link, store } = jailed();
-    const prepare = ({ sandbox }) => {
-      link.cut();
-      return sandbox.exec({ command: 'true' });
-    };
-    expect((await failure(provider.create({ template: { identity, prepare } }))).code).toBe('ConnectionLost');
-    await eventually(() => expect(entriesOf(store)).toEqual([]));
-    if (identity === undefined) return;
-    // Its lock is free, and nothing of it was stored.
-    const again = ({ sandbox }) => sandbox.exec({ command: 'echo whole >made' });
-    const sandbox = await unwrap(provider.create({ template: { identity, prepare: again } }));
-    expect(await printed(sandbox, 'cat made')).toBe('whole\n');
-  });
+  it.for([undefined, 'stored'])(
+    'is not made if the link drops during its template (%s)',
+    { tags: 'thorough' },
+    async (identity) => {
+      const { provider, link, store } = jailed();
+      const prepare = ({ sandbox }) => {
+        link.cut();
+        return sandbox.exec({ command: 'true' });
+      };
+      expect((await failure(provider.create({ template: { identity, prepare } }))).code).toBe('ConnectionLost');
+      await eventually(() => expect(entriesOf(store)).toEqual([]));
+      if (identity === undefined) return;
+      // Its lock is free, and nothing of it was stored.
+      const again = ({ sandbox }) => sandbox.exec({ command: 'echo whole >made' });
+      const sandbox = await unwrap(provider.create({ template: { identity, prepare: again } }));
+      expect(await printed(sandbox, 'cat made')).toBe('whole\n');
+    },
+  );
 
   it.for([
     ['bubblewrap', /apt install bubblewrap/],

@@ -54,7 +54,7 @@ describe.each(thorough ? ['node', 'busybox'] : ['node'])('on a machine with %s',
     },
     'a login shell that is not POSIX': { shell: toolchain('tcsh', 'tcsh') },
   };
-  test.each(Object.keys(accounts))('%s leaves output and files as they are', async (account) => {
+  test.each(Object.keys(accounts))('%s leaves output and files as they are', { tags: 'thorough' }, async (account) => {
     const { sandbox } = await remoteSandbox({ server: { tools, ...accounts[account] } });
     const text = `it's "odd"!\n$HOME \\ \`x\` !! é`;
     const echoed = await unwrap(sandbox.exec({ argv: ['printf', '%s', text] }));
@@ -68,7 +68,7 @@ describe.each(thorough ? ['node', 'busybox'] : ['node'])('on a machine with %s',
     expect(existsSync(sandbox.root)).toBe(false);
   });
 
-  test('jobs that the login starts, and that hold its output open, delay nothing', async () => {
+  test('jobs that the login starts, and that hold its output open, delay nothing', { tags: 'thorough' }, async () => {
     const config = ['ForceCommand sleep 600 & eval "$SSH_ORIGINAL_COMMAND"', 'MaxSessions 10'];
     const { sandbox } = await remoteSandbox({ server: { tools, config, profile: 'sleep 600 &' } });
     // More scripts than the server has sessions.
@@ -93,7 +93,9 @@ describe.each(thorough ? ['node', 'busybox'] : ['node'])('on a machine with %s',
   });
 });
 
-test('40 calls that each need a connection get past the server’s limit on logins at once', async ({ skip }) => {
+test('40 calls that each need a connection get past the server’s limit on logins at once', {
+  tags: 'thorough',
+}, async ({ skip }) => {
   skip(...onlyIfThorough);
   const { provider, sandbox } = await remoteSandbox({
     server: { tools: 'busybox', config: ['MaxStartups 10:30:100'] },

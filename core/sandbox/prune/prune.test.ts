@@ -119,7 +119,7 @@ test.runIf(process.platform === 'linux')('leftovers go, unless they are fresh, l
   expect([...gone, locked, ...others].filter(existsSync)).toEqual([locked, ...others]);
 });
 
-test('another machine is pruned alike', async () => {
+test('another machine is pruned alike', { tags: 'thorough' }, async () => {
   const { argv } = machine();
   const { provider, folder, crash } = place((options) => launcher({ argv, ...options }));
   const [, kept, lost] = await Promise.all(['busy', 'kept', 'lost'].map((id) => unwrap(provider.create({ id }))));
@@ -131,7 +131,9 @@ test('another machine is pruned alike', async () => {
   expect([old, fresh].filter(existsSync)).toEqual([fresh]);
 });
 
-test('no Coder workspace is started, and only one that was created for its sandbox is deleted', async () => {
+test('no Coder workspace is started, and only one that was created for its sandbox is deleted', {
+  tags: 'thorough',
+}, async () => {
   const deployment = new StandIn().add('box-found');
   const provider = coder({ ...deployment.options, workspace: (id) => `box-${id}`, create: { template: 'docker' } });
   const handedOver = coder({ ...deployment.options, workspace: 'box-found', ownsLifecycle: true });

@@ -30,7 +30,9 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     expect(statSync(`${fork.root}/a`).ino).not.toBe(statSync(`${source.root}/a`).ino);
   });
 
-  test('baked-in paths hold along a chain, and when another sandbox takes an id in it', async () => {
+  test('baked-in paths hold along a chain, and when another sandbox takes an id in it', {
+    tags: 'thorough',
+  }, async () => {
     const { at, provider } = scene();
     const asked = approvals();
     // With the store inside a readable directory, the links lie in a hidden one.
@@ -54,30 +56,34 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     expect(asked.resolver).not.toHaveBeenCalled();
   });
 
-  test.for([undefined, 'bare.git'])('a checkout goes its own way in a fork (bare copy: %s)', async (repositoryPath) => {
-    const { commit, create, provider } = scene({ 'project/file': 'one\n' });
-    const workspace = createWorkspace({ source: hostRepository({ path: commit('project') }), repositoryPath });
-    const source = await create();
-    const original = await unwrap(workspace.open({ sandbox: source, sessionId: 's' }));
-    const fork = await unwrap(source.fork({ id: 'b' }));
-    const copy = await unwrap(workspace.open({ sandbox: fork, sessionId: 's', directory: 's', resume: true }));
-    expect(copy.directory).toBe(`${fork.root}/s`);
-    await output(copy, 'echo two >> file; git -c user.name=A -c user.email=a@example.com commit -qam Second');
-    const subjects = 'git log --format=%s session/s';
-    expect([await output(copy, subjects), await output(original, subjects)]).toEqual(['Second\nFirst\n', 'First\n']);
-    await unwrap(source.destroy());
-    await unwrap(workspace.open({ sandbox: fork, sessionId: 'other' }));
+  test.for([undefined, 'bare.git'])(
+    'a checkout goes its own way in a fork (bare copy: %s)',
+    { tags: 'thorough' },
+    async (repositoryPath) => {
+      const { commit, create, provider } = scene({ 'project/file': 'one\n' });
+      const workspace = createWorkspace({ source: hostRepository({ path: commit('project') }), repositoryPath });
+      const source = await create();
+      const original = await unwrap(workspace.open({ sandbox: source, sessionId: 's' }));
+      const fork = await unwrap(source.fork({ id: 'b' }));
+      const copy = await unwrap(workspace.open({ sandbox: fork, sessionId: 's', directory: 's', resume: true }));
+      expect(copy.directory).toBe(`${fork.root}/s`);
+      await output(copy, 'echo two >> file; git -c user.name=A -c user.email=a@example.com commit -qam Second');
+      const subjects = 'git log --format=%s session/s';
+      expect([await output(copy, subjects), await output(original, subjects)]).toEqual(['Second\nFirst\n', 'First\n']);
+      await unwrap(source.destroy());
+      await unwrap(workspace.open({ sandbox: fork, sessionId: 'other' }));
 
-    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
-    await fork[Symbol.asyncDispose]();
-    expect(warn).toHaveBeenCalledWith(expect.stringContaining('unread changes'), expect.anything());
-    warn.mockRestore();
-    const kept = await unwrap(provider().resume({ id: 'b' }));
-    const again = await unwrap(workspace.open({ sandbox: kept, sessionId: 's', resume: true }));
-    expect(Buffer.from(await unwrap(again.changes())).toString()).toContain('+two');
-    await unwrap(again.close());
-    expect(await output(kept, 'test -e s || echo gone')).toBe('gone\n');
-  });
+      const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+      await fork[Symbol.asyncDispose]();
+      expect(warn).toHaveBeenCalledWith(expect.stringContaining('unread changes'), expect.anything());
+      warn.mockRestore();
+      const kept = await unwrap(provider().resume({ id: 'b' }));
+      const again = await unwrap(workspace.open({ sandbox: kept, sessionId: 's', resume: true }));
+      expect(Buffer.from(await unwrap(again.changes())).toString()).toContain('+two');
+      await unwrap(again.close());
+      expect(await output(kept, 'test -e s || echo gone')).toBe('gone\n');
+    },
+  );
 
   test('writers in the jail, in a terminal and escalated are all paused for a copy, and go on after it', async () => {
     const { create } = scene();
@@ -105,7 +111,9 @@ describe.runIf(process.platform === 'linux')('forks on native', { timeout: 60_00
     expect(shown).not.toContain('Stopped');
   });
 
-  test('a sandbox goes on when the caller that paused it is killed, and its neighbour never pauses', async () => {
+  test('a sandbox goes on when the caller that paused it is killed, and its neighbour never pauses', {
+    tags: 'thorough',
+  }, async () => {
     const { at, create, provider } = scene();
     const [source, neighbour] = await Promise.all([create(), unwrap(provider().create())]);
     const kill = await doomedCaller('pause', at('store'));

@@ -54,7 +54,9 @@ describe.runIf(process.platform === 'linux')('templates on native', { timeout: 6
     expect(await seenWith({ env: two }, '-passed')).toBe('two-passed.\n');
   });
 
-  test('past the size limit, the least recently used goes, but no snapshot and none in use', async () => {
+  test('past the size limit, the least recently used goes, but no snapshot and none in use', {
+    tags: 'thorough',
+  }, async () => {
     const { at, provider } = scene();
     const small = provider({ maxTemplateBytes: 2.5 * 2 ** 20 });
     const command = 'head -c 1048576 /dev/urandom >big; ln big same';
@@ -82,7 +84,9 @@ describe.runIf(process.platform === 'linux')('templates on native', { timeout: 6
     expect([runs(), leftovers(at('store'))]).toEqual([1, []]);
   });
 
-  test('a preparer that fails leaves nothing, and pruning clears what a killed one left', async () => {
+  test('a preparer that fails leaves nothing, and pruning clears what a killed one left', {
+    tags: 'thorough',
+  }, async () => {
     const { at, provider } = scene();
     const failing = { identity: 'v2', prepare: () => Promise.reject(new Error('no compiler')) };
     const [failed, kill] = await Promise.all([
@@ -97,7 +101,7 @@ describe.runIf(process.platform === 'linux')('templates on native', { timeout: 6
     expect([await unwrap(provider().listSnapshots()), await unwrap(provider().list())]).toEqual([[], []]);
   });
 
-  test('creates get whole copies while the template is pruned again and again', async () => {
+  test('creates get whole copies while the template is pruned again and again', { tags: 'thorough' }, async () => {
     const { provider } = scene();
     const { template } = counted('v1', 'for n in $(seq 200); do echo $n > $n; done');
     await unwrap(provider().create({ template }));

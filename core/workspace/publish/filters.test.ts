@@ -52,7 +52,7 @@ test.each([
   ['mkdir d; echo "* -filter" >d/.gitattributes; echo secret >d/x.key', /"d\/x.key": .* takes the filter "crypt" off/],
   ['echo "x.bin !filter" >>.gitattributes; echo large >x.bin', /"x.bin": .* takes the filter "lfs" off/],
   ['echo "x filter=broken" >>.gitattributes; echo a >x', /"x": .* do not both give it the filter "broken"/],
-])('nothing is pushed after `%s`', async (script, reason) => {
+])('nothing is pushed after `%s`', { tags: 'thorough' }, async (script, reason) => {
   await change(script);
   expect((await publish(checkout, 'refused'))._unsafeUnwrapErr().message).toMatch(reason);
   expect(sh(path, 'git branch --list refused')).toBe('');

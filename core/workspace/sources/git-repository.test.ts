@@ -55,26 +55,30 @@ test('a token reaches nothing in the sandbox, and no file or command line of the
   expect([server.requests.length, asked.mock.calls.length]).toEqual([2, 2]);
 });
 
-test.each(['git', 'no git'])('with %s, any kind of ref opens, and a refusal hides the token', async (mode) => {
-  const { url, path } = await served();
-  const first = sh(path, 'git tag -am v1 v1; git rev-parse HEAD');
-  const second = sh(path, 'echo 2 >two; git add .; git commit -qm two; git branch dev; git rev-parse HEAD');
-  const box = await sandbox();
-  if (mode === 'no git') vi.stubEnv('PATH', directory());
-  const refs = [undefined, 'dev', 'v1', first, first.slice(0, 8)];
-  const opened = await Promise.all(refs.map((ref) => unwrap(open(box, { url, ref, credentials }))));
-  expect(opened.map(({ base }) => base)).toEqual([second, second, first, first, first]);
-  expect(await run(opened[0], 'cat two; git log --format=%s')).toBe('2\ntwo\nfirst');
-  expect((await open(box, { url, ref: 'nope', credentials })).error.code).toBe('NotFound');
-  for (const options of [
-    { url, credentials: () => ({ token: `${token}x` }) },
-    { url: url.replace('//', `//${token}@`) },
-  ]) {
-    const { error } = await open(box, options);
-    expect(error.code).toBe('Authentication');
-    expect(inspect(error, { depth: 9 })).not.toContain(token);
-  }
-});
+test.each(['git', 'no git'])(
+  'with %s, any kind of ref opens, and a refusal hides the token',
+  { tags: 'thorough' },
+  async (mode) => {
+    const { url, path } = await served();
+    const first = sh(path, 'git tag -am v1 v1; git rev-parse HEAD');
+    const second = sh(path, 'echo 2 >two; git add .; git commit -qm two; git branch dev; git rev-parse HEAD');
+    const box = await sandbox();
+    if (mode === 'no git') vi.stubEnv('PATH', directory());
+    const refs = [undefined, 'dev', 'v1', first, first.slice(0, 8)];
+    const opened = await Promise.all(refs.map((ref) => unwrap(open(box, { url, ref, credentials }))));
+    expect(opened.map(({ base }) => base)).toEqual([second, second, first, first, first]);
+    expect(await run(opened[0], 'cat two; git log --format=%s')).toBe('2\ntwo\nfirst');
+    expect((await open(box, { url, ref: 'nope', credentials })).error.code).toBe('NotFound');
+    for (const options of [
+      { url, credentials: () => ({ token: `${token}x` }) },
+      { url: url.replace('//', `//${token}@`) },
+    ]) {
+      const { error } = await open(box, options);
+      expect(error.code).toBe('Authentication');
+      expect(inspect(error, { depth: 9 })).not.toContain(token);
+    }
+  },
+);
 
 test('over HTTPS, a certificate that only git trusts will do', async () => {
   const tls = selfSigned(home, '127.0.0.1');
@@ -159,7 +163,7 @@ test('publish pushes as the caller, can be repeated, and never forces', async ()
   expect(holdingToken(home)).toBe('');
 });
 
-test('several processes fill one cache at once', async () => {
+test('several processes fill one cache at once', { tags: 'thorough' }, async () => {
   const { url } = await served();
   const cli = join(import.meta.dirname, '../../../dist/cli.js');
   const args = [cli, 'run', '--directory', directory(), '--repo', url.replace('//', `//me:${token}@`), '--', 'ls'];

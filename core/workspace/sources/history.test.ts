@@ -87,7 +87,7 @@ test.each([
   expect(branches.map(({ name }) => name.slice('refs/'.length)).join(' ')).toBe(expected);
 });
 
-test('a shallow source gives the tags and branches that it has', async () => {
+test('a shallow source gives the tags and branches that it has', { tags: 'thorough' }, async () => {
   const path = clone('--depth 3 --no-single-branch');
   const questions = 'git describe --tags; git diff stable; git rev-list --count HEAD';
   expect(await run(await open(hostRepository({ path })), `git gc -q; ${questions}`)).toBe(sh(path, questions));
@@ -108,24 +108,28 @@ test('commits have the name and address that the source would give them, unless 
   expect(await author(hostRepository({ path }), { committer })).toBe('Bot <bot@example.com>');
 });
 
-test.each(['blob:none', 'tree:0'])('a clone with --filter=%s opens, and is only read', async (filter) => {
-  const path = clone(`--filter=${filter}`, 'git remote set-url origin /nowhere');
-  const offline = await open(hostRepository({ path }));
-  await run(offline, `${change('agent')}; git gc -q --prune=now; git fsck`);
-  expect(await run(offline, 'git describe --tags --abbrev=0; git log --format=%s | xargs')).toBe(
-    'light\nagent feature fork old first',
-  );
-  expect(await changedPaths(offline)).toEqual(['dir/file']);
-  expect(await run(await open(sandboxRepository({ path })), 'cat dir/file')).toBe('feature');
-  await expect(open(hostRepository({ path, ref: 'feature~' }))).rejects.toThrow('is a partial clone that lacks');
+test.each(['blob:none', 'tree:0'])(
+  'a clone with --filter=%s opens, and is only read',
+  { tags: 'thorough' },
+  async (filter) => {
+    const path = clone(`--filter=${filter}`, 'git remote set-url origin /nowhere');
+    const offline = await open(hostRepository({ path }));
+    await run(offline, `${change('agent')}; git gc -q --prune=now; git fsck`);
+    expect(await run(offline, 'git describe --tags --abbrev=0; git log --format=%s | xargs')).toBe(
+      'light\nagent feature fork old first',
+    );
+    expect(await changedPaths(offline)).toEqual(['dir/file']);
+    expect(await run(await open(sandboxRepository({ path })), 'cat dir/file')).toBe('feature');
+    await expect(open(hostRepository({ path, ref: 'feature~' }))).rejects.toThrow('is a partial clone that lacks');
 
-  sh(path, `git remote set-url origin 'file://${server}'`);
-  const state = () => sh(path, 'find .git -type f -exec cksum {} + | sort');
-  const before = state();
-  expect(await run(await open(workingTree({ path })), 'git diff --name-only stable...')).toBe('dir/file');
-  const older = await open(hostRepository({ path, ref: 'feature~' }));
-  const contents = 'cat dir/file; git cat-file --batch-all-objects --batch-check';
-  expect(await run(older, contents)).toMatch(/^fork\n/);
-  expect(await run(older, contents)).not.toContain(sh(server, 'git rev-parse light:dir/file'));
-  expect(state()).toBe(before);
-});
+    sh(path, `git remote set-url origin 'file://${server}'`);
+    const state = () => sh(path, 'find .git -type f -exec cksum {} + | sort');
+    const before = state();
+    expect(await run(await open(workingTree({ path })), 'git diff --name-only stable...')).toBe('dir/file');
+    const older = await open(hostRepository({ path, ref: 'feature~' }));
+    const contents = 'cat dir/file; git cat-file --batch-all-objects --batch-check';
+    expect(await run(older, contents)).toMatch(/^fork\n/);
+    expect(await run(older, contents)).not.toContain(sh(server, 'git rev-parse light:dir/file'));
+    expect(state()).toBe(before);
+  },
+);

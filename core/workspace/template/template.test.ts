@@ -109,7 +109,9 @@ test('what set-up wrote is in the patch only once the agent has changed it', asy
   expect([await run(second, 'cat kept'), await changedPaths(second)]).toEqual(['base\nsetup', []]);
 });
 
-test('several repositories and their submodules are adopted, unless a manifest has changed since', async () => {
+test('several repositories and their submodules are adopted, unless a manifest has changed since', {
+  tags: 'thorough',
+}, async () => {
   const inner = scratch.repository('echo inner >file');
   const api = scratch.repository(`git -c protocol.file.allow=always submodule -q add "${inner}" lib; echo 1 >go.mod`);
   const workspace = createWorkspace({

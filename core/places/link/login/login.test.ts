@@ -61,7 +61,7 @@ it.for([
   ],
   ['bash', 'that starts tmux', { ...sourcesRc, '.bashrc': `${guard}\n[ -n "$TMUX" ] || exec tmux\n${adds}` }],
   ['bash', 'that becomes another shell', { '.bash_profile': 'exec dash', '.profile': `${guard}\n${adds}` }],
-])('finds the interactive PATH of %s %s', async ([shell, , files], { skip }) => {
+])('finds the interactive PATH of %s %s', { tags: 'thorough' }, async ([shell, , files], { skip }) => {
   skip(!shellNamed(shell), `${shell} is not installed.`);
   const { variables, warnings } = account(shell, files);
   expect((await variables()).PATH).toMatch(/^\/found:/);
@@ -71,7 +71,7 @@ it.for([
 it.each([
   ['exits', 'exec false'],
   ['asks without end', 'until read a && [ "$a" = y ]; do echo Please answer; done'],
-])('falls back to the plain login, and says so, when the interactive one %s', async (_, text) => {
+])('falls back to the plain login, and says so, when the interactive one %s', { tags: 'thorough' }, async (_, text) => {
   const { variables, warnings } = account('bash', { '.bash_profile': `export FROM=profile\n${guard}\n${text}` });
   expect(await variables()).toMatchObject({ FROM: 'profile' });
   await eventually(() => expect(warnings).toEqual([expect.stringContaining('interactive shell')]));
@@ -86,7 +86,7 @@ it('falls back to the link’s variables, and says so, when every login exits', 
 it.each([
   ['the jobs of an interactive login', 'sleep 600 & echo $! >~/pid', 600, true],
   ['an interactive login that hangs', 'echo $$ >~/pid; exec sleep 600', 2, false],
-])('ends %s', async (_, text, seconds, reports) => {
+])('ends %s', { tags: 'thorough' }, async (_, text, seconds, reports) => {
   const { dial, home } = account('bash', { '.bash_profile': text });
   const tool = { action: 'log in', script: interactiveLogin, args: ['cue', '', seconds] };
   expect((await runRepeatable(new Line(dial), tool)).includes('cue done')).toBe(reports);

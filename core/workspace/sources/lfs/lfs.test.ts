@@ -96,7 +96,7 @@ test('content that the source lacks is fetched without a write to it, or else na
   expect(state()).toBe(before);
 });
 
-test('uncommitted content comes with a working tree, and is published with it', async () => {
+test('uncommitted content comes with a working tree, and is published with it', { tags: 'thorough' }, async () => {
   const copy = clone();
   sh(copy, 'echo uncommitted >new.bin');
   const checkout = await open(workingTree({ path: copy }));
@@ -112,7 +112,7 @@ test('a source can ask for pointers, or refuse', async () => {
 
 test.runIf(process.platform === 'linux')(
   'a prepared checkout has the content, tags and name of its own run',
-  { timeout: 60_000 },
+  { tags: 'thorough', timeout: 60_000 },
   async () => {
     const [copy, store] = [clone(), scratch.directory()];
     async function start(lfs = undefined) {
