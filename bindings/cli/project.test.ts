@@ -41,7 +41,7 @@ test('a failed set-up shows its output, runs no program and keeps nothing', asyn
   expect([await ids(), JSON.parse((await sandbay('ls', '--snapshots', '--json')).stdout)]).toEqual([[], []]);
 });
 
-test('an MCP tool works after the set-up, and its result names a blocked host once', async () => {
+test('an MCP tool works after the set-up, and its result names a blocked host once', { tags: 'thorough' }, async () => {
   const { call, seen, client, ended } = await connect(user(), '--setup', 'echo prepared > built');
   const command = 'cat built; curl -so /dev/null http://docs.invalid/';
   const notice = 'Blocked docs.invalid. To admit it, run `sandbay allow \\S+ docs.invalid`.* --allow-host docs.invalid';

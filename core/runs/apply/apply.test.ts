@@ -83,7 +83,9 @@ test('the next apply brings only what is new, from the sandbox and then from its
   expect(existsSync(memory)).toBe(false);
 });
 
-test('work reaches files outside a sparse checkout, from a renamed checkout, and a forced removal forgets it', async () => {
+test('work reaches files outside a sparse checkout, from a renamed checkout, and a forced removal forgets it', {
+  tags: 'thorough',
+}, async () => {
   const script = 'mkdir in out; for f in in/a out/edited out/gone out/other; do seq 9 >$f; done';
   const { sandbox, user, agent, read, apply } = await pair(scratch, script);
   user('sed -i 9s/$/y/ out/edited; git commit -qam mine; git sparse-checkout set --sparse-index in');
@@ -101,7 +103,7 @@ test('work reaches files outside a sparse checkout, from a renamed checkout, and
   expect(remembered()).toEqual([]);
 });
 
-test('once the base has moved, what was applied is still not new', async () => {
+test('once the base has moved, what was applied is still not new', { tags: 'thorough' }, async () => {
   const path = scratch.repository();
   const site = await openSite(path, scratch.directory());
   const blob = (edit) => ({ mode: '100644', id: sh(path, `seq 9 | sed '${edit}' | git hash-object -w --stdin`) });

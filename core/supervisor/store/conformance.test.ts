@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { allBut, ownSandboxes } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
+import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { local } from '../../index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
@@ -11,5 +11,8 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
 // With no jail around them, its processes are ended in a way of its own.
 const stops = ['lifecycle.stop', 'lifecycle.stop-setsid', 'lifecycle.stop-during-exec', 'lifecycle.close'];
-const filter = allBut(ownSandboxes([...stops, 'env.home', 'workspace.template']));
+// `ssh` runs the other cases on a host with no jail.
+const filter = thorough
+  ? undefined
+  : [...stops, 'basics', 'capabilities', 'env.home', 'env.no-leak', 'workspace.template'];
 await describeConformance({ provider: local({ directory }), filter });

@@ -80,7 +80,9 @@ test('content is checked out, is no change while untouched, and reaches the user
   expect(await run(checkout, real)).toBe(expected);
 });
 
-test('content that the source lacks is fetched without a write to it, or else named', async () => {
+test('content that the source lacks is fetched without a write to it, or else named', {
+  tags: 'thorough',
+}, async () => {
   const copy = clone('GIT_LFS_SKIP_SMUDGE=1');
   sh(copy, 'git remote set-url origin /nowhere');
   await expect(open(hostRepository({ path: copy }))).rejects.toMatchObject({
