@@ -14,5 +14,5 @@ const stops = ['lifecycle.stop', 'lifecycle.stop-setsid', 'lifecycle.stop-during
 // `ssh` runs the other cases on a host with no jail.
 const filter = thorough
   ? undefined
-  : [...stops, 'basics', 'capabilities', 'env.home', 'env.no-leak', 'workspace.template'];
+  : [...stops, 'kill', 'capabilities', 'env.home', 'env.no-leak', 'workspace.template'];
 await describeConformance({ provider: local({ directory }), filter });
