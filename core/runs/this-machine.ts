@@ -1,6 +1,7 @@
 import { errAsync, ResultAsync } from 'neverthrow';
 import { local } from '../providers/local.ts';
 import { native } from '../providers/native.ts';
+import { mergeListings } from '../supervisor/store/listings.ts';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, ProviderListInput, SandboxSummary } from '../support/generated/types.ts';
@@ -39,11 +40,6 @@ export function thisMachine(directory: string | undefined, walls: WallOptions = 
           [...new Map([...first, ...second].map((entry) => [entry.name, entry])).values()],
         ),
       ),
-    list: (input) =>
-      ResultAsync.combine([listOf(jailed, input), listOf(plain, input)]).map((lists) => {
-        // Both kinds list a sandbox whose record is unreadable.
-        const byId = new Map(lists.flat().map((sandbox) => [sandbox.id, sandbox]));
-        return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
-      }),
+    list: (input) => ResultAsync.combine([listOf(jailed, input), listOf(plain, input)]).map(mergeListings),
   };
 }

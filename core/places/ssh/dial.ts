@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { Slots } from '../../machine/shell/channel/slots.ts';
+import { expandHome } from '../../support/caller/directories.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SshOptions } from '../../support/generated/types.ts';
 import type { Dial } from '../link/remote.ts';
 import type { Ssh2Remote } from '../ssh2/remote.ts';
 import { parseDestination } from './config/destination.ts';
 import { readSettings, type Settings } from './config/settings.ts';
-import { expandHome } from './config/values.ts';
 import { logIn } from './login/log-in.ts';
 import { commandRoute, directRoute, jumpRoute, type Route } from './route.ts';
 

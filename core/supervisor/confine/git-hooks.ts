@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { expandHome } from '../../support/caller/directories.ts';
 import { messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { isWithin } from '../../support/paths.ts';
@@ -36,8 +36,6 @@ const managerFiles: Readonly<Record<string, RegExp>> = {
 
 const commandWord = /(?:(?<![\w./-])(node|tsx|bun|python3?|ruby|perl|(?:ba|z)?sh|source|\.) +["']?)?([\w.@/-]+)/g;
 
-const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
-
 function settingsIn(file: string, writable: readonly string[]): [key: string, value: string][] {
   const input = textOf(realPathOf(file) ?? file);
   if (!/hookspath|include/i.test(input)) return [];
@@ -61,7 +59,7 @@ function readConfigs(files: readonly string[], writable: readonly string[]): Con
   for (const file of all) {
     const settings = settingsIn(file, writable).filter(([, value]) => value !== '');
     const values = (key: RegExp): string[] =>
-      settings.flatMap(([name, value]) => (key.test(name) ? inHome(value) : []));
+      settings.flatMap(([name, value]) => (key.test(name) ? expandHome(value) : []));
     for (const path of values(/^include(if\..*)?\.path$/s)) all.add(resolve(dirname(file), path));
     configs.push({ file, hooksPaths: values(/^core\.hookspath$/) });
   }

@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fitsSocket } from '../../machine/shell/runtime.ts';
+import { expandHome } from '../../support/caller/directories.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Located, SupervisorSettings } from '../../support/generated/types.ts';
 import type { SnapshotStore } from '../../support/seam/driver.ts';
@@ -14,20 +14,18 @@ import { jailedName } from '../store/record.ts';
 import { makeShortPaths, shortPath } from '../store/short-paths.ts';
 import { findSandbox, layOut } from '../store/store.ts';
 
-const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
-
 /** The caller cannot know this account's home, or its state directory. */
 function settled(settings: SupervisorSettings): JailOptions {
   const { name, directory, root, readable, writable, hidden, extraCertificates } = settings;
   return {
     ...settings,
     name: jailedName(name),
-    directory: storeOf({ directory: directory && inHome(directory) }),
-    root: root && inHome(root),
-    readable: readable?.map(inHome),
-    writable: writable?.map(inHome),
-    hidden: hidden?.map(inHome),
-    extraCertificates: extraCertificates?.map(inHome),
+    directory: storeOf({ directory: directory && expandHome(directory) }),
+    root: root && expandHome(root),
+    readable: readable?.map(expandHome),
+    writable: writable?.map(expandHome),
+    hidden: hidden?.map(expandHome),
+    extraCertificates: extraCertificates?.map(expandHome),
   };
 }
 

@@ -6,6 +6,7 @@ import { checkIsolation } from '../confine/availability.ts';
 import { requireCopyTools } from '../copies/tools.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { isInUse } from '../store/in-use.ts';
+import { mergeListings } from '../store/listings.ts';
 import type { DirectoryPlacement } from '../store/placement.ts';
 import { claimRemoval, commitRemoval, releaseRemoval } from '../store/removal.ts';
 import { requireRecord } from '../store/store.ts';
@@ -40,12 +41,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
     },
     find: async ({ id, signal }) => located(await unwrap((await kinds.driverFor(id)).find(id, signal))),
     inspect: async ({ id, signal }) => unwrap((await kinds.driverFor(id)).inspect(id, signal)),
-    async list({ signal }) {
-      const lists = await Promise.all(kinds.found.map((driver) => unwrap(driver.list(signal))));
-      // Both kinds list a sandbox whose record is unreadable.
-      const byId = new Map(lists.flat().map((summary) => [summary.id, summary]));
-      return [...byId.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
-    },
+    list: ({ signal }) => Promise.all(kinds.found.map((driver) => unwrap(driver.list(signal)))).then(mergeListings),
     clearLeftovers: ({ ageMs, signal }) => unwrap(kinds.chosen.clearLeftovers(ageMs, signal)),
 
     async save({ sandbox, change }) {

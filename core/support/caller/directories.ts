@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
+/** Replaces a leading `~` with the home of this process's account. */
+export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
+
 const ownDirectory = (chosen: string | undefined, inHome: string): string =>
   join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), inHome), 'sandbay');
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { expandHome } from '../../../support/caller/directories.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Destination } from './destination.ts';
-import { expandHome, expandPath, expandTokens, first, tokensOf, type Values } from './values.ts';
+import { expandPath, expandTokens, first, tokensOf, type Values } from './values.ts';
 
 /** How to reach one host, trust it and log in. */
 export interface Settings {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { homedir, hostname, userInfo } from 'node:os';
+import { expandHome } from '../../../support/caller/directories.ts';
 import { ignoring, toSandboxError } from '../../../support/errors/convert.ts';
 import type { Destination } from './destination.ts';
 
@@ -39,8 +40,6 @@ type Tokens = Readonly<Record<string, string>>;
 
 export const expandTokens = (text: string, tokens: Tokens): string =>
   text.replace(/%(.)/g, (whole, letter: string) => tokens[letter] ?? whole);
-
-export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
 
 export const expandPath = (path: string, tokens: Tokens): string =>
   expandHome(expandTokens(path, tokens).replace(/\$\{(\w+)\}/g, (whole, name: string) => process.env[name] ?? whole));
