@@ -1,6 +1,7 @@
 // All that the command may import. It is apart from the frameworks' kit, which knows nothing of runs.
 
 export { limits } from '../spec/limits.ts';
+export { groupNames } from './gateway/host-groups.ts';
 export * from './index.ts';
 export { commandLine } from './machine/shell/quote.ts';
 export { agentAgain } from './runs/agents/again.ts';

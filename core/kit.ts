@@ -1,4 +1,5 @@
 // All that a framework's binding may import: the public names, and the little else that it needs.
+export { hasPortRules } from './gateway/host-groups.ts';
 export * from './index.ts';
 export { quote } from './machine/shell/quote.ts';
 export type { Shell, ShellProcess } from './machine/shell/shell.ts';

@@ -81,7 +81,7 @@ export const RunPlan = named(
       value: '<NAME@HOST>',
       grants: 'send your variable to a host',
     }),
-    allowHosts: key(Lines, 'Admit a host, or *.example.com.', {
+    allowHosts: key(Lines, 'Admit a host, host:port, *.example.com or a group such as @npm.', {
       flag: 'allow-host',
       value: '<host>',
       grants: 'admit the host',

@@ -51,6 +51,10 @@ describe('a provider with real processes', () => {
     );
     const rule = { match: { host: 'a.test', path: { startsWith: '/v1' } }, transform: { headers: { key: 'k' } } };
     await unwrap(sandbox.addRequestTransformations({ transformations: [rule] }));
+    for (const host of ['a.test:443', '@npm']) {
+      const policy = { mode: 'custom', allowedHosts: [host] };
+      expect((await errorOf(sandbox.setNetworkPolicy({ policy }))).message).toContain('no host with a port');
+    }
     expect(seen).toEqual([{ mode: 'custom', allowedHosts: ['a.test'] }, [rule]]);
     expect((await errorOf(sandbox.setRequestTransformations({ transformations: [] }))).code).toBe('Unsupported');
 

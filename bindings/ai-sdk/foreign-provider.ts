@@ -1,6 +1,7 @@
 import {
   type ForeignMachine,
   foreignProvider,
+  hasPortRules,
   loadUrlPort,
   messageOf,
   type NetworkPolicy,
@@ -19,7 +20,15 @@ type Transformation = Parameters<NonNullable<Session['setRequestTransformations'
 type Matcher = NonNullable<Transformation['match']['path']>;
 type Match = RequestTransformation['match'];
 
-function toPolicy({ mode, ...lists }: NetworkPolicy): Policy {
+function toPolicy(policy: NetworkPolicy, session: Session): Policy {
+  const { mode, ...lists } = policy;
+  // The harness's contract has no ports, and to drop one would admit more than was asked for.
+  if (hasPortRules(policy) && !stateOf(session)) {
+    throw new SandboxError(
+      'Unsupported',
+      'An AI SDK sandbox takes no host with a port, and so no group. Name whole hosts.',
+    );
+  }
   if (mode === 'custom') return { mode, ...lists, allowedHosts: lists.allowedHosts ?? [] };
   if (Object.values(lists).every((list) => !list?.length)) return { mode };
   throw new SandboxError('Unsupported', 'An AI SDK sandbox takes hosts and ranges only with the mode `custom`.');
@@ -65,7 +74,9 @@ function networkOf(current: () => Session): ForeignMachine['network'] {
   ): ForeignMachine['network'][typeof call] =>
     session[call] && (({ transformations }) => translated(current()[call]?.(transformations.map(toTransformation))));
   return {
-    setNetworkPolicy: enforces ? ({ policy }) => translated(current().setNetworkPolicy?.(toPolicy(policy))) : undefined,
+    setNetworkPolicy: enforces
+      ? ({ policy }) => translated(current().setNetworkPolicy?.(toPolicy(policy, current())))
+      : undefined,
     setRequestTransformations: rules('setRequestTransformations'),
     addRequestTransformations: rules('addRequestTransformations'),
   };

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { expect, onTestFinished, test } from 'vitest';
+import { needsOf } from '../../core/runs/blocked.ts';
 import { readSecret } from '../../core/runs/secrets.ts';
 import { selfSigned } from '../../core/workspace/fixtures/certificate.ts';
 import { Arguments } from './arguments.ts';
@@ -44,7 +45,7 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
   ]);
   expect(first.stderr).toContain('Blocked 127.0.0.3: refused by --deny-cidr 127.0.0.3/32\n');
   expect(first.stderr).toContain(
-    'Blocked 127.0.0.4. To admit it, run `sandbay allow a 127.0.0.4/32`. Next time, add --allow-cidr 127.0.0.4/32\n',
+    `Blocked 127.0.0.4:${port}. To admit it, run \`sandbay allow a 127.0.0.4:${port}\`. Next time, add --allow-host 127.0.0.4:${port}\n`,
   );
 
   await sandbay('stop', 'a');
@@ -77,6 +78,10 @@ test.each([
   [['--secret', 'PATH@https://example.test/v1'], 'no scheme, port or path'],
   [['--secret', 'PATH@example.test', '--env', 'PATH'], 'Drop one of them'],
   [['--network', 'deny-all', '--allow-host', 'example.test'], 'admits nothing'],
+  [['--allow-host', 'example.test:0'], 'cannot take "example.test:0". Its port must be one number from 1 to 65535'],
+  [['--allow-host', '@rubygems'], 'The groups are @npm, '],
+  [['--allow-host', '10.0.0.0/8'], 'belongs in --allow-cidr'],
+  [['--allow-host', 'https://me:word@example.test'], /^(?!.*word).*no scheme or path/],
   [['--network', 'some'], 'allow-all or deny-all'],
 ])('%j is refused', (flags, message) => {
   expect(() => programPlanFrom(new Arguments(run, flags))).toThrow(message);
@@ -91,10 +96,17 @@ test.each([
 });
 
 test.each([
-  [{ host: 'example.test', kind: 'host', addresses: [] }, 'add --allow-host example.test'],
-  [{ host: 'inner.test', kind: 'address', addresses: ['fd00::1'] }, '--allow-host inner.test --allow-cidr fd00::1/128'],
-  [{ host: 'a\x1b[2J\n\u009b$(b)', kind: 'host', addresses: [] }, 'Blocked a??2J????b?, which is not a host name.'],
-])('the notice for %j offers every flag, and only for a plain name', (blocked, ending) => {
+  [{ host: 'a.invalid', port: 443 }, 'add --allow-host a.invalid'],
+  [{ host: 'a.invalid', port: 22 }, 'add --allow-host a.invalid:22'],
+  [{ host: 'a.invalid', port: 80, rule: 'port not allowed' }, 'add --allow-host a.invalid:80'],
+  [{ host: 'db.internal', port: 5432 }, 'add --allow-host db.internal:5432'],
+  [
+    { host: 'a.invalid', port: 443, kind: 'address', address: 'fd00::1' },
+    "add --allow-host a.invalid:443 --allow-host '[fd00::1]:443'",
+  ],
+  [{ host: 'a\x1b[2J\n\u009b$(b)', port: 80 }, 'Blocked a??2J????b?, which is not a host name.'],
+])('the notice for %j offers every flag, and only for a plain name', async (denial, ending) => {
+  const blocked = { ...denial, needs: await needsOf(denial) };
   expect(blockedNotice(blocked, { forNew: 'add' }).slice(-ending.length)).toBe(ending);
 });
 
@@ -105,7 +117,7 @@ test('a blocked host is named while the program runs, once, and the flags that i
   onTestFinished(() => server.close().closeAllConnections());
   const ask = `curl -s --noproxy '' http://localhost:${server.address().port}/;`;
   const { child, seen, done } = start(['run', ...sh(`${ask} ${ask} cat`)]);
-  await expect.poll(() => seen.stderr).toContain('Blocked localhost.');
+  await expect.poll(() => seen.stderr).toContain('Blocked localhost:');
   child.stdin.end();
   const notices = [...(await done).stderr.matchAll(/Blocked .*, add (.*)/g)];
   expect(notices).toHaveLength(1);

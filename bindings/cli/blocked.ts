@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import type { Blocked } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { suggest } from './providers.ts';
@@ -15,17 +14,14 @@ interface Remedies {
   readonly allow?: ((targets: readonly string[]) => string) | undefined;
 }
 
-export function blockedNotice({ host, addresses, kind, rule }: Blocked, { forNew, allow }: Remedies): string {
+export function blockedNotice({ host, needs, kind, rule }: Blocked, { forNew, allow }: Remedies): string {
   if (!isPlain(host)) return `Blocked ${host.slice(0, 64).replace(/[^\w.:-]/g, '?')}, which is not a host name.`;
   if (kind === 'denied') return `Blocked ${host}: ${rule.replace('deniedCIDRs', 'refused by --deny-cidr')}`;
-  const hosts = isIP(host) ? [] : [host];
-  const ranges = addresses.filter(isIP).map((address) => `${address}/${isIP(address) === 4 ? 32 : 128}`);
-  const isUnknown = kind === 'address' && ranges.length === 0;
-  const flags = [...hosts.map((name) => `--allow-host ${name}`), ...ranges.map((range) => `--allow-cidr ${range}`)];
-  const byFlags = `${forNew} ${flags.join(' ')}${isUnknown ? ' and --allow-cidr with its address' : ''}`;
-  if (!allow) return `Blocked ${host}. To admit it, ${byFlags}`;
-  const now = `run ${allow([...hosts, ...ranges])}${isUnknown ? ' with its address after the name' : ''}`;
-  return `Blocked ${host}. To admit it, ${now}.${forNew ? ` Next time, ${byFlags}` : ''}`;
+  // A shell takes the brackets of an IPv6 address for a pattern.
+  const flags = needs.map((need) => `--allow-host ${need.startsWith('[') ? `'${need}'` : need}`);
+  const byFlags = `${forNew} ${flags.join(' ')}`;
+  if (!allow) return `Blocked ${needs[0]}. To admit it, ${byFlags}`;
+  return `Blocked ${needs[0]}. To admit it, run ${allow(needs)}.${forNew ? ` Next time, ${byFlags}` : ''}`;
 }
 
 /** Gives what tells of each blocked host, until there have been too many. It gives the words that it used. */

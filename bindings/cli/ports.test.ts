@@ -126,14 +126,17 @@ test('allow keeps connections open and rivals’ hosts, and lasts across a stop'
   const running = start(['run', '--keep', '--id', 'box', '--allow-cidr', '127.0.0.2/32', ...ask(slow)]);
   const response = await waiting.promise;
   await Promise.all(
-    [['a.test', '127.0.0.3'], ['*.b.test'], ['C.test']].map((hosts) => sandbay('allow', 'box', ...hosts)),
+    [['a.test', '127.0.0.4', `127.0.0.3:${other.address().port}`], ['*.b.test:443'], ['C.test', '@NPM']].map((hosts) =>
+      sandbay('allow', 'box', ...hosts),
+    ),
   );
   response.end('whole');
   expect(await running.done).toMatchObject({ code: 0, stderr: expect.stringContaining('whole') });
   await sandbay('stop', 'box');
   expect((await sandbay('exec', 'box', ...ask(other))).stdout).toBe('mine');
   const { policy } = JSON.parse((await sandbay('allow', 'box', '--json', 'a.test')).stdout);
-  expect(policy.allowedHosts.sort()).toEqual(['*.b.test', 'a.test', 'c.test']);
+  expect(policy.allowedHosts.sort()).toEqual(['*.b.test:443', '@npm', 'a.test', 'c.test']);
+  expect(policy.allowedCIDRs).toEqual(['127.0.0.2/32', '127.0.0.4/32']);
 });
 
 test('remembered ports come back at the next attach, and with the next program', async ({ skip }) => {

@@ -1,4 +1,5 @@
 import { commonErrors, errors } from '../../spec/errors.ts';
+import { hostGroups } from '../../spec/host-groups.ts';
 import { limitDescriptions, limits } from '../../spec/limits.ts';
 import {
   fieldsOf,
@@ -115,6 +116,11 @@ export function emitReference(model: Model): string {
     table(
       ['Code', 'Retryable', 'Meaning'],
       Object.entries(errors).map(([name, error]) => [code(name), error.retryable ? 'yes' : 'no', error.description]),
+    ),
+    '## Host groups',
+    table(
+      ['Group', 'Serves', 'Admits'],
+      Object.entries(hostGroups).map(([name, { description, hosts }]) => [code(name), description, codes(hosts)]),
     ),
     '## Limits',
     table(

@@ -70,6 +70,34 @@ export const network: readonly Case[] = [
     },
   },
   {
+    id: 'network.ports',
+    rule: 'A host with a port is allowed on that port alone, opens no private address, and closes connections to other ports.',
+    checks: ['Sandbox.setNetworkPolicy'],
+    sees: ['InvalidInput'],
+    ...needs,
+    async run(t) {
+      const [kept, other] = await Promise.all([siteHere(t.defer), siteHere(t.defer)]);
+      const rule = `localhost:${kept.port}`;
+      const own = await t.create({ network: { mode: 'custom', allowedHosts: [rule, `127.0.0.1:${kept.port}`] } });
+      await expectVisit('A request to a private address that only allowedHosts names', own, kept, 'refused');
+      const allowedServers = [kept, other].map(({ port }) => `127.0.0.1:${port}`);
+      const allow = (...allowedHosts: string[]) =>
+        own.sandbox.setNetworkPolicy({ policy: { mode: 'custom', allowedHosts, allowedServers } });
+      await fails('A policy with a bad port', allow('localhost:65536'), 'InvalidInput');
+      await fails('A policy with an unknown group', allow('@unknown'), 'InvalidInput');
+
+      await must(allow('localhost'));
+      const ends = Promise.all([kept, other].map((site) => visit(own, site, [{ path: '/hold', way: 'tunnel' }])));
+      ends.catch(() => {});
+      await eventually(async () => equal('Requests that are held', kept.seen.size + other.seen.size, 2));
+      await must(allow(rule, '@npm'));
+      kept.release();
+      const got = (await promptly('The held requests', ends)).join(' ').replace('refused', 'cut');
+      equal('The held requests to the allowed port and to another', got, 'served cut');
+      await expectVisit('A request to another port', own, other, 'refused');
+    },
+  },
+  {
     id: 'network.denials',
     rule: 'Each denial is an event with the host and the rule, and the list merges those that are alike.',
     checks: ['Sandbox.watchDenials', 'Sandbox.listDenials'],

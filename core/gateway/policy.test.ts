@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { hostGroups } from '../../spec/host-groups.ts';
 import { ownAddresses, parseRange } from './addresses.ts';
-import { normalizeHost } from './hosts.ts';
+import { normalizeHost, parseTarget } from './hosts.ts';
 import { compilePolicy } from './policy.ts';
+import { widened } from './widen.ts';
 
 // Nothing here connects: these are the decisions alone.
 const decide = (policy, host, address = host) =>
@@ -106,7 +108,13 @@ test.each([
 
 test.each([
   [custom({ allowedHosts: ['https://a.example'] }), '"https://a.example"'],
-  [custom({ allowedHosts: ['a.example:443'] }), 'no scheme, port or path'],
+  [custom({ allowedHosts: ['a.example:443/v1'] }), 'no scheme or path'],
+  ...['a:', 'a:0', '*:65536', 'a:https', 'a:80,443', 'a:1-9', '[::1]:+1'].map((rule) => [
+    custom({ allowedHosts: [rule] }),
+    'from 1 to 65535',
+  ]),
+  [custom({ allowedHosts: ['@nmp'] }), 'The groups are @npm, @pypi, @crates, @go, @maven, @github'],
+  [custom({ allowedHosts: ['@npm:443'] }), 'take no port'],
   [custom({ allowedHosts: ['a.*.example'] }), '"a.*.example"'],
   [custom({ allowedHosts: ['10.0.0.0/8'] }), 'belongs in allowedCIDRs'],
   [custom({ allowedCIDRs: ['10.0.0.0/33'] }), '"10.0.0.0/33"'],
@@ -136,4 +144,56 @@ test('an allowed server is allowed at any address, but under no other name or po
   expect(kinds).toEqual([undefined, undefined, 'address', 'address', 'address', 'denied']);
   expect([443, 22].map((port) => policy.beforeLookup('npm.example', port)?.kind)).toEqual([undefined, 'host']);
   expect(() => compilePolicy(custom({ allowedServers: ['npm.example'] }))).toThrow('not a host with a port');
+});
+
+test('a rule with a port admits that port alone, and its name is looked up only for that', () => {
+  const allowedHosts = ['A.example:22', '*.b.example:443', `${outside}:25`, '[2606:4700::1]:80', '*:8443', 'c.example'];
+  const policy = compilePolicy(custom({ allowedHosts }));
+  const portsOf = (host, address = outside) =>
+    [22, 25, 80, 443, 8443, undefined].filter((port) => !policy.decide(host, address, port));
+  expect(portsOf('a.example')).toEqual([22, 8443]);
+  expect(portsOf('x.b.example')).toEqual([443, 8443]);
+  expect(portsOf(outside)).toEqual([25, 8443]);
+  expect(portsOf('2606:4700::1', '2606:4700::1')).toEqual([80, 8443]);
+  expect(portsOf('c.example')).toHaveLength(6);
+  expect(portsOf('a.example', '10.0.0.1')).toEqual([]);
+  expect([policy.decide('a.example', undefined, 22), policy.decide('intranet', undefined, 8443)?.rule]).toEqual([
+    undefined,
+    'private name',
+  ]);
+
+  const { beforeLookup } = compilePolicy(custom({ allowedHosts: ['a.example:22'], allowedServers: ['s.example:22'] }));
+  for (const name of ['a.example', 's.example']) {
+    const rules = [22, undefined, 80].map((port) => beforeLookup(name, port)?.rule);
+    expect(rules).toEqual([undefined, undefined, 'port not allowed']);
+  }
+  expect(beforeLookup('b.example')?.rule).toBe('not in allowedHosts');
+});
+
+test('an allowed name may lead to a server that is allowed by its address', () => {
+  const { decide } = compilePolicy(custom({ allowedHosts: ['db.example'], allowedServers: ['10.0.0.5:5432'] }));
+  expect(decide('db.example', '10.0.0.5', 5432)).toBeUndefined();
+  expect(decide('db.example', '10.0.0.5', 22)?.kind).toBe('address');
+  expect(decide('db.example', '10.0.0.6', 5432)?.kind).toBe('address');
+  expect(decide('other.example', '10.0.0.5', 5432)?.kind).toBe('host');
+});
+
+test('a group admits each of its hosts on one port, at public addresses', () => {
+  for (const [name, { hosts }] of Object.entries(hostGroups)) {
+    const { decide } = compilePolicy(custom({ allowedHosts: [name.toUpperCase()] }));
+    for (const { host, port } of hosts.map((text) => parseTarget(text))) {
+      const kinds = [decide(host, outside, port), decide(host, outside, 80), decide(host, '10.0.0.1', port)];
+      expect(kinds.map((objection) => objection?.kind)).toEqual([undefined, 'host', 'address']);
+    }
+    expect(decide('a.example', outside, 443)?.kind).toBe('host');
+  }
+});
+
+test('a person’s rule opens a private server only if no stranger can say where it leads', () => {
+  const allowedServers = ['10.0.0.5:5432', '[fd00::1]:80', 'db.internal:5432', 'db:5432', 'nas.home.arpa.:80'];
+  const allowedHosts = ['db.example.com:5432', 'internal.example:1', 'evil。com:80', '2130706433:22', '*.internal:80'];
+  allowedHosts.push('*:443', 'db.internal', '10.0.0.5', 'fd00::1:80', '@npm');
+  const admitted = [...allowedServers, ...allowedHosts];
+  expect(widened(undefined, admitted)).toEqual(custom({ allowedHosts, allowedServers, allowedCIDRs: [] }));
+  expect(widened(everywhere, admitted)).toEqual({ ...everywhere, allowedServers, allowedCIDRs: [] });
 });

@@ -15,6 +15,7 @@ import { placeholders, type Secret, swaps } from './secrets.ts';
 export interface Access {
   /** Default: only what the lists and the secrets admit. */
   readonly mode: 'allow-all' | 'deny-all' | undefined;
+  /** An address or a private name with a port stands for that server, even a private one. */
   readonly allowedHosts: readonly string[];
   readonly allowedCIDRs: readonly string[];
   readonly deniedCIDRs: readonly string[];
@@ -29,7 +30,7 @@ function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Acces
   const servers = access.allowedServers?.length ? { allowedServers: [...access.allowedServers] } : {};
   const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs], ...servers };
   if (mode === 'deny-all') return { mode };
-  return mode ? { mode, ...ranges } : { mode: 'custom', allowedHosts, ...ranges };
+  return widened({ mode: mode ?? 'custom', ...ranges }, allowedHosts);
 }
 
 /** Has the sandbox's gateway swap each secret's placeholder for its value. */

@@ -5,13 +5,13 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { NetworkPolicy, Provider } from '../support/generated/types.ts';
 import { internalsOf } from '../workspace/internals.ts';
 import { lendAccess } from './access.ts';
-import { readHost, readRange } from './plan/values.ts';
+import { readHostRule, readRange } from './plan/values.ts';
 
-/** A host, or an address range. An address stands for the range of itself alone. */
+/** A host, a group, or an address range. An address stands for the range of itself alone. */
 function readTarget(typed: string): string {
   const [text, label] = [typed.trim(), '`allow`'];
   if (isIP(text)) return `${text}/${isIP(text) === 4 ? 32 : 128}`;
-  return isIP(text.split('/')[0] ?? '') ? readRange({ text, label }) : readHost({ text, label });
+  return isIP(text.split('/')[0] ?? '') ? readRange({ text, label }) : readHostRule({ text, label });
 }
 
 /** Adds hosts and address ranges to a sandbox's stored policy, and gives the policy that is then in force. */

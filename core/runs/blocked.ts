@@ -1,12 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
+import { isPublic } from '../gateway/addresses.ts';
+import { otherPortRule } from '../gateway/host-rules.ts';
+import { formatTarget } from '../gateway/hosts.ts';
+import { meansServer } from '../gateway/widen.ts';
 import { ignore } from '../support/errors/convert.ts';
 import type { Denial, Sandbox } from '../support/generated/types.ts';
 
 /** A host that the network policy refused. The sandbox chose its name. */
 export interface Blocked extends Pick<Denial, 'host' | 'kind' | 'rule'> {
-  /** The addresses that it needs admitted, apart from its name. */
-  readonly addresses: readonly string[];
+  /** What `--allow-host` or `allow` must be given to admit it. The first names what was blocked. */
+  readonly needs: readonly string[];
   /** Absent where the sandbox's own policy is not the one in force, as in set-up. */
   readonly sandboxId?: string | undefined;
 }
@@ -27,13 +31,19 @@ async function listedAddresses(host: string): Promise<string[]> {
 
 /** A lookup of any name that a sandbox chose would carry data out, so only the user's own settings are asked. */
 async function addressesOf({ host, address, kind }: Denial): Promise<string[]> {
-  if (isIP(host)) return [address ?? host];
-  const [{ isPublic }, { registryAddresses }] = await Promise.all([
-    import('../gateway/addresses.ts'),
-    import('../gateway/registries/index.ts'),
-  ]);
+  const { registryAddresses } = await import('../gateway/registries/index.ts');
   const known = [...(await listedAddresses(host)), ...(await registryAddresses(host))];
   return [...new Set([...(address && kind === 'address' ? [address] : []), ...known.filter((one) => !isPublic(one))])];
+}
+
+/** One server each, except that a public name is admitted as a whole for the web, where port 80 leads on to 443. */
+export async function needsOf(denial: Denial): Promise<string[]> {
+  const { host, port, rule } = denial;
+  const server = formatTarget(denial);
+  if (meansServer(server)) return [server];
+  const addresses = await addressesOf(denial).catch(() => []);
+  if (addresses.length === 0 && [80, 443].includes(port) && rule !== otherPortRule) return [host];
+  return [server, ...addresses.filter(isIP).map((address) => formatTarget({ host: address, port }))];
 }
 
 /** Reports each host that is blocked from now on, once and at once. It is advice, so its failure costs no work. */
@@ -41,13 +51,19 @@ export async function watchBlocked(sandbox: Sandbox, report: (blocked: Blocked) 
   if (!sandbox.capabilities.networkPolicy) return { catchUp: async () => {}, stop: async () => {} };
   const list = async (): Promise<readonly Denial[]> => sandbox.listDenials().unwrapOr([]);
   const earlier = new Set((await list()).map((denial) => JSON.stringify(denial)));
-  const hosts = new Set<string>();
+  const [heard, told] = [new Set<string>(), new Set<string>()];
   let reported = Promise.resolve();
   const hear = (denial: Denial): void => {
-    if (hosts.has(denial.host)) return;
-    hosts.add(denial.host);
-    const addresses = addressesOf(denial).catch(() => []);
-    reported = reported.then(async () => report({ ...denial, sandboxId: sandbox.id, addresses: await addresses }));
+    const key = `${formatTarget(denial)} ${denial.kind}`;
+    if (heard.has(key)) return;
+    heard.add(key);
+    const needed = needsOf(denial);
+    reported = reported.then(async () => {
+      const needs = await needed;
+      if (told.has(needs.join())) return;
+      told.add(needs.join());
+      report({ ...denial, sandboxId: sandbox.id, needs });
+    });
   };
   const stopping = new AbortController();
   const denials = await sandbox.watchDenials().unwrapOr(undefined);

@@ -7,14 +7,17 @@ export const NetworkPolicy = named(
   'Where a sandbox may connect to.',
   shape({
     mode: field(Type.Enum(['allow-all', 'deny-all', 'custom']), 'Everywhere, nowhere, or what the lists allow.'),
-    allowedHosts: optional(Type.Array(Name), 'With `custom`: host names, which may start with `*.`.'),
+    allowedHosts: optional(
+      Type.Array(Name),
+      'With `custom`: host names, which may start with `*.` and end in `:port`, and groups such as `@npm`.',
+    ),
     allowedCIDRs: optional(
       Type.Array(Name),
       'Address ranges to allow. A name that leads into one must be allowed too.',
     ),
     allowedServers: optional(
       Type.Array(Name),
-      'Single servers, as `host:port`, to allow whatever their address is, even a private one.',
+      'Single servers, as `host:port`, to allow whatever their address is, even a private one. An allowed name may lead to one that is written as an address.',
     ),
     deniedCIDRs: optional(Type.Array(Name), 'Address ranges to refuse, whatever allows them.'),
   }),
@@ -72,7 +75,7 @@ export const denialFields = {
   rule: field(Type.String(), 'The rule that refused them.'),
   kind: field(
     Type.Enum(['host', 'address', 'denied']),
-    '`host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address.',
+    '`host`: nothing allows the host on this port. `address`: its address needs an entry in `allowedCIDRs` or `allowedServers`. `denied`: `deniedCIDRs` holds its address.',
   ),
   count: field(Type.Integer(), 'How many there have been for this host, port and rule.'),
   lastAt: field(Type.String(), 'When the last one was, in ISO 8601.'),

@@ -1,4 +1,4 @@
-import { idsOf, presets } from '../../../core/command-kit.ts';
+import { groupNames, idsOf, presets } from '../../../core/command-kit.ts';
 import { Arguments } from '../arguments.ts';
 import { type Command, idKindOf } from '../command.ts';
 import { type Flag, flags } from '../flags.ts';
@@ -8,13 +8,18 @@ import { choosePlace } from '../providers.ts';
 /** A Tab must not hang on a machine that is away. */
 const patienceMs = 3000;
 
+const choices: Readonly<Record<string, readonly string[]>> = {
+  '--agent': Object.keys(presets),
+  '--allow-host': groupNames,
+};
+
 async function after(command: Command, before: string[], word: string): Promise<string[]> {
   if (before.includes('--')) return [];
   const takesValue = flagsOf(command).some((name) => {
     const { value, short }: Flag = flags[name];
     return value && [`--${name}`, `-${short}`].includes(before.at(-1) ?? '');
   });
-  if (takesValue) return before.at(-1) === '--agent' ? Object.keys(presets) : [];
+  if (takesValue) return [...(choices[before.at(-1) ?? ''] ?? [])];
   if (word.startsWith('-')) return flagsOf(command).map((name) => `--${name}`);
   const args = new Arguments(command, before);
   if (args.operands.length > 0 && !command.takesManyIds) return [];

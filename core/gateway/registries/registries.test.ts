@@ -72,7 +72,7 @@ describe.skipIf(process.platform !== 'linux')('in a jail, which needs Linux', ()
     const failure = new SandboxError('Failed', 'No.');
     const failing = () => attempt(() => curl(sandbox, `http://${base}/npm/during`).then(() => Promise.reject(failure)));
     expect((await registries.whileLent(sandbox, failing)).error).toBe(failure);
-    await unwrap(registries.lendTo(sandbox, ['other.example']));
+    await unwrap(registries.lendTo(sandbox, ['other.example', `127.0.0.2:${neighbour.port}`, '*:1', '@npm']));
     await curl(sandbox, `http://${base}/npm/after`);
 
     await unwrap(sandbox.setNetworkPolicy({ policy: { mode: 'custom', allowedCIDRs: ['127.0.0.2/32'] } }));

@@ -4,7 +4,8 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { NetworkPolicy, RequestTransformation, Sandbox } from '../../support/generated/types.ts';
 import { isWithin } from '../../support/paths.ts';
 import { isPublic } from '../addresses.ts';
-import { matchesHost, normalizeHost, normalizePattern, parseTarget, type Target } from '../hosts.ts';
+import { admitsHost, namesHost, parseRules } from '../host-rules.ts';
+import { normalizeHost, parseTarget, type Target } from '../hosts.ts';
 import { explainWithheld, rulesFor, withdrawn } from './brokering.ts';
 import { installFiles, withFiles } from './install.ts';
 import { isOnLoopback, relayLoopback, sharesLoopback } from './loopback.ts';
@@ -22,7 +23,7 @@ export interface Registries {
   whileLent<T>(sandbox: Sandbox, work: () => Fallible<T>): Fallible<T>;
   /** Lends the settings and the tokens for the time of `work`. */
   whileInstalled<T>(sandbox: Sandbox, work: () => Fallible<T>): Fallible<T>;
-  /** Brokers, until the sandbox stops, the tokens of the registries that `hosts` admits. They may hold `*`. */
+  /** Brokers, until the sandbox stops, the tokens of the registries that `hosts` admits. They are written as in `allowedHosts`. */
   lendTo(sandbox: Sandbox, hosts: readonly string[]): Fallible<void>;
 }
 
@@ -59,9 +60,10 @@ async function whileLent<T>(survey: Survey, sandbox: Sandbox, work: () => Fallib
 }
 
 async function lendTo(survey: Survey, sandbox: Sandbox, hosts: readonly string[]): Promise<void> {
-  const patterns = hosts.flatMap((host) => normalizePattern(host) ?? []);
-  const isNamed = ({ host }: Target): boolean => patterns.some((pattern) => matchesHost(pattern, host));
-  await add(sandbox, rulesFor(tokensFor(survey, sandbox).filter((token) => hosts.includes('*') || isNamed(token))));
+  const rules = hosts.flatMap(parseRules);
+  const isAdmitted = ({ host, port }: Target): boolean => rules.some((rule) => admitsHost(rule, host, port));
+  const isNamed = ({ host, port }: Target): boolean => rules.some((rule) => namesHost(rule, host, port));
+  await add(sandbox, rulesFor(tokensFor(survey, sandbox).filter(isAdmitted)));
   // `*` is the public hosts, and the relay would take a port from the sandbox's own servers.
   await relayLoopback(sandbox, targetsOf(survey).filter(isNamed));
 }

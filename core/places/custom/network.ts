@@ -1,4 +1,5 @@
 import { okAsync } from 'neverthrow';
+import { withoutGroups } from '../../gateway/host-groups.ts';
 import { checkPolicy, requireOpenNetwork, withoutNetwork } from '../../sandbox/network.ts';
 import { publicOnly } from '../../sandbox/preparing-network.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
@@ -38,7 +39,9 @@ export async function completeConnection(
     });
   const enforce = (policy: NetworkPolicy): Fallible<void> =>
     networkPolicy
-      ? checkPolicy(policy).andThen(() => call('set the network policy', () => controls.setNetworkPolicy?.({ policy })))
+      ? checkPolicy(policy).andThen(() =>
+          call('set the network policy', () => controls.setNetworkPolicy?.({ policy: withoutGroups(policy) })),
+        )
       : requireOpenNetwork(name, policy);
   const noDenials = (): Fallible<never> => attempt(() => Promise.reject(cannot(name, 'report what it refused')));
 

@@ -1,6 +1,7 @@
 import { commandLine } from '../../machine/shell/quote.ts';
 import type { AgentPreset } from '../../support/generated/types.ts';
 import type { Entry } from '../plan/entries.ts';
+import { hostGrant } from '../plan/host-grant.ts';
 import { chooseAgent, readPreset } from './choose.ts';
 
 const line = (verb: string, values: readonly string[] = []): string[] =>
@@ -12,7 +13,7 @@ const takes = ({ keys = [], hosts, passEnv, files = [], movedBy = {} }: AgentPre
     const other = urlVariable ? `, or to the host in your ${urlVariable}` : '';
     return `send your ${variable} to ${new URL(url).hostname}${other}`;
   }),
-  ...line('admit the hosts', hosts),
+  ...line('admit the hosts', hosts?.map(hostGrant)),
   ...line('pass your variables', passEnv),
   ...line(
     'copy in, less credentials',

@@ -64,7 +64,7 @@ const textOf = (recipes: readonly Recipe[], hasSchema: boolean): string =>
     ...(checkOf(recipes)
       ? ['  // `sandbay try` judges each attempt by this.', `  "check": ${JSON.stringify(checkOf(recipes))},`]
       : []),
-    '  // The program reaches these hosts, and no others.',
+    '  // The program reaches these hosts, and no others. Write "example.com", "example.com:443" or a group such as "@npm".',
     '  "allowHosts": []',
     '}',
     '',

@@ -52,7 +52,7 @@ describe('the project file', () => {
     ['{"ref": "a"\n"dirty": true}', 'line 2: comma expected'],
     ["{'ref': 'a'}", 'line 1: invalid symbol'],
     ['["npm ci"]', 'it must hold one object'],
-    ['{"allowHosts": [\n"https://a.test"]}', '"allowHosts" (sandbay.json, line 2) takes one host'],
+    ['{"allowHosts": [\n"https://a.test"]}', '"allowHosts" (sandbay.json, line 2) cannot take that host'],
     ['{"timeout": "soon"}', '"timeout" (sandbay.json, line 1) must be a time'],
     ['{"secrets": "sk-the-key"}', /`secrets` must be an array, but got a string/],
     [Buffer.from('\uFEFF{}', 'utf16le'), 'is not UTF-8'],
@@ -88,6 +88,15 @@ test.each([
 });
 
 describe('trust', () => {
+  test('names the hosts of a group, and says when a server may be private', async () => {
+    const { grants } = await review(await read('{"allowHosts": ["@PyPI", "DB.internal:5432", "a.example:443"]}'));
+    expect(grants.map(({ what }) => what)).toEqual([
+      'admit the host: @PyPI (pypi.org:443, files.pythonhosted.org:443)',
+      'admit the host: DB.internal:5432, even on your own machine or network',
+      'admit the host: a.example:443',
+    ]);
+  });
+
   test('holds for one content in one folder, and a change shows what is new', async () => {
     const [top, other] = [1, 2].map(() => mkdtempSync(join(scratch, 'project-')));
     const first = '{"allowHosts": ["a.test"]}';

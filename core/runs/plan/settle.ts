@@ -9,7 +9,7 @@ import { type Project, uncommittedPaths } from './project.ts';
 import {
   checkEntries,
   type Ports,
-  readHost,
+  readHostRule,
   readMode,
   readPath,
   readPorts,
@@ -68,7 +68,7 @@ export function settleProgram(entries: readonly Entry[]): ProgramPlan {
     timeoutMs: timeout && readTimeout(timeout),
     access: {
       mode: network && readMode(network),
-      allowedHosts: entriesOf(entries, 'allowHosts').map(readHost),
+      allowedHosts: entriesOf(entries, 'allowHosts').map(readHostRule),
       allowedCIDRs: entriesOf(entries, 'allowCidrs').map(readRange),
       deniedCIDRs: entriesOf(entries, 'denyCidrs').map(readRange),
       secrets: entriesOf(entries, 'secrets').map(secretOf),

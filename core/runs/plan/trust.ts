@@ -9,6 +9,7 @@ import type { TrustRecord } from '../../support/generated/types.ts';
 import { passes } from '../../support/validation/is.ts';
 import { agentGrants } from '../agents/grants.ts';
 import { type Entry, variableOf } from './entries.ts';
+import { hostGrant } from './host-grant.ts';
 import type { ProjectFile } from './project-file.ts';
 import { readPath, readVariable } from './values.ts';
 
@@ -29,6 +30,7 @@ export interface Review {
 /** A link can be pointed elsewhere with no change to the file, so it is where a path leads that is trusted. */
 async function grantedBy(entry: Entry): Promise<string> {
   if (entry.key === 'agentPresets') return variableOf(entry);
+  if (entry.key === 'allowHosts') return hostGrant(entry.text);
   if (!['readable', 'writable', 'include'].includes(entry.key)) return entry.text;
   const path = readPath(entry);
   return realpath(path).catch(() => path);

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseRange } from '../../gateway/addresses.ts';
+import { parseRules, ruleAdvice } from '../../gateway/host-rules.ts';
 import { normalizePattern } from '../../gateway/hosts.ts';
 import { readPreset } from '../agents/choose.ts';
 import { admitting, deniesAll, type Entry, entriesOf, lastOf, type PlanKey, refusal, variableOf } from './entries.ts';
@@ -18,7 +19,15 @@ export function readTimeout(entry: Given): number {
   throw refusal(entry, `must be a time such as 90, 90s or 5m, ${range}, but got "${entry.text}".`);
 }
 
-export function readHost(entry: Given): string {
+export function readHostRule(entry: Given): string {
+  const rule = entry.text.trim().toLowerCase();
+  if (parseRules(rule).length > 0) return rule;
+  // A URL is not repeated: it may hold a password.
+  const shown = /^@?[^@/]*$/.test(rule) ? JSON.stringify(rule) : 'that host';
+  throw refusal(entry, `cannot take ${shown}. ${ruleAdvice(rule, '--allow-cidr')}`);
+}
+
+function readHost(entry: Given): string {
   const host = entry.text.trim().toLowerCase();
   if (host === '*' || normalizePattern(host) !== undefined) return host;
   throw refusal(entry, 'takes one host, such as api.example.com, with no scheme, port or path.');
@@ -75,14 +84,14 @@ export const readPath = ({ text, base }: Entry): string =>
 
 const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
   timeout: readTimeout,
-  allowHosts: readHost,
+  allowHosts: readHostRule,
   allowCidrs: readRange,
   denyCidrs: readRange,
   secrets: readSecretUse,
   network: readMode,
   env: readVariable,
   setupEnv: readVariable,
-  agentPresets: (entry) => readPreset(entry).preset.hosts?.map((text) => readHost({ ...entry, text })),
+  agentPresets: (entry) => readPreset(entry).preset.hosts?.map((text) => readHostRule({ ...entry, text })),
 };
 
 /** Throws the first mistake that shows without a look at the machine. */

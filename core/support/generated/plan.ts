@@ -81,7 +81,7 @@ export const planFlags = {
     key: 'allowHosts',
     type: 'string',
     value: '<host>',
-    help: 'Admit a host, or *.example.com. Can be repeated.',
+    help: 'Admit a host, host:port, *.example.com or a group such as @npm. Can be repeated.',
   },
   'allow-cidr': {
     key: 'allowCidrs',

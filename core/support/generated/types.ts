@@ -1075,11 +1075,11 @@ export interface KnownCapabilities {
 export interface NetworkPolicy {
   /** Everywhere, nowhere, or what the lists allow. */
   readonly mode: 'allow-all' | 'deny-all' | 'custom';
-  /** With `custom`: host names, which may start with `*.`. */
+  /** With `custom`: host names, which may start with `*.` and end in `:port`, and groups such as `@npm`. */
   readonly allowedHosts?: readonly string[] | undefined;
   /** Address ranges to allow. A name that leads into one must be allowed too. */
   readonly allowedCIDRs?: readonly string[] | undefined;
-  /** Single servers, as `host:port`, to allow whatever their address is, even a private one. */
+  /** Single servers, as `host:port`, to allow whatever their address is, even a private one. An allowed name may lead to one that is written as an address. */
   readonly allowedServers?: readonly string[] | undefined;
   /** Address ranges to refuse, whatever allows them. */
   readonly deniedCIDRs?: readonly string[] | undefined;
@@ -1989,7 +1989,7 @@ export interface Denial {
   readonly address?: string | undefined;
   /** The rule that refused them. */
   readonly rule: string;
-  /** `host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address. */
+  /** `host`: nothing allows the host on this port. `address`: its address needs an entry in `allowedCIDRs` or `allowedServers`. `denied`: `deniedCIDRs` holds its address. */
   readonly kind: 'host' | 'address' | 'denied';
   /** How many there have been for this host, port and rule. */
   readonly count: number;
@@ -3296,7 +3296,7 @@ export interface DenialEvent {
   readonly address?: string | undefined;
   /** The rule that refused them. */
   readonly rule: string;
-  /** `host`: nothing allows the host. `address`: its address needs an entry in `allowedCIDRs`. `denied`: `deniedCIDRs` holds its address. */
+  /** `host`: nothing allows the host on this port. `address`: its address needs an entry in `allowedCIDRs` or `allowedServers`. `denied`: `deniedCIDRs` holds its address. */
   readonly kind: 'host' | 'address' | 'denied';
   /** How many there have been for this host, port and rule. */
   readonly count: number;
@@ -3387,7 +3387,7 @@ export interface RunPlan {
   readonly env?: (readonly string[] | Readonly<Record<string, string>>) | undefined;
   /** Let the program use your variable NAME with HOST, without seeing it. */
   readonly secrets?: readonly string[] | undefined;
-  /** Admit a host, or *.example.com. */
+  /** Admit a host, host:port, *.example.com or a group such as @npm. */
   readonly allowHosts?: readonly string[] | undefined;
   /** Admit addresses, also private ones. */
   readonly allowCidrs?: readonly string[] | undefined;
