@@ -113,7 +113,7 @@ test.for([
   [{ progam: 'a' }, /line \d+: .*progam/],
   [{ program: 'a', files: ['../other/notes'] }, /line 3.*must be a path inside HOME/],
   [{ program: 'a', settings: { '/etc/a.json': {} } }, /must be a path inside HOME/],
-  [{ program: 'a', hosts: ['https://a.test'] }, /takes one host/],
+  [{ program: 'a', hosts: ['https://a.test'] }, /cannot take that host/],
   [{ program: 'a', unattended: ['-p'] }, /must hold \{prompt\}/],
 ])('the preset %j is refused', async ([mine, message]) => {
   await expect(fileOf({ agentPresets: { mine } })).rejects.toThrow(message);
