@@ -24,18 +24,34 @@ fetch() {
   hash -r
 }
 
-# conda-forge has no BusyBox. Unpacking Debian's package needs no root.
-fetch_busybox() {
-  echo 'Fetching busybox from Debian into .toolchain' >&2
-  mkdir -p "$toolchain/bin" "$toolchain/busybox"
-  if ! (cd "$toolchain/busybox" && mkdir -p lists/partial &&
-    { apt-get download busybox || { set -- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" &&
-      apt-get "$@" update && apt-get "$@" download busybox; }; } &&
-    dpkg-deb -x busybox_*.deb root && cp "$(find root -type f -path '*/bin/busybox')" "$toolchain/bin/") >&2; then
-    echo 'The tests need BusyBox: install it.' >&2
+# Usage: unpack <folder of .toolchain> <Debian package>...
+# It is for what conda-forge lacks, and needs no root.
+unpack() (
+  into=$toolchain/$1 packages=$(shift && echo "$*")
+  echo "Fetching $packages from Debian into .toolchain" >&2
+  mkdir -p "$toolchain/bin" "$into/debs/lists/partial"
+  cd "$into/debs"
+  set -- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
+  # shellcheck disable=SC2086 # It is a list of words.
+  if ! { apt-get download $packages || { apt-get "$@" update && apt-get "$@" download $packages; }; } >&2; then
+    echo "The tests need $packages: install that." >&2
     exit 1
   fi
-  rm -rf "$toolchain/busybox"
+  for package in *.deb; do dpkg-deb -x "$package" "$into"; done
+  rm -rf "$into/debs"
+)
+
+fetch_busybox() {
+  unpack busybox busybox
+  cp "$(find "$toolchain/busybox" -type f -path '*/bin/busybox')" "$toolchain/bin/"
+}
+
+fetch_nftables() {
+  unpack nftables nftables libnftables1 libnftnl11 libmnl0 libjansson4 libxtables12 libedit2 libbsd0 libmd0
+  # shellcheck disable=SC2016 # The program expands these.
+  printf '#!/bin/sh\nroot=${0%%/*}/../nftables\nLD_LIBRARY_PATH=$root/usr/lib/%s exec "$root/usr/sbin/nft" "$@"\n' \
+    "$(uname -m)-linux-gnu" >"$toolchain/bin/nft"
+  chmod +x "$toolchain/bin/nft"
 }
 
 # Usage: apart <folder of .toolchain> <program> <conda-forge package>
@@ -104,7 +120,10 @@ fetching=$!
 case $purpose in tests | benchmarks)
   fetch_apart &
   fetching="$fetching $!"
-  if lacks_on_linux busybox; then fetch_busybox; fi &
+  {
+    if lacks_on_linux busybox; then fetch_busybox; fi
+    if lacks_on_linux nft && [ ! -x /usr/sbin/nft ]; then fetch_nftables; fi
+  } &
   fetching="$fetching $!"
   ;;
 esac

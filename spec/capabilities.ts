@@ -7,8 +7,12 @@ export const capabilities = {
   ports: 'A server in the sandbox can be reached from the caller.',
   reverseTunnels: 'A server on the caller’s side can be reached from the sandbox.',
   networkPolicy: 'Outbound connections can be restricted.',
+  transparentNetwork: 'Programs that ignore proxy settings reach what the network policy allows too.',
   brokering: 'Credentials can be added to requests after they leave the sandbox.',
   snapshots: 'Its files can be stored as a snapshot, and copied into a fork.',
 } as const;
 
 export type Capability = keyof typeof capabilities;
+
+/** These tell how a sandbox behaves. No call needs them, so none is `Unsupported` without them. */
+export const descriptiveCapabilities: readonly string[] = ['transparentNetwork'] satisfies Capability[];

@@ -108,7 +108,7 @@ export const machine: Handle = {
     },
     unlisten: { description: 'Stops listening.', kind: 'call', input: { port: listener } },
     listRefusals: {
-      description: 'Lists what a jail’s proxy refused while no gateway ran.',
+      description: 'Lists what a jail’s relays refused while no gateway ran.',
       kind: 'call',
       input: {},
       output: Type.Array(Refusal),

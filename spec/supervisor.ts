@@ -132,7 +132,11 @@ export const supervisor: Handle = {
     checkMachine: call(
       'Tells what stands in the way of jails and of their copies.',
       {},
-      shape({ isolation: Type.Optional(IsolationProblem), copies: Type.Optional(Type.String()) }),
+      shape({
+        isolation: Type.Optional(IsolationProblem),
+        redirection: Type.Optional(IsolationProblem),
+        copies: Type.Optional(Type.String()),
+      }),
     ),
     create: call(
       'Stores a new sandbox. A repeat with the same nonce gives that one.',

@@ -46,7 +46,10 @@ export const wireMessages = [
       useStamp: optional(Path, 'A directory whose time of modification it keeps at that of the last use.'),
       idleStopMs: optional(IdleTime, 'How long it stays for its variables alone. Default: for ever.'),
       gateway: Type.Optional(
-        field(shape({ port: Type.Integer(), socket: Path }), 'A loopback port to relay to a socket.'),
+        field(
+          shape({ port: Type.Integer(), redirectPort: Type.Optional(Type.Integer()), socket: Path }),
+          'The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to.',
+        ),
       ),
     }),
   ),
@@ -62,7 +65,15 @@ export const wireMessages = [
       looking: optional(Type.Boolean(), 'The session is only for a check, and is no use of the sandbox.'),
     }),
   ),
-  named('Welcome', 'The host’s first frame on a pipe.', shape({ received, envNames: Type.Array(Type.String()) })),
+  named(
+    'Welcome',
+    'The host’s first frame on a pipe.',
+    shape({
+      received,
+      envNames: Type.Array(Type.String()),
+      redirected: optional(Type.Boolean(), 'It relays the TCP of programs that ignore proxies.'),
+    }),
+  ),
   named(
     'ProcessRecord',
     'What the host stores of a detached process, as `process.json` beside its output.',

@@ -1,6 +1,6 @@
 import type { Case } from '../../conformance/case.ts';
 import { cases as allCases } from '../../conformance/cases/index.ts';
-import { capabilities } from '../../spec/capabilities.ts';
+import { capabilities, descriptiveCapabilities } from '../../spec/capabilities.ts';
 import { errors } from '../../spec/errors.ts';
 import type { Handle } from '../../spec/schema.ts';
 
@@ -32,7 +32,8 @@ export function missingCases(handles: readonly Handle[], cases: readonly Case[] 
   for (const code of Object.keys(errors)) need(`sees the error code ${code}`, (one) => sees(one, code));
   for (const name of Object.keys(capabilities)) {
     need(`proves the capability \`${name}\``, (one) => applies(one, name) === true && !sees(one, 'Unsupported'));
-    need(`sees Unsupported without \`${name}\``, (one) => refuses(one, name));
+    if (!descriptiveCapabilities.includes(name))
+      need(`sees Unsupported without \`${name}\``, (one) => refuses(one, name));
   }
   return problems;
 }

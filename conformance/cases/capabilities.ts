@@ -26,7 +26,7 @@ export const capabilities: readonly Case[] = [
       const proved = ['isolation', 'detach', 'watch', 'openFiles', 'terminals', 'ports', 'reverseTunnels', 'snapshots'];
       // The cases of brokering need a policy that lets them reach their server.
       const { capabilities } = (await t.create()).sandbox;
-      if (capabilities.networkPolicy) proved.push('networkPolicy', 'brokering');
+      if (capabilities.networkPolicy) proved.push('networkPolicy', 'transparentNetwork', 'brokering');
       const declared = Object.entries(capabilities).flatMap(([name, value]) => (value ? [name] : []));
       equal(
         'Capabilities with no proof',

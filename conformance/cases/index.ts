@@ -1,4 +1,5 @@
 import type { Case } from '../case.ts';
+import { anyProgram } from './any-program.ts';
 import { brokering } from './brokering.ts';
 import { capabilities } from './capabilities.ts';
 import { creation } from './creation.ts';
@@ -59,6 +60,7 @@ export const cases: readonly Case[] = [
   ...capabilities,
   ...isolation,
   ...network,
+  ...anyProgram,
   ...brokering,
   ...workspaces,
 ];

@@ -15,8 +15,8 @@ export interface Site {
   release(): void;
 }
 
-/** A web server on the caller's loopback. It answers `served`, and holds the answer to `/hold` open. */
-export async function siteHere(defer: Defer): Promise<Site> {
+/** A web server of the caller's. It answers `served`, and holds the answer to `/hold` open. */
+export async function siteHere(defer: Defer, host = '127.0.0.1'): Promise<Site> {
   const seen = new Map<string, IncomingHttpHeaders>();
   const released = Promise.withResolvers<void>();
   const server = createServer((request, response) => {
@@ -26,7 +26,7 @@ export async function siteHere(defer: Defer): Promise<Site> {
     else response.end();
   });
   defer(() => server.close().closeAllConnections());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, host), 'listening');
   const address = server.address();
   if (address === null || typeof address === 'string') throw new Error('The test server has no port.');
   return { port: address.port, seen, release: released.resolve };

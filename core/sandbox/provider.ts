@@ -43,7 +43,13 @@ interface Kind {
 }
 
 /** What a provider lacks unless it says otherwise. */
-export const plainCapabilities = { isolation: false, networkPolicy: false, brokering: false, snapshots: false };
+export const plainCapabilities = {
+  isolation: false,
+  networkPolicy: false,
+  transparentNetwork: false,
+  brokering: false,
+  snapshots: false,
+};
 
 /** What a provider has whose sandboxes always run the host. `terminals` needs a program that a machine may lack. */
 export const hostCapabilities = { detach: true, watch: true, openFiles: true, ports: true, reverseTunnels: true };

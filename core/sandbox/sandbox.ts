@@ -40,6 +40,7 @@ const noCapabilities: Capabilities = {
   ports: false,
   reverseTunnels: false,
   networkPolicy: false,
+  transparentNetwork: false,
   brokering: false,
   snapshots: false,
 };

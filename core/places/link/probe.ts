@@ -17,6 +17,8 @@ export interface Probe {
   readonly missing: readonly Capability[];
   /** Why it can make no jail. */
   readonly isolation?: IsolationProblem | undefined;
+  /** Why its jails serve only programs that use the proxy. */
+  readonly redirection?: IsolationProblem | undefined;
   /** Why it cannot copy one. */
   readonly copies?: string | undefined;
 }

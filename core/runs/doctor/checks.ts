@@ -11,6 +11,7 @@ import {
   failedFinding,
   gitFinding,
   isolationFinding,
+  networkFinding,
   reachedFindings,
   type Where,
 } from './findings.ts';
@@ -30,7 +31,9 @@ export const isolationCheck =
   (otherwise: string): Check =>
   async () => {
     const found = await checkIsolation();
-    return [isolationFinding('caller', found && { ...found, remedy: `${found.remedy}\n${otherwise}` }, true)];
+    if (found) return [isolationFinding('caller', { ...found, remedy: `${found.remedy}\n${otherwise}` }, true)];
+    const { checkRedirection } = await import('../../supervisor/confine/redirect.ts');
+    return [isolationFinding('caller', undefined, true), networkFinding('caller', await checkRedirection())];
   };
 
 /** Whether jails can be copied here. */

@@ -40,6 +40,17 @@ export function isolationFinding(where: Where, found: IsolationProblem | undefin
   return { where, name: 'isolation', status, detail: found.problem, remedy: found.remedy };
 }
 
+export const networkFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
+  found === undefined
+    ? { where, name: 'network', status: 'ok', detail: 'any program, with nftables' }
+    : {
+        where,
+        name: 'network',
+        status: 'limited',
+        detail: `Only programs that use the proxy reach a host. ${found.problem}`,
+        remedy: found.remedy,
+      };
+
 export const copiesFinding = (where: Where, remedy: string | undefined): Finding =>
   remedy === undefined
     ? { where, name: 'snapshots', status: 'ok', detail: 'flock and cp' }
@@ -50,7 +61,7 @@ export const reachedFindings = (probe: Probe, isolated: boolean): Finding[] => [
   nodeFinding(probe),
   gitFinding('target', probe.git),
   isolationFinding('target', probe.isolation, isolated),
-  ...(probe.isolation ? [] : [copiesFinding('target', probe.copies)]),
+  ...(probe.isolation ? [] : [networkFinding('target', probe.redirection), copiesFinding('target', probe.copies)]),
 ];
 
 /** An error's message says what to do, so it is the remedy. */

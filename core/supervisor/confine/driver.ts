@@ -22,10 +22,11 @@ import { logsOf, type StoredSandbox } from '../store/store.ts';
 import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
 import { jailVariables } from './environment.ts';
 import { keeperArguments, wallCheck } from './guard.ts';
-import { jailArguments, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
+import { jailCommand, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
 import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
 import type { JailOptions } from './options.ts';
 import { planJail } from './policy.ts';
+import { redirection } from './redirect.ts';
 import { unconfinedLauncher } from './unconfined.ts';
 import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
 
@@ -42,8 +43,10 @@ async function jailedHost(sandbox: StoredSandbox, scratch: string, options: Jail
   for (const folder of [logsOf(sandbox), join(sandbox.directory, jailSign)])
     await mkdir(folder, { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
   const bubblewrap = requireBubblewrap(writablePaths(sandbox));
+  const redirecting = redirection(bubblewrap, writablePaths(sandbox));
   const { policy, prelude, marks } = await planJail(sandbox, await hostProgram(), scratch, options.extraCertificates);
-  const jail = [...prelude, bubblewrap, ...jailArguments(policy)];
+  const network = await redirecting;
+  const jail = [...prelude, ...jailCommand(bubblewrap, policy, Array.isArray(network) ? network : [])];
   const host = hostCommandLine(jailedProgram, JSON.stringify(settings));
   const args = [...(await keeperArguments(sandbox, marks)), ...jail, host.program, ...host.args];
   anticipateTrust(new GatewayFiles(token));

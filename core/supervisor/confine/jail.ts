@@ -105,8 +105,11 @@ function mountArguments({ path, access, source = path }: Mount): string[] {
   return [access === 'write' ? '--bind' : '--ro-bind', source, path];
 }
 
-/** bubblewrap's arguments for a policy, up to the command. It looks at nothing on this machine. */
-export function jailArguments(policy: JailPolicy): string[] {
+/**
+ * The command that starts a jail, up to what runs in it. `redirection` is the command that makes its network, without
+ * which it gets an empty one. It looks at nothing on this machine.
+ */
+export function jailCommand(bubblewrap: string, policy: JailPolicy, redirection: readonly string[]): string[] {
   const mounts = pinnedMounts(policy);
   // Mount points are made in these, not in the sandbox's own /tmp, where it could leave a link in their way.
   const cushions = entriesInTmp(policy).filter((entry) => !mounts.some(({ path }) => path === entry));
@@ -115,7 +118,8 @@ export function jailArguments(policy: JailPolicy): string[] {
   const tmp = tmpDirectories(policy);
   const links = linksOf(policy).filter(([path]) => !isWithinAny(path, tmp) || isWithinAny(path, cushions));
   return [
-    ...['--unshare-all', '--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
+    ...[...redirection, bubblewrap, '--unshare-all', ...(redirection.length > 0 ? ['--share-net'] : [])],
+    ...['--unshare-user', '--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
     ...['--uid', String(policy.user.uid), '--gid', String(policy.user.gid)],
     ...['--proc', '/proc', '--dev', '/dev', ...tmp.flatMap((path) => ['--bind', policy.tmp, path])],
     ...policy.closedKernelFiles.flatMap((path) => ['--ro-bind', '/dev/null', path]),

@@ -189,7 +189,7 @@ describe.skipIf(process.platform !== 'linux')('the network of a jail, which need
     const sandbox = await create({ approvals: { resolver: () => 'accept' } });
     const command = 'env | grep -ciE "proxy|/run/sandbay"';
     expect([await output(sandbox, command), await output(sandbox, command, { escalate: true })]).toEqual([
-      '21\n',
+      '22\n',
       '0\n',
     ]);
   });

@@ -14,6 +14,7 @@ import { callerCertificates, publishTrust } from '../network/trust.ts';
 import type { StoredSandbox } from '../store/store.ts';
 import { jailedNetwork } from './jail.ts';
 import { passesThrough } from './paths.ts';
+import { redirectPort } from './redirect.ts';
 import { writablePaths } from './walls.ts';
 
 /** Below the ports that the kernel hands out, and no common server's. */
@@ -21,6 +22,7 @@ const proxyPort = 23_128;
 
 export const jailedGateway: HostSettings['gateway'] = {
   port: proxyPort,
+  redirectPort,
   socket: join(jailedNetwork, sharedNames.socket),
 };
 
@@ -57,6 +59,7 @@ export const networkEnvironment: Readonly<Record<string, string>> = {
       'PIP_CERT',
       'AWS_CA_BUNDLE',
       'CARGO_HTTP_CAINFO',
+      'GRPC_DEFAULT_SSL_ROOTS_FILE_PATH',
     ],
     join(jailedNetwork, sharedNames.allRoots),
   ),

@@ -6,6 +6,7 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { WallMark } from '../../support/generated/types.ts';
 import { aliasLinks } from '../copies/aliases.ts';
 import { GatewayFiles } from '../network/files.ts';
+import { trustStandIns } from '../network/trust.ts';
 import { logsOf, type StoredSandbox } from '../store/store.ts';
 import { callerCode } from './caller-code.ts';
 import { newControlPattern } from './git-hooks.ts';
@@ -117,8 +118,18 @@ export async function planJail(
   );
   const user = jailUser();
   const blanked = blankedSettings(tools, system.installations);
+  const isSystems = (path: string): boolean =>
+    isWithinAny(path, [...system.parts, ...tools]) && !isWithinAny(path, writable);
+  const trust = trustStandIns(new GatewayFiles(sandbox.token), tools, (path) => isSystems(path) && canRead(path));
   // Not even bubblewrap can pass a closed directory of the view, so one that leads to a mount is replaced.
-  const inner = [...given, ...hidden, ...secrets, ...system.withheld, ...Object.keys(blanked), ...(view?.nested ?? [])];
+  const inner = [
+    ...given,
+    ...hidden,
+    ...secrets,
+    ...system.withheld,
+    ...Object.keys({ ...blanked, ...trust }),
+    ...(view?.nested ?? []),
+  ];
   const closed = view
     ? [...view.closed, ...inner.flatMap((path) => closedStep(dirname(path), system.parts) ?? [])]
     : [];
@@ -131,7 +142,7 @@ export async function planJail(
   const isReplaceable = (path: string): boolean => isShown(path, mounts) && !walls.readable.includes(path);
   const settings = Object.entries({ ...systemFiles(user, sandbox.home), ...blanked })
     .map(([path, content]) => [realPathOf(path) ?? '', content] as const)
-    .filter(([path]) => isWithinAny(path, [...system.parts, ...tools]) && !isWithinAny(path, writable));
+    .filter(([path]) => isSystems(path));
   const replaced = Object.fromEntries(
     [...settings, ...Object.entries(project.replaced)].filter(
       ([path]) => isReplaceable(path) && !walls.writable.includes(path),
@@ -140,7 +151,10 @@ export async function planJail(
 
   const policy: JailPolicy = {
     user,
-    standIns: writeStandIns(join(scratch, 'stand-ins'), replaced),
+    standIns: {
+      ...Object.fromEntries(Object.entries(trust).filter(([path]) => isReplaceable(path))),
+      ...writeStandIns(join(scratch, 'stand-ins'), replaced),
+    },
     home: sandbox.home,
     mounts,
     closedKernelFiles: view ? closedKernelFiles() : [],

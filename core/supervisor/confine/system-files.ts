@@ -14,6 +14,12 @@ export function jailUser(): JailUser {
 
 const lines = (...all: string[]): string => `${all.join('\n')}\n`;
 
+/** The machine's other names are left to the gateway, so that the policy sees the name and not only its address. */
+const ownHosts = (): string[] =>
+  (existsSync('/etc/hosts') ? readFileSync('/etc/hosts', 'utf8') : '')
+    .split('\n')
+    .filter((line) => /^\s*(127\.0\.[01]\.1|0\.0\.0\.0|::1?)\s/.test(line));
+
 /** The files of /etc that must describe the jail and not the machine, as contents by path. */
 export function systemFiles({ name, uid, gid }: JailUser, home: string): Record<string, string> {
   // Java and ssh take the home from here, where a colon would end it.
@@ -25,12 +31,13 @@ export function systemFiles({ name, uid, gid }: JailUser, home: string): Record<
       'nobody:x:65534:65534:nobody:/nonexistent:/bin/false',
     ),
     '/etc/group': lines(`${name}:x:${gid}:`, 'root:x:0:', 'nogroup:x:65534:'),
-    // No name server answers in a jail, so its own names must all be here.
     '/etc/hosts': lines(
       `127.0.0.1 localhost ${hostname()}`,
       ...(existsSync('/proc/net/if_inet6') ? ['::1 localhost ip6-localhost ip6-loopback'] : []),
-      existsSync('/etc/hosts') ? readFileSync('/etc/hosts', 'utf8') : '',
+      ...ownHosts(),
     ),
+    // Every name resolves in a jail, so a search domain would be added to each. The gateway's machine searches.
+    '/etc/resolv.conf': lines('nameserver 127.0.0.1', 'search .'),
   };
 }
 

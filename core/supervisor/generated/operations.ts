@@ -8,7 +8,11 @@ import type * as types from '../../support/generated/types.ts';
 interface Operations {
   checkMachine: WireOperation<
     types.SupervisorCheckMachineInput,
-    { readonly isolation?: types.IsolationProblem | undefined; readonly copies?: string | undefined }
+    {
+      readonly isolation?: types.IsolationProblem | undefined;
+      readonly redirection?: types.IsolationProblem | undefined;
+      readonly copies?: string | undefined;
+    }
   >;
   create: WireOperation<types.SupervisorCreateInput, types.Located>;
   find: WireOperation<types.SupervisorFindInput, types.Located>;
@@ -47,7 +51,11 @@ export const operations: Operations = {
     name: 'checkMachine',
     input: { check: checks.supervisorCheckMachineInput, attachments: {} },
     output: {
-      check: is.object({ isolation: is.optional(checks.isolationProblem), copies: is.optional(is.string) }),
+      check: is.object({
+        isolation: is.optional(checks.isolationProblem),
+        redirection: is.optional(checks.isolationProblem),
+        copies: is.optional(is.string),
+      }),
       attachments: {},
     },
   },

@@ -15,6 +15,8 @@ export class GatewayFiles {
   /** The only part that the jail sees, read-only. */
   readonly shared: string;
   readonly authority: string;
+  /** Lists the trust stores that the jail's own stands in for. */
+  readonly javaStores: string;
   /** What a gateway that exits for idleness leaves to the next. */
   readonly denials: string;
 
@@ -22,6 +24,7 @@ export class GatewayFiles {
     this.control = new HostSocket(join(token, 'gateway'));
     this.shared = join(this.control.directory, 'shared');
     this.authority = join(this.control.directory, 'authority.json');
+    this.javaStores = join(this.control.directory, 'java-stores');
     this.denials = join(this.control.directory, 'denials.json');
   }
 }

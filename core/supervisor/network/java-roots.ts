@@ -12,12 +12,16 @@ function int32(value: number): Buffer {
 const text = (ascii: string): Buffer => Buffer.concat([int32(ascii.length).subarray(2), Buffer.from(ascii)]);
 
 /** Java reads no PEM, so this gives the certificates as a JKS trust store, which every version of it reads. */
-export function javaTrustStore(certificates: readonly string[]): Buffer {
+export function javaTrustStore(certificates: readonly Buffer[]): Buffer {
   const [magic, version, trustedEntry, noDate] = [0xfeedfeed, 2, 2, Buffer.alloc(8)];
-  const entries = certificates.flatMap((pem, at) => {
-    const der = Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64');
-    return [int32(trustedEntry), text(String(at)), noDate, text('X.509'), int32(der.length), der];
-  });
+  const entries = certificates.flatMap((der, at) => [
+    int32(trustedEntry),
+    text(String(at)),
+    noDate,
+    text('X.509'),
+    int32(der.length),
+    der,
+  ]);
   const body = Buffer.concat([int32(magic), int32(version), int32(certificates.length), ...entries]);
   const digest = createHash('sha1')
     .update(Buffer.from(password, 'utf16le').swap16())

@@ -1,20 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Authority } from '../../gateway/authority.ts';
 import { replaceFile } from '../../support/caller/replace-file.ts';
 import { ignoring, toSandboxError } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { realPathOf } from '../store/paths.ts';
 import { type GatewayFiles, sharedNames } from './files.ts';
 import { javaTrustStore } from './java-roots.ts';
-
-const systemBundles = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-  '/etc/ssl/cert.pem',
-];
+import { certificatesInStore, javaStores, systemBundles } from './machine-roots.ts';
 
 /** Certificates alone: a PEM file may hold a private key too, which must not reach the jail. */
 const certificatesIn = (path: string): string[] =>
@@ -73,11 +77,47 @@ async function settleAuthority(files: GatewayFiles): Promise<Authority> {
   return readAuthority(files);
 }
 
+/**
+ * The files to show in place of the machine's lists of authorities, so that a program which reads no variable trusts
+ * the sandbox's too. They are empty until `publishTrust`. `isFixed` tells which paths the sandbox cannot change.
+ */
+export function trustStandIns(
+  files: GatewayFiles,
+  toolchains: readonly string[],
+  isFixed: (path: string) => boolean,
+): Record<string, string> {
+  const bundles = systemBundles.flatMap((path) => realPathOf(path) ?? []).filter(isFixed);
+  // One with a password is left as it is, since its own authorities would be lost.
+  const stores = javaStores(toolchains).filter((path) => isFixed(path) && certificatesInStore(path).length > 0);
+  const [allRoots, javaRoots] = [join(files.shared, sharedNames.allRoots), join(files.shared, sharedNames.javaRoots)];
+  mkdirSync(files.shared, { recursive: true, mode: 0o700 });
+  for (const path of [allRoots, javaRoots]) appendFileSync(path, '', { mode: 0o600 });
+  replaceFile(files.javaStores, stores.join('\0'));
+  return Object.fromEntries([...bundles.map((path) => [path, allRoots]), ...stores.map((path) => [path, javaRoots])]);
+}
+
+/** A new file would not show through the jail's mount of the old one. */
+function overwrite(path: string, content: Buffer): void {
+  appendFileSync(path, '', { mode: 0o600 });
+  writeFileSync(path, content, { flag: 'r+' });
+  truncateSync(path, content.length);
+}
+
+/** What a Java trusted before, such as a company's authority that was imported with keytool, it still trusts. */
+function forJava(files: GatewayFiles, certificates: readonly string[]): Buffer {
+  const stores = existsSync(files.javaStores)
+    ? readFileSync(files.javaStores, 'utf8').split('\0').filter(existsSync)
+    : [];
+  const given = certificates.map((pem) => Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64'));
+  const all = [...given, ...stores.flatMap(certificatesInStore)];
+  // The end of its signature tells one certificate from another.
+  return javaTrustStore([...new Map(all.map((der) => [der.toString('latin1', der.length - 32), der])).values()]);
+}
+
 const underWay = new Map<string, Promise<unknown>>();
 
 /** Makes the authority while the jail starts, when its caller would only wait. `publishTrust` reports a failure. */
 export function anticipateTrust(files: GatewayFiles): void {
-  mkdirSync(files.shared, { recursive: true, mode: 0o700 });
   const settled = setImmediate().then(() => settleAuthority(files));
   underWay.set(
     files.authority,
@@ -90,12 +130,12 @@ export function anticipateTrust(files: GatewayFiles): void {
  * be there before the first command, whether or not a rule ever needs it.
  */
 export async function publishTrust(files: GatewayFiles, extra: readonly string[]): Promise<void> {
-  const allRoots = join(files.shared, sharedNames.allRoots);
-  if (extra.length === 0 && existsSync(allRoots)) return;
+  const extraRoots = join(files.shared, sharedNames.extraRoots);
+  if (extra.length === 0 && existsSync(extraRoots)) return;
   await underWay.get(files.authority);
   const own = [(await settleAuthority(files)).certificate.trim(), ...extra];
-  replaceFile(join(files.shared, sharedNames.extraRoots), `${own.join('\n')}\n`);
   const all = [...new Set([...own, ...(await systemRoots())])];
-  replaceFile(join(files.shared, sharedNames.javaRoots), javaTrustStore(all));
-  replaceFile(allRoots, `${all.join('\n')}\n`);
+  overwrite(join(files.shared, sharedNames.javaRoots), forJava(files, all));
+  overwrite(join(files.shared, sharedNames.allRoots), Buffer.from(`${all.join('\n')}\n`));
+  replaceFile(extraRoots, `${own.join('\n')}\n`);
 }

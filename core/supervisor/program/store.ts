@@ -3,6 +3,7 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Located } from '../../support/generated/types.ts';
 import type { Copier } from '../../support/seam/driver.ts';
 import { checkIsolation } from '../confine/availability.ts';
+import { checkRedirection } from '../confine/redirect.ts';
 import { requireCopyTools } from '../copies/tools.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { isInUse } from '../store/in-use.ts';
@@ -25,6 +26,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
   return {
     checkMachine: async () => ({
       isolation: await checkIsolation(),
+      redirection: await checkRedirection(),
       copies: (await attempt(requireCopyTools)).match(
         () => undefined,
         ({ message }) => message,

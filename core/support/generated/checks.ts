@@ -424,6 +424,7 @@ export const knownCapabilities: is.Check<types.KnownCapabilities> = is.object({
   ports: is.optional(is.boolean),
   reverseTunnels: is.optional(is.boolean),
   networkPolicy: is.optional(is.boolean),
+  transparentNetwork: is.optional(is.boolean),
   brokering: is.optional(is.boolean),
   snapshots: is.optional(is.boolean),
 });
@@ -653,6 +654,7 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
   ports: is.boolean,
   reverseTunnels: is.boolean,
   networkPolicy: is.boolean,
+  transparentNetwork: is.boolean,
   brokering: is.boolean,
   snapshots: is.boolean,
 });
@@ -2343,6 +2345,7 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
   gateway: is.optional(
     is.object({
       port: is.integer(-9007199254740991),
+      redirectPort: is.optional(is.integer(-9007199254740991)),
       socket: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
     }),
   ),
@@ -2373,6 +2376,7 @@ export const hello: is.Check<types.Hello> = is.object({
 export const welcome: is.Check<types.Welcome> = is.object({
   received: is.integer(0),
   envNames: is.array(is.string, 0),
+  redirected: is.optional(is.boolean),
 });
 
 export const processRecord: is.Check<types.ProcessRecord> = is.object({

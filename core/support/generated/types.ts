@@ -388,7 +388,7 @@ export interface Machine {
   accept(input: MachineAcceptInput): ResultAsync<ReadableStream<Uint8Array>, SandboxError>;
   /** Stops listening. */
   unlisten(input: MachineUnlistenInput): ResultAsync<void, SandboxError>;
-  /** Lists what a jail’s proxy refused while no gateway ran. */
+  /** Lists what a jail’s relays refused while no gateway ran. */
   listRefusals(input?: MachineListRefusalsInput): ResultAsync<readonly Refusal[], SandboxError>;
   /** Tells whether the sandbox has a process, or a caller that is not only looking. */
   isInUse(input?: MachineIsInUseInput): ResultAsync<boolean, SandboxError>;
@@ -399,10 +399,12 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(
-    input?: SupervisorCheckMachineInput,
-  ): ResultAsync<
-    { readonly isolation?: IsolationProblem | undefined; readonly copies?: string | undefined },
+  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
+    {
+      readonly isolation?: IsolationProblem | undefined;
+      readonly redirection?: IsolationProblem | undefined;
+      readonly copies?: string | undefined;
+    },
     SandboxError
   >;
   /** Stores a new sandbox. A repeat with the same nonce gives that one. */
@@ -1065,6 +1067,8 @@ export interface KnownCapabilities {
   readonly reverseTunnels?: boolean | undefined;
   /** Outbound connections can be restricted. */
   readonly networkPolicy?: boolean | undefined;
+  /** Programs that ignore proxy settings reach what the network policy allows too. */
+  readonly transparentNetwork?: boolean | undefined;
   /** Credentials can be added to requests after they leave the sandbox. */
   readonly brokering?: boolean | undefined;
   /** Its files can be stored as a snapshot, and copied into a fork. */
@@ -1312,6 +1316,8 @@ export interface Capabilities {
   readonly reverseTunnels: boolean;
   /** Outbound connections can be restricted. */
   readonly networkPolicy: boolean;
+  /** Programs that ignore proxy settings reach what the network policy allows too. */
+  readonly transparentNetwork: boolean;
   /** Credentials can be added to requests after they leave the sandbox. */
   readonly brokering: boolean;
   /** Its files can be stored as a snapshot, and copied into a fork. */
@@ -3518,8 +3524,10 @@ export interface HostSettings {
   readonly useStamp?: string | undefined;
   /** How long it stays for its variables alone. Default: for ever. */
   readonly idleStopMs?: number | undefined;
-  /** A loopback port to relay to a socket. */
-  readonly gateway?: { readonly port: number; readonly socket: string } | undefined;
+  /** The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. */
+  readonly gateway?:
+    | { readonly port: number; readonly redirectPort?: number | undefined; readonly socket: string }
+    | undefined;
 }
 
 /** The caller’s first frame on a pipe. */
@@ -3543,6 +3551,8 @@ export interface Welcome {
   /** How many frames of this session have arrived, so that the rest are sent again. */
   readonly received: number;
   readonly envNames: readonly string[];
+  /** It relays the TCP of programs that ignore proxies. */
+  readonly redirected?: boolean | undefined;
 }
 
 /** What the host stores of a detached process, as `process.json` beside its output. */

@@ -50,14 +50,25 @@ export function peek(stream: Duplex): Buffer {
 
 const readBytes = 256 * 1024;
 
+/** The first bytes from a socket, which are not for its sink. Nothing more is passed on if `accept` destroys it. */
+export interface Preamble {
+  readonly length: number;
+  accept(bytes: Buffer): void;
+}
+
 /**
  * Connects a socket that writes what it receives straight to `sink`, once it is resumed or piped. It emits no data:
  * one large buffer, used again and again, costs a download far less than a stream's small new ones.
  */
-export function connectInto(sink: Duplex, options: NetConnectOpts): Socket {
+export function connectInto(sink: Duplex, options: NetConnectOpts, preamble?: Preamble): Socket {
   const buffer = Buffer.allocUnsafeSlow(readBytes);
+  let first = Buffer.alloc(0);
   const callback = (length: number): boolean => {
-    sink.write(buffer.subarray(0, length), (error) => held && !error && socket.resume());
+    const start = Math.min(length, (preamble?.length ?? 0) - first.length);
+    if (start > 0) first = Buffer.concat([first, buffer.subarray(0, start)]);
+    if (start > 0 && first.length === preamble?.length) preamble.accept(first);
+    if (start === length || socket.destroyed) return true;
+    sink.write(buffer.subarray(start, length), (error) => held && !error && socket.resume());
     // Nothing more may be read while the sink still needs the buffer.
     const held: boolean = sink.writableLength > 0;
     return !held;

@@ -5,6 +5,7 @@ import { connect, createServer, type Server, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAuthority } from '../../../core/gateway/authority.ts';
 import { Gateway } from '../../../core/gateway/gateway.ts';
+import { Names } from '../../../core/machine/host/network/names.ts';
 import { Denials } from '../../../core/supervisor/network/program/denials.ts';
 import { unwrap } from '../../../core/support/errors/result.ts';
 import { listenOnLoopback } from '../../../core/support/streams/socket.ts';
@@ -140,6 +141,18 @@ export const networkTrials = {
     await eventually(() => assert(past.socket.closed));
     assert(!edge.socket.closed);
     return 'one more closes that connection alone';
+  },
+
+  async jailNames() {
+    const names = new Names();
+    const [first, second] = range(limits.jailNames).map((at) => names.addressesOf(`${at}.test`));
+    assert.equal(names.nameOf(first?.ipv4 ?? ''), '0.test');
+    const more = names.addressesOf('more.test');
+    assert.deepEqual(
+      [first, second, more].map((each) => names.nameOf(each?.ipv6 ?? '')),
+      ['0.test', undefined, 'more.test'],
+    );
+    return 'one more takes the place of the one that was used longest ago';
   },
 
   async gatewayHandshakeMs(stage) {

@@ -36,6 +36,7 @@ export class HostConnection implements Connection {
     terminals: true,
     ports: true,
     reverseTunnels: true,
+    transparentNetwork: false,
   };
   readonly machine: Machine;
   envNames: readonly string[] = [];
@@ -109,6 +110,7 @@ export class HostConnection implements Connection {
       signal,
     );
     this.envNames = welcome.envNames;
+    this.capabilities.transparentNetwork = welcome.redirected === true;
     if (this.#holds === 0) transport.unref?.();
   }
 

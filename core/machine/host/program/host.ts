@@ -8,6 +8,7 @@ import { fileHandlers } from '../handlers/files.ts';
 import { portHandlers } from '../handlers/ports.ts';
 import { processHandlers } from '../handlers/processes.ts';
 import { terminalHandlers } from '../handlers/terminals.ts';
+import { type HostNetwork, openNetwork } from '../network/network.ts';
 import { Commands } from '../processes/commands.ts';
 import { DetachedJobs } from '../processes/detached.ts';
 import { logsFolder } from '../processes/logs.ts';
@@ -15,7 +16,6 @@ import { Once } from '../processes/once.ts';
 import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
-import { Refusals } from './refusals.ts';
 import { Session } from './session.ts';
 import { LastUse } from './use.ts';
 
@@ -29,13 +29,13 @@ export class Host {
   readonly commands: Commands;
   readonly jobs: DetachedJobs;
   readonly once: Once;
-  readonly refusals = new Refusals();
   readonly terminals = new Terminals();
   /** Values that exist nowhere else. */
   readonly env = new Map<string, string>();
   readonly #sessions = new Map<string, Session>();
   /** The sessions that are not only looking. */
   readonly #users = new Set<Session>();
+  readonly #network: HostNetwork;
   readonly #lastUse: LastUse;
   readonly #scratch: string;
   readonly #jailed: boolean;
@@ -49,6 +49,7 @@ export class Host {
   constructor(settings: HostSettings, stopListening: () => void) {
     this.root = settings.root;
     this.#jailed = settings.gateway !== undefined;
+    this.#network = openNetwork(settings);
     this.#stopListening = stopListening;
     this.#lastUse = new LastUse(settings);
     this.#scratch = join(settings.scratch, `host-${process.pid}-${Date.now()}`);
@@ -89,7 +90,11 @@ export class Host {
       pipe.end(encodeFrame(FrameType.bye, 0, 0));
       return;
     }
-    const welcome = { received: session.received, envNames: [...this.env.keys()] };
+    const welcome = {
+      received: session.received,
+      envNames: [...this.env.keys()],
+      redirected: this.#network.redirected,
+    };
     pipe.write(encodeFrame(FrameType.hello, protocolVersion, 0, encodeJson(welcome)));
     session.attach(pipe, greeting.received ?? 0);
   }
@@ -103,7 +108,7 @@ export class Host {
         ...processHandlers(this, caller),
         ...terminalHandlers(this, caller),
         ...portHandlers(caller, this.#jailed),
-        listRefusals: async () => this.refusals.list(),
+        listRefusals: async () => this.#network.refusals.list(),
         isInUse: async () => (await this.commands.anyAlive()) || this.#users.size > 0,
         shutdown: () => this.shutdown(),
       }),

@@ -3,7 +3,6 @@ import { hostSettings } from '../../../support/generated/checks.ts';
 import type { HostSettings } from '../../../support/generated/types.ts';
 import { hostName } from '../own-name.ts';
 import { decodeJson } from '../wire/frames.ts';
-import { relayToGateway } from './gateway-relay.ts';
 import { Host } from './host.ts';
 import { guardWalls } from './wall-guard.ts';
 
@@ -13,7 +12,6 @@ const listenerFd = 3;
 function serve(settings: HostSettings): void {
   const server = createServer();
   const host = new Host(settings, () => server.close());
-  if (settings.gateway) relayToGateway(settings.gateway.port, settings.gateway.socket, host.refusals);
   server.on('connection', (socket) => host.accept(socket));
   server.listen({ fd: listenerFd });
   // Failing to accept one caller, for want of descriptors, must not end the others.
