@@ -76,7 +76,8 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   openFiles: 'Files that one handle of a sandbox holds open with `openFile`.',
   pendingEvents: 'Unread events of one `watch` or `watchDenials`. Past it, the stream fails.',
   denials: 'Entries that `listDenials` keeps. The one seen longest ago goes first.',
-  jailNames: 'Names that a jail’s resolver remembers. A program must look up the one used longest ago again.',
+  jailNames:
+    'Names that a jail’s resolver remembers. Past it, the half that was used longest ago must be looked up again.',
   gatewayConnections: 'Open connections from one sandbox to its gateway. Further ones get status 503.',
   gatewayHeadBytes: 'The head of one HTTP request or response that the gateway reads.',
   gatewayPipelinedRequests: 'Requests sent ahead on one connection to the gateway. Past it, the connection is closed.',

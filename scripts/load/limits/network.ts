@@ -152,7 +152,7 @@ export const networkTrials = {
       [first, second, more].map((each) => names.nameOf(each?.ipv6 ?? '')),
       ['0.test', undefined, 'more.test'],
     );
-    return 'one more takes the place of the one that was used longest ago';
+    return 'one more takes the place of the half that was used longest ago';
   },
 
   async gatewayHandshakeMs(stage) {

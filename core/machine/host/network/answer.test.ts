@@ -1,5 +1,5 @@
 import { decode, encode } from 'dns-packet';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { limits } from '../../../../spec/limits.ts';
 import { normalizeAddress } from '../../../gateway/addresses.ts';

@@ -48,9 +48,9 @@ export class Names {
   }
 
   #forgetOldest(): void {
-    const [oldest] = this.#byName;
-    if (oldest === undefined) return;
-    this.#byName.delete(oldest[0]);
-    for (const address of Object.values(oldest[1])) this.#byAddress.delete(address);
+    for (const [name, standIn] of [...this.#byName].slice(0, limits.jailNames / 2)) {
+      this.#byName.delete(name);
+      for (const address of Object.values(standIn)) this.#byAddress.delete(address);
+    }
   }
 }
