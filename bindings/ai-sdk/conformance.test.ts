@@ -8,6 +8,7 @@ import { offers } from '../../conformance/frameworks/ai-sdk/contract.ts';
 import { skip } from '../../conformance/frameworks/ai-sdk/fixtures/skip.ts';
 import { describeConformance } from '../../conformance/index.ts';
 import { local, native } from '../../core/index.ts';
+import { thorough } from '../../scripts/fixtures/thorough.ts';
 import { toHarnessProvider } from './index.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-ai-sdk-'));
@@ -26,6 +27,6 @@ if (process.platform === 'linux') {
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['network.rules', 'brokering.matchers'],
+    filter: ['network.rules', 'brokering.matchers', ...(thorough ? ['network.ports'] : [])],
   });
 }

@@ -70,6 +70,7 @@ test('completion offers commands and flags, and leaves values and programs to th
   expect(await offered('di')).toEqual(['diff']);
   expect(await offered('diff box --st')).toEqual(['--stat']);
   expect(await offered('start --agent c')).toEqual(['claude', 'codex']);
+  expect(await offered('run --allow-host @g')).toEqual(['@go', '@github']);
   expect(await offered('completion z')).toEqual(['zsh']);
   for (const line of ['diff --out ', 'exec box -- --', 'nothing ']) expect(await offered(line)).toEqual([]);
 });

@@ -28,6 +28,6 @@ if (process.platform === 'linux') {
     provider: through(native({ directory })),
     offers,
     skip,
-    filter: ['brokering.set-and-add', ...(thorough ? ['network.rules', 'snapshots.template'] : [])],
+    filter: ['brokering.set-and-add', ...(thorough ? ['network.rules', 'network.ports', 'snapshots.template'] : [])],
   });
 }

@@ -88,8 +88,8 @@ export const tryCommand: Command = {
       });
     const [tellBlocked, blockedHosts] = [blockedTeller(args), new Set<string>()];
     const onBlocked = (blocked: Blocked): void => {
-      if (!blockedHosts.has(blocked.host)) tellBlocked({ ...blocked, sandboxId: undefined });
-      blockedHosts.add(blocked.host);
+      if (!blockedHosts.has(blocked.needs.join())) tellBlocked({ ...blocked, sandboxId: undefined });
+      blockedHosts.add(blocked.needs.join());
     };
     let left = count;
 
