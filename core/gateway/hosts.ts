@@ -17,6 +17,8 @@ export function normalizeHost(text: string): string | undefined {
   const name = URL.parse(`http://${host}`)?.hostname.replace(/^\[|\]$|\.$/g, '');
   if (name === undefined) return undefined;
   if (isIP(name) !== 0) return normalizeAddress(name);
+  // The parser encodes some names to a form that it refuses to read.
+  if (name.includes('xn--') && !URL.canParse(`http://${name}`)) return undefined;
   return name.length <= 253 && /^[\w-]{1,63}(\.[\w-]{1,63})*$/.test(name) ? name : undefined;
 }
 

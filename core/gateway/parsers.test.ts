@@ -28,12 +28,12 @@ const tail = fc.oneof(
 const text = fc.tuple(host, tail).map((parts) => parts.join(''));
 
 /** `check` says whether the text was accepted, so that a run which tried only refusals fails. */
-function fuzz(check) {
+async function fuzz(check) {
   let accepted = 0;
   const property = fc.property(text, (one) => {
     if (check(one)) accepted += 1;
   });
-  fc.assert(property, { seed: 19, numRuns: 600, interruptAfterTimeLimit: 20_000, markInterruptAsFailure: true });
+  await fc.assert(property, { seed: 19, numRuns: 600, interruptAfterTimeLimit: 20_000, markInterruptAsFailure: true });
   expect(accepted).toBeGreaterThan(10);
 }
 

@@ -24,10 +24,21 @@ test.each([
   ['2606:4700:0:0::1', '2606:4700::1'],
 ])('%s is the host %s', (written, host) => expect(normalizeHost(written)).toBe(host));
 
-test.each(['', '.', 'a..b', 'a b', 'a\tb', 'a@b', 'a/b', 'a:80', 'a%2eb', 'fe80::1%eth0', '1.2.3.256', '1.2.3.4..'])(
-  '%j is no host',
-  (written) => expect(normalizeHost(written)).toBeUndefined(),
-);
+test.each([
+  '',
+  '.',
+  'a..b',
+  'a b',
+  'a\tb',
+  'a@b',
+  'a/b',
+  'a:80',
+  'a%2eb',
+  'fe80::1%eth0',
+  '1.2.3.256',
+  '1.2.3.4..',
+  'üxn--',
+])('%j is no host', (written) => expect(normalizeHost(written)).toBeUndefined());
 
 test('allow-all admits public addresses only', () => {
   const reserved = `127.0.0.2 0.0.0.0 0.1.2.3 10.0.0.1 172.31.0.1 192.168.0.1 169.254.169.254 100.64.0.1 198.18.0.1
