@@ -33,7 +33,11 @@ async function fuzz(check) {
   const property = fc.property(text, (one) => {
     if (check(one)) accepted += 1;
   });
-  await fc.assert(property, { seed: 19, numRuns: 600, interruptAfterTimeLimit: 20_000, markInterruptAsFailure: true });
+  await fc.assert(property, {
+    seed: 19,
+    numRuns: 600,
+    plugins: [fc.interruptAfterTimeLimit(20_000, { failOnInterrupt: true })],
+  });
   expect(accepted).toBeGreaterThan(10);
 }
 
