@@ -26,6 +26,7 @@ export const limits = {
   gatewayConnections: 1024,
   gatewayHeadBytes: 64 * 1024,
   gatewayPipelinedRequests: 64,
+  gatewayStreams: 256,
   gatewayHandshakeMs: 30_000,
   gatewayIdleMs: 2 * 60_000,
   matcherRegexMs: 500,
@@ -81,6 +82,7 @@ export const limitDescriptions: Record<keyof typeof limits, string> = {
   gatewayConnections: 'Open connections from one sandbox to its gateway. Further ones get status 503.',
   gatewayHeadBytes: 'The head of one HTTP request or response that the gateway reads.',
   gatewayPipelinedRequests: 'Requests sent ahead on one connection to the gateway. Past it, the connection is closed.',
+  gatewayStreams: 'Open streams on one HTTP/2 connection to a host that has a rule. Further ones wait.',
   gatewayHandshakeMs: 'For a program to tell the gateway where it goes, and for each step of connecting onward.',
   gatewayIdleMs:
     'Between the HTTP requests of one connection to the gateway. A tunnel or a response may be silent for any time.',

@@ -48,6 +48,32 @@ export const brokering: readonly Case[] = [
     },
   },
   {
+    id: 'brokering.basic',
+    rule: 'A rule from `Basic <placeholder>` to `Basic <secret>` swaps the user or the password inside the base64.',
+    checks: ['Sandbox.setRequestTransformations'],
+    ...needs,
+    async run(t) {
+      const [own, site] = await Promise.all([t.create({ network: toLoopback }), siteHere(t.defer)]);
+      const headers = [{ key: { exact: 'authorization' }, value: { exact: 'Basic placeholder' } }];
+      const transform = { headers: { authorization: 'Basic real' } };
+      await must(
+        own.sandbox.setRequestTransformations({
+          transformations: [{ match: { host: 'localhost', headers }, transform }],
+        }),
+      );
+      const rows = [
+        ['/password', 'me:placeholder', 'me:real'],
+        ['/user', 'placeholder:', 'real:'],
+        ['/own', 'me:own', 'me:own'],
+      ] as const;
+      const visits = rows.map(([path, login]) => ({ path, headers: { authorization: `Basic ${btoa(login)}` } }));
+      equal('The requests', await visit(own, site, visits), 'served served served');
+      for (const [path, , login] of rows) {
+        equal(`The login on ${path}`, site.seen.get(path)?.authorization, `Basic ${btoa(login)}`);
+      }
+    },
+  },
+  {
     id: 'brokering.set-and-add',
     rule: 'Adding keeps the other rules and replaces one with the same match. Setting replaces all. A bad rule changes nothing.',
     checks: ['Sandbox.setRequestTransformations', 'Sandbox.addRequestTransformations'],

@@ -9,13 +9,11 @@ import { compilePolicy, type Objection, type Policy } from './policy.ts';
 import { Refusal, toRefusal } from './refusal.ts';
 import { Client } from './serving/client.ts';
 import { HttpService } from './serving/http.ts';
-import { formatHead, formatRefusal } from './serving/messages.ts';
-import { sniff } from './serving/sniff.ts';
+import { inspect } from './serving/inspect.ts';
+import { formatHead, formatRefusal, type SecretsFor } from './serving/messages.ts';
 import { readSocksTarget, socksGranted, socksRefusal, socksVersion } from './serving/socks.ts';
-import { terminateTls } from './serving/tls.ts';
 import { compileTransformations, type Transformations } from './transformations.ts';
 import { Dialer } from './upstream/dialer.ts';
-import { Origin } from './upstream/origin.ts';
 import type { Environment } from './upstream/proxy-settings.ts';
 import { type Destination, type Lookup, type Purpose, type Route, Router } from './upstream/router.ts';
 
@@ -53,6 +51,8 @@ export class Gateway {
   #policy: Policy;
   #transformations = compileTransformations([]);
   #closed = false;
+  readonly #secretsFor: SecretsFor = ({ route, confidential }, request) =>
+    this.#transformations.headersFor(route, request, confidential);
 
   constructor({ policy, authority, upstream, onDenial, lookup }: GatewayOptions) {
     this.#policy = compilePolicy(policy);
@@ -69,7 +69,7 @@ export class Gateway {
     this.#http = new HttpService({
       connect: (client, target) => this.#connect(client, target, 'request'),
       tunnel: (client, target) => this.#tunnel(client, target, connectAnswers),
-      secretsFor: ({ route, confidential }, request) => this.#transformations.headersFor(route, request, confidential),
+      secretsFor: this.#secretsFor,
     });
   }
 
@@ -166,13 +166,13 @@ export class Gateway {
     // A rule may have come while the connection was being made.
     if (client.state === 'blind' && this.#transformations.covers(route)) return client.close();
     socket.write(answers.granted);
-    const protocol = client.state === 'blind' ? 'other' : await sniff(socket, route.socket);
-    if (protocol === 'other') return splice(socket, route.socket);
-
-    const secure = (plain: Socket): Promise<Socket> => this.#dialer.secure(plain, route.host, signal);
-    client.origin = new Origin(route, protocol === 'tls' ? secure : undefined);
-    const stream = protocol === 'tls' ? await terminateTls(client, this.#certificateFor(route.host)) : socket;
-    client.waitAtMost(limits.gatewayIdleMs);
-    this.#http.serve(client, stream);
+    if (client.state === 'blind') return splice(socket, route.socket);
+    await inspect(client, route, {
+      secure: (plain, protocols) => this.#dialer.secure(plain, route.host, signal, protocols),
+      certificate: () => this.#certificateFor(route.host),
+      secretsFor: this.#secretsFor,
+      serveHttp1: (stream) => this.#http.serve(client, stream),
+      portIsNamed: this.#transformations.namesPort(route),
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Matcher, PairMatcher, RequestMatch, RequestTransformation } from '../support/generated/types.ts';
 import { hostAdvice, matchesHost, normalizePattern, type Target } from './hosts.ts';
+import { formatLogin, isAuthorization, type LoginSwap, loginSwapOf, readLogin } from './login.ts';
 import { compileMatch, type Pair, type RequestHead } from './matchers.ts';
 
 interface Rule {
@@ -11,6 +12,7 @@ interface Rule {
   readonly allowPlainHttp: boolean;
   readonly matches: (request: RequestHead) => boolean;
   readonly headers: readonly Pair[];
+  readonly login: LoginSwap | undefined;
   readonly holdsSecret: boolean;
 }
 
@@ -61,7 +63,8 @@ function compileRule({ match, transform, allowPlainHttp = false }: RequestTransf
   const holdsSecret = headers.some(([, set]) => !match.headers?.some(({ value }) => value?.exact === set));
   try {
     const identity = identityOf(host, match);
-    return { identity, host, port: match.port, allowPlainHttp, matches: compileMatch(match), headers, holdsSecret };
+    const [matches, login] = [compileMatch(match), loginSwapOf({ match, transform })];
+    return { identity, host, port: match.port, allowPlainHttp, matches, headers, login, holdsSecret };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw invalid(host, `has a regex that JavaScript cannot read. ${error.message}.`);
@@ -94,11 +97,26 @@ export class Transformations {
     return this.#rules.some((rule) => isFor(rule, target));
   }
 
+  namesPort(target: Target): boolean {
+    return this.#rules.some((rule) => rule.port !== undefined && isFor(rule, target));
+  }
+
   /** What every matching rule sets, in order, so that the last to set a header wins. */
   headersFor(target: Target, request: RequestHead, confidential: boolean): Pair[] {
+    const sent = readLogin(request.headers);
+    // The user and the password may each be the placeholder of another rule.
+    let swapped = sent;
     return this.#rules
-      .filter((rule) => isFor(rule, target) && (confidential || rule.allowPlainHttp) && rule.matches(request))
-      .flatMap((rule) => rule.headers);
+      .filter((rule) => isFor(rule, target) && (confidential || rule.allowPlainHttp))
+      .flatMap(({ matches, headers, login }) => {
+        if (login === undefined || !sent.includes(login.placeholder)) return matches(request) ? headers : [];
+        const bare = request.headers.map(
+          (header): Pair => (isAuthorization(header) ? [header[0], `Basic ${login.placeholder}`] : header),
+        );
+        if (!matches({ ...request, headers: bare })) return [];
+        swapped = swapped.map((part, index) => (sent[index] === login.placeholder ? login.secret : part));
+        return headers.map((header) => (isAuthorization(header) ? formatLogin(swapped) : header));
+      });
   }
 }
 

@@ -18,6 +18,8 @@ const carriers = [
   ['authorization', 'Bearer '],
   ['authorization', 'bearer '],
   ['authorization', 'token '],
+  // The gateway applies this one inside the base64 too, to the user or the password.
+  ['authorization', 'Basic '],
 ] as const;
 
 /** Always the same, so that a secret given again replaces its rules, and running programs go on working. */

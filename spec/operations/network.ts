@@ -60,7 +60,10 @@ export const RequestTransformation = named(
   'Headers to set on matching requests once they have left the sandbox.',
   shape({
     match: field(RequestMatch, 'The requests.'),
-    transform: field(secret(shape({ headers: Type.Record(Type.String(), Type.String()) })), 'The headers to set.'),
+    transform: field(
+      secret(shape({ headers: Type.Record(Type.String(), Type.String()) })),
+      'The headers to set. A swap of `Basic <placeholder>` for `Basic <secret>` applies inside the base64 too.',
+    ),
     allowPlainHttp: optional(
       Type.Boolean(),
       'Set them over plain HTTP too, where the network can read them. Default: only over TLS or to loopback.',

@@ -6,7 +6,7 @@ import type { Pair } from '../matchers.ts';
 import { toRefusal } from '../refusal.ts';
 import type { Origin } from '../upstream/origin.ts';
 import { BodyRelay } from './body.ts';
-import { endToEndHeaders, formatHead, hasBody, headersOf, refuse } from './messages.ts';
+import { endToEndHeaders, formatHead, hasBody, headersOf, mayPass, refuse } from './messages.ts';
 
 export interface Exchange {
   readonly request: IncomingMessage;
@@ -15,14 +15,9 @@ export interface Exchange {
   readonly upgrade: boolean;
 }
 
-/** Servers and their front ends let these stand in for the host or the path that a rule was matched on. */
-const steering =
-  /^(forwarded|x-(forwarded-(host|server|prefix|uri)|host|http-host-override|original-(host|url|uri)|rewrite-url))$/i;
-
 function setHeaders(outgoing: ClientRequest, { request, upgrade }: Exchange, secrets: readonly Pair[]): void {
   for (const [name, value] of endToEndHeaders(request)) {
-    if (/^host$/i.test(name) || (secrets.length > 0 && steering.test(name.replaceAll('_', '-')))) continue;
-    outgoing.appendHeader(name, value);
+    if (mayPass(name, secrets)) outgoing.appendHeader(name, value);
   }
   if (upgrade) outgoing.setHeader('Connection', 'Upgrade').setHeader('Upgrade', request.headers.upgrade ?? '');
   for (const [name, value] of secrets) outgoing.setHeader(name, value);

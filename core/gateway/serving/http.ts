@@ -5,18 +5,17 @@ import { limits } from '../../../spec/limits.ts';
 import { errnoOf } from '../../support/errors/convert.ts';
 import { dismiss } from '../../support/streams/sockets.ts';
 import { parseTarget, type Target } from '../hosts.ts';
-import type { Pair, RequestHead } from '../matchers.ts';
 import { headTooLarge, Refusal, toRefusal } from '../refusal.ts';
 import { Origin } from '../upstream/origin.ts';
 import type { Route } from '../upstream/router.ts';
 import type { Client } from './client.ts';
 import { type Exchange, forward } from './forward.ts';
-import { formatRefusal, headersOf, ProxyRequest, refuse } from './messages.ts';
+import { formatRefusal, headersOf, ProxyRequest, refuse, type SecretsFor } from './messages.ts';
 
 export interface HttpOptions {
   readonly connect: (client: Client, target: Target) => Promise<Route>;
   readonly tunnel: (client: Client, target: Target) => Promise<void>;
-  readonly secretsFor: (origin: Origin, request: RequestHead) => Pair[];
+  readonly secretsFor: SecretsFor;
 }
 
 /** Reads HTTP from clients: what they ask of the proxy, and what they send inside a tunnel to a host with a rule. */
@@ -53,6 +52,7 @@ export class HttpService {
 
   /** `stream` is the client's socket, or the TLS inside it. */
   serve(client: Client, stream: Duplex): void {
+    if (client.state === 'inspected') client.waitAtMost(limits.gatewayIdleMs);
     this.#clients.set(stream, client);
     this.#server.emit('connection', stream);
     stream.resume();

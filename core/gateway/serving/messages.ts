@@ -1,6 +1,17 @@
 import { IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
-import type { Pair } from '../matchers.ts';
+import type { Pair, RequestHead } from '../matchers.ts';
 import type { Refusal } from '../refusal.ts';
+import type { Origin } from '../upstream/origin.ts';
+
+export type SecretsFor = (origin: Origin, request: RequestHead) => Pair[];
+
+/** Servers and their front ends let these stand in for the host or the path that a rule was matched on. */
+const steering =
+  /^(forwarded|x-(forwarded-(host|server|prefix|uri)|host|http-host-override|original-(host|url|uri)|rewrite-url))$/i;
+
+/** Whether a header of the client's goes on beside these secrets. */
+export const mayPass = (name: string, secrets: readonly Pair[]): boolean =>
+  !/^host$/i.test(name) && !(secrets.length > 0 && steering.test(name.replaceAll('_', '-')));
 
 const hopByHop = [
   'connection',
@@ -52,7 +63,7 @@ export const formatHead = (status: number, headers: readonly Pair[]): Buffer =>
     'latin1',
   );
 
-const refusalHeaders = ({ message }: Refusal): Pair[] => [
+export const refusalHeaders = ({ message }: Refusal): Pair[] => [
   ['Content-Type', 'text/plain; charset=utf-8'],
   ['Content-Length', String(Buffer.byteLength(message) + 1)],
 ];

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { errnoOf, ignore } from '../../support/errors/convert.ts';
+import { errnoOf } from '../../support/errors/convert.ts';
 import { dismiss } from '../../support/streams/sockets.ts';
 import { normalizeHost, type Target } from '../hosts.ts';
 import type { Refusal } from '../refusal.ts';
+import { take } from './take.ts';
 
 // The numbers are those of RFC 1928.
 export const socksVersion = 5;
@@ -24,38 +24,22 @@ export function socksRefusal({ status, cause }: Refusal): Buffer {
 
 /** Reads a client's greeting and request. One that cannot be served is answered here, and gives no target. */
 export async function readSocksTarget(socket: Socket, signal: AbortSignal): Promise<Target | undefined> {
-  async function take(length: number): Promise<Buffer> {
-    if (length === 0) return Buffer.alloc(0);
-    for (;;) {
-      const bytes: Buffer | null = socket.read(length);
-      if (bytes?.length === length) return bytes;
-      if (bytes !== null || !socket.readable) throw new Error('The SOCKS request was cut short.');
-      await once(socket, 'readable', { signal });
-    }
-  }
-  const takeCounted = async (): Promise<Buffer> => take((await take(1)).readUInt8());
+  const next = (length: number): Promise<Buffer> => take(socket, length, signal);
+  const takeCounted = async (): Promise<Buffer> => next((await next(1)).readUInt8());
   const refuse = (answer: Buffer): undefined => void dismiss(socket, answer);
 
-  // Without a lasting listener, each new one would fire at once for the bytes that are too few.
-  socket.on('readable', ignore);
-  try {
-    await take(1);
-    if (!(await takeCounted()).includes(methods.none)) return refuse(Buffer.from([socksVersion, methods.unacceptable]));
-    socket.write(Buffer.from([socksVersion, methods.none]));
+  await next(1);
+  if (!(await takeCounted()).includes(methods.none)) return refuse(Buffer.from([socksVersion, methods.unacceptable]));
+  socket.write(Buffer.from([socksVersion, methods.none]));
 
-    const [version, command, , type] = await take(4);
-    if (!Object.values(addressTypes).some((known) => known === type)) return refuse(reply(replies.badAddressType));
-    const written =
-      type === addressTypes.name
-        ? (await takeCounted()).toString()
-        : ipaddr.fromByteArray([...(await take(type === addressTypes.ipv4 ? 4 : 16))]).toString();
-    const port = (await take(2)).readUInt16BE();
-    if (command !== connectCommand) return refuse(reply(replies.badCommand));
-    const host = normalizeHost(written);
-    return version !== socksVersion || host === undefined || port === 0
-      ? refuse(reply(replies.failed))
-      : { host, port };
-  } finally {
-    socket.off('readable', ignore);
-  }
+  const [version, command, , type] = await next(4);
+  if (!Object.values(addressTypes).some((known) => known === type)) return refuse(reply(replies.badAddressType));
+  const written =
+    type === addressTypes.name
+      ? (await takeCounted()).toString()
+      : ipaddr.fromByteArray([...(await next(type === addressTypes.ipv4 ? 4 : 16))]).toString();
+  const port = (await next(2)).readUInt16BE();
+  if (command !== connectCommand) return refuse(reply(replies.badCommand));
+  const host = normalizeHost(written);
+  return version !== socksVersion || host === undefined || port === 0 ? refuse(reply(replies.failed)) : { host, port };
 }

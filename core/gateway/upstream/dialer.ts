@@ -17,6 +17,12 @@ const tcp = {
   autoSelectFamilyAttemptTimeout: 1500,
 };
 
+/** A handshake's end is told from inside OpenSSL, and Node crashes if the connection under it is closed from there. */
+export async function leaveHandshake(signal: AbortSignal): Promise<void> {
+  await new Promise(setImmediate);
+  signal.throwIfAborted();
+}
+
 /** The upstream proxy said no. */
 export class ProxyRefusal extends Refusal {
   /** Whether its rules refused, as opposed to its attempt failing. */
@@ -104,7 +110,7 @@ export class Dialer {
   }
 
   /** Starts TLS, and resolves only once the peer has proved to be `host`. */
-  async secure(socket: Socket, host: string, signal: AbortSignal): Promise<Socket> {
+  async secure(socket: Socket, host: string, signal: AbortSignal, protocols = ['http/1.1']): Promise<Socket> {
     // Before Node 22.15 only the bundled roots can be listed.
     this.#trust ??= tls.createSecureContext({
       ca: [...(tls.getCACertificates?.() ?? tls.rootCertificates), ...this.#extraCertificates],
@@ -116,14 +122,16 @@ export class Dialer {
       secureContext: this.#trust,
       // Stated, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn it off.
       rejectUnauthorized: true,
-      ALPNProtocols: ['http/1.1'],
+      ALPNProtocols: protocols,
     });
-    return established(secured, 'secureConnect', signal).catch((error: unknown) => {
+    await established(secured, 'secureConnect', signal).catch((error: unknown) => {
       socket.destroy();
       throw new Refusal(
         502,
         `The sandbox's gateway cannot make a verified TLS connection to ${host}: ${errnoOf(error)}.`,
       );
     });
+    await leaveHandshake(signal);
+    return secured;
   }
 }

@@ -7,7 +7,7 @@ import { formatTarget } from '../hosts.ts';
 import { proxyHeaders } from './proxy-settings.ts';
 import type { Route } from './router.ts';
 
-type Secure = (socket: Socket) => Promise<Socket>;
+export type Secure = (socket: Socket, protocols?: string[]) => Promise<Socket>;
 
 const isIdle = (socket: Socket | undefined): boolean => socket?.readable === true && socket.readableLength === 0;
 
@@ -18,13 +18,19 @@ function destroyThis(this: Socket): void {
 /** The server that one client's HTTP requests go to, over a connection that is kept between them. */
 export class Origin extends Agent {
   readonly route: Route;
+  readonly scheme: 'http' | 'https';
+  /** What requests name as their host, whatever the client named. */
+  readonly host: string;
   readonly #secure: Secure | undefined;
   #unused: Socket | undefined;
   #kept: Socket | undefined;
+  #asked = false;
 
   constructor(route: Route, secure?: Secure) {
     super({ keepAlive: true });
     this.route = route;
+    this.scheme = secure ? 'https' : 'http';
+    this.host = formatTarget(route, secure ? 443 : 80);
     this.#secure = secure;
     this.#unused = route.socket;
   }
@@ -35,12 +41,12 @@ export class Origin extends Agent {
     return this.#secure !== undefined || (forwarder === undefined && address !== undefined && isLoopback(address));
   }
 
-  /** Starts a request, whose Host is the route's whatever the client named. */
   request(method: string, path: string): ClientRequest {
     const { forwarder } = this.route;
-    const host = formatTarget(this.route, this.#secure === undefined ? 80 : 443);
+    const { host } = this;
     if (!isIdle(this.#kept)) this.#dropKept();
-    const reused = this.#kept !== undefined;
+    const reused = this.#kept !== undefined && this.#asked;
+    this.#asked = true;
     const outgoing = request({
       agent: this,
       method,
@@ -52,7 +58,7 @@ export class Origin extends Agent {
     return outgoing;
   }
 
-  /** Takes back a connection that left the agent for the length of a body. */
+  /** Takes a connection for the next request: a new one, or one that left the agent for the length of a body. */
   keep(socket: Socket): void {
     this.#dropKept();
     this.#kept = socket;
@@ -64,7 +70,9 @@ export class Origin extends Agent {
     _options: ClientRequestArgs,
     done: (error: Error | null, socket: Duplex) => void,
   ): undefined {
-    this.#connect().then(
+    const kept = this.#kept?.off('data', destroyThis);
+    this.#kept = undefined;
+    Promise.resolve(kept ?? this.open()).then(
       (socket) => done(null, socket),
       (error: Error) => done(error, this.route.socket),
     );
@@ -81,10 +89,8 @@ export class Origin extends Agent {
     this.#kept = undefined;
   }
 
-  async #connect(): Promise<Socket> {
-    const kept = this.#kept;
-    this.#kept = undefined;
-    if (kept) return kept.off('data', destroyThis);
+  /** Gives a connection that has carried nothing. Over TLS, it offers these protocols. */
+  async open(protocols?: string[]): Promise<Socket> {
     const unused = this.#unused;
     this.#unused = undefined;
     const usable = isIdle(unused);
@@ -92,6 +98,6 @@ export class Origin extends Agent {
     const socket = usable && unused ? unused : await this.route.redial();
     // A kept connection that the server has ended must close, or the next request would be sent on it.
     socket.allowHalfOpen = false;
-    return (await this.#secure?.(socket)) ?? socket.resume();
+    return (await this.#secure?.(socket, protocols)) ?? socket.resume();
   }
 }

@@ -399,7 +399,9 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
+  checkMachine(
+    input?: SupervisorCheckMachineInput,
+  ): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
@@ -2046,7 +2048,7 @@ export interface RequestMatch {
 export interface RequestTransformation {
   /** The requests. */
   readonly match: RequestMatch;
-  /** The headers to set. */
+  /** The headers to set. A swap of `Basic <placeholder>` for `Basic <secret>` applies inside the base64 too. */
   readonly transform: { readonly headers: Readonly<Record<string, string>> };
   /** Set them over plain HTTP too, where the network can read them. Default: only over TLS or to loopback. */
   readonly allowPlainHttp?: boolean | undefined;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import * as http from 'node:http';
+import * as http2 from 'node:http2';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAuthority } from '../../../core/gateway/authority.ts';
@@ -153,6 +154,24 @@ export const networkTrials = {
       ['0.test', undefined, 'more.test'],
     );
     return 'one more takes the place of the half that was used longest ago';
+  },
+
+  async gatewayStreams(stage) {
+    const { gateway, send } = await gatewayOn(stage);
+    gateway.setTransformations([{ match: { host: 'site.test' }, transform: { headers: { Key: 'value' } } }]);
+    const held: http2.ServerHttp2Stream[] = [];
+    const site = http2.createServer().on('stream', (stream) => held.push(stream.on('error', () => {})));
+    const peer = await send(`CONNECT site.test:${await listen(stage, site)} HTTP/1.1\r\n\r\n`);
+    await answer(peer, /200/);
+    const session = http2.connect('http://site.test', { createConnection: () => peer.socket }).on('error', () => {});
+    await once(session, 'remoteSettings');
+    for (const _ of range(limits.gatewayStreams + 1)) session.request().on('error', () => {});
+    await eventually(() => assert.equal(held.length, limits.gatewayStreams));
+    await sleep(500);
+    assert.equal(held.length, limits.gatewayStreams);
+    held[0]?.respond({}, { endStream: true });
+    await eventually(() => assert.equal(held.length, limits.gatewayStreams + 1));
+    return 'one more waits, and is served when another ends';
   },
 
   async gatewayHandshakeMs(stage) {
