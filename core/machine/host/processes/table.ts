@@ -38,12 +38,14 @@ function variableIn(environment: string, separator: string, name: string): strin
   return rest?.split(separator, 1)[0];
 }
 
+/** Those after the name in brackets, which can hold spaces and brackets itself. */
+const fieldsOf = (stat: string): string[] => stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
+
 function procEntry(pid: string): ProcessEntry[] {
   const read = (file: string): string => orEmpty(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
   const stat = read('stat');
   if (stat === '') return [];
-  // The name in brackets can hold spaces and brackets itself.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const fields = fieldsOf(stat);
   // Every kill under way asks the same of each process.
   let environment: string | undefined;
   let outputs: string[] | undefined;
@@ -70,8 +72,20 @@ function procEntry(pid: string): ProcessEntry[] {
   ];
 }
 
+const kernelThreadFlag = 0x20_0000;
+
+/** They are most of a machine's processes, and their parent lists them. In a container, process 2 is an ordinary one. */
+function kernelThreads(): Set<string> {
+  const read = (file: string): string => orEmpty(() => readFileSync(`/proc/2/${file}`, 'utf8'));
+  const isTheirParent = (Number(fieldsOf(read('stat'))[6]) & kernelThreadFlag) !== 0;
+  return new Set(isTheirParent ? read('task/2/children').split(' ') : []);
+}
+
 export async function readProcTable(): Promise<ProcessEntry[]> {
-  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? procEntry(name) : []));
+  // In this order, a number that changes hands meanwhile hides no process that was there at the start and still is.
+  const names = readdirSync('/proc');
+  const kernels = kernelThreads();
+  return names.flatMap((name) => (/^\d+$/.test(name) && !kernels.has(name) ? procEntry(name) : []));
 }
 
 export async function readPsTable(): Promise<ProcessEntry[]> {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ignoring } from '../../../support/errors/convert.ts';
+import { errnoOf, ignoring } from '../../../support/errors/convert.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { type ProcessEntry, processTable } from './table.ts';
 
@@ -64,6 +64,21 @@ export function send(pid: number, signal: string): void {
   }
 }
 
+function exists({ pid }: ProcessEntry): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) !== 'ESRCH';
+  }
+}
+
+/** Asking after a few processes costs far less than reading the table again. */
+async function untilGone(entries: readonly ProcessEntry[], atMostMs: number): Promise<void> {
+  const deadline = performance.now() + atMostMs;
+  do await sleep(1);
+  while (performance.now() < deadline && entries.some(exists));
+}
+
 /** Ends a tree, and resolves once it is gone: true if any of it was running. */
 export async function endTree(
   proof: Proof,
@@ -105,7 +120,9 @@ export async function endTree(
       }
     }
     if (force) forcedAt = Math.min(forcedAt, performance.now());
-    await sleep(Math.min(2 ** round, 40));
+    const pauseMs = Math.min(2 ** round, 40);
+    if (force || running.length === 0) await sleep(pauseMs);
+    else await untilGone(running, Math.max(pauseMs, Math.min(graceMs, reapPatienceMs)));
   }
 }
 
