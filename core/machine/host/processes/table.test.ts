@@ -18,3 +18,11 @@ test.each(readers)('%s describes a real process', async (_name, read, now, slack
   expect(entry.startedAt).toBeGreaterThanOrEqual(before - slack);
   expect(entry.startedAt).toBeLessThanOrEqual(now() + slack);
 });
+
+test.runIf(process.platform === 'linux')('/proc is read without the kernel’s own threads', async () => {
+  const table = await readProcTable();
+  const maker = table.find(({ name }) => name === 'kthreadd');
+  expect(table.map(({ pid }) => pid)).toEqual(expect.arrayContaining([process.pid, process.ppid]));
+  // One may be born during the reading.
+  expect(table.filter(({ parent, name }) => parent === maker?.pid && name.startsWith('ksoftirqd'))).toEqual([]);
+});
