@@ -15,6 +15,7 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   // Node pays for each file that it loads, so all that `import 'sandbay'` needs at once is one chunk.
+  // For that reason too, execa and its 140 files are a development dependency, and so bundled.
   outputOptions: { codeSplitting: { groups: [{ name: 'library', test: /core[\\/]index\.ts$/ }] } },
   // The main file of jsonc-parser loads its parts in a way that no bundler can follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
