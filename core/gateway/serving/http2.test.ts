@@ -178,6 +178,19 @@ test('curl gets HTTP/2 only from a host that speaks nothing else', async () => {
   expect(await ask(only2.port, '--http1.1')).toContain('NO_APPLICATION_PROTOCOL');
 });
 
+test('an answer that is given up with no error stays a reset', async () => {
+  const site = await http2Server((stream) => {
+    stream.respond({}, { waitForTrailers: true });
+    stream.write('part', () => setImmediate(() => stream.destroy()));
+  }, false);
+  // In frames, since Node's client shows no difference.
+  const client = record(await tunnel((await startGateway({ rules })).port, `api.test:${site.port}`));
+  const [settings, get] = ['\0\0\0\x04\0\0\0\0\0', '\0\0\x06\x01\x05\0\0\0\x01\x82\x86\x84\x01\x01a'];
+  client.socket.write(`PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n${settings}${get}`, 'latin1');
+  const reset = '\0\0\x04\x03\0\0\0\0\x01\0\0\0\0';
+  expect(await client.until(reset)).toContain(`\0\0\x04\0\0\0\0\0\x01part${reset}`);
+});
+
 test('a host that cannot prove its name gets no stream, and the program is told why', async () => {
   const site = await http2Server(answerOk, issueCertificate(world, 'other.test'));
   const { session } = await sessionTo(site);
@@ -204,6 +217,20 @@ describe('another protocol than HTTP, to a host with a rule,', () => {
     const server = await listen(tls.createServer({ ...certificate, ALPNProtocols }, echo));
     const socket = await secureTunnel(port, 'api.test', server, { ALPNProtocols, ca: world.certificate });
     expect(socket.alpnProtocol).toBe('postgresql');
+  });
+
+  test('keeps its own TLS on a usual port, unless a rule names that', async () => {
+    // Through a proxy, the test can have a port that it does not listen on.
+    const secure = tls.createServer(certificate, echo);
+    const proxy = await tcpServer((socket) =>
+      socket.once('data', () => socket.write('HTTP/1.1 200 OK\r\n\r\n', () => secure.emit('connection', socket))),
+    );
+    const env = { HTTPS_PROXY: `http://127.0.0.1:${proxy}` };
+    const { port, gateway } = await startGateway({ rules, env, lookup: () => [] });
+    const connect = () => secureTunnel(port, 'api.test', 6380, { ca: world.certificate });
+    expect((await connect()).authorized).toBe(true);
+    gateway.setTransformations([{ ...rules[0], match: { host: 'api.test', port: 6380 } }]);
+    await expect(connect()).rejects.toThrow('unable to verify');
   });
 
   test('keeps its own TLS if it starts in the clear', async () => {

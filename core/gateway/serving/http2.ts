@@ -44,12 +44,28 @@ function refuse(stream: ServerHttp2Stream, refusal: Refusal): void {
   stream.resume();
 }
 
+/** Tells whether the host has ended its answer. Node ends the stream in just the same way at a reset with no error. */
+function watchEnd(stream: ClientHttp2Stream): () => boolean {
+  const push = stream.push.bind(stream);
+  let ended = false;
+  stream.push = (chunk: unknown): boolean => {
+    ended ||= chunk === null && !stream.closed;
+    return push(chunk);
+  };
+  return () => ended;
+}
+
 /** Carries a body and its trailers. `to` waits for trailers, so that a body which was cut short never looks whole. */
-function carry(from: Http2Stream, to: Http2Stream, secrets: readonly Pair[], sent: () => void = ignore): void {
+function carry(
+  from: Http2Stream,
+  to: Http2Stream,
+  secrets: readonly Pair[],
+  isWhole: () => boolean,
+  sent: () => void = ignore,
+): void {
   let trailers: OutgoingHttpHeaders = {};
   const finish = (): void => {
-    // A program that resets its request has given it up, whatever the code.
-    if (from.rstCode || ('respond' in from && from.closed) || to.writableEnded) return;
+    if ((from.rstCode && !isWhole()) || to.writableEnded) return;
     from.unpipe(to);
     // A connection that closes destroys its streams, even whole ones that have not been read to their end.
     for (let rest = from.read(); rest !== null; rest = from.read()) to.write(rest);
@@ -60,6 +76,8 @@ function carry(from: Http2Stream, to: Http2Stream, secrets: readonly Pair[], sen
   to.once('aborted', discard).once('close', discard);
   from.once('trailers', (headers) => (trailers = passing(headers, secrets)));
   to.once('wantTrailers', () => {
+    // A reset with no error goes on as that, after the bytes that came before it.
+    if (!isWhole()) return close(to);
     try {
       to.sendTrailers(trailers);
       setImmediate(sent);
@@ -71,10 +89,11 @@ function carry(from: Http2Stream, to: Http2Stream, secrets: readonly Pair[], sen
 }
 
 function relayAnswer(outgoing: ClientHttp2Stream, stream: ServerHttp2Stream, host: string): void {
+  const isWhole = watchEnd(outgoing);
   let failure: unknown;
   let answered = false;
   // A host may answer and stop reading. The program is told to stop once it has the whole answer.
-  const settle = (): void => void (answered && outgoing.destroyed && close(stream));
+  const settle = (): void => void (answered && outgoing.destroyed && !stream.state.remoteClose && close(stream));
   const sent = (): void => {
     answered = true;
     settle();
@@ -93,14 +112,14 @@ function relayAnswer(outgoing: ClientHttp2Stream, stream: ServerHttp2Stream, hos
     guarded(() => {
       const endStream = (flags & NGHTTP2_FLAG_END_STREAM) !== 0;
       stream.respond(headers, { endStream, waitForTrailers: !endStream });
-      if (!stream.writableEnded) return carry(outgoing, stream, [], sent);
+      if (!stream.writableEnded) return carry(outgoing, stream, [], isWhole, sent);
       outgoing.resume();
       setImmediate(sent);
     }),
   );
   outgoing.on('close', () => {
     const { rstCode } = outgoing;
-    if (stream.headersSent && !rstCode) settle();
+    if (stream.headersSent && (isWhole() || !rstCode)) settle();
     else if (stream.headersSent || (rstCode && rstCode !== NGHTTP2_INTERNAL_ERROR)) close(stream, rstCode);
     else refuse(stream, toRefusal(failure, `get an answer from ${host}`));
   });
@@ -138,7 +157,7 @@ function send(
   );
   relayAnswer(outgoing, stream, origin.host);
   if (endStream) stream.resume();
-  else carry(stream, outgoing, secrets);
+  else carry(stream, outgoing, secrets, () => !stream.closed);
 }
 
 /** Carries a client's streams over one connection to its host, or answers each with the reason that there is none. */
