@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -11,6 +12,16 @@ const asItIs = (source: string): string => source;
 
 /** Each bundle lists those so far, since one can carry another. bundled-licences.ts finds the packages by them. */
 const inlined = new Set<string>();
+
+/** Making a check has no effect, so a program need not carry and make the hundreds that it never uses. */
+const usedChecks: Plugin = {
+  name: 'used-checks',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /generated\/checks\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/(?<=[\s([])is\.\w+\(/g, '/* @__PURE__ */ $&'),
+      loader: 'ts',
+    })),
+};
 
 /** Turns a folder's program/main.ts into its bundle.js, which holds the program as text. */
 async function bundle(folder: string, options: BuildOptions, { whole = asItIs, pack = asItIs } = {}): Promise<Bundle> {
@@ -25,6 +36,7 @@ async function bundle(folder: string, options: BuildOptions, { whole = asItIs, p
     // Node starts a CommonJS file faster than a module.
     format: 'cjs',
     ...options,
+    plugins: [usedChecks, ...(options.plugins ?? [])],
   });
   const source = pack(outputFiles.map((file) => file.text).join(''));
   const hash = hashOf(whole(source));
