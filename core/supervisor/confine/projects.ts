@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { isWithin } from '../../support/paths.ts';
@@ -20,6 +20,12 @@ const holdsAny = (directory: string, names: readonly string[]): boolean =>
 export const isCheckout = (directory: string): boolean => holdsAny(directory, privateSigns);
 
 export const isProject = (directory: string): boolean => isCheckout(directory) || holdsAny(directory, projectSigns);
+
+const signs = new Set([...privateSigns, ...projectSigns].map((name) => name.toLowerCase()));
+
+/** Spares a look for each sign. A directory that lists nothing may be one that can be entered and not listed. */
+export const mayBeProject = (entries: readonly Dirent[]): boolean =>
+  entries.length === 0 || entries.some(({ name }) => signs.has(name.toLowerCase()));
 
 export const workingDirectory = (): string => realPathOf('.') ?? '/';
 

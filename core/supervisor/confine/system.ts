@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
+import { type Dirent, existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../support/paths.ts';
 import { callerPath, entriesOf } from '../store/paths.ts';
 import { ancestorsOf, isWithinAny, outermost, realPathOf } from './paths.ts';
-import { homes, isCheckout, isProject, workingDirectory } from './projects.ts';
+import { homes, isCheckout, isProject, mayBeProject, workingDirectory } from './projects.ts';
 
 /** What a jail has of the machine's system. All paths are real. */
 export interface System {
@@ -30,8 +30,10 @@ const served = ['htdocs', 'html', 'webapps'];
 const essential =
   /^(\/usr(\/local)?)?\/(s?bin|lib\w*|include|etc\/(alternatives|ssl|pki|fonts|ld\.so\.conf\.d|java.*|python.*))(\/|$)/;
 
-export const foldersIn = (directory: string): string[] =>
-  entriesOf(directory).flatMap((entry) => (entry.isDirectory() ? `${directory}/${entry.name}` : []));
+const foldersAmong = (entries: readonly Dirent[], directory: string): string[] =>
+  entries.filter((entry) => entry.isDirectory()).map(({ name }) => `${directory}/${name}`);
+
+export const foldersIn = (directory: string): string[] => foldersAmong(entriesOf(directory), directory);
 
 export const linksIn = (directory: string): string[] =>
   entriesOf(directory).flatMap((entry) => (entry.isSymbolicLink() ? `${directory}/${entry.name}` : []));
@@ -52,10 +54,11 @@ function projectsIn(part: string, programs: readonly string[]): string[] {
   const folders = foldersIn(part);
   if (!/(\/etc|\/local\/share)$/.test(part)) return folders.filter(isCheckout);
   const isUsed = (folder: string): boolean => programs.some((path) => isWithin(path, folder));
-  return [
-    ...folders.filter((folder) => (isUsed(folder) ? isCheckout(folder) : isProject(folder))),
-    ...folders.flatMap(foldersIn).filter(isCheckout),
-  ];
+  return folders.flatMap((folder) => {
+    const entries = entriesOf(folder);
+    const isOwn = mayBeProject(entries) && (isUsed(folder) ? isCheckout(folder) : isProject(folder));
+    return isOwn ? [folder] : foldersAmong(entries, folder).filter(isCheckout);
+  });
 }
 
 /** The caller's project, or else its working directory, if that lies inside a part of the system. */

@@ -5,9 +5,7 @@ import { operations } from './operations.ts';
 import type * as types from '../../support/generated/types.ts';
 
 export interface Handlers {
-  checkMachine(
-    input: types.SupervisorCheckMachineInput,
-  ): Promise<{
+  checkMachine(input: types.SupervisorCheckMachineInput): Promise<{
     readonly isolation?: types.IsolationProblem | undefined;
     readonly redirection?: types.IsolationProblem | undefined;
     readonly copies?: string | undefined;

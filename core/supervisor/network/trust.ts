@@ -43,21 +43,26 @@ function namedCertificates(path: string): string[] {
 }
 
 /** Node and OpenSSL carry on when such a variable names nothing readable, so the caller trusts nothing by it. */
-function inheritedCertificates(name: string): string[] {
+function inheritedCertificates(path: string): string[] {
   try {
-    return certificatesIn(process.env[name] ?? '');
+    return certificatesIn(path);
   } catch {
     return [];
   }
 }
 
 /** The authorities that the caller trusts beyond the system's. */
-export const callerCertificates = (paths: readonly string[]): string[] => [
-  ...new Set([
-    ...paths.flatMap(namedCertificates),
-    ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'].flatMap(inheritedCertificates),
-  ]),
-];
+export function callerCertificates(paths: readonly string[]): string[] {
+  // Often all of them name one large bundle.
+  const named = new Set(paths);
+  const inherited = new Set(['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'].flatMap((name) => process.env[name] ?? []));
+  return [
+    ...new Set([
+      ...[...named].flatMap(namedCertificates),
+      ...[...inherited].filter((path) => !named.has(path)).flatMap(inheritedCertificates),
+    ]),
+  ];
+}
 
 export const readAuthority = (files: GatewayFiles): Authority => JSON.parse(readFileSync(files.authority, 'utf8'));
 
