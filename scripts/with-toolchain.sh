@@ -68,6 +68,10 @@ fetch_apart() {
   apart redis redis-server redis-server
   # Each reads its start-up files in its own way.
   for shell in zsh fish; do has "$shell" || apart "$shell" "$shell" "$shell"; done
+  [ -n "${SANDBAY_TEST_ALL-}" ] || return 0
+  # Clients that ignore proxies. They are large, and Maven brings a Java.
+  apart postgresql psql postgresql
+  apart maven mvn maven
 }
 
 install_dependencies() {

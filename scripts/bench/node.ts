@@ -3,14 +3,22 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Figures, Row, Target } from './benchmark.ts';
 
+async function run(scratch: string, file: string, args: readonly string[]): Promise<string> {
+  const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch };
+  return (await promisify(execFile)(file, args, { env })).stdout;
+}
+
 /**
  * Runs Node with nothing of this environment but PATH. Variables such as NODE_EXTRA_CA_CERTS slow its start,
  * which would flatter every ratio to it.
  */
-export async function node(scratch: string, ...args: string[]): Promise<string> {
-  const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch };
-  return (await promisify(execFile)(process.execPath, args, { env })).stdout;
-}
+export const node = (scratch: string, ...args: string[]): Promise<string> => run(scratch, process.execPath, args);
+
+/** The one address of `nodeInOwnNetwork` that a jail does not take for its own. */
+export const ownAddress = '10.77.0.1';
+
+export const nodeInOwnNetwork = (scratch: string, ...args: string[]): Promise<string> =>
+  run(scratch, 'sh', [join(import.meta.dirname, 'own-network.sh'), ownAddress, process.execPath, ...args]);
 
 /** Programs are JavaScript, so that they import the built package by name and no loader's time or memory counts. */
 export const program = (name: string): string => join(import.meta.dirname, 'programs', `${name}.js`);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { setImmediate } from 'node:timers/promises';
@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createAuthority, issueCertificate } from '../../gateway/authority.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { sharedView } from '../../workspace/view/view.ts';
+import { gatewaysIn, procFile } from './fixtures/gateways.ts';
 import { output, scene } from './fixtures/harness.ts';
 
 const host = '127.0.0.2';
@@ -29,24 +30,6 @@ async function site(authority?) {
 
 const status = (sandbox, url) =>
   output(sandbox, 'curl -s -o /dev/null -w "%{http_code}" "$URL"', { env: { URL: url } });
-
-function procFile(pid, name) {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-/** The gateways of one test's own sandboxes, whose command lines name its scratch folder. */
-const gatewaysIn = (scratch) =>
-  readdirSync('/proc')
-    .filter((pid) => /^\d+$/.test(pid))
-    .filter(
-      (pid) =>
-        /\/gateway-\w+\.cjs\0/.test(procFile(pid, 'cmdline')) && procFile(pid, 'cmdline').includes(`"${scratch}/`),
-    )
-    .map(Number);
 
 describe.skipIf(process.platform !== 'linux')('the network of a jail, which needs Linux', { timeout: 60_000 }, () => {
   test('curl, git, Python and a Node that was already running trust a brokered host unaided', async () => {

@@ -25,16 +25,36 @@ export function javaStores(toolchains: readonly string[]): string[] {
   return [...new Set(stores.flatMap((path) => (existsSync(path) && realPathOf(path)) || []))];
 }
 
-/** A certificate starts with two DER sequences, each with a length of two bytes, and then says that it is X.509 v3. */
-const version3 = Buffer.from('a003020102', 'hex');
+const [sequence, bitString] = [0x30, 0x03];
+
+/** Where the content of a DER element starts and ends, if one with this tag is at `at`. */
+function element(bytes: Buffer, at: number, tag: number): { start: number; end: number } | undefined {
+  const first = bytes[at + 1] ?? 0;
+  const more = first > 0x80 ? first - 0x80 : 0;
+  const start = at + 2 + more;
+  if (bytes[at] !== tag || more > 2 || start > bytes.length) return undefined;
+  return { start, end: start + (more > 0 ? bytes.readUIntBE(at + 2, more) : first) };
+}
+
+/** A certificate of any version is a sequence of exactly three things: what is signed, the method and the signature. */
+function certificateAt(bytes: Buffer, at: number): Buffer | undefined {
+  const whole = element(bytes, at, sequence);
+  const signed = whole && element(bytes, whole.start, sequence);
+  const method = signed && element(bytes, signed.end, sequence);
+  const signature = method && element(bytes, method.end, bitString);
+  return signature && signature.end === whole?.end && whole.end <= bytes.length
+    ? bytes.subarray(at, whole.end)
+    : undefined;
+}
 
 /** The authorities in a Java trust store. Both of its formats, JKS and PKCS #12 with no password, hold them as DER. */
 export function certificatesInStore(path: string): Buffer[] {
   const store = readFileSync(path);
   const found: Buffer[] = [];
-  for (let at = store.indexOf(version3, 8); at !== -1; at = store.indexOf(version3, at + 1)) {
-    if (store.readUInt16BE(at - 8) !== 0x3082 || store.readUInt16BE(at - 4) !== 0x3082) continue;
-    found.push(store.subarray(at - 8, at - 4 + store.readUInt16BE(at - 6)));
+  for (let at = store.indexOf(sequence); at !== -1; ) {
+    const certificate = certificateAt(store, at);
+    if (certificate) found.push(certificate);
+    at = store.indexOf(sequence, at + (certificate?.length ?? 1));
   }
   return found;
 }

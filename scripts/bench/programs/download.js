@@ -1,4 +1,5 @@
-// Downloads 256 MiB with curl, from a jail and directly. Takes `http`, `https` or `brokered`, and a key and certificate.
+// Downloads 256 MiB with curl, from a jail and directly. Takes `http`, `https` or `brokered`, a key and a certificate,
+// the server's address, and more arguments for curl.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
@@ -11,8 +12,7 @@ import { native } from 'sandbay';
 import { interleave } from '../sample.js';
 import { must } from './sandbox.js';
 
-const [kind, key, file] = process.argv.slice(2);
-const host = '127.0.0.2';
+const [kind, key, file, host, ...more] = process.argv.slice(2);
 const chunks = Array(256).fill(Buffer.alloc(1024 ** 2, 'x'));
 const size = 256 * 1024 ** 2;
 
@@ -28,6 +28,7 @@ await once(server.listen(0, host), 'listening');
 const url = `${kind === 'http' ? 'http' : 'https'}://${host}:${server.address().port}`;
 const curl = (key) => [
   '-fsS',
+  ...more,
   '-H',
   `x-api-key: ${key}`,
   '-o',
