@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { limits } from '../../spec/limits.ts';
+import { blockedSince } from '../support/blocked-since.ts';
 import { type Fallible, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Sandbox, WorkspaceOptions } from '../support/generated/types.ts';
+import type { WorkspaceOptions } from '../support/generated/types.ts';
 import type { Session } from './layout.ts';
 import type { Planned } from './plan.ts';
 import heartbeatScript from './scripts/heartbeat.sh.ts';
@@ -39,11 +40,6 @@ export const setupCommands = (
       timeoutMs: options.setupTimeoutMs ?? defaultMs,
     })),
   );
-
-async function blockedSince(sandbox: Sandbox, began: string): Promise<string[]> {
-  const denials = await sandbox.listDenials({ signal: AbortSignal.timeout(5000) }).unwrapOr([]);
-  return [...new Set(denials.filter(({ lastAt }) => lastAt >= began).map(({ host, port }) => `${host}:${port}`))];
-}
 
 function setupFailed(
   sessionId: string | undefined,

@@ -23,13 +23,13 @@ const notInstalled = (program: string): IsolationProblem => ({
 const cannotNest = (output: string): IsolationProblem => ({
   problem: `bubblewrap cannot start inside bubblewrap: ${output}.`,
   remedy:
-    'Allow nested user namespaces. On Ubuntu 24.04 and later, give bwrap an unconfined AppArmor profile with `userns,`. A setuid bwrap cannot nest.',
+    'Let bwrap make a user namespace inside another. Look at the sysctl user.max_user_namespaces, and at any AppArmor profile for bwrap.',
 });
 
 const cannotLoad = (output: string): IsolationProblem => ({
   problem: `The jail’s network rules do not load: ${output}.`,
   remedy:
-    'Use nftables 0.9.8 or later, on a kernel that has the modules nf_tables, nft_nat, nft_redir, nft_ct and nft_reject_inet.',
+    'They are known to load with nftables 0.9.8, 1.0.6, 1.1.3 and 1.1.7. The kernel needs nf_tables with NAT, connection tracking and `reject`.',
 });
 
 /** Makes a network namespace that belongs to a user namespace around the jail's, so that the jail cannot change it. */

@@ -1,10 +1,13 @@
-import { X509Certificate } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { randomBytes, X509Certificate } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { scene } from '../confine/fixtures/harness.ts';
+import { GatewayFiles, sharedNames } from './files.ts';
 import { javaTrustStore } from './java-roots.ts';
 import { certificatesInStore } from './machine-roots.ts';
+import { publishTrust, trustStandIns } from './trust.ts';
 
 // Version 1, as `openssl x509 -req -signkey` long made them, and with an Ed25519 key, which makes it tiny.
 const oldAndSmall = `MIHSMIGFAhQTEkftOCsOr1L16XXPV2bQhON9CDAFBgMrZXAwDDEKMAgGA1UEAwwB
@@ -23,4 +26,14 @@ test('a Java store gives up its authorities, of any version and size, and a cut 
   const expected = all.map((der) => der.toString('base64'));
   expect(read(store)).toEqual(expected);
   expect(read(store.subarray(0, -30))).toEqual(expected.slice(0, -1));
+});
+
+test('a sandbox whose last jail had no store for Java gets one', async () => {
+  const files = new GatewayFiles(randomBytes(8).toString('hex'));
+  onTestFinished(() => rmSync(dirname(files.control.directory), { recursive: true }));
+  mkdirSync(files.shared, { recursive: true, mode: 0o700 });
+  writeFileSync(join(files.shared, sharedNames.extraRoots), '');
+  trustStandIns(files, [], () => false);
+  await publishTrust(files, []);
+  expect(certificatesInStore(join(files.shared, sharedNames.javaRoots)).length).toBeGreaterThan(1);
 });

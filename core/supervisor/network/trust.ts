@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readFileSync,
   rmSync,
+  statSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
@@ -136,11 +137,14 @@ export function anticipateTrust(files: GatewayFiles): void {
  */
 export async function publishTrust(files: GatewayFiles, extra: readonly string[]): Promise<void> {
   const extraRoots = join(files.shared, sharedNames.extraRoots);
-  if (extra.length === 0 && existsSync(extraRoots)) return;
+  const javaRoots = join(files.shared, sharedNames.javaRoots);
+  // A jail of an earlier release left none for Java, whose own store the empty file would now hide.
+  const isPublished = existsSync(extraRoots) && Boolean(statSync(javaRoots, { throwIfNoEntry: false })?.size);
+  if (extra.length === 0 && isPublished) return;
   await underWay.get(files.authority);
   const own = [(await settleAuthority(files)).certificate.trim(), ...extra];
   const all = [...new Set([...own, ...(await systemRoots())])];
-  overwrite(join(files.shared, sharedNames.javaRoots), forJava(files, all));
+  overwrite(javaRoots, forJava(files, all));
   overwrite(join(files.shared, sharedNames.allRoots), Buffer.from(`${all.join('\n')}\n`));
   replaceFile(extraRoots, `${own.join('\n')}\n`);
 }

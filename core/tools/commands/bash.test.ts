@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { local, native } from '../../index.ts';
+import { scene } from '../../supervisor/confine/fixtures/harness.ts';
 import { isRunning } from '../../supervisor/store/fixtures/harness.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { host, machines, scratch } from '../fixtures/machines.ts';
@@ -83,4 +84,15 @@ test.runIf(process.platform === 'linux')('in a jail, bash can ask to leave it if
   const { fail } = calls({ sandbox, escalation: true });
   expect((await fail('bash', { command: 'true', escalate: true })).code).toBe('Declined');
   expect(asked).toEqual([['true', true]]);
+});
+
+test('a connection that the policy reset is explained, and a later failure is not', async ({ skip }) => {
+  skip(process.platform !== 'linux', 'A jail needs Linux.');
+  const sandbox = await scene().create();
+  skip(!sandbox.capabilities.transparentNetwork, 'Jails here have only the proxy.');
+  const { use } = calls({ sandbox });
+  expect(await use('bash', { command: 'bash -c "cat </dev/tcp/db.invalid/5432"' })).toMatch(
+    /reset by peer\n.*\[The sandbox's network policy blocked db.invalid:5432.\]\n\[Exit code 1.\]$/s,
+  );
+  expect(await use('bash', { command: 'echo reset; false' })).toBe('reset\n[Exit code 1.]');
 });

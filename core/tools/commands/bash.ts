@@ -1,4 +1,5 @@
 import { limits } from '../../../spec/limits.ts';
+import { blockedSince } from '../../support/blocked-since.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { BashToolInput, CodingToolsOptions } from '../../support/generated/types.ts';
@@ -30,6 +31,17 @@ export function bashDefinition(settings: Settings): ToolDefinition<BashToolInput
 const half = { lines: room.lines / 2, bytes: room.bytes / 2 };
 const longestTimer = 2 ** 31 - 1;
 
+/** How programs tell of a reset, which is all that the gateway can say to one that ignores the proxy. */
+const wasCut = /reset|broken pipe|EPIPE|closed (the )?connection|connection (was )?(closed|lost|aborted)/i;
+
+/** A reset looks like a passing fault, which a model would try again. */
+async function blockedNote({ sandbox }: Call, output: string, began: string): Promise<string | undefined> {
+  // Asking starts the sandbox's gateway, so most commands do not.
+  if (!sandbox.capabilities.transparentNetwork || !wasCut.test(output)) return undefined;
+  const blocked = await blockedSince(sandbox, began);
+  return blocked.length > 0 ? `[The sandbox's network policy blocked ${blocked.slice(0, 5).join(', ')}.]` : undefined;
+}
+
 export async function bash(
   call: Call,
   input: BashToolInput,
@@ -45,12 +57,14 @@ export async function bash(
 
   const { usual, longest } = timeLimits(settings);
   const timeoutMs = Math.min(asked ?? usual, longest);
+  const began = new Date().toISOString();
   // The margin holds the sandbox's note of what it left out, which a second cut would drop.
   const result = await unwrap(call.sandbox.exec({ ...common, timeoutMs, maxOutputBytes: half.bytes - 100 }));
   const advice = timeoutMs < longest ? `Raise timeout_ms (up to ${longest}), or use background` : 'Use background';
   return [
     result.stdout && headAndTail(result.stdout, half),
     result.stderr && `[stderr]\n${headAndTail(result.stderr, half)}`,
+    result.exitCode !== 0 && (await blockedNote(call, result.stdout + result.stderr, began)),
     result.outcome === 'timedOut' ? `[Ended at its time limit of ${timeoutMs} ms. ${advice}.]` : `[${ending(result)}]`,
   ]
     .filter(Boolean)
