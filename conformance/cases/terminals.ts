@@ -52,6 +52,8 @@ export const terminals: readonly Case[] = [
       await shows(t, id, 'it\r\ngot it\r\n');
       await must(t.sandbox.resizeTerminal({ id, columns: 50, rows: 10 }));
       await shows(t, id, '10 50\r\n');
+      // It would start forty programs a second for as long as the sandbox lives.
+      await must(t.sandbox.writeTerminal({ id, content: '\x03', yieldTimeMs: 0 }));
       const other = await start(t, { argv: ['sleep', '60'] });
       const interrupted = await must(t.sandbox.writeTerminal({ id: other.id, content: '\x03', ...toTheEnd }));
       has('After Ctrl-C', interrupted, { running: false, exitCode: 130 });
