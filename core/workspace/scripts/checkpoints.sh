@@ -33,7 +33,7 @@ save_checkpoint() {
   require_checkout
   snapshot
   keep_objects
-  mkdir -p "$private/checkpoints"
+  make_directory "$private/checkpoints"
   echo "$whole" >"$private/checkpoints/$1"
   sync "$private/checkpoints/$1" "$private/checkpoints" "$private"
 }

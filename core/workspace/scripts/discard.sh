@@ -44,6 +44,6 @@ discard() {
   fi
   # Moved rather than removed, since git fails when it meets half a worktree.
   each retire_worktree
-  mkdir -p "$scratch"
+  make_directory "$scratch"
   mv "$session" "$scratch/session"
 }

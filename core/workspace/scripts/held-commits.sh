@@ -3,7 +3,7 @@
 
 command -v git >/dev/null || { echo 'git is not installed in the sandbox' >&2; exit 1; }
 isolate
-mkdir -p "$state/tmp"
+make_directory "$state/tmp"
 [ ! -s "$bare/shallow" ] && [ ! -f "$bare/partial" ] || echo shallow
 [ ! -d "$bare/starts/$1" ] || echo started
 [ ! -f "$bare/sandbay" ] || git --git-dir="$bare" for-each-ref --format='%(objectname)' refs/sandbay/v1/commits

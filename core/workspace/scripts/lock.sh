@@ -26,7 +26,7 @@ has_rival() {
   return 1
 }
 lock_session() {
-  [ -d "$state/locks" ] || mkdir -p "$state/locks"
+  make_directory "$state/locks"
   find_birth $$
   [ -n "$birth" ] || { echo 'the sandbox has neither /proc nor ps' >&2; exit 1; }
   lock=$state/locks/$name.$$.$birth

@@ -6,7 +6,7 @@ isolate
 export GIT_DIR="$bare"
 case $(git cat-file commit "$base") in *'<snapshot@sandbay.invalid>'*'Working tree') ;; *) exit 0 ;; esac
 objects() { git rev-list --objects --no-object-names "$@" "$base^!"; }
-mkdir -p "$scratch"
+make_directory "$scratch"
 objects >"$scratch/wanted"
 # A patch does not give the id of a file that only moves, or changes its mode.
 if [ -n "$2" ] && ! grep -q -e '^similarity index 100%' -e '^old mode ' "$2"; then

@@ -43,13 +43,19 @@ each() {
   done
 }
 
+# Most are there already, and a program costs a hundred times as much as a look.
+make_directory() { [ -d "$1" ] || mkdir -p "$1"; }
+
 # From here on, git takes no setting from the environment, the account or the machine.
 isolate() {
   [ -z "$isolated" ] || return 0
-  # shellcheck disable=SC2046 # Each name is a word.
-  case $(export -p) in *GIT_*) unset $(env | sed -n 's/^\(GIT_[A-Z0-9_]*\)=.*/\1/p') ;; esac
+  export LC_ALL=C
+  # A word of a value may pass for a name, which does no harm.
+  set -f
+  for exported in $(export -p); do case $exported in GIT_*) unset "${exported%%[!A-Z0-9_]*}" ;; esac; done
+  set +f
   unset XDG_CONFIG_HOME
-  export HOME=/dev/null LC_ALL=C GIT_CONFIG_NOSYSTEM=1 GIT_ATTR_NOSYSTEM=1 GIT_NO_REPLACE_OBJECTS=1
+  export HOME=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_ATTR_NOSYSTEM=1 GIT_NO_REPLACE_OBJECTS=1
   export GIT_DEFAULT_REF_FORMAT=files
   isolated=yes
 }

@@ -38,7 +38,7 @@ if [ ! -f "$bare/sandbay" ]; then
   case $bare in "$state"/*) ;; *) aside=${bare%/*}/.sandbay-$instance.tmp ;; esac
   new=$aside/${bare##*/}
   git init -q --bare --template= --object-format="$format" "$new"
-  mkdir -p "${bare%/*}/"
+  make_directory "${bare%/*}/"
   printf '%s\n' "$repository $state" >"$new/sandbay"
   mv "$new" "${bare%/*}/" || [ -e "$bare" ]
   [ "$aside" = "$scratch" ] || rm -rf "$aside"
@@ -57,7 +57,7 @@ for pack in "$bare"/objects/pack/*.pack; do
 done
 
 # Renamed into place: "git update-ref", if killed, leaves a lock that would fail every later open of the commit.
-mkdir -p "$bare/refs/sandbay/v1/commits"
+make_directory "$bare/refs/sandbay/v1/commits"
 for commit in $commits; do
   git --git-dir="$bare" cat-file -e "$commit^{commit}"
   echo "$commit" >"$bare/$instance.pin"

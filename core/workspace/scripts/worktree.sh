@@ -72,7 +72,7 @@ check_out() (
 # Follows the checkout of `base`. Makes a repository of each submodule whose commit the bare copy has.
 check_out_submodules() {
   (
-    mkdir -p "$scratch"
+    make_directory "$scratch"
     cd "$directory"
     export GIT_DIR="$private" GIT_WORK_TREE=.
     flatten "$base" ''

@@ -8,7 +8,7 @@ find_marker() { for marker in "$1/setup.done" "$1/spare.json" "$1"/*.id; do [ ! 
 # BusyBox's find compares whole seconds, and would miss what was written in the marker's own.
 widen_marker() {
   case $(find --help 2>&1) in *BusyBox*) ;; *) return ;; esac
-  mkdir -p "$scratch"
+  make_directory "$scratch"
   touch -d "@$(($(date -r "$marker" +%s) - 1))" "$scratch/marker"
   marker=$scratch/marker
 }

@@ -4,7 +4,7 @@
 
 out=$1 oldest=$state/began home=${HOME-}
 if [ -n "$2" ]; then
-  mkdir -p "$scratch"
+  make_directory "$scratch"
   oldest=$scratch/began sessionless=yes
   TZ=UTC touch -t "$2" "$oldest"
   hide_state

@@ -72,7 +72,7 @@ kept=$1 taken=$scratch/taken home=${HOME-}
 lock_session
 require_claim
 isolate
-mkdir -p "$scratch"
+make_directory "$scratch"
 read -r inputs <"$kept/inputs"
 read -r files <"$kept/name"
 case $files in prepared-*) files=${state%/*}/$files ;; *) echo "$kept is damaged" >&2; exit 1 ;; esac

@@ -123,7 +123,7 @@ finish() {
     [ "$copy" = spare ] || sync -f "$state" "$top" 2>/dev/null || :
     mv -f "$session/next.json" "$session/$copy.json"
   done
-  mkdir -p "$scratch"
+  make_directory "$scratch"
   mv "$session/update" "$scratch/finished"
   sync "$session"
 }

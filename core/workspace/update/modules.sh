@@ -6,7 +6,7 @@
 # Prints the commit `$1` with the files of its submodules in their place, and lists those in the directory `$2`.
 flat_commit() (
   scratch=$2
-  mkdir -p "$scratch"
+  make_directory "$scratch"
   export GIT_OBJECT_DIRECTORY="$private/objects"
   # shellcheck disable=SC2329 # `flatten` calls it.
   obtain() { git cat-file -e "$1" 2>/dev/null; }
