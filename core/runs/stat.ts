@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { execa } from 'execa';
 import { errAsync, okAsync } from 'neverthrow';
 import type { Fallible } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
@@ -26,6 +25,7 @@ async function statOf(patch: AsyncIterable<Uint8Array>): Promise<FileStat[]> {
       yield chunk;
     }
   }
+  const { execa } = await import('execa');
   // In a repository's subfolder, git would pass over the files outside it.
   const env = { PATH: process.env.PATH, LC_ALL: 'C' };
   const options = { input: Readable.from(watched()), cwd: '/', env, extendEnv: false, reject: false };

@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { callerVariables } from '../../support/caller/variables.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { terminated } from '../git/included.ts';
@@ -6,6 +5,7 @@ import type { Repository } from './git.ts';
 
 /** A tar archive of files in a folder on the caller's side, as fast as it is read. Links stay links. */
 export async function* archiveOf({ path, signal }: Repository, files: readonly string[]): AsyncGenerator<Uint8Array> {
+  const { execa } = await import('execa');
   const child = execa('tar', ['-cf', '-', '--no-recursion', '--null', '-T', '-'], {
     cwd: path,
     // With "./" before it, no name reads as an option.

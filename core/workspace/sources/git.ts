@@ -1,8 +1,9 @@
 import { delimiter } from 'node:path';
 import { Readable } from 'node:stream';
-import { execa } from 'execa';
+import { finished } from 'node:stream/promises';
 import { callerVariables } from '../../support/caller/variables.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { type Started, startGit, textOf } from './git-process.ts';
 
 /** A repository on the caller's side, for the length of one call. */
 export interface Repository {
@@ -31,21 +32,17 @@ export const lines = (text: string): string[] => text.split('\n').filter(Boolean
 const inherited =
   /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|CEILING_DIRECTORIES$|SSH|SSL_|PROXY_|ASKPASS$|ALLOW_PROTOCOL$|(AUTHOR|COMMITTER)_(NAME|EMAIL)$)/;
 
-const optionsFor = ({ signal, env }: Repository, input: string | Uint8Array | Readable) =>
-  ({
-    input,
-    reject: false,
-    extendEnv: false,
-    env: {
-      ...callerVariables((name) => inherited.test(name)),
-      LC_ALL: 'C',
-      GIT_NO_REPLACE_OBJECTS: '1',
-      // A partial clone would fetch what it lacks, and that is a write.
-      GIT_NO_LAZY_FETCH: '1',
-      ...env,
-    },
-    ...(signal && { cancelSignal: signal }),
-  }) as const;
+const environmentOf = ({ env }: Repository): Record<string, string> => ({
+  ...callerVariables((name) => inherited.test(name)),
+  LC_ALL: 'C',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  // A partial clone would fetch what it lacks, and that is a write.
+  GIT_NO_LAZY_FETCH: '1',
+  ...env,
+});
+
+const start = (repository: Repository, args: readonly string[]): Started =>
+  startGit(['-C', repository.path, ...args], environmentOf(repository), repository.signal);
 
 export function gitFailure({ path, signal }: Repository, { code, stderr }: Omit<GitResult, 'stdout'>): SandboxError {
   checkAborted(signal);
@@ -55,11 +52,28 @@ export function gitFailure({ path, signal }: Repository, { code, stderr }: Omit<
   });
 }
 
-export const git = (
+export async function git(
   repository: Repository,
   args: readonly string[],
   input: string | Uint8Array = '',
-): Promise<GitResult> => execa('git', ['-C', repository.path, ...args], optionsFor(repository, input));
+): Promise<GitResult> {
+  const { stdin, stdout, ended } = start(repository, args);
+  stdin.end(input);
+  const [printed, ending] = await Promise.all([textOf(stdout), ended]);
+  return { ...ending, stdout: printed };
+}
+
+/** For a git that talks to a server. It can wait for long, so it is also ended when the caller exits. */
+export async function gitOnline(
+  repository: Repository,
+  args: readonly string[],
+  input: string | Uint8Array = '',
+): Promise<GitResult> {
+  const { execa } = await import('execa');
+  const { path, signal } = repository;
+  const options = { input, reject: false, extendEnv: false, env: environmentOf(repository) } as const;
+  return execa('git', ['-C', path, ...args], { ...options, ...(signal && { cancelSignal: signal }) });
+}
 
 export const gitIn =
   (repository: Repository): RunGit =>
@@ -92,15 +106,20 @@ export async function* gitOutput(
   args: readonly string[],
   input: string | AsyncIterable<Uint8Array>,
 ): AsyncGenerator<Uint8Array> {
-  const child = execa('git', ['-C', repository.path, ...args], {
-    ...optionsFor(repository, typeof input === 'string' ? input : Readable.from(input, { objectMode: false })),
-    buffer: { stdout: false },
-  });
+  const { stdin, stdout, ended, kill } = start(repository, args);
+  const source = Readable.from(input, { objectMode: false });
+  // An end of its input would pass for the whole of it.
+  source.on('error', kill).pipe(stdin);
   try {
-    yield* child.stdout;
-    const result = await child;
-    if (result.failed) throw gitFailure(repository, result);
+    yield* stdout;
+    const ending = await ended;
+    checkAborted(repository.signal);
+    if (source.errored) throw source.errored;
+    if (ending.exitCode !== 0) throw gitFailure(repository, ending);
+    // git stops at a pack's last byte, which may be before the input has told its end.
+    await finished(source.unpipe().resume());
   } finally {
-    child.kill();
+    source.destroy();
+    kill();
   }
 }

@@ -1,6 +1,6 @@
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { type Auth, isHttp, offer, type Remote, redact, refused, remoteOf } from '../../git/remote.ts';
-import { git, gitFailure, type Repository, type RunGit } from '../git.ts';
+import { gitFailure, gitOnline, type Repository, type RunGit } from '../git.ts';
 
 /** No message here repeats the URL, which may hold a token. */
 export function checkedRemote(given: string, auth?: Auth): Remote {
@@ -43,7 +43,7 @@ export const gitWith =
   async (args, input) => {
     const { settings, env } = offer(remote.login);
     const signedIn = { ...repository, env: { ...repository.env, ...env, GIT_TERMINAL_PROMPT: '0' } };
-    const result = await git(signedIn, ['-c', 'core.hooksPath=/dev/null', ...settings, ...args], input);
+    const result = await gitOnline(signedIn, ['-c', 'core.hooksPath=/dev/null', ...settings, ...args], input);
     checkAborted(repository.signal);
     if (result.code === 'ENOENT') throw gitFailure(repository, result);
     return result;
