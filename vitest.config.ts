@@ -3,12 +3,13 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { quickStart } from './scripts/fixtures/quick-start.ts';
 import { thorough, thoroughTag } from './scripts/fixtures/thorough.ts';
 
+const long = [
+  ...['conformance', 'agents', 'remote', 'install', 'examples', 'coder', 'demo', 'faults', 'broken'],
+  ...['writing-a-provider', 'real-projects', 'cli/sync', 'cli/isolation', 'package/bundle', 'ensure'],
+];
+
 const isLong = ({ moduleId }: TestSpecification): number =>
-  Number(
-    /\/(conformance|agents|remote|install|examples|coder|demo|faults|broken|writing-a-provider)\.test\.ts$/.test(
-      moduleId,
-    ),
-  );
+  Number(long.some((name) => moduleId.endsWith(`/${name}.test.ts`)));
 
 /** With no earlier run to go by, vitest starts with the largest files, and the longest ones here are small. */
 class LongFirst extends BaseSequencer {
