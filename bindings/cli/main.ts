@@ -9,6 +9,7 @@ import { choosePlace } from './providers.ts';
 import { report } from './report.ts';
 import { print, progress } from './terminal.ts';
 import { printEvents } from './verbose.ts';
+import { rewordWarnings } from './warnings.ts';
 
 const show = (text: string): Promise<number> => unwrap(print(text).map(() => 0));
 
@@ -46,6 +47,7 @@ async function main([name = '', ...rest]: string[]): Promise<number> {
 
 // Each write reports its own failure.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+rewordWarnings();
 const exitCode = await main(process.argv.slice(2));
 progress();
 // A stdin that never ends would keep the process alive.

@@ -2,12 +2,13 @@ import { messageOf } from '../../core/support/errors/convert.ts';
 import { burst, crowd } from './crowd.ts';
 import { jobs } from './growth/jobs.ts';
 import { growth } from './growth/measure.ts';
+import { idleJails } from './idle.ts';
 import { trials } from './limits/index.ts';
 import { plantedLeak, soak } from './soak.ts';
 import { type Check, onStage } from './stage.ts';
 
 const parts: Record<string, Record<string, Check>> = {
-  sandboxes: { local: crowd('local', 100), native: crowd('native', 100) },
+  sandboxes: { local: crowd('local', 100), native: crowd('native', 100), idle: idleJails(300) },
   commands: { local: burst('local', 500), native: burst('native', 500) },
   soak: { plantedLeak, flat: soak(50_000) },
   limits: trials,

@@ -18,6 +18,9 @@ const MiB = 2 ** 20;
 /** Over 50,000 commands, 2 MiB is 42 bytes for each. The allocator keeps freed pages, so `resident` has more room. */
 const allowance: Usage = { live: 2 * MiB, resident: 64 * MiB, descriptors: 2 };
 
+/** The most that a host may ever hold in memory, with the pages of Node itself. */
+const hostPeakBytes = 100e6;
+
 const gaugePath = join(import.meta.dirname, 'gauge.cjs');
 const gauge: () => Promise<Usage> = createRequire(import.meta.url)(gaugePath);
 
@@ -54,7 +57,13 @@ interface Soak {
   readonly leak?: { readonly caller: () => void; readonly host: string };
 }
 
-async function growthOver(stage: Stage, { warmUp, count, leak }: Soak): Promise<{ grown: string[]; seen: string }> {
+interface Growth {
+  readonly grown: string[];
+  readonly seen: string;
+  readonly hostPeak: number;
+}
+
+async function growthOver(stage: Stage, { warmUp, count, leak }: Soak): Promise<Growth> {
   const [sandbox, gaugeHost] = await gaugedSandbox(stage, leak?.host ?? '');
   const { signal } = new AbortController();
   const run = async (commands: number): Promise<Record<'caller' | 'host', Usage>> => {
@@ -75,14 +84,17 @@ async function growthOver(stage: Stage, { warmUp, count, leak }: Soak): Promise<
       if (to - from > allowance[measure]) grown.push(`${side} ${measure}`);
     }
   }
-  return { grown, seen: seen.join(', ') };
+  const status = readFileSync(`/proc/${await hostOf(sandbox)}/status`, 'utf8');
+  const hostPeak = Number(/^VmHWM:\s+(\d+)/m.exec(status)?.[1]) * 1024;
+  return { grown, seen: [...seen, `host peak ${(hostPeak / 1e6).toFixed(1)} MB`].join(', '), hostPeak };
 }
 
 export const soak =
   (count: number): Check =>
   async (stage) => {
-    const { grown, seen } = await growthOver(stage, { warmUp: Math.ceil(count / 10), count });
+    const { grown, seen, hostPeak } = await growthOver(stage, { warmUp: Math.ceil(count / 10), count });
     assert.equal(grown.length, 0, `${grown.join(' and ')} grew: ${seen}`);
+    assert(hostPeak < hostPeakBytes, `The host took too much memory: ${seen}`);
     return seen;
   };
 

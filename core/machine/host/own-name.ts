@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { smallHeap } from '../../support/small-heap.ts';
 
 // Agents clear up their servers by ending every `node` process. The host must not be one of those.
 
@@ -13,6 +14,6 @@ function loader(): string[] {
 
 /** Runs a host's script. `killall` and `pidof` go by a process's program, which this way is the loader. */
 export function hostCommandLine(script: string, settings: string): { program: string; args: string[] } {
-  const [program = '', ...args] = [...loader(), process.execPath, script, settings];
+  const [program = '', ...args] = [...loader(), process.execPath, smallHeap, script, settings];
   return { program, args };
 }

@@ -7,6 +7,7 @@ import { attempt, type Fallible, unlessAborted } from '../../support/errors/resu
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { GatewaySettings, HostSettings } from '../../support/generated/types.ts';
 import type { Connection, Placement } from '../../support/seam/driver.ts';
+import { smallHeap } from '../../support/small-heap.ts';
 import type { GatewayDoor } from '../network/channel.ts';
 import { GatewayClient } from '../network/client.ts';
 import { GatewayFiles, sharedNames } from '../network/files.ts';
@@ -76,7 +77,7 @@ async function gatewayCommand(sandbox: StoredSandbox): Promise<HostCommand> {
   const settings: GatewaySettings = { directory: sandbox.directory, nonce, token: sandbox.token, idleStopMs };
   const program = unpackProgram('gateway', await import('../network/bundle.js'));
   // With a larger young generation, only full collections free a download's buffers.
-  const args = ['--max-semi-space-size=1', program, JSON.stringify(settings)];
+  const args = [smallHeap, program, JSON.stringify(settings)];
   return { program: process.execPath, args, env: hostEnvironment(sandbox) };
 }
 

@@ -1,12 +1,17 @@
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { mentionLayers } from '../../support/errors/slow-copy.ts';
 import { findBubblewrap, unavailable } from '../confine/availability.ts';
 import { systemDirectories } from '../confine/system.ts';
 import { ownFolders } from '../store/store.ts';
-import { copyCommand, requireCopyTools, runProgram } from './tools.ts';
+import { holdsMany } from './holds-many.ts';
+import { copyCommand, parallelCopyCommand, requireCopyTools, runProgram } from './tools.ts';
+
+const slowMs = 3000;
 
 /**
  * Copies paths in one directory to the same places in another. `cp` runs in a jail that holds only those, so
  * no link leads it elsewhere, even one that is swapped in midway. There it can also read files of any mode.
+ * The paths must not exist in `to` yet.
  */
 export async function copyPaths(
   from: string,
@@ -21,19 +26,22 @@ export async function copyPaths(
     ...['--cap-drop', 'ALL', '--cap-add', 'CAP_DAC_OVERRIDE', '--proc', '/proc', '--remount-ro', '/proc'],
     ...systemDirectories.flatMap((path) => (path === '/etc' ? [] : ['--ro-bind-try', path, path])),
     ...paths.flatMap((name) => ['--ro-bind', `${from}/${name}`, `/from/${name}`]),
-    ...['--bind', to, '/to', '--chdir', '/from', '--'],
+    ...['--bind', to, '/to', '--chdir', '/from'],
   ];
-  const { succeeded, complaint } = await runProgram(
-    [...jail, ...copyCommand(), '--parents', '--', ...paths, '/to'],
-    signal,
-  );
+  const command = holdsMany(paths.map((name) => `${from}/${name}`))
+    ? ['--dev', '/dev', '--tmpfs', '/tmp', '--', ...parallelCopyCommand(), ...paths.map((name) => `./${name}`)]
+    : ['--', ...copyCommand(), '--parents', '--', ...paths, '/to'];
+  const { succeeded, complaint } = await runProgram([...jail, ...command], signal);
   if (succeeded) return;
   await requireCopyTools();
-  const reason = complaint.replaceAll("'/to/", "'") || '`cp` was killed';
+  const reason = complaint.replace(/'(\/to\/)?(\.\/)?/g, "'") || '`cp` was killed';
   const code = /No space left|quota exceeded/.test(reason) ? 'LimitExceeded' : 'Failed';
   throw new SandboxError(code, `Cannot copy the files of ${from}: ${reason}`);
 }
 
 /** Copies the root, HOME and /tmp. */
-export const copyFiles = (from: string, to: string, signal: AbortSignal | undefined): Promise<void> =>
-  copyPaths(from, ownFolders, to, signal);
+export async function copyFiles(from: string, to: string, signal: AbortSignal | undefined): Promise<void> {
+  const began = performance.now();
+  await copyPaths(from, ownFolders, to, signal);
+  if (performance.now() - began > slowMs) mentionLayers();
+}

@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { withVariables } from '../../machine/shell/quote.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { isWithinAny, realPathOf, trustedPath } from '../confine/paths.ts';
 import { systemDirectories } from '../confine/system.ts';
+import copyInParallel from './copy-in-parallel.sh.ts';
 
 const lacking = (program: string, from: string): SandboxError =>
   new SandboxError('Unavailable', `Snapshots, forks and templates need ${program}. Install ${from}.`);
@@ -21,10 +23,17 @@ function systemProgram(name: string, from: string): string {
 
 export const flockProgram = (): string => systemProgram('flock', 'util-linux');
 
-export const copyCommand = (): string[] => [
-  systemProgram('cp', 'GNU coreutils'),
-  ...['-a', '--no-preserve=ownership', '--reflink=auto'],
-];
+const cpProgram = (): string => systemProgram('cp', 'GNU coreutils');
+const cpOptions = ['-a', '--no-preserve=ownership', '--reflink=auto'];
+
+export const copyCommand = (): string[] => [cpProgram(), ...cpOptions];
+
+/** Copies the paths that follow it to /to, as `cp --parents` would. */
+export function parallelCopyCommand(): string[] {
+  const cp = cpProgram();
+  const variables = { cp, options: cpOptions.join(' '), PATH: `${dirname(cp)}:/usr/bin:/bin` };
+  return [systemProgram('sh', 'a POSIX shell'), '-c', withVariables(variables, copyInParallel), 'sandbay-copy'];
+}
 
 /** Throws where copies cannot be made, as with BusyBox, whose `cp` lacks these options. */
 export async function requireCopyTools(): Promise<void> {

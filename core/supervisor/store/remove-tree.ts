@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
-import { chmod, readdir, rm } from 'node:fs/promises';
+import { chmod, readdir } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { errnoOf, ignoring } from '../../support/errors/convert.ts';
+import { removeAll } from '../../support/remove-all.ts';
 
 /** Tools such as Go leave directories that their owner may not write to. Links are not followed. */
 async function unlock(directory: Buffer): Promise<void> {
-  // The removal that failed is still at work on other entries.
+  // Another caller may be removing it too.
   const passOver = ignoring('ENOENT', 'ENAMETOOLONG');
   await chmod(directory, 0o700).catch(passOver);
   // As bytes, since a name need not be UTF-8.
@@ -19,7 +20,7 @@ const removeDeep = (directory: string): Promise<unknown> =>
   promisify(execFile)('/bin/sh', ['-c', 'command -p rm -rf -- "$1"', 'sandbay-remove', directory], { env: {} });
 
 export async function removeTree(directory: string): Promise<void> {
-  const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
+  const remove = (): Promise<void> => removeAll(directory);
   await remove()
     .catch(() => unlock(Buffer.from(directory)).then(remove))
     .catch((error) => (errnoOf(error) === 'ENAMETOOLONG' ? removeDeep(directory) : Promise.reject(error)));

@@ -1,6 +1,7 @@
-import { lstat, mkdtemp, readdir, rm, utimes } from 'node:fs/promises';
+import { lstat, mkdtemp, readdir, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { removeAll } from '../remove-all.ts';
 import { hasExited, pidSpace } from './pids.ts';
 
 export interface Scratch {
@@ -12,8 +13,6 @@ const touchEveryMs = 60_000;
 const abandonedMs = 24 * 60 * 60_000;
 const named = /^sandbay-[a-z]+-([0-9a-f]{20})-(\d+)-\w{6}$/;
 const inUse = new Set<string>();
-
-const removeAll = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
 
 async function isAbandoned(path: string, space: string, pid: number): Promise<boolean> {
   const stats = await lstat(path);

@@ -8,6 +8,7 @@ type WarningCode =
   | 'SANDBAY_LOGIN'
   | 'SANDBAY_NOT_MARKED'
   | 'SANDBAY_REFUSED'
+  | 'SANDBAY_SLOW_COPY'
   | 'SANDBAY_WATCH';
 
 /** For what a user should hear of, where no call can return it. */

@@ -4,6 +4,7 @@ import { errnoOf } from '../../../support/errors/convert.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { MakeTemporaryInput, RemoveInput, SetAttributesInput } from '../../../support/generated/types.ts';
 import { under } from '../../../support/paths.ts';
+import { removeAll } from '../../../support/remove-all.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { copy } from './copy.ts';
 import { describe, list } from './describe.ts';
@@ -26,8 +27,10 @@ async function setAttributes(path: string, input: SetAttributesInput): Promise<v
 
 async function remove(path: string, { recursive = false, force = false, emptyDirectory }: RemoveInput): Promise<void> {
   // With a slash at its end, a link would be followed and its target emptied.
-  await fs.rm(path.replace(/(?<=[^/])\/+$/, ''), { recursive, force }).catch((error) => {
+  const entry = path.replace(/(?<=[^/])\/+$/, '');
+  await fs.rm(entry, { force }).catch((error) => {
     if (errnoOf(error) !== 'ERR_FS_EISDIR') throw error;
+    if (recursive) return removeAll(entry);
     if (emptyDirectory) return fs.rmdir(path);
     const message = `Cannot remove ${path}: it is a directory. Set \`recursive\` to remove it with all that it holds.`;
     throw new SandboxError('IsDirectory', message, { details: { errno: 'EISDIR' } });

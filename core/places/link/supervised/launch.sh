@@ -5,4 +5,5 @@
 IFS= read -r node || exit
 enter_runtime || { echo "$1 failed"; exit; }
 unset NODE_OPTIONS
-exec "$node" -e "$3" "$runtime/supervisor-$2.cjs" "$1"
+# The flag is explained in core/support/small-heap.ts.
+exec "$node" --max-semi-space-size=1 -e "$3" "$runtime/supervisor-$2.cjs" "$1"

@@ -5,6 +5,7 @@ import { quote } from '../../../machine/shell/quote.ts';
 import { hash, source } from '../../../supervisor/bundle.js';
 import { supervisorFile } from '../../../supervisor/carried.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { mentionLayers, slowCopyCode } from '../../../support/errors/slow-copy.ts';
 import { awaitCue, complaints } from '../cue.ts';
 import type { Remote } from '../remote.ts';
 import launch from './launch.sh.ts';
@@ -51,6 +52,10 @@ export async function launchSupervisor(remote: Remote, node: Promise<string>): P
   const { stdio } = channel;
   channel.exit.catch(() => {});
   const said = complaints(channel);
+  // Node prints the supervisor's warnings there. The words that the user gets are the caller's own.
+  channel.stderr.on('data', (chunk) => {
+    if (String(chunk).includes(`[${slowCopyCode}]`)) mentionLayers();
+  });
   const drop = (): void => void stdio.destroy();
   remote.closed.addEventListener('abort', drop);
   stdio.on('error', () => {}).once('close', () => remote.closed.removeEventListener('abort', drop));
