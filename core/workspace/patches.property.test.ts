@@ -73,8 +73,7 @@ test(
       seed,
       numRuns,
       includeErrorInReport: true,
-      interruptAfterTimeLimit: numRuns * 10_000,
-      markInterruptAsFailure: true,
+      plugins: [fc.interruptAfterTimeLimit(numRuns * 10_000, { failOnInterrupt: true })],
     });
   },
   numRuns * 12_000,

@@ -31,7 +31,7 @@ test('a name in use keeps its addresses while all others come round', () => {
   }
 });
 
-test('any datagram gets no answer, or a small one for a plain name', () => {
+test('any datagram gets no answer, or a small one for a plain name', async () => {
   const valid = query('some.name.test', 'A');
   const edits = fc.array(fc.tuple(fc.nat(valid.length - 1), fc.oneof(fc.nat(255), fc.constantFrom(0, 12, 0xc0))), {
     maxLength: 4,
@@ -46,6 +46,7 @@ test('any datagram gets no answer, or a small one for a plain name', () => {
     expect(reply.length).toBeLessThan(1232);
     expect(names.nameOf('198.18.0.1') ?? 'none').toMatch(/^[a-z\d_.-]{1,253}$/);
   });
-  fc.assert(holds, { seed: 19, numRuns: 1000, interruptAfterTimeLimit: 60_000, markInterruptAsFailure: true });
+  const plugins = [fc.interruptAfterTimeLimit(60_000, { failOnInterrupt: true })];
+  await fc.assert(holds, { seed: 19, numRuns: 1000, plugins });
   expect(answered).toBeGreaterThan(100);
 });
