@@ -58,6 +58,27 @@ test('a secret is swapped in each header, what is blocked is told, and a stopped
   expect([again.code, again.stderr, keys.at(-1)]).toEqual([0, '', 'second']);
 });
 
+test('a secret with a port is admitted and swapped on that port alone', async () => {
+  const { home, env, sandbay } = user();
+  const tls = selfSigned(home, host);
+  const [keys, ports] = [[], []];
+  for (const name of ['named', 'admitted', 'other']) {
+    const server = createServer(tls, ({ headers }, response) => {
+      keys.push(`${name} ${headers['x-api-key']}`);
+      response.end();
+    });
+    await once(server.listen(0, host), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    ports.push(server.address().port);
+  }
+  Object.assign(env, { KEY: 'real', NODE_EXTRA_CA_CERTS: tls.file });
+  const script = `curl -sk -H "x-api-key: $KEY" ${ports.map((port) => `https://${host}:${port}`).join(' ')}`;
+  const access = ['--secret', `KEY@${host}:${ports[0]}`, '--allow-host', `${host}:${ports[1]}`];
+  const { stderr } = await sandbay('run', ...access, ...sh(script));
+  expect(keys, stderr).toEqual(['named real', 'admitted sandbay-placeholder-KEY']);
+  expect(stderr).toContain(`Blocked ${host}:${ports[2]}`);
+});
+
 test('flags that cannot be enforced or understood fail before anything runs', async () => {
   const { sandbay, ids } = user();
   const refusals = {
@@ -75,7 +96,9 @@ test('flags that cannot be enforced or understood fail before anything runs', as
 
 test.each([
   [['--secret', 'sk-the-key'], /^--secret must be NAME@HOST(?!.*sk-the-key)/],
-  [['--secret', 'PATH@https://example.test/v1'], 'no scheme, port or path'],
+  [['--secret', 'PATH@https://example.test/v1'], 'no scheme or path'],
+  [['--secret', 'PATH@example.test:0'], 'from 1 to 65535'],
+  [['--secret', 'PATH@@npm'], 'takes one host'],
   [['--secret', 'PATH@example.test', '--env', 'PATH'], 'Drop one of them'],
   [['--network', 'deny-all', '--allow-host', 'example.test'], 'admits nothing'],
   [['--allow-host', 'example.test:0'], 'cannot take "example.test:0". Its port must be one number from 1 to 65535'],
@@ -92,7 +115,7 @@ test.each([
   [' \r\n', 'empty'],
   ['key\nmore', 'line break'],
 ])('the value %j is no secret', (KEY, message) => {
-  expect(readSecret('KEY', host, { KEY }).error.message).toContain(message);
+  expect(readSecret({ name: 'KEY', host }, { KEY }).error.message).toContain(message);
 });
 
 test.each([

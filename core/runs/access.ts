@@ -25,7 +25,8 @@ export interface Access {
 }
 
 function policyOf({ mode, secrets, allowedCIDRs, deniedCIDRs, ...access }: Access): NetworkPolicy | undefined {
-  const allowedHosts = [...new Set([...access.allowedHosts, ...secrets.map(({ host }) => host)])];
+  const withSecrets = secrets.map(({ host, port }) => (port === undefined ? host : `${host}:${port}`));
+  const allowedHosts = [...new Set([...access.allowedHosts, ...withSecrets])];
   if (allowedHosts.length + allowedCIDRs.length + deniedCIDRs.length === 0) return mode && { mode };
   const servers = access.allowedServers?.length ? { allowedServers: [...access.allowedServers] } : {};
   const ranges = { allowedCIDRs: [...allowedCIDRs], deniedCIDRs: [...deniedCIDRs], ...servers };

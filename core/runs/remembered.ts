@@ -80,7 +80,7 @@ export async function retake(sandbox: Sandbox, given: readonly Entry[]): Promise
     const name = variableOf(entry).trim();
     if (overridden.has(name)) continue;
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    const secret = entry.key === 'secrets' ? readSecret(name, readSecretUse(entry).host, process.env) : undefined;
+    const secret = entry.key === 'secrets' ? readSecret(readSecretUse(entry), process.env) : undefined;
     if (value === undefined || secret?.isErr()) unset.push(entry);
     else if (secret?.isOk()) secrets.push(secret.value);
     else env.push([name, value]);

@@ -2,11 +2,16 @@ import { err, ok, type Result } from 'neverthrow';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { RequestTransformation } from '../support/generated/types.ts';
 
-/** A key that programs in the sandbox can use with one host, and never see. */
-export interface Secret {
+export interface SecretUse {
   /** The variable that holds its placeholder. */
   readonly name: string;
   readonly host: string;
+  /** Default: every port. */
+  readonly port?: number;
+}
+
+/** A key that programs in the sandbox can use with one host, and never see. */
+export interface Secret extends SecretUse {
   readonly value: string;
 }
 
@@ -26,7 +31,8 @@ const carriers = [
 export const placeholderFor = (name: string): string => `sandbay-placeholder-${name}`;
 
 /** Takes a secret's value from the caller's variable of that name. No message repeats the value. */
-export function readSecret(name: string, host: string, env: NodeJS.ProcessEnv): Result<Secret, SandboxError> {
+export function readSecret(use: SecretUse, env: NodeJS.ProcessEnv): Result<Secret, SandboxError> {
+  const { name } = use;
   const refuse = (problem: string): Result<Secret, SandboxError> =>
     err(new SandboxError('InvalidInput', `Cannot use your variable ${name} as a secret: ${problem}`));
   const value = Object.hasOwn(env, name) ? env[name]?.trim() : undefined;
@@ -35,16 +41,16 @@ export function readSecret(name: string, host: string, env: NodeJS.ProcessEnv): 
   if (/[^ -~]/.test(value)) {
     return refuse('it has a line break or another character that a header cannot carry. Set it to the key alone.');
   }
-  return ok({ name, host, value });
+  return ok({ ...use, value });
 }
 
 export const placeholders = (secrets: readonly Secret[]): Record<string, string> =>
   Object.fromEntries(secrets.map(({ name }) => [name, placeholderFor(name)]));
 
 export const swaps = (secrets: readonly Secret[]): RequestTransformation[] =>
-  secrets.flatMap(({ name, host, value }) =>
+  secrets.flatMap(({ name, host, port, value }) =>
     carriers.map(([header, scheme]) => ({
-      match: { host, headers: [{ key: { exact: header }, value: { exact: scheme + placeholderFor(name) } }] },
+      match: { host, port, headers: [{ key: { exact: header }, value: { exact: scheme + placeholderFor(name) } }] },
       transform: { headers: { [header]: scheme + value } },
     })),
   );

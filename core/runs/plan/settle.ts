@@ -52,8 +52,7 @@ function variables(entries: readonly Entry[]): Record<string, string> {
 }
 
 function secretOf(entry: Entry): Secret {
-  const { name, host } = readSecretUse(entry);
-  const secret = readSecret(name, host, process.env);
+  const secret = readSecret(readSecretUse(entry), process.env);
   if (secret.isErr()) throw secret.error;
   return secret.value;
 }

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseRange } from '../../gateway/addresses.ts';
 import { parseRules, ruleAdvice } from '../../gateway/host-rules.ts';
-import { normalizePattern } from '../../gateway/hosts.ts';
 import { readPreset } from '../agents/choose.ts';
+import type { SecretUse } from '../secrets.ts';
 import { admitting, deniesAll, type Entry, entriesOf, lastOf, type PlanKey, refusal, variableOf } from './entries.ts';
 
 type Given = Pick<Entry, 'text' | 'label'>;
@@ -27,10 +27,14 @@ export function readHostRule(entry: Given): string {
   throw refusal(entry, `cannot take ${shown}. ${ruleAdvice(rule, '--allow-cidr')}`);
 }
 
-function readHost(entry: Given): string {
-  const host = entry.text.trim().toLowerCase();
-  if (host === '*' || normalizePattern(host) !== undefined) return host;
-  throw refusal(entry, 'takes one host, such as api.example.com, with no scheme, port or path.');
+function readHost(entry: Given): Omit<SecretUse, 'name'> {
+  const text = entry.text.trim().toLowerCase();
+  const [rule] = text.startsWith('@') ? [] : parseRules(text);
+  if (rule) return rule.port === undefined ? { host: text } : { host: text.replace(/:\d+$/, ''), port: rule.port };
+  throw refusal(
+    entry,
+    'takes one host, such as api.example.com or api.example.com:443, with no scheme or path. A port is a number from 1 to 65535.',
+  );
 }
 
 function readPort(entry: Given): number {
@@ -58,9 +62,9 @@ export function readRange(entry: Given): string {
   throw refusal(entry, `is not usable: "${range}" is no address range. Write one such as 10.0.0.0/8 or fd00::/8.`);
 }
 
-export function readSecretUse(entry: Given): { name: string; host: string } {
+export function readSecretUse(entry: Given): SecretUse {
   const [, name, text] = /^([A-Za-z_]\w*)@(.+)$/s.exec(entry.text.trim()) ?? [];
-  if (name !== undefined && text !== undefined) return { name, host: readHost({ ...entry, text }) };
+  if (name !== undefined && text !== undefined) return { name, ...readHost({ ...entry, text }) };
   // The text is not repeated: it may be the key itself.
   throw refusal(entry, 'must be NAME@HOST: the name of a variable of yours, and the host that may get its value.');
 }
