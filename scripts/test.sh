@@ -33,10 +33,20 @@ side_by_side() {
 }
 
 sh scripts/build.sh
-if [ $# -eq 0 ]; then
-  # If Claude Code cannot be installed, the tests that need it fail, and the others still run.
-  side_by_side 'biome ci --error-on-warnings' 'knip && knip --production' 'tsx codegen/generate.ts --check' tsc \
-    'tsc -p scripts/tsconfig.built.json' 'tsx scripts/agents/prepare.ts || :' \
-    'find core bindings scripts -name "*.sh" -exec shellcheck {} +'
+if [ $# -gt 0 ]; then
+  vitest run "$@"
+  exit
 fi
-vitest run "$@"
+
+# The checks take the moments in which the tests leave a core idle, and speak last.
+report=$XDG_STATE_HOME/checks.txt
+side_by_side 'nice biome ci --error-on-warnings' 'nice knip && nice knip --production' \
+  'nice tsx codegen/generate.ts --check' 'nice tsc' 'nice tsc -p scripts/tsconfig.built.json' \
+  'find core bindings scripts -name "*.sh" -exec nice shellcheck {} +' >"$report" 2>&1 &
+checks=$! status=0
+# If Claude Code cannot be installed, the tests that need it fail, and the others still run.
+tsx scripts/agents/prepare.ts || :
+vitest run || status=1
+wait "$checks" || status=1
+cat "$report"
+exit "$status"
