@@ -10,6 +10,7 @@ export const capabilities = {
   transparentNetwork: 'Programs that ignore proxy settings reach what the network policy allows too.',
   brokering: 'Credentials can be added to requests after they leave the sandbox.',
   snapshots: 'Its files can be stored as a snapshot, and copied into a fork.',
+  limits: 'The memory, CPU and processes of its commands can be limited.',
 } as const;
 
 export type Capability = keyof typeof capabilities;

@@ -19,6 +19,10 @@ export const jailFields = {
     Paths,
     'PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`.',
   ),
+  cgroup: optional(
+    Path,
+    'A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd.',
+  ),
   maxTemplateBytes: optional(
     Count,
     'The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB.',

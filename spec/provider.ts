@@ -8,6 +8,7 @@ import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { prune } from './prune.ts';
+import { ResourceLimits, usage } from './resources.ts';
 import {
   type Constructor,
   callback,
@@ -95,6 +96,10 @@ const create: Operation = {
       IdleTime,
       'Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability.',
     ),
+    limits: optional(
+      ResourceLimits,
+      'They hold for its template too, after a stop, and for each of its forks. They need the `limits` capability.',
+    ),
   },
   output: handle('Sandbox'),
   errors: [...reach, 'AlreadyExists', 'NotFound', 'TemplateFailed'],
@@ -129,6 +134,12 @@ export const provider: Handle = {
       input: { labels: optional(Labels, 'Only those that have all of these.') },
       output: Type.Array(SandboxSummary),
       errors: reach,
+    },
+    usage: {
+      ...usage,
+      description: 'Measures a sandbox without opening or starting it.',
+      input: { id },
+      errors: [...reach, 'NotFound'],
     },
     stop: {
       description: 'Stops a sandbox without opening it.',
@@ -186,6 +197,8 @@ export const SandboxRecord = named(
     envNames: field(Type.Array(EnvName), 'The names of its variables, never their values.'),
     labels: Type.Optional(Labels),
     idleStopMs: optional(IdleTime, 'How long it keeps variables and secrets with no caller and no process.'),
+    limits: Type.Optional(ResourceLimits),
+    cgroup: optional(Path, 'The group that its limits were first enforced in, for a provider that names none.'),
     prepared: field(Type.Boolean(), 'False until its template has finished.'),
     preparer: optional(Name, 'Until then, the process that runs the template.'),
     kept: optional(

@@ -6,6 +6,7 @@ import { openFile } from './operations/open-files.ts';
 import { Ports, portOperations } from './operations/ports.ts';
 import { attach, exec, processOperations, spawn } from './operations/processes.ts';
 import { startTerminal, terminalOperations } from './operations/terminals.ts';
+import { usage } from './resources.ts';
 import { field, type Handle } from './schema.ts';
 import { copyOperations } from './snapshots.ts';
 import { Capabilities, Id } from './values.ts';
@@ -41,6 +42,7 @@ export const sandbox: Handle = {
     ...portOperations,
     ...networkOperations,
     ...copyOperations,
+    usage,
     close: {
       description:
         'Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose.',

@@ -6,6 +6,7 @@ import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
 import { SandboxRecord, SandboxSummary } from './provider.ts';
 import { PruneEntry } from './prune.ts';
+import { ResourceLimits, Usage } from './resources.ts';
 import { field, type Handle, named, type Operation, optional, secret, shape } from './schema.ts';
 import { copyOperations, Snapshot, snapshotOperations } from './snapshots.ts';
 import { Count, Env, EnvName, Id, IdleTime, Name, Path } from './values.ts';
@@ -46,6 +47,7 @@ const StoredSettings = named(
     preparer: Type.Optional(Name),
     labels: Type.Optional(Labels),
     idleStopMs: Type.Optional(IdleTime),
+    limits: Type.Optional(ResourceLimits),
   }),
 );
 
@@ -100,6 +102,7 @@ const Reached = named(
   shape({
     baseEnv: field(secret(Env), 'What its commands start from.'),
     gateway: optional(GatewayFacts, 'Present for a jail.'),
+    canLimit: optional(Type.Boolean(), 'The sandbox has the `limits` capability.'),
   }),
 );
 
@@ -135,6 +138,7 @@ export const supervisor: Handle = {
       shape({
         isolation: Type.Optional(IsolationProblem),
         redirection: Type.Optional(IsolationProblem),
+        limits: Type.Optional(IsolationProblem),
         copies: Type.Optional(Type.String()),
       }),
     ),
@@ -148,6 +152,7 @@ export const supervisor: Handle = {
     list: call('Lists the sandboxes.', {}, Type.Array(SandboxSummary)),
     clearLeftovers: call('Removes what belongs to no sandbox.', { ageMs: Count }, Type.Array(PruneEntry)),
     save: call('Changes a record.', { sandbox: Located, change: SettingsChange }, SandboxRecord),
+    usage: call('Measures a sandbox without starting it.', ofSandbox, Usage),
     stop: call('Ends every process of a sandbox.', ofSandbox),
     destroy: call('Stops a sandbox, and removes its directory.', ofSandbox),
 

@@ -143,6 +143,7 @@ export const aiSdk: Binding = {
     ],
     'The harness has no place for denials.': ['Sandbox.listDenials', 'Sandbox.watchDenials'],
     'The harness finds a bridge again by its port.': ['Sandbox.attach', 'Sandbox.listProcesses', 'Sandbox.killProcess'],
+    'The harness measures nothing.': ['Sandbox.usage', 'Provider.usage'],
     'The harness has no terminals.': ['terminals'],
     'The harness’s tools travel over the bridge’s own connection.': ['Sandbox.reverseTunnel', 'Tunnel'],
   },

@@ -22,7 +22,7 @@ export interface HarnessTemplate {
 }
 
 export interface ProviderState {
-  readonly settings: Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs'>;
+  readonly settings: Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs' | 'limits'>;
   readonly template: HarnessTemplate | undefined;
   workspaceTemplate(signal: AbortSignal | undefined): Promise<Template> | undefined;
   sessionFor(sandbox: Sandbox, sessionId?: string): HarnessV1NetworkSandboxSession;

@@ -8,7 +8,7 @@ import { providerShim } from './shim.generated.ts';
 import type { HarnessWorkspace } from './workspace.ts';
 
 export interface HarnessProviderOptions
-  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs'>,
+  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs' | 'limits'>,
     HarnessSessionOptions {
   /** Prepares each new sandbox, before the agent's own bootstrap. */
   readonly template?: HarnessTemplate | undefined;

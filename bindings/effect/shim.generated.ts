@@ -221,6 +221,8 @@ export interface ProviderOperations {
     ) => Operation<'Provider.list', readonly sandbay.SandboxSummary[]>);
   /** Lists the snapshots and prepared templates, sorted by id. */
   readonly listSnapshots: Operation<'Provider.listSnapshots', readonly sandbay.Snapshot[]>;
+  /** Measures a sandbox without opening or starting it. */
+  usage(input: Omit<sandbay.ProviderUsageInput, 'signal'>): Operation<'Provider.usage', sandbay.Usage>;
   /** Stops a sandbox without opening it. */
   stop(input: Omit<sandbay.ProviderStopInput, 'signal'>): Operation<'Provider.stop', void>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
@@ -248,6 +250,7 @@ export function toProviderOperations(provider: sandbay.Provider): ProviderOperat
     list: alsoAnEffect((input?: Omit<sandbay.ProviderListInput, 'signal'>) =>
       runOperation('Provider.list', (signal) => provider.list({ ...input, signal })),
     ),
+    usage: (input) => runOperation('Provider.usage', (signal) => provider.usage({ ...input, signal })),
     stop: (input) => runOperation('Provider.stop', (signal) => provider.stop({ ...input, signal })),
     destroy: (input) => runOperation('Provider.destroy', (signal) => provider.destroy({ ...input, signal })),
     prune: (input) => runOperation('Provider.prune', (signal) => provider.prune({ ...input, signal })),
@@ -283,6 +286,8 @@ export interface SandboxOperations extends AsyncDisposable {
   readonly listDenials: Operation<'Sandbox.listDenials', readonly sandbay.Denial[]>;
   /** Reports each denial, from when it returns until the stream is cancelled. */
   readonly watchDenials: StreamOperation<'Sandbox.watchDenials', sandbay.Denial>;
+  /** Measures its memory, CPU time and disk. It takes about as long as `du` does. */
+  readonly usage: Operation<'Sandbox.usage', sandbay.Usage>;
   /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose. */
   readonly close: Operation<'Sandbox.close', void>;
   /** Ends every process, whoever started it, and keeps the files. It counts as kept on purpose, and can be repeated. */
@@ -455,6 +460,7 @@ export function toSandboxOperations(sandbox: sandbay.Sandbox): SandboxOperations
     listDenials: runOperation('Sandbox.listDenials', (signal) => sandbox.listDenials({ signal })),
     watchDenials: runStreamOperation('Sandbox.watchDenials', (signal) => sandbox.watchDenials({ signal })),
     snapshot: (input) => runOperation('Sandbox.snapshot', (signal) => sandbox.snapshot({ ...input, signal })),
+    usage: runOperation('Sandbox.usage', (signal) => sandbox.usage({ signal })),
     close: runOperation('Sandbox.close', (signal) => sandbox.close({ signal })),
     stop: runOperation('Sandbox.stop', (signal) => sandbox.stop({ signal })),
     destroy: runOperation('Sandbox.destroy', (signal) => sandbox.destroy({ signal })),

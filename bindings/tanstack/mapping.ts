@@ -162,6 +162,7 @@ export const tanstack: Binding = {
       'Sandbox.openFile',
       'SandboxFile',
     ],
+    'A handle measures nothing.': ['Sandbox.usage', 'Provider.usage'],
     'A handle has no terminals.': ['terminals'],
     'A handle never finds a process again.': ['Sandbox.attach', 'Sandbox.listProcesses'],
     'A spawned process can only be waited for and killed.': ['SandboxProcess.isRunning', 'SandboxProcess.setDetached'],

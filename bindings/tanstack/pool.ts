@@ -16,7 +16,7 @@ import {
 } from '../../core/kit.ts';
 
 type Variables = Readonly<Record<string, string>>;
-type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs'>;
+type Settings = Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs' | 'limits'>;
 
 /** An id that is safe stays, so that the ids in a listing work too. */
 const sandboxId = (id: string): string => (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(id) ? id : safeName(id));

@@ -3,7 +3,7 @@ import type { SandboxHandle } from './framework.ts';
 import type { SandboxPool } from './pool.ts';
 
 export interface SandboxProviderOptions
-  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs'> {
+  extends Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs' | 'limits'> {
   /** Whether every user of this machine may connect to what `ports.connect` gives. Default: only yours and root. */
   readonly anyUser?: boolean | undefined;
 }

@@ -28,6 +28,8 @@ function checkBody(schema: Schema, scope: string): string {
     return `is.object({ ${members.join(', ')} }${schema.exactlyOne ? `, ${quote(schema.exactlyOne)}` : ''})`;
   }
   if (schema.pattern) return `is.matching(${new RegExp(schema.pattern)}, ${quote(schema.expected)})`;
+  if (schema.type === 'number' && schema.minimum !== undefined && schema.maximum !== undefined)
+    return `is.between(${schema.minimum}, ${schema.maximum})`;
   if (schema.type === 'integer') {
     const bounds = [schema.minimum ?? Number.MIN_SAFE_INTEGER, schema.maximum];
     return `is.integer(${bounds.filter((bound) => bound !== undefined).join(', ')})`;

@@ -27,6 +27,7 @@ export const capabilities: readonly Case[] = [
       // The cases of brokering need a policy that lets them reach their server.
       const { capabilities } = (await t.create()).sandbox;
       if (capabilities.networkPolicy) proved.push('networkPolicy', 'transparentNetwork', 'brokering');
+      proved.push('limits');
       const declared = Object.entries(capabilities).flatMap(([name, value]) => (value ? [name] : []));
       equal(
         'Capabilities with no proof',

@@ -16,6 +16,7 @@ import { idle } from './idle.ts';
 import { isolation } from './isolation.ts';
 import { labels } from './labels.ts';
 import { lifecycle } from './lifecycle.ts';
+import { limits } from './limits.ts';
 import { lines } from './lines.ts';
 import { liveOutput } from './live-output.ts';
 import { network } from './network.ts';
@@ -28,6 +29,7 @@ import { spawn } from './spawn.ts';
 import { terminals } from './terminals.ts';
 import { tunnels } from './tunnels.ts';
 import { undeclared } from './undeclared.ts';
+import { usage } from './usage.ts';
 import { watch } from './watch.ts';
 import { workspaces } from './workspaces.ts';
 
@@ -36,6 +38,8 @@ export const cases: readonly Case[] = [
   ...lifecycle,
   ...labels,
   ...idle,
+  ...limits,
+  ...usage,
   ...prune,
   ...snapshots,
   ...environment,

@@ -31,6 +31,7 @@ export function thisMachine(directory: string | undefined, walls: WallOptions = 
   return {
     ...jailed,
     resume: (input) => withOwner(input.id, (owner) => owner.resume(input)),
+    usage: (input) => withOwner(input.id, (owner) => owner.usage(input)),
     stop: (input) => withOwner(input.id, (owner) => owner.stop(input)),
     destroy: (input) => withOwner(input.id, (owner) => owner.destroy(input)),
     prune: (input) =>

@@ -29,6 +29,7 @@ import { watchingDenials } from './events/denials.ts';
 import { withOwnEnv } from './handle-env.ts';
 import { cannotStopWhenIdle } from './idle.ts';
 import { labelled } from './labels.ts';
+import { askedLimits, cannotLimit } from './limits.ts';
 import { checkPolicy, requireOpenNetwork } from './network.ts';
 import { trackUse } from './prune/use.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
@@ -49,6 +50,7 @@ export const plainCapabilities = {
   transparentNetwork: false,
   brokering: false,
   snapshots: false,
+  limits: false,
 };
 
 /** What a provider has whose sandboxes always run the host. `terminals` needs a program that a machine may lack. */
@@ -129,6 +131,7 @@ function setUp(kind: Kind, placement: Placement, input: Creation): Fallible<Sand
     if (preparation?.template.env) yield* prepareApart(kind, placement, preparation);
     const sandbox = yield* open(kind, placement, input, input.shared ? undefined : dispose);
     if (input.idleStopMs !== undefined && !sandbox.capabilities.detach) return errAsync(cannotStopWhenIdle());
+    if (askedLimits(input.limits) && !sandbox.capabilities.limits) return errAsync(cannotLimit(kind.name));
     if (preparation && !preparation.template.env) yield* prepare(sandbox, preparation);
     if (input.network) yield* sandbox.setNetworkPolicy({ policy: input.network });
     if (preparation && !input.shared) yield* placement.save({ prepared: true });
@@ -146,7 +149,9 @@ const setUpOrDiscard = (kind: Kind, placement: Placement, input: Creation): Fall
 
 function create(kind: Kind, id: string, input: Creation): Fallible<Sandbox> {
   const { env = {}, ports = [], snapshot, template, network, labels, idleStopMs, signal } = input;
-  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), labels, idleStopMs, prepared: true };
+  const limits = askedLimits(input.limits);
+  if (limits && kind.known.limits === false) return errAsync(cannotLimit(kind.name));
+  const ready = { ports: [...new Set(ports)], envNames: Object.keys(env), labels, idleStopMs, limits, prepared: true };
   return safeTry(async function* () {
     const settings =
       template || input.shared ? { ...ready, prepared: false, preparer: yield* attempt(thisPreparer) } : ready;
@@ -240,6 +245,10 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) =>
       kind().andThen(({ driver }) => driver.list(input?.signal).map((all) => labelled(all, input?.labels))),
+    usage: ({ id, signal }) =>
+      kind()
+        .andThen(({ driver }) => (driver.forPruning?.() ?? driver).find(id, signal))
+        .andThen((placement) => placement.usage?.(signal) ?? okAsync({})),
     stop: (input) =>
       lifecycle('stop', name, input.id, () =>
         find(input)

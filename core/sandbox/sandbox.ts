@@ -17,6 +17,7 @@ import { openFile } from './open-file.ts';
 import { misplacedOption, processHandle } from './process.ts';
 import { terminals } from './terminals.ts';
 import { openTunnel } from './tunnel.ts';
+import { usageFromInside } from './usage.ts';
 import { watch } from './watch.ts';
 
 export interface Opened {
@@ -43,6 +44,7 @@ const noCapabilities: Capabilities = {
   transparentNetwork: false,
   brokering: false,
   snapshots: false,
+  limits: false,
 };
 
 /** Builds the sandbox that users hold. */
@@ -123,6 +125,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
 
     snapshot: (input) => stillOpen().andThen(() => copies?.snapshot(input) ?? noCopies()),
     fork: (input) => stillOpen().andThen(() => copies?.fork(input) ?? noCopies()),
+
+    usage: (input) =>
+      stillOpen().andThen(() => placement.usage?.(input?.signal) ?? usageFromInside(machine, input?.signal)),
 
     close: () => lifetime.close({ keep: true }),
     stop: () => lifetime.stop(),

@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import type { ErrorCode } from '../errors.ts';
 import { limits } from '../limits.ts';
+import { outOfMemory } from '../resources.ts';
 import {
   ByteStream,
   Content,
@@ -20,6 +21,7 @@ export const exitFields = {
   outcome: field(Type.Enum(['exited', 'signaled', 'timedOut']), 'How it ended.'),
   exitCode: field(Count, 'Its own code, 128 + the signal’s number, or 124 for a timeout.'),
   signal: optional(Type.String(), 'The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one.'),
+  outOfMemory,
 };
 
 const Exit = named('Exit', 'How a process ended.', shape(exitFields));

@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { limits } from '../limits.ts';
+import { outOfMemory } from '../resources.ts';
 import { ByteStream, Content, field, named, type Operation, type Operations, optional, shape } from '../schema.ts';
 import { Count, Id, Milliseconds, Path } from '../values.ts';
 import { commandFields, startErrors } from './processes.ts';
@@ -20,6 +21,7 @@ const stateFields = {
   running: field(Type.Boolean(), 'Whether its command has yet to end.'),
   exitCode: optional(Count, 'Once it has ended: its own code, 128 + the signal’s number, or 124 for a timeout.'),
   timedOut: field(Type.Boolean(), 'Whether `timeoutMs` ended it.'),
+  outOfMemory,
 };
 
 const summaryFields = {

@@ -5,7 +5,15 @@ import type { MachineDriver } from './machine-driver.ts';
 import { onSite, type RemoteKind, type RemoteOptions, type Site } from './site.ts';
 import { supervisedDriver, supervisedSnapshots } from './supervised/driver.ts';
 
-const jailOptions = ['passEnv', 'readable', 'writable', 'hidden', 'extraCertificates', 'maxTemplateBytes'] as const;
+const jailOptions = [
+  'passEnv',
+  'readable',
+  'writable',
+  'hidden',
+  'extraCertificates',
+  'cgroup',
+  'maxTemplateBytes',
+] as const;
 
 /** Keeps sandboxes as directories on another machine. Each call has a link of its own, which its placement keeps. */
 export function remoteDriver(kind: RemoteKind, options: RemoteOptions = {}): Driver {

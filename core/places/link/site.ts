@@ -31,7 +31,7 @@ function launchFor(name: string, options: RemoteOptions, { node, nodeVersion, en
   }
   const { directory, root, isolate, passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes } =
     options;
-  const jail = { passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes };
+  const jail = { passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes, cgroup: options.cgroup };
   return { node, settings: { name, login, passed: namedVariables(passEnv), directory, root, isolate, ...jail } };
 }
 

@@ -13,6 +13,7 @@ export function supervisorOver(call: Call): types.Supervisor {
     list: (input = {}) => call(operations.list, input),
     clearLeftovers: (input) => call(operations.clearLeftovers, input),
     save: (input) => call(operations.save, input),
+    usage: (input) => call(operations.usage, input),
     stop: (input) => call(operations.stop, input),
     destroy: (input) => call(operations.destroy, input),
     reachHost: (input) => call(operations.reachHost, input),

@@ -8,6 +8,7 @@ export interface Handlers {
   checkMachine(input: types.SupervisorCheckMachineInput): Promise<{
     readonly isolation?: types.IsolationProblem | undefined;
     readonly redirection?: types.IsolationProblem | undefined;
+    readonly limits?: types.IsolationProblem | undefined;
     readonly copies?: string | undefined;
   }>;
   create(input: types.SupervisorCreateInput): Promise<types.Located>;
@@ -18,16 +19,17 @@ export interface Handlers {
   list(input: types.SupervisorListInput): Promise<readonly types.SandboxSummary[]>;
   clearLeftovers(input: types.SupervisorClearLeftoversInput): Promise<readonly types.PruneEntry[]>;
   save(input: types.SupervisorSaveInput): Promise<types.SandboxRecord>;
-  stop(input: types.SupervisorStopInput): Promise<void>;
-  destroy(input: types.SupervisorStopInput): Promise<void>;
+  usage(input: types.SupervisorUsageInput): Promise<types.Usage>;
+  stop(input: types.SupervisorUsageInput): Promise<void>;
+  destroy(input: types.SupervisorUsageInput): Promise<void>;
   reachHost(input: types.SupervisorReachHostInput): Promise<types.Reached>;
   rejoinHost(input: types.SupervisorReachHostInput): Promise<boolean>;
   reachGateway(
     input: types.SupervisorReachGatewayInput,
   ): Promise<{ readonly joined: boolean; readonly lastWords: string }>;
-  noteUse(input: types.SupervisorStopInput): Promise<void>;
+  noteUse(input: types.SupervisorUsageInput): Promise<void>;
   claimRemoval(input: types.SupervisorClaimRemovalInput): Promise<number>;
-  isInUse(input: types.SupervisorStopInput): Promise<boolean>;
+  isInUse(input: types.SupervisorUsageInput): Promise<boolean>;
   commitRemoval(input: types.SupervisorClaimRemovalInput): Promise<boolean>;
   releaseRemoval(input: types.SupervisorClaimRemovalInput): Promise<void>;
   snapshot(input: types.SupervisorSnapshotInput): Promise<types.Snapshot>;
@@ -49,6 +51,7 @@ export function routesTo(handlers: Handlers): Map<string, Route> {
     ['list', route(operations.list, handlers.list)],
     ['clearLeftovers', route(operations.clearLeftovers, handlers.clearLeftovers)],
     ['save', route(operations.save, handlers.save)],
+    ['usage', route(operations.usage, handlers.usage)],
     ['stop', route(operations.stop, handlers.stop)],
     ['destroy', route(operations.destroy, handlers.destroy)],
     ['reachHost', route(operations.reachHost, handlers.reachHost)],

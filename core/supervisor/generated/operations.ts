@@ -11,6 +11,7 @@ interface Operations {
     {
       readonly isolation?: types.IsolationProblem | undefined;
       readonly redirection?: types.IsolationProblem | undefined;
+      readonly limits?: types.IsolationProblem | undefined;
       readonly copies?: string | undefined;
     }
   >;
@@ -23,17 +24,18 @@ interface Operations {
   list: WireOperation<types.SupervisorListInput, readonly types.SandboxSummary[]>;
   clearLeftovers: WireOperation<types.SupervisorClearLeftoversInput, readonly types.PruneEntry[]>;
   save: WireOperation<types.SupervisorSaveInput, types.SandboxRecord>;
-  stop: WireOperation<types.SupervisorStopInput, void>;
-  destroy: WireOperation<types.SupervisorStopInput, void>;
+  usage: WireOperation<types.SupervisorUsageInput, types.Usage>;
+  stop: WireOperation<types.SupervisorUsageInput, void>;
+  destroy: WireOperation<types.SupervisorUsageInput, void>;
   reachHost: WireOperation<types.SupervisorReachHostInput, types.Reached>;
   rejoinHost: WireOperation<types.SupervisorReachHostInput, boolean>;
   reachGateway: WireOperation<
     types.SupervisorReachGatewayInput,
     { readonly joined: boolean; readonly lastWords: string }
   >;
-  noteUse: WireOperation<types.SupervisorStopInput, void>;
+  noteUse: WireOperation<types.SupervisorUsageInput, void>;
   claimRemoval: WireOperation<types.SupervisorClaimRemovalInput, number>;
-  isInUse: WireOperation<types.SupervisorStopInput, boolean>;
+  isInUse: WireOperation<types.SupervisorUsageInput, boolean>;
   commitRemoval: WireOperation<types.SupervisorClaimRemovalInput, boolean>;
   releaseRemoval: WireOperation<types.SupervisorClaimRemovalInput, void>;
   snapshot: WireOperation<types.SupervisorSnapshotInput, types.Snapshot>;
@@ -54,6 +56,7 @@ export const operations: Operations = {
       check: is.object({
         isolation: is.optional(checks.isolationProblem),
         redirection: is.optional(checks.isolationProblem),
+        limits: is.optional(checks.isolationProblem),
         copies: is.optional(is.string),
       }),
       attachments: {},
@@ -89,14 +92,19 @@ export const operations: Operations = {
     input: { check: checks.supervisorSaveInput, attachments: {} },
     output: { check: checks.sandboxRecord, attachments: {} },
   },
+  usage: {
+    name: 'usage',
+    input: { check: checks.supervisorUsageInput, attachments: {} },
+    output: { check: checks.usage, attachments: {} },
+  },
   stop: {
     name: 'stop',
-    input: { check: checks.supervisorStopInput, attachments: {} },
+    input: { check: checks.supervisorUsageInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
   },
   destroy: {
     name: 'destroy',
-    input: { check: checks.supervisorStopInput, attachments: {} },
+    input: { check: checks.supervisorUsageInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
   },
   reachHost: {
@@ -116,7 +124,7 @@ export const operations: Operations = {
   },
   noteUse: {
     name: 'noteUse',
-    input: { check: checks.supervisorStopInput, attachments: {} },
+    input: { check: checks.supervisorUsageInput, attachments: {} },
     output: { check: is.nothing, attachments: {} },
   },
   claimRemoval: {
@@ -126,7 +134,7 @@ export const operations: Operations = {
   },
   isInUse: {
     name: 'isInUse',
-    input: { check: checks.supervisorStopInput, attachments: {} },
+    input: { check: checks.supervisorUsageInput, attachments: {} },
     output: { check: is.boolean, attachments: {} },
   },
   commitRemoval: {

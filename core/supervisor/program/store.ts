@@ -51,6 +51,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
       await unwrap(placement.save(change));
       return requireRecord(placement.stored);
     },
+    usage: ({ sandbox, signal }) => unwrap(kinds.place(sandbox).usage(signal)),
     stop: ({ sandbox }) => unwrap(kinds.place(sandbox).stop()),
     destroy: ({ sandbox }) => unwrap(kinds.place(sandbox).destroy()),
 

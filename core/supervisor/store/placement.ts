@@ -10,8 +10,9 @@ import { ignoring } from '../../support/errors/convert.ts';
 import { destroyed, rootless } from '../../support/errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { Hello, SandboxRecord } from '../../support/generated/types.ts';
+import type { Hello, SandboxRecord, Usage } from '../../support/generated/types.ts';
 import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
+import { usageOf } from '../usage/usage.ts';
 import { isInUse } from './in-use.ts';
 import { updateRecord, withChange } from './record.ts';
 import {
@@ -172,6 +173,13 @@ export class DirectoryPlacement implements Placement {
         release: () => attempt(() => releaseRemoval(this.stored, claim)),
       };
     }, `remove sandbox "${this.id}"`);
+  }
+
+  usage(signal: AbortSignal | undefined): Fallible<Usage> {
+    return attempt(async () => {
+      await requireRecord(this.stored);
+      return usageOf(this.stored, signal);
+    }, `measure sandbox "${this.id}"`);
   }
 
   stop(): Fallible<void> {

@@ -68,6 +68,7 @@ export const nativeOptions: is.Check<types.NativeOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   maxTemplateBytes: is.optional(is.integer(0)),
 });
 
@@ -99,6 +100,7 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -183,6 +185,7 @@ export const coderOptions: is.Check<types.CoderOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -206,6 +209,7 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -427,6 +431,7 @@ export const knownCapabilities: is.Check<types.KnownCapabilities> = is.object({
   transparentNetwork: is.optional(is.boolean),
   brokering: is.optional(is.boolean),
   snapshots: is.optional(is.boolean),
+  limits: is.optional(is.boolean),
 });
 
 export const networkPolicy: is.Check<types.NetworkPolicy> = is.object({
@@ -467,6 +472,12 @@ export const labels: is.Check<types.Labels> = is.record(
   64,
 );
 
+export const resourceLimits: is.Check<types.ResourceLimits> = is.object({
+  memoryMb: is.optional(is.integer(16, 1073741824)),
+  cpus: is.optional(is.between(0.01, 8192)),
+  processes: is.optional(is.integer(8, 4000000)),
+});
+
 export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.object({
   id: is.optional(
     is.matching(
@@ -493,6 +504,7 @@ export const providerCreateInput: is.Check<types.ProviderCreateInput> = is.objec
   network: is.optional(networkPolicy),
   labels: is.optional(labels),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  limits: is.optional(resourceLimits),
   signal: is.optional(is.signal),
 });
 
@@ -520,6 +532,7 @@ export const providerEnsureInput: is.Check<types.ProviderEnsureInput> = is.objec
   network: is.optional(networkPolicy),
   labels: is.optional(labels),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  limits: is.optional(resourceLimits),
   signal: is.optional(is.signal),
 });
 
@@ -578,6 +591,20 @@ export const sandboxSummary: is.Check<types.SandboxSummary> = is.object({
   plan: is.optional(rememberedPlan),
   activity: is.optional(activity),
   change: is.optional(changeSize),
+});
+
+export const providerUsageInput: is.Check<types.ProviderUsageInput> = is.object({
+  id: is.matching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  ),
+  signal: is.optional(is.signal),
+});
+
+export const usage: is.Check<types.Usage> = is.object({
+  memoryBytes: is.optional(is.integer(0)),
+  cpuMs: is.optional(is.integer(0)),
+  diskBytes: is.optional(is.integer(0)),
 });
 
 export const providerStopInput: is.Check<types.ProviderStopInput> = is.object({
@@ -657,6 +684,7 @@ export const capabilities: is.Check<types.Capabilities> = is.object({
   transparentNetwork: is.boolean,
   brokering: is.boolean,
   snapshots: is.boolean,
+  limits: is.boolean,
 });
 
 export const content: is.Check<types.Content> = is.content;
@@ -695,6 +723,7 @@ export const execResult: is.Check<types.ExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
   exitCode: is.integer(0),
   signal: is.optional(is.string),
+  outOfMemory: is.optional(is.boolean),
   truncated: is.boolean,
   durationMs: is.number,
   stdout: is.string,
@@ -746,6 +775,7 @@ export const exit: is.Check<types.Exit> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
   exitCode: is.integer(0),
   signal: is.optional(is.string),
+  outOfMemory: is.optional(is.boolean),
 });
 
 export const processSummary: is.Check<types.ProcessSummary> = is.object({
@@ -818,6 +848,7 @@ export const terminalOutput: is.Check<types.TerminalOutput> = is.object({
   running: is.boolean,
   exitCode: is.optional(is.integer(0)),
   timedOut: is.boolean,
+  outOfMemory: is.optional(is.boolean),
   output: is.string,
   truncated: is.boolean,
 });
@@ -888,6 +919,7 @@ export const terminalSnapshot: is.Check<types.TerminalSnapshot> = is.object({
   running: is.boolean,
   exitCode: is.optional(is.integer(0)),
   timedOut: is.boolean,
+  outOfMemory: is.optional(is.boolean),
   command: is.string,
   cwd: is.string,
   columns: is.integer(1, 10000),
@@ -906,6 +938,7 @@ export const terminalSummary: is.Check<types.TerminalSummary> = is.object({
   running: is.boolean,
   exitCode: is.optional(is.integer(0)),
   timedOut: is.boolean,
+  outOfMemory: is.optional(is.boolean),
   command: is.string,
   cwd: is.string,
   columns: is.integer(1, 10000),
@@ -1193,6 +1226,8 @@ export const forkInput: is.Check<types.ForkInput> = is.object({
   ),
   signal: is.optional(is.signal),
 });
+
+export const usageInput: is.Check<types.UsageInput> = is.object({ signal: is.optional(is.signal) });
 
 export const closeInput: is.Check<types.CloseInput> = is.object({ signal: is.optional(is.signal) });
 
@@ -1582,6 +1617,7 @@ export const rawExecResult: is.Check<types.RawExecResult> = is.object({
   outcome: is.oneOf(['exited', 'signaled', 'timedOut']),
   exitCode: is.integer(0),
   signal: is.optional(is.string),
+  outOfMemory: is.optional(is.boolean),
   truncated: is.boolean,
   durationMs: is.number,
   stdout: is.bytes,
@@ -1726,6 +1762,7 @@ export const storedSettings: is.Check<types.StoredSettings> = is.object({
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   labels: is.optional(labels),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  limits: is.optional(resourceLimits),
 });
 
 export const supervisorCreateInput: is.Check<types.SupervisorCreateInput> = is.object({
@@ -1776,6 +1813,8 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
   labels: is.optional(labels),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  limits: is.optional(resourceLimits),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   prepared: is.boolean,
   preparer: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
   kept: is.optional(is.boolean),
@@ -1830,7 +1869,7 @@ export const supervisorSaveInput: is.Check<types.SupervisorSaveInput> = is.objec
   signal: is.optional(is.signal),
 });
 
-export const supervisorStopInput: is.Check<types.SupervisorStopInput> = is.object({
+export const supervisorUsageInput: is.Check<types.SupervisorUsageInput> = is.object({
   sandbox: located,
   signal: is.optional(is.signal),
 });
@@ -1861,6 +1900,7 @@ export const reached: is.Check<types.Reached> = is.object({
     ),
   ),
   gateway: is.optional(gatewayFacts),
+  canLimit: is.optional(is.boolean),
 });
 
 export const supervisorReachGatewayInput: is.Check<types.SupervisorReachGatewayInput> = is.object({
@@ -2342,6 +2382,7 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
   logs: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   useStamp: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  group: is.optional(is.object({ members: is.integer(0), memoryEvents: is.optional(is.integer(0)) })),
   gateway: is.optional(
     is.object({
       port: is.integer(-9007199254740991),
@@ -2495,5 +2536,6 @@ export const supervisorSettings: is.Check<types.SupervisorSettings> = is.object(
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   maxTemplateBytes: is.optional(is.integer(0)),
 });

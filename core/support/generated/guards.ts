@@ -16,6 +16,7 @@ export function guardProvider(guard: Guard, target: types.Provider): types.Provi
     ensure: (input) => guard('ensure', checks.providerEnsureInput, input, (input) => target.ensure(input)),
     resume: (input) => guard('resume', checks.providerResumeInput, input, (input) => target.resume(input)),
     list: (input = {}) => guard('list', checks.providerListInput, input, (input) => target.list(input)),
+    usage: (input) => guard('usage', checks.providerUsageInput, input, (input) => target.usage(input)),
     stop: (input) => guard('stop', checks.providerStopInput, input, (input) => target.stop(input)),
     destroy: (input) => guard('destroy', checks.providerDestroyInput, input, (input) => target.destroy(input)),
     prune: (input) => guard('prune', checks.providerPruneInput, input, (input) => target.prune(input)),
@@ -146,6 +147,7 @@ export function guardSandbox(guard: Guard, target: types.Sandbox): types.Sandbox
     snapshot: (input = {}) =>
       guard('snapshot', checks.snapshotInput, input, (input) => target.snapshot(input), 'snapshots'),
     fork: (input = {}) => guard('fork', checks.forkInput, input, (input) => target.fork(input), 'snapshots'),
+    usage: (input = {}) => guard('usage', checks.usageInput, input, (input) => target.usage(input)),
     close: (input = {}) => guard('close', checks.closeInput, input, (input) => target.close(input)),
     stop: (input = {}) => guard('stop', checks.stopInput, input, (input) => target.stop(input)),
     destroy: (input = {}) => guard('destroy', checks.destroyInput, input, (input) => target.destroy(input)),

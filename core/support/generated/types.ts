@@ -16,6 +16,8 @@ export interface Provider {
   resume(input: ProviderResumeInput): ResultAsync<Sandbox, SandboxError>;
   /** Lists the sandboxes, sorted by id. */
   list(input?: ProviderListInput): ResultAsync<readonly SandboxSummary[], SandboxError>;
+  /** Measures a sandbox without opening or starting it. */
+  usage(input: ProviderUsageInput): ResultAsync<Usage, SandboxError>;
   /** Stops a sandbox without opening it. */
   stop(input: ProviderStopInput): ResultAsync<void, SandboxError>;
   /** Destroys a sandbox without opening it, also one whose `create` never finished. */
@@ -132,6 +134,8 @@ export interface Sandbox extends AsyncDisposable {
   snapshot(input?: SnapshotInput): ResultAsync<Snapshot, SandboxError>;
   /** Creates a sandbox from a copy of root, HOME and /tmp, with the same walls, ports and network policy. Processes are paused meanwhile, and are not copied. */
   fork(input?: ForkInput): ResultAsync<Sandbox, SandboxError>;
+  /** Measures its memory, CPU time and disk. It takes about as long as `du` does. */
+  usage(input?: UsageInput): ResultAsync<Usage, SandboxError>;
   /** Lets go of the sandbox. This handle’s attached processes, terminals and endpoints end; all else goes on. It counts as kept on purpose. */
   close(input?: CloseInput): ResultAsync<void, SandboxError>;
   /** Ends every process, whoever started it, and keeps the files. It counts as kept on purpose, and can be repeated. */
@@ -399,12 +403,11 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(
-    input?: SupervisorCheckMachineInput,
-  ): ResultAsync<
+  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
+      readonly limits?: IsolationProblem | undefined;
       readonly copies?: string | undefined;
     },
     SandboxError
@@ -423,10 +426,12 @@ export interface Supervisor {
   clearLeftovers(input: SupervisorClearLeftoversInput): ResultAsync<readonly PruneEntry[], SandboxError>;
   /** Changes a record. */
   save(input: SupervisorSaveInput): ResultAsync<SandboxRecord, SandboxError>;
+  /** Measures a sandbox without starting it. */
+  usage(input: SupervisorUsageInput): ResultAsync<Usage, SandboxError>;
   /** Ends every process of a sandbox. */
-  stop(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  stop(input: SupervisorUsageInput): ResultAsync<void, SandboxError>;
   /** Stops a sandbox, and removes its directory. */
-  destroy(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  destroy(input: SupervisorUsageInput): ResultAsync<void, SandboxError>;
   /** Starts a host if need be, and joins a branch to it. */
   reachHost(input: SupervisorReachHostInput): ResultAsync<Reached, SandboxError>;
   /** Joins a branch to a host, and tells whether that was running. */
@@ -436,11 +441,11 @@ export interface Supervisor {
     input: SupervisorReachGatewayInput,
   ): ResultAsync<{ readonly joined: boolean; readonly lastWords: string }, SandboxError>;
   /** Records a use, and cancels all claims on the sandbox’s removal. */
-  noteUse(input: SupervisorStopInput): ResultAsync<void, SandboxError>;
+  noteUse(input: SupervisorUsageInput): ResultAsync<void, SandboxError>;
   /** Claims the removal of a sandbox, and gives the time since its last use. */
   claimRemoval(input: SupervisorClaimRemovalInput): ResultAsync<number, SandboxError>;
   /** Tells whether a sandbox has a caller or a process. */
-  isInUse(input: SupervisorStopInput): ResultAsync<boolean, SandboxError>;
+  isInUse(input: SupervisorUsageInput): ResultAsync<boolean, SandboxError>;
   /** Puts it out of reach, unless the claim was cancelled. */
   commitRemoval(input: SupervisorClaimRemovalInput): ResultAsync<boolean, SandboxError>;
   /** Gives a claim up, unless it was committed. */
@@ -554,6 +559,8 @@ export interface NativeOptions {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
 }
@@ -613,6 +620,8 @@ export interface SshOptions {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -695,6 +704,8 @@ export interface CoderOptions {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -727,6 +738,8 @@ export interface LauncherOptions {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -1075,6 +1088,8 @@ export interface KnownCapabilities {
   readonly brokering?: boolean | undefined;
   /** Its files can be stored as a snapshot, and copied into a fork. */
   readonly snapshots?: boolean | undefined;
+  /** The memory, CPU and processes of its commands can be limited. */
+  readonly limits?: boolean | undefined;
 }
 
 /** Where a sandbox may connect to. */
@@ -1110,6 +1125,16 @@ export interface Template {
 /** Keys and values of your own, to find a sandbox by. They are stored in the clear. */
 export type Labels = Readonly<Record<string, string>>;
 
+/** The most that all of a sandbox’s commands can take together. One that is left out is not limited. */
+export interface ResourceLimits {
+  /** Memory in MiB, at least 16, with no swap. Past it, the largest process is killed. */
+  readonly memoryMb?: number | undefined;
+  /** How many cores’ worth of time, at least 0.01. Past it, commands run slower. */
+  readonly cpus?: number | undefined;
+  /** Processes and threads, at least 8. Past it, starting another fails. */
+  readonly processes?: number | undefined;
+}
+
 export interface ProviderCreateInput {
   /** Its id. Default: a UUID. */
   readonly id?: string | undefined;
@@ -1127,6 +1152,8 @@ export interface ProviderCreateInput {
   readonly labels?: Labels | undefined;
   /** Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability. */
   readonly idleStopMs?: number | undefined;
+  /** They hold for its template too, after a stop, and for each of its forks. They need the `limits` capability. */
+  readonly limits?: ResourceLimits | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1148,6 +1175,8 @@ export interface ProviderEnsureInput {
   readonly labels?: Labels | undefined;
   /** Stops it once it has had no caller and no process for this long, though it holds variables or secrets. It needs the `detach` capability. */
   readonly idleStopMs?: number | undefined;
+  /** They hold for its template too, after a stop, and for each of its forks. They need the `limits` capability. */
+  readonly limits?: ResourceLimits | undefined;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -1224,6 +1253,23 @@ export interface SandboxSummary {
   readonly activity?: Activity | undefined;
   /** The size of its patch, if the command made the sandbox. */
   readonly change?: ChangeSize | undefined;
+}
+
+export interface ProviderUsageInput {
+  /** The sandbox’s id. */
+  readonly id: string;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a sandbox takes from its machine, with its host. A figure that the provider cannot measure is absent. */
+export interface Usage {
+  /** The memory that its processes hold now. 0 while it is stopped. */
+  readonly memoryBytes?: number | undefined;
+  /** The CPU time that they have used since it last started. 0 while it is stopped. */
+  readonly cpuMs?: number | undefined;
+  /** The disk space of its own files. A directory that it wraps does not count. */
+  readonly diskBytes?: number | undefined;
 }
 
 export interface ProviderStopInput {
@@ -1324,6 +1370,8 @@ export interface Capabilities {
   readonly brokering: boolean;
   /** Its files can be stored as a snapshot, and copied into a fork. */
   readonly snapshots: boolean;
+  /** The memory, CPU and processes of its commands can be limited. */
+  readonly limits: boolean;
 }
 
 /** Bytes to send: text (as UTF-8), a buffer, or a stream of any length. */
@@ -1372,6 +1420,8 @@ export interface ExecResult {
   readonly exitCode: number;
   /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
   /** Whether the middle of an output was left out. A line in its place says how much. */
   readonly truncated: boolean;
   /** How long it ran. */
@@ -1441,6 +1491,8 @@ export interface Exit {
   readonly exitCode: number;
   /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
 }
 
 /** A detached process. */
@@ -1535,6 +1587,8 @@ export interface TerminalOutput {
   readonly exitCode?: number | undefined;
   /** Whether `timeoutMs` ended it. */
   readonly timedOut: boolean;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
   /** As UTF-8, with the echo of what was typed, `\r\n` and escape sequences. */
   readonly output: string;
   /** Whether the middle was left out. A line in its place says how much. */
@@ -1613,6 +1667,8 @@ export interface TerminalSnapshot {
   readonly exitCode?: number | undefined;
   /** Whether `timeoutMs` ended it. */
   readonly timedOut: boolean;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
   /** What it runs, for display. */
   readonly command: string;
   /** Where it started. */
@@ -1642,6 +1698,8 @@ export interface TerminalSummary {
   readonly exitCode?: number | undefined;
   /** Whether `timeoutMs` ended it. */
   readonly timedOut: boolean;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
   /** What it runs, for display. */
   readonly command: string;
   /** Where it started. */
@@ -2080,6 +2138,11 @@ export interface ForkInput {
   readonly id?: string | undefined;
   /** Variables to set, over those that this handle was opened with. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Aborts the call. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface UsageInput {
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -2621,6 +2684,8 @@ export interface RawExecResult {
   readonly exitCode: number;
   /** The signal that ended it, such as `SIGKILL`, or `SIG34` for a real-time one. */
   readonly signal?: string | undefined;
+  /** True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it. */
+  readonly outOfMemory?: boolean | undefined;
   /** Whether the middle of an output was left out. A line in its place says how much. */
   readonly truncated: boolean;
   /** How long it ran. */
@@ -2796,6 +2861,7 @@ export interface StoredSettings {
   readonly preparer?: string | undefined;
   readonly labels?: Labels | undefined;
   readonly idleStopMs?: number | undefined;
+  readonly limits?: ResourceLimits | undefined;
 }
 
 export interface SupervisorCreateInput {
@@ -2857,6 +2923,9 @@ export interface SandboxRecord {
   readonly labels?: Labels | undefined;
   /** How long it keeps variables and secrets with no caller and no process. */
   readonly idleStopMs?: number | undefined;
+  readonly limits?: ResourceLimits | undefined;
+  /** The group that its limits were first enforced in, for a provider that names none. */
+  readonly cgroup?: string | undefined;
   /** False until its template has finished. */
   readonly prepared: boolean;
   /** Until then, the process that runs the template. */
@@ -2925,7 +2994,7 @@ export interface SupervisorSaveInput {
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface SupervisorStopInput {
+export interface SupervisorUsageInput {
   readonly sandbox: Located;
   /** Aborts the call. */
   readonly signal?: AbortSignal | undefined;
@@ -2956,6 +3025,8 @@ export interface Reached {
   readonly baseEnv: Readonly<Record<string, string>>;
   /** Present for a jail. */
   readonly gateway?: GatewayFacts | undefined;
+  /** The sandbox has the `limits` capability. */
+  readonly canLimit?: boolean | undefined;
 }
 
 export interface SupervisorReachGatewayInput {
@@ -3526,6 +3597,8 @@ export interface HostSettings {
   readonly useStamp?: string | undefined;
   /** How long it stays for its variables alone. Default: for ever. */
   readonly idleStopMs?: number | undefined;
+  /** For a sandbox with limits: the descriptors of `cgroup.procs` of its commands’ group, and of `memory.events`. */
+  readonly group?: { readonly members: number; readonly memoryEvents?: number | undefined } | undefined;
   /** The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. */
   readonly gateway?:
     | { readonly port: number; readonly redirectPort?: number | undefined; readonly socket: string }
@@ -3691,6 +3764,8 @@ export interface SupervisorSettings {
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
 }

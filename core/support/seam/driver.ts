@@ -11,6 +11,7 @@ import type {
   SandboxRecord,
   SandboxSummary,
   SharedTemplate,
+  Usage,
 } from '../generated/types.ts';
 import type { Network } from './network.ts';
 
@@ -24,7 +25,10 @@ export interface Driver<Placed extends Placement = Placement> {
   readonly machineComesFirst?: boolean;
   /** What holds for each of its placements, where that is known before a machine is made. */
   readonly rivals?: Placement['rivals'];
-  /** Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now. */
+  /**
+   * A driver that enforces `settings.limits` gives the `limits` capability, and refuses here those that it cannot.
+   * Leaves nothing behind when it fails. `network` is set later, and is here for a machine that takes one only now.
+   */
   create(id: string, settings: Settings, signal: AbortSignal | undefined, network?: NetworkPolicy): Fallible<Placed>;
   find(id: string, signal: AbortSignal | undefined): Fallible<Placed>;
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
@@ -59,7 +63,7 @@ export interface RemovalClaim {
 
 /** What a provider remembers of a sandbox for the core. */
 export interface Settings
-  extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change' | 'labels' | 'idleStopMs'> {
+  extends Pick<SandboxRecord, 'admitted' | 'plan' | 'activity' | 'change' | 'labels' | 'idleStopMs' | 'limits'> {
   readonly ports: readonly number[];
   readonly envNames: readonly string[];
   readonly prepared: boolean;
@@ -102,6 +106,8 @@ export interface Placement {
   readonly noteUse?: (() => Fallible<void>) | undefined;
   /** Absent where no record is stored. */
   readonly claimRemoval?: (() => Fallible<RemovalClaim>) | undefined;
+  /** Starts nothing. Without it, an open handle measures the disk with a command, and nothing else is known. */
+  readonly usage?: ((signal: AbortSignal | undefined) => Fallible<Usage>) | undefined;
   /** Ends every process, whoever started it. */
   stop(): Fallible<void>;
   /** Stops it, and removes what the provider created. */

@@ -58,6 +58,12 @@ export const integer = (minimum: number, maximum?: number): Check =>
       typeof value === 'number' && Number.isSafeInteger(value) && value >= minimum && value <= (maximum ?? value),
   );
 
+export const between = (minimum: number, maximum: number): Check =>
+  rule(
+    `a number from ${minimum} to ${maximum}`,
+    (value) => typeof value === 'number' && value >= minimum && value <= maximum,
+  );
+
 export const oneOf = (choices: readonly unknown[]): Check =>
   rule(choices.map((choice) => JSON.stringify(choice)).join(' or '), (value) => choices.includes(value));
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { requireNoPathToOthers } from '../../../supervisor/copies/aliases.ts';
 import { layOut, type StoredSandbox } from '../../../supervisor/store/store.ts';
 import { attempt, type Fallible } from '../../../support/errors/result.ts';
-import type { Hello, Located, SettingsChange, Supervisor } from '../../../support/generated/types.ts';
+import type { Hello, Located, SettingsChange, Supervisor, Usage } from '../../../support/generated/types.ts';
 import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../../support/seam/driver.ts';
 import { connect } from './connect.ts';
 import type { FarSupervisor } from './far-supervisor.ts';
@@ -61,6 +61,10 @@ export class SupervisedPlacement implements Placement {
       commit: () => this.#repeat((supervisor, sandbox) => supervisor.commitRemoval({ sandbox, claim })),
       release: () => this.#repeat((supervisor, sandbox) => supervisor.releaseRemoval({ sandbox, claim })),
     }));
+  }
+
+  usage(signal: AbortSignal | undefined): Fallible<Usage> {
+    return this.#repeat((supervisor, sandbox) => supervisor.usage({ sandbox, signal }));
   }
 
   stop(): Fallible<void> {

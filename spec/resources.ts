@@ -1,0 +1,40 @@
+import Type from 'typebox';
+import { named, type Operation, optional, shape } from './schema.ts';
+import { Count } from './values.ts';
+
+// Below the least of each, a shell in a terminal cannot start. The most is what the kernel takes.
+export const MemoryMb = Type.Integer({ minimum: 16, maximum: 2 ** 30 });
+export const Cpus = Type.Number({ minimum: 0.01, maximum: 8192 });
+export const Processes = Type.Integer({ minimum: 8, maximum: 4_000_000 });
+
+export const ResourceLimits = named(
+  'ResourceLimits',
+  'The most that all of a sandbox’s commands can take together. One that is left out is not limited.',
+  shape({
+    memoryMb: optional(MemoryMb, 'Memory in MiB, at least 16, with no swap. Past it, the largest process is killed.'),
+    cpus: optional(Cpus, 'How many cores’ worth of time, at least 0.01. Past it, commands run slower.'),
+    processes: optional(Processes, 'Processes and threads, at least 8. Past it, starting another fails.'),
+  }),
+);
+
+export const outOfMemory = optional(
+  Type.Boolean(),
+  'True if it failed after `limits.memoryMb` had it killed, or a process that ran beside it.',
+);
+
+export const Usage = named(
+  'Usage',
+  'What a sandbox takes from its machine, with its host. A figure that the provider cannot measure is absent.',
+  shape({
+    memoryBytes: optional(Count, 'The memory that its processes hold now. 0 while it is stopped.'),
+    cpuMs: optional(Count, 'The CPU time that they have used since it last started. 0 while it is stopped.'),
+    diskBytes: optional(Count, 'The disk space of its own files. A directory that it wraps does not count.'),
+  }),
+);
+
+export const usage: Operation = {
+  description: 'Measures its memory, CPU time and disk. It takes about as long as `du` does.',
+  kind: 'call',
+  input: {},
+  output: Usage,
+};
