@@ -5,10 +5,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { holdsMany, manyEntries } from '../store/holds-many.ts';
 import { removeTree } from '../store/remove-tree.ts';
 import { ownFolders } from '../store/store.ts';
 import { copyFiles, copyPaths } from './copy-files.ts';
-import { holdsMany, manyEntries } from './holds-many.ts';
 
 const fixture = (name: string): string => join(import.meta.dirname, 'fixtures', name);
 

@@ -2,8 +2,8 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { mentionLayers } from '../../support/errors/slow-copy.ts';
 import { findBubblewrap, unavailable } from '../confine/availability.ts';
 import { systemDirectories } from '../confine/system.ts';
+import { holdsMany } from '../store/holds-many.ts';
 import { ownFolders } from '../store/store.ts';
-import { holdsMany } from './holds-many.ts';
 import { copyCommand, parallelCopyCommand, requireCopyTools, runProgram } from './tools.ts';
 
 const slowMs = 3000;

@@ -4,6 +4,7 @@
 : "${cp?}" "${options?}"
 umask 022
 
+# Only GNU `cp` is known to join links when it updates.
 # shellcheck disable=SC2086 # The options are several words.
 if cores=$(nproc) && [ "$cores" -gt 1 ] && command -v xargs >/dev/null && "$cp" --version | grep -q GNU; then
   find "$@" -type d -print0 | (cd /to && xargs -0 -r -P "$cores" -n 500 mkdir -p --) || exit

@@ -1,9 +1,9 @@
 import { opendirSync } from 'node:fs';
 
-/** With fewer entries, one `cp` is done sooner than several. */
+/** With fewer entries, starting more programs costs more time than it saves. */
 export const manyEntries = 2000;
 
-/** Counts no further than it must. The answer only chooses how to copy, so what cannot be read is passed over. */
+/** Counts no further than it must. The answer only chooses how to copy or remove, so what cannot be read is passed over. */
 export function holdsMany(directories: readonly string[]): boolean {
   const pending = [...directories];
   let count = 0;
