@@ -16,7 +16,15 @@ export { type Blocked, whileWatching } from './runs/blocked.ts';
 export { workingDirectory } from './runs/checkouts.ts';
 export { Company } from './runs/company.ts';
 export { diff } from './runs/diff.ts';
-export { coderCheck, copiesCheck, diagnose, isolationCheck, sshCheck, storeCheck } from './runs/doctor/checks.ts';
+export {
+  coderCheck,
+  copiesCheck,
+  diagnose,
+  isolationCheck,
+  layersCheck,
+  sshCheck,
+  storeCheck,
+} from './runs/doctor/checks.ts';
 export type { Check } from './runs/doctor/findings.ts';
 export { notStartedCodes, runInForeground } from './runs/foreground.ts';
 export { forkKept } from './runs/fork.ts';

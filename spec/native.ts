@@ -9,6 +9,9 @@ export const passEnv = optional(
   'Variables of the caller to pass on, beyond PATH, locale, TERM and TZ.',
 );
 
+/** Stored with `format: 2`, so that no earlier Sandbay takes the files above the layers for all of them. */
+export const storedStorage = optional(Type.Literal('layered'), 'Its root and HOME lie above shared layers.');
+
 /** The options of a jail, wherever it is. */
 export const jailFields = {
   passEnv,
@@ -22,6 +25,10 @@ export const jailFields = {
   cgroup: optional(
     Path,
     'A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd.',
+  ),
+  storage: optional(
+    Type.Enum(['copied', 'layered']),
+    'How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`.',
   ),
   maxTemplateBytes: optional(
     Count,

@@ -121,6 +121,11 @@ export const RunPlan = named(
       value: '<path>',
       grants: 'let the jail read and write',
     }),
+    storage: key(Type.Enum(['copied', 'layered']), 'copied, or layered for copies that share their dependencies.', {
+      flag: 'storage',
+      value: '<kind>',
+      grants: 'set the storage to',
+    }),
     timeout: key(Type.Union([Line, Type.Number()]), 'End the command after this long: 90, 90s, 5m or 2h.', {
       flag: 'timeout',
       value: '<time>',

@@ -3,7 +3,7 @@ import { approvalFields } from './approvals.ts';
 import { capabilities } from './capabilities.ts';
 import type { ErrorCode } from './errors.ts';
 import { Labels } from './labels.ts';
-import { jailFields, passEnv, Walls } from './native.ts';
+import { jailFields, passEnv, storedStorage, Walls } from './native.ts';
 import { notes } from './notes.ts';
 import { NetworkPolicy } from './operations/network.ts';
 import { Ports } from './operations/ports.ts';
@@ -182,13 +182,14 @@ export const SandboxRecord = named(
   'SandboxRecord',
   'The content of `sandbox.json`.',
   shape({
-    format: field(Type.Literal(1), 'The version of this format.'),
+    format: field(Type.Enum([1, 2]), 'The version of this format. It is 2 with `storage`.'),
     id,
     provider: field(Name, 'The provider that created it. No other opens it.'),
     nonce: field(Id, 'Tells it from an earlier sandbox with the same id.'),
     createdAt: field(Type.String(), 'When it was created, in ISO 8601.'),
     root: optional(Path, 'The existing directory that it wraps.'),
     aliases: Type.Optional(Aliases),
+    storage: storedStorage,
     walls: optional(Walls, 'The walls of its jail.'),
     network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
     admitted: optional(Type.Array(Name), 'The hosts and address ranges that `sandbay allow` has added to that.'),

@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import type { ErrorCode } from './errors.ts';
+import { storedStorage } from './native.ts';
 import { field, handle, named, type Operations, optional, shape } from './schema.ts';
 import { Count, Env, Id, Name } from './values.ts';
 
@@ -33,13 +34,14 @@ export const SnapshotRecord = named(
   'SnapshotRecord',
   'The content of `snapshot.json`. The file’s modification time is when the snapshot was last used.',
   shape({
-    format: field(Type.Literal(1), 'The version of this format.'),
+    format: field(Type.Enum([1, 2]), 'The version of this format. It is 2 with `storage`.'),
     id,
     kind: field(Type.Enum(['snapshot', 'template']), 'What made it.'),
     label,
     source,
     createdAt: field(Type.String(), createdAt),
     aliases: Aliases,
+    storage: storedStorage,
   }),
 );
 

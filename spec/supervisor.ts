@@ -140,6 +140,7 @@ export const supervisor: Handle = {
         redirection: Type.Optional(IsolationProblem),
         limits: Type.Optional(IsolationProblem),
         copies: Type.Optional(Type.String()),
+        layers: Type.Optional(IsolationProblem),
       }),
     ),
     create: call(

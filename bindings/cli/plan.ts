@@ -38,6 +38,7 @@ export const newSandboxFlags = [
   'setup-env',
   'readable',
   'writable',
+  'storage',
   ...policyFlags,
 ] as const;
 

@@ -7,6 +7,7 @@ import {
   copiesCheck,
   entriesOf,
   isolationCheck,
+  layersCheck,
   local,
   native,
   type Plan,
@@ -45,7 +46,7 @@ interface Choice {
 const withoutJail = 'To run with no isolation, add --on local.';
 
 /** Nothing falls back: where there is no jail, the error tells how to ask for none. */
-function jailedPlace(provider: Provider): Place {
+function jailedPlace(provider: Provider, directory: string | undefined): Place {
   const isolation = isolationCheck(withoutJail);
   const explain = async (error: SandboxError): Promise<SandboxError> =>
     error.code === 'Unavailable' && (await isolation())[0]?.status === 'missing'
@@ -53,12 +54,12 @@ function jailedPlace(provider: Provider): Place {
       : error;
   return {
     provider: { ...provider, create: (input) => provider.create(input).mapErr(explain) },
-    checks: [isolation, copiesCheck, storeCheck('caller', provider)],
+    checks: [isolation, copiesCheck, layersCheck(directory), storeCheck('caller', provider)],
   };
 }
 
 const choices: readonly Choice[] = [
-  { form: 'native', pattern: /^native$/i, make: (_, options) => jailedPlace(native(options)) },
+  { form: 'native', pattern: /^native$/i, make: (_, options) => jailedPlace(native(options), options.directory) },
   {
     form: 'local',
     pattern: /^local$/i,
@@ -90,13 +91,13 @@ const choices: readonly Choice[] = [
 export function choosePlace(args: Arguments, plan?: Plan): Place {
   const [directory, isolate, entries] = [args.value('directory'), args.has('isolate'), plan?.entries ?? []];
   const on = args.value('on') ?? (isolate ? 'native' : undefined);
-  if (on === undefined) return jailedPlace(thisMachine(directory, wallsHere(entries)));
+  if (on === undefined) return jailedPlace(thisMachine(directory, wallsHere(entries)), directory);
   const choice = choices.find(({ pattern }) => pattern.test(on));
   if (!choice) throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
   if (choice.form === 'native') return choice.make(on, { directory, ...wallsHere(entries) });
   if (isolate && choice.form === 'local') throw usageError('--on local isolates nothing. Drop it, or drop --isolate.');
   if (isolate) return choice.make(on, { directory, isolate, ...wallsThere(entries) });
-  const [wall] = entriesOf(entries, 'readable', 'writable');
+  const [wall] = entriesOf(entries, 'readable', 'writable', 'storage');
   if (wall) throw needsJail(wall);
   return choice.make(on, { directory });
 }

@@ -13,6 +13,7 @@ const jailOptions = [
   'extraCertificates',
   'cgroup',
   'maxTemplateBytes',
+  'storage',
 ] as const;
 
 /** Keeps sandboxes as directories on another machine. Each call has a link of its own, which its placement keeps. */

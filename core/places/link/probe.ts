@@ -21,6 +21,8 @@ export interface Probe {
   readonly redirection?: IsolationProblem | undefined;
   /** Why it cannot copy one. */
   readonly copies?: string | undefined;
+  /** Why its usual directory cannot hold layers. */
+  readonly layers?: IsolationProblem | undefined;
 }
 
 function lackedByShell({ connect, listen }: Remote): Capability[] {

@@ -31,7 +31,16 @@ function launchFor(name: string, options: RemoteOptions, { node, nodeVersion, en
   }
   const { directory, root, isolate, passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes } =
     options;
-  const jail = { passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes, cgroup: options.cgroup };
+  const jail = {
+    passEnv,
+    readable,
+    writable,
+    hidden,
+    extraCertificates,
+    maxTemplateBytes,
+    cgroup: options.cgroup,
+    storage: options.storage,
+  };
   return { node, settings: { name, login, passed: namedVariables(passEnv), directory, root, isolate, ...jail } };
 }
 

@@ -11,6 +11,7 @@ import {
   failedFinding,
   gitFinding,
   isolationFinding,
+  layersFinding,
   networkFinding,
   reachedFindings,
   type Where,
@@ -42,6 +43,16 @@ export const copiesCheck: Check = async () => {
   const checked = await attempt(requireCopyTools);
   return [copiesFinding('caller', checked.isErr() ? checked.error.message : undefined)];
 };
+
+/** Whether layered storage works where sandboxes are kept. A machine with no jails has its own finding. */
+export const layersCheck =
+  (directory: string | undefined): Check =>
+  async () => {
+    if (await checkIsolation()) return [];
+    const { checkLayers } = await import('../../supervisor/layers/availability.ts');
+    const { storeOf } = await import('../../supervisor/store/driver.ts');
+    return [layersFinding('caller', await checkLayers(storeOf({ directory })))];
+  };
 
 /** Whether the place where sandboxes are kept can be read. */
 export const storeCheck =

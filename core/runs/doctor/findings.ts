@@ -56,12 +56,23 @@ export const copiesFinding = (where: Where, remedy: string | undefined): Finding
     ? { where, name: 'snapshots', status: 'ok', detail: 'flock and cp' }
     : { where, name: 'snapshots', status: 'limited', detail: 'Sandboxes cannot be copied.', remedy };
 
+export const layersFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
+  found === undefined
+    ? { where, name: 'layers', status: 'ok', detail: 'with --storage layered, copies share their dependencies' }
+    : { where, name: 'layers', status: 'limited', detail: found.problem, remedy: found.remedy };
+
 export const reachedFindings = (probe: Probe, isolated: boolean): Finding[] => [
   { where: 'target', name: 'connection', status: 'ok', detail: probe.system },
   nodeFinding(probe),
   gitFinding('target', probe.git),
   isolationFinding('target', probe.isolation, isolated),
-  ...(probe.isolation ? [] : [networkFinding('target', probe.redirection), copiesFinding('target', probe.copies)]),
+  ...(probe.isolation
+    ? []
+    : [
+        networkFinding('target', probe.redirection),
+        copiesFinding('target', probe.copies),
+        layersFinding('target', probe.layers),
+      ]),
 ];
 
 /** An error's message says what to do, so it is the remedy. */

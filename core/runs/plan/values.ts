@@ -75,6 +75,12 @@ export function readMode(entry: Given): 'allow-all' | 'deny-all' {
   throw refusal(entry, `must be allow-all or deny-all, but got "${mode}". For some hosts, use --allow-host.`);
 }
 
+export function readStorage(entry: Given): 'copied' | 'layered' {
+  const kind = entry.text.toLowerCase();
+  if (kind === 'copied' || kind === 'layered') return kind;
+  throw refusal(entry, `must be copied or layered, but got "${entry.text}".`);
+}
+
 /** Without a value, it stands for the caller's own variable. */
 export function readVariable(entry: Given): { name: string; value: string | undefined } {
   const [name = '', ...rest] = entry.text.split('=');
@@ -93,6 +99,7 @@ const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
   denyCidrs: readRange,
   secrets: readSecretUse,
   network: readMode,
+  storage: readStorage,
   env: readVariable,
   setupEnv: readVariable,
   agentPresets: (entry) => readPreset(entry).preset.hosts?.map((text) => readHostRule({ ...entry, text })),

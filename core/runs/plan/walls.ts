@@ -4,15 +4,16 @@ import { toSandboxError } from '../../support/errors/convert.ts';
 import type { NativeOptions } from '../../support/generated/types.ts';
 import { isWithin } from '../../support/paths.ts';
 import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
-import { readPath } from './values.ts';
+import { readPath, readStorage } from './values.ts';
 
-export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden'>;
+export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden' | 'storage'>;
 
 function wallsBy(entries: readonly Entry[], read: (entry: Entry) => string): WallOptions {
   const [readable, writable] = (['readable', 'writable'] as const).map((key) =>
     lastOf(entries, key) ? entriesOf(entries, key).map(read) : undefined,
   );
-  return { readable, writable };
+  const storage = lastOf(entries, 'storage');
+  return { readable, writable, ...(storage && { storage: readStorage(storage) }) };
 }
 
 function existingPath(entry: Entry): string {

@@ -44,6 +44,12 @@ export function findBubblewrap(writable: readonly string[]): string | IsolationP
   return candidates.find((path) => existsSync(path) && !passesThrough(path, writable)) ?? notInstalled;
 }
 
+export function requireBubblewrap(writable: readonly string[]): string {
+  const found = findBubblewrap(writable);
+  if (typeof found === 'string') return found;
+  throw unavailable(found);
+}
+
 /** Starts an empty jail. Gives `undefined` where that works. */
 export async function checkIsolation(): Promise<IsolationProblem | undefined> {
   const bwrap = findBubblewrap([]);

@@ -10,8 +10,10 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { HostSettings } from '../../support/generated/types.ts';
 import { requireNoPathToOthers } from '../copies/aliases.ts';
 import { copierOf } from '../copies/copier.ts';
-import { clearCopies } from '../copies/leftovers.ts';
+import { clearCopies, clearLayers } from '../copies/leftovers.ts';
 import { snapshotStore } from '../copies/snapshot-store.ts';
+import { mountFailure, requireLayers } from '../layers/availability.ts';
+import { isLayered, layeredJail } from '../layers/namespace.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { anticipateTrust } from '../network/trust.ts';
 import { type DirectoryDriver, type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
@@ -19,7 +21,7 @@ import { baseEnvironment } from '../store/environment.ts';
 import { clearLeftovers } from '../store/leftovers.ts';
 import { jailSign } from '../store/record.ts';
 import { logsOf, type StoredSandbox } from '../store/store.ts';
-import { cannotStart, findBubblewrap, unavailable } from './availability.ts';
+import { cannotStart, requireBubblewrap, unavailable } from './availability.ts';
 import { jailVariables } from './environment.ts';
 import { keeperArguments, wallCheck } from './guard.ts';
 import { jailCommand, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
@@ -29,12 +31,6 @@ import { planJail } from './policy.ts';
 import { redirection } from './redirect.ts';
 import { unconfinedLauncher } from './unconfined.ts';
 import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
-
-function requireBubblewrap(writable: readonly string[]): string {
-  const found = findBubblewrap(writable);
-  if (typeof found === 'string') return found;
-  throw unavailable(found);
-}
 
 async function jailedHost(sandbox: StoredSandbox, scratch: string, options: JailOptions): Promise<HostCommand> {
   const { root, token, record } = sandbox;
@@ -50,7 +46,8 @@ async function jailedHost(sandbox: StoredSandbox, scratch: string, options: Jail
   const host = hostCommandLine(jailedProgram, JSON.stringify(settings));
   const args = [...(await keeperArguments(sandbox, marks)), ...jail, host.program, ...host.args];
   anticipateTrust(new GatewayFiles(token));
-  return { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
+  const command = { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
+  return isLayered(sandbox) ? layeredJail(bubblewrap, sandbox, command) : command;
 }
 
 const wrongWalls = (output: string): SandboxError =>
@@ -64,6 +61,15 @@ export function jailKind(options: JailOptions): DirectoryKind {
       const { localRegistryPaths } = await import('../../gateway/registries/index.ts');
       return planWalls(options, root, store, await localRegistryPaths());
     },
+    async wantsLayers(root, store) {
+      if (options.storage !== 'layered') return false;
+      if (root !== undefined) {
+        const message = `\`storage: 'layered'\` is for sandboxes with files of their own, but \`root\` wraps ${root}, which is never copied. Leave out one of the two.`;
+        throw new SandboxError('InvalidInput', message, { details: { field: 'storage' } });
+      }
+      await requireLayers(store);
+      return true;
+    },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);
       return { ...baseEnvironment(sandbox, options.passed, jailVariables(sandbox)), ...networkEnvironment };
@@ -71,10 +77,10 @@ export function jailKind(options: JailOptions): DirectoryKind {
     command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
     wallCheck,
     withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
-    startFailure: (output) =>
-      /^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)
-        ? wrongWalls(output)
-        : unavailable(cannotStart(output)),
+    startFailure(output) {
+      if (/^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)) return wrongWalls(output);
+      return mountFailure(output) ?? unavailable(cannotStart(output));
+    },
     unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passed),
     checkEscalation: requireNoPathToOthers,
     // A wrapped directory is the user's own, and is never copied.
@@ -94,6 +100,7 @@ export function jailDriver(options: JailOptions): DirectoryDriver {
         async () => [
           ...(await clearCopies({ store, launcher: kind }, ageMs, signal)),
           ...(await clearLeftovers(store, ageMs)),
+          ...(await clearLayers(store, ageMs)),
         ],
         `prune ${store}`,
       ),

@@ -5,6 +5,7 @@ import { stateDirectory } from '../../support/caller/directories.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { WallMark } from '../../support/generated/types.ts';
 import { aliasLinks } from '../copies/aliases.ts';
+import { isLayered, mergedDirectory } from '../layers/namespace.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { trustStandIns } from '../network/trust.ts';
 import { logsOf, type StoredSandbox } from '../store/store.ts';
@@ -78,6 +79,12 @@ function canBeLost({ path, access }: Mount, mounts: readonly Mount[]): boolean {
   if (around === undefined || around.source !== undefined || access === 'write') return false;
   return around.access === 'write' || (around.access === 'read' && access !== 'read' && canRead(path));
 }
+
+/** The jail gets the directory that the overlays are mounted in, so that it follows when one is replaced. */
+const withOverlays = (sandbox: StoredSandbox, mounts: readonly Mount[]): Mount[] => [
+  ...mounts.filter(({ path }) => path !== sandbox.root && path !== sandbox.home),
+  { path: sandbox.directory, access: 'write', source: mergedDirectory(sandbox) },
+];
 
 /** A sandbox's stored walls, checked against the machine as it is now. `scratch` is out of its reach. */
 export async function planJail(
@@ -156,7 +163,7 @@ export async function planJail(
       ...writeStandIns(join(scratch, 'stand-ins'), replaced),
     },
     home: sandbox.home,
-    mounts,
+    mounts: isLayered(sandbox) ? withOverlays(sandbox, mounts) : mounts,
     closedKernelFiles: view ? closedKernelFiles() : [],
     links: { ...walls.links, ...system.links },
     aliases: aliasLinks(sandbox),

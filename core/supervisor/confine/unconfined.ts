@@ -1,11 +1,13 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import { isLayered, layeredEscalation } from '../layers/namespace.ts';
 import { baseEnvironment } from '../store/environment.ts';
 import type { HostLauncher } from '../store/placement.ts';
 import { plainHostCommand } from '../store/plain-host.ts';
 import { makeShortPaths, shortPath } from '../store/short-paths.ts';
 import type { StoredSandbox } from '../store/store.ts';
+import { requireBubblewrap } from './availability.ts';
 import { passesThrough, trustedPath } from './paths.ts';
 import { writablePaths } from './walls.ts';
 
@@ -34,6 +36,7 @@ export const unconfinedLauncher = (sandbox: StoredSandbox, passed: Readonly<Reco
       );
     }
     const command = await plainHostCommand(outside, scratch, sandbox);
-    return { ...command, env: { ...command.env, PATH: pathFor(sandbox) } };
+    const host = { ...command, env: { ...command.env, PATH: pathFor(sandbox) } };
+    return isLayered(sandbox) ? layeredEscalation(requireBubblewrap(writablePaths(sandbox)), sandbox, host) : host;
   },
 });

@@ -4,10 +4,11 @@ import { dirname } from 'node:path';
 import { attempt } from '../../support/errors/result.ts';
 import type { Snapshot } from '../../support/generated/types.ts';
 import type { Copier } from '../../support/seam/driver.ts';
+import { copyStored } from '../layers/copy.ts';
+import { freeze } from '../layers/freeze.ts';
 import type { DirectoryPlacement, HostLauncher } from '../store/placement.ts';
 import { requireRecord, type StoredSandbox } from '../store/store.ts';
 import { aliasesOfCopy } from './aliases.ts';
-import { copyFiles } from './copy-files.ts';
 import { whilePaused } from './pause.ts';
 import { publish } from './records.ts';
 import { createCopy, withStaging } from './staging.ts';
@@ -15,11 +16,15 @@ import { createCopy, withStaging } from './staging.ts';
 export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier<DirectoryPlacement> {
   const site = { store: dirname(sandbox.directory), launcher };
   const source = sandbox.record.id;
+  const { storage } = sandbox.record;
   const aliases = aliasesOfCopy(sandbox);
 
   async function copyTo(staging: string, signal: AbortSignal | undefined): Promise<void> {
     try {
-      await whilePaused(sandbox, signal, () => copyFiles(sandbox.directory, staging, signal));
+      await whilePaused(sandbox, signal, async (pause) => {
+        if (storage) await freeze(sandbox, pause);
+        await copyStored({ directory: sandbox.directory, storage }, { directory: staging, storage }, signal);
+      });
     } finally {
       // Otherwise the files may be a namesake's, or only some.
       await requireRecord(sandbox);
@@ -34,7 +39,7 @@ export function copierOf(sandbox: StoredSandbox, launcher: HostLauncher): Copier
         await withStaging(site, id, 'exclusive', signal, async (staging) => {
           await mkdir(staging, { mode: 0o700 });
           await copyTo(staging, signal);
-          taken.resolve(await publish(site.store, { id, kind: 'snapshot', label, source, aliases }));
+          taken.resolve(await publish(site.store, { id, kind: 'snapshot', label, source, aliases, storage }));
         });
         return taken.promise;
       }, `take a snapshot of sandbox "${source}"`),

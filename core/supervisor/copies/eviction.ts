@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { layeredFolders, stackOf } from '../layers/claims.ts';
 import { describeSnapshot, listSnapshots, snapshotDirectory } from './records.ts';
 import { type Site, withStaging } from './staging.ts';
 
@@ -17,11 +18,13 @@ async function measure(directory: string, seen: Set<number>): Promise<number> {
 }
 
 /** A template never changes, so it is measured once. */
-async function sizeOf(directory: string): Promise<number> {
+async function sizeOf(store: string, directory: string): Promise<number> {
   const path = join(directory, 'bytes');
   const noted = Number(await readFile(path, 'utf8').catch(() => ''));
   if (noted > 0) return noted;
-  const bytes = await measure(directory, new Set());
+  const layers = await Promise.all(layeredFolders.map((folder) => stackOf(store, directory, folder)));
+  let bytes = 0;
+  for (const part of [directory, ...layers.flat()]) bytes += await measure(part, new Set());
   await writeFile(path, `${bytes}`, { mode: 0o600 });
   return bytes;
 }
@@ -32,7 +35,7 @@ export async function evictTemplates(site: Site, maxBytes: number, spared: strin
   const templates = (await listSnapshots(store)).filter(({ kind }) => kind === 'template');
   const sizes: number[] = [];
   // Another caller may be removing it.
-  for (const { id } of templates) sizes.push(await sizeOf(snapshotDirectory(store, id)).catch(() => 0));
+  for (const { id } of templates) sizes.push(await sizeOf(store, snapshotDirectory(store, id)).catch(() => 0));
   let total = sizes.reduce((sum, size) => sum + size, 0);
   for (const [index, { id, usedAt }] of templates.entries()) {
     if (total <= maxBytes) return;

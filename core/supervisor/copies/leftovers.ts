@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PruneEntry } from '../../support/generated/types.ts';
+import { removeLayer, unusedLayers } from '../layers/claims.ts';
 import { leftover, locksDirectory } from '../store/leftovers.ts';
 import { stagingDirectory } from '../store/store.ts';
 import { lockNames } from './locks.ts';
@@ -16,5 +17,13 @@ export async function clearCopies(site: Site, ageMs: number, signal: AbortSignal
       (await withStaging(site, name, 'ifFree', signal, async () => true)) ? 'removed' : 'running';
     entries.push(...(await leftover(path, ageMs, clear)));
   }
+  return entries;
+}
+
+/** Clears the layers whose last user was removed by a caller that died just then. */
+export async function clearLayers(store: string, ageMs: number): Promise<PruneEntry[]> {
+  const entries: PruneEntry[] = [];
+  for (const layer of await unusedLayers(store))
+    entries.push(...(await leftover(layer, ageMs, () => removeLayer(store, layer).then(() => 'removed'))));
   return entries;
 }

@@ -15,7 +15,7 @@ export const lockNames = async (store: string): Promise<string[]> =>
   (await readdir(locksDirectory(store)).catch(ignoring('ENOENT'))) ?? [];
 
 /** The lock belongs to the open file, so it outlasts `flock`, and the kernel frees it if this process dies. */
-async function acquire(file: FileHandle, mode: Mode, signal: AbortSignal | undefined): Promise<boolean> {
+export async function acquire(file: FileHandle, mode: Mode, signal: AbortSignal | undefined): Promise<boolean> {
   const argv = [flockProgram(), ...flags[mode], '3'];
   const { succeeded, complaint } = await runProgram(argv, signal, file.fd);
   if (succeeded || (mode === 'ifFree' && complaint === '')) return succeeded;

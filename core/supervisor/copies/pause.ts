@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ProcessEntry, processTable } from '../../machine/host/processes/table.ts';
 import { pauseName } from '../../machine/host/processes/thaw.ts';
@@ -48,7 +49,7 @@ async function pause(
   sandbox: StoredSandbox,
   note: (lines: string) => Promise<unknown>,
   signal: AbortSignal | undefined,
-): Promise<string> {
+): Promise<ProcessEntry[]> {
   const noted = new Set<string>();
   let last: string | undefined;
   for (const began = performance.now(); ; await sleep(1)) {
@@ -57,7 +58,7 @@ async function pause(
     const moving = all.filter((entry) => !isStill(entry));
     const names = all.map(nameOf).join();
     // Twice the same, since one may have forked between the table and the look at it.
-    if (moving.length === 0 && names === last) return names;
+    if (moving.length === 0 && names === last) return all;
     last = moving.length === 0 ? names : undefined;
     const waited = performance.now() - began;
     if (waited > patienceMs) {
@@ -73,11 +74,19 @@ async function pause(
   }
 }
 
+export interface Pause {
+  readonly processes: readonly ProcessEntry[];
+  /** They stay paused while a program has this open, even if the caller is killed. */
+  readonly hold: Writable | null;
+  /** Whether none has come, gone or woken since. */
+  isUnbroken(): Promise<boolean>;
+}
+
 /** Does `work` while no process of the sandbox runs, and fails if one did. Callers take turns. */
 export async function whilePaused(
   sandbox: StoredSandbox,
   signal: AbortSignal | undefined,
-  work: () => Promise<void>,
+  work: (pause: Pause) => Promise<void>,
 ): Promise<void> {
   await withLock(dirname(sandbox.directory), `pause-${sandbox.token}`, 'exclusive', signal, async (lock) => {
     // It shares the lock, so the next caller waits for it even if this one dies.
@@ -94,9 +103,12 @@ export async function whilePaused(
       new Promise((resolve, reject) => input?.write(lines, (error) => (error ? reject(error) : resolve())));
     try {
       const paused = await pause(sandbox, note, signal);
-      await work();
-      const now = await processesOf(sandbox);
-      if (now.map(nameOf).join() === paused && now.every(isStill)) return;
+      const isUnbroken = async (): Promise<boolean> => {
+        const now = await processesOf(sandbox);
+        return now.map(nameOf).join() === paused.map(nameOf).join() && now.every(isStill);
+      };
+      await work({ processes: paused, hold: child.stdin, isUnbroken });
+      if (await isUnbroken()) return;
       const message = `Sandbox "${sandbox.record.id}" was stopped, started or woken while it was being copied, so the copy was dropped. Try again.`;
       throw new SandboxError('Unavailable', message);
     } finally {

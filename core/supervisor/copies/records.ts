@@ -6,17 +6,19 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { snapshotRecord } from '../../support/generated/checks.ts';
 import type { Snapshot, SnapshotRecord } from '../../support/generated/types.ts';
 import { checked } from '../../support/validation/explain.ts';
+import { layeredFormat } from '../store/record.ts';
 import { directoryNames, stagingDirectory } from '../store/store.ts';
 
 /*
  * <store>/
  *   .snapshots/<id>/      snapshot.json, workspace/, home/ and tmp/; it comes and goes by one rename
  *   .snapshots/<id>/bytes a template's size, measured again if it is missing
+ *   .layers/              what layered sandboxes and snapshots share; see layers/claims.ts
  *   .new-<name>/          a snapshot or a copy on its way in or out, under the lock of that name
  *   .template-<random>/   the sandbox in which a template is prepared, under the lock that its id names
  *   .locks/<name>         a snapshot's is shared while it is copied, and exclusive while it is made or removed
  */
-export const snapshotFormat = 1;
+const snapshotFormat = 1;
 export const preparingPrefix = '.template-';
 
 const snapshotsDirectory = (store: string): string => join(store, '.snapshots');
@@ -41,7 +43,7 @@ export async function describeSnapshot(store: string, id: string): Promise<Snaps
     const record = await readSnapshot(store, id);
     const stats = await stat(recordPath(snapshotDirectory(store, id))).catch(ignoring('ENOENT'));
     if (!record || !stats) return undefined;
-    const { format: _format, aliases: _aliases, ...told } = record;
+    const { format: _format, aliases: _aliases, storage: _storage, ...told } = record;
     return { ...told, id, usedAt: stats.mtime.toISOString() };
   } catch {
     return { id, kind: 'unreadable' };
@@ -65,13 +67,13 @@ export function markUsed(store: string, id: string): Promise<void> {
 /** Turns the files that are staged under its id into a snapshot. */
 export async function publish(store: string, facts: Omit<SnapshotRecord, 'format' | 'createdAt'>): Promise<Snapshot> {
   const createdAt = new Date().toISOString();
-  const record: SnapshotRecord = { format: snapshotFormat, ...facts, createdAt };
+  const record: SnapshotRecord = { format: snapshotFormat, ...facts, ...(facts.storage && layeredFormat), createdAt };
   const staging = stagingDirectory(store, record.id);
   await writeFile(recordPath(staging), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
   await makeDirectoryDurably(snapshotsDirectory(store));
   await flushFileSystem(staging);
   await rename(staging, snapshotDirectory(store, record.id));
   await flush(snapshotsDirectory(store));
-  const { aliases: _aliases, ...told } = facts;
+  const { aliases: _aliases, storage: _storage, ...told } = facts;
   return { ...told, createdAt, usedAt: createdAt };
 }

@@ -6,10 +6,10 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SandboxRecord, Snapshot } from '../../support/generated/types.ts';
 import type { SnapshotStore } from '../../support/seam/driver.ts';
 import type { JailOptions } from '../confine/options.ts';
+import { copyStored } from '../layers/copy.ts';
 import { type DirectoryKind, newRecord, storeOf } from '../store/driver.ts';
 import type { DirectoryPlacement } from '../store/placement.ts';
 import { requireFree } from '../store/store.ts';
-import { copyFiles } from './copy-files.ts';
 import { evictTemplates } from './eviction.ts';
 import { lockNames, withLock } from './locks.ts';
 import { describeSnapshot, listSnapshots, markUsed, readSnapshot, snapshotDirectory } from './records.ts';
@@ -32,7 +32,11 @@ async function startFrom(
     if (!snapshot) return undefined;
     await markUsed(store, id);
     return createCopy(site, { ...record, aliases: snapshot.aliases }, signal, (staging) =>
-      copyFiles(snapshotDirectory(store, id), staging, signal),
+      copyStored(
+        { directory: snapshotDirectory(store, id), storage: snapshot.storage },
+        { directory: staging, storage: record.storage },
+        signal,
+      ),
     );
   });
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { unwrap } from '../../support/errors/result.ts';
 import type { SandboxRecord } from '../../support/generated/types.ts';
+import { removeUnusedLayers } from '../layers/claims.ts';
 import { DirectoryPlacement, type HostLauncher } from '../store/placement.ts';
 import { readRecord } from '../store/record.ts';
 import { removeTree } from '../store/remove-tree.ts';
@@ -38,6 +39,7 @@ export const withStaging = <T>(
       return await work(stagingDirectory(site.store, name));
     } finally {
       await clear(site, name);
+      await removeUnusedLayers(site.store);
     }
   });
 

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { stackOf } from '../layers/claims.ts';
 import { copyPaths } from './copy-files.ts';
 import { withLock } from './locks.ts';
 import { listSnapshots, readSnapshot, snapshotDirectory } from './records.ts';
@@ -23,15 +24,20 @@ export async function inheritCaches(
   const aliases = await withLock(store, latest.id, 'shared', signal, async () => {
     const record = await readSnapshot(store, latest.id);
     if (!record || record.aliases.length >= generations) return [];
-    const home = await realpath(join(snapshotDirectory(store, latest.id), 'home'));
-    const present: string[] = [];
-    for (const path of paths) {
-      const real = await realpath(join(home, path)).catch(() => undefined);
-      if (real === join(home, path) && real.startsWith(`${home}/`)) present.push(real.slice(home.length + 1));
+    const directory = snapshotDirectory(store, latest.id);
+    let found = false;
+    // A template starts with no layer, so each of its directories is wholly in one of these.
+    for (const part of [join(directory, 'home'), ...(await stackOf(store, directory, 'home'))]) {
+      const home = await realpath(part);
+      const present: string[] = [];
+      for (const path of paths) {
+        const real = await realpath(join(home, path)).catch(() => undefined);
+        if (real === join(home, path) && real.startsWith(`${home}/`)) present.push(real.slice(home.length + 1));
+      }
+      if (present.length > 0) await copyPaths(home, present, to, signal);
+      found ||= present.length > 0;
     }
-    if (present.length === 0) return [];
-    await copyPaths(home, present, to, signal);
-    return record.aliases;
+    return found ? record.aliases : [];
   });
   return aliases ?? [];
 }

@@ -3,19 +3,20 @@ import { readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Fallible, unwrap } from '../../support/errors/result.ts';
 import type { SandboxRecord, SharedTemplate } from '../../support/generated/types.ts';
+import { freeze } from '../layers/freeze.ts';
 import { DirectoryPlacement } from '../store/placement.ts';
 import { writeRecord } from '../store/record.ts';
 import { removeTree } from '../store/remove-tree.ts';
 import { createSandbox, ownFolders } from '../store/store.ts';
-import { preparingPrefix, publish, readSnapshot, snapshotFormat } from './records.ts';
+import { preparingPrefix, publish, readSnapshot } from './records.ts';
 import { type Site, withStaging } from './staging.ts';
 import { inheritCaches } from './template-caches.ts';
 
 /** What a template could reach is part of it: one that saw a file, a server or a value must not serve one that may not. */
-function hashWithin(text: string, { given }: SharedTemplate, { walls }: SandboxRecord): string {
+function hashWithin(text: string, { given }: SharedTemplate, { walls, format }: SandboxRecord): string {
   const reach = [walls?.readable, walls?.writable, walls?.hidden].map((paths = []) => [...paths].sort());
   return createHash('sha256')
-    .update(JSON.stringify([snapshotFormat, process.arch, process.versions.modules, text, reach, given]))
+    .update(JSON.stringify([format, process.arch, process.versions.modules, text, reach, given]))
     .digest('hex');
 }
 
@@ -50,8 +51,17 @@ export async function prepareOnce(
     if (aliases.length > 0) await writeRecord(sandbox.directory, warm.record);
     const placement = new DirectoryPlacement(warm, { ...launcher, copier: undefined });
     await unwrap(prepare(placement).andThen(() => placement.stop()));
+    const { storage } = record;
+    if (storage) await freeze(warm);
     await rename(sandbox.directory, staging);
-    for (const entry of await readdir(staging)) if (!ownFolders.includes(entry)) await removeTree(join(staging, entry));
-    await publish(store, { id: record.id, kind: 'template', label: template.name, aliases: [...aliases, name] });
+    const kept = [...ownFolders, 'layers'];
+    for (const entry of await readdir(staging)) if (!kept.includes(entry)) await removeTree(join(staging, entry));
+    await publish(store, {
+      id: record.id,
+      kind: 'template',
+      label: template.name,
+      aliases: [...aliases, name],
+      storage,
+    });
   });
 }

@@ -13,6 +13,7 @@ interface Operations {
       readonly redirection?: types.IsolationProblem | undefined;
       readonly limits?: types.IsolationProblem | undefined;
       readonly copies?: string | undefined;
+      readonly layers?: types.IsolationProblem | undefined;
     }
   >;
   create: WireOperation<types.SupervisorCreateInput, types.Located>;
@@ -58,6 +59,7 @@ export const operations: Operations = {
         redirection: is.optional(checks.isolationProblem),
         limits: is.optional(checks.isolationProblem),
         copies: is.optional(is.string),
+        layers: is.optional(checks.isolationProblem),
       }),
       attachments: {},
     },

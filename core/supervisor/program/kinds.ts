@@ -65,13 +65,17 @@ export class Kinds {
     this.found = [...new Set([this.chosen, this.#jailed])];
   }
 
+  get store(): string {
+    return storeOf(this.#options);
+  }
+
   get snapshots(): SnapshotStore<DirectoryPlacement> {
     if (this.chosen.snapshots) return this.chosen.snapshots;
     throw new SandboxError('Unsupported', 'Snapshots need `isolate`.', { details: { capability: 'snapshots' } });
   }
 
   async driverFor(id: string): Promise<DirectoryDriver> {
-    const store = storeOf(this.#options);
+    const { store } = this;
     const jailed = await findSandbox(store, id).then(
       (stored) => stored?.record.provider === this.#options.name,
       () => wasJail(join(store, id)),

@@ -6,6 +6,7 @@ import { checkIsolation } from '../confine/availability.ts';
 import { checkRedirection } from '../confine/redirect.ts';
 import { requireCopyTools } from '../copies/tools.ts';
 import type { Handlers } from '../generated/dispatch.ts';
+import { checkLayers } from '../layers/availability.ts';
 import { isInUse } from '../store/in-use.ts';
 import { mergeListings } from '../store/listings.ts';
 import type { DirectoryPlacement } from '../store/placement.ts';
@@ -27,6 +28,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
     checkMachine: async () => ({
       isolation: await checkIsolation(),
       redirection: await checkRedirection(),
+      layers: await checkLayers(kinds.store),
       copies: (await attempt(requireCopyTools)).match(
         () => undefined,
         ({ message }) => message,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -10,12 +10,13 @@ import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
+import { layersOf } from '../layers/claims.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { lastUse } from './last-use.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { adopt, isNameless, namelessEnding, wasJail } from './nameless.ts';
 import { DirectoryPlacement, type HostLauncher } from './placement.ts';
-import { readRecord, recordFormat, safestSettings, summaryOf } from './record.ts';
+import { layeredFormat, readRecord, recordFormat, safestSettings, summaryOf } from './record.ts';
 import { createSandbox, directoryNames, findSandbox, layOut, type StoredSandbox } from './store.ts';
 
 export interface DirectoryKind extends HostLauncher {
@@ -24,6 +25,8 @@ export interface DirectoryKind extends HostLauncher {
   readonly bareHome?: boolean;
   /** Settles the walls of a new sandbox. */
   walls?(root: string | undefined, store: string): Promise<Walls>;
+  /** Tells whether a new sandbox is layered, and throws if it should be and cannot. */
+  wantsLayers?(root: string | undefined, store: string): Promise<boolean>;
 }
 
 export type DirectoryDriver = Driver<DirectoryPlacement> & Required<Pick<Driver, 'inspect' | 'clearLeftovers'>>;
@@ -50,9 +53,12 @@ export async function newRecord(
   id: string,
   root: string | undefined,
   settings: Settings,
+  layered?: boolean,
 ): Promise<SandboxRecord> {
   const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
-  return { format: recordFormat, id, ...birth, root, walls: await kind.walls?.(root, store), ...settings };
+  const walls = await kind.walls?.(root, store);
+  const storage = (layered ?? (await kind.wantsLayers?.(root, store))) ? layeredFormat : undefined;
+  return { format: recordFormat, id, ...birth, root, walls, ...settings, ...storage };
 }
 
 /** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */
@@ -79,7 +85,8 @@ export function directoryDriver(
     return locate(id).catch(async (error) => {
       if (!(await isNameless(join(store, id), error))) throw error;
       if (!kind.walls && wasJail(join(store, id))) throw error;
-      await adopt(join(store, id), await newRecord(kind, store, id, undefined, safestSettings));
+      const layered = existsSync(layersOf(join(store, id)));
+      await adopt(join(store, id), await newRecord(kind, store, id, undefined, safestSettings, layered));
       return locate(id);
     });
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import type { Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { okAsync } from 'neverthrow';
 import { HostConnection, type HostConnectionOptions } from '../../machine/host/client/connection.ts';
 import { thawing } from '../../machine/host/processes/thaw.ts';
@@ -12,6 +13,7 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Hello, SandboxRecord, Usage } from '../../support/generated/types.ts';
 import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
+import { removeUnusedLayers } from '../layers/claims.ts';
 import { usageOf } from '../usage/usage.ts';
 import { isInUse } from './in-use.ts';
 import { updateRecord, withChange } from './record.ts';
@@ -185,6 +187,8 @@ export class DirectoryPlacement implements Placement {
   stop(): Fallible<void> {
     return attempt(async () => {
       if (!this.connectUnconfined) return stopHost(this.stored);
+      // The last process of an overlay writes out the whole file system as it ends, and would be taken for stuck.
+      if (this.stored.record.storage && new HostSocket(this.stored.token).used) await flushFileSystem(this.root);
       const outside = unconfinedSide(this.stored);
       const stops = [stopHost(this.stored), stopHost(outside)];
       // One that went on after the other had failed would end a host that a later resume starts.
@@ -201,6 +205,7 @@ export class DirectoryPlacement implements Placement {
         // A resume has started a host since the stop.
         if (new HostSocket(this.stored.token).used) await stopHost(this.stored);
         await clearClaims(this.stored);
+        if (this.stored.record.storage) await removeUnusedLayers(dirname(this.stored.directory));
       }, `remove sandbox "${this.id}"`),
     );
   }

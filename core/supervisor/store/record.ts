@@ -12,6 +12,9 @@ import { checked } from '../../support/validation/explain.ts';
 
 export const recordFormat = 1;
 
+/** What a record of a layered sandbox or snapshot has. An earlier Sandbay refuses it, and so misses no file. */
+export const layeredFormat = { format: 2, storage: 'layered' } as const;
+
 /** What a record names as its provider where that has put it in a jail. So nothing that knows of no jail opens it. */
 export const jailedName = (provider: string): string => `${provider}({isolate: true})`;
 
@@ -34,7 +37,7 @@ export const recordText = (record: SandboxRecord): string => `${JSON.stringify(r
 function parse(bytes: Uint8Array, path: string): SandboxRecord {
   try {
     const record = JSON.parse(new TextDecoder().decode(bytes));
-    if (record?.format > recordFormat) {
+    if (record?.format > layeredFormat.format) {
       throw new SandboxError(
         'Unsupported',
         `${path} has format ${record.format}, from a newer Sandbay. Upgrade to open it.`,

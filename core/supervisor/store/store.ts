@@ -7,6 +7,7 @@ import { errnoOf, ignoring } from '../../support/errors/convert.ts';
 import { destroyed } from '../../support/errors/endings.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../support/generated/types.ts';
+import { makeStacks } from '../layers/claims.ts';
 import { furnishHome } from '../toolchains/home.ts';
 import { readRecord, writeRecord } from './record.ts';
 import { removeTree } from './remove-tree.ts';
@@ -82,6 +83,7 @@ export async function createSandbox(
     if (fill) await fill(staging);
     else {
       for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
+      if (record.storage) await makeStacks(staging);
       if (!bareHome) await furnishHome(join(staging, 'home'));
     }
     const files = await writeRecord(staging, record);

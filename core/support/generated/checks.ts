@@ -69,6 +69,7 @@ export const nativeOptions: is.Check<types.NativeOptions> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   maxTemplateBytes: is.optional(is.integer(0)),
 });
 
@@ -101,6 +102,7 @@ export const sshOptions: is.Check<types.SshOptions> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -186,6 +188,7 @@ export const coderOptions: is.Check<types.CoderOptions> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -210,6 +213,7 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   maxTemplateBytes: is.optional(is.integer(0)),
   approvals: is.optional(approvals),
 });
@@ -1792,7 +1796,7 @@ export const walls: is.Check<types.Walls> = is.object({
 });
 
 export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
-  format: is.oneOf([1]),
+  format: is.oneOf([1, 2]),
   id: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
@@ -1805,6 +1809,7 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   createdAt: is.string,
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
+  storage: is.optional(is.oneOf(['layered'])),
   walls: is.optional(walls),
   network: is.optional(networkPolicy),
   admitted: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
@@ -2285,12 +2290,13 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
   writable: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   timeout: is.optional(is.union([is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), is.number])),
   formatter: is.optional(is.boolean),
 });
 
 export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
-  format: is.oneOf([1]),
+  format: is.oneOf([1, 2]),
   id: is.matching(
     /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
     '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
@@ -2305,6 +2311,7 @@ export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
   ),
   createdAt: is.string,
   aliases: is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0),
+  storage: is.optional(is.oneOf(['layered'])),
 });
 
 export const sessionRecord: is.Check<types.SessionRecord> = is.object({
@@ -2537,5 +2544,6 @@ export const supervisorSettings: is.Check<types.SupervisorSettings> = is.object(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
   maxTemplateBytes: is.optional(is.integer(0)),
 });

@@ -21,6 +21,7 @@ export const planKeys = {
   forward: { flag: 'forward', grants: 'let the sandbox reach what listens on your port' },
   readable: { flag: 'readable', grants: 'let the jail read' },
   writable: { flag: 'writable', grants: 'let the jail read and write' },
+  storage: { flag: 'storage', grants: 'set the storage to' },
   timeout: { flag: 'timeout', grants: 'end the program after' },
   formatter: { flag: 'formatter', grants: 'run the project’s formatter after each write' },
 } as const;
@@ -119,6 +120,12 @@ export const planFlags = {
     type: 'string',
     value: '<path>',
     help: 'Let the jail read and write this file or folder of yours. Can be repeated.',
+  },
+  storage: {
+    key: 'storage',
+    type: 'string',
+    value: '<kind>',
+    help: 'copied, or layered for copies that share their dependencies.',
   },
   timeout: {
     key: 'timeout',

@@ -403,12 +403,15 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
+  checkMachine(
+    input?: SupervisorCheckMachineInput,
+  ): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
       readonly limits?: IsolationProblem | undefined;
       readonly copies?: string | undefined;
+      readonly layers?: IsolationProblem | undefined;
     },
     SandboxError
   >;
@@ -561,6 +564,8 @@ export interface NativeOptions {
   readonly extraCertificates?: readonly string[] | undefined;
   /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
   readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
 }
@@ -622,6 +627,8 @@ export interface SshOptions {
   readonly extraCertificates?: readonly string[] | undefined;
   /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
   readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -706,6 +713,8 @@ export interface CoderOptions {
   readonly extraCertificates?: readonly string[] | undefined;
   /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
   readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -740,6 +749,8 @@ export interface LauncherOptions {
   readonly extraCertificates?: readonly string[] | undefined;
   /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
   readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -2894,8 +2905,8 @@ export interface Walls {
 
 /** The content of `sandbox.json`. */
 export interface SandboxRecord {
-  /** The version of this format. */
-  readonly format: 1;
+  /** The version of this format. It is 2 with `storage`. */
+  readonly format: 1 | 2;
   /** The sandbox’s id. */
   readonly id: string;
   /** The provider that created it. No other opens it. */
@@ -2908,6 +2919,8 @@ export interface SandboxRecord {
   readonly root?: string | undefined;
   /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
   readonly aliases?: readonly string[] | undefined;
+  /** Its root and HOME lie above shared layers. */
+  readonly storage?: 'layered' | undefined;
   /** The walls of its jail. */
   readonly walls?: Walls | undefined;
   /** Its network policy. Default: `deny-all`. */
@@ -3482,6 +3495,8 @@ export interface RunPlan {
   readonly readable?: readonly string[] | undefined;
   /** Let the jail read and write this file or folder of yours. */
   readonly writable?: readonly string[] | undefined;
+  /** copied, or layered for copies that share their dependencies. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** End the command after this long: 90, 90s, 5m or 2h. */
   readonly timeout?: (string | number) | undefined;
   /** Run the project’s formatter on each file that a tool writes. */
@@ -3490,8 +3505,8 @@ export interface RunPlan {
 
 /** The content of `snapshot.json`. The file’s modification time is when the snapshot was last used. */
 export interface SnapshotRecord {
-  /** The version of this format. */
-  readonly format: 1;
+  /** The version of this format. It is 2 with `storage`. */
+  readonly format: 1 | 2;
   /** The snapshot’s id. */
   readonly id: string;
   /** What made it. */
@@ -3504,6 +3519,8 @@ export interface SnapshotRecord {
   readonly createdAt: string;
   /** The names of the directories, among those of the sandboxes, that its files were in before they were copied. */
   readonly aliases: readonly string[];
+  /** Its root and HOME lie above shared layers. */
+  readonly storage?: 'layered' | undefined;
 }
 
 /** The content of `session.json`. */
@@ -3766,6 +3783,8 @@ export interface SupervisorSettings {
   readonly extraCertificates?: readonly string[] | undefined;
   /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
   readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
 }
