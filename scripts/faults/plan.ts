@@ -47,6 +47,7 @@ export interface Plan {
   /** What the second process of a race does. */
   readonly rival?: Operation | undefined;
   readonly gateway: boolean;
+  readonly layered: boolean;
   /** Whether the files are in a checkout. */
   readonly checkout: boolean;
   /** Whether the sandbox is resumed afterwards, or destroyed as the fault left it. */
@@ -79,6 +80,7 @@ export function planOf(seed: string, index: number): Plan {
     fault,
     rival: fault === 'race' ? pick('rival', rivals[operation]) : undefined,
     gateway: provider === 'native' && (fault === 'kill gateway' || operation === 'configure'),
+    layered: provider === 'native' && draw('layered') < 0.5,
     checkout: operation === 'open' || operation === 'changes' || (operation === 'write' && draw('checkout') < 0.5),
     resumed: draw('resumed') < 0.6,
     // Late in an operation, a shortage mostly finds nothing left to refuse.
@@ -87,5 +89,5 @@ export function planOf(seed: string, index: number): Plan {
   };
 }
 
-export const describePlan = ({ index, fault, rival, operation, provider }: Plan): string =>
-  `#${index} ${fault ?? 'no fault'}${rival ? ` with ${rival}` : ''} during ${operation} on ${provider}`;
+export const describePlan = ({ index, fault, rival, operation, provider, layered }: Plan): string =>
+  `#${index} ${fault ?? 'no fault'}${rival ? ` with ${rival}` : ''} during ${operation} on ${layered ? 'layered ' : ''}${provider}`;

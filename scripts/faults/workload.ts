@@ -11,15 +11,19 @@ export const checkoutDirectory = join(rootOf(ids.sandbox), ids.session);
 export const dataFile = ({ checkout }: Plan): string =>
   join(checkout ? checkoutDirectory : rootOf(ids.sandbox), 'data');
 
-export function providerOf({ provider }: Plan, login: SshOptions): Provider {
+export function providerOf({ provider, layered }: Plan, login: SshOptions): Provider {
   const directory = paths.store;
   if (provider === 'ssh') return ssh({ ...login, directory });
-  return provider === 'native' ? native({ directory }) : local({ directory });
+  return provider === 'native' ? native({ directory, storage: layered ? 'layered' : 'copied' }) : local({ directory });
 }
 
 /** Several frames long, and every line names the version, so that no part or mixture passes for a whole. */
 export const contentOf = (version: number): string => `version ${version}\n`.repeat(20_000 + version);
 export const keepsake = 'Written before the fault.\n';
+
+/** So many that they become a layer. They are empty, since the disk is small. */
+export const dependencies = 600;
+export const install = `mkdir -p node_modules && cd node_modules && seq ${dependencies} | xargs touch`;
 
 export const sourceFiles: ReadonlyMap<string, string> = new Map(
   Array.from({ length: 8 }, (_, number) => [`file-${number}`, `line of file ${number}\n`.repeat(200)]),
@@ -37,7 +41,8 @@ export const allowedHost = 'sandbay.invalid';
 export const template: Template = {
   identity: 'faults',
   async prepare({ sandbox }) {
-    const ran = await sandbox.exec({ command: `${startSleepers} sleep 0.02` });
+    const ran = await sandbox.exec({ command: `${startSleepers} sleep 0.02; ${install}` });
+    if (ran.isOk() && ran.value.exitCode !== 0) throw new Error(ran.value.stderr);
     const written = ran.isOk() ? await sandbox.writeFile({ path: 'keepsake', content: keepsake }) : ran;
     if (written.isErr()) throw written.error;
   },

@@ -100,7 +100,7 @@ export function jailDriver(options: JailOptions): DirectoryDriver {
         async () => [
           ...(await clearCopies({ store, launcher: kind }, ageMs, signal)),
           ...(await clearLeftovers(store, ageMs)),
-          ...(await clearLayers(store, ageMs)),
+          ...(await clearLayers(store)),
         ],
         `prune ${store}`,
       ),

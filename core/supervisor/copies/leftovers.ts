@@ -21,9 +21,9 @@ export async function clearCopies(site: Site, ageMs: number, signal: AbortSignal
 }
 
 /** Clears the layers whose last user was removed by a caller that died just then. */
-export async function clearLayers(store: string, ageMs: number): Promise<PruneEntry[]> {
+export async function clearLayers(store: string): Promise<PruneEntry[]> {
   const entries: PruneEntry[] = [];
   for (const layer of await unusedLayers(store))
-    entries.push(...(await leftover(layer, ageMs, () => removeLayer(store, layer).then(() => 'removed'))));
+    entries.push(...(await leftover(layer, 0, () => removeLayer(store, layer).then(() => 'removed'))));
   return entries;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -109,7 +109,7 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
   });
 
   test('a layer outlives a damaged record and lost hard links, and prune clears it once its user is gone', async () => {
-    const { at, native, source, store } = await start();
+    const { native, source, store } = await start();
     await unwrap(native.removeSnapshot({ id: (await unwrap(source.snapshot())).id }));
     await unwrap(source.stop());
     writeFileSync(join(source.root, '../sandbox.json'), '{');
@@ -120,9 +120,11 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
     const resumed = await unwrap(native.resume({ id: source.id }));
     expect(await run(resumed, 'cat node_modules/one/name ~/.cache/tool/bulk | wc -c')).toBe(`${8 * 2 ** 20 + 17}\n`);
     await unwrap(resumed.stop());
-    renameSync(dirname(source.root), join(store, `.old-${crypto.randomUUID()}`));
+    const trash = join(store, `.old-${crypto.randomUUID()}`);
+    renameSync(dirname(source.root), trash);
+    utimesSync(trash, 0, 0);
     await unwrap(native.prune({ olderThanMs: 0 }));
-    expect([layersIn(store), existsSync(at('.'))]).toEqual([[], true]);
+    expect(layersIn(store)).toEqual([]);
   });
 
   test('a wrapped root is refused', async () => {
@@ -152,9 +154,11 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
 
   test('a long chain of forks stays shallow', { tags: 'thorough' }, async () => {
     const { source, store } = await start();
+    // So many that they are copied on every core.
+    await run(source, 'seq 3000 | xargs touch');
     let last = source;
     for (let step = 1; step <= 11; step += 1) {
-      await run(last, `${filling}; fill node_modules/${step}; rm -rf node_modules/${step - 2}`);
+      await run(last, `${filling}; fill node_modules/${step}; rm -rf node_modules/${step - 2} app; mkdir app`);
       const [before, next] = [await run(last, listing), await unwrap(last.fork())];
       expect([await run(last, listing), await run(next, listing)]).toEqual([before, before]);
       expect(readdirSync(join(next.root, '../layers/workspace')).length).toBeLessThanOrEqual(8);

@@ -57,8 +57,9 @@ async function search(bubblewrap: string, sandbox: StoredSandbox, folder: Layere
       ((ignored ? ignored.has(path) : isInstalled(path)) && !holds(path, '.git'));
     for (const entry of entries) {
       const path = join(directory, entry.name);
-      if (entry.isFile()) ownFiles.push(path);
-      else if (!entry.isDirectory()) continue;
+      // An overlay notes what was deleted with devices, which are links to one another.
+      if (entry.isCharacterDevice()) continue;
+      if (!entry.isDirectory()) ownFiles.push(path);
       else if (isCandidate(path) && isLarge(path)) shared.push(path.slice(top.length + 1));
       else await visit(path, ignored);
     }

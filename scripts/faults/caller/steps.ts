@@ -28,6 +28,12 @@ export async function perform({ step, plan, login, role }: Order, note: (facts: 
       if (operation === 'create' || operation === 'template') return;
       held.push(await unwrap(provider.create({ id, network })));
       await write('keepsake', work.keepsake);
+      if (plan.layered) {
+        await unwrap(sandbox().exec({ command: work.install }));
+        // Only an idle sandbox makes a layer. For a copy, that is to happen under the fault.
+        if (operation === 'snapshot' || operation === 'fork') return;
+        await unwrap(provider.removeSnapshot({ id: (await unwrap(sandbox().snapshot())).id }));
+      }
       if (operation === 'resume') return unwrap(sandbox().stop());
       if (plan.checkout && operation !== 'open') await unwrap((await open()).exec({ command: work.edits }));
       if (operation === 'write') return write(work.dataFile(plan), work.contentOf(0));

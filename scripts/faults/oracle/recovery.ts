@@ -1,3 +1,5 @@
+import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { createWorkspace, hostRepository, type Provider, type Sandbox } from '../../../core/index.ts';
 import { unwrap } from '../../../core/support/errors/result.ts';
 import * as work from '../workload.ts';
@@ -12,6 +14,13 @@ async function useCheckout(history: History, sandbox: Sandbox): Promise<void> {
   checkPatch(Buffer.from(await unwrap(checkout.changes())).toString());
 }
 
+/** They lie in a layer, which only a jail shows. */
+async function checkDependencies(history: History, sandbox: Sandbox): Promise<void> {
+  if (!history.plan.layered || tried(history, 'create')) return;
+  const { stdout } = await unwrap(sandbox.exec({ command: 'ls node_modules | wc -l' }));
+  check(Number(stdout) === work.dependencies, 'lost write', `"${sandbox.id}" has ${stdout.trim()} dependencies`);
+}
+
 /** Whatever was stored must be whole, and a template that was cut short must be prepared again. */
 async function useCopies(history: History, provider: Provider): Promise<void> {
   const snapshots = (await unwrap(provider.listSnapshots())).filter(({ kind }) => kind === 'snapshot');
@@ -22,8 +31,19 @@ async function useCopies(history: History, provider: Provider): Promise<void> {
   for (const origin of tried(history, 'template') ? [{ template: work.template }] : origins) {
     const copy = await unwrap(provider.create(origin));
     checkKeepsake(copy.id);
+    await checkDependencies(history, copy);
     await unwrap(copy.destroy());
   }
+}
+
+/** No layer outlasts them, and what a killed caller left, which is made old enough for `prune`. */
+async function removeSnapshots(provider: Provider): Promise<void> {
+  await unwrap(provider.pruneSnapshots({ unusedForMs: 0 }));
+  const { store } = work.paths;
+  for (const name of existsSync(store) ? readdirSync(store) : []) utimesSync(join(store, name), 0, 0);
+  await unwrap(provider.prune({ olderThanMs: 0 }));
+  const left = existsSync(join(store, '.layers')) ? readdirSync(join(store, '.layers')) : [];
+  check(left.length === 0, 'orphan', `the layers ${left} have no user`);
 }
 
 /** As a new process would: destroys each sandbox that is left, most often after resuming it and working in it. */
@@ -38,10 +58,12 @@ export async function recover(history: History, provider: Provider): Promise<voi
     try {
       const { stdout } = await unwrap(sandbox.exec({ argv: ['echo', 'alive'] }));
       check(stdout === 'alive\n', 'unrecoverable', `"${id}" runs no command`);
+      await checkDependencies(history, sandbox);
       if (history.plan.checkout) await useCheckout(history, sandbox);
       await unwrap(sandbox.destroy());
     } finally {
       await sandbox.close();
     }
   }
+  if (history.plan.layered) await removeSnapshots(provider);
 }
