@@ -31,7 +31,7 @@ export { forkKept } from './runs/fork.ts';
 export { createForPlan, type SetupObserver } from './runs/fresh.ts';
 export { longerId } from './runs/ids.ts';
 export { lastWill, type Wish } from './runs/last-will.ts';
-export { listSandboxes } from './runs/listing.ts';
+export { listSandboxes, measureSandboxes } from './runs/listing.ts';
 export { patchFile } from './runs/patch-file.ts';
 export { type Entry, entriesOf, lastOf, merge, type PlanKey } from './runs/plan/entries.ts';
 export { locateProject, type Project, projectFileName } from './runs/plan/project.ts';

@@ -1,5 +1,6 @@
 import Type, { type TOptional, type TSchema } from 'typebox';
 import { AgentPreset } from './agents.ts';
+import { ResourceLimits } from './resources.ts';
 import { field, named, optional, secret, shape } from './schema.ts';
 import { EnvName, Line, Name, Path, Port, Text } from './values.ts';
 
@@ -125,6 +126,11 @@ export const RunPlan = named(
       flag: 'storage',
       value: '<kind>',
       grants: 'set the storage to',
+    }),
+    limits: key(ResourceLimits, 'Limit the sandbox’s commands: memoryMb=2048, cpus=1.5 or processes=512.', {
+      flag: 'limit',
+      value: '<name=number>',
+      grants: 'limit the sandbox to',
     }),
     timeout: key(Type.Union([Line, Type.Number()]), 'End the command after this long: 90, 90s, 5m or 2h.', {
       flag: 'timeout',

@@ -3,9 +3,9 @@ import { named, type Operation, optional, shape } from './schema.ts';
 import { Count } from './values.ts';
 
 // Below the least of each, a shell in a terminal cannot start. The most is what the kernel takes.
-export const MemoryMb = Type.Integer({ minimum: 16, maximum: 2 ** 30 });
-export const Cpus = Type.Number({ minimum: 0.01, maximum: 8192 });
-export const Processes = Type.Integer({ minimum: 8, maximum: 4_000_000 });
+const MemoryMb = Type.Integer({ minimum: 16, maximum: 2 ** 30 });
+const Cpus = Type.Number({ minimum: 0.01, maximum: 8192 });
+const Processes = Type.Integer({ minimum: 8, maximum: 4_000_000 });
 
 export const ResourceLimits = named(
   'ResourceLimits',

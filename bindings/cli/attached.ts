@@ -14,6 +14,7 @@ import {
 } from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { blockedTeller } from './blocked.ts';
+import { tellIfOutOfMemory } from './limits.ts';
 import { placeFlags, suggest } from './providers.ts';
 import { failed } from './report.ts';
 import { withScreen } from './screen.ts';
@@ -34,6 +35,7 @@ export function watcherFor(args: Arguments, id: string): Watcher {
 export function tellEnded(args: Arguments, id: string, exit: Exit | undefined): number {
   const how = exit?.outcome === 'timedOut' ? 'timed out' : `has ended with exit code ${exit?.exitCode}`;
   tell(`The program in sandbox ${id} ${exit ? how : 'was cut off, as its host died or its machine restarted'}.`);
+  tellIfOutOfMemory(exit);
   tell(
     `The sandbox is kept. See its work with ${suggest(args, 'diff', id)}, and take it with ${suggest(args, 'apply', id)}.`,
   );

@@ -65,6 +65,12 @@ export const flags = {
     value: '<path>',
     help: 'Where sandboxes are kept there. Default: your state directory.',
   },
+  cgroup: {
+    type: 'string',
+    value: '<path>',
+    help: 'The delegated cgroup in which limits are enforced. Default: a scope of your systemd.',
+  },
+  usage: { type: 'boolean', help: 'Also measure each sandbox’s memory, CPU time and disk.' },
   json: { type: 'boolean', help: 'Print the result, or the error, as one line of JSON.' },
   verbose: { type: 'boolean', help: 'Print each event on stderr: lifecycle, commands, denials and reconnects.' },
   help: { type: 'boolean', short: 'h', help: 'Show this help.' },
@@ -83,7 +89,7 @@ export const commonFlags = (placeless = false): FlagName[] => [
 
 export const usageError = (message: string): SandboxError => new SandboxError('InvalidInput', message);
 
-export const needsJail = ({ label }: Entry, cause?: SandboxError): SandboxError =>
+export const needsJail = ({ label }: Pick<Entry, 'label'>, cause?: SandboxError): SandboxError =>
   new SandboxError(
     'Unsupported',
     `${label} needs a jail to enforce it: use \`native\`, or add --isolate for another machine. Nothing was run.`,

@@ -12,7 +12,7 @@ import {
   type Project,
   planFlags,
   readProjectFile,
-  type SandboxError,
+  SandboxError,
   settle,
   settleProgram,
   stillStanding,
@@ -39,6 +39,8 @@ export const newSandboxFlags = [
   'readable',
   'writable',
   'storage',
+  'limit',
+  'cgroup',
   ...policyFlags,
 ] as const;
 
@@ -94,6 +96,11 @@ export function blame(error: SandboxError, { entries }: ProgramPlan): SandboxErr
   if (error.code === 'TemplateFailed') return setupFailure(error);
   const [given] = enforced.flatMap((key) => entries.filter((entry) => entry.key === key));
   if (given && (capability === 'networkPolicy' || capability === 'brokering')) return needsJail(given, error);
+  const limit = entries.find(({ key }) => key === 'limits');
+  if (limit && capability === 'limits')
+    return new SandboxError(error.code, `${limit.label} cannot be enforced. ${error.message} Nothing was run.`, {
+      cause: error,
+    });
   const label = flagByField[field] ?? entries.findLast(({ key }) => key === field)?.label;
   return error.code === 'InvalidInput' && label ? usageError(`${label} is not usable. ${error.message}`) : error;
 }

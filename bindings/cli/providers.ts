@@ -46,8 +46,8 @@ interface Choice {
 const withoutJail = 'To run with no isolation, add --on local.';
 
 /** Nothing falls back: where there is no jail, the error tells how to ask for none. */
-function jailedPlace(provider: Provider, directory: string | undefined): Place {
-  const isolation = isolationCheck(withoutJail);
+function jailedPlace(provider: Provider, { directory, cgroup }: PlaceOptions): Place {
+  const isolation = isolationCheck(withoutJail, cgroup);
   const explain = async (error: SandboxError): Promise<SandboxError> =>
     error.code === 'Unavailable' && (await isolation())[0]?.status === 'missing'
       ? new SandboxError(error.code, `${error.message}\n${withoutJail}`)
@@ -59,7 +59,7 @@ function jailedPlace(provider: Provider, directory: string | undefined): Place {
 }
 
 const choices: readonly Choice[] = [
-  { form: 'native', pattern: /^native$/i, make: (_, options) => jailedPlace(native(options), options.directory) },
+  { form: 'native', pattern: /^native$/i, make: (_, options) => jailedPlace(native(options), options) },
   {
     form: 'local',
     pattern: /^local$/i,
@@ -83,7 +83,7 @@ const choices: readonly Choice[] = [
     make: (on, options) => {
       const workspace = on.slice('coder://'.length).replace(/\/$/, '');
       const provider = coder({ workspace, ...options });
-      return { provider, checks: [coderCheck(provider, workspace)] };
+      return { provider, checks: [coderCheck(provider, workspace, options.cgroup)] };
     },
   },
 ];
@@ -91,14 +91,17 @@ const choices: readonly Choice[] = [
 export function choosePlace(args: Arguments, plan?: Plan): Place {
   const [directory, isolate, entries] = [args.value('directory'), args.has('isolate'), plan?.entries ?? []];
   const on = args.value('on') ?? (isolate ? 'native' : undefined);
-  if (on === undefined) return jailedPlace(thisMachine(directory, wallsHere(entries)), directory);
+  const cgroup = args.value('cgroup');
+  if (on === undefined)
+    return jailedPlace(thisMachine(directory, { cgroup, ...wallsHere(entries) }), { directory, cgroup });
   const choice = choices.find(({ pattern }) => pattern.test(on));
   if (!choice) throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
-  if (choice.form === 'native') return choice.make(on, { directory, ...wallsHere(entries) });
+  if (choice.form === 'native') return choice.make(on, { directory, cgroup, ...wallsHere(entries) });
   if (isolate && choice.form === 'local') throw usageError('--on local isolates nothing. Drop it, or drop --isolate.');
-  if (isolate) return choice.make(on, { directory, isolate, ...wallsThere(entries) });
+  if (isolate) return choice.make(on, { directory, isolate, cgroup, ...wallsThere(entries) });
   const [wall] = entriesOf(entries, 'readable', 'writable', 'storage');
   if (wall) throw needsJail(wall);
+  if (cgroup !== undefined) throw needsJail({ label: '--cgroup' });
   return choice.make(on, { directory });
 }
 

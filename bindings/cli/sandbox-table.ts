@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type SandboxSummary, unitMs } from '../../core/command-kit.ts';
+import { type SandboxSummary, type Usage, unitMs } from '../../core/command-kit.ts';
 import { columns, counted } from './terminal.ts';
 
 function ageOf(time: string | undefined, now: number): string {
@@ -22,7 +22,20 @@ function changeOf({ change }: SandboxSummary, now: number): string {
   return `${files === 0 ? 'none' : `${counted(files, 'file')} +${insertions} -${deletions}`} (${ageOf(at, now)} ago)`;
 }
 
-export function sandboxTable(all: readonly (SandboxSummary & { provider: string })[], now: number): string {
+function sizeOf(bytes: number | undefined): string {
+  if (bytes === undefined) return '';
+  return bytes < 2 ** 30 ? `${Math.ceil(bytes / 2 ** 20)} MiB` : `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+}
+
+const figuresOf = ({ memoryBytes, cpuMs, diskBytes }: Usage = {}): string[] => [
+  sizeOf(memoryBytes),
+  cpuMs === undefined ? '' : `${(cpuMs / 1000).toFixed(1)}s`,
+  sizeOf(diskBytes),
+];
+
+type Listed = SandboxSummary & { provider: string; usage?: Usage | undefined };
+
+export function sandboxTable(all: readonly Listed[], now: number, measured = false): string {
   const rows = all.map((one) => [
     one.id,
     basename(one.plan?.repository ?? '', '.git'),
@@ -31,7 +44,20 @@ export function sandboxTable(all: readonly (SandboxSummary & { provider: string 
     ageOf(one.createdAt, now),
     changeOf(one, now),
     one.provider,
+    ...(measured ? figuresOf(one.usage) : []),
   ]);
   const filled = rows.map((row) => row.map((cell) => cell || '-'));
-  return columns([['ID', 'REPOSITORY', 'PROGRAM', 'STATE', 'AGE', 'CHANGE', 'PROVIDER'], ...filled]);
+  return columns([
+    [
+      'ID',
+      'REPOSITORY',
+      'PROGRAM',
+      'STATE',
+      'AGE',
+      'CHANGE',
+      'PROVIDER',
+      ...(measured ? ['MEMORY', 'CPU', 'DISK'] : []),
+    ],
+    ...filled,
+  ]);
 }

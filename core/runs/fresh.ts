@@ -69,7 +69,7 @@ export const createForPlan = (
       : undefined;
     const template = prepared && observed(withRanges(prepared, access), observer, requireProgram);
     const create = (id: string): Fallible<Sandbox> =>
-      createWithAccess(provider, { id, signal: input.signal, env, template }, access);
+      createWithAccess(provider, { id, signal: input.signal, env, template, limits: plan.limits }, access);
     const sandbox = await unwrap(withNewId(input.id, create).mapErr((error) => lack ?? error));
     const program = agent?.preset.program ?? input.program;
     await unwrap(

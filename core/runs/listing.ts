@@ -1,6 +1,6 @@
 import { okAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
-import type { Provider, SandboxSummary } from '../support/generated/types.ts';
+import type { Provider, SandboxSummary, Usage } from '../support/generated/types.ts';
 
 const patienceMs = 5000;
 
@@ -27,3 +27,20 @@ export const listSandboxes = (provider: Provider): Fallible<readonly SandboxSumm
       noted.includes(true) ? provider.list() : okAsync(all),
     );
   });
+
+/** Each may cost a link to another machine, and a walk over its files. */
+const measuredAtOnce = 4;
+
+/** Starts none of them. One that cannot be measured, as when it has just been removed, has no figures. */
+export async function measureSandboxes(
+  provider: Provider,
+  all: readonly SandboxSummary[],
+): Promise<Map<string, Usage>> {
+  const usages = new Map<string, Usage>();
+  const waiting = all.values();
+  const work = async (): Promise<void> => {
+    for (const { id } of waiting) usages.set(id, await provider.usage({ id }).unwrapOr({}));
+  };
+  await Promise.all(Array.from({ length: measuredAtOnce }, work));
+  return usages;
+}

@@ -35,6 +35,7 @@ import { trackUse } from './prune/use.ts';
 import { type Opened, sandboxHandle } from './sandbox.ts';
 import { requireSnapshots, snapshotOperations } from './snapshots.ts';
 import { givenTo, type Preparation, preparationOf, prepare } from './template.ts';
+import { usageFromOutside } from './usage.ts';
 
 interface Kind {
   readonly name: string;
@@ -245,10 +246,7 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) =>
       kind().andThen(({ driver }) => driver.list(input?.signal).map((all) => labelled(all, input?.labels))),
-    usage: ({ id, signal }) =>
-      kind()
-        .andThen(({ driver }) => (driver.forPruning?.() ?? driver).find(id, signal))
-        .andThen((placement) => placement.usage?.(signal) ?? okAsync({})),
+    usage: ({ id, signal }) => kind().andThen(({ driver }) => usageFromOutside(driver, id, signal)),
     stop: (input) =>
       lifecycle('stop', name, input.id, () =>
         find(input)

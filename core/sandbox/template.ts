@@ -40,7 +40,8 @@ export function requireSuccess(outcome: unknown): void {
   if (!isObject(result) || !('exitCode' in result) || typeof result.exitCode !== 'number' || result.exitCode === 0)
     return;
   const said = 'stderr' in result && typeof result.stderr === 'string' ? result.stderr.trim().slice(-2000) : '';
-  throw new Error(`its command exited with code ${result.exitCode}.${said && `\n${said}`}`);
+  const why = 'outOfMemory' in result && result.outOfMemory ? ', at the sandbox’s memory limit' : '';
+  throw new Error(`its command exited with code ${result.exitCode}${why}.${said && `\n${said}`}`);
 }
 
 function runTemplate(template: Template, context: Parameters<Template['prepare']>[0]): Fallible<void> {

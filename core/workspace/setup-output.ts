@@ -4,7 +4,7 @@ import type { ExecInput, ExecResult, Sandbox } from '../support/generated/types.
 
 export type OnOutput = (chunk: Uint8Array) => unknown;
 export type Variables = readonly (readonly [name: string, value: string])[];
-export type Ended = Pick<ExecResult, 'exitCode' | 'outcome' | 'stdout' | 'stderr'>;
+export type Ended = Pick<ExecResult, 'exitCode' | 'outcome' | 'outOfMemory' | 'stdout' | 'stderr'>;
 
 export const keptCharacters = 8192;
 const longestLine = 65_536;
@@ -65,9 +65,9 @@ export async function execShown(
   }
   const shown = Promise.allSettled([show(process.stdout), show(process.stderr)]);
   try {
-    const { exitCode, outcome } = await unwrap(process.wait());
+    const { exitCode, outcome, outOfMemory } = await unwrap(process.wait());
     await Promise.race([shown, delay(drainMs, undefined, { signal: over.signal })]);
-    return { exitCode, outcome, stdout: end, stderr: '' };
+    return { exitCode, outcome, outOfMemory, stdout: end, stderr: '' };
   } finally {
     over.abort();
   }

@@ -59,6 +59,7 @@ function setupFailed(
   const message = [
     sessionId === undefined ? '' : `Session ${JSON.stringify(sessionId)} was not opened: `,
     `the set-up command \`${command}\`${repository ? ` of ${JSON.stringify(repository)}` : ''} ${how}.`,
+    result.outOfMemory ? ' A process was killed at the sandbox’s memory limit.' : '',
     hosts.length > 0 ? ` The network policy blocked ${hosts.join(', ')}.` : '',
     `\n${output.slice(-2000)}`,
   ].join('');

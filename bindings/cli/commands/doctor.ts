@@ -8,7 +8,7 @@ export const doctor: Command = {
   name: 'doctor',
   usage: '[flags]',
   summary: 'Tell what this machine and the one in --on have and lack, and how to mend it.',
-  flags: [],
+  flags: ['cgroup'],
 
   async run(args) {
     progress('Checking');

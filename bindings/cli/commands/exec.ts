@@ -3,6 +3,7 @@ import { CappedOutput, limits, noteChange, runInForeground, unwrap, whileWatchin
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { reenter } from '../kept.ts';
+import { tellIfOutOfMemory } from '../limits.ts';
 import { programPlanFrom } from '../plan.ts';
 import { catchInterrupts, input, printJson, programOutput, progress, tell } from '../terminal.ts';
 
@@ -48,6 +49,7 @@ export const exec: Command = {
       await unwrap(printJson({ id, ...exit, stdout: text(out), stderr: text(err), truncated }));
     }
     if (exit.outcome === 'timedOut') tell(`Timed out (--timeout ${args.value('timeout')}).`);
+    tellIfOutOfMemory(exit);
     return interrupts.exitCode ?? exit.exitCode;
   },
 };

@@ -1,6 +1,7 @@
 import {
   extrasOf,
   listSandboxes,
+  measureSandboxes,
   type Provider,
   type SavedWork,
   type Snapshot,
@@ -28,24 +29,29 @@ export function printSnapshots(args: Arguments, snapshots: readonly Snapshot[]):
 }
 
 async function printSandboxes(args: Arguments, provider: Provider): Promise<void> {
+  const listed = await unwrap(listSandboxes(provider));
+  const usages = args.has('usage') ? await measureSandboxes(provider, listed) : undefined;
   // The default place holds two kinds, and its list names the provider of each.
-  const all = (await unwrap(listSandboxes(provider))).map(({ id, ...rest }) => ({
+  const all = listed.map(({ id, ...rest }) => ({
     id,
     provider: provider.name,
     ...rest,
+    ...(usages && { usage: usages.get(id) }),
   }));
   const facts = all.map(({ plan, ...rest }) => ({ ...rest, repository: plan?.repository, program: plan?.program }));
-  return answer(args, facts, sandboxTable(all, Date.now()));
+  return answer(args, facts, sandboxTable(all, Date.now(), usages !== undefined));
 }
 
 export const ls: Command = {
   name: 'ls',
   usage: '[flags]',
   summary: 'List the sandboxes, each with its repository, program, state, age and size of change.',
-  flags: ['snapshots', 'saved'],
+  flags: ['snapshots', 'saved', 'usage'],
 
   async run(args, provider) {
     args.refuseBoth('saved', 'snapshots');
+    args.refuseBoth('usage', 'saved');
+    args.refuseBoth('usage', 'snapshots');
     progress('Listing');
     if (args.has('saved')) await printSaved(args, await unwrap(savedPatches().list()));
     else if (args.has('snapshots')) await printSnapshots(args, await unwrap(provider.listSnapshots()));

@@ -3,6 +3,7 @@ import { tellHowToApply } from '../apply-hint.ts';
 import { blockedTeller } from '../blocked.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';
+import { tellIfOutOfMemory } from '../limits.ts';
 import { patchOutput } from '../patch-output.ts';
 import { agentFlags, blame, checkProgram, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
 import { choosePlace } from '../providers.ts';
@@ -59,6 +60,7 @@ export const run: Command = {
     const { id, outcome, kept, findings, problem } = result.value;
     const limit = outcome === 'timedOut' && lastOf(plan.entries, 'timeout');
     if (limit) tell(`Timed out (${limit.label} ${limit.text}). The patch is saved.`);
+    tellIfOutOfMemory(result.value);
     tellFindings(args, [id], findings);
     if (problem) tell(problem.message);
     if (kept) tell(keptNotice(args, id, findings.stranded.length > 0));

@@ -35,6 +35,7 @@ function table(attempts: readonly Attempt[], winner: Attempt | undefined): strin
   const notesOf = (one: Attempt): string[] => [
     ...(one === winner ? ['winner'] : []),
     ...(one.result !== 'passed' && one.check?.exitCode === 0 ? ['check passes'] : []),
+    ...(one.program?.outOfMemory || one.check?.outOfMemory ? ['out of memory'] : []),
     ...(one.change?.binaryLines ? ['binary files'] : []),
     ...(one.editedTests.length > 0 ? [`edited tests: ${listed(one.editedTests, 3)}`] : []),
   ];

@@ -3,7 +3,7 @@ import { nodeTooOld } from '../../supervisor/confine/availability.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { IsolationProblem } from '../../support/generated/types.ts';
 import type { Dial, Remote } from './remote.ts';
-import { onSite } from './site.ts';
+import { onSite, type RemoteOptions } from './site.ts';
 import type { SurveyOptions } from './survey.ts';
 
 /** What a machine has, for `doctor`. */
@@ -19,6 +19,8 @@ export interface Probe {
   readonly isolation?: IsolationProblem | undefined;
   /** Why its jails serve only programs that use the proxy. */
   readonly redirection?: IsolationProblem | undefined;
+  /** Why it cannot enforce limits. */
+  readonly limits?: IsolationProblem | undefined;
   /** Why it cannot copy one. */
   readonly copies?: string | undefined;
   /** Why its usual directory cannot hold layers. */
@@ -33,7 +35,10 @@ function lackedByShell({ connect, listen }: Remote): Capability[] {
 }
 
 /** Looks at a machine, and changes none of its sandboxes. */
-export const probe = (dial: Dial, options: Omit<SurveyOptions, 'askGit'> = {}): Fallible<Probe> =>
+export const probe = (
+  dial: Dial,
+  options: Omit<SurveyOptions, 'askGit'> & Pick<RemoteOptions, 'cgroup'> = {},
+): Fallible<Probe> =>
   onSite({ name: 'probe', dial }, { ...options, askGit: true }, ({ line, survey, far }) =>
     survey.andThen(({ system, node, nodeVersion, git }): Fallible<Probe> => {
       const seen = { system, node: nodeVersion, git };

@@ -1,4 +1,5 @@
 import { errAsync } from 'neverthrow';
+import { usageFromOutside } from '../../sandbox/usage.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { NetworkPolicy, SandboxSummary } from '../../support/generated/types.ts';
@@ -97,6 +98,19 @@ export function ownedDriver(fleet: Fleet): Driver {
     create: (id, settings, signal, network) =>
       create({ id, settings, signal }, (inside, it) => inside.create(id, it.settings, signal, network), network),
     findToEnd: (id, signal) => attempt(() => findToEnd(id, signal)),
+    usage: (id, signal) =>
+      attempt(async () => {
+        const unit = await fleet.find(id, signal);
+        if (unit.state?.() === 'stopped') return { memoryBytes: 0, cpuMs: 0 };
+        const measured = await attempt(() => unit.inside(signal)).andThen((inside) =>
+          usageFromOutside(inside, id, signal),
+        );
+        // A machine that cannot tell its state may be stopped.
+        const mayBeStopped = unit.start && !unit.state;
+        if (measured.isOk()) return measured.value;
+        if (mayBeStopped && !['NotFound', 'Aborted'].includes(measured.error.code)) return {};
+        throw measured.error;
+      }),
     isPrepared: (id, signal) => inspect(id, signal).map(({ record }) => record.prepared),
 
     find: (id, signal) =>

@@ -12,6 +12,7 @@ import {
   gitFinding,
   isolationFinding,
   layersFinding,
+  limitsFinding,
   networkFinding,
   reachedFindings,
   type Where,
@@ -29,12 +30,17 @@ const thisMachine: Check = async () => {
 
 /** Whether a jail can be made here. `otherwise` tells how to do without one. */
 export const isolationCheck =
-  (otherwise: string): Check =>
+  (otherwise: string, cgroup?: string): Check =>
   async () => {
     const found = await checkIsolation();
     if (found) return [isolationFinding('caller', { ...found, remedy: `${found.remedy}\n${otherwise}` }, true)];
+    const { checkLimits } = await import('../../supervisor/cgroups/parent.ts');
     const { checkRedirection } = await import('../../supervisor/confine/redirect.ts');
-    return [isolationFinding('caller', undefined, true), networkFinding('caller', await checkRedirection())];
+    return [
+      isolationFinding('caller', undefined, true),
+      networkFinding('caller', await checkRedirection()),
+      limitsFinding('caller', checkLimits(cgroup)),
+    ];
   };
 
 /** Whether jails can be copied here. */
@@ -63,10 +69,10 @@ export const storeCheck =
       (error) => [failedFinding(where, 'sandboxes', error)],
     );
 
-function remoteCheck(provider: Provider, load: () => Promise<Dial>): Check {
+function remoteCheck(provider: Provider, load: () => Promise<Dial>, cgroup: string | undefined): Check {
   const look = async (): Promise<Probe> => {
     const { probe } = await import('../../places/link/probe.ts');
-    return unwrap(probe(await load()));
+    return unwrap(probe(await load(), { cgroup }));
   };
   return async () => {
     const seen = await attempt(look);
@@ -78,10 +84,14 @@ function remoteCheck(provider: Provider, load: () => Promise<Dial>): Check {
 }
 
 export const sshCheck = (provider: Provider, options: SshOptions): Check =>
-  remoteCheck(provider, async () => (await import('../../places/ssh/dial.ts')).sshDial(options));
+  remoteCheck(provider, async () => (await import('../../places/ssh/dial.ts')).sshDial(options), options.cgroup);
 
-export const coderCheck = (provider: Provider, workspace: string): Check =>
-  remoteCheck(provider, async () => (await import('../../places/coder/reach.ts')).runningWorkspaceDial(workspace));
+export const coderCheck = (provider: Provider, workspace: string, cgroup?: string): Check =>
+  remoteCheck(
+    provider,
+    async () => (await import('../../places/coder/reach.ts')).runningWorkspaceDial(workspace),
+    cgroup,
+  );
 
 /** What this machine has, and then what a provider's own checks find. */
 export const diagnose = async (checks: readonly Check[]): Promise<Finding[]> =>

@@ -51,6 +51,17 @@ export const networkFinding = (where: Where, found: IsolationProblem | undefined
         remedy: found.remedy,
       };
 
+export const limitsFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
+  found === undefined
+    ? { where, name: 'limits', status: 'ok', detail: 'cgroup v2' }
+    : {
+        where,
+        name: 'limits',
+        status: 'limited',
+        detail: `Limits cannot be enforced. ${found.problem}`,
+        remedy: found.remedy,
+      };
+
 export const copiesFinding = (where: Where, remedy: string | undefined): Finding =>
   remedy === undefined
     ? { where, name: 'snapshots', status: 'ok', detail: 'flock and cp' }
@@ -70,6 +81,7 @@ export const reachedFindings = (probe: Probe, isolated: boolean): Finding[] => [
     ? []
     : [
         networkFinding('target', probe.redirection),
+        limitsFinding('target', probe.limits),
         copiesFinding('target', probe.copies),
         layersFinding('target', probe.layers),
       ]),

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { createWorkspace, gitRepository, hostRepository, workingTree } from '../../index.ts';
-import type { Workspace, WorkspaceSource } from '../../support/generated/types.ts';
+import type { ResourceLimits, Workspace, WorkspaceSource } from '../../support/generated/types.ts';
 import type { Access } from '../access.ts';
 import { type Agent, settleAgent } from '../agents/settle.ts';
 import { readSecret, type Secret } from '../secrets.ts';
@@ -10,6 +10,7 @@ import {
   checkEntries,
   type Ports,
   readHostRule,
+  readLimits,
   readMode,
   readPath,
   readPorts,
@@ -37,6 +38,7 @@ export interface Plan extends ProgramPlan {
   /** Where the program starts, relative to the checkout. */
   readonly subfolder: string;
   readonly formats: boolean;
+  readonly limits: ResourceLimits;
   /** The paths whose uncommitted changes the checkout lacks, unless the user has asked for another start. */
   leftOut(): Promise<string[]>;
 }
@@ -110,6 +112,7 @@ export function settle(given: readonly Entry[], repository: Project | string): P
     agent,
     subfolder: project?.subfolder ?? '',
     formats: lastOf(entries, 'formatter') !== undefined,
+    limits: readLimits(entries),
     leftOut: async () => (startsFromHead ? uncommittedPaths(project, include) : []),
   };
 }

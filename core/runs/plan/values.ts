@@ -2,6 +2,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseRange } from '../../gateway/addresses.ts';
 import { parseRules, ruleAdvice } from '../../gateway/host-rules.ts';
+import { resourceLimits } from '../../support/generated/checks.ts';
+import type { ResourceLimits } from '../../support/generated/types.ts';
+import { explain } from '../../support/validation/explain.ts';
 import { readPreset } from '../agents/choose.ts';
 import type { SecretUse } from '../secrets.ts';
 import { admitting, deniesAll, type Entry, entriesOf, lastOf, type PlanKey, refusal, variableOf } from './entries.ts';
@@ -88,12 +91,33 @@ export function readVariable(entry: Given): { name: string; value: string | unde
   return { name, value: rest.length > 0 ? rest.join('=') : undefined };
 }
 
+const limitNames = ['memoryMb', 'cpus', 'processes'];
+
+/** Of two figures for one limit, the later holds. */
+export const readLimits = (entries: readonly Entry[]): ResourceLimits =>
+  Object.assign({}, ...entriesOf(entries, 'limits').map(readLimit));
+
+function readLimit(entry: Given): ResourceLimits {
+  const [, given = '', figure] = /^\s*(\w+)\s*=\s*(-?\d*\.?\d+)\s*$/.exec(entry.text) ?? [];
+  const name = limitNames.find((known) => known.toLowerCase() === given.toLowerCase());
+  if (name === undefined)
+    throw refusal(
+      entry,
+      `must be memoryMb, cpus or processes with a number, as in memoryMb=2048, but got "${entry.text}".`,
+    );
+  const limit = { [name]: Number(figure) };
+  const problem = resourceLimits(limit);
+  if (problem) throw refusal(entry, `is not usable: ${explain(problem, name)}.`);
+  return limit;
+}
+
 /** No shell has expanded a `~` that stands in a file, or after `=`. */
 export const readPath = ({ text, base }: Entry): string =>
   /^~(\/|$)/.test(text) ? join(homedir(), text.slice(1)) : resolve(base, text);
 
 const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
   timeout: readTimeout,
+  limits: readLimit,
   allowHosts: readHostRule,
   allowCidrs: readRange,
   denyCidrs: readRange,

@@ -6,7 +6,7 @@ import { isWithin } from '../../support/paths.ts';
 import { type Entry, entriesOf, lastOf, refusal } from './entries.ts';
 import { readPath, readStorage } from './values.ts';
 
-export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden' | 'storage'>;
+export type WallOptions = Pick<NativeOptions, 'readable' | 'writable' | 'hidden' | 'storage' | 'cgroup'>;
 
 function wallsBy(entries: readonly Entry[], read: (entry: Entry) => string): WallOptions {
   const [readable, writable] = (['readable', 'writable'] as const).map((key) =>

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { hostCommandLine } from '../../machine/host/own-name.ts';
 import { hostEnvironment } from '../../machine/host/start/environment.ts';
 import { hostProgram } from '../../machine/host/start/program.ts';
@@ -8,6 +8,8 @@ import { ignoring } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { HostSettings } from '../../support/generated/types.ts';
+import { groupSettings, limited, limitsFailure } from '../cgroups/limited.ts';
+import { checkLimits, requireParent } from '../cgroups/parent.ts';
 import { requireNoPathToOthers } from '../copies/aliases.ts';
 import { copierOf } from '../copies/copier.ts';
 import { clearCopies, clearLayers } from '../copies/leftovers.ts';
@@ -34,8 +36,16 @@ import { planWalls, requireSameWalls, writablePaths } from './walls.ts';
 
 async function jailedHost(sandbox: StoredSandbox, scratch: string, options: JailOptions): Promise<HostCommand> {
   const { root, token, record } = sandbox;
+  const { limits } = record;
+  const parent = limits && requireParent(options.cgroup ?? record.cgroup, limits, writablePaths(sandbox));
   const inside = { scratch: jailedScratch, logs: jailedLogs, useStamp: jailedLogs, gateway: jailedGateway };
-  const settings: HostSettings = { root, token, idleStopMs: record.idleStopMs, ...inside };
+  const settings: HostSettings = {
+    root,
+    token,
+    idleStopMs: record.idleStopMs,
+    group: limits && groupSettings(limits),
+    ...inside,
+  };
   for (const folder of [logsOf(sandbox), join(sandbox.directory, jailSign)])
     await mkdir(folder, { mode: 0o700 }).catch(ignoring('EEXIST', 'ENOENT'));
   const bubblewrap = requireBubblewrap(writablePaths(sandbox));
@@ -47,7 +57,8 @@ async function jailedHost(sandbox: StoredSandbox, scratch: string, options: Jail
   const args = [...(await keeperArguments(sandbox, marks)), ...jail, host.program, ...host.args];
   anticipateTrust(new GatewayFiles(token));
   const command = { program: '/bin/sh', args, env: hostEnvironment(sandbox) };
-  return isLayered(sandbox) ? layeredJail(bubblewrap, sandbox, command) : command;
+  const mounted = isLayered(sandbox) ? layeredJail(bubblewrap, sandbox, command) : command;
+  return limits && parent ? limited(mounted, token, limits, parent) : mounted;
 }
 
 const wrongWalls = (output: string): SandboxError =>
@@ -70,16 +81,24 @@ export function jailKind(options: JailOptions): DirectoryKind {
       await requireLayers(store);
       return true;
     },
+    admitLimits(limits) {
+      requireParent(options.cgroup, limits, []);
+      return options.cgroup && resolve(options.cgroup);
+    },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);
       return { ...baseEnvironment(sandbox, options.passed, jailVariables(sandbox)), ...networkEnvironment };
     },
     command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
     wallCheck,
-    withNetwork: (...opened) => withNetwork(...opened, options.extraCertificates),
+    withNetwork: (sandbox, ...opened) =>
+      withNetwork(sandbox, ...opened, options.extraCertificates).map((connection) => {
+        const limits = sandbox.record.limits !== undefined || checkLimits(options.cgroup) === undefined;
+        return { ...connection, capabilities: { ...connection.capabilities, limits } };
+      }),
     startFailure(output) {
       if (/^bwrap: (execvp|Can't (find source|mkdir|create file))/.test(output)) return wrongWalls(output);
-      return mountFailure(output) ?? unavailable(cannotStart(output));
+      return limitsFailure(output) ?? mountFailure(output) ?? unavailable(cannotStart(output));
     },
     unconfined: (sandbox) => unconfinedLauncher(sandbox, options.passed),
     checkEscalation: requireNoPathToOthers,

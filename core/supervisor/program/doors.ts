@@ -80,6 +80,7 @@ export function doorHandlers(kinds: Kinds, open: (id: number) => Branch): DoorHa
         return {
           baseEnv: launcher.baseEnv(side),
           gateway: network instanceof GatewayClient ? network.facts : undefined,
+          canLimit: connection.capabilities.limits,
         };
       }),
 

@@ -69,6 +69,10 @@ export class Kinds {
     return storeOf(this.#options);
   }
 
+  get cgroup(): string | undefined {
+    return this.#options.cgroup;
+  }
+
   get snapshots(): SnapshotStore<DirectoryPlacement> {
     if (this.chosen.snapshots) return this.chosen.snapshots;
     throw new SandboxError('Unsupported', 'Snapshots need `isolate`.', { details: { capability: 'snapshots' } });

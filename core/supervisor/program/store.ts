@@ -2,6 +2,7 @@ import { attempt, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Located } from '../../support/generated/types.ts';
 import type { Copier } from '../../support/seam/driver.ts';
+import { checkLimits } from '../cgroups/parent.ts';
 import { checkIsolation } from '../confine/availability.ts';
 import { checkRedirection } from '../confine/redirect.ts';
 import { requireCopyTools } from '../copies/tools.ts';
@@ -29,6 +30,7 @@ export function storeHandlers(kinds: Kinds): Omit<Handlers, keyof DoorHandlers |
       isolation: await checkIsolation(),
       redirection: await checkRedirection(),
       layers: await checkLayers(kinds.store),
+      limits: checkLimits(kinds.cgroup),
       copies: (await attempt(requireCopyTools)).match(
         () => undefined,
         ({ message }) => message,

@@ -8,7 +8,13 @@ import { stateDirectory } from '../../support/caller/directories.ts';
 import { toSandboxError } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { LocalOptions, SandboxRecord, SandboxSummary, Walls } from '../../support/generated/types.ts';
+import type {
+  LocalOptions,
+  ResourceLimits,
+  SandboxRecord,
+  SandboxSummary,
+  Walls,
+} from '../../support/generated/types.ts';
 import type { Driver, Ending, Settings } from '../../support/seam/driver.ts';
 import { layersOf } from '../layers/claims.ts';
 import { GatewayFiles } from '../network/files.ts';
@@ -27,6 +33,8 @@ export interface DirectoryKind extends HostLauncher {
   walls?(root: string | undefined, store: string): Promise<Walls>;
   /** Tells whether a new sandbox is layered, and throws if it should be and cannot. */
   wantsLayers?(root: string | undefined, store: string): Promise<boolean>;
+  /** Refuses limits that cannot be enforced, and gives the group to store with them. */
+  admitLimits?(limits: ResourceLimits): string | undefined;
 }
 
 export type DirectoryDriver = Driver<DirectoryPlacement> & Required<Pick<Driver, 'inspect' | 'clearLeftovers'>>;
@@ -56,9 +64,10 @@ export async function newRecord(
   layered?: boolean,
 ): Promise<SandboxRecord> {
   const birth = { provider: kind.name, nonce: randomUUID(), createdAt: new Date().toISOString() };
+  const cgroup = settings.limits && kind.admitLimits?.(settings.limits);
   const walls = await kind.walls?.(root, store);
   const storage = (layered ?? (await kind.wantsLayers?.(root, store))) ? layeredFormat : undefined;
-  return { format: recordFormat, id, ...birth, root, walls, ...settings, ...storage };
+  return { format: recordFormat, id, ...birth, root, walls, cgroup, ...settings, ...storage };
 }
 
 /** Keeps sandboxes as directories on this machine, each with a host behind a Unix socket. */

@@ -5,6 +5,7 @@ import { HostSocket } from '../../machine/host/start/socket.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { attempt } from '../../support/errors/result.ts';
 import type { PruneEntry } from '../../support/generated/types.ts';
+import { groupsOf, removeGroups } from '../cgroups/groups.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { readRecord } from './record.ts';
 import { removeTree } from './remove-tree.ts';
@@ -40,6 +41,7 @@ async function clearSockets(store: string, token: string): Promise<Outcome> {
   if (sandbox && [sandbox.token, unconfinedSide(sandbox).token].includes(token)) return undefined;
   for (const socket of [host, new GatewayFiles(token).control])
     if ((await socket.connect())?.destroy()) return 'running';
+  await removeGroups(await groupsOf(token));
   host.remove();
   return 'removed';
 }

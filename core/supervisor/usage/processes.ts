@@ -45,11 +45,9 @@ async function fromPs(pids: readonly number[]): Promise<Load[]> {
     }));
 }
 
-/** What the processes take that bear one of these marks, or descend from one that does. */
-export async function loadOfMarked(tokens: readonly string[]): Promise<Load> {
-  const members = membersOf(await processTable(), (entry) =>
-    tokens.some((token) => entry.variable(markerName(token)) !== undefined),
-  );
+/** What the processes take that bear a mark, or descend from one that does. */
+export async function loadOfMarked(token: string): Promise<Load> {
+  const members = membersOf(await processTable(), (entry) => entry.variable(markerName(token)) !== undefined);
   const pids = members.map(({ pid }) => pid);
   return sumOf(await (process.platform === 'linux' ? Promise.all(pids.map(fromProc)) : fromPs(pids)));
 }

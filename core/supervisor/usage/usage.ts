@@ -1,10 +1,15 @@
 import type { Usage } from '../../support/generated/types.ts';
+import { groupsOf } from '../cgroups/groups.ts';
 import { type StoredSandbox, unconfinedSide } from '../store/store.ts';
 import { diskBytesOf } from './disk.ts';
-import { loadOfMarked } from './processes.ts';
+import { loadOfGroup } from './group.ts';
+import { loadOfMarked, sumOf } from './processes.ts';
 
 /** Measures from outside, so it starts nothing, and code in the sandbox has no say in the answer. */
 export async function usageOf(sandbox: StoredSandbox, signal: AbortSignal | undefined): Promise<Usage> {
-  const load = await loadOfMarked([sandbox.token, unconfinedSide(sandbox).token]);
-  return { ...load, diskBytes: await diskBytesOf(sandbox, signal) };
+  const { token, record } = sandbox;
+  const [own, escalated] = await Promise.all([loadOfMarked(token), loadOfMarked(unconfinedSide(sandbox).token)]);
+  const counted = await Promise.all((await groupsOf(token, record.cgroup)).map(loadOfGroup));
+  const exact = counted.find(({ cpuMs }) => cpuMs !== undefined);
+  return { ...sumOf([{ ...own, ...exact }, escalated]), diskBytes: await diskBytesOf(sandbox, signal) };
 }

@@ -2291,6 +2291,7 @@ export const runPlan: is.Check<types.RunPlan> = is.object({
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
   storage: is.optional(is.oneOf(['copied', 'layered'])),
+  limits: is.optional(resourceLimits),
   timeout: is.optional(is.union([is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), is.number])),
   formatter: is.optional(is.boolean),
 });

@@ -22,6 +22,7 @@ export const planKeys = {
   readable: { flag: 'readable', grants: 'let the jail read' },
   writable: { flag: 'writable', grants: 'let the jail read and write' },
   storage: { flag: 'storage', grants: 'set the storage to' },
+  limits: { flag: 'limit', grants: 'limit the sandbox to' },
   timeout: { flag: 'timeout', grants: 'end the program after' },
   formatter: { flag: 'formatter', grants: 'run the project’s formatter after each write' },
 } as const;
@@ -126,6 +127,12 @@ export const planFlags = {
     type: 'string',
     value: '<kind>',
     help: 'copied, or layered for copies that share their dependencies.',
+  },
+  limit: {
+    key: 'limits',
+    type: 'string',
+    value: '<name=number>',
+    help: 'Limit the sandbox’s commands: memoryMb=2048, cpus=1.5 or processes=512.',
   },
   timeout: {
     key: 'timeout',

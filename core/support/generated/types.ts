@@ -403,9 +403,7 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(
-    input?: SupervisorCheckMachineInput,
-  ): ResultAsync<
+  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
@@ -3497,6 +3495,8 @@ export interface RunPlan {
   readonly writable?: readonly string[] | undefined;
   /** copied, or layered for copies that share their dependencies. */
   readonly storage?: ('copied' | 'layered') | undefined;
+  /** Limit the sandbox’s commands: memoryMb=2048, cpus=1.5 or processes=512. */
+  readonly limits?: ResourceLimits | undefined;
   /** End the command after this long: 90, 90s, 5m or 2h. */
   readonly timeout?: (string | number) | undefined;
   /** Run the project’s formatter on each file that a tool writes. */

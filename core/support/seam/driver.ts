@@ -37,6 +37,8 @@ export interface Driver<Placed extends Placement = Placement> {
   list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
   /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
   inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
+  /** For where `find` starts a machine. Default: what the placement measures. */
+  usage?(id: string, signal: AbortSignal | undefined): Fallible<Usage>;
   /** Tells whether a sandbox's template has finished, without starting it. Default: what `inspect` says. */
   isPrepared?(id: string, signal: AbortSignal | undefined): Fallible<boolean>;
   /** Removes what is at least this old, belongs to no sandbox, and is not in use. */

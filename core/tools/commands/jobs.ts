@@ -11,9 +11,12 @@ import { CappedOutput } from '../../support/streams/capped-output.ts';
 import type { Call } from '../call.ts';
 import { headAndTail, room } from '../output.ts';
 
-export function ending({ outcome, exitCode, signal }: Exit): string {
+export function ending({ outcome, exitCode, signal, outOfMemory }: Exit): string {
   if (outcome === 'timedOut') return 'Ended at its time limit.';
-  return outcome === 'signaled' ? `Ended by ${signal}.` : `Exit code ${exitCode}.`;
+  const how = outcome === 'signaled' ? `Ended by ${signal}.` : `Exit code ${exitCode}.`;
+  return outOfMemory
+    ? `${how} A process was killed at the sandbox’s memory limit. Use less memory, as with fewer parallel jobs.`
+    : how;
 }
 
 /** How many finished jobs can still be read. */

@@ -24,7 +24,13 @@ export class Command {
   #killing: Promise<unknown> | undefined;
   #timedOut = false;
 
-  constructor(id: string, marker: string, child: Child, timeoutMs: number | undefined) {
+  constructor(
+    id: string,
+    marker: string,
+    child: Child,
+    timeoutMs: number | undefined,
+    lackedMemory?: (exit: Exit) => boolean,
+  ) {
     this.id = id;
     this.child = child;
     this.#marker = marker;
@@ -39,8 +45,9 @@ export class Command {
         this.#reapedAt = clock();
         clearTimeout(timer);
         child.stdin?.destroy();
+        const outOfMemory = !this.#killing && lackedMemory?.(this.#describe(code, signal));
         await this.#killing;
-        this.exit = this.#describe(code, signal);
+        this.exit = { ...this.#describe(code, signal), ...(outOfMemory && { outOfMemory }) };
         resolve(this.exit);
       });
     });

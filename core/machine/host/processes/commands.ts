@@ -3,6 +3,7 @@ import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { HostSettings } from '../../../support/generated/types.ts';
 import { Command } from './command.ts';
 import { Fifos } from './fifos.ts';
+import { Group } from './group.ts';
 import { type Launch, launch } from './launch.ts';
 import { processTable } from './table.ts';
 import { endTree, type KillOptions, markerName, membersOf, type Proof } from './tree.ts';
@@ -15,6 +16,7 @@ export class Commands {
   readonly #marker: string;
   readonly #fifos: Fifos;
   readonly #jailed: boolean;
+  readonly #group: Group | undefined;
   readonly #commands = new Map<string, Command>();
   // Ids must differ from those of the sandbox's earlier hosts, whose processes may live on.
   readonly #idPrefix = `${Date.now().toString(36)}${process.pid.toString(36)}`;
@@ -22,7 +24,8 @@ export class Commands {
   #running = 0;
   #stopping = false;
 
-  constructor({ token, gateway }: HostSettings, pipeDirectory: string) {
+  constructor({ token, gateway, group }: HostSettings, pipeDirectory: string) {
+    this.#group = group && new Group(group);
     this.#jailed = gateway !== undefined;
     this.#marker = markerName(token);
     this.#fifos = new Fifos(pipeDirectory);
@@ -41,8 +44,10 @@ export class Commands {
     const id = givenId ?? `${this.#idPrefix}-${this.#started}`;
     if (this.#started % forgetEvery === 0) this.#survey().catch(() => {});
     try {
-      const child = await launch({ ...request, env: { ...request.env, [this.#marker]: id } }, this.#fifos);
-      const command = new Command(id, this.#marker, child, timeoutMs);
+      const marked = { ...request, env: { ...request.env, [this.#marker]: id } };
+      const lackedMemory = this.#group?.watchMemory();
+      const child = await launch(this.#group?.joining(marked) ?? marked, this.#fifos);
+      const command = new Command(id, this.#marker, child, timeoutMs, lackedMemory);
       this.#commands.set(id, command);
       child.process.once('exit', () => {
         this.#running -= 1;

@@ -11,6 +11,8 @@ export interface Launch {
   readonly cwd: string;
   readonly env: Record<string, string>;
   readonly stdin: boolean;
+  /** One of the host's, which the process gets as its descriptor 3. */
+  readonly descriptor?: number;
 }
 
 export interface Child {
@@ -72,7 +74,12 @@ export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
       cwd: request.cwd,
       env: request.env,
       detached: true,
-      stdio: [request.stdin ? (input?.childFd ?? 'pipe') : 'ignore', out?.childFd ?? 'pipe', err?.childFd ?? 'pipe'],
+      stdio: [
+        request.stdin ? (input?.childFd ?? 'pipe') : 'ignore',
+        out?.childFd ?? 'pipe',
+        err?.childFd ?? 'pipe',
+        ...(request.descriptor === undefined ? [] : [request.descriptor]),
+      ],
     });
     const stdout = out?.socket ?? child.stdout;
     const stderr = err?.socket ?? child.stderr;

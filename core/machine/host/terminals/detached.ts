@@ -33,8 +33,10 @@ export class DetachedTerminal extends Terminal {
     this.#screen = screen;
 
     const exitOf = (): Exit | undefined => {
-      const { exitCode, timedOut } = this.summary;
-      return exitCode === undefined ? undefined : { outcome: timedOut ? 'timedOut' : 'exited', exitCode };
+      const { exitCode, timedOut, outOfMemory } = this.summary;
+      return exitCode === undefined
+        ? undefined
+        : { outcome: timedOut ? 'timedOut' : 'exited', exitCode, ...(outOfMemory && { outOfMemory }) };
     };
     const ended = this.ended.then(() => exitOf() ?? script.ended);
     const logged = {

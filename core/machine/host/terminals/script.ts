@@ -1,7 +1,7 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Launch } from '../processes/launch.ts';
+import { checkProgram, executable } from '../processes/programs.ts';
 import setUp from './inside.sh.ts';
 
 export interface Size {
@@ -11,15 +11,6 @@ export interface Size {
 
 const linux = process.platform === 'linux';
 const prefix = 'SANDBAY_TTY_';
-
-function executable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 export const noTerminals = (why: string): SandboxError =>
   new SandboxError(
@@ -33,18 +24,6 @@ export function systemTool(name: string, searchPath = process.env.PATH ?? ''): s
   const path = directories.map((directory) => resolve(directory, name)).find(executable);
   if (path === undefined) throw noTerminals(`the sandbox has no \`${name}\``);
   return path;
-}
-
-/** Inside the terminal, a program that cannot start would look like one that exited with 127. */
-function checkProgram({ argv: [program = ''], cwd, env }: Launch): void {
-  // A bad directory is reported when the command is launched.
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
-  const directories = program.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(':');
-  const paths = directories.map((directory) => resolve(cwd, directory, program));
-  if (paths.some(executable)) return;
-  throw paths.some((path) => existsSync(path))
-    ? new SandboxError('PermissionDenied', `Cannot run ${program}: it is not executable.`)
-    : new SandboxError('NotFound', `Cannot run ${program}: there is no such program.`);
 }
 
 export const resizeArguments = (device: string, { columns, rows }: Size): string[] => [

@@ -128,7 +128,14 @@ export class Terminal {
   }
 
   get #state(): Omit<TerminalOutput, 'output' | 'truncated'> {
-    return { id: this.id, running: this.running, exitCode: this.#exitCode, timedOut: this.#timedOut };
+    const outOfMemory = !this.running && !this.#timedOut && this.#script.exit?.outOfMemory;
+    return {
+      id: this.id,
+      running: this.running,
+      exitCode: this.#exitCode,
+      timedOut: this.#timedOut,
+      ...(outOfMemory && { outOfMemory }),
+    };
   }
 
   #over(action: string): SandboxError {

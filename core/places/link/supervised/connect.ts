@@ -41,7 +41,7 @@ function gatewayDoor({ far, sandbox }: Destination): GatewayDoor {
 
 async function connectOnce(to: Destination, signal: AbortSignal | undefined): Promise<Connection> {
   const { far, sandbox, placement, unconfined, env, graceMs, looking } = to;
-  const [first, { baseEnv, gateway }] = await unwrap(
+  const [first, { baseEnv, gateway, canLimit = false }] = await unwrap(
     far.join((supervisor, branch) => supervisor.reachHost({ sandbox, branch, unconfined, signal }), signal),
   );
   let current: Branch | undefined;
@@ -66,7 +66,8 @@ async function connectOnce(to: Destination, signal: AbortSignal | undefined): Pr
     }),
   );
   if (gateway === undefined) return connection;
-  return new GatewayClient({ door: gatewayDoor(to), facts: gateway, placement, connection }).jailed;
+  const { jailed } = new GatewayClient({ door: gatewayDoor(to), facts: gateway, placement, connection });
+  return { ...jailed, capabilities: { ...jailed.capabilities, limits: canLimit } };
 }
 
 /** Opens a session with a host behind the supervisor, which starts it if need be. */

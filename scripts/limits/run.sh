@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+sh scripts/build.sh
+tsx scripts/limits/main.ts "$@"
