@@ -27,6 +27,16 @@ const supervisorsOf = async (home) =>
 const entriesOf = (store) => (fs.existsSync(store) ? fs.readdirSync(store).filter((name) => name !== '.locks') : []);
 
 describe.skipIf(process.platform !== 'linux')('a jail behind a link, on Linux', () => {
+  it('has layered storage', { tags: 'thorough' }, async () => {
+    const source = await unwrap(jailed({ storage: 'layered' }).provider.create());
+    await printed(source, 'mkdir node_modules; cd node_modules; seq 600 | xargs touch');
+    const fork = await unwrap(source.fork());
+    expect(fs.readdirSync(fork.root)).toEqual([]);
+    await printed(source, 'rm node_modules/1');
+    expect(await printed(fork, 'ls node_modules | wc -l')).toBe('600\n');
+    for (const sandbox of [source, fork]) await unwrap(sandbox.destroy());
+  });
+
   it('takes paths of that machine, keeps the login out, outlives its supervisor, and tells of a lost wall', async () => {
     vi.stubEnv('PASSED', 'from the caller');
     onTestFinished(() => vi.unstubAllEnvs());

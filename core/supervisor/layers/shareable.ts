@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { preparedPrefix } from '../../workspace/template/place.ts';
 import { entriesOf } from '../store/paths.ts';
 import type { StoredSandbox } from '../store/store.ts';
 import type { LayeredFolder } from './claims.ts';
@@ -51,6 +52,8 @@ async function search(bubblewrap: string, sandbox: StoredSandbox, folder: Layere
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
     const found = folder === 'workspace' && has('.git') ? await ignoredIn(bubblewrap, sandbox, directory) : undefined;
     const ignored = found ? new Set(found.map((path) => join(directory, path))) : around;
+    // A session will move these files, which in a layer would mean copying them one by one.
+    const isParked = (path: string): boolean => path.startsWith(join(sandbox.root, preparedPrefix));
     const isCandidate = (path: string): boolean =>
       folder === 'home' ||
       (basename(path) === 'objects' && has('HEAD') && has('refs')) ||
@@ -60,7 +63,7 @@ async function search(bubblewrap: string, sandbox: StoredSandbox, folder: Layere
       // An overlay notes what was deleted with devices, which are links to one another.
       if (entry.isCharacterDevice()) continue;
       if (!entry.isDirectory()) ownFiles.push(path);
-      else if (isCandidate(path) && isLarge(path)) shared.push(path.slice(top.length + 1));
+      else if (isCandidate(path) && !isParked(path) && isLarge(path)) shared.push(path.slice(top.length + 1));
       else await visit(path, ignored);
     }
   }

@@ -14,6 +14,8 @@ import { digest } from './inputs.ts';
  *                                    the session that moves `repositories` away has the files
  */
 
+export const preparedPrefix = 'prepared-';
+
 export const projectName = ({ origin }: Planned): string => origin.project ?? origin.name;
 
 /** Names the prepared checkout of one workspace. */

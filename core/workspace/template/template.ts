@@ -10,7 +10,7 @@ import { runCommands, type SetupCommand, setupCommands } from '../setup.ts';
 import { packageCaches } from './caches.ts';
 import { digest, inputsOf, wordsOf } from './inputs.ts';
 import park from './park.sh.ts';
-import { keptDirectory, keyOf, projectName } from './place.ts';
+import { keptDirectory, keyOf, preparedPrefix, projectName } from './place.ts';
 import { toolchainOf } from './toolchain.ts';
 
 /** Raise it when a prepared checkout from an earlier release can no longer be adopted. */
@@ -74,7 +74,7 @@ export const workspaceTemplate = (
         };
       }
       if (commands.length === 0) return undefined;
-      const sessionId = `prepared-${randomBytes(4).toString('hex')}`;
+      const sessionId = `${preparedPrefix}${randomBytes(4).toString('hex')}`;
       return createSession(planned, options, { sandbox, sessionId, signal }, course);
     };
 
