@@ -54,6 +54,6 @@ export async function requireLayers(store: string): Promise<void> {
 export function mountFailure(output: string): SandboxError | undefined {
   const [, why] = /^sandbay-layers: (.*)/.exec(output) ?? [];
   if (why === undefined) return undefined;
-  const message = `Cannot mount the sandbox’s layers: ${why} Stop the sandbox, end what it left running, and resume it.`;
-  return new SandboxError('Unavailable', message);
+  const code = /disk is full|No space left|quota exceeded/.test(why) ? 'LimitExceeded' : 'Unavailable';
+  return new SandboxError(code, `Cannot mount the sandbox’s files: ${why}`);
 }

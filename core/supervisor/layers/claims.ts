@@ -49,8 +49,11 @@ async function namedLayers(store: string): Promise<Set<string>> {
   const named = new Set<string>();
   for (const parent of [store, join(store, '.snapshots')])
     for (const owner of await namesIn(parent))
-      for (const folder of layeredFolders)
-        for (const claim of await claimsOf(join(parent, owner), folder)) named.add(layerOf(claim));
+      for (const folder of layeredFolders) {
+        // A store may hold what is not Sandbay's, such as lost+found.
+        const claims = await claimsOf(join(parent, owner), folder).catch(ignoring('EACCES'));
+        for (const claim of claims ?? []) named.add(layerOf(claim));
+      }
   return named;
 }
 

@@ -14,7 +14,10 @@ afterAll(() => removeTree(directory), 120_000);
 
 const filter = thorough ? undefined : ['snapshots', 'files.rename', 'files.list'];
 if (process.platform === 'linux')
-  await describeConformance({ provider: native({ directory: join(directory, 'store'), storage: 'layered' }), filter });
+  await describeConformance({
+    provider: native({ directory: join(directory, 'a store, with:signs'), storage: 'layered' }),
+    filter,
+  });
 
 describe.runIf(process.platform === 'linux')('in a layered copy', () => {
   const users = process.getuid?.() === 0 ? [0, 65_534] : [process.getuid?.()];

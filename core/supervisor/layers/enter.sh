@@ -11,6 +11,7 @@ for side in jail escalated; do
   [ -e "/proc/$pid/root$directory/layers/merged/workspace" ] || continue
   # shellcheck disable=SC3013 # dash, bash and BusyBox all have it.
   [ "/proc/$pid/ns/user" -ef /proc/self/ns/user ] || exec nsenter -t "$pid" -m -U --preserve-credentials -- "$@"
+  # shellcheck disable=SC2093 # The first that is alive serves.
   exec nsenter -t "$pid" -m -- "$@"
 done
 rm -f jail.pid escalated.pid

@@ -17,7 +17,9 @@ begin_layer() { rm -rf layers/new layers/new-claim && mkdir -m 700 layers/new &&
 
 # The directory itself goes down, since it may bear the mark that hides older layers. What it holds comes back up.
 sink() {
-  mv -T "$folder/$1" "$files/$1" && mkdir "$folder/$1" && chmod --reference="$files/$1" "$folder/$1" &&
+  mv -T "$folder/$1" "$files/$1" || return
+  mkdir "$folder/$1" || { mv -T "$files/$1" "$folder/$1"; return 1; }
+  chmod --reference="$files/$1" "$folder/$1" &&
     find "$files/$1" -mindepth 1 -maxdepth 1 -exec mv -t "$folder/$1" -- {} +
 }
 
@@ -46,7 +48,10 @@ split() {
 flatten() {
   set -- "layers/$folder"/[0-9]*
   [ $# -gt "$most" ] || return 0
-  begin_layer && copy_merged "$folder" '' layers/new/files && sync -f . && add_layer "$flat" || return
+  if ! { begin_layer && copy_merged "$folder" '' layers/new/files && sync -f . && add_layer "$flat"; }; then
+    rm -rf layers/new
+    return 1
+  fi
   for claim do rm "$claim" || return; done
 }
 
@@ -65,8 +70,8 @@ if [ ! -e layers/merged/workspace ]; then
 fi
 # Escalated commands have mounts of their own, and an open file keeps this one. Then the files are copied instead.
 [ ! -e layers/escalated.pid ] && umount -nci "layers/merged/$folder" || exit 0
-is_released "$folder" || end_jail
-split "$@" && flatten
+if why=$(is_released "$folder" 2>&1); then split "$@" && flatten
+else ! is_busy "$why" || end_jail; fi
 status=$?
 mount_folder "$folder" || end_jail
 exit "$status"

@@ -1,4 +1,14 @@
-import { existsSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -125,6 +135,28 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
     utimesSync(trash, 0, 0);
     await unwrap(native.prune({ olderThanMs: 0 }));
     expect(layersIn(store)).toEqual([]);
+  });
+
+  test('a jail whose old overlay lives on elsewhere makes no layer, and does not start until that is gone', {
+    tags: 'thorough',
+  }, async () => {
+    const { native, source, store } = await start();
+    const pid = readFileSync(join(source.root, '../layers/jail.pid'), 'utf8').trim();
+    const user =
+      readlinkSync(`/proc/${pid}/ns/user`) === readlinkSync('/proc/self/ns/user')
+        ? []
+        : ['-U', '--preserve-credentials'];
+    const holder = execa('nsenter', ['-t', pid, '-m', ...user, 'unshare', '-m', 'sh', '-c', 'echo; exec cat']);
+    await once(holder.stdout, 'data');
+    expect(await source.fork()).toMatchObject({ error: { message: expect.stringContaining('its jail was ended') } });
+    expect(layersIn(store)).toEqual([]);
+    const refused = await native.resume({ id: source.id });
+    expect(refused).toMatchObject({ error: { message: expect.stringContaining('still mounted elsewhere') } });
+    holder.stdin.end();
+    await holder;
+    expect(await run(await unwrap(native.resume({ id: source.id })), 'cat node_modules/one/name')).toBe(
+      'node_modules/one\n',
+    );
   });
 
   test('a wrapped root is refused', async () => {

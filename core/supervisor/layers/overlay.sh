@@ -16,7 +16,9 @@ stack_of() {
 
 mount_folder() {
   stack_of "$1"
-  mkdir -p "layers/work/$1" && overlay "index=off,lowerdir=$lower,upperdir=$1,workdir=layers/work/$1" "layers/merged/$1"
+  mkdir -p "layers/work/$1" && overlay "index=off,lowerdir=$lower,upperdir=$1,workdir=layers/work/$1" "layers/merged/$1" || return
+  # An overlay that cannot prepare its work directory, as on a full disk, is mounted read-only without a word.
+  [ -w "layers/merged/$1" ] || { echo 'the disk is full or read-only.' >&2; return 1; }
 }
 
 # Whether no overlay on a folder is left in any namespace. With `index=on`, the kernel refuses a work directory in use.
@@ -28,9 +30,13 @@ is_released() {
   umount -nci layers/spare && rm -rf "layers/work/$1" layers/trial
 }
 
+is_busy() { case $1 in *busy*) return 0 ;; *) return 1 ;; esac; }
+
 # Copies a folder, as its layers and the given directories above them show it, to a new directory.
 copy_merged() {
   stack_of "$1"
-  overlay "ro,lowerdir=$2$lower" layers/spare && cp -a --no-preserve=ownership --reflink=auto -T layers/spare "$3" &&
-    umount -nci layers/spare
+  overlay "ro,lowerdir=$2$lower" layers/spare || return
+  cp -a --no-preserve=ownership --reflink=auto -T layers/spare "$3"
+  copied=$?
+  umount -nci layers/spare && return "$copied"
 }
