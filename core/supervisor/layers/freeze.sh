@@ -71,7 +71,7 @@ fi
 # Escalated commands have mounts of their own, and an open file keeps this one. Then the files are copied instead.
 [ ! -e layers/escalated.pid ] && umount -nci "layers/merged/$folder" || exit 0
 if why=$(is_released "$folder" 2>&1); then split "$@" && flatten
-else ! is_busy "$why" || end_jail; fi
+else is_for_space "$why" || end_jail; fi
 status=$?
 mount_folder "$folder" || end_jail
 exit "$status"

@@ -30,7 +30,7 @@ is_released() {
   umount -nci layers/spare && rm -rf "layers/work/$1" layers/trial
 }
 
-is_busy() { case $1 in *busy*) return 0 ;; *) return 1 ;; esac; }
+is_for_space() { case $1 in *'No space left'* | *'quota exceeded'*) return 0 ;; *) return 1 ;; esac; }
 
 # Copies a folder, as its layers and the given directories above them show it, to a new directory.
 copy_merged() {

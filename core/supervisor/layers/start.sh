@@ -12,7 +12,7 @@ if [ ! -e layers/merged/workspace ]; then
     # The overlay of a jail that has just ended takes a moment to go.
     tries=0
     until why=$(is_released "$folder" 2>&1); do
-      is_busy "$why" || fail "$why"
+      ! is_for_space "$why" || fail "$why"
       tries=$((tries + 1))
       [ "$tries" -lt 30 ] || fail 'they are still mounted elsewhere. Stop the sandbox, and end what it left running.'
       sleep 0.1
