@@ -137,6 +137,15 @@ if (depth === 'full') {
     await untilNoGroups();
   });
 
+  await step('a layered sandbox and its fork are limited too', async () => {
+    const layered = await unwrap(native({ cgroup, storage: 'layered' }).create({ limits }));
+    const fork = await unwrap(layered.fork());
+    for (const one of [fork, layered]) {
+      assert.equal((await sh(one, hog)).outOfMemory, true);
+      await unwrap(one.destroy());
+    }
+  });
+
   await step('a template is prepared under the limits, and the least limits run a terminal', async () => {
     const prepare = async (context: { sandbox: Sandbay.Sandbox }): Promise<void> =>
       assert.equal((await sh(context.sandbox, hog)).outOfMemory, true);

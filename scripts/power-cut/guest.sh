@@ -34,7 +34,7 @@ version=$(ls k/lib/modules)
 rm -rf ram; mkdir -p ram/{modules,new}; cp /bin/busybox ram/
 # Programs such as awk are links through there.
 cp -a /etc/alternatives ram/
-modprobe -d k -S "$version" -a --show-depends virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4 |
+modprobe -d k -S "$version" -a --show-depends virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4 overlay |
   awk '$1 == "insmod" && !seen[$2]++ { printf "cp %s ram/modules/%02d.ko\n", $2, ++n }' | sh
 # /tmp is on the disk, as on many machines, so what a cut leaves there is met again.
 cat >ram/init <<'INIT'

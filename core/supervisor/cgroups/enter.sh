@@ -6,7 +6,7 @@
 #       commands/
 #
 # A process can mount the group that it is in, and then write to its files. So no limit is set on a group that has any.
-# The host gets no path, only descriptors: 8 puts a process among the commands, and 9 counts the kills for memory.
+# The host gets no path, only descriptors: 6 puts a process among the commands, and 7 counts the kills for memory.
 #
 # It takes the parent, or '' for the scope that it runs in; the start and the end of the group's name; a file in which to
 # note the parent; the controllers; and settings such as limited/pids.max=64, up to `--`.
@@ -34,8 +34,8 @@ enter() {
     shift
   done
   shift
-  exec 8>"$group/limited/commands/cgroup.procs"
-  [ ! -e "$group/limited/memory.events" ] || exec 9<"$group/limited/memory.events"
+  exec 6>"$group/limited/commands/cgroup.procs"
+  [ ! -e "$group/limited/memory.events" ] || exec 7<"$group/limited/memory.events"
   exec "$@"
 }
 

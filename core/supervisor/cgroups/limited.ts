@@ -19,8 +19,8 @@ const settingsOf = ({ memoryMb, cpus, processes }: ResourceLimits, more: typeof 
 
 /** The descriptors that `enter.sh` leaves for the host. */
 export const groupSettings = ({ memoryMb }: ResourceLimits): HostSettings['group'] => ({
-  members: 8,
-  memoryEvents: memoryMb && 9,
+  members: 6,
+  memoryEvents: memoryMb && 7,
 });
 
 /** The command that runs `command` in the host's group, beside one with these limits. */

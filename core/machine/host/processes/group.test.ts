@@ -3,14 +3,17 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { test as anywhere, expect, onTestFinished } from 'vitest';
 import { Group } from './group.ts';
+
+// Only Linux has cgroups.
+const test = anywhere.runIf(process.platform === 'linux');
 
 function scene() {
   const cwd = mkdtempSync(join(tmpdir(), 'sandbay-group-'));
   const setKills = (count) => writeFileSync(join(cwd, 'events'), `oom 9\noom_kill ${count}\n`);
   setKills(0);
-  const [members, memoryEvents] = [openSync(join(cwd, 'members'), 'w'), openSync(join(cwd, 'events'), 'r')];
+  const [members, memoryEvents] = [openSync(join(cwd, 'cgroup.procs'), 'w'), openSync(join(cwd, 'events'), 'r')];
   onTestFinished(() => {
     for (const fd of [members, memoryEvents]) closeSync(fd);
     rmSync(cwd, { recursive: true });
@@ -25,8 +28,12 @@ test('a command joins the group and keeps its variables, and does not run if it 
   const { cwd, group, memoryEvents } = scene();
   const launch = group.joining({ argv: ['env'], cwd, env: { 'odd.name': 'a b', IFS: 'x', A: '1' }, stdin: false });
   expect(run(launch).stdout.trim().split('\n').sort()).toEqual(['A=1', 'IFS=x', 'odd.name=a b']);
-  expect(readFileSync(join(cwd, 'members'), 'utf8')).toBe('0\n');
+  expect(readFileSync(join(cwd, 'cgroup.procs'), 'utf8')).toBe('0\n');
   expect(run({ ...launch, descriptor: memoryEvents })).toMatchObject({ status: 126, stdout: '' });
+});
+
+test('a descriptor of some other file is refused', () => {
+  expect(() => new Group({ members: scene().memoryEvents })).toThrow('did not get the descriptor');
 });
 
 test('a kill for memory explains one failure, and no success', () => {

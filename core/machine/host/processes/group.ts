@@ -1,4 +1,4 @@
-import { readSync } from 'node:fs';
+import { readlinkSync, readSync } from 'node:fs';
 import type { Exit, HostSettings } from '../../../support/generated/types.ts';
 import join from './join.sh.ts';
 import type { Launch } from './launch.ts';
@@ -17,6 +17,9 @@ export class Group {
   #explained = 0;
 
   constructor(descriptors: NonNullable<HostSettings['group']>) {
+    // A program on the way here may have used the number for something else, and no command would be limited.
+    if (!readlinkSync(`/proc/self/fd/${descriptors.members}`).endsWith('/cgroup.procs'))
+      throw new Error('The host did not get the descriptor of its commands’ group.');
     this.#descriptors = descriptors;
   }
 
