@@ -54,6 +54,13 @@ fetch_nftables() {
   chmod +x "$toolchain/bin/nft"
 }
 
+# The tests of containers run it in namespaces of their own: see scripts/fixtures/podman/bed.sh.
+fetch_podman() {
+  unpack podman podman conmon crun catatonit golang-github-containers-common golang-github-containers-image \
+    libgpgme11 libassuan0 libgpg-error0 libsubid4 libyajl2 libdevmapper1.02.1 libglib2.0-0
+  cp -a "$toolchain/podman/lib" "$toolchain/podman/usr"
+}
+
 # Usage: apart <folder of .toolchain> <program> <conda-forge package>
 apart() { [ -x "$toolchain/$1/bin/$2" ] || fetch "$toolchain/$1" "$3"; }
 
@@ -72,6 +79,8 @@ fetch_apart() {
   # Clients that ignore proxies. They are large, and Maven brings a Java.
   apart postgresql psql postgresql
   apart maven mvn maven
+  # Docker's own client, which talks to Podman's API.
+  apart docker docker docker-cli
 }
 
 install_dependencies() {
@@ -83,6 +92,7 @@ install_dependencies() {
 
 has() { command -v "$1" >/dev/null; }
 lacks_on_linux() { [ "$(uname)" = Linux ] && ! has "$1"; }
+can_run_podman() { [ "$(id -u)" = 0 ] && grep -qs '^12\.' /etc/debian_version; }
 
 purpose=
 case ${1:-} in --for-demo | --for-tests | --for-benchmarks) purpose=${1#--for-} && shift ;; esac
@@ -127,6 +137,7 @@ case $purpose in tests | benchmarks)
   {
     if lacks_on_linux busybox; then fetch_busybox; fi
     if lacks_on_linux nft && [ ! -x /usr/sbin/nft ]; then fetch_nftables; fi
+    if can_run_podman && [ ! -x "$toolchain/podman/usr/bin/podman" ]; then fetch_podman; fi
   } &
   fetching="$fetching $!"
   ;;
