@@ -1,6 +1,7 @@
 import type { TSchema } from 'typebox';
 import { checkout, repositoryCheckout } from './checkout.ts';
 import { CoderClaim, coderConstructors } from './coder.ts';
+import { containerConstructors } from './container.ts';
 import { CustomMachine, customConstructors } from './custom.ts';
 import { SandboxEvent } from './events.ts';
 import { gatewayMessages } from './gateway.ts';
@@ -48,6 +49,7 @@ export const spec: Spec = {
     ...providerConstructors,
     ...coderConstructors,
     ...remoteConstructors,
+    ...containerConstructors,
     ...customConstructors,
     ...workspaceConstructors,
     ...sourceConstructors,

@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { capabilities } from './capabilities.ts';
+import { storedContainer } from './container.ts';
 import type { ErrorCode } from './errors.ts';
 import { Labels } from './labels.ts';
 import { jailFields, passEnv, storedStorage, Walls } from './native.ts';
@@ -62,7 +63,7 @@ export const SandboxSummary = named(
     id: field(Id, 'Its id.'),
     status: field(
       Type.Enum(['running', 'stopped', 'preparing', 'unreadable']),
-      '`preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release.',
+      '`preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release, or its container is gone.',
     ),
     root: optional(Type.String(), 'Its working directory.'),
     createdAt: optional(Type.String(), 'When it was created, in ISO 8601.'),
@@ -190,6 +191,7 @@ export const SandboxRecord = named(
     root: optional(Path, 'The existing directory that it wraps.'),
     aliases: Type.Optional(Aliases),
     storage: storedStorage,
+    container: storedContainer,
     walls: optional(Walls, 'The walls of its jail.'),
     network: optional(NetworkPolicy, 'Its network policy. Default: `deny-all`.'),
     admitted: optional(Type.Array(Name), 'The hosts and address ranges that `sandbay allow` has added to that.'),

@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { storedContainer } from './container.ts';
 import type { ErrorCode } from './errors.ts';
 import { storedStorage } from './native.ts';
 import { field, handle, named, type Operations, optional, shape } from './schema.ts';
@@ -42,6 +43,7 @@ export const SnapshotRecord = named(
     createdAt: field(Type.String(), createdAt),
     aliases: Aliases,
     storage: storedStorage,
+    container: storedContainer,
   }),
 );
 

@@ -43,7 +43,7 @@ export async function describeSnapshot(store: string, id: string): Promise<Snaps
     const record = await readSnapshot(store, id);
     const stats = await stat(recordPath(snapshotDirectory(store, id))).catch(ignoring('ENOENT'));
     if (!record || !stats) return undefined;
-    const { format: _format, aliases: _aliases, storage: _storage, ...told } = record;
+    const { format: _format, aliases: _aliases, storage: _storage, container: _container, ...told } = record;
     return { ...told, id, usedAt: stats.mtime.toISOString() };
   } catch {
     return { id, kind: 'unreadable' };
@@ -74,6 +74,6 @@ export async function publish(store: string, facts: Omit<SnapshotRecord, 'format
   await flushFileSystem(staging);
   await rename(staging, snapshotDirectory(store, record.id));
   await flush(snapshotsDirectory(store));
-  const { aliases: _aliases, storage: _storage, ...told } = facts;
+  const { aliases: _aliases, storage: _storage, container: _container, ...told } = facts;
   return { ...told, createdAt, usedAt: createdAt };
 }

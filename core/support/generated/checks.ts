@@ -218,6 +218,18 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
   approvals: is.optional(approvals),
 });
 
+export const containerOptions: is.Check<types.ContainerOptions> = is.object({
+  image: is.optional(is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"')),
+  engine: is.optional(is.oneOf(['docker', 'podman'])),
+  directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  approvals: is.optional(approvals),
+});
+
 export const customProcess: is.Check<types.CustomProcess> = is.object({
   stdin: is.optional(is.handle),
   stdout: is.handle,
@@ -1782,6 +1794,12 @@ export const supervisorCreateInput: is.Check<types.SupervisorCreateInput> = is.o
   signal: is.optional(is.signal),
 });
 
+export const engineAddress: is.Check<types.EngineAddress> = is.object({
+  name: is.oneOf(['docker', 'podman']),
+  context: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+  host: is.optional(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters')),
+});
+
 export const walls: is.Check<types.Walls> = is.object({
   readable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   writable: is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
@@ -1810,6 +1828,20 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   aliases: is.optional(is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0)),
   storage: is.optional(is.oneOf(['layered'])),
+  container: is.optional(
+    is.object({
+      engine: engineAddress,
+      image: is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"'),
+      copies: is.array(
+        is.matching(
+          /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+          '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+        ),
+        0,
+      ),
+      id: is.optional(is.matching(/^[0-9a-f]{64}$/, 'a container’s id')),
+    }),
+  ),
   walls: is.optional(walls),
   network: is.optional(networkPolicy),
   admitted: is.optional(is.array(is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'), 0)),
@@ -2175,6 +2207,13 @@ export const reconnectEvent: is.Check<types.ReconnectEvent> = is.object({
   ),
 });
 
+export const pullEvent: is.Check<types.PullEvent> = is.object({
+  type: is.oneOf(['pull']),
+  sandboxId: is.string,
+  image: is.string,
+  progress: is.string,
+});
+
 export const denialEvent: is.Check<types.DenialEvent> = is.object({
   type: is.oneOf(['denial']),
   sandboxId: is.string,
@@ -2192,6 +2231,7 @@ export const sandboxEvent: is.Check<types.SandboxEvent> = is.union([
   commandEvent,
   approvalEvent,
   reconnectEvent,
+  pullEvent,
   denialEvent,
 ]);
 
@@ -2313,6 +2353,20 @@ export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
   createdAt: is.string,
   aliases: is.array(is.matching(/^\.?[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/, 'a directory’s name'), 0),
   storage: is.optional(is.oneOf(['layered'])),
+  container: is.optional(
+    is.object({
+      engine: engineAddress,
+      image: is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"'),
+      copies: is.array(
+        is.matching(
+          /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+          '1 to 63 letters, digits, "-" and "_", starting with a letter or digit',
+        ),
+        0,
+      ),
+      id: is.optional(is.matching(/^[0-9a-f]{64}$/, 'a container’s id')),
+    }),
+  ),
 });
 
 export const sessionRecord: is.Check<types.SessionRecord> = is.object({

@@ -34,6 +34,7 @@ export type {
   CoderOptions,
   CodingToolsOptions,
   Committer,
+  ContainerOptions,
   Content,
   CopyInput,
   CustomMachine,

@@ -403,7 +403,9 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
+  checkMachine(
+    input?: SupervisorCheckMachineInput,
+  ): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
@@ -751,6 +753,24 @@ export interface LauncherOptions {
   readonly storage?: ('copied' | 'layered') | undefined;
   /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
   readonly maxTemplateBytes?: number | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
+}
+
+/** The options of `container`. */
+export interface ContainerOptions {
+  /** What new sandboxes start from, such as `node:24`. It is pulled if the engine lacks it. Without it, the provider only finds sandboxes and snapshots that exist. */
+  readonly image?: string | undefined;
+  /** The command that runs new containers. Default: whichever answers, Docker first. */
+  readonly engine?: ('docker' | 'podman') | undefined;
+  /** Where the records of sandboxes are kept, on this machine. Default: `sandbay/sandboxes` in the user’s state directory. */
+  readonly directory?: string | undefined;
+  /** Variables of the caller to pass on, beyond TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** How long a dropped link may take to come back. Default: 60,000. */
+  readonly reconnectGraceMs?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
 }
@@ -1246,7 +1266,7 @@ export interface ChangeSize {
 export interface SandboxSummary {
   /** Its id. */
   readonly id: string;
-  /** `preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release. */
+  /** `preparing` until its template has finished; `unreadable` when its record is damaged or from a newer release, or its container is gone. */
   readonly status: 'running' | 'stopped' | 'preparing' | 'unreadable';
   /** Its working directory. */
   readonly root?: string | undefined;
@@ -2881,6 +2901,16 @@ export interface SupervisorCreateInput {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** Which engine holds a container or an image, so that a later change of context does not lose it. */
+export interface EngineAddress {
+  /** Its command. */
+  readonly name: 'docker' | 'podman';
+  /** Docker’s context, or Podman’s connection. */
+  readonly context?: string | undefined;
+  /** Or else the address that the command was led to. */
+  readonly host?: string | undefined;
+}
+
 /** What a jail can reach beyond its own directories and the system’s, as real paths. Fixed when it is created. */
 export interface Walls {
   /** From the option. */
@@ -2919,6 +2949,15 @@ export interface SandboxRecord {
   readonly aliases?: readonly string[] | undefined;
   /** Its root and HOME lie above shared layers. */
   readonly storage?: 'layered' | undefined;
+  /** Where its files are, for `container`. */
+  readonly container?:
+    | {
+        readonly engine: EngineAddress;
+        readonly image: string;
+        readonly copies: readonly string[];
+        readonly id?: string | undefined;
+      }
+    | undefined;
   /** The walls of its jail. */
   readonly walls?: Walls | undefined;
   /** Its network policy. Default: `deny-all`. */
@@ -3372,6 +3411,18 @@ export interface ReconnectEvent {
     | undefined;
 }
 
+/** The engine is pulling the image of a new container. */
+export interface PullEvent {
+  /** The kind of event. */
+  readonly type: 'pull';
+  /** The sandbox that it is about. */
+  readonly sandboxId: string;
+  /** The image. */
+  readonly image: string;
+  /** A line of the engine’s progress, without control codes. */
+  readonly progress: string;
+}
+
 /** The network policy refused a connection. */
 export interface DenialEvent {
   /** The kind of event. */
@@ -3395,7 +3446,7 @@ export interface DenialEvent {
 }
 
 /** A message on the diagnostics channel `sandbay`. */
-export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | DenialEvent;
+export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | PullEvent | DenialEvent;
 
 /** An API key that an agent can work with. */
 export interface AgentKey {
@@ -3521,6 +3572,15 @@ export interface SnapshotRecord {
   readonly aliases: readonly string[];
   /** Its root and HOME lie above shared layers. */
   readonly storage?: 'layered' | undefined;
+  /** Where its files are, for `container`. */
+  readonly container?:
+    | {
+        readonly engine: EngineAddress;
+        readonly image: string;
+        readonly copies: readonly string[];
+        readonly id?: string | undefined;
+      }
+    | undefined;
 }
 
 /** The content of `session.json`. */
