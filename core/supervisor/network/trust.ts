@@ -29,7 +29,8 @@ const certificatesIn = (path: string): string[] =>
 
 export async function systemRoots(): Promise<readonly string[]> {
   const bundle = systemBundles.find((path) => existsSync(path));
-  return bundle ? certificatesIn(bundle) : (await import('node:tls')).rootCertificates;
+  // A supervisor on another machine is compiled from text, and cannot `import()`.
+  return bundle ? certificatesIn(bundle) : process.getBuiltinModule('node:tls').rootCertificates;
 }
 
 function namedCertificates(path: string): string[] {
