@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import { transformSync } from 'esbuild';
 import { describe, expect, test, vi } from 'vitest';
 import { createWorkspace, hostRepository } from '../../index.ts';
 import { processTable } from '../../machine/host/processes/table.ts';
@@ -46,6 +48,23 @@ describe.skipIf(process.platform !== 'linux')('native, which needs Linux', () =>
     await unwrap(job.kill());
     expect(during).toEqual(['diff --git a/a b/a', 'diff --git a/c b/c']);
     expect(await changed()).toEqual(during);
+  });
+
+  test('a file that the caller inherited is open in no process of the jail', () => {
+    const { at } = scene({ private: 'private' });
+    const program = `import { native, unwrap } from 'sandbay';
+      await using sandbox = await unwrap(native({ directory: process.argv[1] }).create());
+      console.log((await unwrap(sandbox.exec({ command: 'ls -l /proc/[0-9]*/fd/' }))).stdout);`;
+    const script = 'exec 9<"$0" 16<"$0" 200<"$0"; exec "$@"';
+    const argv = [
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      transformSync(program, { target: 'node22' }).code,
+      at('store'),
+    ];
+    const open = execFileSync('bash', ['-c', script, at('private'), ...argv], { encoding: 'utf8' });
+    expect([open.includes('socket:'), open.includes(at('private'))]).toEqual([true, false]);
   });
 
   test('two sandboxes serve on one port', async () => {

@@ -4,12 +4,14 @@ import type { HostSettings } from '../../../support/generated/types.ts';
 import { hostName } from '../own-name.ts';
 import { decodeJson } from '../wire/frames.ts';
 import { Host } from './host.ts';
+import { closeInherited } from './inherited.ts';
 import { guardWalls } from './wall-guard.ts';
 
 // Whoever starts the host hands it a listening socket, so the socket's path can be out of its reach.
 const listenerFd = 3;
 
 function serve(settings: HostSettings): void {
+  closeInherited();
   const server = createServer();
   const host = new Host(settings, () => server.close());
   server.on('connection', (socket) => host.accept(socket));
