@@ -49,9 +49,9 @@ async function timeToResult(start, measure = settled) {
 }
 
 /** The sizes take turns, so that a change in load falls on both. */
-async function bySize(measure, rounds = samples) {
+async function bySize(measure) {
   const [ours, floor] = [[], []];
-  while (ours.length < rounds) {
+  while (ours.length < samples) {
     floor.push(await measure(small));
     ours.push(await measure(large));
   }
@@ -68,23 +68,28 @@ async function withSource(count, use) {
   }
 }
 
-const template = (count) => ({ identity: `${count}`, prepare: ({ sandbox }) => exec(sandbox, argvFor(count)) });
-const sources = new Map();
-for (const count of [small, large]) sources.set(count, await unwrap(provider.create({ template: template(count) })));
-const prepared = await bySize((count) => timeToResult(() => sources.get(count).fork()), 5);
-const forkDisk = disk;
-for (const source of sources.values()) await unwrap(source.destroy());
-await unwrap(provider.pruneSnapshots({ unusedForMs: 0 }));
+async function fromTemplates() {
+  const sources = new Map();
+  for (const count of [small, large]) {
+    const template = { identity: `${count}`, prepare: ({ sandbox }) => exec(sandbox, argvFor(count)) };
+    sources.set(count, await unwrap(provider.create({ template })));
+  }
+  const project = mkdtempSync(join(scratch, 'project-'));
+  await run('sh', argvFor(large).slice(1), { cwd: project });
+  const copies = [];
+  const prepared = await bySize(async (count) => {
+    if (count === large) copies.push(await settled(() => run('cp', ['-a', project, `${project}-${copies.length}`])));
+    return timeToResult(() => sources.get(count).fork());
+  });
+  for (const source of sources.values()) await unwrap(source.destroy());
+  const fork = { ours: prepared.ours, floor: median(copies) };
+  return { prepared, fork, disk: { ours: disk, floor: await mebibytes(project) } };
+}
 
-const installed = await bySize((count) => withSource(count, (source) => timeToResult(() => source.fork())));
-const unflushed = await withSource(large, (source) => timeToResult(() => source.fork(), timed));
+async function afterInstalls() {
+  const installed = await bySize((count) => withSource(count, (source) => timeToResult(() => source.fork())));
+  const unflushed = await withSource(large, (source) => timeToResult(() => source.fork(), timed));
+  return { installed, unflushed: { ours: unflushed, floor: installed.ours } };
+}
 
-const project = mkdtempSync(join(scratch, 'project-'));
-await run('sh', argvFor(large).slice(1), { cwd: project });
-const copies = [];
-while (copies.length < samples)
-  copies.push(await settled(() => run('cp', ['-a', project, `${project}-${copies.length}`])));
-
-const againstCopy = (ours) => ({ ours, floor: median(copies) });
-const figures = { prepared, installed, fork: againstCopy(prepared.ours), unflushed: againstCopy(unflushed) };
-console.log(JSON.stringify({ ...figures, disk: { ours: forkDisk, floor: await mebibytes(project) } }));
+console.log(JSON.stringify(await (process.argv[2] === 'template' ? fromTemplates() : afterInstalls())));
