@@ -1,6 +1,7 @@
 export type { Err, Ok, Result, ResultAsync } from 'neverthrow';
 export type { ErrorCode } from '../spec/errors.ts';
 export { coder } from './providers/coder.ts';
+export { container } from './providers/container.ts';
 export { defineProvider } from './providers/define-provider.ts';
 export { launcher } from './providers/launcher.ts';
 export { local } from './providers/local.ts';

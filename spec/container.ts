@@ -7,9 +7,13 @@ import { Id, Name, Path } from './values.ts';
 
 export const EngineName = Type.Enum(['docker', 'podman']);
 
+// With these in front, Podman would read an image from the caller's files.
+const transports =
+  '(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker://';
+
 // A leading `-` would make an option of it.
 export const ImageName = Type.String({
-  pattern: '^[A-Za-z0-9][\\w.:/@+-]{0,999}$',
+  pattern: `^(?!${transports})[A-Za-z0-9][\\w.:/@+-]{0,999}$`,
   expected: 'the name of an image, such as "node:24"',
 });
 

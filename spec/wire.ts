@@ -45,6 +45,7 @@ export const wireMessages = [
       logs: optional(Path, 'Where the logs of detached processes stay. Default: in `scratch`.'),
       useStamp: optional(Path, 'A directory whose time of modification it keeps at that of the last use.'),
       idleStopMs: optional(IdleTime, 'How long it stays for its variables alone. Default: for ever.'),
+      contained: optional(Type.Boolean(), 'It runs in a container of the sandbox’s own, under an init process.'),
       group: optional(
         shape({ members: Count, memoryEvents: Type.Optional(Count) }),
         'For a sandbox with limits: the descriptors of `cgroup.procs` of its commands’ group, and of `memory.events`.',

@@ -1,7 +1,7 @@
 import { hasExited, pidSpace } from '../support/caller/pids.ts';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
-import type { Driver, Placement, RemovalClaim } from '../support/seam/driver.ts';
+import type { Driver, Placement, RemovalClaim, Settings } from '../support/seam/driver.ts';
 import { renewalMs } from './prune/use.ts';
 
 /** A caller notes its use again and again, so one that has been silent for this long is gone or cut off. */
@@ -10,10 +10,14 @@ export const silenceMs: number = 3 * renewalMs;
 /** What a record holds while this process runs its template. */
 export const thisPreparer = (): string => `${pidSpace()}-${process.pid}`;
 
-function hasDied(preparer = ''): boolean {
+export function hasDied(preparer = ''): boolean {
   const [space, pid] = preparer.split('-');
   return space === pidSpace() && hasExited(Number(pid));
 }
+
+/** Whether a process of this machine is known to be preparing it still. */
+export const isPreparing = ({ prepared, preparer }: Settings): boolean =>
+  !prepared && preparer?.startsWith(`${pidSpace()}-`) === true && !hasDied(preparer);
 
 /** Calls `use` with the right to remove a sandbox whose template nobody runs any more. Gives `false` for any other. */
 async function ifAbandoned(placement: Placement, use: (claim: RemovalClaim) => Promise<boolean>): Promise<boolean> {

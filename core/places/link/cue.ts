@@ -28,13 +28,16 @@ export function awaitCue(
   cue: string,
   signal?: AbortSignal,
   patienceMs = 60_000,
+  onText?: (latin1: string) => void,
 ): Promise<string | undefined> {
   const pattern = new RegExp(`${cue} (\\w+)\n`);
   const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
   let seen = '';
   const read = (): void => {
     for (let chunk = stdio.read(); chunk !== null; chunk = stdio.read()) {
-      seen = seen.slice(-200) + chunk.toString('latin1');
+      const text = chunk.toString('latin1');
+      onText?.(text);
+      seen = seen.slice(-200) + text;
       const match = pattern.exec(seen);
       if (match === null) continue;
       stdio.off('readable', read).unshift(Buffer.from(seen.slice(match.index + match[0].length), 'latin1'));

@@ -50,8 +50,8 @@ export const markUsed = ({ directory }: StoredSandbox): Promise<void> =>
 export const clearClaims = (sandbox: StoredSandbox): Promise<void> => removeTree(claimsOn(sandbox));
 
 /** The id is free as soon as this starts, so a crash cannot leave half a sandbox under it. */
-export async function removeDirectory(directory: string): Promise<void> {
-  const trash = join(dirname(directory), `.old-${randomUUID()}`);
+export async function removeDirectory(directory: string, store = dirname(directory)): Promise<void> {
+  const trash = join(store, `.old-${randomUUID()}`);
   await rename(directory, trash).catch(ignoring('ENOENT'));
   await flush(dirname(directory));
   await removeTree(trash);

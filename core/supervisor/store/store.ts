@@ -62,6 +62,8 @@ interface Making {
   readonly name?: string;
   /** Supplies its folders. Default: new ones. */
   readonly fill?: (staging: string) => Promise<void>;
+  /** The new folders. Default: its HOME, its `tmp` and, unless it wraps one, its root. */
+  readonly folders?: readonly string[];
   /** Leaves a new HOME empty, without the caller's toolchains. */
   readonly bareHome?: boolean | undefined;
 }
@@ -70,7 +72,7 @@ interface Making {
 export async function createSandbox(
   store: string,
   record: SandboxRecord,
-  { name = record.id, fill, bareHome }: Making = {},
+  { name = record.id, fill, bareHome, folders = record.root === undefined ? ownFolders : ['home', 'tmp'] }: Making = {},
 ): Promise<StoredSandbox> {
   const path = join(store, name);
   // A rename would replace an empty directory, which may be the user's.
@@ -79,12 +81,11 @@ export async function createSandbox(
   try {
     await makeDirectoryDurably(store);
     await mkdir(staging, { recursive: true, mode: 0o700 });
-    const folders = record.root === undefined ? ownFolders : ['home', 'tmp'];
     if (fill) await fill(staging);
     else {
       for (const folder of folders) await mkdir(join(staging, folder), { mode: 0o700 });
       if (record.storage) await makeStacks(staging);
-      if (!bareHome) await furnishHome(join(staging, 'home'));
+      if (!bareHome && folders.includes('home')) await furnishHome(join(staging, 'home'));
     }
     const files = await writeRecord(staging, record);
     if (fill) await flushFileSystem(staging);

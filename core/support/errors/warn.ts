@@ -4,6 +4,7 @@ import { attempt } from './result.ts';
 type WarningCode =
   | 'SANDBAY_CLEANUP_FAILED'
   | 'SANDBAY_CLEANUP_PENDING'
+  | 'SANDBAY_ENGINE'
   | 'SANDBAY_KEPT'
   | 'SANDBAY_LOGIN'
   | 'SANDBAY_NOT_MARKED'

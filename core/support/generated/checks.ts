@@ -219,7 +219,12 @@ export const launcherOptions: is.Check<types.LauncherOptions> = is.object({
 });
 
 export const containerOptions: is.Check<types.ContainerOptions> = is.object({
-  image: is.optional(is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"')),
+  image: is.optional(
+    is.matching(
+      /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+      'the name of an image, such as "node:24"',
+    ),
+  ),
   engine: is.optional(is.oneOf(['docker', 'podman'])),
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
@@ -1831,7 +1836,10 @@ export const sandboxRecord: is.Check<types.SandboxRecord> = is.object({
   container: is.optional(
     is.object({
       engine: engineAddress,
-      image: is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"'),
+      image: is.matching(
+        /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+        'the name of an image, such as "node:24"',
+      ),
       copies: is.array(
         is.matching(
           /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
@@ -2356,7 +2364,10 @@ export const snapshotRecord: is.Check<types.SnapshotRecord> = is.object({
   container: is.optional(
     is.object({
       engine: engineAddress,
-      image: is.matching(/^[A-Za-z0-9][\w.:/@+-]{0,999}$/, 'the name of an image, such as "node:24"'),
+      image: is.matching(
+        /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+        'the name of an image, such as "node:24"',
+      ),
       copies: is.array(
         is.matching(
           /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
@@ -2444,6 +2455,7 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
   logs: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   useStamp: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   idleStopMs: is.optional(is.integer(1, 2592000000)),
+  contained: is.optional(is.boolean),
   group: is.optional(is.object({ members: is.integer(0), memoryEvents: is.optional(is.integer(0)) })),
   gateway: is.optional(
     is.object({

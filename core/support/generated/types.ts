@@ -3674,6 +3674,8 @@ export interface HostSettings {
   readonly useStamp?: string | undefined;
   /** How long it stays for its variables alone. Default: for ever. */
   readonly idleStopMs?: number | undefined;
+  /** It runs in a container of the sandbox’s own, under an init process. */
+  readonly contained?: boolean | undefined;
   /** For a sandbox with limits: the descriptors of `cgroup.procs` of its commands’ group, and of `memory.events`. */
   readonly group?: { readonly members: number; readonly memoryEvents?: number | undefined } | undefined;
   /** The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. */

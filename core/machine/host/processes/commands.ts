@@ -5,6 +5,7 @@ import { Command } from './command.ts';
 import { Fifos } from './fifos.ts';
 import { Group } from './group.ts';
 import { type Launch, launch } from './launch.ts';
+import { containerMemoryEvents, memoryWatcher } from './memory-kills.ts';
 import { processTable } from './table.ts';
 import { endTree, type KillOptions, markerName, membersOf, type Proof } from './tree.ts';
 
@@ -15,8 +16,10 @@ const forgetEvery = 256;
 export class Commands {
   readonly #marker: string;
   readonly #fifos: Fifos;
-  readonly #jailed: boolean;
+  /** Where the sandbox has a pid namespace: which are its processes, also those that have shed every proof. */
+  readonly #inNamespace: Proof | undefined;
   readonly #group: Group | undefined;
+  readonly #watchMemory: ReturnType<typeof memoryWatcher>;
   readonly #commands = new Map<string, Command>();
   // Ids must differ from those of the sandbox's earlier hosts, whose processes may live on.
   readonly #idPrefix = `${Date.now().toString(36)}${process.pid.toString(36)}`;
@@ -24,9 +27,12 @@ export class Commands {
   #running = 0;
   #stopping = false;
 
-  constructor({ token, gateway, group }: HostSettings, pipeDirectory: string) {
+  constructor({ token, gateway, group, contained }: HostSettings, pipeDirectory: string) {
     this.#group = group && new Group(group);
-    this.#jailed = gateway !== undefined;
+    this.#watchMemory = memoryWatcher(contained ? containerMemoryEvents() : group?.memoryEvents);
+    // A container's keeper shares the session of its init, and what the engine brings in has no parent there.
+    if (contained) this.#inNamespace = ({ parent, session }) => parent === process.pid || (parent === 1 && session !== 1);
+    else if (gateway) this.#inNamespace = ({ pid }) => pid !== 1;
     this.#marker = markerName(token);
     this.#fifos = new Fifos(pipeDirectory);
   }
@@ -45,7 +51,7 @@ export class Commands {
     if (this.#started % forgetEvery === 0) this.#survey().catch(() => {});
     try {
       const marked = { ...request, env: { ...request.env, [this.#marker]: id } };
-      const lackedMemory = this.#group?.watchMemory();
+      const lackedMemory = this.#watchMemory?.();
       const child = await launch(this.#group?.joining(marked) ?? marked, this.#fifos);
       const command = new Command(id, this.#marker, child, timeoutMs, lackedMemory);
       this.#commands.set(id, command);
@@ -86,8 +92,7 @@ export class Commands {
   /** Forgets the commands that have nothing left, and tells whether any process is. */
   async #survey(): Promise<boolean> {
     const finished = [...this.#commands.values()].filter((command) => command.exit !== undefined);
-    // In a jail, all but its init are the sandbox's, also those that have shed every proof.
-    const proof: Proof = this.#jailed ? ({ pid }) => pid !== 1 : this.#anyOwns();
+    const proof = this.#inNamespace ?? this.#anyOwns();
     const alive = membersOf(await processTable(), proof).filter((entry) => !entry.zombie);
     for (const command of finished) if (!alive.some(command.owns)) this.#commands.delete(command.id);
     return alive.length > 0;

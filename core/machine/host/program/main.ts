@@ -3,6 +3,7 @@ import { hostSettings } from '../../../support/generated/checks.ts';
 import type { HostSettings } from '../../../support/generated/types.ts';
 import { hostName } from '../own-name.ts';
 import { decodeJson } from '../wire/frames.ts';
+import { openDoor } from './door.ts';
 import { Host } from './host.ts';
 import { closeInherited } from './inherited.ts';
 import { guardWalls } from './wall-guard.ts';
@@ -23,6 +24,7 @@ function serve(settings: HostSettings): void {
 }
 
 const [, , first = '', ...rest] = process.argv;
-process.title = first === 'guard' ? 'sandbay-guard' : hostName;
+process.title = first === 'guard' || first === 'door' ? `sandbay-${first}` : hostName;
 if (first === 'guard') guardWalls(rest);
+else if (first === 'door') void openDoor(decodeJson(hostSettings, Buffer.from(rest[0] ?? '')), rest[1] === 'start');
 else serve(decodeJson(hostSettings, Buffer.from(first)));

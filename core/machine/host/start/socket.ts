@@ -40,9 +40,9 @@ export class HostSocket {
   readonly directory: string;
   readonly #dial: (path: string) => Socket;
 
-  constructor(token: string, dial: (path: string) => Socket = connect) {
+  constructor(token: string, dial: (path: string) => Socket = connect, within: string = runtimeDirectory()) {
     this.#dial = dial;
-    this.directory = join(runtimeDirectory(), token);
+    this.directory = join(within, token);
   }
 
   /** Whether a host has been started since the last `remove`. */

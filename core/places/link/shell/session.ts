@@ -19,7 +19,7 @@ import presence from './scripts/presence.sh.ts';
 /** One channel shows the handle's presence, and one is left for stopping it and for its record. */
 const reservedChannels = 2;
 
-function shellOver(line: Line, remote: Remote): Shell {
+export function shellOver(line: Line, remote: Remote): Shell {
   const [connect, listen] = [remote.connect?.bind(remote), remote.listen?.bind(remote)];
   return {
     stdin: true,

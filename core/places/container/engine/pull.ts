@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from 'node:util';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { escapeControls } from '../../../support/escape-controls.ts';
+import { publish } from '../../../support/events/channel.ts';
+import type { EngineAddress } from '../../../support/generated/types.ts';
+import { attemptOn } from './command.ts';
+
+const offline = /dial tcp|no such host|timeout|connection refused|unreachable|TLS handshake/i;
+
+/** Publishes the engine's progress line by line. */
+export async function pull(
+  engine: EngineAddress,
+  image: string,
+  sandboxId: string,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  let begun = '';
+  const onOutput = (text: string): void => {
+    const lines = (begun + text).split(/[\r\n]/);
+    begun = lines.pop()?.slice(-2000) ?? '';
+    for (const line of lines.map((raw) => stripVTControlCharacters(raw).trim()))
+      if (line) publish({ type: 'pull', sandboxId, image, progress: escapeControls(line) });
+  };
+  const { succeeded, complaint } = await attemptOn(engine, ['pull', image], { signal, onOutput });
+  if (succeeded) return;
+  const [code, remedy] = offline.test(complaint)
+    ? (['Unavailable', 'Check its name, and that the engine can reach its registry'] as const)
+    : ([
+        'NotFound',
+        `Check its name, with the registry’s in front, and run \`${engine.name} login\` if it is private`,
+      ] as const);
+  const message = `\`${engine.name}\` does not have the image ${image}, and cannot pull it: ${complaint}\n${remedy}.`;
+  throw new SandboxError(code, message, { details: { field: 'image' } });
+}

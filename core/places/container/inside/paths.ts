@@ -1,0 +1,8 @@
+// The scripts in this folder name these too.
+
+export const root = '/sandbay/workspace';
+
+export const logsOf = (token: string): string => `/sandbay/logs/${token}`;
+
+/** In memory: a stop clears it, and no snapshot has it. */
+export const runtime = '/dev/shm/sandbay';
