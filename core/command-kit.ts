@@ -18,6 +18,7 @@ export { Company } from './runs/company.ts';
 export { diff } from './runs/diff.ts';
 export {
   coderCheck,
+  containerCheck,
   copiesCheck,
   diagnose,
   isolationCheck,
@@ -38,7 +39,7 @@ export { locateProject, type Project, projectFileName } from './runs/plan/projec
 export { type ProjectFile, readProjectFile } from './runs/plan/project-file.ts';
 export { type Plan, type ProgramPlan, settle, settleProgram } from './runs/plan/settle.ts';
 export { type Grant, review } from './runs/plan/trust.ts';
-export { readTimeout, unitMs } from './runs/plan/values.ts';
+export { readImage, readTimeout, unitMs } from './runs/plan/values.ts';
 export { type WallOptions, wallsHere, wallsThere } from './runs/plan/walls.ts';
 export { heldElsewhere, holdRemembered } from './runs/ports/hold.ts';
 export { type IdKind, idsOf, withId } from './runs/prefixes.ts';

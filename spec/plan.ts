@@ -1,5 +1,6 @@
 import Type, { type TOptional, type TSchema } from 'typebox';
 import { AgentPreset } from './agents.ts';
+import { ImageName } from './container.ts';
 import { ResourceLimits } from './resources.ts';
 import { field, named, optional, secret, shape } from './schema.ts';
 import { EnvName, Line, Name, Path, Port, Text } from './values.ts';
@@ -24,6 +25,11 @@ export const RunPlan = named(
   'RunPlan',
   'What a run starts from, and what it may reach. It is the content of `sandbay.json`, and each key has a flag.',
   shape({
+    image: key(ImageName, 'Run in a container of this image, on Docker or else on Podman.', {
+      flag: 'image',
+      value: '<image>',
+      grants: 'use a container in place of a jail, and pull its image with your logins',
+    }),
     setup: key(Type.Union([Name, Type.Array(Name)]), 'Prepare the checkout with this shell command, once.', {
       flag: 'setup',
       value: '<command>',

@@ -57,7 +57,7 @@ export const flags = {
   on: {
     type: 'string',
     value: '<place>',
-    help: 'native (a jail, the default), local, ssh://[user@]host[:port] or coder://workspace.',
+    help: 'native (a jail, the default), local, docker://image, podman://image, ssh://[user@]host[:port] or coder://workspace.',
   },
   isolate: { type: 'boolean', help: 'With ssh:// or coder://, use jails on that machine.' },
   directory: {

@@ -30,7 +30,7 @@ test('without bubblewrap, run and doctor name the remedy and --on local, and not
   }
   const [run, doctor, ls] = await Promise.all([sandbay('run', ...sh('echo I-ran')), sandbay('doctor'), sandbay('ls')]);
   expect([run.code, doctor.code, ls.code]).toEqual([125, 1, 0]);
-  for (const text of [run.stderr, doctor.stdout]) expect(text).toMatch(/bubblewrap.*--on local/s);
+  for (const text of [run.stderr, doctor.stdout]) expect(text).toMatch(/bubblewrap.*--on docker:.*--on local/s);
   expect(run.stderr).not.toContain('I-ran');
   expect(await ids()).toEqual([]);
 });

@@ -3,9 +3,11 @@ import {
   checkAsked,
   type Entry,
   isRemoteUrl,
+  lastOf,
   locateProject,
   type Mode,
   merge,
+  messageOf,
   type Plan,
   type PlanKey,
   type ProgramPlan,
@@ -19,6 +21,7 @@ import {
 } from '../../core/command-kit.ts';
 import { listed } from './answer.ts';
 import type { Arguments } from './arguments.ts';
+import { allowsContainer, imageEntries } from './container.ts';
 import { isPlanFlag, needsJail, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';
 import { tell } from './terminal.ts';
@@ -30,6 +33,7 @@ const policyFlags = ['allow-host', 'allow-cidr', 'deny-cidr', 'network'] as cons
 export const newSandboxFlags = [
   'repo',
   'no-config',
+  'image',
   'ref',
   'dirty',
   'include',
@@ -58,16 +62,37 @@ const flagEntries = (args: Arguments, project?: Project): Entry[] =>
 /** For a sandbox that exists, which no project file bears on. */
 export const programPlanFrom = (args: Arguments): ProgramPlan => settleProgram(flagEntries(args));
 
+/** A flag that names another kind of place wins over the file's image. */
+function lessOutrankedImage(filed: readonly Entry[], args: Arguments): readonly Entry[] {
+  const image = lastOf(filed, 'image');
+  if (!image || allowsContainer(args)) return filed;
+  tell(`${image.label} is passed over, since --${args.has('on') ? 'on' : 'isolate'} asks for no container.`);
+  return filed.filter((entry) => entry !== image);
+}
+
 /** The flags over the project file. `mayAsk` is false where stdin is not the user's. */
 export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> {
   const repo = args.value('repo') ?? '.';
-  if (isRemoteUrl(repo)) return settle(flagEntries(args), repo);
+  if (isRemoteUrl(repo)) return settle([...flagEntries(args), ...imageEntries(args)], repo);
   const project = await locateProject(repo);
   const file = args.has('no-config') ? undefined : await readProjectFile(project);
   if (file) await requireTrust(file, args, mayAsk);
-  const flags = flagEntries(args, project);
+  const flags = [...flagEntries(args, project), ...imageEntries(args)];
   const filed = stillStanding(file?.entries ?? [], flags, args.takes('agent') ? args.argv : undefined);
-  return settle(merge(filed, flags), project);
+  return settle(merge(lessOutrankedImage(filed, args), flags), project);
+}
+
+/** The image that a run would use. Looking into it runs it, so a project file's must be trusted first. */
+export async function imageToCheck(args: Arguments): Promise<Entry | undefined> {
+  const [flagged, repo] = [lastOf([...flagEntries(args), ...imageEntries(args)], 'image'), args.value('repo') ?? '.'];
+  if (flagged || args.has('no-config') || !allowsContainer(args) || isRemoteUrl(repo)) return flagged;
+  // A project file that is broken, or a missing git, must not keep `doctor` from its own findings.
+  const file = await locateProject(repo)
+    .then(readProjectFile)
+    .catch((error) => tell(messageOf(error)));
+  const image = file ? lastOf(file.entries, 'image') : undefined;
+  if (file && image) await requireTrust(file, args, true);
+  return image;
 }
 
 /** Refuses words after `--` that do not say what to run, and tells what a user of an agent would not expect. */

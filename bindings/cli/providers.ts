@@ -4,14 +4,19 @@ import {
   coder,
   coderCheck,
   commandLine,
+  container,
+  containerCheck,
   copiesCheck,
+  type Entry,
   entriesOf,
   isolationCheck,
+  lastOf,
   layersCheck,
   local,
   native,
   type Plan,
   type Provider,
+  readImage,
   SandboxError,
   ssh,
   sshCheck,
@@ -23,7 +28,9 @@ import {
 } from '../../core/command-kit.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
+import { allowsContainer, containerForms, engineIn, imageEntries, refuseJailFlags } from './container.ts';
 import { needsJail, usageError } from './flags.ts';
+import { printPulls } from './pulls.ts';
 
 interface Place {
   readonly provider: Provider;
@@ -43,9 +50,10 @@ interface Choice {
   readonly make: (on: string, options: PlaceOptions) => Place;
 }
 
-const withoutJail = 'To run with no isolation, add --on local.';
+const withoutJail =
+  'To run in a container, add --on docker://node:24, or --on podman:// with an image. To run with no isolation, add --on local.';
 
-/** Nothing falls back: where there is no jail, the error tells how to ask for none. */
+/** Nothing falls back: where there is no jail, the error tells what else to ask for. */
 function jailedPlace(provider: Provider, { directory, cgroup }: PlaceOptions): Place {
   const isolation = isolationCheck(withoutJail, cgroup);
   const explain = async (error: SandboxError): Promise<SandboxError> =>
@@ -88,14 +96,35 @@ const choices: readonly Choice[] = [
   },
 ];
 
-export function choosePlace(args: Arguments, plan?: Plan): Place {
+/** With a plan, a sandbox is to be made. Without `--on`, it still finds the other kinds on this machine. */
+function containerPlace(args: Arguments, given: Entry | undefined, plan: Pick<Plan, 'entries'> | undefined): Place {
+  const [directory, engine, image] = [args.value('directory'), engineIn(args), given && readImage(given)];
+  refuseJailFlags(args, plan?.entries ?? []);
+  if (plan && image === undefined) {
+    throw usageError(`A new container needs an image. Write --on ${engine}://node:24, or put "image" in sandbay.json.`);
+  }
+  // Only here, since a subscriber costs every sandbox a little.
+  if (plan && !args.has('verbose')) printPulls();
+  const provider = container({ image, engine, directory });
+  return {
+    provider: engine ? provider : thisMachine(directory, {}, provider),
+    checks: [containerCheck({ engine, image }), storeCheck('caller', provider)],
+  };
+}
+
+export function choosePlace(args: Arguments, plan?: Pick<Plan, 'entries'>): Place {
   const [directory, isolate, entries] = [args.value('directory'), args.has('isolate'), plan?.entries ?? []];
+  const image = lastOf(plan ? entries : imageEntries(args), 'image');
+  if (image && !allowsContainer(args))
+    throw usageError(`${image.label} asks for a container. Drop it, or drop --${args.has('on') ? 'on' : 'isolate'}.`);
+  if (image ?? engineIn(args)) return containerPlace(args, image, plan);
   const on = args.value('on') ?? (isolate ? 'native' : undefined);
   const cgroup = args.value('cgroup');
   if (on === undefined)
     return jailedPlace(thisMachine(directory, { cgroup, ...wallsHere(entries) }), { directory, cgroup });
   const choice = choices.find(({ pattern }) => pattern.test(on));
-  if (!choice) throw usageError(`--on must be ${choices.map(({ form }) => form).join(' or ')}, but got "${on}".`);
+  const forms = [...choices.map(({ form }) => form), ...containerForms];
+  if (!choice) throw usageError(`--on must be ${forms.join(' or ')}, but got "${on}".`);
   if (choice.form === 'native') return choice.make(on, { directory, cgroup, ...wallsHere(entries) });
   if (isolate && choice.form === 'local') throw usageError('--on local isolates nothing. Drop it, or drop --isolate.');
   if (isolate) return choice.make(on, { directory, isolate, cgroup, ...wallsThere(entries) });
@@ -105,16 +134,17 @@ export function choosePlace(args: Arguments, plan?: Plan): Place {
   return choice.make(on, { directory });
 }
 
-/** The flags that reach the same sandboxes as this run. */
+/** The flags that reach the same sandboxes as this run. A container's record names its engine and image. */
 export const placeFlags = (args: Arguments): string[] => [
-  ...(['on', 'directory'] as const).flatMap((name) => args.all(name).flatMap((text) => [`--${name}`, text])),
+  ...(engineIn(args) ? [] : args.all('on').flatMap((text) => ['--on', text])),
+  ...args.all('directory').flatMap((text) => ['--directory', text]),
   ...(args.has('isolate') ? ['--isolate'] : []),
 ];
 
-/** The same for two runs that reach the same sandboxes. Without `--on`, a run finds both kinds on this machine. */
+/** The same for two runs that reach the same sandboxes. Without `--on`, a run finds every kind on this machine. */
 export function placeNames(args: Arguments): string[] {
   const [on = 'native', directory = ''] = [args.value('on'), args.value('directory')];
-  return /^(native|local)$/i.test(on) ? [directory && resolve(directory)] : [on, directory];
+  return engineIn(args) || /^(native|local)$/i.test(on) ? [directory && resolve(directory)] : [on, directory];
 }
 
 /** A line to paste, which reaches the same sandboxes as this run. */

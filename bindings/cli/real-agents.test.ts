@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
+import { images } from '../../scripts/fixtures/podman/bed.ts';
+import { podman, usePodman } from '../../scripts/fixtures/podman/use.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { tmux } from '../../scripts/fixtures/tmux.ts';
 import { agents, agentUser, answer, installInto, instruction, reachBySsh, task } from './fixtures/agent-user.ts';
@@ -69,6 +71,22 @@ describe.runIf(process.platform === 'linux')('real agents', { timeout: 400_000 }
     // The other machine is this one. Only a secret that the user names goes to its loopback.
     me.agent.push('--secret', 'ANTHROPIC_API_KEY@127.0.0.2');
     await leaveAndComeBack('claude', me, [...reachBySsh(me, sshd), '--isolate']);
+  });
+
+  describe('in a container', { tags: 'thorough' }, () => {
+    usePodman();
+
+    test('so does Claude Code, and only `start` names the image', async () => {
+      const me = await agentUser('claude', work);
+      const program = realpathSync(join(me.home, '.local/bin/claude'));
+      await podman('create', '--name', 'base', images.full);
+      await podman('cp', program, 'base:/usr/local/bin/claude');
+      await podman('commit', 'base', 'localhost/claude:1');
+      await podman('rm', 'base');
+      me.agent.push('--on', 'podman://localhost/claude:1');
+      await leaveAndComeBack('claude', me);
+      expect(await podman('ps', '--all', '--quiet')).toBe('');
+    });
   });
 
   test.for(Object.keys(agents))('%s works on a prompt to its end without a terminal', async (name, { skip }) => {

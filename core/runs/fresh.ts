@@ -36,11 +36,11 @@ function withRanges(template: Template, { allowedCIDRs, deniedCIDRs }: Access): 
 const observed = (
   template: Template,
   { onSetup, onBlocked }: SetupObserver,
-  check: (sandbox: Sandbox) => Promise<void>,
+  check: ((sandbox: Sandbox) => Promise<void>) | undefined,
 ): Template => ({
   ...template,
   async prepare(context) {
-    await check(context.sandbox);
+    await check?.(context.sandbox);
     onSetup();
     const report = (blocked: Blocked): void => onBlocked({ ...blocked, sandboxId: undefined });
     return whileWatching(context.sandbox, report, () => template.prepare(context));
@@ -59,7 +59,6 @@ export const createForPlan = (
     const access = agent ? accessFor(agent, plan.access, provider.knownCapabilities) : plan.access;
     if (agent) requireReach(provider, agent);
     let lack: SandboxError | undefined;
-    // It is asked before set-up too, which can take minutes.
     const requireProgram = async (sandbox: Sandbox): Promise<void> => {
       if (agent && isOnPath(agent)) lack = await lackOfProgram(sandbox, agent, agent.preset.program);
       if (lack) throw lack;
@@ -67,7 +66,9 @@ export const createForPlan = (
     const prepared = plan.hasSetup
       ? await unwrap(workspace.template({ onOutput: observer.onSetupOutput, signal: input.signal }))
       : undefined;
-    const template = prepared && observed(withRanges(prepared, access), observer, requireProgram);
+    // It is asked before set-up too, which can take minutes. But in a container, set-up can install it.
+    const beforeSetup = provider.name === 'container' ? undefined : requireProgram;
+    const template = prepared && observed(withRanges(prepared, access), observer, beforeSetup);
     const create = (id: string): Fallible<Sandbox> =>
       createWithAccess(provider, { id, signal: input.signal, env, template, limits: plan.limits }, access);
     const sandbox = await unwrap(withNewId(input.id, create).mapErr((error) => lack ?? error));

@@ -15,14 +15,19 @@ const catchUp = (provider: Provider, id: string): Promise<boolean> =>
     return true;
   }).unwrapOr(false);
 
+/** The default place holds several kinds, and its list names the provider of each. */
+const mayBeElsewhere = (one: SandboxSummary & { provider?: string }, { name }: Provider): boolean =>
+  !['native', 'local'].includes(one.provider ?? name);
+
 /**
  * Lists the sandboxes from their records. A process on this machine notes a program's end, and on another machine
  * the program can outlive that, as when a laptop is shut. So there, those that seem to be at work are asked.
  */
 export const listSandboxes = (provider: Provider): Fallible<readonly SandboxSummary[]> =>
   provider.list().andThen((all) => {
-    if (provider.name === 'native' || provider.name === 'local') return okAsync(all);
-    const working = all.filter(({ status, activity }) => status === 'running' && activity?.state === 'working');
+    const working = all.filter(
+      (one) => one.status === 'running' && one.activity?.state === 'working' && mayBeElsewhere(one, provider),
+    );
     return attempt(() => Promise.all(working.map(({ id }) => catchUp(provider, id)))).andThen((noted) =>
       noted.includes(true) ? provider.list() : okAsync(all),
     );

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Figures, Row, Target } from './benchmark.ts';
 
-async function run(scratch: string, file: string, args: readonly string[]): Promise<string> {
-  const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch };
+async function run(scratch: string, file: string, args: readonly string[], PATH = process.env.PATH): Promise<string> {
+  const env = { PATH, HOME: scratch, TMPDIR: scratch };
   return (await promisify(execFile)(file, args, { env })).stdout;
 }
 
@@ -13,6 +13,10 @@ async function run(scratch: string, file: string, args: readonly string[]): Prom
  * which would flatter every ratio to it.
  */
 export const node = (scratch: string, ...args: string[]): Promise<string> => run(scratch, process.execPath, args);
+
+/** Runs any program in the same way, with the programs of `bin` first on PATH. */
+export const runWithPrograms = (bin: string, scratch: string, file: string, ...args: string[]): Promise<string> =>
+  run(scratch, file, args, `${bin}:${process.env.PATH}`);
 
 /** The one address of `nodeInOwnNetwork` that a jail does not take for its own. */
 export const ownAddress = '10.77.0.1';

@@ -31,7 +31,7 @@ export function printSnapshots(args: Arguments, snapshots: readonly Snapshot[]):
 async function printSandboxes(args: Arguments, provider: Provider): Promise<void> {
   const listed = await unwrap(listSandboxes(provider));
   const usages = args.has('usage') ? await measureSandboxes(provider, listed) : undefined;
-  // The default place holds two kinds, and its list names the provider of each.
+  // The default place holds several kinds, and its list names the provider of each.
   const all = listed.map(({ id, ...rest }) => ({
     id,
     provider: provider.name,

@@ -38,15 +38,18 @@ export const init: Command = {
 
   async run(args) {
     const { initProject } = await loadInit();
-    const { path, found, setup, check, missing } = await initProject(await projectFrom(args), args.has('force'));
+    const written = await initProject(await projectFrom(args), args.has('force'));
+    const { path, found, image, notes, setup, check, missing } = written;
     const from = found.length > 0 ? ` from ${found.join(', ')}` : '';
     const lines = [
       `Wrote ${path}${from}, and trusted it.`,
+      ...(image ? ['Its sandboxes are containers of the image:', `  ${image}`] : []),
       setup.length > 0 ? 'Its set-up is:' : 'Git tracks no lock file or manifest here, so it has no set-up.',
       ...setup.map((command) => `  ${command}`),
       ...(check ? ['Its check is:', `  ${check}`] : []),
     ];
-    await answer(args, { path, found, setup, check, missing }, `${lines.map(escapeControls).join('\n')}\n`);
+    await answer(args, written, `${lines.map(escapeControls).join('\n')}\n`);
+    for (const note of notes) tell(note);
     if (missing.length > 0) tell(`Set-up needs what is not on your PATH: ${missing.join(', ')}.`);
     return 0;
   },

@@ -33,8 +33,12 @@ export async function lackOfProgram(
   const { preset, label } = agent;
   const how = preset.install ? `, as with \`${preset.install}\`` : '';
   const walls = sandbox.capabilities.isolation ? ' If it is there already, add --readable with its folder.' : '';
+  const install =
+    sandbox.provider === 'container'
+      ? `Use an image that has it, or have set-up install it${how}.`
+      : `Install it on the machine where the sandbox is${how}.${walls}`;
   const remedy = isOnPath(agent)
-    ? `which is not on the sandbox's PATH. Install it on the machine where the sandbox is${how}.${walls}`
+    ? `which is not on the sandbox's PATH. ${install}`
     : 'which the sandbox lacks. Commit it, or have set-up install it.';
   return new SandboxError('NotFound', `${label} runs ${JSON.stringify(preset.program)}, ${remedy}`);
 }

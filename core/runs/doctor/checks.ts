@@ -3,7 +3,7 @@ import type { Probe } from '../../places/link/probe.ts';
 import type { Dial } from '../../places/link/remote.ts';
 import { checkIsolation } from '../../supervisor/confine/availability.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
-import type { Provider, SshOptions } from '../../support/generated/types.ts';
+import type { ContainerOptions, Provider, SshOptions } from '../../support/generated/types.ts';
 import {
   type Check,
   copiesFinding,
@@ -92,6 +92,11 @@ export const coderCheck = (provider: Provider, workspace: string, cgroup?: strin
     async () => (await import('../../places/coder/reach.ts')).runningWorkspaceDial(workspace),
     cgroup,
   );
+
+export const containerCheck =
+  ({ engine, image }: ContainerOptions): Check =>
+  async () =>
+    (await import('./container.ts')).containerFindings(engine, image);
 
 /** What this machine has, and then what a provider's own checks find. */
 export const diagnose = async (checks: readonly Check[]): Promise<Finding[]> =>

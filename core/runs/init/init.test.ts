@@ -69,6 +69,46 @@ test.each([
   expect((await readProjectFile(made)).entries.find(({ key }) => key === 'check')?.text).toBe(check);
 });
 
+const devContainer = '.devcontainer/devcontainer.json';
+const names = (image) => JSON.stringify({ image });
+const imageIn = async (made) => (await readProjectFile(made)).entries.find(({ key }) => key === 'image')?.text;
+
+test.each([
+  [{ [devContainer]: '\uFEFF// Ours.\r\n{\r\n  /* "image": "old" */ "image": " node:24 ",\r\n}\r\n' }],
+  [{ '.devcontainer.json': names('node:24'), '.devcontainer/other/devcontainer.json': names('other') }],
+  [{ [devContainer]: names('node:24'), '.devcontainer.json': names('other') }],
+  [{ '.devcontainer/web/devcontainer.json': names('node:24'), '.devcontainer/README.md': '' }],
+  [{ [devContainer]: names('node:24'), '.gitignore': '.devcontainer' }],
+])('%j gives the image', async (files) => {
+  const made = project({ ...files, 'go.mod': '' });
+  const notes = [expect.stringContaining('needs Docker or Podman')];
+  expect(await initProject(made, false)).toMatchObject({ image: 'node:24', missing: [], notes });
+  expect(await imageIn(made)).toBe('node:24');
+});
+
+test.each([
+  [{ [devContainer]: '{"build": {"dockerfile": "Dockerfile"}}' }, 'builds one from a Dockerfile'],
+  [{ [devContainer]: '{"dockerFile": "Dockerfile"}' }, 'builds one from a Dockerfile'],
+  [{ [devContainer]: '{"dockerComposeFile": ["compose.yml"], "service": "app"}' }, 'uses Compose'],
+  [{ [devContainer]: names(`node:$\{localEnv:NODE}`) }, 'depends on a variable'],
+  [{ [devContainer]: names('--privileged') }, 'must name an image'],
+  [{ [devContainer]: names('tarball:/etc/backup.tar') }, 'must name an image'],
+  [{ [devContainer]: '{\r\n"image": "a"\r\n"name": "b"}' }, 'not valid JSON on line 3'],
+  [{ [devContainer]: '{}' }, 'names none'],
+  [{ '.devcontainer/a/devcontainer.json': names('a'), '.devcontainer/b/devcontainer.json': names('b') }, 'from: a, b.'],
+])('%j gives no image, since it %s', async (files, reason) => {
+  const made = project(files);
+  expect((await initProject(made, false)).notes).toEqual([expect.stringContaining(reason)]);
+  expect(await imageIn(made)).toBeUndefined();
+});
+
+test('it says that the features of a dev container are left out', async () => {
+  const made = project({
+    [devContainer]: '{"image": "debian", "features": {"ghcr.io/devcontainers/features/go": {}}}',
+  });
+  expect((await initProject(made, false)).notes[0]).toContain('are not installed');
+});
+
 test('it names what is missing or damaged, and replaces a file only when told to', async () => {
   await expect(initProject(project({ 'package.json': '{' }), false)).rejects.toThrow(/Cannot read .*package.json/);
   const made = project({ 'go.mod': '', 'sandbay.json': 'mine' });

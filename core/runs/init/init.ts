@@ -7,21 +7,26 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { type Project, projectFileName } from '../plan/project.ts';
 import { projectFileOf } from '../plan/project-file.ts';
 import { review } from '../plan/trust.ts';
+import { type DevContainer, devContainerOf } from './devcontainer.ts';
 import { ecosystems } from './ecosystems.ts';
 import { isInstalled, type Recipe } from './recipe.ts';
 import { foldersOf } from './tree.ts';
 
 export interface Initialized {
   readonly path: string;
-  /** The files that the set-up was taken from. */
+  /** The files that the image and the set-up were taken from. */
   readonly found: readonly string[];
+  readonly image: string | undefined;
+  /** What of a `devcontainer.json` was not taken, and why. */
+  readonly notes: readonly string[];
   readonly setup: readonly string[];
   readonly check: string | undefined;
-  /** The programs that it needs and that are not on PATH. */
+  /** The programs that set-up needs and that are not on PATH. Those of an image are not known. */
   readonly missing: readonly string[];
 }
 
 const schemaPath = './node_modules/sandbay/dist/schema.json';
+const withoutEngine = `The image needs Docker or Podman, and neither is on your PATH. For a jail, take "image" out of ${projectFileName}, or add --on native.`;
 
 /** A folder inside one that has a recipe is taken for a member of its workspace. */
 async function recipesOf(project: Project): Promise<Recipe[]> {
@@ -50,10 +55,16 @@ async function recipesOf(project: Project): Promise<Recipe[]> {
 const checkOf = (recipes: readonly Recipe[]): string | undefined =>
   recipes.flatMap(({ check }) => check ?? []).join(' && ') || undefined;
 
-const textOf = (recipes: readonly Recipe[], hasSchema: boolean): string =>
+const textOf = (recipes: readonly Recipe[], { image }: DevContainer, hasSchema: boolean): string =>
   [
     '{',
     ...(hasSchema ? [`  "$schema": "${schemaPath}",`] : []),
+    ...(image
+      ? [
+          '  // Sandboxes are containers of this image. Without it, they are jails.',
+          `  "image": ${JSON.stringify(image)},`,
+        ]
+      : []),
     '  // These run once, with your registries in reach, and again when a lock file changes.',
     ...recipes.flatMap(({ note }) => (note ? [`  // ${note}`] : [])),
     `  "setup": ${JSON.stringify(
@@ -74,7 +85,9 @@ const textOf = (recipes: readonly Recipe[], hasSchema: boolean): string =>
 export async function initProject(project: Project, replace: boolean): Promise<Initialized> {
   const path = join(project.top, projectFileName);
   const recipes = await recipesOf(project);
-  const text = textOf(recipes, existsSync(join(project.top, schemaPath)));
+  const devContainer = await devContainerOf(project.top);
+  const { image, from, notes } = devContainer;
+  const text = textOf(recipes, devContainer, existsSync(join(project.top, schemaPath)));
   try {
     // Removed first, so that a link in its place does not lead the write elsewhere.
     if (replace) await rm(path, { force: true });
@@ -90,9 +103,11 @@ export async function initProject(project: Project, replace: boolean): Promise<I
   await (await review(await projectFileOf(path, Buffer.from(text)))).accept();
   return {
     path,
-    found: recipes.map(({ from }) => from),
+    found: [...(from ? [from] : []), ...recipes.map((recipe) => recipe.from)],
+    image,
+    notes: image && !['docker', 'podman'].some(isInstalled) ? [...notes, withoutEngine] : notes,
     setup: recipes.flatMap(({ commands }) => commands),
     check: checkOf(recipes),
-    missing: [...new Set(recipes.map(({ needs }) => needs))].filter((program) => !isInstalled(program)),
+    missing: [...new Set(recipes.map(({ needs }) => needs))].filter((program) => !image && !isInstalled(program)),
   };
 }

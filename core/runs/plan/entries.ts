@@ -37,7 +37,7 @@ const givesVariable = ({ key }: Entry): boolean => key === 'env' || key === 'sec
 
 /** Whether a flag leaves no room for a value of the file. Otherwise it comes later, and so adds to it or outranks it. */
 const displaces = (flag: Entry, filed: Entry): boolean =>
-  (flag.key === filed.key && (flag.key === 'setup' || flag.key === 'network')) ||
+  (flag.key === filed.key && ['setup', 'network', 'image'].includes(flag.key)) ||
   (startsFrom(flag) && startsFrom(filed)) ||
   (deniesAll(flag) && admitting.includes(filed.key)) ||
   ((admitting.includes(flag.key) || flag.key === 'agent') && deniesAll(filed)) ||

@@ -23,7 +23,7 @@ async function refuseLookalike(top: string): Promise<undefined> {
   if (name) throw invalid(`${join(top, name)} is not read under that name. Rename it to ${projectFileName}.`);
 }
 
-async function readBytes(path: string): Promise<Buffer | undefined> {
+export async function readBytes(path: string): Promise<Buffer | undefined> {
   const found = await stat(path).catch(ignoring('ENOENT', 'ENOTDIR'));
   if (!found) return undefined;
   if (!found.isFile()) throw invalid(`${path} must be a file.`);
@@ -36,7 +36,7 @@ async function readBytes(path: string): Promise<Buffer | undefined> {
   return readFile(path);
 }
 
-function decode(path: string, bytes: Buffer): string {
+export function decode(path: string, bytes: Buffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

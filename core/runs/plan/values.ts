@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseRange } from '../../gateway/addresses.ts';
 import { parseRules, ruleAdvice } from '../../gateway/host-rules.ts';
-import { resourceLimits } from '../../support/generated/checks.ts';
+import { resourceLimits, runPlan } from '../../support/generated/checks.ts';
 import type { ResourceLimits } from '../../support/generated/types.ts';
 import { explain } from '../../support/validation/explain.ts';
 import { readPreset } from '../agents/choose.ts';
@@ -84,6 +84,14 @@ export function readStorage(entry: Given): 'copied' | 'layered' {
   throw refusal(entry, `must be copied or layered, but got "${entry.text}".`);
 }
 
+export function readImage(entry: Given): string {
+  const image = entry.text.trim();
+  if (!runPlan({ image })) return image;
+  // What stands before an `@` may be a password.
+  const shown = image.includes('@') ? '' : `, but got ${JSON.stringify(image.slice(0, 200))}`;
+  throw refusal(entry, `must name an image, such as node:24 or ghcr.io/team/tools:3${shown}.`);
+}
+
 /** Without a value, it stands for the caller's own variable. */
 export function readVariable(entry: Given): { name: string; value: string | undefined } {
   const [name = '', ...rest] = entry.text.split('=');
@@ -116,6 +124,7 @@ export const readPath = ({ text, base }: Entry): string =>
   /^~(\/|$)/.test(text) ? join(homedir(), text.slice(1)) : resolve(base, text);
 
 const readers: Partial<Record<PlanKey, (entry: Entry) => unknown>> = {
+  image: readImage,
   timeout: readTimeout,
   limits: readLimit,
   allowHosts: readHostRule,

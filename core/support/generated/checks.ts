@@ -2289,6 +2289,12 @@ export const agentPreset: is.Check<types.AgentPreset> = is.object({
 });
 
 export const runPlan: is.Check<types.RunPlan> = is.object({
+  image: is.optional(
+    is.matching(
+      /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+      'the name of an image, such as "node:24"',
+    ),
+  ),
   setup: is.optional(
     is.union([
       is.matching(/^[^\0]+$/, 'a non-empty string without NUL characters'),

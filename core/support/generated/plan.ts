@@ -1,6 +1,7 @@
 // Generated from spec/ by `npm run generate`. Do not edit.
 
 export const planKeys = {
+  image: { flag: 'image', grants: 'use a container in place of a jail, and pull its image with your logins' },
   setup: { flag: 'setup', grants: 'run, with the internet and your registries in reach' },
   setupEnv: { flag: 'setup-env', grants: 'give set-up the variable' },
   agent: { flag: 'agent', grants: 'run the agent' },
@@ -27,6 +28,12 @@ export const planKeys = {
   formatter: { flag: 'formatter', grants: 'run the project’s formatter after each write' },
 } as const;
 export const planFlags = {
+  image: {
+    key: 'image',
+    type: 'string',
+    value: '<image>',
+    help: 'Run in a container of this image, on Docker or else on Podman.',
+  },
   setup: {
     key: 'setup',
     type: 'string',

@@ -403,9 +403,7 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(
-    input?: SupervisorCheckMachineInput,
-  ): ResultAsync<
+  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;
@@ -3504,6 +3502,8 @@ export interface AgentPreset {
 
 /** What a run starts from, and what it may reach. It is the content of `sandbay.json`, and each key has a flag. */
 export interface RunPlan {
+  /** Run in a container of this image, on Docker or else on Podman. */
+  readonly image?: string | undefined;
   /** Prepare the checkout with this shell command, once. */
   readonly setup?: (string | readonly string[]) | undefined;
   /** Set a variable for set-up, or pass your own. */

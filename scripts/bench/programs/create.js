@@ -2,7 +2,10 @@
 import { run, withSandbox } from './sandbox.js';
 
 const began = performance.now();
-await withSandbox(async (sandbox) => {
-  await run(sandbox, 'true');
-  console.log(performance.now() - began);
-}, process.argv[2]);
+await withSandbox(
+  async (sandbox) => {
+    await run(sandbox, 'true');
+    console.log(performance.now() - began);
+  },
+  ...process.argv.slice(2),
+);
