@@ -6,8 +6,20 @@ import { WireError } from './wire.ts';
 
 const Texts = Type.Array(Type.String());
 
+const GatewayInlet = named(
+  'GatewayInlet',
+  'How a gateway reaches the host in a container.',
+  shape({
+    engine: field(Texts, 'The engine’s command.'),
+    container: field(Type.String(), 'The container’s id.'),
+    door: field(Texts, 'The program in it that leads to the host.'),
+    env: field(secret(Type.Record(Type.String(), Type.String())), 'The variables of the engine’s command.'),
+  }),
+);
+
 /** What a caller and a sandbox's gateway say to each other. */
 export const gatewayMessages = [
+  GatewayInlet,
   named(
     'GatewaySettings',
     'What a gateway is started with.',
@@ -25,6 +37,7 @@ export const gatewayMessages = [
       action: field(Type.Enum(['refresh', 'lend', 'set', 'add', 'list', 'watch']), 'What else to do.'),
       proxies: field(secret(Type.Record(Type.String(), Type.String())), 'The caller’s proxy variables.'),
       certificates: field(Texts, 'The caller’s extra authorities, in PEM.'),
+      inlet: optional(GatewayInlet, 'For a container: the answer comes once the way in is open.'),
       policy: optional(NetworkPolicy, 'With `lend`: in force until the connection ends.'),
       transformations: optional(Type.Array(RequestTransformation), 'With `set` and `add`.'),
     }),

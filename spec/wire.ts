@@ -52,8 +52,8 @@ export const wireMessages = [
       ),
       gateway: Type.Optional(
         field(
-          shape({ port: Type.Integer(), redirectPort: Type.Optional(Type.Integer()), socket: Path }),
-          'The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to.',
+          shape({ port: Type.Integer(), redirectPort: Type.Optional(Type.Integer()), socket: Type.Optional(Path) }),
+          'The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. Without a socket, the gateway opens a pipe to the host.',
         ),
       ),
     }),

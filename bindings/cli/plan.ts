@@ -120,7 +120,9 @@ export function blame(error: SandboxError, { entries }: ProgramPlan): SandboxErr
   if (kept !== undefined) return error;
   if (error.code === 'TemplateFailed') return setupFailure(error);
   const [given] = enforced.flatMap((key) => entries.filter((entry) => entry.key === key));
-  if (given && (capability === 'networkPolicy' || capability === 'brokering')) return needsJail(given, error);
+  // An image that cannot run the proxy has its own remedy.
+  if (given && field !== 'image' && (capability === 'networkPolicy' || capability === 'brokering'))
+    return needsJail(given, error);
   const limit = entries.find(({ key }) => key === 'limits');
   if (limit && capability === 'limits')
     return new SandboxError(error.code, `${limit.label} cannot be enforced. ${error.message} Nothing was run.`, {

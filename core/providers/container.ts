@@ -9,5 +9,5 @@ export const container = (options: ContainerOptions = {}): Provider =>
     containerOptions,
     options,
     async () => (await import('../places/container/driver.ts')).containerDriver(options),
-    { isolation: true, snapshots: true },
+    { isolation: true, transparentNetwork: false, snapshots: true },
   );

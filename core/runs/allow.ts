@@ -20,6 +20,8 @@ export const allow = (provider: Provider, id: string, typed: readonly string[]):
     const admitted = [...new Set(typed.map(readTarget))];
     await using sandbox = await unwrap(provider.resume({ id }));
     const { placement, network } = internalsOf(sandbox);
+    // Without a gateway this changes nothing, and a sandbox that cannot be opened says why.
+    if (!network) await unwrap(sandbox.setNetworkPolicy({ policy: { mode: 'allow-all' } }));
     if (!placement || !network?.admit) {
       const message = `Sandbox "${id}" has no jail, so Sandbay blocks no host for it and has nothing to allow.`;
       throw new SandboxError('Unsupported', message, { details: { capability: 'networkPolicy' } });

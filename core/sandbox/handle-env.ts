@@ -5,7 +5,7 @@ type Variables = Readonly<Record<string, string>>;
 
 /** Gives variables to the commands of one connection. The sandbox would keep those that a connection brings. */
 export function withOwnEnv(connection: Connection, own: Variables): Connection {
-  const { machine, capabilities, envNames, network, closed } = connection;
+  const { machine, capabilities, envNames, network, requireOnlyPolicy, closed } = connection;
   function add<Input extends Pick<SpawnInput, 'env' | 'inheritEnv' | 'unsetEnv'>>(input: Input): Input {
     if (input.inheritEnv === false) return input;
     const inherited = Object.entries(own).filter(([name]) => !input.unsetEnv?.includes(name));
@@ -21,6 +21,7 @@ export function withOwnEnv(connection: Connection, own: Variables): Connection {
     capabilities,
     envNames,
     ...(network && { network }),
+    ...(requireOnlyPolicy && { requireOnlyPolicy }),
     closed,
     close: (error) => connection.close(error),
   };

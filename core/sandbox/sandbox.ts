@@ -118,7 +118,9 @@ export function sandboxHandle(opened: Opened): Sandbox {
     reverseTunnel: (input) => openTunnel(connection, input),
 
     ...(connection.network?.operations ??
-      withoutNetwork(provider, ({ policy }) => stillOpen().andThen(() => requireOpenNetwork(provider, policy)))),
+      withoutNetwork(provider, ({ policy }) =>
+        stillOpen().andThen(() => connection.requireOnlyPolicy?.(policy) ?? requireOpenNetwork(provider, policy)),
+      )),
     get missingSecrets() {
       return connection.network?.missingSecrets ?? [];
     },

@@ -30,7 +30,8 @@ function addressesOf(host: string): string[] {
 export const isOnLoopback = ({ host }: Target): boolean => addressesOf(host).length > 0;
 
 /** Any other gateway's loopback is not the caller's, and a token sent there would reach a stranger. */
-export const sharesLoopback = (sandbox: Pick<Sandbox, 'provider'>): boolean => sandbox.provider === 'native';
+export const sharesLoopback = (sandbox: Pick<Sandbox, 'provider'>): boolean =>
+  sandbox.provider === 'native' || sandbox.provider === 'container';
 
 /**
  * Programs take no proxy to loopback, and another URL would end up in lock files. So a relay listens in the
@@ -44,8 +45,9 @@ export async function relayLoopback(
   const routes = servers.flatMap((server) =>
     addressesOf(server.host).map((address) => [formatTarget(server), address, server.port]),
   );
-  if (routes.length === 0 || !sharesLoopback(sandbox)) return undefined;
-  const argv = [process.execPath, '-e', relay, JSON.stringify(routes), String(detached)];
+  if (routes.length === 0 || !sharesLoopback(sandbox) || !sandbox.capabilities.networkPolicy) return undefined;
+  const node = sandbox.provider === 'native' ? process.execPath : 'node';
+  const argv = [node, '-e', relay, JSON.stringify(routes), String(detached)];
   const command = own({ argv, cwd: '/', unsetEnv: ['NODE_USE_ENV_PROXY', 'NODE_OPTIONS'] });
   const child = await unwrap(sandbox.spawn({ ...command, detached }));
   await child.stdout.getReader().read();

@@ -36,6 +36,7 @@ export function containerDriver(options: ContainerOptions): Driver {
 
   return {
     capabilities: { isolation: true },
+    hasGateway: true,
     snapshots: snapshotStore(yard),
 
     create: (id, settings, signal) =>

@@ -89,11 +89,11 @@ export class ContainerPlacement implements Placement {
     signal: AbortSignal | undefined,
     looking?: boolean,
   ): Fallible<Connection> {
-    const { passEnv = [], reconnectGraceMs: graceMs = 60_000 } = this.#yard.options;
+    const { passEnv = [], reconnectGraceMs: graceMs = 60_000, extraCertificates } = this.#yard.options;
     const passed = namedVariables(['TERM', 'TZ', ...passEnv]);
     return attempt(async () => {
       const to = { ...(await this.require(signal)), stored: this.stored, passed, env, graceMs, looking, signal };
-      const connection = await openSession(to).catch(async (error) => {
+      const connection = await openSession({ ...to, placement: this, extraCertificates }).catch(async (error) => {
         await requireRecord(this.stored);
         throw error;
       });

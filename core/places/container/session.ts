@@ -2,6 +2,7 @@ import { HostConnection } from '../../machine/host/client/connection.ts';
 import { askToShutDown } from '../../machine/host/client/shut-down.ts';
 import type { Transport } from '../../machine/host/wire/pipe.ts';
 import { cannotStopWhenIdle } from '../../sandbox/idle.ts';
+import { proxyPort } from '../../supervisor/network/environment.ts';
 import type { StoredSandbox } from '../../supervisor/store/store.ts';
 import { rootless } from '../../support/errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
@@ -9,18 +10,23 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { escapeMessage } from '../../support/escape-controls.ts';
 import { begin } from '../../support/events/channel.ts';
 import type { Hello, HostSettings } from '../../support/generated/types.ts';
-import type { Connection } from '../../support/seam/driver.ts';
+import type { Connection, Placement } from '../../support/seam/driver.ts';
+import { smallHeap } from '../../support/small-heap.ts';
 import { type Box, vanished, whereabouts } from './box.ts';
 import { ask, attemptOn } from './engine/command.ts';
 import { inspect } from './engine/inspect.ts';
-import { type Entry, knock } from './inside/door.ts';
+import { type Entry, hostFile, knock } from './inside/door.ts';
 import { baseEnvironment } from './inside/environment.ts';
 import { canLimit, requireLimits } from './inside/limits.ts';
 import { logsOf, root, runtime } from './inside/paths.ts';
+import { closedNetwork } from './network/closed.ts';
+import { withGateway, withNetworkVariables } from './network/gateway.ts';
 
 export interface Destination extends Pick<Hello, 'env' | 'graceMs' | 'looking'> {
   readonly box: Box;
   readonly stored: StoredSandbox;
+  readonly placement: Placement;
+  readonly extraCertificates: readonly string[] | undefined;
   /** The caller's variables that commands get. */
   readonly passed: Hello['baseEnv'];
   /** Whether the container ran when it was last seen. */
@@ -37,6 +43,7 @@ const hostSettings = ({ token, record }: StoredSandbox): HostSettings => ({
   logs: logsOf(token),
   idleStopMs: record.idleStopMs,
   contained: true,
+  gateway: { port: proxyPort },
 });
 
 /** Opens a pipe to a host that runs. It starts none, since a new one would know no session. */
@@ -73,18 +80,20 @@ async function sessionOver({ visit, word }: Entry, to: Destination): Promise<Con
   const { rows, stdio } = visit;
   const { id, limits, idleStopMs } = stored.record;
   if (limits) requireLimits(rows, limits);
-  const baseEnv = { ...baseEnvironment(rows), ...to.passed };
+  const image = baseEnvironment(rows);
+  const baseEnv = { ...image, ...to.passed };
   const own = { limits: limits !== undefined || canLimit(rows) };
   if (word === 'shell') {
     if (idleStopMs !== undefined) throw cannotStopWhenIdle();
     const { shellSession } = await import('./shell-session.ts');
     const connection = await shellSession(box, stored, stdio, { baseEnv, env, signal });
-    return { ...connection, capabilities: { ...connection.capabilities, ...own } };
+    const capabilities = { ...connection.capabilities, ...own, networkPolicy: false, brokering: false };
+    return { ...connection, capabilities, requireOnlyPolicy: closedNetwork(stored, to.placement) };
   }
   let first: Transport | undefined = stdio;
   const connection = await unwrap(
     HostConnection.open({
-      ...{ baseEnv, env, graceMs, looking, signal },
+      ...{ baseEnv: withNetworkVariables(baseEnv), env, graceMs, looking, signal },
       dial(patience) {
         const pipe = first;
         first = undefined;
@@ -94,7 +103,9 @@ async function sessionOver({ visit, word }: Entry, to: Destination): Promise<Con
     }),
   );
   Object.assign(connection.capabilities, own);
-  return connection;
+  const [node = 'node'] = rows('node');
+  const door = [node, smallHeap, hostFile, 'door', JSON.stringify(hostSettings(stored)), 'gateway'];
+  return unwrap(withGateway(connection, { ...to, image, door }));
 }
 
 /** Starts the container and its host if need be. Either can stop for idleness just as it is called. */

@@ -16,6 +16,7 @@ import { clearCopies, clearLayers } from '../copies/leftovers.ts';
 import { snapshotStore } from '../copies/snapshot-store.ts';
 import { mountFailure, requireLayers } from '../layers/availability.ts';
 import { isLayered, layeredJail } from '../layers/namespace.ts';
+import { networkEnvironment } from '../network/environment.ts';
 import { GatewayFiles } from '../network/files.ts';
 import { anticipateTrust } from '../network/trust.ts';
 import { type DirectoryDriver, type DirectoryKind, directoryDriver, storeOf } from '../store/driver.ts';
@@ -26,8 +27,8 @@ import { logsOf, type StoredSandbox } from '../store/store.ts';
 import { cannotStart, requireBubblewrap, unavailable } from './availability.ts';
 import { jailVariables } from './environment.ts';
 import { keeperArguments, wallCheck } from './guard.ts';
-import { jailCommand, jailedLogs, jailedProgram, jailedScratch } from './jail.ts';
-import { jailedGateway, networkEnvironment, withNetwork } from './network.ts';
+import { jailCommand, jailedLogs, jailedNetwork, jailedProgram, jailedScratch } from './jail.ts';
+import { jailedGateway, withNetwork } from './network.ts';
 import type { JailOptions } from './options.ts';
 import { planJail } from './policy.ts';
 import { redirection } from './redirect.ts';
@@ -87,7 +88,10 @@ export function jailKind(options: JailOptions): DirectoryKind {
     },
     baseEnv(sandbox) {
       requireSameWalls(sandbox, options);
-      return { ...baseEnvironment(sandbox, options.passed, jailVariables(sandbox)), ...networkEnvironment };
+      return {
+        ...baseEnvironment(sandbox, options.passed, jailVariables(sandbox)),
+        ...networkEnvironment(jailedNetwork),
+      };
     },
     command: (sandbox, scratch) => jailedHost(sandbox, scratch, options),
     wallCheck,

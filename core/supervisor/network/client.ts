@@ -5,6 +5,7 @@ import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.t
 import type {
   Denial,
   GatewayFacts,
+  GatewayInlet,
   GatewayReply,
   GatewayRequest,
   NetworkPolicy,
@@ -21,6 +22,8 @@ export interface GatewayAccess {
   readonly placement: Pick<Placement, 'save'>;
   /** The handle's connection to its host. */
   readonly connection: Connection;
+  /** For a container. */
+  readonly inlet?: GatewayInlet | undefined;
 }
 
 type Request = Omit<GatewayRequest, 'proxies' | 'certificates'>;
@@ -50,7 +53,7 @@ export class GatewayClient implements Network {
     return { ...this.#access.facts, missingSecrets: this.missingSecrets };
   }
 
-  /** The connection that it was given, as that of a jail with this network. */
+  /** The connection that it was given, as that of a jail or a container with this network. */
   get jailed(): Connection {
     const { connection } = this.#access;
     const { machine, envNames, closed } = connection;
@@ -162,7 +165,9 @@ export class GatewayClient implements Network {
 
   async #ask(request: Request): Promise<Exchange> {
     const { door, connection } = this.#access;
-    return this.#note(await ask(door, this.#complete(request), connection.closed));
+    // A list needs no way into a container, and comes even from one that does not answer.
+    const inlet = request.action === 'list' ? undefined : this.#access.inlet;
+    return this.#note(await ask(door, this.#complete({ ...request, inlet }), connection.closed));
   }
 
   #complete(request: Request): GatewayRequest {

@@ -29,3 +29,10 @@ export function javaTrustStore(certificates: readonly Buffer[]): Buffer {
     .update(body);
   return Buffer.concat([body, digest.digest()]);
 }
+
+/** One store with certificates in PEM, and those that Java's own stores hold. */
+export function mergedTrustStore(pems: readonly string[], known: readonly Buffer[]): Buffer {
+  const all = [...pems.map((pem) => Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64')), ...known];
+  // The end of its signature tells one certificate from another.
+  return javaTrustStore([...new Map(all.map((der) => [der.toString('latin1', der.length - 32), der])).values()]);
+}

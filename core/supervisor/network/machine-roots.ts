@@ -48,8 +48,7 @@ function certificateAt(bytes: Buffer, at: number): Buffer | undefined {
 }
 
 /** The authorities in a Java trust store. Both of its formats, JKS and PKCS #12 with no password, hold them as DER. */
-export function certificatesInStore(path: string): Buffer[] {
-  const store = readFileSync(path);
+export function javaCertificates(store: Buffer): Buffer[] {
   const found: Buffer[] = [];
   for (let at = store.indexOf(sequence); at !== -1; ) {
     const certificate = certificateAt(store, at);
@@ -58,3 +57,5 @@ export function certificatesInStore(path: string): Buffer[] {
   }
   return found;
 }
+
+export const certificatesInStore = (path: string): Buffer[] => javaCertificates(readFileSync(path));

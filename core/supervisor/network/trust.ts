@@ -18,14 +18,14 @@ import { ignoring, toSandboxError } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { realPathOf } from '../store/paths.ts';
 import { type GatewayFiles, sharedNames } from './files.ts';
-import { javaTrustStore } from './java-roots.ts';
+import { mergedTrustStore } from './java-roots.ts';
 import { certificatesInStore, javaStores, systemBundles } from './machine-roots.ts';
 
 /** Certificates alone: a PEM file may hold a private key too, which must not reach the jail. */
-const certificatesIn = (path: string): string[] =>
-  readFileSync(path, 'utf8')
-    .replaceAll('\r', '')
-    .match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+export const pemCertificates = (text: string): string[] =>
+  text.replaceAll('\r', '').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+
+const certificatesIn = (path: string): string[] => pemCertificates(readFileSync(path, 'utf8'));
 
 export async function systemRoots(): Promise<readonly string[]> {
   const bundle = systemBundles.find((path) => existsSync(path));
@@ -69,7 +69,7 @@ export function callerCertificates(paths: readonly string[]): string[] {
 export const readAuthority = (files: GatewayFiles): Authority => JSON.parse(readFileSync(files.authority, 'utf8'));
 
 /** Of callers that race, one makes the authority that all use. */
-async function settleAuthority(files: GatewayFiles): Promise<Authority> {
+export async function settleAuthority(files: GatewayFiles): Promise<Authority> {
   if (existsSync(files.authority)) return readAuthority(files);
   const { createAuthority } = await import('../../gateway/authority.ts');
   const temporary = `${files.authority}.${randomUUID()}`;
@@ -115,10 +115,7 @@ function forJava(files: GatewayFiles, certificates: readonly string[]): Buffer {
   const stores = existsSync(files.javaStores)
     ? readFileSync(files.javaStores, 'utf8').split('\0').filter(existsSync)
     : [];
-  const given = certificates.map((pem) => Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64'));
-  const all = [...given, ...stores.flatMap(certificatesInStore)];
-  // The end of its signature tells one certificate from another.
-  return javaTrustStore([...new Map(all.map((der) => [der.toString('latin1', der.length - 32), der])).values()]);
+  return mergedTrustStore(certificates, stores.flatMap(certificatesInStore));
 }
 
 const underWay = new Map<string, Promise<unknown>>();

@@ -2467,7 +2467,7 @@ export const hostSettings: is.Check<types.HostSettings> = is.object({
     is.object({
       port: is.integer(-9007199254740991),
       redirectPort: is.optional(is.integer(-9007199254740991)),
-      socket: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
+      socket: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
     }),
   ),
 });
@@ -2561,6 +2561,13 @@ export const replyMessage: is.Check<types.ReplyMessage> = is.object({
   streams: is.optional(is.record(is.string, is.integer(0))),
 });
 
+export const gatewayInlet: is.Check<types.GatewayInlet> = is.object({
+  engine: is.array(is.string, 0),
+  container: is.string,
+  door: is.array(is.string, 0),
+  env: is.secret(is.record(is.string, is.string)),
+});
+
 export const gatewaySettings: is.Check<types.GatewaySettings> = is.object({
   directory: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),
   nonce: is.matching(
@@ -2578,6 +2585,7 @@ export const gatewayRequest: is.Check<types.GatewayRequest> = is.object({
   action: is.oneOf(['refresh', 'lend', 'set', 'add', 'list', 'watch']),
   proxies: is.secret(is.record(is.string, is.string)),
   certificates: is.array(is.string, 0),
+  inlet: is.optional(gatewayInlet),
   policy: is.optional(networkPolicy),
   transformations: is.optional(is.array(requestTransformation, 0)),
 });

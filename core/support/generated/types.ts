@@ -3678,9 +3678,9 @@ export interface HostSettings {
   readonly contained?: boolean | undefined;
   /** For a sandbox with limits: the descriptors of `cgroup.procs` of its commands’ group, and of `memory.events`. */
   readonly group?: { readonly members: number; readonly memoryEvents?: number | undefined } | undefined;
-  /** The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. */
+  /** The ports to relay to the gateway’s socket: the proxy’s, and the one that all other TCP is sent to. Without a socket, the gateway opens a pipe to the host. */
   readonly gateway?:
-    | { readonly port: number; readonly redirectPort?: number | undefined; readonly socket: string }
+    | { readonly port: number; readonly redirectPort?: number | undefined; readonly socket?: string | undefined }
     | undefined;
 }
 
@@ -3789,6 +3789,18 @@ export interface ReplyMessage {
   readonly streams?: Readonly<Record<string, number>> | undefined;
 }
 
+/** How a gateway reaches the host in a container. */
+export interface GatewayInlet {
+  /** The engine’s command. */
+  readonly engine: readonly string[];
+  /** The container’s id. */
+  readonly container: string;
+  /** The program in it that leads to the host. */
+  readonly door: readonly string[];
+  /** The variables of the engine’s command. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
 /** What a gateway is started with. */
 export interface GatewaySettings {
   /** Where the sandbox’s record is. */
@@ -3809,6 +3821,8 @@ export interface GatewayRequest {
   readonly proxies: Readonly<Record<string, string>>;
   /** The caller’s extra authorities, in PEM. */
   readonly certificates: readonly string[];
+  /** For a container: the answer comes once the way in is open. */
+  readonly inlet?: GatewayInlet | undefined;
   /** With `lend`: in force until the connection ends. */
   readonly policy?: NetworkPolicy | undefined;
   /** With `set` and `add`. */

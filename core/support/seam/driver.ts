@@ -125,6 +125,8 @@ export interface Connection {
   readonly envNames: readonly string[];
   /** Present with the `networkPolicy` and `brokering` capabilities. */
   readonly network?: Network;
+  /** Without one: fails for any policy but the one that the sandbox has. Default: that is an open network. */
+  readonly requireOnlyPolicy?: (policy: NetworkPolicy) => Fallible<void>;
   /** Fires when the connection is over. Its reason is the error that every call then gives. */
   readonly closed: AbortSignal;
   close(error: SandboxError): void;

@@ -15,6 +15,7 @@ import { logsFolder } from '../processes/logs.ts';
 import { Once } from '../processes/once.ts';
 import { Terminals } from '../terminals/terminals.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame, FrameType, protocolVersion } from '../wire/frames.ts';
+import { LaneFrame } from '../wire/lanes.ts';
 import { Pipe, type Transport } from '../wire/pipe.ts';
 import { Session } from './session.ts';
 import { LastUse } from './use.ts';
@@ -41,7 +42,8 @@ export class Host {
   readonly #jailed: boolean;
   readonly #stopListening: () => void;
   readonly #idleCheck = setInterval(() => void this.#exitIfIdle().catch(() => {}), idleCheckMs);
-  #pipes = 0;
+  /** Those of callers. The gateway's is no reason to stay. */
+  readonly #pipes = new Set<Pipe>();
   #exiting = false;
   /** What the last look at the processes found. With no caller, none can appear once there are none. */
   #processes: 'unknown' | 'some' | 'none' = 'unknown';
@@ -61,10 +63,8 @@ export class Host {
 
   accept(transport: Transport): void {
     const pipe = new Pipe(transport);
-    this.#pipes += 1;
-    transport.once('close', () => {
-      this.#pipes -= 1;
-    });
+    this.#pipes.add(pipe);
+    transport.once('close', () => this.#pipes.delete(pipe));
     pipe.listener = { frame: (frame) => this.#greet(pipe, frame), closed: () => {} };
   }
 
@@ -80,6 +80,13 @@ export class Host {
   }
 
   #greet(pipe: Pipe, { type, id, payload }: Frame): void {
+    const { outlet } = this.#network;
+    if (type === LaneFrame.hello && outlet) {
+      this.#pipes.delete(pipe);
+      outlet.attach(pipe);
+      outlet.beat(this.#lastUse.idleMs);
+      return;
+    }
     if (type !== FrameType.hello || id !== protocolVersion) {
       pipe.end(encodeFrame(FrameType.hello, protocolVersion, 0));
       return;
@@ -143,12 +150,13 @@ export class Host {
   }
 
   get #needed(): boolean {
-    if (this.#sessions.size > 0 || this.#pipes > 0) return true;
+    if (this.#sessions.size > 0 || this.#pipes.size > 0) return true;
     return this.env.size > 0 && existsSync(this.root) && !this.#lastUse.isOverdue;
   }
 
   async #exitIfIdle(): Promise<void> {
     await this.#watchUse();
+    this.#network.outlet?.beat(this.#lastUse.idleMs);
     if (this.#processes === 'some') return;
     if (!this.#needed && !(await this.commands.anyAlive()) && !this.#needed) this.#exit();
   }
@@ -157,6 +165,7 @@ export class Host {
     this.#exiting = true;
     clearInterval(this.#idleCheck);
     this.#stopListening();
+    this.#network.outlet?.close();
     for (const session of this.#sessions.values()) session.end();
     setTimeout(() => process.exit(), farewellMs).unref();
   }

@@ -26,5 +26,5 @@ function serve(settings: HostSettings): void {
 const [, , first = '', ...rest] = process.argv;
 process.title = first === 'guard' || first === 'door' ? `sandbay-${first}` : hostName;
 if (first === 'guard') guardWalls(rest);
-else if (first === 'door') void openDoor(decodeJson(hostSettings, Buffer.from(rest[0] ?? '')), rest[1] === 'start');
+else if (first === 'door') void openDoor(decodeJson(hostSettings, Buffer.from(rest[0] ?? '')), rest[1]);
 else serve(decodeJson(hostSettings, Buffer.from(first)));

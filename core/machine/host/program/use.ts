@@ -29,6 +29,10 @@ export class LastUse {
     }
   }
 
+  get idleMs(): number {
+    return Date.now() - this.#at;
+  }
+
   get isOverdue(): boolean {
     const { idleStopMs, useStamp, gateway } = this.#settings;
     if (idleStopMs === undefined) return false;

@@ -14,6 +14,9 @@ import { runtime } from './paths.ts';
 /** What runs a program in a container, with its stdin. */
 export type Exec = readonly [string, ...string[]];
 
+/** `knock` has brought it there. */
+export const hostFile = `${runtime}/host-${hash}.cjs`;
+
 const cue = 'door';
 const reportLimit = 4 * 1024 * 1024;
 const refuseOldNode = `if (parseInt(process.versions.node) < 18) { console.log("${cue} old"); process.exit(); }`;
@@ -70,7 +73,7 @@ interface Knock {
 /** Reaches the container's host in one call of the engine, and brings its program along if that is not there. */
 export async function knock(exec: Exec, asked: Knock, machine: 'host' | 'shell' = 'host'): Promise<Entry> {
   const { settings, start, signal } = asked;
-  const door = [`${runtime}/host-${hash}.cjs`, JSON.stringify(settings), start ? 'start' : 'join'];
+  const door = [hostFile, JSON.stringify(settings), start ? 'start' : 'join'];
   const visit = await Visit.begin(exec, enter, [
     settings.token,
     markerName(settings.token),

@@ -1,7 +1,7 @@
 import { accountVariables, type Rows } from '../../../machine/shell/account.ts';
 import { proxyNames } from '../engine/run-arguments.ts';
 
-type Variables = Record<string, string>;
+export type Variables = Record<string, string>;
 
 /** Set by the shell on the way in. */
 const incidental = /^(_|PWD|OLDPWD|SHLVL)$/;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { join } from 'node:path';
 import { leastIdleInJailMs } from '../../../machine/host/program/use.ts';
 import { HostSocket } from '../../../machine/host/start/socket.ts';
 import { toWire } from '../../../machine/host/wire/errors.ts';
@@ -9,10 +10,11 @@ import { gatewayRequest } from '../../../support/generated/checks.ts';
 import type { GatewayRequest, GatewaySettings, NetworkPolicy } from '../../../support/generated/types.ts';
 import { lastUseBy } from '../../store/last-use.ts';
 import { logsOf } from '../../store/store.ts';
-import { GatewayFiles } from '../files.ts';
+import { GatewayFiles, sharedNames } from '../files.ts';
 import { linesOf, parseLine, sendLine } from '../lines.ts';
 import { Denials } from './denials.ts';
 import { Enforcer } from './enforcer.ts';
+import { Inlet } from './inlet.ts';
 
 const checkMs = 1000;
 
@@ -23,6 +25,7 @@ export class Service {
   readonly #denials: Denials;
   readonly #inTurn = takingTurns();
   #enforcer: Enforcer | undefined;
+  #inlet: Inlet | undefined;
   #callers = 0;
 
   constructor(settings: GatewaySettings) {
@@ -42,7 +45,15 @@ export class Service {
       if (first === undefined || first.done) return;
       const request = parseLine(gatewayRequest, first.value);
       lent = request.policy;
-      await this.#inTurn(() => this.#answer(socket, request));
+      const enforcer = await this.#inTurn(() => this.#enforce(request));
+      // Out of turn: a slow engine must not hold up another caller's stricter policy.
+      if (request.inlet) {
+        this.#inlet ??= new Inlet(request.inlet, join(this.#files.shared, sharedNames.socket));
+        await this.#inlet.open(request.inlet);
+      }
+      const denials = request.action === 'list' ? this.#denials.list() : undefined;
+      sendLine(socket, { missingSecrets: enforcer.missingSecrets, denials });
+      if (request.action === 'watch') this.#denials.watch(socket);
       await next();
     } catch (error) {
       sendLine(socket, { error: toWire(toSandboxError(error, 'change the sandbox’s network')) });
@@ -53,15 +64,13 @@ export class Service {
     }
   }
 
-  async #answer(socket: Socket, request: GatewayRequest): Promise<void> {
+  async #enforce(request: GatewayRequest): Promise<Enforcer> {
     const { action, policy } = request;
     this.#enforcer ??= await Enforcer.start(this.#settings, this.#files, request, this.#denials);
     await this.#enforcer.refresh();
     if (action === 'lend' && policy) this.#enforcer.lend(policy);
     if (action === 'set' || action === 'add') await this.#enforcer.transform(request);
-    const denials = action === 'list' ? this.#denials.list() : undefined;
-    sendLine(socket, { missingSecrets: this.#enforcer.missingSecrets, denials });
-    if (action === 'watch') this.#denials.watch(socket);
+    return this.#enforcer;
   }
 
   #checkLater(): void {
@@ -74,13 +83,16 @@ export class Service {
   }
 
   get #needed(): boolean {
-    return this.#callers > 0 || (this.#enforcer?.holdsSecrets === true && !this.#overdue);
+    if (this.#inlet?.state === 'gone') return false;
+    if (this.#callers > 0 || this.#inlet?.state === 'running') return true;
+    return this.#enforcer?.holdsSecrets === true && !this.#overdue;
   }
 
   get #overdue(): boolean {
     const { directory, idleStopMs } = this.#settings;
     if (idleStopMs === undefined) return false;
-    return Date.now() - lastUseBy(directory, logsOf({ directory })) >= Math.max(idleStopMs, leastIdleInJailMs);
+    const usedAt = Math.max(lastUseBy(directory, logsOf({ directory })), this.#inlet?.usedAt ?? 0);
+    return Date.now() - usedAt >= Math.max(idleStopMs, leastIdleInJailMs);
   }
 
   async #exitIfIdle(): Promise<void> {
