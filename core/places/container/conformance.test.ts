@@ -18,6 +18,7 @@ const engineCases = [
   ...['lifecycle.stop-during-exec', 'detached.outlives-caller', 'files.exact-bytes', 'ports.bytes', 'tunnel.bytes'],
   ...['isolation.links', 'isolation.sockets', 'snapshots.fork', 'snapshots.template', 'limits.unsupported'],
   'usage.grows',
+  'network.detached',
 ];
 
 const on = (engine: 'docker' | 'podman', image: string, name: string, filter?: string[]): Promise<void> =>
