@@ -1,0 +1,123 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { images, whyNoDocker } from '../../../scripts/fixtures/podman/bed.ts';
+import { serveImages } from '../../../scripts/fixtures/podman/registry.ts';
+import { podman, usePodman } from '../../../scripts/fixtures/podman/use.ts';
+import { type ContainerOptions, container, type SandboxError, type SandboxEvent, unwrap } from '../../index.ts';
+import { holdings, output, scratchContainers } from './fixtures/yard.ts';
+
+usePodman();
+vi.setConfig({ testTimeout: 120_000 });
+
+/** Gives the error of a `create`, which must have left nothing. */
+async function refused(options: ContainerOptions, signal?: AbortSignal): Promise<SandboxError> {
+  const { provider, directory } = scratchContainers(options);
+  const error = (await provider.create({ signal }))._unsafeUnwrapErr();
+  expect(readdirSync(directory).filter((name) => name !== '.container-identity')).toEqual([]);
+  return error;
+}
+
+function onPull(listener: (progress: string) => void): void {
+  const hear = (message: unknown): void => {
+    const event = message as SandboxEvent;
+    if (event.type === 'pull') listener(event.progress);
+  };
+  subscribe('sandbay', hear);
+  onTestFinished(() => void unsubscribe('sandbay', hear));
+}
+
+test.for(['--privileged', '-v', 'a b', '', 'oci:/etc', 'docker-archive:image.tar', 'docker://node'])(
+  '%j is no image',
+  async (image) => expect((await refused({ image })).code).toBe('InvalidInput'),
+);
+
+test('with no image, or no engine, the error says what to do', async () => {
+  expect((await refused({ image: undefined })).message).toContain('the option `image`');
+  const { directory } = scratchContainers();
+  const { PATH } = process.env;
+  vi.stubEnv('PATH', directory);
+  for (const engine of [undefined, 'docker'] as const)
+    expect((await refused({ engine })).message).toContain('Install Docker or Podman');
+  expect(await unwrap(container({ directory }).prune({ olderThanMs: 0 }))).toEqual([]);
+  vi.stubEnv('PATH', PATH);
+});
+
+for (const engine of ['podman', 'docker'] as const) {
+  const skip = engine === 'docker' && whyNoDocker !== undefined;
+  describe(skip ? `${engine}: ${whyNoDocker}` : engine, { skip, tags: engine === 'docker' ? ['thorough'] : [] }, () => {
+    test('a container has no mount, network or privilege, and the engine learns no variable', async () => {
+      const secret = 'hush-4f1c9a';
+      for (const name of ['https_proxy', 'HTTP_PROXY']) vi.stubEnv(name, `http://user:${secret}@127.0.0.1:9`);
+      vi.stubEnv('PASSED', secret);
+      const settings = join(process.env.DOCKER_CONFIG ?? '', 'config.json');
+      writeFileSync(
+        settings,
+        JSON.stringify({ proxies: { default: { ftpProxy: `http://user:${secret}@127.0.0.1:9` } } }),
+      );
+      onTestFinished(() => {
+        writeFileSync(settings, '{}');
+        for (const name of ['https_proxy', 'HTTP_PROXY']) vi.stubEnv(name, undefined);
+      });
+      const { provider } = scratchContainers({ engine, passEnv: ['PASSED'] });
+      const sandbox = await unwrap(provider.create({ env: { TOKEN: secret } }));
+      expect(await output(sandbox, `env | grep ${secret} | cut -d= -f1 | sort`)).toBe('PASSED\nTOKEN\n');
+      const look = 'ls /sys/class/net; grep NoNewPrivs /proc/self/status; grep -c init /proc/1/comm';
+      expect(await output(sandbox, look)).toBe('lo\nNoNewPrivs:\t1\n1\n');
+      const inspected = await podman('container', 'inspect', '--latest');
+      expect(JSON.parse(inspected)).toMatchObject([{ Mounts: [], HostConfig: { Privileged: false, CapAdd: [] } }]);
+      expect(inspected).not.toContain(secret);
+      // A snapshot has all that is on this file system.
+      const search = 'grep -rlsF -D skip "$TOKEN" /sandbay /root /tmp /etc /run /dev/shm /proc/[0-9]*/cmdline';
+      expect(await output(sandbox, search)).toBe('');
+    });
+
+    test('an image keeps its user, PATH and variables, runs no entry point, and leaks no volume', async () => {
+      const sandbox = await unwrap(scratchContainers({ engine, image: images.ownWays }).provider.create());
+      const look = 'id -un; own-tool; echo "$OWN_VARIABLE $HOME"; touch file && pwd; ls /tmp';
+      expect(await output(sandbox, look)).toBe('user\nown tool\nfrom the image /home/user\n/sandbay/workspace\n');
+      expect(sandbox.capabilities.detach).toBe(true);
+      await unwrap(sandbox.destroy());
+      expect(await holdings()).toEqual([]);
+    });
+
+    test('an image without sh is refused', async () => {
+      expect((await refused({ engine, image: images.noSh })).message).toContain('needs `/bin/sh`');
+      expect(await holdings()).toEqual([]);
+    });
+
+    test('a pull shows progress and can be aborted, and an unknown image is refused', async () => {
+      const { whole, stalled, unknown } = await serveImages();
+      expect(await refused({ engine, image: unknown })).toMatchObject({
+        code: 'NotFound',
+        message: expect.stringContaining(`${engine} login`),
+      });
+      const controller = new AbortController();
+      onPull(() => controller.abort());
+      expect((await refused({ engine, image: stalled }, controller.signal)).code).toBe('Aborted');
+      const sandbox = await unwrap(scratchContainers({ engine, image: whole }).provider.create());
+      expect(await output(sandbox, 'echo pulled')).toBe('pulled\n');
+    });
+
+    test('an engine that does not answer is named, with the remedy', async () => {
+      const variable = engine === 'docker' ? 'DOCKER_HOST' : 'CONTAINER_HOST';
+      vi.stubEnv(variable, `unix://${scratchContainers().directory}/none`);
+      onTestFinished(() => void vi.stubEnv(variable, undefined));
+      expect(await refused({ engine })).toMatchObject({
+        code: 'Unavailable',
+        message: expect.stringContaining(`\`${engine} info\``),
+      });
+    });
+  });
+}
+
+test('without Node, and with Docker down, a sandbox runs commands on Podman and says what it lacks', async () => {
+  const { provider, directory } = scratchContainers({ engine: undefined, image: images.busybox });
+  vi.stubEnv('DOCKER_HOST', `unix://${directory}/none`);
+  onTestFinished(() => void vi.stubEnv('DOCKER_HOST', undefined));
+  const sandbox = await unwrap(provider.create({ env: { A: 'held' } }));
+  expect(await output(sandbox, 'echo "$A"')).toBe('held\n');
+  expect(sandbox.capabilities).toMatchObject({ isolation: true, detach: false, terminals: false, ports: false });
+  expect((await sandbox.spawn({ command: 'true', detached: true }))._unsafeUnwrapErr().message).toContain('Node');
+});

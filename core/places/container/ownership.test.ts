@@ -1,0 +1,102 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { images } from '../../../scripts/fixtures/podman/bed.ts';
+import { podman, usePodman } from '../../../scripts/fixtures/podman/use.ts';
+import { container, unwrap } from '../../index.ts';
+import { holdings, output, scratchContainers } from './fixtures/yard.ts';
+
+usePodman();
+vi.setConfig({ testTimeout: 120_000 });
+
+const runStranger = (name: string, image: string): Promise<string> =>
+  podman('run', '-d', '--network=none', `--name=${name}`, '--stop-signal=KILL', '--entrypoint=sleep', image, '600');
+
+test('a container with the name of one that has vanished is never touched, and `prune` clears the record', async () => {
+  const { provider, directory } = scratchContainers();
+  await unwrap(provider.create({ id: 'a' }));
+  const [name = ''] = await holdings();
+  await podman('rm', '-f', name);
+  const stranger = await runStranger(name, images.busybox);
+  expect(await unwrap(provider.list())).toMatchObject([{ id: 'a', status: 'unreadable' }]);
+  expect((await provider.resume({ id: 'a' }))._unsafeUnwrapErr()).toMatchObject({
+    code: 'NotFound',
+    message: expect.stringContaining('no longer has the container'),
+  });
+  // Even a record that names it is no proof.
+  const path = join(directory, 'a/sandbox.json');
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[0-9a-f]{64}/, stranger));
+  expect(await unwrap(provider.prune({ olderThanMs: 0 }))).toEqual([
+    { kind: 'sandbox', name: 'a', outcome: 'removed' },
+  ]);
+  expect(await podman('ps', '--format', '{{.Names}}')).toBe(name);
+  await podman('rm', '-f', stranger);
+});
+
+test('a container that has lost its record is listed by its own store alone, kept, and opens again', async () => {
+  const { provider, directory } = scratchContainers();
+  const sandbox = await unwrap(provider.create({ id: 'a' }));
+  await output(sandbox, 'echo work > file');
+  await unwrap(sandbox.stop());
+  rmSync(join(directory, 'a'), { recursive: true });
+  expect(await unwrap(scratchContainers().provider.list())).toEqual([]);
+  expect(await unwrap(provider.prune({ olderThanMs: 0 }))).toEqual([{ kind: 'sandbox', name: 'a', outcome: 'kept' }]);
+  expect(await output(await unwrap(provider.resume({ id: 'a' })), 'cat file')).toBe('work\n');
+});
+
+test('a sandbox stays with its engine, and outlasts a time in which that is down', { tags: 'thorough' }, async () => {
+  const { provider, directory } = scratchContainers();
+  await unwrap(provider.create({ id: 'a' }).andThen((sandbox) => sandbox.stop()));
+  const other = container({ engine: 'docker', directory });
+  expect(await output(await unwrap(other.resume({ id: 'a' })), 'echo here')).toBe('here\n');
+
+  const path = join(directory, 'a/sandbox.json');
+  const record = readFileSync(path, 'utf8');
+  writeFileSync(path, record.replace('"podman"', `"podman", "host": "unix://${directory}/none"`));
+  const warned = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  expect(await unwrap(provider.list())).toMatchObject([{ id: 'a', status: 'stopped' }]);
+  expect(warned).toHaveBeenCalledWith(expect.stringContaining('does not answer'), expect.anything());
+  expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ outcome: 'unknown' }]);
+  expect((await provider.destroy({ id: 'a' }))._unsafeUnwrapErr().code).toBe('Unavailable');
+  warned.mockRestore();
+  writeFileSync(path, record);
+});
+
+test('images go with the last thing that needs them, and what is run from one is not ours', {
+  tags: 'thorough',
+}, async () => {
+  const { provider } = scratchContainers();
+  const source = await unwrap(provider.create());
+  const { id } = await unwrap(source.snapshot());
+  const stranger = await runStranger('stranger', `localhost/sandbay-copy:${id}`);
+  await unwrap(source.destroy());
+  expect(await unwrap(provider.list())).toEqual([]);
+  await podman('rm', '-f', stranger);
+
+  const copy = await unwrap(provider.create({ snapshot: id }));
+  await output(copy, 'echo work > file');
+  const fork = await unwrap(copy.fork());
+  await unwrap(provider.removeSnapshot({ id }));
+  await unwrap(copy.destroy());
+  await unwrap(fork.stop());
+  expect(await output(await unwrap(provider.resume({ id: fork.id })), 'cat file')).toBe('work\n');
+  await unwrap(provider.destroy({ id: fork.id }));
+  expect(await holdings()).toEqual([]);
+  expect(await podman('images', '-q', images.full)).not.toBe('');
+});
+
+test('`prune` saves unread work, and keeps its sandbox', { tags: 'thorough' }, async () => {
+  const { provider } = scratchContainers();
+  const sandbox = await unwrap(provider.create({ id: 'a' }));
+  await output(
+    sandbox,
+    'git init -q source && git -C source -c user.name=a -c user.email=a@b commit -q --allow-empty -m a',
+  );
+  const workspace = createWorkspace({ repositories: { app: sandboxRepository({ path: `${sandbox.root}/source` }) } });
+  const checkout = await unwrap(workspace.open({ sandbox }));
+  await unwrap(
+    checkout.exec({ command: 'echo work > "$(git rev-parse --show-toplevel 2>/dev/null || echo app)/file"' }),
+  );
+  await unwrap(sandbox.stop());
+  expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ name: 'a' }]);
+});
