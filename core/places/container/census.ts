@@ -1,6 +1,5 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { lastUse } from '../../supervisor/store/last-use.ts';
 import { mergeListings } from '../../supervisor/store/listings.ts';
 import { readRecord, recordFormat, safestSettings, summaryOf } from '../../supervisor/store/record.ts';
 import { createSandbox, directoryNames, layOut, type StoredSandbox } from '../../supervisor/store/store.ts';
@@ -14,6 +13,7 @@ import { chooseEngine } from './engine/choose.ts';
 import { engineArgv } from './engine/command.ts';
 import { bears, type Inspected, inspect, labelled } from './engine/inspect.ts';
 import { root } from './inside/paths.ts';
+import { lastUseOf } from './last-use.ts';
 import { identityOf, label, proofOf } from './marks.ts';
 import type { Yard } from './placement.ts';
 
@@ -93,7 +93,7 @@ export async function listSandboxes(yard: Yard, signal: AbortSignal | undefined)
     const { record } = stored;
     const answer = record.container && engines.get(keyOf(record.container.engine));
     const container = answer?.containers.find((one) => bears(one, proofOf(record)));
-    const summary = summaryOf(record, root, container?.running === true, lastUse(stored));
+    const summary = summaryOf(record, root, container?.running === true, lastUseOf(stored, container?.finishedAt));
     return answer && !container && record.prepared ? { ...summary, status: 'unreadable' } : summary;
   });
   const all: SandboxSummary[] = [

@@ -5,8 +5,16 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { images, whyNoDocker } from '../../../scripts/fixtures/podman/bed.ts';
 import { serveImages } from '../../../scripts/fixtures/podman/registry.ts';
 import { podman, usePodman } from '../../../scripts/fixtures/podman/use.ts';
-import { type ContainerOptions, container, type SandboxError, type SandboxEvent, unwrap } from '../../index.ts';
-import { holdings, output, scratchContainers } from './fixtures/yard.ts';
+import {
+  type ContainerOptions,
+  container,
+  createWorkspace,
+  hostRepository,
+  type SandboxError,
+  type SandboxEvent,
+  unwrap,
+} from '../../index.ts';
+import { holdings, output, scratchContainers, scratchRepository } from './fixtures/yard.ts';
 
 usePodman();
 vi.setConfig({ testTimeout: 120_000 });
@@ -68,8 +76,9 @@ for (const engine of ['podman', 'docker'] as const) {
       const inspected = await podman('container', 'inspect', '--latest');
       expect(JSON.parse(inspected)).toMatchObject([{ Mounts: [], HostConfig: { Privileged: false, CapAdd: [] } }]);
       expect(inspected).not.toContain(secret);
-      // A snapshot has all that is on this file system.
-      const search = 'grep -rlsF -D skip "$TOKEN" /sandbay /root /tmp /etc /run /dev/shm /proc/[0-9]*/cmdline';
+      // What a snapshot would hold, and what `ps` shows.
+      const search =
+        'echo "$TOKEN" | grep -rlsF -D skip -f - /sandbay /root /tmp /etc /run /dev/shm /proc/[0-9]*/cmdline';
       expect(await output(sandbox, search)).toBe('');
     });
 
@@ -120,4 +129,10 @@ test('without Node, and with Docker down, a sandbox runs commands on Podman and 
   expect(await output(sandbox, 'echo "$A"')).toBe('held\n');
   expect(sandbox.capabilities).toMatchObject({ isolation: true, detach: false, terminals: false, ports: false });
   expect((await sandbox.spawn({ command: 'true', detached: true }))._unsafeUnwrapErr().message).toContain('Node');
+});
+
+test('a checkout in an image without git says what to install', async () => {
+  const sandbox = await unwrap(scratchContainers({ image: images.noGit }).provider.create());
+  const opened = await createWorkspace({ source: hostRepository({ path: scratchRepository() }) }).open({ sessionId: 'a', sandbox });
+  expect(opened._unsafeUnwrapErr().message).toMatch(/Install git.*image/);
 });

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { images } from '../../../scripts/fixtures/podman/bed.ts';
 import { podman, usePodman } from '../../../scripts/fixtures/podman/use.ts';
-import { container, unwrap } from '../../index.ts';
-import { holdings, output, scratchContainers } from './fixtures/yard.ts';
+import { container, createWorkspace, hostRepository, savedPatches, unwrap } from '../../index.ts';
+import { disconnected } from '../../support/errors/endings.ts';
+import { internalsOf } from '../../workspace/internals.ts';
+import { holdings, output, scratchContainers, scratchRepository } from './fixtures/yard.ts';
 
 usePodman();
 vi.setConfig({ testTimeout: 120_000 });
@@ -85,18 +87,36 @@ test('images go with the last thing that needs them, and what is run from one is
   expect(await podman('images', '-q', images.full)).not.toBe('');
 });
 
-test('`prune` saves unread work, and keeps its sandbox', { tags: 'thorough' }, async () => {
+test('`prune` saves the patch of a stopped sandbox before it removes it', { tags: 'thorough' }, async () => {
   const { provider } = scratchContainers();
-  const sandbox = await unwrap(provider.create({ id: 'a' }));
-  await output(
-    sandbox,
-    'git init -q source && git -C source -c user.name=a -c user.email=a@b commit -q --allow-empty -m a',
-  );
-  const workspace = createWorkspace({ repositories: { app: sandboxRepository({ path: `${sandbox.root}/source` }) } });
-  const checkout = await unwrap(workspace.open({ sandbox }));
-  await unwrap(
-    checkout.exec({ command: 'echo work > "$(git rev-parse --show-toplevel 2>/dev/null || echo app)/file"' }),
-  );
+  const sandbox = await unwrap(provider.create());
+  const workspace = createWorkspace({ source: hostRepository({ path: scratchRepository() }) });
+  const checkout = await unwrap(workspace.open({ sessionId: 'a', sandbox }));
+  await unwrap(checkout.writeFile({ path: 'file', content: 'work\n' }));
   await unwrap(sandbox.stop());
-  expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ name: 'a' }]);
+  expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ outcome: 'removed' }]);
+  expect(JSON.stringify(await unwrap(savedPatches().list()))).toContain(sandbox.id);
+});
+
+test('a process that outlives its caller is a use, and a look is none', { tags: 'thorough' }, async () => {
+  const { provider } = scratchContainers();
+  const sandbox = await unwrap(provider.create());
+  await unwrap(sandbox.spawn({ command: 'sleep 3', detached: true }));
+  const began = Date.now();
+  await unwrap(sandbox.close());
+  const onceStopped = (): Promise<number> =>
+    vi.waitFor(
+      async () => {
+        const [summary] = await unwrap(provider.list());
+        expect(summary?.status).toBe('stopped');
+        return Date.parse(summary?.usedAt ?? '');
+      },
+      { timeout: 50_000, interval: 1000 },
+    );
+  const usedAt = await onceStopped();
+  expect(usedAt - began).toBeGreaterThan(2000);
+  const looking = await unwrap(internalsOf(sandbox).placement.connect({}, undefined, true));
+  const lookedAt = Date.now();
+  looking.close(disconnected());
+  expect(await onceStopped()).toBeLessThan(lookedAt);
 });

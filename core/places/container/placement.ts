@@ -18,6 +18,7 @@ import type { Connection, Copier, Placement, RemovalClaim } from '../../support/
 import { Box, lookUp, vanished, whereabouts } from './box.ts';
 import { isInUse } from './in-use.ts';
 import { root } from './inside/paths.ts';
+import { forgetLook, idleInside, lastUseOf, noteLook } from './last-use.ts';
 import { openSession, shutDownHost } from './session.ts';
 import { usageOf } from './usage.ts';
 
@@ -33,6 +34,7 @@ export interface Yard {
 export interface Sighting {
   readonly box: Box;
   readonly running: boolean;
+  readonly finishedAt?: number;
 }
 
 /** A container, and its record on the caller's side. Nothing that the container says changes the record. */
@@ -60,7 +62,7 @@ export class ContainerPlacement implements Placement {
   /** Gives `undefined` where the engine has no container with the sandbox's labels. */
   async sight(signal?: AbortSignal): Promise<Sighting | undefined> {
     const found = await lookUp(this.stored, signal);
-    return found && { box: new Box(whereabouts(this.stored).engine, found.id), running: found.running };
+    return found && { ...found, box: new Box(whereabouts(this.stored).engine, found.id) };
   }
 
   /** Throws unless both the record and the container are there. */
@@ -93,6 +95,8 @@ export class ContainerPlacement implements Placement {
     const passed = namedVariables(['TERM', 'TZ', ...passEnv]);
     return attempt(async () => {
       const to = { ...(await this.require(signal)), stored: this.stored, passed, env, graceMs, looking, signal };
+      if (!looking) await forgetLook(this.stored);
+      else if (!to.running) await noteLook(this.stored, to.finishedAt);
       const connection = await openSession({ ...to, placement: this, extraCertificates }).catch(async (error) => {
         await requireRecord(this.stored);
         throw error;
@@ -114,13 +118,23 @@ export class ContainerPlacement implements Placement {
     return attempt(async () => {
       const claim = randomUUID();
       return {
-        idleMs: await claimRemoval(this.stored, claim),
+        idleMs: Math.min(await claimRemoval(this.stored, claim), await this.#idleInEngine()),
         isInUse: () => attempt(async () => isInUse(this.stored, await this.sight())),
         endProcesses: () => this.stop(),
         commit: () => attempt(() => commitRemoval(this.stored, claim)),
         release: () => attempt(() => releaseRemoval(this.stored, claim)),
       };
     }, `remove sandbox "${this.id}"`);
+  }
+
+  /** An engine that does not answer is left for the checks under the claim to report. */
+  async #idleInEngine(): Promise<number> {
+    const idle = attempt(async () => {
+      const sighting = this.settings.prepared ? await this.sight() : undefined;
+      if (sighting?.running) return idleInside(sighting.box, this.stored);
+      return Math.max(0, Math.floor(Date.now() - lastUseOf(this.stored, sighting?.finishedAt)));
+    });
+    return idle.unwrapOr(Number.POSITIVE_INFINITY);
   }
 
   usage(signal: AbortSignal | undefined): Fallible<Usage> {

@@ -41,6 +41,7 @@ const hostSettings = ({ token, record }: StoredSandbox): HostSettings => ({
   token,
   scratch: runtime,
   logs: logsOf(token),
+  useStamp: logsOf(token),
   idleStopMs: record.idleStopMs,
   contained: true,
   gateway: { port: proxyPort },
@@ -70,7 +71,7 @@ async function makeRoom({ box, signal }: Destination, owner = ''): Promise<void>
 
 async function cannotStart({ box, stored, signal }: Destination, said: string): Promise<SandboxError> {
   const { stdout, complaint } = await attemptOn(box.engine, ['logs', '--tail=3', box.id], { signal });
-  const words = escapeMessage(`${stdout.slice(-1000)}${complaint}`.trim() || said);
+  const words = escapeMessage(`${stdout.slice(-1000)}${complaint}`.trim().split('\n')[0] || said);
   const message = `The container of sandbox "${stored.record.id}" does not start: ${words}\nIts image, ${whereabouts(stored).image}, needs \`/bin/sh\` and the usual POSIX tools, built for the engine’s processor. Add them, or choose another image.`;
   return new SandboxError('Unavailable', message, { retryable: false });
 }

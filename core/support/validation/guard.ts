@@ -25,7 +25,7 @@ interface Subject {
 export const unsupported = (provider: string, capability: Capability): SandboxError =>
   new SandboxError(
     'Unsupported',
-    `This ${provider} sandbox does not have the \`${capability}\` capability. Check \`capabilities\` first, or use a provider that has it.`,
+    `This ${provider} sandbox does not have the \`${capability}\` capability. Check \`capabilities\` first, or use a provider that has it.${provider === 'container' ? ' Most need Node 18 or later on the PATH of the image.' : ''}`,
     { details: { capability } },
   );
 

@@ -11,6 +11,7 @@ export interface Inspected {
   readonly image: string;
   readonly tags: readonly string[];
   readonly running: boolean;
+  readonly finishedAt: number;
   /** What it has written over its image. Only with `--size`. */
   readonly bytes: number | undefined;
 }
@@ -31,6 +32,7 @@ function read(raw: unknown): Inspected {
     image: bare(at(raw, 'Image')),
     tags: Array.isArray(tags) ? tags.map(String) : [],
     running: at(raw, 'State', 'Running') === true,
+    finishedAt: Date.parse(String(at(raw, 'State', 'FinishedAt'))) || 0,
     bytes: typeof bytes === 'number' ? bytes : undefined,
   };
 }
