@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { container, unwrap } from '../../core/index.ts';
-import { readRecord } from '../../core/supervisor/store/record.ts';
 import { scratchProvider } from '../../core/supervisor/store/fixtures/harness.ts';
+import { readRecord } from '../../core/supervisor/store/record.ts';
 
 const fixture = (name: string): string => join(import.meta.dirname, 'fixtures/container-1', name);
 

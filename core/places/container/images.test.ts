@@ -133,6 +133,9 @@ test('without Node, and with Docker down, a sandbox runs commands on Podman and 
 
 test('a checkout in an image without git says what to install', async () => {
   const sandbox = await unwrap(scratchContainers({ image: images.noGit }).provider.create());
-  const opened = await createWorkspace({ source: hostRepository({ path: scratchRepository() }) }).open({ sessionId: 'a', sandbox });
+  const opened = await createWorkspace({ source: hostRepository({ path: scratchRepository() }) }).open({
+    sessionId: 'a',
+    sandbox,
+  });
   expect(opened._unsafeUnwrapErr().message).toMatch(/Install git.*image/);
 });

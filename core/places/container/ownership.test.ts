@@ -87,13 +87,17 @@ test('images go with the last thing that needs them, and what is run from one is
   expect(await podman('images', '-q', images.full)).not.toBe('');
 });
 
-test('`prune` saves the patch of a stopped sandbox before it removes it', { tags: 'thorough' }, async () => {
+test('`prune` keeps unread work, and saves the patch once that is read', { tags: 'thorough' }, async () => {
   const { provider } = scratchContainers();
   const sandbox = await unwrap(provider.create());
   const workspace = createWorkspace({ source: hostRepository({ path: scratchRepository() }) });
   const checkout = await unwrap(workspace.open({ sessionId: 'a', sandbox }));
   await unwrap(checkout.writeFile({ path: 'file', content: 'work\n' }));
   await unwrap(sandbox.stop());
+  expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ outcome: 'unread' }]);
+  const resumed = await unwrap(provider.resume({ id: sandbox.id }));
+  await unwrap(workspace.open({ sessionId: 'a', sandbox: resumed, resume: true }).andThen((again) => again.changes()));
+  await unwrap(resumed.stop());
   expect(await unwrap(provider.prune({ olderThanMs: 0, includeKept: true }))).toMatchObject([{ outcome: 'removed' }]);
   expect(JSON.stringify(await unwrap(savedPatches().list()))).toContain(sandbox.id);
 });

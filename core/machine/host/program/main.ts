@@ -1,3 +1,4 @@
+import { access } from 'node:fs';
 import { createServer } from 'node:net';
 import { hostSettings } from '../../../support/generated/checks.ts';
 import type { HostSettings } from '../../../support/generated/types.ts';
@@ -13,6 +14,8 @@ const listenerFd = 3;
 
 function serve(settings: HostSettings): void {
   closeInherited();
+  // Node starts its file threads at their first use, and aborts if a container is at its limit of processes by then.
+  if (settings.contained) access('/', () => {});
   const server = createServer();
   const host = new Host(settings, () => server.close());
   server.on('connection', (socket) => host.accept(socket));

@@ -8,7 +8,7 @@ export const proxyNames: readonly string[] = ['HTTP', 'HTTPS', 'FTP', 'ALL', 'NO
   .flatMap((name) => [name, name.toLowerCase()]);
 
 /** The engine's limits cover Sandbay's own processes too, so they get this much on top. */
-const ownShare = { memoryMb: 64, processes: 20 };
+const ownShare = { memoryMb: 96, processes: 28 };
 
 export const withOwnShare = ({ memoryMb, cpus, processes }: ResourceLimits): ResourceLimits => ({
   memoryMb: memoryMb && memoryMb + ownShare.memoryMb,
