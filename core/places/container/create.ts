@@ -13,6 +13,7 @@ import { attemptOn, type Outcome, refusal, saysMissing } from './engine/command.
 import { runArguments } from './engine/run-arguments.ts';
 import { cannotLimit } from './inside/limits.ts';
 import { ensureIdentity, label, proofOf } from './marks.ts';
+import { preloadNetwork } from './network/gateway.ts';
 import { ContainerPlacement, type Yard } from './placement.ts';
 
 export const providerName = 'container';
@@ -34,9 +35,12 @@ async function run(store: string, stored: StoredSandbox, signal: AbortSignal | u
   const late = new AbortController();
   const giveUp = (): void => void setTimeout(() => late.abort(), abortGraceMs).unref();
   signal?.addEventListener('abort', giveUp);
-  return attemptOn(engine, runArguments(engine, { name, image, marks, limits: record.limits }), {
+  const running = attemptOn(engine, runArguments(engine, { name, image, marks, limits: record.limits }), {
     signal: late.signal,
-  }).finally(() => signal?.removeEventListener('abort', giveUp));
+  });
+  // This process would only wait meanwhile.
+  preloadNetwork();
+  return running.finally(() => signal?.removeEventListener('abort', giveUp));
 }
 
 interface Making {

@@ -20,6 +20,10 @@ export function withNetworkVariables(base: Variables): Variables {
   return { ...base, ...network };
 }
 
+/** Loads what `withGateway` will need. A failure shows again there. */
+export const preloadNetwork = (): void =>
+  void Promise.allSettled([import('../../../gateway/registries/index.ts'), import('../../../gateway/authority.ts')]);
+
 interface Joined {
   readonly box: Box;
   readonly stored: StoredSandbox;
