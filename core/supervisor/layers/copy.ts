@@ -17,7 +17,10 @@ interface Owner extends Pick<SandboxRecord, 'storage'> {
 export async function copyStored(from: Owner, to: Owner, signal: AbortSignal | undefined): Promise<void> {
   if (to.storage) {
     await shareLayers(from.directory, to.directory);
-    return copyPaths(from.directory, ownFolders, to.directory, signal);
+    // A full copy may have hard links between its folders, through which a write would later reach a layer.
+    for (const together of from.storage ? [ownFolders] : ownFolders.map((name) => [name]))
+      await copyPaths(from.directory, together, to.directory, signal);
+    return;
   }
   if (!from.storage) return copyFiles(from.directory, to.directory, signal);
   const [source, target] = await Promise.all([realpath(from.directory), realpath(to.directory)]);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import {
   existsSync,
+  linkSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -92,6 +93,45 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
     expect(layersIn(store)).toEqual([]);
     expect(await run(first, 'cat node_modules/one/name')).toBe('node_modules/one\n');
     expect(await run(second, 'cat node_modules/one/name')).toBe('node_modules/one\nmore\n');
+  });
+
+  test('a hard link is found under a name that is not UTF-8, and such a name alone keeps nothing back', async () => {
+    const { source, store } = await start();
+    // As text, the two names are the same.
+    const [odd, twin] = [String.raw`"$(printf '\377')"`, '\ufffd'];
+    await run(source, `rm -r ~/.cache; mkdir ${odd} ${twin}; ln node_modules/one/name ${odd}/a; touch ${twin}/a`);
+    const fork = await unwrap(source.fork());
+    await run(source, `echo more >>${odd}/a; rm -r ${twin} ${odd}/a; touch ${odd}/b`);
+    expect(await run(fork, 'cat node_modules/one/name')).toBe('node_modules/one\n');
+    await unwrap(source.snapshot());
+    expect(layersIn(store)).toHaveLength(1);
+  });
+
+  test('a hard link between the folders of a full copy does not lead into a layer', async () => {
+    const { provider } = scene();
+    const plain = await unwrap(provider().create());
+    await run(plain, `${filling}; fill node_modules`);
+    // As an escalated pnpm does.
+    linkSync(join(plain.root, 'node_modules/name'), join(plain.root, '../home/linked'));
+    const source = await unwrap(provider(layered).create({ snapshot: (await unwrap(plain.snapshot())).id }));
+    const fork = await unwrap(source.fork());
+    await run(source, 'echo more >>~/linked');
+    expect([owns(fork, 'node_modules'), await run(fork, 'cat node_modules/name')]).toEqual([false, 'node_modules\n']);
+  });
+
+  test('a jailed process that has the id of an ended jail is not taken for it', async () => {
+    const native = scene().provider(layered);
+    const source = await unwrap(native.create());
+    await unwrap(source.stop());
+    const layers = join(source.root, '../layers');
+    const lookalike = `mount -t tmpfs none "$1" && mkdir -p "$1/merged/workspace" &&
+      read -r pid _ </proc/self/stat && echo "$pid" && cat && ls "$1" >&2`;
+    const other = execa('unshare', ['-Urmpf', 'sh', '-c', lookalike, 'sh', layers]);
+    writeFileSync(join(layers, 'jail.pid'), (await once(other.stdout, 'data'))[0]);
+    const resumed = await native.resume({ id: source.id });
+    other.stdin.end();
+    // A start among its mounts would have left a file there.
+    expect([(await other).stderr, resumed.isOk()]).toEqual(['merged', true]);
   });
 
   test('an escalated command has the same files as the jail', async () => {

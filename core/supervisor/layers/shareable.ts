@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { preparedPrefix } from '../../workspace/template/place.ts';
-import { entriesOf } from '../store/paths.ts';
 import type { StoredSandbox } from '../store/store.ts';
 import type { LayeredFolder } from './claims.ts';
 import { ignoredIn } from './ignored.ts';
@@ -10,14 +10,20 @@ import { ignoredIn } from './ignored.ts';
 /** A smaller directory is copied. So it can still be renamed, as can those above it, and small changes add no layer. */
 const large = { entries: 500, bytes: 8 * 2 ** 20 };
 
-function isLarge(directory: string): boolean {
+/** Paths are bytes here. As text, a name that is not UTF-8 would lead to another file. */
+const entriesIn = (directory: Buffer): { entry: Dirent<Buffer>; path: Buffer }[] =>
+  readdirSync(directory, { withFileTypes: true, encoding: 'buffer' })
+    // An overlay notes what was deleted with devices, which are links to one another.
+    .filter((entry) => !entry.isCharacterDevice())
+    .map((entry) => ({ entry, path: Buffer.concat([directory, Buffer.from('/'), entry.name]) }));
+
+function isLarge(directory: Buffer): boolean {
   const pending = [directory];
   let [entries, bytes] = [0, 0];
   for (const parent of pending) {
-    for (const entry of entriesOf(parent)) {
-      const path = join(parent, entry.name);
+    for (const { entry, path } of entriesIn(parent)) {
       if (entry.isDirectory()) pending.push(path);
-      else bytes += lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      else bytes += lstatSync(path).size;
       entries += 1;
       if (entries >= large.entries || bytes >= large.bytes) return true;
     }
@@ -25,14 +31,16 @@ function isLarge(directory: string): boolean {
   return false;
 }
 
-const holds = (directory: string, name: string): boolean => existsSync(join(directory, name));
+/** A link is not followed, since it may lead out of the jail. */
+const holds = (directory: string, name: string): boolean =>
+  lstatSync(join(directory, name), { throwIfNoEntry: false }) !== undefined;
 
 /** Outside any repository, these are what one would ignore. */
 const isInstalled = (path: string): boolean =>
   basename(path) === 'node_modules' || holds(path, 'pyvenv.cfg') || holds(path, 'CACHEDIR.TAG');
 
 /** A write to a file that has another name in a layer would reach everyone who has that layer. */
-function hasLinksElsewhere(files: readonly string[]): boolean {
+function hasLinksElsewhere(files: readonly Buffer[]): boolean {
   const unseen = new Map<bigint, bigint>();
   for (const file of files) {
     const { ino, nlink } = lstatSync(file, { bigint: true });
@@ -44,31 +52,31 @@ function hasLinksElsewhere(files: readonly string[]): boolean {
 async function search(bubblewrap: string, sandbox: StoredSandbox, folder: LayeredFolder): Promise<string[]> {
   const top = join(sandbox.directory, folder);
   const shared: string[] = [];
-  const ownFiles: string[] = [];
+  const ownFiles: Buffer[] = [];
 
-  async function visit(directory: string, around: ReadonlySet<string> | undefined): Promise<void> {
+  // A session will move these files, which in a layer would mean copying them one by one.
+  const isParked = (path: string): boolean => path.startsWith(join(sandbox.root, preparedPrefix));
+
+  async function visit(bytes: Buffer, around: ReadonlySet<string> | undefined): Promise<void> {
     await setImmediate();
-    const entries = readdirSync(directory, { withFileTypes: true });
-    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    const [directory, entries] = [bytes.toString(), entriesIn(bytes)];
+    const has = (name: string): boolean => entries.some(({ entry }) => entry.name.toString() === name);
     const found = folder === 'workspace' && has('.git') ? await ignoredIn(bubblewrap, sandbox, directory) : undefined;
     const ignored = found ? new Set(found.map((path) => join(directory, path))) : around;
-    // A session will move these files, which in a layer would mean copying them one by one.
-    const isParked = (path: string): boolean => path.startsWith(join(sandbox.root, preparedPrefix));
     const isCandidate = (path: string): boolean =>
-      folder === 'home' ||
-      (basename(path) === 'objects' && has('HEAD') && has('refs')) ||
-      ((ignored ? ignored.has(path) : isInstalled(path)) && !holds(path, '.git'));
-    for (const entry of entries) {
-      const path = join(directory, entry.name);
-      // An overlay notes what was deleted with devices, which are links to one another.
-      if (entry.isCharacterDevice()) continue;
+      !isParked(path) &&
+      (folder === 'home' ||
+        (basename(path) === 'objects' && has('HEAD') && has('refs')) ||
+        ((ignored ? ignored.has(path) : isInstalled(path)) && !holds(path, '.git')));
+    for (const { entry, path } of entries) {
       if (!entry.isDirectory()) ownFiles.push(path);
-      else if (isCandidate(path) && !isParked(path) && isLarge(path)) shared.push(path.slice(top.length + 1));
+      // Only text can be an argument of freeze.sh.
+      else if (isUtf8(path) && isCandidate(`${path}`) && isLarge(path)) shared.push(`${path}`.slice(top.length + 1));
       else await visit(path, ignored);
     }
   }
 
-  await visit(top, undefined);
+  await visit(Buffer.from(top), undefined);
   return shared.length === 0 || hasLinksElsewhere(ownFiles) ? [] : shared;
 }
 
