@@ -24,7 +24,7 @@ test.each([
 test('a limit that cannot be enforced runs nothing, and `ls --usage` measures what is kept', async () => {
   const { sandbay } = user();
   const refused = await sandbay('run', '--limit', 'cpus=1', '--cgroup', '/no/such/group', '--keep', '--', 'true');
-  expect(refused.stderr).toMatch(/--limit cannot be enforced.*\/no\/such\/group is not a group/);
+  expect(refused.stderr).toMatch(/--limit is not usable. Cannot enforce limits.*\/no\/such\/group is not a group/);
   await sandbay('run', '--on', 'local', '--keep', '--id', 'kept', '--', 'true');
   const { stdout } = await sandbay('ls', '--usage');
   expect(stdout).toMatch(/^ID .* MEMORY +CPU +DISK\nkept .* \d+ MiB +[\d.]+s +[1-9]\d* MiB\n$/);

@@ -125,7 +125,7 @@ export function blame(error: SandboxError, { entries }: ProgramPlan): SandboxErr
     return needsJail(given, error);
   const limit = entries.find(({ key }) => key === 'limits');
   if (limit && capability === 'limits')
-    return new SandboxError(error.code, `${limit.label} cannot be enforced. ${error.message} Nothing was run.`, {
+    return new SandboxError(error.code, `${limit.label} is not usable. ${error.message} Nothing was run.`, {
       cause: error,
     });
   const label = flagByField[field] ?? entries.findLast(({ key }) => key === field)?.label;

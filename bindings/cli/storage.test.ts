@@ -28,3 +28,17 @@ test.runIf(process.platform === 'linux')(
     expect((await sandbay('doctor')).stdout).toMatch(/layers +ok +with --storage layered/);
   },
 );
+
+test.runIf(process.platform === 'linux')(
+  'a fork of a program at work shares what set-up installed',
+  { tags: 'thorough', timeout: 120_000 },
+  async () => {
+    const { sandbay } = user();
+    const setup = 'echo vendor >.gitignore; mkdir vendor; head -c 20M /dev/zero >vendor/bulk';
+    await sandbay('start', '--detach', '--storage', 'layered', '--id', 'a', '--setup', setup, '--', 'sleep', '600');
+    await sandbay('fork', 'a', '--id', 'b');
+    expect((await sandbay('exec', 'b', ...sh('wc -c <vendor/bulk'))).stdout).toBe(`${20 * 2 ** 20}\n`);
+    expect((await sandbay('ls', '--usage')).stdout).toMatch(/^b .* \d MiB$/m);
+    expect((await sandbay('ls', '--snapshots')).stdout).not.toContain('temporary');
+  },
+);

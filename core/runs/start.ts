@@ -6,7 +6,9 @@ import type { Provider, Sandbox, StartTerminalInput } from '../support/generated
 import { keep } from '../workspace/saved/keep.ts';
 import { noteWorking } from './activity.ts';
 import { createForPlan, type SetupObserver } from './fresh.ts';
+import { lastOf } from './plan/entries.ts';
 import type { Plan } from './plan/settle.ts';
+import { readStorage } from './plan/values.ts';
 import { rememberProgram } from './remembered.ts';
 import { detachNotice } from './start-attach.ts';
 import { type StartPlace, startPlace } from './start-place.ts';
@@ -16,6 +18,13 @@ import { isRunning, programsOf } from './started.ts';
 export interface Site {
   readonly sandbox: Sandbox;
   readonly place: StartPlace;
+}
+
+/** Only an idle sandbox makes layers, and only for a copy. Without this, each fork of a program at work would copy all. */
+function makeLayers(provider: Provider, plan: Plan, sandbox: Sandbox, signal: AbortSignal): Fallible<void> {
+  const storage = lastOf(plan.entries, 'storage');
+  if (!storage || readStorage(storage) !== 'layered') return okAsync();
+  return sandbox.snapshot({ label: 'temporary', signal }).andThen(({ id }) => provider.removeSnapshot({ id }));
 }
 
 /** Makes a kept sandbox with a fresh checkout. If that fails, nothing is left. */
@@ -29,6 +38,7 @@ export const newSite = (
     programsOf(sandbox)
       .andThen(() => plan.workspace.open({ sessionId: 'start', sandbox, signal: input.signal }))
       .andThen(({ directory }) => startPlace(sandbox, directory, plan.subfolder, plan.env))
+      .andThrough(() => makeLayers(provider, plan, sandbox, input.signal))
       .andThrough(() => keep(sandbox))
       .map((place) => ({ sandbox, place }))
       .orTee(() => sandbox.destroy()),
