@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Sandbay from '../../core/index.ts';
 
 const entry = '/package/dist/index.js';
-const { launcher, native, unwrap }: typeof Sandbay = await import(entry);
+const { codingTools, launcher, native, unwrap }: typeof Sandbay = await import(entry);
 const [, , depth, cgroup] = process.argv;
 const provider = depth === 'remote' ? launcher({ argv: ['env'], isolate: true, cgroup }) : native({ cgroup });
 const limits = { memoryMb: 48, cpus: 0.5, processes: 24 };
@@ -92,6 +92,18 @@ if (depth === 'full') {
     let terminal = await unwrap(sandbox.startTerminal({ argv: ['sh', '-c', hog] }));
     while (terminal.running) terminal = await unwrap(sandbox.readTerminal({ id: terminal.id }));
     assert.equal(terminal.outOfMemory, true, terminal.output);
+  });
+
+  await step('the tools and the command say so in words', async () => {
+    const bash = codingTools({ sandbox }).find(({ name }) => name === 'bash');
+    assert.ok(bash);
+    const words = /A process was killed at the sandbox’s memory limit/;
+    assert.match(await unwrap(bash.execute({ command: hog })), words);
+    assert.doesNotMatch(await unwrap(bash.execute({ command: 'exit 137' })), words);
+    const command = ['/package/dist/cli.js', 'exec', id, '--', 'sh', '-c', hog];
+    const { status, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' });
+    assert.match(stderr, words);
+    assert.equal(status, 137);
   });
 
   await step('a command that mounts its own group finds no limit to raise, and can make no group', async () => {
