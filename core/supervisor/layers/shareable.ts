@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { preparedPrefix } from '../../workspace/template/place.ts';
 import type { StoredSandbox } from '../store/store.ts';
 import type { LayeredFolder } from './claims.ts';
 import { ignoredIn } from './ignored.ts';
@@ -54,8 +53,8 @@ async function search(bubblewrap: string, sandbox: StoredSandbox, folder: Layere
   const shared: string[] = [];
   const ownFiles: Buffer[] = [];
 
-  // A session will move these files, which in a layer would mean copying them one by one.
-  const isParked = (path: string): boolean => path.startsWith(join(sandbox.root, preparedPrefix));
+  // A session claims a prepared checkout by renaming these, which a layer in them would prevent.
+  const isParked = (path: string): boolean => path.startsWith(join(sandbox.root, '.sandbay/prepared/'));
 
   async function visit(bytes: Buffer, around: ReadonlySet<string> | undefined): Promise<void> {
     await setImmediate();

@@ -24,6 +24,15 @@ end_setup() (
   . ../../machine/shell/sweep.sh
 )
 empty() { find . ! -name . -prune -exec rm -rf {} +; }
+# A session that adopted its files in place leaves a link to them as well: see ../template/adopt.sh.
+remove_directory() {
+  adopted=
+  [ ! -L "$path" ] || adopted=$(readlink "$path")
+  case $adopted in
+    prepared-*) rm "$path"; rmdir "${path%/*}/$adopted"; [ -f "$session/directory.created" ] || mkdir "$path" ;;
+    *) [ ! -f "$session/directory.created" ] || rmdir "$path" ;;
+  esac
+}
 retire_worktree() { ! is_worktree || { mkdir -p "$scratch"; mv "$admin" "$scratch/retired"; }; }
 
 discard() {
@@ -39,7 +48,7 @@ discard() {
     if [ -f "$session/directory.ours" ] || [ -z "$(find "$path/" ! -type d ! '(' -size 0 '(' -name .git -o -path '*/.git/sandbay' ')' ')' 2>&1)" ]; then
       # Some tools make their directories read-only.
       (cd "$path"; empty 2>/dev/null || { find . -type d -exec chmod u+rwx {} ';'; empty; })
-      [ ! -f "$session/directory.created" ] || rmdir "$path"
+      remove_directory
     fi
   fi
   # Moved rather than removed, since git fails when it meets half a worktree.

@@ -13,6 +13,21 @@ merge() {
   rmdir "$1"
 }
 
+# A directory that holds a shared layer cannot be renamed. Layered storage mounts its overlays under this name.
+is_layered() { df -P "$files" 2>/dev/null | grep -q '^sandbay '; }
+# Only then does `..` lead to the same place by either name.
+is_beside() { [ "${top%/*}" = "${files%/*}" ] && [ ! -L "$top" ]; }
+
+# The files stay where they are, and the session's directory becomes a link to them.
+adopt_in_place() {
+  : >"$session/directory.ours"
+  mv -T "$top" "$scratch/laid-out"
+  # Another session may have taken the name in this moment.
+  ln -sT "${files##*/}" "$top" || { rm "$session/directory.path"; exit 1; }
+  merge "$scratch/laid-out" "$files"
+  rm "$session/directory.ours" "$kept/name"
+}
+
 # A link serves the paths that programs follow. pnpm compares these as text, and would install again.
 tell_pnpm() (
   cd -P "$top"
@@ -74,12 +89,12 @@ require_claim
 isolate
 make_directory "$scratch"
 read -r inputs <"$kept/inputs"
-read -r files <"$kept/name"
-case $files in prepared-*) files=${state%/*}/$files ;; *) echo "$kept is damaged" >&2; exit 1 ;; esac
 if mv "$kept/repositories" "$taken" 2>/dev/null; then
+  read -r files <"$kept/name"
+  case $files in prepared-*) files=${state%/*}/$files ;; *) echo "$kept is damaged" >&2; exit 1 ;; esac
   if [ "$inputs" = "$2" ] && [ -d "$files" ]; then
-    merge "$files" "$top"
-    ln -s "$top" "$files"
+    if is_beside && is_layered; then adopt_in_place
+    else merge "$files" "$top"; ln -s "$top" "$files"; fi
     tell_pnpm
     echo adopted
   else

@@ -5,7 +5,8 @@ import type { SetupCommand } from '../setup.ts';
 import { digest } from './inputs.ts';
 
 /*
- * <root>/prepared-<random>           the files that set-up left; once a session has them, a link to its directory
+ * <root>/prepared-<random>           the files that set-up left; once a session has them, a link to its directory,
+ *                                    or with layered storage the target of that directory, and then `name` is gone
  * <root>/.sandbay/prepared/<key>/
  *   inputs                           the digest of the files that decided the set-up, written last
  *   name, directory.path, home.path  `prepared-<random>`, and the paths that set-up saw

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { okAsync } from 'neverthrow';
 import { afterAll, expect, test } from 'vitest';
 import { createWorkspace, hostRepository, native, workingTree } from '../../index.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { bench, changedPaths, run, sh } from '../fixtures/repository.ts';
+import { withStock } from '../stock/stock.ts';
 
 const scratch = bench();
 const store = scratch.directory();
@@ -75,6 +77,28 @@ onLinux('a later run finds neither the branch that was prepared on, nor commits 
   expect(seen).toContain('later');
   expect(seen).not.toContain('unpublished');
   expect(await run((await from('old')).checkout, objects)).not.toContain('later');
+});
+
+onLinux('with layered storage a session shares the prepared dependencies', { timeout: 60_000 }, async () => {
+  const path = scratch.repository('mkdir src; echo a >src/a; echo node_modules >.gitignore');
+  const setup = `mkdir node_modules; head -c 8M /dev/zero >node_modules/bulk; echo "cat '$PWD/src/a'" >node_modules/tool`;
+  const layered = native({ directory: store, storage: 'layered' });
+  const options = { source: hostRepository({ path }), setup };
+  const [one, other] = [await start(layered, options), await start(layered, options)];
+  expect(other.checkout.directory).toBe(join(other.sandbox.root, 'work'));
+  expect(sh(other.sandbox.root, 'ls work/; find .. -name bulk')).not.toMatch(/node_modules|bulk/);
+
+  await run(one.checkout, 'rm -r node_modules; git mv src moved');
+  expect(sh(path, 'git apply --summary', await unwrap(one.checkout.changes()))).toContain('rename src/a => moved/a');
+  await unwrap(one.checkout.close());
+  expect(await run(one.sandbox, 'ls')).toBe('');
+  expect(await run(other.checkout, 'echo b >>src/a; sh node_modules/tool')).toBe('a\nb');
+
+  // Without the link, the files are still somebody's work.
+  await run(other.sandbox, 'rm work');
+  await unwrap(other.checkout.close());
+  const saved = await unwrap(withStock(other.sandbox, ({ beside }) => okAsync(beside.saved)));
+  expect(saved).toEqual([expect.stringMatching(/prepared-.*src.a$/)]);
 });
 
 test('what set-up wrote is in the patch only once the agent has changed it', async () => {

@@ -57,13 +57,13 @@ const quietly = '--no-audit --no-fund --no-update-notifier';
 await run('sh', ['-c', `npm install --package-lock-only ${quietly} && ${commit}`], { cwd: project });
 
 let edits = 0;
-async function timeToStart() {
+async function timeToStart(storage = 'copied') {
   const edit = `edit ${++edits}`;
   write(join(project, 'src/0/0.js'), edit);
   const flags = ['--dirty', '--directory', store, '--setup', `npm ci ${quietly}`, '--out', join(homedir(), 'patch')];
   const program = ['cat', 'src/0/0.js', 'node_modules/part-0/package.json'];
   const began = performance.now();
-  const child = spawn(process.execPath, [sandbay, 'run', ...flags, '--', ...program], {
+  const child = spawn(process.execPath, [sandbay, 'run', ...flags, '--storage', storage, '--', ...program], {
     cwd: project,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -81,16 +81,18 @@ async function timeToStart() {
 requests = 0;
 await timeToStart();
 if (requests < tarballs.size) throw new Error(`The first run made only ${requests} requests.`);
+const [prepared] = readdirSync(join(store, '.snapshots'));
+await timeToStart('layered');
 requests = 0;
 
-const [prepared] = readdirSync(join(store, '.snapshots'));
 const start = await interleave(5, {
-  ours: timeToStart,
+  ours: () => timeToStart(),
   async floor() {
     const time = await timed(() => run('cp', ['-a', join(store, '.snapshots', prepared), copy]));
     rmSync(copy, { recursive: true });
     return time;
   },
 });
+const layered = await interleave(5, { ours: () => timeToStart('layered'), floor: () => timeToStart() });
 if (requests > 0) throw new Error(`The later runs made ${requests} requests to the registry.`);
-console.log(JSON.stringify({ start }));
+console.log(JSON.stringify({ start, layered }));
