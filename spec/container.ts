@@ -5,7 +5,7 @@ import { remoteFields } from './remote.ts';
 import { type Constructor, field, named, optional, shape } from './schema.ts';
 import { Id, Name, Path } from './values.ts';
 
-export const EngineName = Type.Enum(['docker', 'podman']);
+const EngineName = Type.Enum(['docker', 'podman']);
 
 // With these in front, Podman would read an image from the caller's files.
 const transports =
@@ -17,7 +17,7 @@ export const ImageName = Type.String({
   expected: 'the name of an image, such as "node:24"',
 });
 
-export const EngineAddress = named(
+const EngineAddress = named(
   'EngineAddress',
   'Which engine holds a container or an image, so that a later change of context does not lose it.',
   shape({

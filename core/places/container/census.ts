@@ -28,7 +28,7 @@ export interface Stray {
   readonly doomed: boolean;
 }
 
-interface Census {
+export interface Census {
   readonly sandboxes: readonly StoredSandbox[];
   readonly unreadable: readonly string[];
   readonly strays: readonly Stray[];

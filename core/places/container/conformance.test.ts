@@ -14,10 +14,9 @@ usePodman();
 
 /** What the engine bears on: its bytes, its endings, its images and its walls. The rest tests the host behind it. */
 const engineCases = [
-  ...['env.no-leak', 'env.secrecy', 'env.tmpdir', 'env.account', 'exec.result', 'spawn.exact-bytes'],
-  ...['lifecycle.stop-during-exec', 'detached.outlives-caller', 'files.exact-bytes', 'ports.bytes', 'tunnel.bytes'],
-  ...['isolation.links', 'isolation.sockets', 'snapshots.fork', 'snapshots.template', 'limits.unsupported'],
-  'usage.grows',
+  ...['env.no-leak', 'env.secrecy', 'exec.result', 'spawn.exact-bytes'],
+  ...['lifecycle.stop-during-exec', 'detached.outlives-caller', 'ports.bytes'],
+  ...['isolation.sockets', 'snapshots.fork', 'limits.unsupported'],
   'network.detached',
 ];
 

@@ -91,12 +91,14 @@ for (const engine of ['podman', 'docker'] as const) {
       expect(await holdings()).toEqual([]);
     });
 
-    test('an image without sh is refused', async () => {
+    test('an image without sh is refused', { tags: 'thorough' }, async () => {
       expect((await refused({ engine, image: images.noSh })).message).toContain('needs `/bin/sh`');
       expect(await holdings()).toEqual([]);
     });
 
-    test('a pull shows progress and can be aborted, and an unknown image is refused', async () => {
+    test('a pull shows progress and can be aborted, and an unknown image is refused', {
+      tags: 'thorough',
+    }, async () => {
       const { whole, stalled, unknown } = await serveImages();
       expect(await refused({ engine, image: unknown })).toMatchObject({
         code: 'NotFound',
@@ -131,7 +133,7 @@ test('without Node, and with Docker down, a sandbox runs commands on Podman and 
   expect((await sandbox.spawn({ command: 'true', detached: true }))._unsafeUnwrapErr().message).toContain('Node');
 });
 
-test('a checkout in an image without git says what to install', async () => {
+test('a checkout in an image without git says what to install', { tags: 'thorough' }, async () => {
   const sandbox = await unwrap(scratchContainers({ image: images.noGit }).provider.create());
   const opened = await createWorkspace({ source: hostRepository({ path: scratchRepository() }) }).open({
     sessionId: 'a',

@@ -2,7 +2,7 @@ import { clearLeftovers } from '../../supervisor/store/leftovers.ts';
 import { attempt } from '../../support/errors/result.ts';
 import type { PruneEntry } from '../../support/generated/types.ts';
 import { Box } from './box.ts';
-import { type Stray, takeCensus } from './census.ts';
+import { type Census, type Stray, takeCensus } from './census.ts';
 import { clearImages, copiesStore } from './copies/images.ts';
 import { clearIfAbandoned, templateYard } from './copies/templates.ts';
 import { ContainerPlacement, type Yard } from './placement.ts';
@@ -19,9 +19,9 @@ const removeStray = (stray: Stray): Promise<PruneEntry[]> =>
   entryFor(nameOf(stray), () => new Box(stray.record.container.engine, stray.container.id).remove());
 
 /** Clears what killed callers left of templates, snapshots and forks. None of it holds anyone's work. */
-export async function clearCopies(yard: Yard, signal: AbortSignal | undefined): Promise<PruneEntry[]> {
+export async function clearCopies(yard: Yard, signal: AbortSignal | undefined, taken?: Census): Promise<PruneEntry[]> {
   const apart = templateYard(yard);
-  const [own, templates] = [await takeCensus(yard, signal), await takeCensus(apart, signal)];
+  const [own, templates] = [taken ?? (await takeCensus(yard, signal)), await takeCensus(apart, signal)];
   const entries: PruneEntry[] = [];
   for (const stored of templates.sandboxes)
     entries.push(...(await entryFor(stored.directory, () => clearIfAbandoned(new ContainerPlacement(stored, apart)))));
@@ -36,7 +36,8 @@ export async function clearContainerLeftovers(
   ageMs: number,
   signal: AbortSignal | undefined,
 ): Promise<PruneEntry[]> {
-  const { strays, sandboxes } = await takeCensus(yard, signal);
+  const census = await takeCensus(yard, signal);
+  const { strays, sandboxes } = census;
   const entries: PruneEntry[] = [];
   for (const stray of strays) {
     if (stray.doomed) entries.push(...(await removeStray(stray)));
@@ -46,7 +47,7 @@ export async function clearContainerLeftovers(
       entries.push({ kind: 'leftover', name: nameOf(stray), outcome: 'unknown', detail });
     }
   }
-  entries.push(...(await clearCopies(yard, signal)));
+  entries.push(...(await clearCopies(yard, signal, census)));
   for (const store of [yard.store, copiesStore(yard.store)]) entries.push(...(await clearLeftovers(store, ageMs)));
   return entries;
 }

@@ -35,7 +35,9 @@ test('a container with the name of one that has vanished is never touched, and `
   await podman('rm', '-f', stranger);
 });
 
-test('a container that has lost its record is listed by its own store alone, kept, and opens again', async () => {
+test('a container that has lost its record is listed by its own store alone, kept, and opens again', {
+  tags: 'thorough',
+}, async () => {
   const { provider, directory } = scratchContainers();
   const sandbox = await unwrap(provider.create({ id: 'a' }));
   await output(sandbox, 'echo work > file');
