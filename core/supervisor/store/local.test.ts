@@ -93,9 +93,9 @@ test('a newer record is named and left alone, and one that an editor saved still
   await unwrap(provider.create({ id: 'a' }).andThen((sandbox) => sandbox.stop()));
   const path = join(directory, 'a', 'sandbox.json');
   const good = fs.readFileSync(path, 'utf8');
-  fs.writeFileSync(path, '{"format": 2}');
+  fs.writeFileSync(path, '{"format": 3}');
   for (const error of [await failure(provider.resume({ id: 'a' })), await failure(provider.destroy({ id: 'a' }))])
-    expect(error).toMatchObject({ code: 'Unsupported', message: expect.stringContaining(`${path} has format 2`) });
+    expect(error).toMatchObject({ code: 'Unsupported', message: expect.stringContaining(`${path} has format 3`) });
   expect(await unwrap(provider.list())).toEqual([{ id: 'a', status: 'unreadable' }]);
   fs.writeFileSync(path, `\ufeff${good.replaceAll('\n', '\r\n')}\r\n`);
   expect((await unwrap(provider.resume({ id: 'a' }))).id).toBe('a');

@@ -403,7 +403,9 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<
+  checkMachine(
+    input?: SupervisorCheckMachineInput,
+  ): ResultAsync<
     {
       readonly isolation?: IsolationProblem | undefined;
       readonly redirection?: IsolationProblem | undefined;

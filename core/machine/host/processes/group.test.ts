@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as anywhere, expect, onTestFinished } from 'vitest';
 import { Group } from './group.ts';
+import { memoryWatcher } from './memory-kills.ts';
 
 // Only Linux has cgroups.
 const test = anywhere.runIf(process.platform === 'linux');
@@ -37,10 +38,11 @@ test('a descriptor of some other file is refused', () => {
 });
 
 test('a kill for memory explains one failure, and no success', () => {
-  const { group, setKills } = scene();
-  const [passing, killed, bystander, build] = [1, 2, 3, 4].map(() => group.watchMemory());
+  const { memoryEvents, setKills } = scene();
+  const watch = memoryWatcher(memoryEvents);
+  const [passing, killed, bystander, build] = [1, 2, 3, 4].map(() => watch());
   setKills(1);
-  const later = group.watchMemory();
+  const later = watch();
   expect([passing({ exitCode: 0 }), later({ exitCode: 137 })]).toEqual([false, false]);
   expect([killed({ exitCode: 137 }), bystander({ exitCode: 1 })]).toEqual([true, false]);
   setKills(2);
