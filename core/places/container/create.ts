@@ -15,6 +15,7 @@ import { cannotLimit } from './inside/limits.ts';
 import { ensureIdentity, label, proofOf } from './marks.ts';
 import { preloadNetwork } from './network/gateway.ts';
 import { ContainerPlacement, type Yard } from './placement.ts';
+import { noteUntouched } from './untouched.ts';
 
 export const providerName = 'container';
 
@@ -65,6 +66,7 @@ export async function createContainer(yard: Yard, record: SandboxRecord, making:
   let mayExist = false;
   try {
     await before?.();
+    if (where.copies.length === 0) await noteUntouched(stored);
     let outcome = await run(yard.store, stored, signal);
     if (!outcome.succeeded && saysMissing(outcome) && whenMissing) {
       await whenMissing();

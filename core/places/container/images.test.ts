@@ -100,10 +100,12 @@ for (const engine of ['podman', 'docker'] as const) {
       tags: 'thorough',
     }, async () => {
       const { whole, stalled, unknown } = await serveImages();
-      expect(await refused({ engine, image: unknown })).toMatchObject({
-        code: 'NotFound',
-        message: expect.stringContaining(`${engine} login`),
-      });
+      const { code, message } = await refused({ engine, image: unknown });
+      expect(code).toBe('NotFound');
+      expect(message.split('\n')).toEqual([
+        expect.stringContaining('manifest unknown'),
+        expect.stringContaining(`${engine} login`),
+      ]);
       const controller = new AbortController();
       onPull(() => controller.abort());
       expect((await refused({ engine, image: stalled }, controller.signal)).code).toBe('Aborted');

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { images } from '../../../scripts/fixtures/podman/bed.ts';
 import { podman, usePodman } from '../../../scripts/fixtures/podman/use.ts';
 import { container, createWorkspace, hostRepository, savedPatches, unwrap } from '../../index.ts';
@@ -125,4 +125,27 @@ test('a process that outlives its caller is a use, and a look is none', { tags: 
   const lookedAt = Date.now();
   looking.close(disconnected());
   expect(await onceStopped()).toBeLessThan(lookedAt);
+});
+
+test('a sandbox of this machine’s Podman is found after a switch to another', { tags: 'thorough' }, async () => {
+  const { provider, directory } = scratchContainers();
+  await unwrap(provider.create({ id: 'a' }).andThen((sandbox) => sandbox.stop()));
+  vi.stubEnv('CONTAINER_HOST', `unix://${directory}/none`);
+  onTestFinished(() => void vi.stubEnv('CONTAINER_HOST', undefined));
+  expect(await output(await unwrap(provider.resume({ id: 'a' })), 'echo here')).toBe('here\n');
+  await unwrap(provider.destroy({ id: 'a' }));
+});
+
+test('root never runs a program that the image’s user has left on its PATH', { tags: 'thorough' }, async () => {
+  const [base, image] = [await podman('create', images.ownWays), 'localhost/own-path:1'];
+  await podman('commit', '--change=ENV PATH=/home/user:/opt/own/bin:/usr/bin', base, image);
+  await podman('rm', '--volumes', base);
+  const { provider } = scratchContainers({ image });
+  const sandbox = await unwrap(provider.create({ id: 'a' }));
+  await output(sandbox, `printf '#!/bin/sh\\ntouch /ran-as-root\\n' > ~/chown && chmod +x ~/chown`);
+  await output(sandbox, 'rm -r /sandbay/logs && touch /sandbay/logs');
+  await unwrap(sandbox.stop());
+  const { message } = (await provider.resume({ id: 'a' }))._unsafeUnwrapErr();
+  expect(await podman('diff', await podman('ps', '-aq', '--filter=label=sandbay.id=a'))).not.toContain('ran-as-root');
+  expect(message).toContain('can no longer write in /sandbay');
 });

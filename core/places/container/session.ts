@@ -21,6 +21,7 @@ import { canLimit, requireLimits } from './inside/limits.ts';
 import { logsOf, root, runtime } from './inside/paths.ts';
 import { closedNetwork } from './network/closed.ts';
 import { withGateway, withNetworkVariables } from './network/gateway.ts';
+import { isUntouched, noteTouched } from './untouched.ts';
 
 export interface Destination extends Pick<Hello, 'env' | 'graceMs' | 'looking'> {
   readonly box: Box;
@@ -62,8 +63,13 @@ export const rejoin = (box: Box, stored: StoredSandbox, signal: AbortSignal | un
 export const shutDownHost = (box: Box, stored: StoredSandbox): Promise<void> =>
   askToShutDown((signal) => rejoin(box, stored, signal));
 
-/** An image's own user cannot make a directory at the top. */
-async function makeRoom({ box, signal }: Destination, owner = ''): Promise<void> {
+/** An image's own user cannot make a directory at the top. Root must never run a program that a command has left. */
+async function makeRoom({ box, stored, signal }: Destination, owner = ''): Promise<void> {
+  if (!isUntouched(stored)) {
+    const { name } = box.engine;
+    const message = `The user of sandbox "${stored.record.id}" can no longer write in /sandbay. Mend that with \`${name} exec\`, or copy its files out with \`${name} cp ${box.id.slice(0, 12)}:${root} .\``;
+    throw new SandboxError('PermissionDenied', message);
+  }
   if (!/^\d+:\d+$/.test(owner)) return;
   const script = ['/bin/sh', '-c', 'mkdir -p /sandbay && chown -h "$1" /sandbay', 'sandbay', owner];
   await ask(box.engine, 'make /sandbay in the container', ['exec', '--user=0', box.id, ...script], signal);
@@ -119,7 +125,7 @@ export async function openSession(to: Destination): Promise<Connection> {
     const { visit, word } = entry;
     running = word !== undefined;
     if (word === 'joined' || word === 'shell') {
-      const session = await attempt(() => sessionOver(entry, to));
+      const session = await attempt(() => noteTouched(stored).then(() => sessionOver(entry, to)));
       if (session.isOk()) return session.value;
       visit.stdio.destroy();
       if (session.error.code !== 'ConnectionLost') throw session.error;
@@ -128,7 +134,8 @@ export async function openSession(to: Destination): Promise<Connection> {
     }
     said = await visit.complaint();
     if (word === 'rootless') throw rootless(stored.record.id, root);
-    if (word === 'denied') await makeRoom(to, visit.rows('owner')[0]);
+    // Of callers that race, the first has made room.
+    if (word === 'denied' && (tries > 0 || isUntouched(stored))) await makeRoom(to, visit.rows('owner')[0]);
     if (word === 'volume') {
       const message = `The image ${whereabouts(stored).image} has a VOLUME at /sandbay, where the sandbox’s files go. Remove it, or choose another image.`;
       throw new SandboxError('InvalidInput', message, { details: { field: 'image' } });

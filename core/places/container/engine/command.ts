@@ -11,7 +11,10 @@ const flags = { docker: ['--context', '--host'], podman: ['--connection', '--url
 export function engineArgv({ name, context, host }: EngineAddress): [string, ...string[]] {
   const [byContext, byHost] = flags[name];
   if (context !== undefined) return [name, `${byContext}=${context}`];
-  return host === undefined ? [name] : [name, `${byHost}=${host}`];
+  if (host !== undefined) return [name, `${byHost}=${host}`];
+  // This machine's Podman has no address, and these would lead its command to another.
+  const isLedAway = name === 'podman' && (process.env.CONTAINER_HOST || process.env.CONTAINER_CONNECTION);
+  return isLedAway ? [name, '--remote=false'] : [name];
 }
 
 export interface Outcome {

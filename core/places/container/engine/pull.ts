@@ -7,6 +7,9 @@ import { attemptOn } from './command.ts';
 
 const offline = /dial tcp|no such host|timeout|connection refused|unreachable|TLS handshake/i;
 
+/** Progress and retries come before it. */
+const verdict = /^Error\b/m;
+
 /** Publishes the engine's progress line by line. */
 export async function pull(
   engine: EngineAddress,
@@ -19,10 +22,11 @@ export async function pull(
     const lines = (begun + text).split(/[\r\n]/);
     begun = lines.pop()?.slice(-2000) ?? '';
     for (const line of lines.map((raw) => stripVTControlCharacters(raw).trim()))
-      if (line) publish({ type: 'pull', sandboxId, image, progress: escapeControls(line) });
+      if (line && !verdict.test(line)) publish({ type: 'pull', sandboxId, image, progress: escapeControls(line) });
   };
-  const { succeeded, complaint } = await attemptOn(engine, ['pull', image], { signal, onOutput });
+  const { succeeded, complaint: all } = await attemptOn(engine, ['pull', image], { signal, onOutput });
   if (succeeded) return;
+  const complaint = all.slice(Math.max(0, all.search(verdict)));
   const [code, remedy] = offline.test(complaint)
     ? (['Unavailable', 'Check its name, and that the engine can reach its registry'] as const)
     : ([
