@@ -30,8 +30,9 @@ export class Box {
     this.id = id;
   }
 
+  /** Podman would take Ctrl-P and Ctrl-Q in the input as its cue to leave, even with no terminal. */
   exec(...flags: string[]): Exec {
-    return [...engineArgv(this.engine), 'exec', '-i', ...flags, this.id];
+    return [...engineArgv(this.engine), 'exec', '-i', '--detach-keys=', ...flags, this.id];
   }
 
   /** Gives `false` if it is gone. */

@@ -97,7 +97,8 @@ export class Inlet {
     const { engine, container, door, env } = this.#way;
     const [program = '', ...first] = engine;
     // The image's own options could stop the door from starting, or make it print.
-    const child = spawn(program, [...first, 'exec', '-i', '--env=NODE_OPTIONS=', container, ...door], { env });
+    const flags = ['-i', '--detach-keys=', '--env=NODE_OPTIONS='];
+    const child = spawn(program, [...first, 'exec', ...flags, container, ...door], { env });
     await once(child, 'spawn');
     this.#lastWords = '';
     child.on('error', ignore).stderr.on('data', (bytes: Buffer) => {
