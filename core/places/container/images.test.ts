@@ -1,6 +1,10 @@
+import { spawn } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { images, whyNoDocker } from '../../../scripts/fixtures/podman/bed.ts';
 import { serveImages } from '../../../scripts/fixtures/podman/registry.ts';
@@ -14,6 +18,7 @@ import {
   type SandboxEvent,
   unwrap,
 } from '../../index.ts';
+import { Box } from './box.ts';
 import { holdings, output, scratchContainers, scratchRepository } from './fixtures/yard.ts';
 
 usePodman();
@@ -142,4 +147,17 @@ test('a checkout in an image without git says what to install', { tags: 'thoroug
     sandbox,
   });
   expect(opened._unsafeUnwrapErr().message).toMatch(/Install git.*image/);
+});
+
+test('Podman’s keys for detaching are input like any other', { tags: 'thorough' }, async () => {
+  const id = await podman('run', '-d', '--network=none', '--stop-signal=KILL', images.busybox, 'sleep', '600');
+  onTestFinished(async () => void (await podman('rm', '-f', id)));
+  const [program, ...args] = new Box({ name: 'podman' }, id).exec();
+  const { stdin, stdout } = spawn(program, [...args, 'cat']);
+  stdin.on('error', () => {}).write('a');
+  await once(stdout, 'readable');
+  // It looks for keys that come one at a time.
+  for (const key of '\x10\x11') await sleep(200).then(() => stdin.write(key));
+  stdin.end();
+  expect(await text(stdout)).toBe('a\x10\x11');
 });
