@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { jailFields } from './native.ts';
 import { remoteFields } from './remote.ts';
-import { type Constructor, field, named, optional, shape } from './schema.ts';
+import { type Constructor, callback, field, named, optional, shape } from './schema.ts';
 import { Id, Name, Path } from './values.ts';
 
 const EngineName = Type.Enum(['docker', 'podman']);
@@ -57,6 +57,10 @@ export const containerConstructors: Record<string, Constructor> = {
         ),
         passEnv: optional(jailFields.passEnv, 'Variables of the caller to pass on, beyond TERM and TZ.'),
         extraCertificates: jailFields.extraCertificates,
+        onPull: optional(
+          callback('(pull: { image: string; progress: string }) => void'),
+          'Gets each line of the engine’s progress while an image is pulled, without control codes.',
+        ),
         reconnectGraceMs: remoteFields.reconnectGraceMs,
         ...approvalFields,
       }),

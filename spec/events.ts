@@ -51,16 +51,6 @@ const events: TSchema[] = [
   }),
   paired('ReconnectEvent', 'reconnect', 'A link broke, and is dialled again.', {}),
   named(
-    'PullEvent',
-    'The engine is pulling the image of a new container.',
-    shape({
-      type: field(Type.Literal('pull'), 'The kind of event.'),
-      sandboxId,
-      image: field(Type.String(), 'The image.'),
-      progress: field(Type.String(), 'A line of the engine’s progress, without control codes.'),
-    }),
-  ),
-  named(
     'DenialEvent',
     'The network policy refused a connection.',
     shape({ type: field(Type.Literal('denial'), 'The kind of event.'), sandboxId, ...denialFields }),

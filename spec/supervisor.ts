@@ -108,7 +108,7 @@ const Reached = named(
 
 const IsolationProblem = named(
   'IsolationProblem',
-  'Why a machine can make no jail.',
+  'Why a machine cannot make a jail, or a part of one.',
   shape({ problem: Type.String(), remedy: Type.String() }),
 );
 
@@ -135,13 +135,17 @@ export const supervisor: Handle = {
     checkMachine: call(
       'Tells what stands in the way of jails and of their copies.',
       {},
-      shape({
-        isolation: Type.Optional(IsolationProblem),
-        redirection: Type.Optional(IsolationProblem),
-        limits: Type.Optional(IsolationProblem),
-        copies: Type.Optional(Type.String()),
-        layers: Type.Optional(IsolationProblem),
-      }),
+      named(
+        'MachineProblems',
+        'What stands in the way of each part of a jail.',
+        shape({
+          isolation: Type.Optional(IsolationProblem),
+          redirection: Type.Optional(IsolationProblem),
+          limits: Type.Optional(IsolationProblem),
+          copies: Type.Optional(Type.String()),
+          layers: Type.Optional(IsolationProblem),
+        }),
+      ),
     ),
     create: call(
       'Stores a new sandbox. A repeat with the same nonce gives that one.',

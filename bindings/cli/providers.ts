@@ -30,7 +30,7 @@ import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
 import { allowsContainer, containerForms, engineIn, imageEntries, refuseJailFlags } from './container.ts';
 import { needsJail, usageError } from './flags.ts';
-import { printPulls } from './pulls.ts';
+import { pullPrinter } from './pulls.ts';
 
 interface Place {
   readonly provider: Provider;
@@ -104,8 +104,7 @@ function containerPlace(args: Arguments, given: Entry | undefined, plan: Pick<Pl
     throw usageError(`A new container needs an image. Write --on ${engine}://node:24, or put "image" in sandbay.json.`);
   }
   // Only here, since a subscriber costs every sandbox a little.
-  if (plan && !args.has('verbose')) printPulls();
-  const provider = container({ image, engine, directory });
+  const provider = container({ image, engine, directory, onPull: pullPrinter() });
   return {
     provider: engine ? provider : thisMachine(directory, {}, provider),
     checks: [containerCheck({ engine, image }), storeCheck('caller', provider)],

@@ -43,7 +43,7 @@ export function containerDriver(options: ContainerOptions): Driver {
       attempt(async () => {
         const [image, engine] = [requireImage(options), await chooseEngine(options.engine, signal)];
         const record = newRecord(id, settings, { engine, image, copies: [] });
-        return createContainer(yard, record, { signal, whenMissing: () => pull(engine, image, id, signal) });
+        return createContainer(yard, record, { signal, whenMissing: () => pull(engine, image, options, signal) });
       }, `create a sandbox in ${store}`),
 
     find: (id, signal) => attempt(() => locate(id, signal), `read sandbox "${id}"`),

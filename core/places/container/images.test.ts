@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,7 +14,6 @@ import {
   createWorkspace,
   hostRepository,
   type SandboxError,
-  type SandboxEvent,
   unwrap,
 } from '../../index.ts';
 import { Box } from './box.ts';
@@ -30,15 +28,6 @@ async function refused(options: ContainerOptions, signal?: AbortSignal): Promise
   const error = (await provider.create({ signal }))._unsafeUnwrapErr();
   expect(readdirSync(directory).filter((name) => name !== '.container-identity')).toEqual([]);
   return error;
-}
-
-function onPull(listener: (progress: string) => void): void {
-  const hear = (message: unknown): void => {
-    const event = message as SandboxEvent;
-    if (event.type === 'pull') listener(event.progress);
-  };
-  subscribe('sandbay', hear);
-  onTestFinished(() => void unsubscribe('sandbay', hear));
 }
 
 test.for(['--privileged', '-v', 'a b', '', 'oci:/etc', 'docker-archive:image.tar', 'docker://node'])(
@@ -112,8 +101,8 @@ for (const engine of ['podman', 'docker'] as const) {
         expect.stringContaining(`${engine} login`),
       ]);
       const controller = new AbortController();
-      onPull(() => controller.abort());
-      expect((await refused({ engine, image: stalled }, controller.signal)).code).toBe('Aborted');
+      const onPull = () => controller.abort();
+      expect((await refused({ engine, image: stalled, onPull }, controller.signal)).code).toBe('Aborted');
       const sandbox = await unwrap(scratchContainers({ engine, image: whole }).provider.create());
       expect(await output(sandbox, 'echo pulled')).toBe('pulled\n');
     });

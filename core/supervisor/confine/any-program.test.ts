@@ -242,7 +242,7 @@ describe.skipIf(!mayMakeNetwork)('programs that ignore proxies, in a network tha
   ])('the proxy works, and nothing else does, where doctor says: %s', async ([problem, machine]) => {
     const sandbox = await world.sandbox(machine());
     expect(sandbox.capabilities).toMatchObject({ networkPolicy: true, transparentNetwork: false });
-    expect(await sandbox.call('doctor')).toMatchObject([
+    expect((await sandbox.call('doctor')).slice(0, 2)).toMatchObject([
       { name: 'isolation', status: 'ok' },
       { name: 'network', status: 'limited', detail: expect.stringContaining(problem), remedy: expect.any(String) },
     ]);

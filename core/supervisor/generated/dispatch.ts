@@ -5,15 +5,7 @@ import { operations } from './operations.ts';
 import type * as types from '../../support/generated/types.ts';
 
 export interface Handlers {
-  checkMachine(
-    input: types.SupervisorCheckMachineInput,
-  ): Promise<{
-    readonly isolation?: types.IsolationProblem | undefined;
-    readonly redirection?: types.IsolationProblem | undefined;
-    readonly limits?: types.IsolationProblem | undefined;
-    readonly copies?: string | undefined;
-    readonly layers?: types.IsolationProblem | undefined;
-  }>;
+  checkMachine(input: types.SupervisorCheckMachineInput): Promise<types.MachineProblems>;
   create(input: types.SupervisorCreateInput): Promise<types.Located>;
   find(input: types.SupervisorFindInput): Promise<types.Located>;
   inspect(

@@ -6,16 +6,7 @@ import * as checks from '../../support/generated/checks.ts';
 import type * as types from '../../support/generated/types.ts';
 
 interface Operations {
-  checkMachine: WireOperation<
-    types.SupervisorCheckMachineInput,
-    {
-      readonly isolation?: types.IsolationProblem | undefined;
-      readonly redirection?: types.IsolationProblem | undefined;
-      readonly limits?: types.IsolationProblem | undefined;
-      readonly copies?: string | undefined;
-      readonly layers?: types.IsolationProblem | undefined;
-    }
-  >;
+  checkMachine: WireOperation<types.SupervisorCheckMachineInput, types.MachineProblems>;
   create: WireOperation<types.SupervisorCreateInput, types.Located>;
   find: WireOperation<types.SupervisorFindInput, types.Located>;
   inspect: WireOperation<
@@ -53,16 +44,7 @@ export const operations: Operations = {
   checkMachine: {
     name: 'checkMachine',
     input: { check: checks.supervisorCheckMachineInput, attachments: {} },
-    output: {
-      check: is.object({
-        isolation: is.optional(checks.isolationProblem),
-        redirection: is.optional(checks.isolationProblem),
-        limits: is.optional(checks.isolationProblem),
-        copies: is.optional(is.string),
-        layers: is.optional(checks.isolationProblem),
-      }),
-      attachments: {},
-    },
+    output: { check: checks.machineProblems, attachments: {} },
   },
   create: {
     name: 'create',

@@ -231,6 +231,7 @@ export const containerOptions: is.Check<types.ContainerOptions> = is.object({
   extraCertificates: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
   ),
+  onPull: is.optional(is.callback),
   reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
   approvals: is.optional(approvals),
 });
@@ -1776,6 +1777,14 @@ export const supervisorCheckMachineInput: is.Check<types.SupervisorCheckMachineI
 
 export const isolationProblem: is.Check<types.IsolationProblem> = is.object({ problem: is.string, remedy: is.string });
 
+export const machineProblems: is.Check<types.MachineProblems> = is.object({
+  isolation: is.optional(isolationProblem),
+  redirection: is.optional(isolationProblem),
+  limits: is.optional(isolationProblem),
+  copies: is.optional(is.string),
+  layers: is.optional(isolationProblem),
+});
+
 export const storedSettings: is.Check<types.StoredSettings> = is.object({
   ports: is.array(is.integer(0, 65535), 0),
   envNames: is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0),
@@ -2215,13 +2224,6 @@ export const reconnectEvent: is.Check<types.ReconnectEvent> = is.object({
   ),
 });
 
-export const pullEvent: is.Check<types.PullEvent> = is.object({
-  type: is.oneOf(['pull']),
-  sandboxId: is.string,
-  image: is.string,
-  progress: is.string,
-});
-
 export const denialEvent: is.Check<types.DenialEvent> = is.object({
   type: is.oneOf(['denial']),
   sandboxId: is.string,
@@ -2239,7 +2241,6 @@ export const sandboxEvent: is.Check<types.SandboxEvent> = is.union([
   commandEvent,
   approvalEvent,
   reconnectEvent,
-  pullEvent,
   denialEvent,
 ]);
 

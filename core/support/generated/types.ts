@@ -403,18 +403,7 @@ export interface Machine {
 /** Keeps the sandboxes of one machine: their store, jails, gateways and copies. */
 export interface Supervisor {
   /** Tells what stands in the way of jails and of their copies. */
-  checkMachine(
-    input?: SupervisorCheckMachineInput,
-  ): ResultAsync<
-    {
-      readonly isolation?: IsolationProblem | undefined;
-      readonly redirection?: IsolationProblem | undefined;
-      readonly limits?: IsolationProblem | undefined;
-      readonly copies?: string | undefined;
-      readonly layers?: IsolationProblem | undefined;
-    },
-    SandboxError
-  >;
+  checkMachine(input?: SupervisorCheckMachineInput): ResultAsync<MachineProblems, SandboxError>;
   /** Stores a new sandbox. A repeat with the same nonce gives that one. */
   create(input: SupervisorCreateInput): ResultAsync<Located, SandboxError>;
   /** Finds a sandbox, and mends a record that is lost. */
@@ -769,6 +758,8 @@ export interface ContainerOptions {
   readonly passEnv?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
+  /** Gets each line of the engine’s progress while an image is pulled, without control codes. */
+  readonly onPull?: ((pull: { image: string; progress: string }) => void) | undefined;
   /** How long a dropped link may take to come back. Default: 60,000. */
   readonly reconnectGraceMs?: number | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
@@ -2875,10 +2866,19 @@ export interface SupervisorCheckMachineInput {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Why a machine can make no jail. */
+/** Why a machine cannot make a jail, or a part of one. */
 export interface IsolationProblem {
   readonly problem: string;
   readonly remedy: string;
+}
+
+/** What stands in the way of each part of a jail. */
+export interface MachineProblems {
+  readonly isolation?: IsolationProblem | undefined;
+  readonly redirection?: IsolationProblem | undefined;
+  readonly limits?: IsolationProblem | undefined;
+  readonly copies?: string | undefined;
+  readonly layers?: IsolationProblem | undefined;
 }
 
 /** What the record of a new sandbox starts with. */
@@ -3411,18 +3411,6 @@ export interface ReconnectEvent {
     | undefined;
 }
 
-/** The engine is pulling the image of a new container. */
-export interface PullEvent {
-  /** The kind of event. */
-  readonly type: 'pull';
-  /** The sandbox that it is about. */
-  readonly sandboxId: string;
-  /** The image. */
-  readonly image: string;
-  /** A line of the engine’s progress, without control codes. */
-  readonly progress: string;
-}
-
 /** The network policy refused a connection. */
 export interface DenialEvent {
   /** The kind of event. */
@@ -3446,7 +3434,7 @@ export interface DenialEvent {
 }
 
 /** A message on the diagnostics channel `sandbay`. */
-export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | PullEvent | DenialEvent;
+export type SandboxEvent = LifecycleEvent | CommandEvent | ApprovalEvent | ReconnectEvent | DenialEvent;
 
 /** An API key that an agent can work with. */
 export interface AgentKey {

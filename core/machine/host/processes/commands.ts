@@ -31,7 +31,8 @@ export class Commands {
     this.#group = group && new Group(group);
     this.#watchMemory = memoryWatcher(contained ? containerMemoryEvents() : group?.memoryEvents);
     // A container's keeper shares the session of its init, and what the engine brings in has no parent there.
-    if (contained) this.#inNamespace = ({ parent, session }) => parent === process.pid || (parent === 1 && session !== 1);
+    if (contained)
+      this.#inNamespace = ({ parent, session }) => parent === process.pid || (parent === 1 && session !== 1);
     else if (gateway) this.#inNamespace = ({ pid }) => pid !== 1;
     this.#marker = markerName(token);
     this.#fifos = new Fifos(pipeDirectory);

@@ -22,10 +22,10 @@ import { publishImage } from './records.ts';
 export const templateYard = ({ store, options }: Yard): Yard => ({ store: copiesStore(store), options });
 
 /** By its id, so that a tag which has moved on gets a template of its own. */
-export async function baseImage({ options }: Yard, { id, signal }: Wanted): Promise<Whereabouts> {
+export async function baseImage({ options }: Yard, { signal }: Wanted): Promise<Whereabouts> {
   const [name, engine] = [requireImage(options), await chooseEngine(options.engine, signal)];
   const look = async (): Promise<string | undefined> => (await inspect(engine, 'image', [name], signal))[0]?.id;
-  const image = (await look()) ?? (await pull(engine, name, id, signal).then(look));
+  const image = (await look()) ?? (await pull(engine, name, options, signal).then(look));
   if (image !== undefined) return { engine, image, copies: [] };
   throw new SandboxError('NotFound', `The image ${name} was removed as soon as it was pulled. Try again.`);
 }

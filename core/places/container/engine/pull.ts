@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { escapeControls } from '../../../support/escape-controls.ts';
-import { publish } from '../../../support/events/channel.ts';
-import type { EngineAddress } from '../../../support/generated/types.ts';
+import type { ContainerOptions, EngineAddress } from '../../../support/generated/types.ts';
 import { attemptOn } from './command.ts';
 
 const offline = /dial tcp|no such host|timeout|connection refused|unreachable|TLS handshake/i;
@@ -10,11 +9,10 @@ const offline = /dial tcp|no such host|timeout|connection refused|unreachable|TL
 /** Progress and retries come before it. */
 const verdict = /^Error\b/m;
 
-/** Publishes the engine's progress line by line. */
 export async function pull(
   engine: EngineAddress,
   image: string,
-  sandboxId: string,
+  { onPull }: Pick<ContainerOptions, 'onPull'>,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   let begun = '';
@@ -22,7 +20,7 @@ export async function pull(
     const lines = (begun + text).split(/[\r\n]/);
     begun = lines.pop()?.slice(-2000) ?? '';
     for (const line of lines.map((raw) => stripVTControlCharacters(raw).trim()))
-      if (line && !verdict.test(line)) publish({ type: 'pull', sandboxId, image, progress: escapeControls(line) });
+      if (line && !verdict.test(line)) onPull?.({ image, progress: escapeControls(line) });
   };
   const { succeeded, complaint: all } = await attemptOn(engine, ['pull', image], { signal, onOutput });
   if (succeeded) return;
