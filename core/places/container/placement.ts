@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { updateRecord, withChange } from '../../supervisor/store/record.ts';
 import {
   cancelRemovals,
   claimRemoval,
@@ -10,7 +9,7 @@ import {
   removeDirectory,
 } from '../../supervisor/store/removal.ts';
 import { stopHost } from '../../supervisor/store/stop-host.ts';
-import { currentRecord, requireRecord, type StoredSandbox } from '../../supervisor/store/store.ts';
+import { changeRecord, currentRecord, requireRecord, type StoredSandbox } from '../../supervisor/store/store.ts';
 import { namedVariables } from '../../support/caller/variables.ts';
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import type { ContainerOptions, SandboxRecord, Usage } from '../../support/generated/types.ts';
@@ -77,11 +76,7 @@ export class ContainerPlacement implements Placement {
 
   save(change: Partial<SandboxRecord>): Fallible<void> {
     return attempt(async () => {
-      const changed = async (): Promise<SandboxRecord> => withChange(await requireRecord(this.stored), change);
-      const record = await updateRecord(this.stored.directory, changed).catch(async (error) => {
-        await requireRecord(this.stored);
-        throw error;
-      });
+      const record = await changeRecord(this.stored, change);
       this.stored = { ...this.stored, record };
     }, `update sandbox "${this.id}"`);
   }

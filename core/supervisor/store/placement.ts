@@ -11,12 +11,11 @@ import { ignoring } from '../../support/errors/convert.ts';
 import { destroyed, rootless } from '../../support/errors/endings.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { Hello, SandboxRecord, Usage } from '../../support/generated/types.ts';
+import type { Hello, Usage } from '../../support/generated/types.ts';
 import type { Connection, Copier, Placement, RemovalClaim, Settings } from '../../support/seam/driver.ts';
 import { removeUnusedLayers } from '../layers/claims.ts';
 import { usageOf } from '../usage/usage.ts';
 import { isInUse } from './in-use.ts';
-import { updateRecord, withChange } from './record.ts';
 import {
   cancelRemovals,
   claimRemoval,
@@ -28,7 +27,7 @@ import {
 } from './removal.ts';
 import { removeTree } from './remove-tree.ts';
 import { stopHost } from './stop-host.ts';
-import { currentRecord, requireRecord, type StoredSandbox, unconfinedSide } from './store.ts';
+import { changeRecord, currentRecord, requireRecord, type StoredSandbox, unconfinedSide } from './store.ts';
 
 /** What sets one provider of directories apart from another. */
 export interface HostLauncher {
@@ -92,11 +91,7 @@ export class DirectoryPlacement implements Placement {
     return attempt(async () => {
       // What its template has made must not be lost once the record says that it is there.
       if (change.prepared) await flushFileSystem(this.root);
-      const changed = async (): Promise<SandboxRecord> => withChange(await requireRecord(this.stored), change);
-      this.settings = await updateRecord(this.stored.directory, changed).catch(async (error) => {
-        await requireRecord(this.stored);
-        throw error;
-      });
+      this.settings = await changeRecord(this.stored, change);
     }, `update sandbox "${this.id}"`);
   }
 

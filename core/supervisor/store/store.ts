@@ -9,7 +9,7 @@ import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SandboxRecord } from '../../support/generated/types.ts';
 import { makeStacks } from '../layers/claims.ts';
 import { furnishHome } from '../toolchains/home.ts';
-import { readRecord, writeRecord } from './record.ts';
+import { readRecord, updateRecord, withChange, writeRecord } from './record.ts';
 import { removeTree } from './remove-tree.ts';
 
 /** A sandbox on this machine's disk. */
@@ -115,6 +115,15 @@ export async function requireRecord(sandbox: StoredSandbox): Promise<SandboxReco
   const record = await currentRecord(sandbox);
   if (record === undefined) throw destroyed(sandbox.record.id);
   return record;
+}
+
+/** Where the sandbox was destroyed meanwhile, the error says that, and not what became of the write. */
+export function changeRecord(sandbox: StoredSandbox, change: Partial<SandboxRecord>): Promise<SandboxRecord> {
+  const changed = async (): Promise<SandboxRecord> => withChange(await requireRecord(sandbox), change);
+  return updateRecord(sandbox.directory, changed).catch(async (error) => {
+    await requireRecord(sandbox);
+    throw error;
+  });
 }
 
 export async function directoryNames(store: string): Promise<string[]> {
