@@ -40,37 +40,26 @@ export function isolationFinding(where: Where, found: IsolationProblem | undefin
   return { where, name: 'isolation', status, detail: found.problem, remedy: found.remedy };
 }
 
-export const networkFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
-  found === undefined
-    ? { where, name: 'network', status: 'ok', detail: 'any program, with nftables' }
-    : {
-        where,
-        name: 'network',
-        status: 'limited',
-        detail: `Only programs that use the proxy reach a host. ${found.problem}`,
-        remedy: found.remedy,
-      };
+/** For a part that jails can do without. `cost` comes before the problem. */
+const optionalPart =
+  (name: string, detail: string, cost = '') =>
+  (where: Where, found: IsolationProblem | undefined): Finding =>
+    found === undefined
+      ? { where, name, status: 'ok', detail }
+      : { where, name, status: 'limited', detail: `${cost}${found.problem}`, remedy: found.remedy };
 
-export const limitsFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
-  found === undefined
-    ? { where, name: 'limits', status: 'ok', detail: 'cgroup v2' }
-    : {
-        where,
-        name: 'limits',
-        status: 'limited',
-        detail: `Limits cannot be enforced. ${found.problem}`,
-        remedy: found.remedy,
-      };
+export const networkFinding = optionalPart(
+  'network',
+  'any program, with nftables',
+  'Only programs that use the proxy reach a host. ',
+);
+export const limitsFinding = optionalPart('limits', 'cgroup v2', 'Limits cannot be enforced. ');
+export const layersFinding = optionalPart('layers', 'with --storage layered, copies share their dependencies');
 
 export const copiesFinding = (where: Where, remedy: string | undefined): Finding =>
   remedy === undefined
     ? { where, name: 'snapshots', status: 'ok', detail: 'flock and cp' }
     : { where, name: 'snapshots', status: 'limited', detail: 'Sandboxes cannot be copied.', remedy };
-
-export const layersFinding = (where: Where, found: IsolationProblem | undefined): Finding =>
-  found === undefined
-    ? { where, name: 'layers', status: 'ok', detail: 'with --storage layered, copies share their dependencies' }
-    : { where, name: 'layers', status: 'limited', detail: found.problem, remedy: found.remedy };
 
 export const reachedFindings = (probe: Probe, isolated: boolean): Finding[] => [
   { where: 'target', name: 'connection', status: 'ok', detail: probe.system },

@@ -1,10 +1,10 @@
-import { accessSync, constants, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { constants, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { IsolationProblem, ResourceLimits } from '../../support/generated/types.ts';
 import { isWithin } from '../../support/paths.ts';
-import { passesThrough, trustedPath } from '../confine/paths.ts';
+import { mayAccess, trustedProgram } from '../confine/paths.ts';
 
 // All of this only reads a few of the kernel's files, so every start of a jail can afford it.
 
@@ -29,14 +29,7 @@ function read(path: string): string | undefined {
   }
 }
 
-function isWritable(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isWritable = (path: string): boolean => mayAccess(path, constants.W_OK);
 
 const notUnified: IsolationProblem = {
   problem: `${cgroupRoot} is not cgroup v2.`,
@@ -89,9 +82,7 @@ function systemd(limits: ResourceLimits, writable: readonly string[]): Parent | 
   if (!existsSync(join(cgroupRoot, 'cgroup.controllers'))) return notUnified;
   const uid = process.geteuid?.();
   const runtime = uid === 0 ? '/run' : `/run/user/${uid}`;
-  const program = trustedPath([])
-    .map((directory) => join(directory, 'systemd-run'))
-    .find((path) => existsSync(path) && !passesThrough(path, writable));
+  const program = trustedProgram('systemd-run', writable);
   if (program === undefined || !existsSync(join(runtime, 'systemd/private'))) return noSystemd;
   const manager = uid === 0 ? cgroupRoot : `${cgroupRoot}/user.slice/user-${uid}.slice/user@${uid}.service`;
   const run = uid === 0 ? [program] : ['/usr/bin/env', `XDG_RUNTIME_DIR=${runtime}`, program, '--user'];

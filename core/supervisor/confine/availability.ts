@@ -1,12 +1,10 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../../support/errors/convert.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { IsolationProblem } from '../../support/generated/types.ts';
-import { passesThrough, trustedPath } from './paths.ts';
+import { trustedProgram } from './paths.ts';
 
 const notLinux: IsolationProblem = {
   problem: 'Isolation needs Linux.',
@@ -40,8 +38,7 @@ export function findBubblewrap(writable: readonly string[]): string | IsolationP
   const { node } = process.versions;
   const [major = 0, minor = 0] = node.split('.').map(Number);
   if (major < 22 || (major === 22 && minor < 12)) return nodeTooOld(node);
-  const candidates = trustedPath([]).map((directory) => join(directory, 'bwrap'));
-  return candidates.find((path) => existsSync(path) && !passesThrough(path, writable)) ?? notInstalled;
+  return trustedProgram('bwrap', writable) ?? notInstalled;
 }
 
 export function requireBubblewrap(writable: readonly string[]): string {

@@ -1,3 +1,4 @@
+import { accessSync, existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWithin } from '../../support/paths.ts';
 import { callerPath, realPathOf } from '../store/paths.ts';
@@ -26,3 +27,22 @@ export const passesThrough = (path: string, writable: readonly string[]): boolea
 /** The caller's PATH, less relative entries and those that lead through `writable`. */
 export const trustedPath = (writable: readonly string[]): string[] =>
   callerPath().filter((entry) => !passesThrough(entry, writable));
+
+/** A program that is to run outside a jail, from the caller's PATH or else `more`. One in `writable` is passed over. */
+export const trustedProgram = (
+  name: string,
+  writable: readonly string[],
+  more: readonly string[] = [],
+): string | undefined =>
+  [...trustedPath([]), ...more]
+    .map((directory) => posix.join(directory, name))
+    .find((path) => existsSync(path) && !passesThrough(path, writable));
+
+export function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,4 +1,4 @@
-import { accessSync, constants, lstatSync } from 'node:fs';
+import { constants, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { identityOf } from '../../machine/host/program/wall-marks.ts';
 import { stateDirectory } from '../../support/caller/directories.ts';
@@ -14,7 +14,7 @@ import { newControlPattern } from './git-hooks.ts';
 import { credentialPattern } from './git-secrets.ts';
 import { enclosingMount, entriesInTmp, isShown, type JailPolicy, type Mount } from './jail.ts';
 import { closedKernelFiles, closedStep, type OrdinaryView, ordinaryView } from './ordinary-view.ts';
-import { isWithinAny, realPathOf } from './paths.ts';
+import { isWithinAny, mayAccess, realPathOf } from './paths.ts';
 import { findSystem, type System } from './system.ts';
 import { jailUser, systemFiles, writeStandIns } from './system-files.ts';
 import { blankedSettings, holdsCredential } from './tool-settings.ts';
@@ -51,14 +51,7 @@ const moved = (sandbox: StoredSandbox, path: string): SandboxError =>
     `Sandbox "${sandbox.record.id}" cannot have the walls that it was created with: ${path} is gone, or is now a symbolic link. Restore it, or destroy the sandbox.`,
   );
 
-function canRead(path: string): boolean {
-  try {
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const canRead = (path: string): boolean => mayAccess(path, constants.R_OK);
 
 const systemMounts = ({ parts }: System, view: OrdinaryView | undefined): Mount[] => [
   ...parts.map((path): Mount => ({ path, access: 'read', source: view?.sourceOf(path) })),

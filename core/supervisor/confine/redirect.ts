@@ -1,11 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../../support/errors/convert.ts';
 import type { IsolationProblem } from '../../support/generated/types.ts';
 import { findBubblewrap } from './availability.ts';
-import { passesThrough, trustedPath } from './paths.ts';
+import { trustedProgram } from './paths.ts';
 import redirect from './redirect.sh.ts';
 
 /** Where the host takes the TCP and the DNS of programs that ignore proxies. */
@@ -76,11 +74,7 @@ export async function redirection(
   bubblewrap: string,
   writable: readonly string[],
 ): Promise<string[] | IsolationProblem> {
-  const [nft, ip] = ['nft', 'ip'].map((name) =>
-    [...trustedPath([]), ...administrative]
-      .map((directory) => join(directory, name))
-      .find((path) => existsSync(path) && !passesThrough(path, writable)),
-  );
+  const [nft, ip] = ['nft', 'ip'].map((name) => trustedProgram(name, writable, administrative));
   if (nft === undefined || ip === undefined) return notInstalled(nft ? 'ip' : 'nft');
   const failure = await nestingFailure(bubblewrap);
   if (failure !== undefined) return cannotNest(failure);

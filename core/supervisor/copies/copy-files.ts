@@ -1,6 +1,6 @@
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { mentionLayers } from '../../support/errors/slow-copy.ts';
-import { findBubblewrap, unavailable } from '../confine/availability.ts';
+import { requireBubblewrap } from '../confine/availability.ts';
 import { systemDirectories } from '../confine/system.ts';
 import { holdsMany } from '../store/holds-many.ts';
 import { ownFolders } from '../store/store.ts';
@@ -19,8 +19,7 @@ export async function copyPaths(
   to: string,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const bwrap = findBubblewrap([from]);
-  if (typeof bwrap !== 'string') throw unavailable(bwrap);
+  const bwrap = requireBubblewrap([from]);
   const jail = [
     ...[bwrap, '--unshare-all', '--unshare-user', '--new-session', '--die-with-parent'],
     ...['--cap-drop', 'ALL', '--cap-add', 'CAP_DAC_OVERRIDE', '--proc', '/proc', '--remount-ro', '/proc'],
