@@ -16,7 +16,8 @@ test('after apply, commit and sync, a fork and its original each hold only what 
   await sandbay('exec', 'loop', ...sh('echo v2 >README.md'));
   const { id } = JSON.parse((await sandbay('fork', 'lo', '--json')).stdout);
 
-  const synced = await start(['sync', 'lo'], 'pipe', home).done;
+  // The fork's id is random, and may start with "lo", but never with "loo".
+  const synced = await start(['sync', 'loo'], 'pipe', home).done;
   expect(synced).toMatchObject({ code: 0, stdout: expect.stringContaining('changes 3 files') });
   expect(synced.stderr).toMatch(/package.json changed.*`sandbay exec loop -- sh -c true`/);
   expect(added(await sandbay('exec', 'loop', ...sh('cat deps >&2 && git diff')))).toEqual(['-v1', '+v2']);
