@@ -54,12 +54,16 @@ fetch_nftables() {
   chmod +x "$toolchain/bin/nft"
 }
 
-# The tests of containers run it in namespaces of their own: see scripts/fixtures/podman/bed.sh.
+# The tests of containers run it in namespaces of their own: see scripts/fixtures/podman/inside.sh.
 fetch_podman() {
   unpack podman podman conmon crun catatonit golang-github-containers-common golang-github-containers-image \
     libgpgme11 libassuan0 libgpg-error0 libsubid4 libyajl2 libdevmapper1.02.1 libglib2.0-0
   cp -a "$toolchain/podman/lib" "$toolchain/podman/usr"
 }
+
+# With Podman's runtime, these make the cluster of the tests: see scripts/fixtures/cluster/inside.sh.
+fetch_containerd() { unpack containerd containerd containernetworking-plugins; }
+fetch_kubernetes() { fetch "$toolchain/kubernetes" kubernetes-server=1.34 kubernetes-client=1.34 etcd; }
 
 # Usage: apart <folder of .toolchain> <program> <conda-forge package>
 apart() { [ -x "$toolchain/$1/bin/$2" ] || fetch "$toolchain/$1" "$3"; }
@@ -73,6 +77,7 @@ fetch_apart() {
   apart tcsh tcsh tcsh
   # A database on the caller's side, for a sandbox to use through a forwarded port.
   apart redis redis-server redis-server
+  if can_run_beds && [ ! -x "$toolchain/kubernetes/bin/kubelet" ]; then fetch_kubernetes; fi
   # Each reads its start-up files in its own way.
   for shell in zsh fish; do has "$shell" || apart "$shell" "$shell" "$shell"; done
   [ -n "${SANDBAY_TEST_ALL-}" ] || return 0
@@ -92,7 +97,7 @@ install_dependencies() {
 
 has() { command -v "$1" >/dev/null; }
 lacks_on_linux() { [ "$(uname)" = Linux ] && ! has "$1"; }
-can_run_podman() { [ "$(id -u)" = 0 ] && grep -qs '^12\.' /etc/debian_version; }
+can_run_beds() { [ "$(id -u)" = 0 ] && grep -qs '^12\.' /etc/debian_version; }
 
 purpose=
 case ${1:-} in --for-demo | --for-tests | --for-benchmarks) purpose=${1#--for-} && shift ;; esac
@@ -137,7 +142,8 @@ case $purpose in tests | benchmarks)
   {
     if lacks_on_linux busybox; then fetch_busybox; fi
     if lacks_on_linux nft && [ ! -x /usr/sbin/nft ]; then fetch_nftables; fi
-    if can_run_podman && [ ! -x "$toolchain/podman/usr/bin/podman" ]; then fetch_podman; fi
+    if can_run_beds && [ ! -x "$toolchain/podman/usr/bin/podman" ]; then fetch_podman; fi
+    if can_run_beds && [ ! -x "$toolchain/containerd/usr/bin/containerd" ]; then fetch_containerd; fi
   } &
   fetching="$fetching $!"
   ;;
