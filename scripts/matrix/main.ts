@@ -1,15 +1,14 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startVitest } from 'vitest/node';
 import { isFault } from '../../conformance/reports/text.ts';
-import { columns } from './columns.ts';
+import type { CaseResult } from '../../conformance/runner/types.ts';
+import { versionOf } from './columns.ts';
 import { page } from './page.ts';
-import { plan, renewed } from './plan.ts';
-import { outcomesOf, pageFile, type Run, readRuns, recordFile } from './record.ts';
+import { plan } from './plan.ts';
 
-const earlier = readRuns();
-const asked = plan(process.argv.slice(2), earlier);
+const asked = plan(process.argv.slice(2));
 if (asked.isErr()) {
   console.error(asked.error);
   process.exit(2);
@@ -28,24 +27,21 @@ const projects = [...wanted].map(([name, ids]) => ({
     hookTimeout: 90_000,
   },
 }));
-if (projects.length > 0) {
-  const vitest = await startVitest('test', [], { config: false, watch: false, maxWorkers: 3 }, { test: { projects } });
-  await vitest.close();
-}
+const settings = { config: false, watch: false, maxWorkers: 3 } as const;
+const vitest = await startVitest('test', [], settings, { test: { projects } }, { stdout: process.stderr });
+await vitest.close();
 
-function latest(column: string): Run | undefined {
-  const fresh = existsSync(outputOf(column)) ? JSON.parse(readFileSync(outputOf(column), 'utf8')) : [];
-  return renewed(column, earlier[column], wanted.get(column) ?? [], fresh);
-}
-const runs = Object.fromEntries(columns.map((column) => [column, latest(column)]));
+const finished = [...wanted.keys()].filter((column) => existsSync(outputOf(column)));
+const runs = new Map<string, CaseResult[]>(
+  finished.map((column) => [column, JSON.parse(readFileSync(outputOf(column), 'utf8'))]),
+);
 rmSync(scratch, { recursive: true });
-writeFileSync(recordFile, `${JSON.stringify({ version: 1, runs }, undefined, 2)}\n`);
-writeFileSync(pageFile, page(runs));
+console.log(page(runs));
 
-for (const column of wanted.keys()) {
-  const run = runs[column];
-  if (run === undefined || run.version !== undefined) continue;
-  for (const { id, message } of outcomesOf(run).filter(isFault)) {
+for (const [column, results] of runs) {
+  // A published package's faults are findings, not failures of ours.
+  if (versionOf(column) !== undefined) continue;
+  for (const { id, message } of results.filter(isFault)) {
     console.error(`${column} fails ${id}: ${message}`);
     process.exitCode = 1;
   }
