@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { noWalls } from '../../conformance/fixtures/capabilities.ts';
 import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { asProvider } from '../../conformance/frameworks/ai-sdk/as-provider.ts';
 import { offers } from '../../conformance/frameworks/ai-sdk/contract.ts';
@@ -17,6 +18,7 @@ afterAll(() => rmSync(directory, { recursive: true, force: true }));
 const through = (provider) => asProvider((settings) => toHarnessProvider(provider, settings));
 await describeConformance({
   provider: through(local({ directory })),
+  capabilities: noWalls,
   offers,
   skip,
   filter: allBut(behindTheBindings, ownSandboxes(lifeThroughBindings)),

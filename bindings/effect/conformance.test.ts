@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Effect } from 'effect';
 import { afterAll } from 'vitest';
+import { unconfined } from '../../conformance/fixtures/capabilities.ts';
 import { allBut, behindTheBindings, lifeThroughBindings, ownSandboxes } from '../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../conformance/index.ts';
 import { local, native } from '../../core/index.ts';
@@ -18,6 +19,7 @@ const through = (provider) =>
   asProvider(Effect.runSync(Effect.provide(SandboxProvider.SandboxProvider, SandboxProvider.layer(provider))));
 await describeConformance({
   provider: through(local({ directory })),
+  capabilities: unconfined,
   offers,
   skip,
   filter: allBut(behindTheBindings, ownSandboxes(lifeThroughBindings)),

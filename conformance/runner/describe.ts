@@ -1,8 +1,9 @@
+import { whyUnbound } from './applies.ts';
 import { select } from './select.ts';
 import { Suite } from './suite.ts';
 import type { ConformanceOptions } from './types.ts';
 
-/** Declares a vitest test for each case. Await it at the top of a test file: only this call loads vitest. */
+/** Declares a vitest test for each case that can apply. Await it at the top of a test file: only this call loads vitest. */
 export async function describeConformance(options: ConformanceOptions): Promise<void> {
   const { subject, selected } = select(options);
   const { afterAll, describe, it } = await import('vitest');
@@ -11,7 +12,7 @@ export async function describeConformance(options: ConformanceOptions): Promise<
   describe(`${subject.provider.name} conforms`, () => {
     const suite = new Suite(subject, options);
     afterAll(() => suite.close(), noLimit);
-    for (const one of selected) {
+    for (const one of selected.filter((one) => !whyUnbound(one, subject, options.offers ?? subject.offers))) {
       it(`${one.id}: ${one.rule}`, { concurrent: true, timeout: noLimit }, async ({ skip, annotate }) => {
         const { status, message = '' } = await suite.run(one);
         if (status === 'failed') throw new Error(message);

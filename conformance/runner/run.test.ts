@@ -32,6 +32,16 @@ it('fails a case that hangs, and destroys the sandbox that it made', async () =>
   expect(results).toMatchObject([{ status: 'failed', message: expect.stringContaining('within 4000 ms') }]);
 });
 
+it('leaves out the cases that declared capabilities rule out, and fails a declaration that is wrong', async () => {
+  const filter = ['capabilities.isolation', 'isolation.links'];
+  const run = async (isolation) =>
+    (await runConformance({ provider, filter: [...filter, 'exec.result'], capabilities: { isolation } })).results;
+  expect(await run(false)).toMatchObject([{ id: 'exec.result', status: 'passed' }]);
+  expect(await run(true)).toMatchObject(
+    Array(3).fill({ status: 'failed', message: expect.stringContaining('`isolation` capability') }),
+  );
+});
+
 it('runs known failures, and fails one that passes', async () => {
   const knownFailures = { 'files.exact-bytes': 'Reads are empty.', 'exec.result': 'Fixed since.' };
   const { results } = await runConformance({

@@ -1,6 +1,7 @@
 import { SandboxError } from '../../core/index.ts';
 import type { Case } from '../case.ts';
 import { type Subject, subjectOf } from '../frameworks/subject.ts';
+import { whyInapplicable } from './applies.ts';
 import type { ConformanceOptions } from './types.ts';
 
 export const matches = (id: string, name: string): boolean => id === name || id.startsWith(`${name}.`);
@@ -28,7 +29,9 @@ export function select(options: ConformanceOptions): { subject: Subject; selecte
       if (typeof reason !== 'string' || reason === '') refuse(`${field}.${id}`, 'a reason', reason);
     }
   }
-  if (filter === undefined) return { subject, selected: cases };
+  const declared = new Map(Object.entries(options.capabilities ?? {}));
+  const applicable = cases.filter((one) => !whyInapplicable(one, (name) => declared.get(name)));
+  if (filter === undefined) return { subject, selected: applicable };
   if (!Array.isArray(filter) || filter.length === 0) refuse('filter', 'a list of ids or groups', filter);
   for (const name of filter) {
     if (!cases.some(({ id }) => matches(id, name))) {
@@ -36,5 +39,5 @@ export function select(options: ConformanceOptions): { subject: Subject; selecte
       refuse('filter', `a list of ids or groups (${groups})`, name);
     }
   }
-  return { subject, selected: cases.filter(({ id }) => filter.some((name) => matches(id, name))) };
+  return { subject, selected: applicable.filter(({ id }) => filter.some((name) => matches(id, name))) };
 }

@@ -1,9 +1,10 @@
 import type { Sandbox } from '../../core/index.ts';
-import { type Case, operationsOf } from '../case.ts';
+import type { Case } from '../case.ts';
 import type { Subject } from '../frameworks/subject.ts';
 import { Mismatch, must, promptly, show } from '../support/assert.ts';
 import { Context, freshId } from '../support/context.ts';
 import { Inexpressible } from '../support/partly.ts';
+import { whyInapplicable, whyUnbound } from './applies.ts';
 import { Scope } from './scope.ts';
 import type { CaseResult, ConformanceOptions, Offers } from './types.ts';
 
@@ -70,8 +71,7 @@ export class Suite {
     const { skip, knownFailures, signal } = this.#options;
     if (signal?.aborted) return interrupted;
     const offers = this.#offers;
-    const missing = operationsOf(one).find((operation) => offers !== undefined && offers[operation] === undefined);
-    const reason = skip?.[one.id] ?? this.#subject.excuse?.(one.id) ?? (missing && new Inexpressible(missing).message);
+    const reason = skip?.[one.id] ?? whyUnbound(one, this.#subject, offers);
     if (reason) return skipped(reason);
 
     const scope = new Scope(one, this.#limitMs, offers);
@@ -95,10 +95,12 @@ export class Suite {
     this.#creating ??= must(provider.create({ id: this.#id }));
     this.#shared ??= promptly('Creating the shared sandbox', this.#creating, this.#limitMs);
     const shared = await this.#shared;
-    for (const [name, wanted] of Object.entries(one.when ?? {})) {
-      if (Boolean(Reflect.get(shared.capabilities, name)) === wanted) continue;
-      return skipped(`It applies ${wanted ? 'with' : 'without'} the \`${name}\` capability.`);
+    const has = (name: string): boolean => Boolean(Reflect.get(shared.capabilities, name));
+    for (const [name, declared] of Object.entries(this.#options.capabilities ?? {})) {
+      if (has(name) !== declared) throw new Mismatch(`The \`${name}\` capability`, `${declared}`, `${has(name)}`);
     }
+    const inapplicable = whyInapplicable(one, has);
+    if (inapplicable) return skipped(inapplicable);
     const directory = `${shared.root}/${this.#id}/${one.id}`;
     const made = await must(shared.exec({ command: 'mkdir -p "$FOLDER"', env: { FOLDER: directory } }));
     if (made.exitCode !== 0) throw new Mismatch('Making the folder of the case', 'exit code 0', show(made));

@@ -1,4 +1,4 @@
-import type { Provider } from '../../core/index.ts';
+import type { Capabilities, Provider } from '../../core/index.ts';
 import type { Operation } from '../case.ts';
 import type { Faults } from '../support/faults.ts';
 
@@ -21,6 +21,8 @@ export interface ConformanceOptions {
   readonly provider: Provider | HarnessProvider | TanStackProvider;
   /** Ids or groups (`files`) to run. Default: all. */
   readonly filter?: readonly string[] | undefined;
+  /** What its sandboxes claim or disclaim. A difference fails, and the cases for the opposite are left out. */
+  readonly capabilities?: { readonly [Name in keyof Capabilities]?: boolean } | undefined;
   /** Cases not to run: the reason, by id. */
   readonly skip?: Readonly<Record<string, string>> | undefined;
   /** Cases that run and must fail: the reason, by id. */

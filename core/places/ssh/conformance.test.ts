@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { shellAlone, unconfined } from '../../../conformance/fixtures/capabilities.ts';
 import { allBut, ofTheRecord, ownSandboxes, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { ssh } from '../../index.ts';
@@ -48,6 +49,7 @@ const timeoutMs = 120_000;
 describe('with Node 18', () =>
   describeConformance({
     provider: ssh(withNode.options),
+    capabilities: unconfined,
     faults: faultsOf(withNode),
     filter: allBut(sameOnEveryDriver, ofTheRecord, ownSandboxes([...linkCases, 'detached.stored'])),
     timeoutMs,
@@ -55,6 +57,7 @@ describe('with Node 18', () =>
 describe('with BusyBox alone', () =>
   describeConformance({
     provider: ssh({ ...busybox.options, maxSessions: 100 }),
+    capabilities: shellAlone,
     faults: faultsOf(busybox),
     filter: allBut(
       sameOnEveryDriver,

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
+import { confined } from '../../../conformance/fixtures/capabilities.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { native } from '../../index.ts';
 import { copyForAnyUser } from './fixtures/stranger.ts';
@@ -11,7 +12,8 @@ import { toolNames } from './fixtures/toolchains.ts';
 const directory = mkdtempSync(join(tmpdir(), 'sandbay-conformance-'));
 afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-if (process.platform === 'linux') await describeConformance({ provider: native({ directory }) });
+if (process.platform === 'linux')
+  await describeConformance({ provider: native({ directory }), capabilities: confined });
 
 describe.skipIf(process.getuid?.() !== 0 || process.platform !== 'linux')('where root runs the tests on Linux', () => {
   test('the walls hold, and toolchains work, for an unprivileged user too', { timeout: 90_000 }, async () => {

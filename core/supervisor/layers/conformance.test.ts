@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
+import { confined } from '../../../conformance/fixtures/capabilities.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { native } from '../../index.ts';
@@ -16,6 +17,7 @@ const filter = thorough ? undefined : ['snapshots', 'files.rename', 'files.list'
 if (process.platform === 'linux')
   await describeConformance({
     provider: native({ directory: join(directory, 'a store, with:signs'), storage: 'layered' }),
+    capabilities: confined,
     filter,
   });
 

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { unconfined } from '../../../conformance/fixtures/capabilities.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { local } from '../../index.ts';
@@ -15,4 +16,4 @@ const stops = ['lifecycle.stop', 'lifecycle.stop-setsid', 'lifecycle.stop-during
 const filter = thorough
   ? undefined
   : [...stops, 'kill', 'capabilities', 'env.home', 'env.no-leak', 'workspace.template'];
-await describeConformance({ provider: local({ directory }), filter });
+await describeConformance({ provider: local({ directory }), capabilities: unconfined, filter });
