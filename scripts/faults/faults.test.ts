@@ -14,7 +14,7 @@ test('a seed and an index decide a plan, and a few indexes cover every fault', (
 
 // The workers need Linux's namespaces.
 describe.runIf(process.platform === 'linux')('in namespaces of its own', { timeout: 240_000 }, () => {
-  test('one fault of each kind is survived', async () => {
+  test('one fault of each kind strikes, and is survived', async () => {
     const plans = [
       { fault: 'kill caller', operation: 'write', moment: 0.4 },
       { fault: 'kill host', operation: 'write', moment: 0.4 },
@@ -25,10 +25,14 @@ describe.runIf(process.platform === 'linux')('in namespaces of its own', { timeo
       { fault: 'kill gateway', operation: 'configure', provider: 'native', gateway: true, moment: 0.5 },
       { fault: 'kill sshd', operation: 'exec', provider: 'ssh', moment: 0.3 },
     ].map((plan, index) => ({ ...plain, ...plan, index }));
-    const outcomes = await runFaults({ ...job, plans });
-    expect(outcomes.flatMap(({ plan, violation }) => (violation ? [describePlan(plan), violation] : []))).toEqual([]);
-    // A busy machine can make any one of them come too late.
-    expect(outcomes.filter(({ struck }) => struck).length).toBeGreaterThan(0);
+    // A busy machine can make a fault come too late, so those that missed get further rounds.
+    let waiting = plans;
+    for (let round = 0; round < 5 && waiting.length > 0; round += 1) {
+      const outcomes = await runFaults({ ...job, plans: waiting });
+      expect(outcomes.flatMap(({ plan, violation }) => (violation ? [describePlan(plan), violation] : []))).toEqual([]);
+      waiting = waiting.filter(({ index }) => !outcomes.some(({ plan, struck }) => struck && plan.index === index));
+    }
+    expect(waiting.map(describePlan)).toEqual([]);
   });
 
   test('the oracle names each wrong outcome', async () => {

@@ -1,7 +1,9 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { pbkdf2Sync } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
 import { burst, crowd } from './crowd.ts';
 import { growth } from './growth/measure.ts';
-import { triedByTests } from './limits/index.ts';
+import { trials } from './limits/index.ts';
+import { testedIn } from './limits/trial.ts';
 import { plantedLeak } from './soak.ts';
 import { onStage } from './stage.ts';
 
@@ -12,13 +14,17 @@ describe.skipIf(process.platform !== 'linux')('the load checks, which read /proc
 
   test('a leak is seen on either side', () => onStage(plantedLeak));
 
-  test('cost that grows with the square of the size fails', async () => {
-    let user = 0;
-    const usage = vi.spyOn(process, 'cpuUsage').mockImplementation(() => ({ user, system: 0 }));
-    onTestFinished(() => usage.mockRestore());
-    const square = { size: 10, prepare: async (size) => async () => (user += size ** 2 * 1e7) };
-    await expect(onStage(growth(square))).rejects.toThrow('×100');
+  test('cost that grows with the square of the size fails, and linear cost passes', { tags: 'thorough' }, async () => {
+    const hashing = (rounds) => ({
+      size: 1,
+      prepare: async (size) => async () => pbkdf2Sync('', '', rounds(size), 32, 'sha256'),
+    });
+    await onStage(growth(hashing((size) => size * 200_000)));
+    await expect(onStage(growth(hashing((size) => size ** 2 * 100_000)))).rejects.toThrow('ten times as many');
+  });
+
+  test('a limit’s trial runs the test that it names, and fails if that has gone', { tags: 'thorough' }, async () => {
+    expect(await onStage(trials.attempts)).toContain('passed');
+    await expect(onStage(testedIn('core/runs/ids.test.ts', 'no such title'))).rejects.toThrow('No test in');
   });
 });
-
-test.each(Object.entries(triedByTests))('the test that tries the limit %s is still there', (_name, check) => check());

@@ -4,7 +4,7 @@ import { processTrials } from './processes.ts';
 import { toolTrials } from './tools.ts';
 import { type Trials, testedIn } from './trial.ts';
 
-export const triedByTests = {
+const triedByTests = {
   terminals: testedIn(
     'core/sandbox/terminal/terminals.test.ts',
     'one terminal past the limit is refused, until another ends',

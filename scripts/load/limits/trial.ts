@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { execa } from 'execa';
 import type { Fallible } from '../../../core/support/errors/result.ts';
 import { limits } from '../../../spec/limits.ts';
 import type { Check, Stage } from '../stage.ts';
@@ -32,13 +32,15 @@ export function shorten(stage: Stage, name: keyof typeof limits & `${string}Ms`,
   return ms;
 }
 
-/** For a limit that `npm test` tries. It fails if that test has gone. */
+/** For a limit that a test tries. It runs that test, where `%s` in the title stands for each of its cases. */
 export const testedIn =
   (file: string, title: string): Check =>
   async () => {
-    assert(
-      readFileSync(new URL(`../../../${file}`, import.meta.url), 'utf8').includes(title),
-      `${file} lacks "${title}".`,
-    );
-    return `not run here, but by ${file}: "${title}"`;
+    const pattern = title.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace('%s', '.*');
+    const { stdout } = await execa('vitest', ['run', file, '--testNamePattern', pattern, '--reporter=tap-flat'], {
+      cwd: new URL('../../..', import.meta.url),
+      env: { SANDBAY_TEST_ALL: '1' },
+    });
+    assert(/^ok (?!.*# SKIP)/m.test(stdout), `No test in ${file} is named "${title}".`);
+    return `${file} passed "${title}"`;
   };
