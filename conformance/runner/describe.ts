@@ -12,11 +12,20 @@ export async function describeConformance(options: ConformanceOptions): Promise<
   describe(`${subject.provider.name} conforms`, () => {
     const suite = new Suite(subject, options);
     afterAll(() => suite.close(), noLimit);
-    for (const one of selected.filter((one) => !whyUnbound(one, subject, options.offers ?? subject.offers))) {
+    const cases = selected.filter((one) => !whyUnbound(one, subject, options.offers ?? subject.offers));
+    const reasons: string[] = [];
+    afterAll(() => {
+      if (reasons.length === cases.length)
+        throw new Error(`Every case was skipped. ${[...new Set(reasons)].join(' ')}`);
+    });
+    for (const one of cases) {
       it(`${one.id}: ${one.rule}`, { concurrent: true, timeout: noLimit }, async ({ skip, annotate }) => {
         const { status, message = '' } = await suite.run(one);
         if (status === 'failed') throw new Error(message);
-        if (status === 'skipped') skip(message);
+        if (status === 'skipped') {
+          reasons.push(message);
+          skip(message);
+        }
         if (status === 'knownFailure') await annotate(`Known failure: ${message}`, 'warning');
         if (status === 'warning') await annotate(message, 'warning');
       });

@@ -97,7 +97,9 @@ export class Suite {
     const shared = await this.#shared;
     const has = (name: string): boolean => Boolean(Reflect.get(shared.capabilities, name));
     for (const [name, declared] of Object.entries(this.#options.capabilities ?? {})) {
-      if (has(name) !== declared) throw new Mismatch(`The \`${name}\` capability`, `${declared}`, `${has(name)}`);
+      // A framework claims nothing that it has no word for.
+      const claimed = name in shared.capabilities && has(name);
+      if (claimed !== declared) throw new Mismatch(`The \`${name}\` capability`, `${declared}`, `${claimed}`);
     }
     const inapplicable = whyInapplicable(one, has);
     if (inapplicable) return skipped(inapplicable);
