@@ -1,8 +1,9 @@
 import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os';
+import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Benchmark, Row } from './benchmark.ts';
+import { busyShare, mostBusy, percent } from './busy.ts';
 import { chart } from './chart.ts';
 import { judge, table, withFigures } from './table.ts';
 
@@ -46,7 +47,9 @@ const all = await allBenchmarks();
 const chosen = all.filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
 if (chosen.length === 0) refuse(`No benchmark matches. There are: ${all.map(({ name }) => name).join(', ')}.`);
 
-const load = loadavg()[0]?.toFixed(1);
+const busy = await busyShare();
+if (values.write && busy > mostBusy)
+  refuse(`Other programs take ${percent(busy)} of the CPU, and --write needs an idle machine.`);
 const rows: Row[] = [];
 for (const benchmark of chosen) if (!benchmark.skip) rows.push(...(await measure(benchmark)));
 
@@ -54,10 +57,13 @@ const figures = [
   table(rows),
   ...chosen.flatMap(({ name, skip }) => (skip ? `Skipped ${name}: ${skip}.` : [])),
   ...failed.map((name) => `Failed to measure ${name}.`),
-  `Measured on ${type()} ${process.arch}, ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, from a load average of ${load}.`,
+  `Measured on ${type()} ${process.arch}, ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, where other programs took ${percent(busy)} of the CPU.`,
 ].join('\n\n');
 console.log(figures);
 if (values.write) {
+  const after = await busyShare();
+  if (after > mostBusy)
+    refuse(`Other programs now take ${percent(after)} of the CPU, so the figures were not written.`);
   await writeFile(page, withFigures(await readFile(page, 'utf8'), figures));
   await writeFile(picture, chart(rows));
 }
