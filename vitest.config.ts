@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { quickStart } from './scripts/fixtures/quick-start.ts';
@@ -8,13 +9,16 @@ const long = [
   ...['writing-a-provider', 'real-projects', 'cli/sync', 'cli/isolation', 'package/bundle', 'ensure'],
 ];
 
-const isLong = ({ moduleId }: TestSpecification): number =>
-  Number(long.some((name) => moduleId.endsWith(`/${name}.test.ts`)));
+function urgency({ moduleId }: TestSpecification): number {
+  // These share a cluster, which ends a moment after its last user. One after another, they start it only once.
+  if (relative(import.meta.dirname, moduleId).includes('kubernetes')) return 2;
+  return Number(long.some((name) => moduleId.endsWith(`/${name}.test.ts`)));
+}
 
 /** With no earlier run to go by, vitest starts with the largest files, and the longest ones here are small. */
 class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+    return (await super.sort(files)).toSorted((a, b) => urgency(b) - urgency(a));
   }
 }
 

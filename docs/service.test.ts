@@ -1,19 +1,15 @@
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { transformSync } from 'esbuild';
-import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { native, ssh, unwrap } from '../core/index.ts';
 import { startSshd } from '../core/places/ssh/fixtures/sshd.ts';
-import { gitServer } from '../core/workspace/fixtures/git-server.ts';
-import { bench, sh } from '../core/workspace/fixtures/repository.ts';
-import { quickStart } from '../scripts/fixtures/quick-start.ts';
+import { bench } from '../core/workspace/fixtures/repository.ts';
 import { onlyIfThorough } from '../scripts/fixtures/thorough.ts';
+import { example, service } from './fixtures/service.js';
 
-const here = (path) => join(import.meta.dirname, path);
-const [, example] = /^```ts no-run\n(.*?)^```$/ms.exec(readFileSync(here('service.md'), 'utf8'));
-const { directory, repository } = bench();
+const folders = bench();
+const { directory } = folders;
 const timeout = 300_000;
 
 /** About how many steps each stage of a turn has. The test itself kills a worker that is `streaming`. */
@@ -22,50 +18,6 @@ const stages = { asked: 60, ensured: 45, streaming: 20_000, finished: 75 };
 function moment(seed, index) {
   const [stage, steps] = Object.entries(stages)[(seed + index) % 4];
   return { stage, steps: 1 + (hash('sha256', `${seed} ${index}`, 'buffer').readUInt32BE() % steps) };
-}
-
-/** A git server, a reviewer's clone, and a way to start workers. */
-async function service(code, home) {
-  const source = repository(
-    `cp '${here('fixtures/agent.sh')}' .; echo installed >.gitignore; touch reviews package-lock.json`,
-  );
-  const root = directory();
-  sh(root, `git clone -q --bare '${source}' widgets.git; git clone -q widgets.git reviewer`);
-  const server = await gitServer({ root });
-  writeFileSync(join(home, '.gitconfig'), '[user]\nname = Service\nemail = service@example.invalid\n');
-  // Inside the project, so that `sandbay` resolves to the built package.
-  const file = here(`../.cache/service-${process.pid}.mjs`);
-  mkdirSync(join(file, '..'), { recursive: true });
-  writeFileSync(file, transformSync(code, { loader: 'ts', target: 'node22' }).code);
-  onTestFinished(async () => {
-    rmSync(file);
-    await server[Symbol.asyncDispose]();
-  });
-
-  async function startWorker(env = {}) {
-    const settings = {
-      REPOSITORY: `${server.origin}/widgets.git`,
-      SETUP: 'cat /proc/sys/kernel/random/uuid >installed',
-      AGENT: 'sh agent.sh',
-      ANTHROPIC_API_KEY: 'dummy',
-      PORT: '0',
-    };
-    const child = execa('node', [...quickStart, ...(env.DOOM ? ['--import', here('fixtures/doomed.js')] : []), file], {
-      env: { PATH: process.env.PATH, HOME: home, NODE_COMPILE_CACHE: join(home, 'compiled'), ...settings, ...env },
-      ...{ extendEnv: false, reject: false, stderr: 'inherit' },
-    });
-    onTestFinished(() => child.kill('SIGKILL'));
-    const lines = child[Symbol.asyncIterator]();
-    const nextLine = async () => (await lines.next()).value;
-    return { url: `http://127.0.0.1:${JSON.parse(await nextLine()).port}`, nextLine, child };
-  }
-
-  const review = (task, text) =>
-    sh(
-      join(root, 'reviewer'),
-      `git fetch -q; git checkout -q origin/agent/${task}; echo ${text} >>reviews; git commit -qam ${text}; git push -q origin HEAD:agent/${task}`,
-    );
-  return { startWorker, review, git: (command) => sh(join(root, 'widgets.git'), `git ${command}`) };
 }
 
 async function put({ url }, task, name) {
@@ -90,7 +42,7 @@ async function cutShort(worker, stream, bytes) {
 }
 
 async function trial(seed, { code, home, store, provider }) {
-  const { startWorker, review, git } = await service(code, home);
+  const { startWorker, review, git } = await service(folders, { code, agent: 'agent.sh', home });
   onTestFinished(async () => {
     for (const { id } of await unwrap(provider.list())) await provider.destroy({ id });
   });
