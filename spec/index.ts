@@ -5,6 +5,7 @@ import { containerConstructors } from './container.ts';
 import { CustomMachine, customConstructors } from './custom.ts';
 import { SandboxEvent } from './events.ts';
 import { gatewayMessages } from './gateway.ts';
+import { kubernetesConstructors } from './kubernetes.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
@@ -50,6 +51,7 @@ export const spec: Spec = {
     ...coderConstructors,
     ...remoteConstructors,
     ...containerConstructors,
+    ...kubernetesConstructors,
     ...customConstructors,
     ...workspaceConstructors,
     ...sourceConstructors,

@@ -236,6 +236,67 @@ export const containerOptions: is.Check<types.ContainerOptions> = is.object({
   approvals: is.optional(approvals),
 });
 
+export const podVolume: is.Check<types.PodVolume> = is.object({
+  storageClass: is.optional(
+    is.matching(/^[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?$/, 'a name of lower-case letters, digits, "-" and "."'),
+  ),
+  sizeMb: is.optional(is.integer(1, 1099511627776)),
+  ephemeral: is.optional(is.boolean),
+});
+
+export const podTemplate: is.Check<types.PodTemplate> = is.object({
+  metadata: is.optional(
+    is.object({
+      labels: is.optional(is.record(is.string, is.string)),
+      annotations: is.optional(is.record(is.string, is.string)),
+    }),
+  ),
+  spec: is.optional(is.secret(is.record(is.string, is.anything))),
+});
+
+export const kubernetesOptions: is.Check<types.KubernetesOptions> = is.object({
+  image: is.optional(
+    is.matching(
+      /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+      'the name of an image, such as "node:24"',
+    ),
+  ),
+  namespace: is.optional(
+    is.matching(
+      /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/,
+      '1 to 63 lower-case letters, digits and "-", starting and ending with a letter or digit',
+    ),
+  ),
+  context: is.optional(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text')),
+  kubeconfig: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  kubectl: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  isolate: is.optional(is.boolean),
+  passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
+  readable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  writable: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  hidden: is.optional(is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0)),
+  extraCertificates: is.optional(
+    is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),
+  ),
+  cgroup: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
+  storage: is.optional(is.oneOf(['copied', 'layered'])),
+  maxTemplateBytes: is.optional(is.integer(0)),
+  volume: is.optional(podVolume),
+  user: is.optional(is.union([is.integer(0, 2147483647), is.oneOf(['image'])])),
+  runtimeClassName: is.optional(
+    is.matching(/^[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?$/, 'a name of lower-case letters, digits, "-" and "."'),
+  ),
+  podTemplate: is.optional(podTemplate),
+  readyTimeoutMs: is.optional(is.integer(1, 2147483647)),
+  onWait: is.optional(is.callback),
+  reconnectGraceMs: is.optional(is.integer(0, 2147483647)),
+  approvals: is.optional(approvals),
+});
+
 export const customProcess: is.Check<types.CustomProcess> = is.object({
   stdin: is.optional(is.handle),
   stdout: is.handle,

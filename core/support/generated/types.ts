@@ -766,6 +766,77 @@ export interface ContainerOptions {
   readonly approvals?: Approvals | undefined;
 }
 
+/** Where a pod keeps its sandbox’s files. */
+export interface PodVolume {
+  /** The class of its claim. Default: the cluster’s default class. */
+  readonly storageClass?: string | undefined;
+  /** Its size in MiB. Default: 10,240 for a claim, and no limit for an ephemeral volume. A pod that outgrows an ephemeral one is evicted. */
+  readonly sizeMb?: number | undefined;
+  /** Uses the node’s disk in place of a claim. The pod starts sooner, and its files go with it. Default: false. */
+  readonly ephemeral?: boolean | undefined;
+}
+
+/** Your part of each pod. Objects are merged, lists are added to, and `null` removes a field. Items of one `name` are merged, and mounts of one `mountPath`. Sandbay’s container is named `sandbox`. A change to what Sandbay needs, such as that container’s command or volume, is `InvalidInput`. It is stored in the cluster in the clear. */
+export interface PodTemplate {
+  /** The pod’s `labels` and `annotations`. */
+  readonly metadata?:
+    | {
+        readonly labels?: Readonly<Record<string, string>> | undefined;
+        readonly annotations?: Readonly<Record<string, string>> | undefined;
+      }
+    | undefined;
+  /** Any fields of a pod’s `spec`, such as `nodeSelector`, `tolerations` or `imagePullSecrets`. */
+  readonly spec?: Readonly<Record<string, unknown>> | undefined;
+}
+
+/** The options of `kubernetes`. */
+export interface KubernetesOptions {
+  /** What new sandboxes start from, such as `node:24`. Without it, the provider only finds sandboxes that exist. */
+  readonly image?: string | undefined;
+  /** It must exist. Default: the context’s. */
+  readonly namespace?: string | undefined;
+  /** A context of the kubeconfig. Default: the current one. */
+  readonly context?: string | undefined;
+  /** Default: what `kubectl` finds by itself, such as `KUBECONFIG` or a pod’s account. */
+  readonly kubeconfig?: string | undefined;
+  /** The program. Default: `kubectl` on PATH. */
+  readonly kubectl?: string | undefined;
+  /** Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s. */
+  readonly isolate?: boolean | undefined;
+  /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
+  readonly passEnv?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read. */
+  readonly readable?: readonly string[] | undefined;
+  /** More files and directories that new sandboxes can read and write. */
+  readonly writable?: readonly string[] | undefined;
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  readonly hidden?: readonly string[] | undefined;
+  /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
+  readonly extraCertificates?: readonly string[] | undefined;
+  /** A cgroup v2 directory that is delegated to you, in which `limits` are enforced. Default: a scope of your systemd. */
+  readonly cgroup?: string | undefined;
+  /** How new sandboxes hold their files. With `layered`, a copy shares its source’s large ignored directories and caches. Default: `copied`. */
+  readonly storage?: ('copied' | 'layered') | undefined;
+  /** The disk space for prepared templates. Past it, those that were used longest ago are removed. Default: 10 GiB. */
+  readonly maxTemplateBytes?: number | undefined;
+  /** Default: a claim of 10 GiB in the default storage class. */
+  readonly volume?: PodVolume | undefined;
+  /** The id of the user and group that run commands. With 0, for an image that needs root, the pod passes the `baseline` standard and not `restricted`. `image` takes the image’s own user, which must be a number other than 0. Default: 1000. */
+  readonly user?: (number | 'image') | undefined;
+  /** The pod’s RuntimeClass, such as one for gVisor or Kata. */
+  readonly runtimeClassName?: string | undefined;
+  /** Is merged into each pod. */
+  readonly podTemplate?: PodTemplate | undefined;
+  /** How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner. Default: 600,000. */
+  readonly readyTimeoutMs?: number | undefined;
+  /** Gets the cluster’s reason, without control codes, whenever a pod waits for something new, such as a node or its image. */
+  readonly onWait?: ((wait: { id: string; reason: string }) => void) | undefined;
+  /** How long a dropped link may take to come back. Default: 60,000. */
+  readonly reconnectGraceMs?: number | undefined;
+  /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
+  readonly approvals?: Approvals | undefined;
+}
+
 /** A process on a machine, with its streams as exact bytes. */
 export interface CustomProcess {
   /** Its input. Without it, the sandbox is driven through sh even where there is Node. */
