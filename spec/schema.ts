@@ -38,6 +38,9 @@ export interface Constructor {
   options: TSchema;
 }
 
+/** Edge cases, by the heading in the reference that they go under. Unlike descriptions, they stay out of the types. */
+export type Details = Record<string, string[]>;
+
 /** Gives a schema a name in the generated types and the reference. */
 export const named = (title: string, summary: string, schema: TSchema): TSchema => ({
   ...schema,

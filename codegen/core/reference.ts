@@ -1,3 +1,4 @@
+import { details } from '../../spec/details/index.ts';
 import { commonErrors, errors } from '../../spec/errors.ts';
 import { hostGroups } from '../../spec/host-groups.ts';
 import { limitDescriptions, limits } from '../../spec/limits.ts';
@@ -80,11 +81,26 @@ const planTable = (plan: Schema): string =>
     ]),
   );
 
+const dayMs = 86_400_000;
+
 function limitValue(name: string, value: number): string {
   if (name.endsWith('Bytes') && value % 1024 !== 0) return `${value.toLocaleString('en')} bytes`;
   if (name.endsWith('Bytes')) return value < 2 ** 20 ? `${value / 1024} KiB` : `${value / 2 ** 20} MiB`;
+  if (name.endsWith('Ms') && value >= dayMs) return `${value / dayMs} days`;
   if (name.endsWith('Ms')) return value < 60_000 ? `${value / 1000} s` : `${value / 60_000} min`;
   return value.toLocaleString('en');
+}
+
+/** Ends each section that has details with the list of them. */
+function withDetails(blocks: string[]): string[] {
+  const result = [...blocks];
+  for (const [heading, lines] of Object.entries(details)) {
+    const start = result.indexOf(`### ${heading}`);
+    if (start < 0) throw new Error(`spec/details/ names "${heading}", which is no heading of the reference.`);
+    const next = result.findIndex((block, index) => index > start && block.startsWith('#'));
+    result.splice(next < 0 ? result.length : next, 0, lines.map((line) => `- ${line}`).join('\n'));
+  }
+  return result;
 }
 
 export function emitReference(model: Model): string {
@@ -105,7 +121,7 @@ export function emitReference(model: Model): string {
     'What `codingTools` offers, in the words that the model reads.',
     ...model.tools.flatMap(toolSection),
     '## The run plan',
-    model.plan.summary,
+    model.plan.summary ?? '',
     planTable(model.plan),
     ...[...namedSchemas(Object.values(model.plan.properties ?? {})).values()].toReversed().flatMap(dataSection),
     '## Data',
@@ -130,5 +146,5 @@ export function emitReference(model: Model): string {
     '## Stored formats',
     ...model.stored.flatMap(dataSection),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return `${withDetails(blocks.filter(Boolean)).join('\n\n')}\n`;
 }

@@ -7,7 +7,10 @@ import { recycleFrame } from './frame-pool.ts';
 import { decodeJson, encodeFrame, encodeJson, type Frame } from './frames.ts';
 import type { Pipe } from './pipe.ts';
 
-/** Apart from the types of a session's own frames. */
+/**
+ * Apart from the types of a session's own frames. A frame's id is its branch's number. `data` holds raw bytes, `close`
+ * may hold an error as JSON, and the rest hold nothing. A receiver sends `pause` while its buffer is full.
+ */
 const BranchFrame = { data: 16, end: 17, close: 18, pause: 19, resume: 20 } as const;
 
 /** A full frame of a session that the branch carries fits in one piece. */

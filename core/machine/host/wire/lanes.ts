@@ -14,10 +14,13 @@ export const LaneFrame = {
   beat: 33,
   /** The host exits. */
   bye: 34,
+  /** From the host: a program has connected. The frame's id numbers the lane. */
   open: 35,
   data: 36,
+  /** Its sender has no more to send. */
   end: 37,
   close: 38,
+  /** So much more may be sent. */
   credit: 39,
 } as const;
 
