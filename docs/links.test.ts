@@ -25,7 +25,7 @@ function leadsSomewhere(page, link) {
 }
 
 test('every link within the project leads to a file and a heading', () => {
-  const broken = ['README.md', ...manual].flatMap((page) =>
+  const broken = ['README.md', 'CONTRIBUTING.md', ...manual].flatMap((page) =>
     links(prose(page))
       .filter((link) => !/^https?:/.test(link) && !leadsSomewhere(page, link))
       .map((link) => `${page}: ${link}`),

@@ -71,7 +71,8 @@ export const toolExtraConstructors: Record<string, Constructor> = {
     ),
   },
   boundToolOutput: {
-    description: 'Takes tools, then options, and gives the tools with [bounded results](formatting.md#bounded-output).',
+    description:
+      'Takes tools, then options, and gives the tools with [bounded results](formatting.md#shorten-long-results).',
     options: named(
       'BoundToolOutputOptions',
       'The options of `boundToolOutput`. With neither `sandbox` nor `checkout`, what is cut is not saved.',
