@@ -10,6 +10,7 @@ export const workspaceDetails: Details = {
   'Workspace.open': [
     'An id of lower-case letters, digits, `-` and `_` is its own name. Any other id, and one that ends like a hash, gets a readable name with a hash.',
     'If a caller dies during `open`, the next `open` of that id ends what is left of its set-up, discards its files and starts again.',
+    'If a session’s record or Sandbay’s own index is damaged, Sandbay works it out again.',
     'Sessions that release 0.1.0 opened stay worktrees of the bare copy, so they share branches, tags, stashes and git settings.',
     'A submodule has a detached `HEAD` and the history that the source has. Its commit may come from the source’s working tree or `.git/modules`. A submodule whose path has a double quote, a backslash or a control character is refused.',
     '`NotFound` means that the source is no repository, has no commits, or lacks `ref`.',
