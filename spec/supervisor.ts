@@ -23,6 +23,7 @@ export const SupervisorSettings = named(
     directory: Type.Optional(Path),
     root: Type.Optional(Path),
     isolate: Type.Optional(Type.Boolean()),
+    beatMs: optional(Count, 'The time between keepalives, on a link that has none of its own.'),
     ...jailFields,
   }),
 );

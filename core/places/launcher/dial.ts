@@ -4,8 +4,8 @@ import { quote } from '../../machine/shell/quote.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../support/generated/types.ts';
 import { awaitCue, complaints } from '../link/cue.ts';
-import type { Dial, Remote, RemoteChannel } from '../link/remote.ts';
-import { childRun, type Run, stdioOf } from './run.ts';
+import type { Dial, Keepalive, Remote, RemoteChannel } from '../link/remote.ts';
+import { childRun, cutOff, type Run, stdioOf } from './run.ts';
 
 type Argv = readonly [string, ...string[]];
 
@@ -15,11 +15,22 @@ interface Command {
   readonly scriptOnStdin?: boolean | undefined;
   /** What to do about one that passes no input on. */
   readonly deafRemedy: string;
+  /** The time between keepalives. */
+  readonly beatMs?: number | undefined;
   start(argv: Argv): Promise<Run>;
+  /**
+   * Asked why a run gave no shell. An error that is not `retryable` ends a session's attempts to reconnect. If it has
+   * `details.reason`, it is also what the session's calls give.
+   */
+  explain?(said: string, signal: AbortSignal): Promise<SandboxError | undefined>;
 }
+
+/** Well within the idle time of common proxies, which starts at 30 seconds. */
+const usualBeatMs = 5000;
 
 /** Each script is one run of the command, so there is no link to lose but those runs. */
 class Launcher implements Remote {
+  readonly keepalive: Keepalive;
   readonly #command: Command;
   readonly #runs = new Set<Run>();
   readonly #lifetime = new AbortController();
@@ -29,6 +40,7 @@ class Launcher implements Remote {
 
   constructor(command: Command) {
     this.#command = command;
+    this.keepalive = { beatMs: command.beatMs ?? usualBeatMs, lose: (reason) => this.#lose(reason) };
   }
 
   get closed(): AbortSignal {
@@ -44,13 +56,15 @@ class Launcher implements Remote {
     const check = `read -r sandbay_word; echo "${cue} \${sandbay_word:-deaf}"; [ -n "$sandbay_word" ] || exit`;
     const channel = await this.#run(scriptOnStdin ? ['sh'] : ['sh', '-c', `${check}\n${script}`]);
     channel.stdio.write(scriptOnStdin ? `echo ${cue} ready; exec sh -c ${quote(script)}\n` : 'ready\n');
-    const word = await awaitCue(channel, cue, this.closed);
+    const word = await awaitCue(channel, cue, this.closed).finally(() => this.closed.throwIfAborted());
     this.#proven = word === 'ready';
     if (word === 'ready') return channel;
     const said = await complaints(channel)();
     if (word === 'deaf') {
       throw new SandboxError('InvalidInput', `${name} does not pass stdin on. ${deafRemedy}`);
     }
+    const explained = await this.#command.explain?.(said, this.closed).catch(() => undefined);
+    if (explained) throw explained;
     const reason = said || 'it ended without a word. It must run its last arguments, and pass stdin on';
     throw new SandboxError('Unavailable', `${name} gave no shell on the machine: ${reason}`);
   }
@@ -67,8 +81,16 @@ class Launcher implements Remote {
     for (const run of this.#runs) run.stdin.end();
   }
 
+  #lose(reason: SandboxError): void {
+    if (this.closed.aborted) return;
+    this.#lifetime.abort(reason);
+    for (const run of this.#runs) cutOff(run);
+  }
+
   async #run(argv: Argv): Promise<RemoteChannel> {
     const run = await this.#command.start(argv);
+    if (this.closed.aborted) cutOff(run);
+    this.closed.throwIfAborted();
     this.#runs.add(run);
     void run.over.then(() => this.#runs.delete(run));
     run.hold(this.#held);

@@ -54,3 +54,11 @@ export const stdioOf = ({ stdin, stdout, kill }: Run): Duplex =>
     stdout.resume();
     setTimeout(kill, farewellMs).unref();
   });
+
+/** Ends a run whose link is dead. A program that it has started may keep its pipes open, but not the caller alive. */
+export function cutOff({ stdin, stdout, kill, hold }: Run): void {
+  stdin.on('error', () => {}).end();
+  stdout.resume();
+  kill();
+  setTimeout(hold, farewellMs, false).unref();
+}

@@ -1,26 +1,16 @@
 import { attempt, type Fallible } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { Driver } from '../../support/seam/driver.ts';
+import { jailOptionsOf } from './jail-options.ts';
 import type { MachineDriver } from './machine-driver.ts';
 import { onSite, type RemoteKind, type RemoteOptions, type Site } from './site.ts';
 import { supervisedDriver, supervisedSnapshots } from './supervised/driver.ts';
-
-const jailOptions = [
-  'passEnv',
-  'readable',
-  'writable',
-  'hidden',
-  'extraCertificates',
-  'cgroup',
-  'maxTemplateBytes',
-  'storage',
-] as const;
 
 /** Keeps sandboxes as directories on another machine. Each call has a link of its own, which its placement keeps. */
 export function remoteDriver(kind: RemoteKind, options: RemoteOptions = {}): Driver {
   const { name } = kind;
   const { root, isolate } = options;
-  const idle = isolate ? undefined : jailOptions.find((option) => options[option] !== undefined);
+  const [idle] = Object.entries(jailOptionsOf(options)).find(([, value]) => !isolate && value !== undefined) ?? [];
   if (idle) {
     const message = `\`${idle}\` is an option of a jail, so \`${name}\` takes it only with \`isolate: true\`.`;
     throw new SandboxError('InvalidInput', message, { details: { field: idle } });

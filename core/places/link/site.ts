@@ -3,6 +3,7 @@ import { namedVariables } from '../../support/caller/variables.ts';
 import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { LauncherOptions } from '../../support/generated/types.ts';
+import { jailOptionsOf } from './jail-options.ts';
 import { Line } from './line.ts';
 import type { Dial } from './remote.ts';
 import { FarSupervisor, type Launch } from './supervised/far-supervisor.ts';
@@ -29,18 +30,8 @@ function launchFor(name: string, options: RemoteOptions, { node, nodeVersion, en
     const { problem, remedy } = nodeTooOld(nodeVersion);
     throw new SandboxError('Unavailable', `Cannot isolate on that machine. ${problem} ${remedy}`);
   }
-  const { directory, root, isolate, passEnv, readable, writable, hidden, extraCertificates, maxTemplateBytes } =
-    options;
-  const jail = {
-    passEnv,
-    readable,
-    writable,
-    hidden,
-    extraCertificates,
-    maxTemplateBytes,
-    cgroup: options.cgroup,
-    storage: options.storage,
-  };
+  const { directory, root, isolate, passEnv } = options;
+  const jail = jailOptionsOf(options);
   return { node, settings: { name, login, passed: namedVariables(passEnv), directory, root, isolate, ...jail } };
 }
 

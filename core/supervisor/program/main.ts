@@ -1,4 +1,5 @@
 import { Session } from '../../machine/host/program/session.ts';
+import { keepBeating } from '../../machine/host/wire/beats.ts';
 import { Branches } from '../../machine/host/wire/branches.ts';
 import { decodeJson } from '../../machine/host/wire/frames.ts';
 import { Pipe } from '../../machine/host/wire/pipe.ts';
@@ -23,6 +24,12 @@ function serve(pipe: Pipe, settings: SupervisorSettings): void {
   );
   session.attach(pipe, 0);
   const branches = new Branches(pipe);
+  // A silent caller may only be busy or asleep, so what it has here stays. If it is gone, the beats make the link's own
+  // transport find out. One that has nothing left here has moved to a new link, or loses nothing by making one.
+  const leaveIfUnused = (): void => {
+    if (branches.isEmpty && !session.isBusy) pipe.transport.destroy();
+  };
+  if (settings.beatMs) keepBeating(pipe, settings.beatMs, leaveIfUnused);
 }
 
 // Agents clear up their servers by ending every `node` process.

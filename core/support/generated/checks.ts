@@ -2675,6 +2675,7 @@ export const supervisorSettings: is.Check<types.SupervisorSettings> = is.object(
   directory: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   root: is.optional(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL')),
   isolate: is.optional(is.boolean),
+  beatMs: is.optional(is.integer(0)),
   passEnv: is.optional(is.array(is.matching(/^[^=\0]+$/, 'a variable name without "=" or NUL'), 0)),
   readable: is.optional(
     is.array(is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'), 0),

@@ -3908,6 +3908,8 @@ export interface SupervisorSettings {
   readonly directory?: string | undefined;
   readonly root?: string | undefined;
   readonly isolate?: boolean | undefined;
+  /** The time between keepalives, on a link that has none of its own. */
+  readonly beatMs?: number | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read. */

@@ -137,7 +137,8 @@ export class HostConnection implements Connection {
       const result = await attempt(() => this.#connect(this.#link.received, grace.signal));
       if (result.isOk()) break;
       if (!result.error.retryable || grace.signal.aborted) {
-        this.close(disconnected(result.error));
+        // A place that knows what became of its machine gives a `reason`.
+        this.close(result.error.details.reason === undefined ? disconnected(result.error) : result.error);
         break;
       }
       await sleep(delayMs, undefined, { signal: grace.signal, ref: false }).catch(() => {});

@@ -38,6 +38,10 @@ export class Session {
     return this.#link.received;
   }
 
+  get isBusy(): boolean {
+    return this.#calls.size > 0;
+  }
+
   attach(pipe: Pipe, peerReceived: number): void {
     this.#link.attach(pipe, peerReceived);
     clearTimeout(this.#grace);

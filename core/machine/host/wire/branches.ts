@@ -129,6 +129,10 @@ export class Branches {
     });
   }
 
+  get isEmpty(): boolean {
+    return this.#open.size === 0;
+  }
+
   /** The caller numbers a branch, and names it in the call that has the other end open it too. */
   open(id: number = ++this.#lastId): Branch {
     const branch = new Branch(this.#pipe, id);

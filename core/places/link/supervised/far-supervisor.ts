@@ -6,6 +6,7 @@ import type { Supervisor, SupervisorSettings } from '../../../support/generated/
 import type { Line } from '../line.ts';
 import type { Remote } from '../remote.ts';
 import { launchSupervisor } from './launch.ts';
+import { Patience } from './patience.ts';
 import { greetSupervisor, type SupervisorSession } from './session.ts';
 
 export interface Launch {
@@ -22,6 +23,7 @@ export const onceMoreIfLost = <T>(work: () => Fallible<T>): Fallible<T> =>
 export class FarSupervisor {
   readonly #line: Line;
   readonly #launch: Promise<Launch>;
+  readonly #patience = new Patience();
   #current: { readonly remote: Remote; readonly session: Promise<SupervisorSession> } | undefined;
 
   constructor(line: Line, launch: Promise<Launch>) {
@@ -65,9 +67,10 @@ export class FarSupervisor {
     if (this.#current?.remote === remote) return this.#current.session;
     const node = this.#launch.then((launch) => launch.node);
     node.catch(() => {});
-    const session = launchSupervisor(remote, node).then(async (transport) =>
-      greetSupervisor(transport, (await this.#launch).settings),
-    );
+    const { heard, end } = this.#patience.begin(remote.keepalive);
+    const session = launchSupervisor(remote, node, heard)
+      .finally(end)
+      .then(async (transport) => greetSupervisor(transport, (await this.#launch).settings, remote.keepalive));
     const forget = (): void => {
       if (this.#current?.session === session) this.#current = undefined;
     };

@@ -6,11 +6,13 @@ import { supervisorFile } from '../../../supervisor/carried.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { mentionLayers, slowCopyCode } from '../../../support/errors/slow-copy.ts';
 import { awaitCue, complaints } from '../cue.ts';
-import type { Remote } from '../remote.ts';
+import type { Remote, RemoteChannel } from '../remote.ts';
 import launch from './launch.sh.ts';
 import { loader, packed } from './loader.ts';
 
 const uploadPatienceMs = 600_000;
+/** Of a second each. */
+const uploadPatienceTurns = 30;
 
 async function upload(): Promise<Buffer> {
   const [host, gateway] = await Promise.all([
@@ -20,8 +22,26 @@ async function upload(): Promise<Buffer> {
   return packed(supervisorFile(source, host, gateway));
 }
 
-/** One channel to a new supervisor, which ends with the link. It gives up if `node` rejects. */
-export async function launchSupervisor(remote: Remote, node: Promise<string>): Promise<Transport> {
+/** The loader answers each piece that arrives, which tells a slow link from a silent one. */
+async function deliver(channel: RemoteChannel, cue: string): Promise<string | undefined> {
+  channel.stdio.write(await upload());
+  let silentTurns = 0;
+  const turns = setInterval(() => {
+    silentTurns += 1;
+    if (silentTurns === uploadPatienceTurns) channel.stdio.destroy();
+  }, 1000).unref();
+  const heard = (): void => {
+    silentTurns = 0;
+  };
+  return awaitCue(channel, cue, undefined, uploadPatienceMs, heard).finally(() => clearInterval(turns));
+}
+
+/** One channel to a new supervisor, which ends with the link. It gives up if `node` rejects. `onAnswer` is called at the machine's first word. */
+export async function launchSupervisor(
+  remote: Remote,
+  node: Promise<string>,
+  onAnswer: () => void,
+): Promise<Transport> {
   const cue = newToken();
   const channel = await remote.open(`set -- ${quote(cue, hash, loader)}\n${launch}`);
   const { stdio } = channel;
@@ -42,10 +62,8 @@ export async function launchSupervisor(remote: Remote, node: Promise<string>): P
     throw error;
   }
   let word = await awaitCue(channel, cue);
-  if (word === 'missing') {
-    stdio.write(await upload());
-    word = await awaitCue(channel, cue, undefined, uploadPatienceMs);
-  }
+  if (word !== undefined) onAnswer();
+  if (word === 'missing') word = await deliver(channel, cue);
   if (word === 'ready') return stdio;
   const message = `Cannot start the supervisor. ${await said()}`.trim();
   remote.closed.throwIfAborted();

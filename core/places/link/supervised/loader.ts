@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 
 /**
  * Runs a program's file only if it has the right hash, and otherwise asks for it. It runs from memory, so that a
- * sandbox can be destroyed on a disk that is full.
+ * sandbox can be destroyed on a disk that is full. It prints an empty line for each piece that it gets.
  */
 export const loader = `const fs = require("fs"), [, file, cue] = process.argv;
 const isSound = (text) => file.endsWith("-" + require("crypto").createHash("sha256").update(text).digest("hex").slice(0, 16) + ".cjs");
@@ -10,6 +10,7 @@ const run = (text) => { console.log(cue + " ready"); require("vm").compileFuncti
 const kept = fs.existsSync(file) ? fs.readFileSync(file) : "", chunks = [];
 const take = (chunk) => {
   chunks.push(chunk);
+  console.log();
   const sent = Buffer.concat(chunks), draft = file + "." + process.pid;
   if (sent.length < 4 || sent.length < 4 + sent.readUInt32BE()) return;
   process.stdin.off("data", take);
