@@ -82,7 +82,7 @@ export const kubernetesConstructors: Record<string, Constructor> = {
         ...podFields,
         readyTimeoutMs: optional(
           Timeout,
-          'How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner. Default: 600,000.',
+          'How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner. Default: 600,000, but 45,000 for a pod that no node takes and no autoscaler answers for.',
         ),
         onWait: optional(
           callback('(wait: { id: string; reason: string }) => void'),
