@@ -21,6 +21,7 @@ const plain = (markdown: string): string =>
 /** The largest `ours / floor` that meets the row's target. */
 function bound({ target, floor }: Row): number | undefined {
   if (target && 'atMostTimes' in target) return target.atMostTimes + (target.plus ?? 0) / floor;
+  if (target && 'growsAtMost' in target) return 1 + target.growsAtMost / floor;
   return target && 'timesFaster' in target ? 1 / target.timesFaster : undefined;
 }
 
