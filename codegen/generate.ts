@@ -59,7 +59,6 @@ const files: GeneratedFiles = {
   'bindings/ai-sdk/tools.generated.ts': emitBindingTools(model),
   'bindings/tanstack/tools.generated.ts': emitBindingTools(model),
   'bindings/effect/tools.generated.ts': emitBindingTools(model, { handlers: true }),
-  'docs/reference.md': emitReference(model),
 };
 const project = declarations();
 for (const binding of [aiSdk, tanstack, effect]) {
@@ -72,7 +71,9 @@ for (const binding of [aiSdk, tanstack, effect]) {
 }
 await Promise.all(Object.entries(files).map(([path, source]) => update(path, source)));
 
-// The cases import the core, so they can be loaded only once its generated files are there.
+// The command and the cases import the core, so they can be loaded only once its generated files are there.
+const { commandReference } = await import('./core/command-reference.ts');
+await update('docs/reference.md', emitReference(model, await commandReference()));
 const { missingCases } = await import('./cases/coverage.ts');
 for (const problem of missingCases(spec.handles)) {
   console.error(`${problem} Add one in conformance/cases/.`);

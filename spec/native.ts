@@ -15,9 +15,15 @@ export const storedStorage = optional(Type.Literal('layered'), 'Its root and HOM
 /** The options of a jail, wherever it is. */
 export const jailFields = {
   passEnv,
-  readable: optional(Paths, 'More files and directories that new sandboxes can read.'),
+  readable: optional(
+    Paths,
+    'More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only.',
+  ),
   writable: optional(Paths, 'More files and directories that new sandboxes can read and write.'),
-  hidden: optional(Paths, 'Files and directories to keep from new sandboxes, inside those that they can reach.'),
+  hidden: optional(
+    Paths,
+    'Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened.',
+  ),
   extraCertificates: optional(
     Paths,
     'PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`.',

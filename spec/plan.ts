@@ -69,7 +69,7 @@ export const RunPlan = named(
       flag: 'dirty',
       grants: 'copy your uncommitted changes in',
     }),
-    include: key(Paths, 'Also copy this ignored file, folder or glob.', {
+    include: key(Paths, 'Also copy this ignored file, folder or glob. It stays out of the patch.', {
       flag: 'include',
       value: '<path>',
       grants: 'copy in',
@@ -93,7 +93,7 @@ export const RunPlan = named(
       value: '<host>',
       grants: 'admit the host',
     }),
-    allowCidrs: key(Lines, 'Admit addresses, also private ones.', {
+    allowCidrs: key(Lines, 'Admit addresses on every port, also private ones. A name for one needs --allow-host too.', {
       flag: 'allow-cidr',
       value: '<range>',
       grants: 'admit the addresses',
@@ -123,7 +123,7 @@ export const RunPlan = named(
       value: '<path>',
       grants: 'let the jail read',
     }),
-    writable: key(Paths, 'Let the jail read and write this file or folder of yours.', {
+    writable: key(Paths, 'Let the jail read and write this file or folder of yours. What it writes is in no patch.', {
       flag: 'writable',
       value: '<path>',
       grants: 'let the jail read and write',

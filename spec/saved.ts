@@ -48,7 +48,8 @@ export const SavedRecord = named(
 export const savedPatches: Handle = {
   name: 'SavedPatches',
   prefix: 'Saved',
-  description: 'The patches of removed sandboxes, from every provider, which the caller’s machine keeps.',
+  description:
+    'The patches of removed sandboxes, from every provider, which the caller’s machine keeps in `sandbay/saved` of the state directory. Only their owner can read them, and no jail sees them. What pruning saves counts as unread. `rm` and pruning also save the files of a sandbox that has no checkout.',
   properties: {},
   operations: {
     list: {

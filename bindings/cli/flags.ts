@@ -10,7 +10,11 @@ export interface Flag {
 
 export const flags = {
   ...planFlags,
-  repo: { type: 'string', value: '<path|url>', help: 'The repository. Default: the current directory.' },
+  repo: {
+    type: 'string',
+    value: '<path|url>',
+    help: 'The repository. For a new sandbox it can be a URL, fetched with your git credentials. Default: the current directory.',
+  },
   'no-config': { type: 'boolean', help: 'Pass over the project’s sandbay.json.' },
   out: { type: 'string', value: '<file>', help: 'Write the patch to this file instead of stdout.' },
   id: { type: 'string', value: '<id>', help: 'The sandbox’s id. Default: two random words.' },
@@ -63,7 +67,7 @@ export const flags = {
   directory: {
     type: 'string',
     value: '<path>',
-    help: 'Where sandboxes are kept there. Default: your state directory.',
+    help: 'Where sandboxes are kept there. Default: sandbay/sandboxes in $XDG_STATE_HOME or ~/.local/state.',
   },
   cgroup: {
     type: 'string',

@@ -1,16 +1,14 @@
 import type { SandboxError } from '../../core/command-kit.ts';
 import type { Command } from './command.ts';
 import { allCommands, commands } from './commands/index.ts';
+import { describe, exitCodes } from './details.ts';
 import { usageError } from './flags.ts';
 import { guess, parserFor, quietParser } from './parser.ts';
 
-const exitCodes = `Exit codes of run and exec are the program’s own, or:
-  123  the patch was not saved, so the sandbox is kept
-  124  timed out
-  125  Sandbay failed, or was used wrongly (all commands but conformance)
-  126  the program cannot be run
-  127  the program was not found
-`;
+const exitCodeHelp = `Exit codes of run and exec are the program’s own, or:
+${Object.entries(exitCodes)
+  .map(([code, meaning]) => `  ${code.padEnd(5)}  ${meaning}\n`)
+  .join('')}`;
 
 export async function overview(): Promise<string> {
   const parser = quietParser('sandbay')
@@ -22,11 +20,12 @@ Example: sandbay init && sandbay run --out fix.patch -- npm run format
 
 \`sandbay <command> --help\` shows a command’s flags, and \`sandbay --version\` the version.
 
-${exitCodes}`;
+${exitCodeHelp}`;
 }
 
 export const commandHelp = (command: Command): string =>
-  parserFor(command).description(command.summary).helpInformation() + (command.takesProgram ? `\n${exitCodes}` : '');
+  parserFor(command).description(describe(command.name, command.summary)).helpInformation() +
+  (command.takesProgram ? `\n${exitCodeHelp}` : '');
 
 export function unknownCommand(typed: string): SandboxError {
   const parser = quietParser('sandbay').option('--help').option('--version');

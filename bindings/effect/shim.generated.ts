@@ -750,7 +750,7 @@ export function toRepositoryCheckout(repositoryCheckout: sandbay.RepositoryCheck
   };
 }
 
-/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps. */
+/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps in `sandbay/saved` of the state directory. Only their owner can read them, and no jail sees them. What pruning saves counts as unread. `rm` and pruning also save the files of a sandbox that has no checkout. */
 export interface SavedPatches {
   /** Lists what is saved, from the latest on. */
   list(input?: Omit<sandbay.SavedListInput, 'signal'>): Operation<'SavedPatches.list', readonly sandbay.SavedWork[]>;

@@ -12,16 +12,8 @@ import {
   type Schema,
   type ToolModel,
 } from '../model.ts';
+import { code, codes, table } from './markdown.ts';
 import { typeBody, typeText } from './type-text.ts';
-
-const code = (text: string): string => `\`${text}\``;
-const codes = (names: readonly string[]): string => names.map(code).join(', ');
-
-function table(header: string[], rows: string[][]): string {
-  if (rows.length === 0) return '';
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
-}
 
 const fieldTable = (schema: Schema): string =>
   table(
@@ -103,14 +95,14 @@ function withDetails(blocks: string[]): string[] {
   return result;
 }
 
-export function emitReference(model: Model): string {
+export function emitReference(model: Model, command: readonly string[]): string {
   const options = model.constructors.map((entry) => entry.options.title);
   const data = [...publicSchemas(model).values()].filter(
     (schema) => schema.summary !== undefined && !options.includes(schema.title),
   );
   const descriptions: Record<string, string> = limitDescriptions;
   const blocks = [
-    '<!-- Generated from spec/ by `npm run generate`. Do not edit. -->',
+    '<!-- Generated from spec/ and the command’s help by `npm run generate`. Do not edit. -->',
     '# Reference',
     `Every operation takes one object, which may hold a \`signal\`, and returns a \`ResultAsync\` whose error is a \`SandboxError\`. Any of them can fail with ${codes(commonErrors)}; each lists its other codes.`,
     '## Constructors',
@@ -120,6 +112,7 @@ export function emitReference(model: Model): string {
     '## Tools',
     'What `codingTools` offers, in the words that the model reads.',
     ...model.tools.flatMap(toolSection),
+    ...command,
     '## The run plan',
     model.plan.summary ?? '',
     planTable(model.plan),

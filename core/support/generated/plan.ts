@@ -71,7 +71,7 @@ export const planFlags = {
     key: 'include',
     type: 'string',
     value: '<path>',
-    help: 'Also copy this ignored file, folder or glob. Can be repeated.',
+    help: 'Also copy this ignored file, folder or glob. It stays out of the patch. Can be repeated.',
   },
   'lfs-pointers': { key: 'lfsPointers', type: 'boolean', help: 'Accept pointers in place of the files in Git LFS.' },
   env: {
@@ -96,7 +96,7 @@ export const planFlags = {
     key: 'allowCidrs',
     type: 'string',
     value: '<range>',
-    help: 'Admit addresses, also private ones. Can be repeated.',
+    help: 'Admit addresses on every port, also private ones. A name for one needs --allow-host too. Can be repeated.',
   },
   'deny-cidr': {
     key: 'denyCidrs',
@@ -127,7 +127,7 @@ export const planFlags = {
     key: 'writable',
     type: 'string',
     value: '<path>',
-    help: 'Let the jail read and write this file or folder of yours. Can be repeated.',
+    help: 'Let the jail read and write this file or folder of yours. What it writes is in no patch. Can be repeated.',
   },
   storage: {
     key: 'storage',

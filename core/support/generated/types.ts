@@ -282,7 +282,7 @@ export interface RepositoryCheckout {
   publish(input: CheckoutPublishInput): ResultAsync<Published, SandboxError>;
 }
 
-/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps. */
+/** The patches of removed sandboxes, from every provider, which the caller’s machine keeps in `sandbay/saved` of the state directory. Only their owner can read them, and no jail sees them. What pruning saves counts as unread. `rm` and pruning also save the files of a sandbox that has no checkout. */
 export interface SavedPatches {
   /** Lists what is saved, from the latest on. */
   list(input?: SavedListInput): ResultAsync<readonly SavedWork[], SandboxError>;
@@ -543,11 +543,11 @@ export interface NativeOptions {
   readonly passEnv?: readonly string[] | undefined;
   /** Decides on the caller’s side whether a command may run. Default: nothing asks. */
   readonly approvals?: Approvals | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
@@ -606,11 +606,11 @@ export interface SshOptions {
   readonly isolate?: boolean | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
@@ -692,11 +692,11 @@ export interface CoderOptions {
   readonly isolate?: boolean | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
@@ -728,11 +728,11 @@ export interface LauncherOptions {
   readonly isolate?: boolean | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
@@ -1218,11 +1218,11 @@ export type Labels = Readonly<Record<string, string>>;
 
 /** The most that all of a sandbox’s commands can take together. One that is left out is not limited. */
 export interface ResourceLimits {
-  /** Memory in MiB, at least 16, with no swap. Past it, the largest process is killed. */
+  /** Memory in MiB, at least 16, with no swap. Files in `/dev/shm` count. Past it, the largest process is killed. */
   readonly memoryMb?: number | undefined;
   /** How many cores’ worth of time, at least 0.01. Past it, commands run slower. */
   readonly cpus?: number | undefined;
-  /** Processes and threads, at least 8. Past it, starting another fails. */
+  /** Processes and threads, at least 8. Node alone has about 11. Past it, starting another fails. */
   readonly processes?: number | undefined;
 }
 
@@ -1353,13 +1353,13 @@ export interface ProviderUsageInput {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** What a sandbox takes from its machine, with its host. A figure that the provider cannot measure is absent. */
+/** What a sandbox takes from its machine, with its host. A figure that the provider cannot measure is absent: the shell machine and other packages’ sandboxes give only `diskBytes`, and only when open. */
 export interface Usage {
-  /** The memory that its processes hold now. 0 while it is stopped. */
+  /** The memory that its processes hold now, less the cache of files. 0 while it is stopped. */
   readonly memoryBytes?: number | undefined;
-  /** The CPU time that they have used since it last started. 0 while it is stopped. */
+  /** The CPU time that they have used since it last started. 0 while it is stopped. Without limits, it misses a process that ended with no parent in the sandbox, and on macOS all that have ended. */
   readonly cpuMs?: number | undefined;
-  /** The disk space of its own files. A directory that it wraps does not count. */
+  /** The disk space of its own files. A directory that it wraps does not count, nor do shared layers or a container’s image. */
   readonly diskBytes?: number | undefined;
 }
 
@@ -3581,7 +3581,7 @@ export interface RunPlan {
   readonly ref?: string | undefined;
   /** Start from the files as they are now, with uncommitted changes. */
   readonly dirty?: boolean | undefined;
-  /** Also copy this ignored file, folder or glob. */
+  /** Also copy this ignored file, folder or glob. It stays out of the patch. */
   readonly include?: readonly string[] | undefined;
   /** Accept pointers in place of the files in Git LFS. */
   readonly lfsPointers?: boolean | undefined;
@@ -3591,7 +3591,7 @@ export interface RunPlan {
   readonly secrets?: readonly string[] | undefined;
   /** Admit a host, host:port, *.example.com or a group such as @npm. */
   readonly allowHosts?: readonly string[] | undefined;
-  /** Admit addresses, also private ones. */
+  /** Admit addresses on every port, also private ones. A name for one needs --allow-host too. */
   readonly allowCidrs?: readonly string[] | undefined;
   /** Refuse addresses, whatever admits them. */
   readonly denyCidrs?: readonly string[] | undefined;
@@ -3603,7 +3603,7 @@ export interface RunPlan {
   readonly forward?: readonly number[] | undefined;
   /** Let the jail read this file or folder of yours. */
   readonly readable?: readonly string[] | undefined;
-  /** Let the jail read and write this file or folder of yours. */
+  /** Let the jail read and write this file or folder of yours. What it writes is in no patch. */
   readonly writable?: readonly string[] | undefined;
   /** copied, or layered for copies that share their dependencies. */
   readonly storage?: ('copied' | 'layered') | undefined;
@@ -3912,11 +3912,11 @@ export interface SupervisorSettings {
   readonly beatMs?: number | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
