@@ -16,7 +16,7 @@ export const defaultRegistries = ({ hasGateway }: Driver, { network }: Template)
 
 /**
  * Does `work` under the template's network. The sandbox's own policy is back when this returns, and
- * has closed the connections that it forbids.
+ * has closed the connections that it forbids. A policy that `work` sets is the sandbox's own from then on.
  */
 export function whilePreparing<T>(
   sandbox: Sandbox,
