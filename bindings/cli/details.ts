@@ -9,7 +9,7 @@ const patchJson = '`patchBytes`, and `patchBase64` or `out`';
 const endingJson = '`id`, `outcome`, `exitCode`, `signal` if there was one';
 
 /** What a command's help and the reference say beyond its summary, by its name. */
-export const details: Readonly<Record<string, Details>> = {
+const details: Readonly<Record<string, Details>> = {
   start: {
     notes: [
       'It exits with the program’s code, and keeps the sandbox. Ctrl-\\ leaves the program running. Given the id of a kept sandbox, it starts the next program in the same checkout. With no program, that is the sandbox’s own agent.',
