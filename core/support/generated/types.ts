@@ -805,11 +805,11 @@ export interface KubernetesOptions {
   readonly isolate?: boolean | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
-  /** More files and directories that new sandboxes can read. */
+  /** More files and directories that new sandboxes can read. Inside a writable directory, it makes them read-only. */
   readonly readable?: readonly string[] | undefined;
   /** More files and directories that new sandboxes can read and write. */
   readonly writable?: readonly string[] | undefined;
-  /** Files and directories to keep from new sandboxes, inside those that they can reach. */
+  /** Files and directories to keep from new sandboxes, inside those that they can reach. A directory looks empty, and a file cannot be opened. */
   readonly hidden?: readonly string[] | undefined;
   /** PEM files of more authorities for sandboxes and their gateway to trust, beside `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE`. */
   readonly extraCertificates?: readonly string[] | undefined;
