@@ -25,15 +25,19 @@ fetch() {
 }
 
 # Usage: unpack <folder of .toolchain> <Debian package>...
-# It is for what conda-forge lacks, and needs no root.
+# It is for what conda-forge lacks, and needs no root. `$suite` names another release of Debian than this machine's.
 unpack() (
   into=$toolchain/$1 packages=$(shift && echo "$*")
   echo "Fetching $packages from Debian into .toolchain" >&2
   mkdir -p "$toolchain/bin" "$into/debs/lists/partial"
   cd "$into/debs"
   set -- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
+  if [ -n "${suite-}" ]; then
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian $suite main" >suite.list
+    set -- "$@" -o "Dir::Etc::SourceList=$PWD/suite.list" -o Dir::Etc::SourceParts=-
+  fi
   # shellcheck disable=SC2086 # It is a list of words.
-  if ! { apt-get download $packages || { apt-get "$@" update && apt-get "$@" download $packages; }; } >&2; then
+  if ! { { [ -z "${suite-}" ] && apt-get download $packages; } || { apt-get "$@" update && apt-get "$@" download $packages; }; } >&2; then
     echo "The tests need $packages: install that." >&2
     exit 1
   fi
@@ -63,6 +67,11 @@ fetch_podman() {
 
 # With Podman's runtime, these make the cluster of the tests: see scripts/fixtures/cluster/inside.sh.
 fetch_containerd() { unpack containerd containerd containernetworking-plugins; }
+# Debian 12's containerd and crun cannot put a pod in a user namespace.
+fetch_containerd_2() (
+  suite=forky
+  unpack containerd-2 containerd crun libc6 libblake3-0 libcap2 libjson-c5 libseccomp2 libsystemd0
+)
 fetch_kubernetes() { fetch "$toolchain/kubernetes" kubernetes-server=1.34 kubernetes-client=1.34 etcd; }
 
 # Usage: apart <folder of .toolchain> <program> <conda-forge package>
@@ -86,6 +95,7 @@ fetch_apart() {
   apart maven mvn maven
   # Docker's own client, which talks to Podman's API.
   apart docker docker docker-cli
+  if can_run_beds && [ ! -x "$toolchain/containerd-2/usr/bin/containerd" ]; then fetch_containerd_2; fi
 }
 
 install_dependencies() {

@@ -23,10 +23,15 @@ export const nodeTooOld = (version: string | undefined): IsolationProblem => ({
   remedy: 'Install it, on the PATH of the account’s login shell.',
 });
 
+const maskedProc =
+  'A jail needs a /proc of its own, and this container masks parts of its /proc. In Kubernetes that takes `hostUsers: false` and `procMount: Unmasked`, and in Docker `--security-opt systempaths=unconfined`.';
+
+const noNamespaces =
+  'Allow unprivileged user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile with `userns,` or set the sysctl kernel.apparmor_restrict_unprivileged_userns=0. Elsewhere set user.max_user_namespaces above 0. A container must allow them too, which its usual seccomp profile does not.';
+
 export const cannotStart = (output: string): IsolationProblem => ({
   problem: `bubblewrap cannot start a jail: ${output.trim() || 'it gave no reason'}.`,
-  remedy:
-    'Allow unprivileged user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile with `userns,` or set the sysctl kernel.apparmor_restrict_unprivileged_userns=0. Elsewhere set user.max_user_namespaces above 0. A container must allow them too.',
+  remedy: output.includes("Can't mount proc") ? maskedProc : noNamespaces,
 });
 
 export const unavailable = ({ problem, remedy }: IsolationProblem): SandboxError =>

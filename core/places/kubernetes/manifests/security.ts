@@ -1,13 +1,26 @@
 import type { KubernetesOptions } from '../../../support/generated/types.ts';
-import type { Fields } from './merge.ts';
+import { type Fields, merge } from './merge.ts';
 
 const defaultUser = 1000;
 
-/** The safe defaults of a pod's `spec`, which a template may change. But for root, they pass `restricted`. */
-export function securityOf(container: string, { user = defaultUser }: Pick<KubernetesOptions, 'user'>): Fields {
+/**
+ * What a jail needs of its pod. The runtime's seccomp profile forbids new namespaces, and its AppArmor profile mounts.
+ * The jail's own /proc needs one that is unmasked, which Kubernetes grants only to a pod in a user namespace.
+ */
+const forJail = (container: string): Fields => ({
+  hostUsers: false,
+  securityContext: { seccompProfile: { type: 'Unconfined' }, appArmorProfile: { type: 'Unconfined' } },
+  containers: [{ name: container, securityContext: { procMount: 'Unmasked' } }],
+});
+
+/** The safe defaults of a pod's `spec`, which a template may change. But for root and a jail, they pass `restricted`. */
+export function securityOf(
+  container: string,
+  { user = defaultUser, isolate }: Pick<KubernetesOptions, 'user' | 'isolate'>,
+): Fields {
   const isRoot = user === 0;
   const id = user === 'image' ? undefined : user;
-  return {
+  const safe = {
     automountServiceAccountToken: false,
     // These variables would name every service of the namespace.
     enableServiceLinks: false,
@@ -27,4 +40,5 @@ export function securityOf(container: string, { user = defaultUser }: Pick<Kuber
       },
     ],
   };
+  return isolate ? merge(safe, forJail(container)) : safe;
 }

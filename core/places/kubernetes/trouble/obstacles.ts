@@ -92,6 +92,8 @@ export function containerObstacle(status: ContainerStatus, events: readonly Clus
   return { reason, lead, said, code: 'Failed', isFinal: tries(named(events, 'Failed', 'BackOff')) >= 3 };
 }
 
+const noUserNamespaces = /not support user namespaces|spec\.hostUsers/;
+
 /** A volume that another node still holds takes minutes to come over, so only what is missing for good is final. */
 export function nodeObstacle(events: readonly ClusterEvent[]): Obstacle | undefined {
   const [pulling] = named(events, 'Pulling');
@@ -100,6 +102,13 @@ export function nodeObstacle(events: readonly ClusterEvent[]): Obstacle | undefi
   const missing = failures.filter(({ message }) =>
     /(secret|configmap) "[^"]*" not found|no runtime for/.test(message ?? ''),
   );
+  const unmapped = failures.find(({ message }) => noUserNamespaces.test(message ?? ''));
+  if (unmapped) {
+    const lead = 'The node cannot give the pod a user namespace';
+    const remedy = '`isolate` needs one, which takes containerd 2 or CRI-O, Linux 6.3, and a volume that is not NFS.';
+    const said = unmapped.message;
+    return { reason: unmapped.reason ?? '', lead, said, remedy, isFinal: true, code: 'Unsupported', field: 'isolate' };
+  }
   const [failure] = missing.length > 0 ? missing : failures;
   if (!failure) return undefined;
   const base = { reason: failure.reason ?? '', lead: 'The node cannot set the pod up', said: failure.message };

@@ -83,6 +83,13 @@ const kinds: readonly Kind[] = [
     remedy: 'Check the namespace’s name, and that the account has the Role of docs/kubernetes.md there.',
   },
   {
+    pattern: /violates PodSecurity.*must not set.*seccompProfile.*"Unconfined"/,
+    code: 'PermissionDenied',
+    lead: 'The namespace’s security standard does not admit the pod',
+    remedy:
+      '`isolate` needs a pod without the runtime’s seccomp profile, and so a namespace whose label `pod-security.kubernetes.io/enforce` is `privileged`.',
+  },
+  {
     pattern: /violates PodSecurity/,
     code: 'PermissionDenied',
     lead: 'The namespace’s security standard does not admit the pod',
