@@ -85,6 +85,16 @@ it('fails a call on a link that stays silent past the grace', { tags: 'thorough'
   expect((await failure(sandbox.exec({ command: 'true' }))).code).toBe('ConnectionLost');
 });
 
+it('without Node, keeps a quiet link and fails a call on a silent one', { tags: 'thorough' }, async () => {
+  const { provider, way } = faulty({ node: false });
+  way.beatMs = 400;
+  const sandbox = await unwrap(provider.create());
+  expect(await printed(sandbox, 'sleep 6; printf late')).toBe('late');
+  way.next = 'hangs';
+  way.silence();
+  expect((await failure(sandbox.exec({ command: 'true' }))).code).toBe('ConnectionLost');
+});
+
 /** A launcher with a relay in each direction, which notes the process group of each run. */
 function relayed() {
   const { argv, home } = machine();

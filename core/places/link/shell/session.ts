@@ -5,12 +5,13 @@ import { quote } from '../../../machine/shell/quote.ts';
 import type { Shell } from '../../../machine/shell/shell.ts';
 import type { StoredSandbox } from '../../../supervisor/store/store.ts';
 import { destroyed, disconnected, rootless, stopped } from '../../../support/errors/endings.ts';
-import type { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Hello } from '../../../support/generated/types.ts';
 import type { Connection } from '../../../support/seam/driver.ts';
+import { countdown } from '../countdown.ts';
 import { awaitCue } from '../cue.ts';
 import type { Line } from '../line.ts';
-import type { Remote, RemoteChannel } from '../remote.ts';
+import type { Keepalive, Remote, RemoteChannel } from '../remote.ts';
 import { asProcess } from '../scripts.ts';
 import { holdEnv } from './held-env.ts';
 import { withNames } from './in-store.ts';
@@ -52,6 +53,15 @@ function leased(line: Line, remote: Remote, { stdio }: RemoteChannel): () => voi
   stdio.once('close', drop);
   if (remote.closed.aborted || stdio.destroyed) drop();
   return drop;
+}
+
+/** More than with Node, since this session cannot reconnect. */
+const silentTurns = 12;
+
+function keepAlive({ stdio }: RemoteChannel, { beatMs, lose }: Keepalive): void {
+  const giveUp = (): void => lose(new SandboxError('ConnectionLost', 'The sandbox’s machine does not answer.'));
+  const { restart, cancel } = countdown(silentTurns, beatMs, giveUp, () => stdio.writable && stdio.write('\n'));
+  stdio.on('data', restart).once('close', cancel);
 }
 
 export interface ShellSessionOptions extends Pick<Hello, 'baseEnv' | 'env' | 'looking'> {
@@ -96,6 +106,7 @@ export const shellSession = (line: Line, stored: StoredSandbox, options: ShellSe
     });
     pipe.on('end', ended).on('close', ended).resume();
     remote.closed.addEventListener('abort', ended);
+    if (remote.keepalive) keepAlive(channel, remote.keepalive);
     connection.closed.addEventListener('abort', () => {
       pipe.end();
       drop();

@@ -5,14 +5,14 @@ import { hash, source } from '../../../supervisor/bundle.js';
 import { supervisorFile } from '../../../supervisor/carried.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { mentionLayers, slowCopyCode } from '../../../support/errors/slow-copy.ts';
+import { countdown } from '../countdown.ts';
 import { awaitCue, complaints } from '../cue.ts';
 import type { Remote, RemoteChannel } from '../remote.ts';
 import launch from './launch.sh.ts';
 import { loader, packed } from './loader.ts';
 
 const uploadPatienceMs = 600_000;
-/** Of a second each. */
-const uploadPatienceTurns = 30;
+const uploadSilenceSeconds = 30;
 
 async function upload(): Promise<Buffer> {
   const [host, gateway] = await Promise.all([
@@ -25,15 +25,8 @@ async function upload(): Promise<Buffer> {
 /** The loader answers each piece that arrives, which tells a slow link from a silent one. */
 async function deliver(channel: RemoteChannel, cue: string): Promise<string | undefined> {
   channel.stdio.write(await upload());
-  let silentTurns = 0;
-  const turns = setInterval(() => {
-    silentTurns += 1;
-    if (silentTurns === uploadPatienceTurns) channel.stdio.destroy();
-  }, 1000).unref();
-  const heard = (): void => {
-    silentTurns = 0;
-  };
-  return awaitCue(channel, cue, undefined, uploadPatienceMs, heard).finally(() => clearInterval(turns));
+  const { restart, cancel } = countdown(uploadSilenceSeconds, 1000, () => channel.stdio.destroy());
+  return awaitCue(channel, cue, undefined, uploadPatienceMs, restart).finally(cancel);
 }
 
 /** One channel to a new supervisor, which ends with the link. It gives up if `node` rejects. `onAnswer` is called at the machine's first word. */

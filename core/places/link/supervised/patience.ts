@@ -1,4 +1,5 @@
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import { type Countdown, countdown } from '../countdown.ts';
 import type { Keepalive } from '../remote.ts';
 
 /**
@@ -13,27 +14,24 @@ export class Patience {
   /** Loses the link unless `heard` is called in time. `end` is for when the attempt is over, either way. */
   begin(keepalive: Keepalive | undefined): { heard(): void; end(): void } {
     const began = performance.now();
-    let turns: NodeJS.Timeout | undefined;
-    if (keepalive && this.#usualMs !== undefined) {
-      const { beatMs } = keepalive;
-      // Each miss adds to it, in case the link has only become slower.
-      let left = Math.max(2, Math.ceil((3 * this.#usualMs) / beatMs)) + this.#misses;
-      // In turns, so that a caller that was busy reads what has come before it gives up.
-      turns = setInterval(() => {
-        left -= 1;
-        if (left > 0) return;
-        this.#misses += 1;
-        clearInterval(turns);
-        keepalive.lose(new SandboxError('ConnectionLost', 'The sandbox’s machine does not answer.'));
-      }, beatMs).unref();
-    }
+    const limit = keepalive && this.#limit(keepalive);
     return {
       heard: () => {
-        clearInterval(turns);
+        limit?.cancel();
         this.#usualMs = performance.now() - began;
         this.#misses = 0;
       },
-      end: () => clearInterval(turns),
+      end: () => limit?.cancel(),
     };
+  }
+
+  #limit({ beatMs, lose }: Keepalive): Countdown | undefined {
+    if (this.#usualMs === undefined) return undefined;
+    // Each miss adds to it, in case the link has only become slower.
+    const turns = Math.max(2, Math.ceil((3 * this.#usualMs) / beatMs)) + this.#misses;
+    return countdown(turns, beatMs, () => {
+      this.#misses += 1;
+      lose(new SandboxError('ConnectionLost', 'The sandbox’s machine does not answer.'));
+    });
   }
 }

@@ -10,6 +10,6 @@ link_tmp() {
 is_current "$1" "$2" || { echo "$3 destroyed"; exit; }
 [ -d "$4" ] || { echo "$3 rootless"; exit; }
 enter_runtime && link_tmp "$1" "$6" && word=ready || word=unlinked
-# With `$7`, the handle's end is noted as the last use.
-env "$5=handle" sh -c 'echo "$1"; read -r nothing; [ -z "$2" ] || touch -c "$2" 2>/dev/null' sandbay "$3 $word" "${7:+$1/sandbox.json}"
+# It answers each line, which is a keepalive. With `$7`, the handle's end is noted as the last use.
+env "$5=handle" sh -c 'echo "$1"; while read -r nothing; do echo; done; [ -z "$2" ] || touch -c "$2" 2>/dev/null' sandbay "$3 $word" "${7:+$1/sandbox.json}"
 echo "$3 stopped"
