@@ -3,6 +3,7 @@ export type { ErrorCode } from '../spec/errors.ts';
 export { coder } from './providers/coder.ts';
 export { container } from './providers/container.ts';
 export { defineProvider } from './providers/define-provider.ts';
+export { kubernetes } from './providers/kubernetes.ts';
 export { launcher } from './providers/launcher.ts';
 export { local } from './providers/local.ts';
 export { native } from './providers/native.ts';

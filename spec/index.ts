@@ -5,7 +5,7 @@ import { containerConstructors } from './container.ts';
 import { CustomMachine, customConstructors } from './custom.ts';
 import { SandboxEvent } from './events.ts';
 import { gatewayMessages } from './gateway.ts';
-import { kubernetesConstructors } from './kubernetes.ts';
+import { kubernetesConstructors, PodRecord } from './kubernetes.ts';
 import { machine } from './machine.ts';
 import { WatchEvent } from './operations/file-values.ts';
 import { sandboxFile } from './operations/open-files.ts';
@@ -74,6 +74,6 @@ export const spec: Spec = {
   tools,
   event: SandboxEvent,
   plan: RunPlan,
-  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, TrustRecord, SavedRecord],
+  stored: [SandboxRecord, SnapshotRecord, SessionRecord, CoderClaim, PodRecord, TrustRecord, SavedRecord],
   internal: [...wireMessages, ...gatewayMessages, SupervisorSettings, WatchEvent, CustomMachine],
 };

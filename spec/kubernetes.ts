@@ -1,8 +1,9 @@
 import Type from 'typebox';
 import { approvalFields } from './approvals.ts';
 import { ImageName } from './container.ts';
+import { SandboxRecord } from './provider.ts';
 import { isolateFields, remoteFields } from './remote.ts';
-import { type Constructor, callback, named, optional, secret, shape } from './schema.ts';
+import { type Constructor, callback, field, named, optional, secret, shape } from './schema.ts';
 import { Line, Path, Timeout } from './values.ts';
 
 const NamespaceName = Type.String({
@@ -62,6 +63,20 @@ export const podFields = {
     'Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s.',
   ),
 };
+
+export const PodRecord = named(
+  'PodRecord',
+  'The annotation `sandbay/record` of a sandbox’s claim, or of its pod if the volume is ephemeral.',
+  shape({
+    format: field(Type.Literal(1), 'The version of this format.'),
+    sandbox: SandboxRecord,
+    image: field(ImageName, 'The image of each of its pods.'),
+    pod: field(shape(podFields), 'What else shapes them.'),
+    usedAt: optional(Type.String(), 'When a caller last noted a use, in ISO 8601.'),
+    removers: optional(Type.Array(Line), 'The claims on its removal that no use has cancelled.'),
+    stopped: optional(Type.Boolean(), 'Whether it was stopped, where its pod stays for an ephemeral volume.'),
+  }),
+);
 
 export const kubernetesConstructors: Record<string, Constructor> = {
   kubernetes: {

@@ -87,7 +87,7 @@ export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<
   const { olderThanMs, labels = {}, signal } = input;
   const latest = Date.now() - olderThanMs;
   const entries: PruneEntry[] = [];
-  for (const summary of labelled(await unwrap(pruner.driver.list(signal)), labels)) {
+  for (const summary of labelled(await unwrap(pruner.driver.list(signal, labels)), labels)) {
     const born = Date.parse(summary.createdAt ?? '');
     if (born > latest) continue;
     const verdict = Number.isNaN(born)

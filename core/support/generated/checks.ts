@@ -2484,6 +2484,27 @@ export const coderClaim: is.Check<types.CoderClaim> = is.object({
   labels: is.optional(labels),
 });
 
+export const podRecord: is.Check<types.PodRecord> = is.object({
+  format: is.oneOf([1]),
+  sandbox: sandboxRecord,
+  image: is.matching(
+    /^(?!(?:tarball|dir|oci|(?:oci|docker)-archive|docker-daemon|containers-storage|sif|ostree|atomic):|docker:\/\/)[A-Za-z0-9][\w.:/@+-]{0,999}$/,
+    'the name of an image, such as "node:24"',
+  ),
+  pod: is.object({
+    volume: is.optional(podVolume),
+    user: is.optional(is.union([is.integer(0, 2147483647), is.oneOf(['image'])])),
+    runtimeClassName: is.optional(
+      is.matching(/^[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?$/, 'a name of lower-case letters, digits, "-" and "."'),
+    ),
+    podTemplate: is.optional(podTemplate),
+    isolate: is.optional(is.boolean),
+  }),
+  usedAt: is.optional(is.string),
+  removers: is.optional(is.array(is.matching(/^[^\0\r\n]+$/, 'one non-empty line of text'), 0)),
+  stopped: is.optional(is.boolean),
+});
+
 export const trustRecord: is.Check<types.TrustRecord> = is.object({
   format: is.oneOf([1]),
   path: is.matching(/^[^\0]{1,4096}$/, 'a path of 1 to 4096 characters, none of them NUL'),

@@ -3683,6 +3683,29 @@ export interface CoderClaim {
   readonly labels?: Labels | undefined;
 }
 
+/** The annotation `sandbay/record` of a sandbox’s claim, or of its pod if the volume is ephemeral. */
+export interface PodRecord {
+  /** The version of this format. */
+  readonly format: 1;
+  readonly sandbox: SandboxRecord;
+  /** The image of each of its pods. */
+  readonly image: string;
+  /** What else shapes them. */
+  readonly pod: {
+    readonly volume?: PodVolume | undefined;
+    readonly user?: (number | 'image') | undefined;
+    readonly runtimeClassName?: string | undefined;
+    readonly podTemplate?: PodTemplate | undefined;
+    readonly isolate?: boolean | undefined;
+  };
+  /** When a caller last noted a use, in ISO 8601. */
+  readonly usedAt?: string | undefined;
+  /** The claims on its removal that no use has cancelled. */
+  readonly removers?: readonly string[] | undefined;
+  /** Whether it was stopped, where its pod stays for an ephemeral volume. */
+  readonly stopped?: boolean | undefined;
+}
+
 /** The content of a file in `sandbay/trust` of the state directory: the `sandbay.json` that a user has accepted. */
 export interface TrustRecord {
   /** The version of this format. */

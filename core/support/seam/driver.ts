@@ -2,6 +2,7 @@ import type { Fallible } from '../errors/result.ts';
 import type { SandboxError } from '../errors/sandbox-error.ts';
 import type {
   Capabilities,
+  Labels,
   Machine,
   NetworkPolicy,
   Provider,
@@ -34,7 +35,8 @@ export interface Driver<Placed extends Placement = Placement> {
   /** For where opening a sandbox costs more than ending it. Default: `find`. */
   findToEnd?(id: string, signal: AbortSignal | undefined): Fallible<Ending>;
   readonly snapshots?: SnapshotStore<Placed>;
-  list(signal: AbortSignal | undefined): Fallible<SandboxSummary[]>;
+  /** It may leave out those that lack one of the labels. */
+  list(signal: AbortSignal | undefined, labels?: Labels): Fallible<SandboxSummary[]>;
   /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
   inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
   /** For where `find` starts a machine. Default: what the placement measures. */

@@ -19,7 +19,7 @@ export interface ContainerStatus {
   readonly state?: {
     readonly waiting?: Explained;
     readonly running?: object;
-    readonly terminated?: Explained & { readonly exitCode?: number };
+    readonly terminated?: Explained & { readonly exitCode?: number; readonly finishedAt?: string };
   };
 }
 
