@@ -1,7 +1,7 @@
 import { mergeListings } from '../../supervisor/store/listings.ts';
 import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { KubernetesOptions, Labels, SandboxSummary } from '../../support/generated/types.ts';
+import type { KubernetesOptions, Labels, SandboxRecord, SandboxSummary } from '../../support/generated/types.ts';
 import type { Driver, Ending } from '../../support/seam/driver.ts';
 import { Cluster } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
@@ -12,13 +12,13 @@ import { PodPlacement } from './placement.ts';
 import { type Holding, holdingOf, isDeleted, providerName, recordOf, summarize } from './record.ts';
 import { clearLeftovers, deletePod, removeAll } from './removal.ts';
 
-const noGateway = { networkPolicy: false, brokering: false, transparentNetwork: false };
-
 /** Keeps each sandbox as a claim and a pod. The cluster is the only state, so any process on any machine can go on. */
 export function kubernetesDriver(options: KubernetesOptions): Driver {
   const name = providerName(options);
   // This refuses the options of a jail where there is none.
   const { hasGateway = false } = insideDriver(options, () => Promise.reject());
+  /** A provider that asks for isolation finds nothing else. Any other finds both kinds. */
+  const finds = ({ provider }: SandboxRecord): boolean => !options.isolate || provider === name;
   let reached: Cluster | undefined;
   const reach = async (signal: Signal): Promise<Cluster> => (reached ??= await Cluster.reach(options, signal));
 
@@ -37,9 +37,8 @@ export function kubernetesDriver(options: KubernetesOptions): Driver {
   function place(cluster: Cluster, holding: Holding): PodPlacement {
     if (isDeleted(holding.anchor)) throw missing(holding.id, cluster, 'It is being deleted.');
     const placement = new PodPlacement({ cluster, options }, holding);
-    const { provider } = placement.settings;
-    if (provider === name) return placement;
-    throw missing(holding.id, cluster, `It belongs to \`${provider}\`.`);
+    if (finds(placement.settings)) return placement;
+    throw missing(holding.id, cluster, 'The one with that id has no jail.');
   }
 
   const locate = async (id: string, signal: Signal): Promise<PodPlacement> => place(...(await hold(id, signal)));
@@ -63,13 +62,13 @@ export function kubernetesDriver(options: KubernetesOptions): Driver {
       if (!holding || isDeleted(holding.anchor)) continue;
       const record = await attempt(() => recordOf(holding));
       if (record.isErr()) summaries.push({ id: holding.id, status: 'unreadable' });
-      else if (record.value.sandbox.provider === name) summaries.push(summarize(holding, record.value));
+      else if (finds(record.value.sandbox)) summaries.push(summarize(holding, record.value));
     }
     return mergeListings([summaries]);
   }
 
   return {
-    capabilities: { isolation: true, limits: true, ...(!hasGateway && noGateway) },
+    capabilities: { isolation: true, limits: true },
     hasGateway,
     create: (id, settings, signal) => attempt(() => createPod(options, id, settings, signal), `create sandbox "${id}"`),
     find: (id, signal) => attempt(() => locate(id, signal), `read sandbox "${id}"`),

@@ -198,7 +198,7 @@ export class PodPlacement implements Placement {
   }
 
   #driverIn(pod: Pod): Driver {
-    return insideDriver(this.#venue.options, podDial(this.#venue.cluster, pod));
+    return insideDriver({ ...this.#venue.options, isolate: this.#isJailed }, podDial(this.#venue.cluster, pod));
   }
 
   async #enter(pod: Pod, signal: Signal): Promise<Placement> {
