@@ -12,22 +12,26 @@ const library = join(import.meta.dirname, '../../../dist/index.js');
 
 const slow = { timeout: 600_000, tags: 'thorough' };
 
-test('a caller killed at any step of `create` or `destroy` leaves nothing that `prune` cannot clear', slow, async () => {
-  let step = 1;
-  for (; ; step += 1) {
-    const args = [caller, library, images.full, `${step}`];
-    const { signal, exitCode, stderr } = await execa(process.execPath, args, { reject: false });
-    if (signal === 'SIGKILL') continue;
-    expect(exitCode, stderr).toBe(0);
-    break;
-  }
-  expect(step).toBeGreaterThan(10);
-  // A removal that was cut short is finished once it is a minute old.
-  await vi.waitFor(
-    async () => {
-      await unwrap(kubernetes().prune({ olderThanMs: 0 }));
-      expect(await bed.namespace.admin('get', 'pvc,pods', '-o', 'name')).toBe('');
-    },
-    { timeout: 200_000, interval: 6000 },
-  );
-});
+test(
+  'a caller killed at any step of `create` or `destroy` leaves nothing that `prune` cannot clear',
+  slow,
+  async () => {
+    let step = 1;
+    for (; ; step += 1) {
+      const args = [caller, library, images.full, `${step}`];
+      const { signal, exitCode, stderr } = await execa(process.execPath, args, { reject: false });
+      if (signal === 'SIGKILL') continue;
+      expect(exitCode, stderr).toBe(0);
+      break;
+    }
+    expect(step).toBeGreaterThan(10);
+    // A removal that was cut short is finished once it is a minute old.
+    await vi.waitFor(
+      async () => {
+        await unwrap(kubernetes().prune({ olderThanMs: 0 }));
+        expect(await bed.namespace.admin('get', 'pvc,pods', '-o', 'name')).toBe('');
+      },
+      { timeout: 200_000, interval: 6000 },
+    );
+  },
+);

@@ -2,7 +2,15 @@ import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { images } from '../../../scripts/fixtures/cluster/bed.ts';
 import { useCluster } from '../../../scripts/fixtures/cluster/use.ts';
-import { createWorkspace, hostRepository, type KubernetesOptions, kubernetes, type Provider, savedPatches, unwrap } from '../../index.ts';
+import {
+  createWorkspace,
+  hostRepository,
+  type KubernetesOptions,
+  kubernetes,
+  type Provider,
+  savedPatches,
+  unwrap,
+} from '../../index.ts';
 import { scene } from '../../supervisor/confine/fixtures/harness.ts';
 import { internalsOf } from '../../workspace/internals.ts';
 import { newId, objectsOf, output, watchedKubectl } from './fixtures/pods.ts';
@@ -51,7 +59,13 @@ describe.concurrent('a sandbox in a cluster', () => {
     const pending = sandbox.exec({ command: 'sleep 600' });
     // The pod's object stays, as a node's eviction leaves it, so that the reason is still there to be read.
     const finalizers = (value: string[] | null): Promise<string> =>
-      bed.namespace.admin('patch', 'pod', nameOf(sandbox.id), '-p', JSON.stringify({ metadata: { finalizers: value } }));
+      bed.namespace.admin(
+        'patch',
+        'pod',
+        nameOf(sandbox.id),
+        '-p',
+        JSON.stringify({ metadata: { finalizers: value } }),
+      );
     await finalizers(['example.com/hold']);
     await evict(sandbox.id);
     const error = (await pending)._unsafeUnwrapErr();
@@ -83,7 +97,12 @@ describe.concurrent('a sandbox in a cluster', () => {
   test('leaves alone a claim that only has its name', async () => {
     const id = newId();
     const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } };
-    await bed.namespace.apply({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: nameOf(id) }, spec });
+    await bed.namespace.apply({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: nameOf(id) },
+      spec,
+    });
     expect((await pods().create({ id }))._unsafeUnwrapErr().code).toBe('AlreadyExists');
     expect((await pods().destroy({ id }))._unsafeUnwrapErr().code).toBe('NotFound');
     expect(await objectsOf(bed, id)).toEqual(claim);
