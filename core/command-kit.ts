@@ -22,6 +22,7 @@ export {
   copiesCheck,
   diagnose,
   isolationCheck,
+  kubernetesCheck,
   layersCheck,
   sshCheck,
   storeCheck,

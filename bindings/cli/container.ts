@@ -12,13 +12,15 @@ const partsOfOn = (args: Arguments): string[] => /^(\w+)(?::\/\/(.*))?$/s.exec(a
 export const engineIn = (args: Arguments): (typeof engines)[number] | undefined =>
   engines.find((engine) => engine === partsOfOn(args)[0]?.toLowerCase());
 
+export const isOnCluster = (args: Arguments): boolean => /^(k8s|kubernetes)$/i.test(partsOfOn(args)[0] ?? '');
+
 /** Whether the flags leave room for an image. `--isolate` alone stands for a jail here. */
 export const allowsContainer = (args: Arguments): boolean =>
-  args.has('on') ? engineIn(args) !== undefined : !args.has('isolate');
+  args.has('on') ? engineIn(args) !== undefined || isOnCluster(args) : !args.has('isolate');
 
 /** The image in `--on`, as a value of the plan. */
 export function imageEntries(args: Arguments): Entry[] {
-  const text = engineIn(args) && partsOfOn(args)[1];
+  const text = allowsContainer(args) && partsOfOn(args)[1];
   if (!text) return [];
   if (args.has('image')) throw usageError('Give the image once: in --on, or with --image.');
   return [{ key: 'image', text, label: '--on', base: process.cwd() }];

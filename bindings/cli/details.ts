@@ -135,6 +135,7 @@ const details: Readonly<Record<string, Details>> = {
   doctor: {
     notes: [
       'It checks the connection, Node, git, and that sandboxes can be listed, jailed and copied. On another machine, a jail counts as missing only with `--isolate`. With an image it checks the engine instead, and looks for sh, git and Node in a container that it removes at once. It pulls nothing, and creates no sandbox.',
+      'With `--on k8s` it checks kubectl, the cluster and each permission of the Role. With an image too, it creates a sandbox as `run` would, looks for git and Node there, and destroys it.',
       'A finding is `ok`, `limited` if sandboxes work but can do less, or `missing` if `run` cannot work. It exits with 1 if any is `missing`.',
     ],
     json: '`ok`, and `findings`, each with `where` (`caller` or `target`), `name`, `status`, `detail`, and `remedy` unless it is `ok`.',

@@ -61,9 +61,16 @@ export const flags = {
   on: {
     type: 'string',
     value: '<place>',
-    help: 'native (a jail, the default), local, docker://image, podman://image, ssh://[user@]host[:port] or coder://workspace.',
+    help: 'native (a jail, the default), local, docker://image, podman://image, k8s://image, ssh://[user@]host[:port] or coder://workspace.',
   },
-  isolate: { type: 'boolean', help: 'With ssh:// or coder://, use jails on that machine.' },
+  isolate: { type: 'boolean', help: 'With ssh://, coder:// or k8s://, use jails there.' },
+  namespace: { type: 'string', value: '<name>', help: 'With k8s, the namespace. Default: the context’s.' },
+  context: { type: 'string', value: '<name>', help: 'With k8s, the kubeconfig’s context. Default: the current one.' },
+  pod: {
+    type: 'string',
+    value: '<name=value>',
+    help: 'With k8s, set user, storageClass, sizeMb, ephemeral, runtimeClassName, podTemplate or readyTimeoutMs.',
+  },
   directory: {
     type: 'string',
     value: '<path>',
@@ -85,7 +92,7 @@ export type FlagName = keyof typeof flags;
 export const isPlanFlag = (name: string): name is keyof typeof planFlags => Object.hasOwn(planFlags, name);
 
 export const commonFlags = (placeless = false): FlagName[] => [
-  ...(placeless ? [] : (['on', 'isolate', 'directory'] as const)),
+  ...(placeless ? [] : (['on', 'isolate', 'directory', 'namespace', 'context'] as const)),
   'json',
   'verbose',
   'help',

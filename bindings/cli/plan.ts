@@ -21,6 +21,7 @@ import {
 } from '../../core/command-kit.ts';
 import { listed } from './answer.ts';
 import type { Arguments } from './arguments.ts';
+import { lessClusterNetwork } from './cluster.ts';
 import { allowsContainer, imageEntries } from './container.ts';
 import { isPlanFlag, needsJail, usageError } from './flags.ts';
 import { setupFailure } from './setup.ts';
@@ -45,6 +46,7 @@ export const newSandboxFlags = [
   'storage',
   'limit',
   'cgroup',
+  'pod',
   ...policyFlags,
 ] as const;
 
@@ -73,13 +75,13 @@ function lessOutrankedImage(filed: readonly Entry[], args: Arguments): readonly 
 /** The flags over the project file. `mayAsk` is false where stdin is not the user's. */
 export async function planFrom(args: Arguments, mayAsk: boolean): Promise<Plan> {
   const repo = args.value('repo') ?? '.';
-  if (isRemoteUrl(repo)) return settle([...flagEntries(args), ...imageEntries(args)], repo);
+  if (isRemoteUrl(repo)) return settle(lessClusterNetwork([...flagEntries(args), ...imageEntries(args)], args), repo);
   const project = await locateProject(repo);
   const file = args.has('no-config') ? undefined : await readProjectFile(project);
   if (file) await requireTrust(file, args, mayAsk);
   const flags = [...flagEntries(args, project), ...imageEntries(args)];
   const filed = stillStanding(file?.entries ?? [], flags, args.takes('agent') ? args.argv : undefined);
-  return settle(merge(lessOutrankedImage(filed, args), flags), project);
+  return settle(lessClusterNetwork(merge(lessOutrankedImage(filed, args), flags), args), project);
 }
 
 /** The image that a run would use. Looking into it runs it, so a project file's must be trusted first. */

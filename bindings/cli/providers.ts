@@ -10,6 +10,8 @@ import {
   type Entry,
   entriesOf,
   isolationCheck,
+  kubernetes,
+  kubernetesCheck,
   lastOf,
   layersCheck,
   local,
@@ -28,7 +30,8 @@ import {
 } from '../../core/command-kit.ts';
 import { parseSshAddress, sshForm } from './address.ts';
 import type { Arguments } from './arguments.ts';
-import { allowsContainer, containerForms, engineIn, imageEntries, refuseJailFlags } from './container.ts';
+import { clusterFlags, clusterForm, podOptionsFrom, refuseMisplacedFlags, tellWait } from './cluster.ts';
+import { allowsContainer, containerForms, engineIn, imageEntries, isOnCluster, refuseJailFlags } from './container.ts';
 import { needsJail, usageError } from './flags.ts';
 import { pullPrinter } from './pulls.ts';
 
@@ -111,18 +114,34 @@ function containerPlace(args: Arguments, given: Entry | undefined, plan: Pick<Pl
   };
 }
 
+function clusterPlace(args: Arguments, given: Entry | undefined, plan: Pick<Plan, 'entries'> | undefined): Place {
+  if (plan && !given)
+    throw usageError('A new pod needs an image. Write --on k8s://node:24, or put "image" in sandbay.json.');
+  const options = {
+    ...podOptionsFrom(args),
+    ...(args.has('isolate') && { isolate: true, ...wallsThere(plan?.entries ?? []) }),
+    image: given && readImage(given),
+    namespace: args.value('namespace'),
+    context: args.value('context'),
+  };
+  const provider = kubernetes({ ...options, onWait: tellWait });
+  return { provider, checks: [kubernetesCheck(provider, options)] };
+}
+
 export function choosePlace(args: Arguments, plan?: Pick<Plan, 'entries'>): Place {
+  refuseMisplacedFlags(args);
   const [directory, isolate, entries] = [args.value('directory'), args.has('isolate'), plan?.entries ?? []];
   const image = lastOf(plan ? entries : imageEntries(args), 'image');
   if (image && !allowsContainer(args))
     throw usageError(`${image.label} asks for a container. Drop it, or drop --${args.has('on') ? 'on' : 'isolate'}.`);
+  if (isOnCluster(args)) return clusterPlace(args, image, plan);
   if (image ?? engineIn(args)) return containerPlace(args, image, plan);
   const on = args.value('on') ?? (isolate ? 'native' : undefined);
   const cgroup = args.value('cgroup');
   if (on === undefined)
     return jailedPlace(thisMachine(directory, { cgroup, ...wallsHere(entries) }), { directory, cgroup });
   const choice = choices.find(({ pattern }) => pattern.test(on));
-  const forms = [...choices.map(({ form }) => form), ...containerForms];
+  const forms = [...choices.map(({ form }) => form), clusterForm, ...containerForms];
   if (!choice) throw usageError(`--on must be ${forms.join(' or ')}, but got "${on}".`);
   if (choice.form === 'native') return choice.make(on, { directory, cgroup, ...wallsHere(entries) });
   if (isolate && choice.form === 'local') throw usageError('--on local isolates nothing. Drop it, or drop --isolate.');
@@ -133,15 +152,16 @@ export function choosePlace(args: Arguments, plan?: Pick<Plan, 'entries'>): Plac
   return choice.make(on, { directory });
 }
 
-/** The flags that reach the same sandboxes as this run. A container's record names its engine and image. */
+/** The flags that reach the same sandboxes as this run. The record of a container or a pod names its image. */
 export const placeFlags = (args: Arguments): string[] => [
-  ...(engineIn(args) ? [] : args.all('on').flatMap((text) => ['--on', text])),
-  ...args.all('directory').flatMap((text) => ['--directory', text]),
+  ...(engineIn(args) ? [] : args.all('on').flatMap((text) => ['--on', isOnCluster(args) ? 'k8s' : text])),
+  ...(['directory', ...clusterFlags] as const).flatMap((flag) => args.all(flag).flatMap((text) => [`--${flag}`, text])),
   ...(args.has('isolate') ? ['--isolate'] : []),
 ];
 
 /** The same for two runs that reach the same sandboxes. Without `--on`, a run finds every kind on this machine. */
 export function placeNames(args: Arguments): string[] {
+  if (isOnCluster(args)) return ['k8s', ...clusterFlags.map((flag) => args.value(flag) ?? '')];
   const [on = 'native', directory = ''] = [args.value('on'), args.value('directory')];
   return engineIn(args) || /^(native|local)$/i.test(on) ? [directory && resolve(directory)] : [on, directory];
 }

@@ -4,7 +4,7 @@ import type { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Provider, Sandbox, Template } from '../support/generated/types.ts';
 import { type Access, createWithAccess } from './access.ts';
 import { requireReach } from './agents/local-servers.ts';
-import { accessFor, isOnPath, lackOfProgram } from './agents/needs.ts';
+import { accessFor, isOnPath, lackOfProgram, startsFromImage } from './agents/needs.ts';
 import { type Blocked, whileWatching } from './blocked.ts';
 import { withNewId } from './ids.ts';
 import type { Plan } from './plan/settle.ts';
@@ -66,8 +66,8 @@ export const createForPlan = (
     const prepared = plan.hasSetup
       ? await unwrap(workspace.template({ onOutput: observer.onSetupOutput, signal: input.signal }))
       : undefined;
-    // It is asked before set-up too, which can take minutes. But in a container, set-up can install it.
-    const beforeSetup = provider.name === 'container' ? undefined : requireProgram;
+    // It is asked before set-up too, which can take minutes. But in a container or a pod, set-up can install it.
+    const beforeSetup = startsFromImage(provider.name) ? undefined : requireProgram;
     const template = prepared && observed(withRanges(prepared, access), observer, beforeSetup);
     const create = (id: string): Fallible<Sandbox> =>
       createWithAccess(provider, { id, signal: input.signal, env, template, limits: plan.limits }, access);

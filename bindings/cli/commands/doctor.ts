@@ -9,7 +9,7 @@ export const doctor: Command = {
   name: 'doctor',
   usage: '[flags]',
   summary: 'Tell what this machine and the one in --on have and lack, and how to mend it.',
-  flags: ['cgroup', 'image', 'repo', 'no-config'],
+  flags: ['cgroup', 'pod', 'image', 'repo', 'no-config'],
 
   async run(args) {
     const image = await imageToCheck(args);

@@ -19,6 +19,8 @@ export function accessFor(agent: Agent, access: Access, known: KnownCapabilities
   return { ...access, allowedHosts: [...access.allowedHosts, ...agent.hosts], allowedServers: agent.servers };
 }
 
+export const startsFromImage = (provider: string): boolean => provider === 'container' || provider === 'kubernetes';
+
 /** A path may lead into the checkout, so only a name can be looked for before there is one. */
 export const isOnPath = ({ preset }: Agent): boolean => !preset.program.includes('/');
 
@@ -33,10 +35,9 @@ export async function lackOfProgram(
   const { preset, label } = agent;
   const how = preset.install ? `, as with \`${preset.install}\`` : '';
   const walls = sandbox.capabilities.isolation ? ' If it is there already, add --readable with its folder.' : '';
-  const install =
-    sandbox.provider === 'container'
-      ? `Use an image that has it, or have set-up install it${how}.`
-      : `Install it on the machine where the sandbox is${how}.${walls}`;
+  const install = startsFromImage(sandbox.provider)
+    ? `Use an image that has it, or have set-up install it${how}.`
+    : `Install it on the machine where the sandbox is${how}.${walls}`;
   const remedy = isOnPath(agent)
     ? `which is not on the sandbox's PATH. ${install}`
     : 'which the sandbox lacks. Commit it, or have set-up install it.';

@@ -3,7 +3,7 @@ import type { Probe } from '../../places/link/probe.ts';
 import type { Dial } from '../../places/link/remote.ts';
 import { checkIsolation } from '../../supervisor/confine/availability.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
-import type { ContainerOptions, Provider, SshOptions } from '../../support/generated/types.ts';
+import type { ContainerOptions, KubernetesOptions, Provider, SshOptions } from '../../support/generated/types.ts';
 import {
   type Check,
   copiesFinding,
@@ -97,6 +97,11 @@ export const containerCheck =
   ({ engine, image }: ContainerOptions): Check =>
   async () =>
     (await import('./container.ts')).containerFindings(engine, image);
+
+export const kubernetesCheck =
+  (provider: Provider, options: KubernetesOptions): Check =>
+  async () =>
+    (await import('./kubernetes.ts')).kubernetesFindings(provider, options);
 
 /** What this machine has, and then what a provider's own checks find. */
 export const diagnose = async (checks: readonly Check[]): Promise<Finding[]> =>

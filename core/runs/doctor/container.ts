@@ -4,16 +4,11 @@ import { inspect } from '../../places/container/engine/inspect.ts';
 import look from '../../places/container/inside/look.sh.ts';
 import { attempt } from '../../support/errors/result.ts';
 import type { EngineAddress } from '../../support/generated/types.ts';
-import { type Finding, failedFinding, gitFinding } from './findings.ts';
+import { type Finding, failedFinding } from './findings.ts';
+import { programFindings } from './image.ts';
 
 const where = 'target';
 const patienceMs = 60_000;
-
-function nodeFinding(version: string | undefined): Finding {
-  if (version && Number.parseInt(version, 10) >= 18) return { where, name: 'node', status: 'ok', detail: version };
-  const detail = `${version ? `${version} is too old` : 'Not found'}, so calls are slower, and there are no terminals, ports or network.`;
-  return { where, name: 'node', status: 'limited', detail, remedy: 'Put Node 18 or later on the image’s PATH.' };
-}
 
 async function imageFindings(engine: EngineAddress, image: string, signal: AbortSignal): Promise<Finding[]> {
   const name = 'image';
@@ -27,14 +22,7 @@ async function imageFindings(engine: EngineAddress, image: string, signal: Abort
     const remedy = 'An image needs `/bin/sh`, built for the engine’s processor. Add it, or choose another image.';
     return [{ where, name, status: 'missing', detail: `${image} does not start: ${complaint}`, remedy }];
   }
-  const versionOf = (program: string): string | undefined =>
-    new RegExp(`^${program} [a-z ]*(\\d[\\w.]{0,40})`, 'm').exec(stdout)?.[1];
-  const git = gitFinding(where, versionOf('git'));
-  return [
-    { where, name, status: 'ok', detail: image },
-    nodeFinding(versionOf('node')),
-    git.remedy ? { ...git, remedy: git.remedy.replace(/\.$/, ' in the image.') } : git,
-  ];
+  return [{ where, name, status: 'ok', detail: image }, ...programFindings(stdout)];
 }
 
 /** It pulls nothing, and the one container that it starts removes itself. */

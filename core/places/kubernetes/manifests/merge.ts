@@ -25,7 +25,11 @@ function mergeValues(base: unknown, added: unknown): unknown {
 /** Objects are merged, lists are added to, and `null` removes a field. */
 export function merge(base: Fields, added: Fields): Fields {
   const merged = new Map(Object.entries(base));
-  for (const [name, value] of Object.entries(added)) merged.set(name, mergeValues(merged.get(name), value));
+  for (const [name, value] of Object.entries(added)) {
+    // The words of a command line are no set.
+    const before = name === 'command' && value !== undefined ? undefined : merged.get(name);
+    merged.set(name, mergeValues(before, value));
+  }
   return Object.fromEntries([...merged].filter(([, value]) => value !== undefined));
 }
 
