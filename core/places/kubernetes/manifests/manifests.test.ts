@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { useCluster } from '../../../../scripts/fixtures/cluster/use.ts';
 import { claimManifest } from './claim.ts';
@@ -14,6 +15,12 @@ const ids = ['a-b', 'a_b', 'A-b', 'a--b', 'a-b-', '0', 'Z'.repeat(63), `${'Z'.re
 test('names are as clusters already hold them', () => {
   expect(nameOf('ok')).toBe('sandbay-ok-168b1ec2d1515449affa');
   expect(selectorFor({ team: 'Red' })).toBe('app.kubernetes.io/managed-by=sandbay,labels.sandbay/team=Red');
+});
+
+test('the manual shows the Role that the tests run under', () => {
+  const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
+  const [, shown] = /```json\n(.*?)```/s.exec(read('../../../../docs/kubernetes.md'));
+  expect(JSON.parse(shown)).toEqual(JSON.parse(read('role.json')));
 });
 
 test('a pod has no token, no service links and no way to more privileges', () => {

@@ -44,7 +44,15 @@ export function claimObstacle(claim: Claim, events: readonly ClusterEvent[]): Ob
   // It is asked for every 15 s, and a provisioner that has heard says `Provisioning`.
   const asked = named(events, 'ExternalProvisioning');
   const isFinal = tries(asked) > 8 && named(events, 'Provisioning').length === 0;
-  return asked[0] && { ...base, reason: 'ExternalProvisioning', said: asked[0].message, isFinal };
+  return (
+    asked[0] && {
+      ...base,
+      lead: 'The claim waits for its volume',
+      reason: 'ExternalProvisioning',
+      said: asked[0].message,
+      isFinal,
+    }
+  );
 }
 
 export function schedulingObstacle(pod: Pod, events: readonly ClusterEvent[], isLate: boolean): Obstacle | undefined {
