@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
@@ -9,22 +9,9 @@ import { eventually, failure } from '../../supervisor/store/fixtures/harness.ts'
 import { unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { printed } from '../link/fixtures/link.ts';
+import { countsThrough } from './fixtures/counting.ts';
 import { faulty } from './fixtures/faulty.ts';
 import { machine } from './fixtures/machine.ts';
-
-const counting = 'echo run >>runs; i=0; until [ -e enough ]; do echo $((i += 1)); sleep 0.02; done; echo $i >last';
-
-/** Has a command count while `trouble` lasts, and checks that each number came once. */
-async function countsThrough(sandbox, trouble) {
-  const result = printed(sandbox, counting);
-  await eventually(() => expect(existsSync(`${sandbox.root}/runs`)).toBe(true));
-  await trouble();
-  writeFileSync(`${sandbox.root}/enough`, '');
-  const output = await result;
-  const length = Number(readFileSync(`${sandbox.root}/last`));
-  expect(output).toBe(Array.from({ length }, (_, index) => `${index + 1}\n`).join(''));
-  expect(readFileSync(`${sandbox.root}/runs`, 'utf8')).toBe('run\n');
-}
 
 it('carries output and calls across silences, drops and attempts that hang or are refused', async () => {
   const { provider, way } = faulty();
