@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { container, local, native } from 'sandbay';
+import { container, kubernetes, local, native } from 'sandbay';
 
 export const residentMiB = (pid, field) =>
   Number(new RegExp(`^${field}:\\s*(\\d+) kB`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
@@ -17,8 +17,10 @@ export async function run(sandbox, command) {
   return stdout;
 }
 
+const providers = { local, native, kubernetes, container: (options) => container({ ...options, engine: 'podman' }) };
+
 export async function withSandbox(work, kind = 'local', image = undefined) {
-  const sandbox = await must({ local, native, container }[kind](image && { image, engine: 'podman' }).create());
+  const sandbox = await must(providers[kind](image && { image }).create());
   try {
     return await work(sandbox);
   } finally {
