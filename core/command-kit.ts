@@ -81,5 +81,6 @@ export { noteChange } from './workspace/size.ts';
 export const loadApply = () => import('./runs/apply/apply.ts');
 export const loadAttempts = () => import('./runs/attempts/attempts.ts');
 export const loadInit = () => import('./runs/init/init.ts');
+export const loadKubectl = () => import('./places/kubernetes/cluster/kubectl.ts');
 export const loadSync = () => import('./runs/sync.ts');
 export const loadVisit = () => import('./runs/visit.ts');

@@ -50,7 +50,7 @@ const PodTemplate = named(
 );
 
 /** What shapes a sandbox's pods, beside its image and limits. */
-export const podFields = {
+const podFields = {
   volume: optional(PodVolume, 'Default: a claim of 10 GiB in the default storage class.'),
   user: optional(
     Type.Union([Type.Integer({ minimum: 0, maximum: 2 ** 31 - 1 }), Type.Literal('image')]),

@@ -41,6 +41,11 @@ export class Arguments {
     return this.all(name).at(-1);
   }
 
+  /** For a default that has been looked up, and must hold from now on. */
+  pin(name: FlagName, value: string): void {
+    this.#values.set(name, [value]);
+  }
+
   refuseBoth(one: FlagName, other: FlagName): void {
     if (this.has(one) && this.has(other)) throw usageError(`Give --${one} or --${other}, not both.`);
   }

@@ -1,4 +1,11 @@
-import { type Entry, entriesOf, type KubernetesOptions, lastOf, SandboxError } from '../../core/command-kit.ts';
+import {
+  type Entry,
+  entriesOf,
+  type KubernetesOptions,
+  lastOf,
+  loadKubectl,
+  SandboxError,
+} from '../../core/command-kit.ts';
 import type { Arguments } from './arguments.ts';
 import { isOnCluster } from './container.ts';
 import { needsJail, usageError } from './flags.ts';
@@ -8,6 +15,17 @@ export const clusterForm = 'k8s://image';
 
 /** With `--on k8s`, these reach the same sandboxes. */
 export const clusterFlags = ['namespace', 'context'] as const;
+
+/** A last will can be carried out hours later, and must not follow the user to another cluster. */
+export async function pinCluster(args: Arguments): Promise<void> {
+  if (!isOnCluster(args)) return;
+  const { Kubectl } = await loadKubectl();
+  const settled = await Kubectl.settle(
+    { namespace: args.value('namespace'), context: args.value('context') },
+    undefined,
+  );
+  for (const flag of clusterFlags) if (settled[flag]) args.pin(flag, settled[flag]);
+}
 
 const choice =
   'A pod reaches all that the cluster’s network lets it, private addresses too. To accept that, add --network allow-all. To deny the network but for the hosts that you admit, add --isolate. Nothing was run.';

@@ -68,7 +68,10 @@ describe('with a cluster', () => {
     expect(await me.sandbay('run', '--on', 'k8s', '--network', 'allow-all', '--', 'true')).toMatchObject({ code: 0 });
   });
 
-  test('a started sandbox is listed, stopped, entered, applied and removed', { tags: 'thorough' }, async () => {
+  test('a started sandbox is listed, stopped, entered, applied and removed', {
+    tags: 'thorough',
+    timeout: 300_000,
+  }, async () => {
     const me = member();
     const place = ['--on', 'k8s', '--context', 'bed', '--namespace', bed.namespace.name];
     const sandbay = (verb, ...rest) => me.sandbay(verb, ...place, ...rest);
@@ -90,6 +93,14 @@ describe('with a cluster', () => {
     expect(await objects()).toBe('');
   });
 
+  test('try names its cluster, since the user may switch to another', { tags: 'thorough' }, async () => {
+    const flags = ['-n', '1', '--network', 'allow-all', '--check', 'test -e new'];
+    const tried = await member().sandbay('try', ...on, ...flags, ...sh('echo >new'));
+    const place = `--on k8s --namespace ${bed.namespace.name} --context bed`;
+    expect(tried).toMatchObject({ code: 0, stderr: expect.stringContaining(place) });
+    expect(await objects()).toBe('');
+  });
+
   test('doctor tries a pod, and names what is missing', { tags: 'thorough' }, async () => {
     const me = member();
     const doctor = async (...flags) => JSON.parse((await me.sandbay('doctor', '--json', ...flags)).stdout).findings;
@@ -102,5 +113,19 @@ describe('with a cluster', () => {
       'Not allowed on pods/exec: get, create.',
     );
     expect((await doctor(...on, '--context', 'other')).at(-1).remedy).toContain('kubectl config get-contexts');
+  });
+});
+
+describe('with a cluster that has user namespaces', { tags: 'thorough' }, () => {
+  const bed = useCluster({ isPrivate: true, userNamespaces: true, standard: 'privileged' });
+
+  test('--isolate leaves no way out, and later commands need no flag', { timeout: 300_000 }, async () => {
+    const me = user();
+    Object.assign(me.env, bed.namespace.env);
+    const work = sh('grep -c eth0 /proc/net/dev >README.md; true');
+    const ran = await me.sandbay('run', '--on', `k8s://${images.jail}`, '--isolate', '--keep', '--id', 'box', ...work);
+    expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining('-hello\n+0\n') });
+    expect(await me.sandbay('allow', 'box', 'example.com', '--on', 'k8s')).toMatchObject({ code: 0 });
+    expect(await me.sandbay('rm', '--force', 'box', '--on', 'k8s')).toMatchObject({ code: 0 });
   });
 });

@@ -126,7 +126,7 @@ export function blame(error: SandboxError, { entries }: ProgramPlan): SandboxErr
   if (given && field !== 'image' && (capability === 'networkPolicy' || capability === 'brokering'))
     return needsJail(given, error);
   const limit = entries.find(({ key }) => key === 'limits');
-  if (limit && capability === 'limits')
+  if (limit && (capability === 'limits' || field === 'limits.processes'))
     return new SandboxError(error.code, `${limit.label} is not usable. ${error.message} Nothing was run.`, {
       cause: error,
     });

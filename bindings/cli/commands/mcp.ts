@@ -1,5 +1,6 @@
 import { Company, lastWill, loadVisit, longerId, SandboxError, unwrap } from '../../../core/command-kit.ts';
 import { blockedTeller } from '../blocked.ts';
+import { pinCluster } from '../cluster.ts';
 import type { Command } from '../command.ts';
 import { usageError } from '../flags.ts';
 import { blame, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
@@ -17,6 +18,7 @@ export const mcp: Command = {
   async run(args) {
     if (args.has('json')) throw usageError('`mcp` prints only the protocol. Drop --json.');
     const plan = await planFrom(args, false);
+    await pinCluster(args);
     const { provider } = choosePlace(args, plan);
     // The client is told the id before the sandbox exists.
     const id = args.value('id') ?? longerId();

@@ -2,6 +2,7 @@ import { type Attempt, type Blocked, Company, lastWill, loadAttempts, type Wish 
 import { answer, listed } from '../answer.ts';
 import type { Arguments } from '../arguments.ts';
 import { blockedTeller } from '../blocked.ts';
+import { pinCluster } from '../cluster.ts';
 import type { Command } from '../command.ts';
 import { tellFindings } from '../findings.ts';
 import { agentFlags, blame, checkProgram, newSandboxFlags, planFrom, tellLeftOut } from '../plan.ts';
@@ -77,6 +78,7 @@ export const tryCommand: Command = {
     const plan = await planFrom(args, true);
     const check = checkOf(plan);
     await checkProgram(args, plan, 'unattended');
+    await pinCluster(args);
     const { provider } = choosePlace(args, plan);
     await tellLeftOut(plan);
     const interrupts = catchInterrupts(() => tell(`The attempts stop, and ${suggest(args, 'ls')} shows those kept.`));

@@ -51,7 +51,7 @@ async function podFindings(provider: Provider, image: string): Promise<Finding[]
         where,
         name: 'network',
         status: 'limited',
-        detail: 'A pod has the cluster’s network, and no secrets are kept from it.',
+        detail: 'A pod has the cluster’s network, and --secret does not work.',
         remedy: 'Accept that with --network allow-all, or add --isolate.',
       };
   return [{ where, name: 'pod', status: 'ok', detail: image }, ...programFindings(stdout), network];

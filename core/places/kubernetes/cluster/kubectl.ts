@@ -81,6 +81,8 @@ async function ownNamespace({ KUBERNETES_SERVICE_HOST, POD_NAMESPACE }: NodeJS.P
 /** kubectl, held to one context and namespace. So a handle stays with its cluster when the user switches to another. */
 export class Kubectl {
   readonly namespace: string;
+  /** Empty in a pod. */
+  readonly context: string;
   readonly #address: Address;
 
   static async settle(options: KubernetesOptions, signal: Signal): Promise<Kubectl> {
@@ -103,12 +105,13 @@ export class Kubectl {
       context ??= name.join('/');
       namespace ??= usual || (await ownNamespace(process.env)) || 'default';
     }
-    return new Kubectl(address(context), namespace);
+    return new Kubectl(address(context), namespace, context);
   }
 
-  private constructor(address: Address, namespace: string) {
+  private constructor(address: Address, namespace: string, context: string) {
     this.#address = { ...address, flags: [...address.flags, `--namespace=${namespace}`] };
     this.namespace = namespace;
+    this.context = context;
   }
 
   start(args: readonly string[]): Child {

@@ -149,7 +149,8 @@ describe('a pod', { tags: 'thorough' }, () => {
 
   test('that is drained away was evicted', async () => {
     const id = 'drained';
-    await using _ = await unwrap(kubernetes({ image }).create({ id }));
+    const sandbox = await unwrap(kubernetes({ image }).create({ id }));
+    onTestFinished(async () => void (await sandbox.destroy()));
     const hold = (finalizers) =>
       bed.namespace.admin(
         'patch',
