@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { images } from '../../../../scripts/fixtures/cluster/bed.ts';
 import { useCluster } from '../../../../scripts/fixtures/cluster/use.ts';
+import { kubernetes, unwrap } from '../../../index.ts';
 import { claimManifest } from './claim.ts';
 import { nameOf, selectorFor } from './names.ts';
 import { podManifest } from './pod.ts';
@@ -98,6 +100,17 @@ test('an ephemeral volume has no class', () => {
 
 describe('in a cluster', () => {
   const bed = useCluster();
+
+  test('a variable is in no object, and a command has no token or privilege', { tags: 'thorough' }, async () => {
+    const provider = kubernetes({ image: images.full });
+    await using sandbox = await unwrap(provider.create({ env: { TOKEN: 'open-sesame' } }));
+    const command = 'echo $TOKEN; ls /var/run/secrets; grep -E "CapBnd|NoNewPrivs|Seccomp:" /proc/self/status';
+    const { stdout } = await unwrap(sandbox.exec({ command }));
+    expect(stdout).toBe(`open-sesame\nCapBnd:\t${'0'.repeat(16)}\nNoNewPrivs:\t1\nSeccomp:\t2\n`);
+    const objects = await bed.namespace.admin('get', 'pods,pvc,secrets,configmaps,events', '-o=json');
+    expect(objects).toContain(nameOf(sandbox.id));
+    expect(objects).not.toContain('open-sesame');
+  });
 
   test('any ids and labels are taken, and stay apart', async () => {
     const long = 'x'.repeat(255);
