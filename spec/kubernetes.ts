@@ -60,7 +60,7 @@ const podFields = {
   podTemplate: optional(PodTemplate, 'Is merged into each pod.'),
   isolate: optional(
     isolateFields.isolate,
-    'Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s.',
+    'Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s. `cgroup`, layered `storage` and `maxTemplateBytes` are `Unsupported`.',
   ),
 };
 

@@ -1,4 +1,5 @@
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { basename } from 'node:path';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { confined } from '../../../conformance/fixtures/capabilities.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { images, whyNoCluster } from '../../../scripts/fixtures/cluster/bed.ts';
@@ -14,6 +15,11 @@ import { host, startSite } from './fixtures/site.ts';
 const isolated = (options = {}) => kubernetes({ image: images.jail, isolate: true, ...options });
 const leftIn = (namespace) => namespace.admin('get', 'pods,persistentvolumeclaims', '--output=name');
 const printed = async (sandbox, command, more = {}) => (await unwrap(sandbox.exec({ command, ...more }))).stdout;
+
+it.each([{ cgroup: '/group' }, { storage: 'layered' }, { maxTemplateBytes: 1 }])('refuses %o', async (options) => {
+  const error = await failure(isolated({ ...options, kubectl: '/no/kubectl' }).create());
+  expect(error).toMatchObject({ code: 'Unsupported', details: { field: Object.keys(options)[0] } });
+});
 
 describe('a cluster that cannot hold a jail', () => {
   const bed = useCluster({ standard: 'privileged' });
@@ -80,6 +86,33 @@ describe.runIf(thorough)('with containerd 2, which only `npm run test:all` fetch
     const resumed = await unwrap(provider.resume({ id: sandbox.id }));
     expect([await printed(resumed, 'cat file'), await get(resumed, '/resumed')]).toEqual(['kept\n', 'served\n']);
     await eventually(() => expect(requests).toEqual(['/fetch the-secret', '/direct the-secret', '/resumed none']));
+  });
+
+  it.each([1000, 0])('has the walls that its options name, and escalates past them, as user %i', async (user) => {
+    vi.stubEnv('PASSED', 'from the caller');
+    const provider = isolated({
+      ...{ user, passEnv: ['PASSED'], readable: ['/docs'], writable: ['/cache'], hidden: ['/docs/private'] },
+      approvals: { resolver: () => 'accept' },
+      ...pod({
+        volumes: ['docs', 'private', 'cache'].map((name) => ({ name, emptyDir: {} })),
+        containers: [
+          {
+            name: 'sandbox',
+            volumeMounts: ['/docs', '/docs/private', '/cache'].map((mountPath) => ({
+              name: basename(mountPath),
+              mountPath,
+            })),
+          },
+        ],
+      }),
+    });
+    const sandbox = await unwrap(provider.create());
+    onTestFinished(() => unwrap(provider.destroy({ id: sandbox.id })));
+    await printed(sandbox, 'echo open >/docs/a; echo closed >/docs/private/a', { escalate: true });
+    const look =
+      'echo "$PASSED"; cat /docs/a /docs/private/a; for one in docs cache; do touch /$one/new && echo $one; done';
+    expect(await printed(sandbox, look)).toBe('from the caller\nopen\ncache\n');
+    expect(await printed(sandbox, 'cat /docs/private/a', { escalate: true })).toBe('closed\n');
   });
 
   it('frees the pod of a jail that has been idle', async () => {

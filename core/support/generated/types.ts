@@ -801,7 +801,7 @@ export interface KubernetesOptions {
   readonly kubeconfig?: string | undefined;
   /** The program. Default: `kubectl` on PATH. */
   readonly kubectl?: string | undefined;
-  /** Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s. */
+  /** Builds a jail inside each pod, so that network policies and secrets work. The image needs bubblewrap and Node 22.12 or later. The options of a jail need it, and their paths are the image’s. `cgroup`, layered `storage` and `maxTemplateBytes` are `Unsupported`. */
   readonly isolate?: boolean | undefined;
   /** Variables of the caller to pass on, beyond PATH, locale, TERM and TZ. */
   readonly passEnv?: readonly string[] | undefined;
