@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { images } from '../../../scripts/fixtures/cluster/bed.ts';
@@ -44,7 +46,10 @@ describe.concurrent('a sandbox in a cluster', () => {
     expect(watched.calls().join()).not.toContain('hush-hush');
     await unwrap(kubernetes().stop({ id }));
     expect(await objectsOf(bed, id)).toEqual(claim);
-    expect(await unwrap(kubernetes().list({ labels }))).toMatchObject([{ id, labels, status: 'stopped' }]);
+    const counted = watchedKubectl(t.onTestFinished);
+    const lister = kubernetes({ kubectl: counted.path, context: 'bed', namespace: bed.namespace.name });
+    expect(await unwrap(lister.list({ labels }))).toMatchObject([{ id, labels, status: 'stopped' }]);
+    expect(counted.calls()).toHaveLength(1);
 
     const rivals = await Promise.all([unwrap(kubernetes().resume({ id })), unwrap(kubernetes().ensure({ id }))]);
     await output(rivals[0], 'echo one pod >/dev/shm/sign');
@@ -133,6 +138,17 @@ describe.concurrent('at the edges', { tags: 'thorough' }, () => {
     await unwrap(old.destroy());
     expect([await output(later, 'echo alive'), await objectsOf(bed, id)]).toEqual(['alive\n', both]);
     await unwrap(later.destroy());
+  });
+
+  test('a handle stays with its namespace when the kubeconfig moves on', async () => {
+    const kubeconfig = join(bed.namespace.bin, newId());
+    const config = JSON.parse(readFileSync(bed.namespace.kubeconfig, 'utf8'));
+    writeFileSync(kubeconfig, JSON.stringify(config));
+    const sandbox = await unwrap(pods({ kubeconfig }).create());
+    config.contexts.push({ name: 'other', context: { ...config.contexts[0].context, namespace: 'other' } });
+    writeFileSync(kubeconfig, JSON.stringify({ ...config, 'current-context': 'other' }));
+    await unwrap(sandbox.destroy());
+    expect(await objectsOf(bed, sandbox.id)).toEqual([]);
   });
 
   test('of rivals that ensure one id, one runs the template', async () => {

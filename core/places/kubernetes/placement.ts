@@ -12,7 +12,17 @@ import type { Pod, Sighting } from './cluster/objects.ts';
 import { podDial } from './inside/dial.ts';
 import { insideDriver } from './inside/driver.ts';
 import { Ledger } from './ledger.ts';
-import { directoryOf, type Holding, isBeingPrepared, isDeleted, isOver, isUp, lastUseOf, rootOf } from './record.ts';
+import {
+  directoryOf,
+  type Holding,
+  hasLostFiles,
+  isBeingPrepared,
+  isDeleted,
+  isOver,
+  isUp,
+  lastUseOf,
+  rootOf,
+} from './record.ts';
 import { deletePod, removeAll } from './removal.ts';
 import { startPod, type Venue } from './start.ts';
 
@@ -35,8 +45,8 @@ export class PodPlacement implements Placement {
   #inside: { readonly pod: Pod; readonly placement: Placement } | undefined;
   /** Saves the cluster a request right after the sandbox was found or made. */
   #justSeen = true;
-  /** What `create` leaves for the first note of use to store, which saves another. */
-  #unsaved: Partial<SandboxRecord> = {};
+  /** What `create` has achieved. Every later change stores it too, so it takes no request of its own. */
+  #achieved: Partial<SandboxRecord> = {};
 
   constructor(venue: Venue, holding: Holding) {
     this.#venue = venue;
@@ -50,7 +60,7 @@ export class PodPlacement implements Placement {
   /** The gateway reads a jail's policy on the volume, so that is where it is kept. */
   get settings(): SandboxRecord {
     const { network, admitted } = (this.#isJailed && this.#inside?.placement.settings) || {};
-    return { ...withChange(this.#ledger.record.sandbox, this.#unsaved), network, admitted };
+    return { ...withChange(this.#ledger.record.sandbox, this.#achieved), network, admitted };
   }
 
   get #isJailed(): boolean {
@@ -67,7 +77,7 @@ export class PodPlacement implements Placement {
       this.#ledger.refresh(signal),
     ]);
     this.#inside = { pod, placement };
-    this.#unsaved = prepared ? { prepared } : {};
+    this.#achieved = prepared ? { prepared } : {};
   }
 
   checkEscalation(): void {
@@ -140,10 +150,11 @@ export class PodPlacement implements Placement {
 
   /** A pod that only waits for its next caller does not count as running. */
   async inspect(signal: Signal): Promise<{ running: boolean; record: SandboxRecord }> {
-    const [{ pod, claim }, record] = [this.#ledger.holding, this.settings];
+    const [{ holding }, record] = [this.#ledger, this.settings];
+    const { pod } = holding;
     if (!record.prepared) return { running: isBeingPrepared(this.#ledger.record), record };
     // One that has lost its files holds no work to look at, like one that was never prepared.
-    if (!isUp(pod)) return { running: false, record: claim ? record : { ...record, prepared: false } };
+    if (!isUp(pod)) return { running: false, record: { ...record, prepared: !hasLostFiles(holding) } };
     const seen = this.#driverIn(pod).inspect?.(this.id, signal);
     const running = seen !== undefined && (await unwrap(seen)).running;
     // A handle writes to the record before it lets go.
@@ -187,8 +198,7 @@ export class PodPlacement implements Placement {
   }
 
   async #change(next: (record: PodRecord) => PodRecord): Promise<void> {
-    await this.#ledger.change((record) => next({ ...record, sandbox: withChange(record.sandbox, this.#unsaved) }));
-    this.#unsaved = {};
+    await this.#ledger.change((record) => next({ ...record, sandbox: withChange(record.sandbox, this.#achieved) }));
   }
 
   async #see(signal: Signal): Promise<Sighting> {

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { anySignal } from '../../../support/async/signals.ts';
+import { messageOf } from '../../../support/errors/convert.ts';
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { KubernetesOptions } from '../../../support/generated/types.ts';
 import { missingKubectl, refusal } from '../trouble/refusal.ts';
@@ -98,9 +99,10 @@ export class Kubectl {
     let { context, namespace } = options;
     if (context === undefined || namespace === undefined) {
       const view = ['config', 'view', '--minify', '-o', 'jsonpath={.contexts[0].context.namespace}/{.current-context}'];
-      // A pod has no kubeconfig. Any other cause comes up again with the first request.
-      const found = await outputOf(address(context), view, { signal }).catch(() => '');
-      checkAborted(signal);
+      // A pod has no kubeconfig, and the first request has better words for a context that is missing.
+      const found = await outputOf(address(context), view, { signal }).catch((error) =>
+        /current-context must exist|cannot locate/.test(messageOf(error)) ? '' : Promise.reject(error),
+      );
       const [usual, ...name] = found.split('/');
       context ??= name.join('/');
       namespace ??= usual || (await ownNamespace(process.env)) || 'default';

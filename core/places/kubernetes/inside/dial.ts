@@ -1,21 +1,44 @@
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { linkOver } from '../../launcher/dial.ts';
-import { childRun } from '../../launcher/run.ts';
+import { childRun, type Run } from '../../launcher/run.ts';
 import type { Dial } from '../../link/remote.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import type { Pod } from '../cluster/objects.ts';
+import type { Pod, Sighting } from '../cluster/objects.ts';
 import { containerName } from '../manifests/names.ts';
-import { whyEnded } from '../trouble/ended.ts';
+import { type Ending, whyEnded } from '../trouble/ended.ts';
 import { refusal } from '../trouble/refusal.ts';
 import enter from './enter.sh.ts';
+
+/** The exit code of a script that SIGKILL has ended. */
+const killed = 137;
 
 /** A link to this very pod. Once that has ended, each script fails with the reason, and none is tried again. */
 export function podDial(cluster: Cluster, { metadata: { name, uid } }: Pod): Dial {
   const exec = ['exec', '-i', name, `--container=${containerName}`, '--', '/bin/sh', '-c', enter, 'sandbay', uid];
 
+  const endingIn = ({ pod }: Sighting): Ending | undefined => whyEnded(pod?.metadata.uid === uid ? pod : undefined);
+  /** An evicted pod's object has the reason, and goes about a second after its processes. So that is read at once. */
+  let atKill: Promise<Ending | undefined> | undefined;
+
+  async function start(argv: readonly string[]): Promise<Run> {
+    const run = await childRun(cluster.kubectl.start([...exec, ...argv]), 'set the option `kubectl`');
+    const onExit = (code: number): void => {
+      if (code === killed)
+        atKill ??= cluster
+          .look(name)
+          .then(endingIn, () => undefined)
+          .then((ending) => {
+            if (!ending) atKill = undefined;
+            return ending;
+          });
+    };
+    run.exit.then(onExit, () => {});
+    return run;
+  }
+
   async function explain(said: string, signal: AbortSignal): Promise<SandboxError | undefined> {
-    const { pod, claim } = await cluster.look(name, signal);
-    const ending = whyEnded(pod?.metadata.uid === uid ? pod : undefined);
+    const seen = await cluster.look(name, signal);
+    const [{ claim }, ending] = [seen, (await atKill) ?? endingIn(seen)];
     if (ending) {
       const remedy = claim && !claim.metadata.deletionTimestamp ? ' Resume the sandbox to go on with its files.' : '';
       const details = { reason: ending.reason };
@@ -33,7 +56,7 @@ export function podDial(cluster: Cluster, { metadata: { name, uid } }: Pod): Dia
       // Arguments travel in a URL, which has a limit and lands in the cluster's audit log.
       scriptOnStdin: true,
       deafRemedy: 'Upgrade it.',
-      start: (argv) => childRun(cluster.kubectl.start([...exec, ...argv]), 'set the option `kubectl`'),
+      start,
       explain,
     });
 }
