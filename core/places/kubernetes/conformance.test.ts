@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { shellAlone, unconfined } from '../../../conformance/fixtures/capabilities.ts';
 import { describeConformance } from '../../../conformance/index.ts';
 import { images } from '../../../scripts/fixtures/cluster/bed.ts';
 import { useCluster } from '../../../scripts/fixtures/cluster/use.ts';
@@ -10,7 +11,7 @@ useCluster();
 /** What the cluster bears on: its bytes, its endings and its walls. The rest tests the host behind it. */
 const clusterCases = ['env.no-leak', 'spawn.exact-bytes', 'lifecycle.stop-during-exec', 'ports.bytes'];
 
-const pod = { isolation: true, limits: true, networkPolicy: false, brokering: false, snapshots: false };
+const pod = { isolation: true, limits: true };
 
 const knownFailures = {
   'limits.memory': 'The test cluster enforces no limit. On cgroup v2, a real one ends the whole pod.',
@@ -20,7 +21,7 @@ const knownFailures = {
 describe('in a pod', () =>
   describeConformance({
     provider: kubernetes({ image: images.full }),
-    capabilities: { ...pod, detach: true },
+    capabilities: { ...unconfined, ...pod, terminals: true },
     ...(thorough ? { knownFailures } : { filter: clusterCases }),
     timeoutMs: 180_000,
   }));
@@ -28,7 +29,7 @@ describe('in a pod', () =>
 describe('on an ephemeral volume', { tags: 'thorough' }, () =>
   describeConformance({
     provider: kubernetes({ image: images.full, volume: { ephemeral: true } }),
-    capabilities: { ...pod, detach: true },
+    capabilities: { ...unconfined, ...pod, terminals: true },
     filter: ['lifecycle', 'labels', 'prune', 'usage'],
     timeoutMs: 180_000,
   }),
@@ -37,7 +38,7 @@ describe('on an ephemeral volume', { tags: 'thorough' }, () =>
 describe('in an image without Node', { tags: 'thorough' }, () =>
   describeConformance({
     provider: kubernetes({ image: images.noNode }),
-    capabilities: { ...pod, detach: false },
+    capabilities: { ...shellAlone, ...pod },
     filter: ['lifecycle', 'idle', 'prune', 'env.no-leak', 'exec.result', 'kill.tree', 'files.exact-bytes'],
     timeoutMs: 180_000,
   }),

@@ -34,7 +34,7 @@ export const taken = (id: string): SandboxError =>
     `The namespace already has a pod or claim named ${nameOf(id)}, for the id "${id}". Resume that sandbox, or choose another id.`,
   );
 
-export const filesLost = (id: string, pod: Pod | undefined): SandboxError =>
+const filesLost = (id: string, pod: Pod | undefined): SandboxError =>
   new SandboxError(
     'NotFound',
     `${whyEnded(pod)?.message} Sandbox "${id}" had an ephemeral volume, so its files are gone. Destroy it.`,
