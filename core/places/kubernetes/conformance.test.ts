@@ -5,8 +5,9 @@ import { images } from '../../../scripts/fixtures/cluster/bed.ts';
 import { useCluster } from '../../../scripts/fixtures/cluster/use.ts';
 import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { kubernetes } from '../../index.ts';
+import { faultsOn } from './fixtures/faults.ts';
 
-useCluster();
+const bed = useCluster();
 
 /** What the cluster bears on: its bytes, its endings and its walls. The rest tests the host behind it. */
 const clusterCases = ['env.no-leak', 'spawn.exact-bytes', 'lifecycle.stop-during-exec', 'ports.bytes'];
@@ -22,6 +23,7 @@ describe('in a pod', () =>
   describeConformance({
     provider: kubernetes({ image: images.full }),
     capabilities: { ...unconfined, ...pod, terminals: true },
+    faults: faultsOn(bed, images.full),
     ...(thorough ? { knownFailures } : { filter: clusterCases }),
     timeoutMs: 180_000,
   }));
