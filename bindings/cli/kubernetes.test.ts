@@ -93,6 +93,13 @@ describe('with a cluster', () => {
     expect(await objects()).toBe('');
   });
 
+  test('an agent that the image lacks is not left to set-up', { tags: 'thorough' }, async () => {
+    const flags = ['--network', 'allow-all', '--agent', 'claude', '--env', 'ANTHROPIC_API_KEY=dummy'];
+    const ran = await member().sandbay('run', ...on, ...flags, '--', 'mend it');
+    expect(ran).toMatchObject({ code: 125, stderr: expect.stringContaining('an image that has it. Install it there') });
+    expect(await objects()).toBe('');
+  });
+
   test('try names its cluster, since the user may switch to another', { tags: 'thorough' }, async () => {
     const flags = ['-n', '1', '--network', 'allow-all', '--check', 'test -e new'];
     const tried = await member().sandbay('try', ...on, ...flags, ...sh('echo >new'));

@@ -35,8 +35,10 @@ export async function lackOfProgram(
   const { preset, label } = agent;
   const how = preset.install ? `, as with \`${preset.install}\`` : '';
   const walls = sandbox.capabilities.isolation ? ' If it is there already, add --readable with its folder.' : '';
+  // A pod's user cannot write to its image, and what root adds to that goes with the pod.
+  const orSetUp = sandbox.provider === 'kubernetes' ? `. Install it there${how}` : `, or have set-up install it${how}`;
   const install = startsFromImage(sandbox.provider)
-    ? `Use an image that has it, or have set-up install it${how}.`
+    ? `Use an image that has it${orSetUp}.`
     : `Install it on the machine where the sandbox is${how}.${walls}`;
   const remedy = isOnPath(agent)
     ? `which is not on the sandbox's PATH. ${install}`
