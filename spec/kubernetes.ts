@@ -90,14 +90,17 @@ export const kubernetesConstructors: Record<string, Constructor> = {
           'What new sandboxes start from, such as `node:24`. Without it, the provider only finds sandboxes that exist.',
         ),
         namespace: optional(NamespaceName, 'It must exist. Default: the context’s.'),
-        context: optional(Line, 'A context of the kubeconfig. Default: the current one.'),
+        context: optional(
+          Line,
+          'A context of the kubeconfig. Default: the current one. A provider stays with the context and namespace that first answer it.',
+        ),
         kubeconfig: optional(Path, 'Default: what `kubectl` finds by itself, such as `KUBECONFIG` or a pod’s account.'),
         kubectl: optional(Path, 'The program. Default: `kubectl` on PATH.'),
         ...isolateFields,
         ...podFields,
         readyTimeoutMs: optional(
           Timeout,
-          'How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner. Default: 600,000, but 45,000 for a pod that no node takes and no autoscaler answers for.',
+          'How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner, and a cluster that hangs gets up to 15 seconds more. Default: 600,000, but 45,000 for a pod that no node takes and no autoscaler answers for.',
         ),
         onWait: optional(
           callback('(wait: { id: string; reason: string }) => void'),

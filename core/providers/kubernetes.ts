@@ -3,12 +3,13 @@ import { kubernetesOptions } from '../support/generated/checks.ts';
 import type { KubernetesOptions, Provider } from '../support/generated/types.ts';
 
 /** Sandboxes as pods of a Kubernetes cluster, each with a volume claim. It needs `kubectl`. */
-export const kubernetes = (options: KubernetesOptions = {}): Provider =>
-  providerHandle(
+export function kubernetes(options: KubernetesOptions = {}): Provider {
+  const seat = {};
+  return providerHandle(
     'kubernetes',
     kubernetesOptions,
     options,
-    async () => (await import('../places/kubernetes/driver.ts')).kubernetesDriver(options),
+    async () => (await import('../places/kubernetes/driver.ts')).kubernetesDriver(options, seat),
     {
       ...(options?.isolate ? jailCapabilities({}) : plainCapabilities),
       isolation: true,
@@ -16,3 +17,4 @@ export const kubernetes = (options: KubernetesOptions = {}): Provider =>
       snapshots: false,
     },
   );
+}

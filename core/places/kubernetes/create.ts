@@ -2,19 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { thisPreparer } from '../../sandbox/abandoned.ts';
 import { renewalMs } from '../../sandbox/prune/use.ts';
 import { recordFormat } from '../../supervisor/store/record.ts';
+import { overtimeMs } from '../../support/async/overtime.ts';
+import { attempt, unlessAborted } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
-import { cleanUp } from '../../support/errors/warn.ts';
+import { cleanUp, warn } from '../../support/errors/warn.ts';
 import type { KubernetesOptions, PodRecord } from '../../support/generated/types.ts';
 import type { Settings } from '../../support/seam/driver.ts';
-import { Cluster } from './cluster/cluster.ts';
+import type { Cluster } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
 import type { Claim, Pod } from './cluster/objects.ts';
 import { claimManifest } from './manifests/claim.ts';
 import { nameOf } from './manifests/names.ts';
 import { PodPlacement } from './placement.ts';
-import { annotationsOf, type Holding, holdingOf, isDeleted, providerName } from './record.ts';
+import { annotationsOf, type Holding, holdingOf, holdingWith, isDeleted, providerName } from './record.ts';
 import { removeAll } from './removal.ts';
-import { manifestOf, taken } from './start.ts';
+import { manifestOf, overdue, taken } from './start.ts';
 
 /** It counts as unprepared until its first use, so `prune` and the next `create` clear what a killed caller leaves. */
 function newRecord(id: string, settings: Settings, options: KubernetesOptions): PodRecord {
@@ -49,8 +51,8 @@ async function takeId(cluster: Cluster, record: PodRecord, signal: Signal): Prom
     const made = await make();
     if (made) return made;
     const seen = await cluster.look(nameOf(sandbox.id), signal);
-    const holder = holdingOf(seen);
-    if (holder?.nonce === sandbox.nonce) return holder;
+    const [own, holder] = [holdingWith(sandbox.nonce, seen), holdingOf(seen)];
+    if (own) return own;
     if (holder && isDeleted(holder.anchor)) await removeAll(cluster, holder);
     else if (seen.claim || seen.pod) throw taken(sandbox.id);
   }
@@ -58,6 +60,7 @@ async function takeId(cluster: Cluster, record: PodRecord, signal: Signal): Prom
 
 export async function createPod(
   options: KubernetesOptions,
+  reach: (signal: Signal) => Promise<Cluster>,
   id: string,
   settings: Settings,
   signal: Signal,
@@ -65,7 +68,7 @@ export async function createPod(
   const record = newRecord(id, settings, options);
   // Bad options are refused before anything is made.
   manifestOf(record);
-  const cluster = await Cluster.reach(options, signal);
+  const cluster = await reach(signal);
   let renewal: NodeJS.Timeout | undefined;
   try {
     const placement = new PodPlacement({ cluster, options }, await takeId(cluster, record, signal));
@@ -73,12 +76,19 @@ export async function createPod(
     await placement.furnish(settings, signal);
     return placement;
   } catch (error) {
-    await cleanUp(`Sandbox "${id}"`, async () => {
+    const undone = cleanUp(`Sandbox "${id}"`, async () => {
       // A request may have made the claim though its answer was lost. A cluster that never answered has nothing.
       const seen = await cluster.look(nameOf(id)).catch((failure) => (renewal ? Promise.reject(failure) : {}));
-      const holding = holdingOf(seen);
-      if (holding?.nonce === record.sandbox.nonce) await removeAll(cluster, holding);
+      const holding = holdingWith(record.sandbox.nonce, seen);
+      if (holding) await removeAll(cluster, holding);
     });
+    const isOverdue = SandboxError.isInstance(error) && error.details.reason === overdue;
+    const waited = await unlessAborted(
+      attempt(() => undone),
+      isOverdue ? AbortSignal.timeout(overtimeMs) : undefined,
+    );
+    const pending = `Sandbox "${id}" is still being removed. If this process exits first, destroy it.`;
+    if (waited.isErr()) warn(pending, 'SANDBAY_CLEANUP_PENDING');
     throw error;
   } finally {
     clearInterval(renewal);

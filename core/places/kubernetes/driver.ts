@@ -3,7 +3,7 @@ import { attempt } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { KubernetesOptions, Labels, SandboxRecord, SandboxSummary } from '../../support/generated/types.ts';
 import type { Driver, Ending } from '../../support/seam/driver.ts';
-import { Cluster } from './cluster/cluster.ts';
+import { Cluster, type Seat } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
 import { createPod } from './create.ts';
 import { insideDriver } from './inside/driver.ts';
@@ -13,14 +13,14 @@ import { type Holding, holdingOf, isDeleted, providerName, recordOf, summarize }
 import { clearLeftovers, deletePod, removeAll } from './removal.ts';
 
 /** Keeps each sandbox as a claim and a pod. The cluster is the only state, so any process on any machine can go on. */
-export function kubernetesDriver(options: KubernetesOptions): Driver {
+export function kubernetesDriver(options: KubernetesOptions, seat: Seat): Driver {
   const name = providerName(options);
   // This refuses the options of a jail where there is none.
   const { hasGateway = false } = insideDriver(options, () => Promise.reject());
   /** A provider that asks for isolation finds nothing else. Any other finds both kinds. */
   const finds = ({ provider }: SandboxRecord): boolean => !options.isolate || provider === name;
   let reached: Cluster | undefined;
-  const reach = async (signal: Signal): Promise<Cluster> => (reached ??= await Cluster.reach(options, signal));
+  const reach = async (signal: Signal): Promise<Cluster> => (reached ??= await Cluster.reach(options, seat, signal));
 
   function missing(id: string, { kubectl }: Cluster, hint = 'List them to see those that there are.'): SandboxError {
     const message = `There is no ${name} sandbox "${id}" in the namespace ${kubectl.namespace}. ${hint}`;
@@ -70,7 +70,8 @@ export function kubernetesDriver(options: KubernetesOptions): Driver {
   return {
     capabilities: { isolation: true, limits: true },
     hasGateway,
-    create: (id, settings, signal) => attempt(() => createPod(options, id, settings, signal), `create sandbox "${id}"`),
+    create: (id, settings, signal) =>
+      attempt(() => createPod(options, reach, id, settings, signal), `create sandbox "${id}"`),
     find: (id, signal) => attempt(() => locate(id, signal), `read sandbox "${id}"`),
     findToEnd: (id, signal) => attempt(() => locateToEnd(id, signal), `read sandbox "${id}"`),
     isPrepared: (id, signal) => attempt(async () => (await locate(id, signal)).settings.prepared),

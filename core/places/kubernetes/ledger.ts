@@ -4,7 +4,7 @@ import type { PodRecord } from '../../support/generated/types.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
 import type { Sighting } from './cluster/objects.ts';
-import { annotationsOf, type Holding, holdingOf, isDeleted, recordOf } from './record.ts';
+import { annotationsOf, type Holding, holdingWith, isDeleted, recordOf } from './record.ts';
 
 /** One sandbox's record in the cluster. A change holds only if nobody has made another since it was read. */
 export class Ledger {
@@ -52,7 +52,6 @@ export class Ledger {
   }
 
   #own(seen: Sighting): Holding | undefined {
-    const holding = holdingOf(seen);
-    return holding?.nonce === this.holding.nonce ? holding : undefined;
+    return holdingWith(this.holding.nonce, seen);
   }
 }

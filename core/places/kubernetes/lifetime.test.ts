@@ -140,13 +140,16 @@ describe.concurrent('at the edges', { tags: 'thorough' }, () => {
     await unwrap(later.destroy());
   });
 
-  test('a handle stays with its namespace when the kubeconfig moves on', async () => {
+  test('a provider and its handles stay with their namespace when the kubeconfig moves on', async () => {
     const kubeconfig = join(bed.namespace.bin, newId());
     const config = JSON.parse(readFileSync(bed.namespace.kubeconfig, 'utf8'));
     writeFileSync(kubeconfig, JSON.stringify(config));
-    const sandbox = await unwrap(pods({ kubeconfig }).create());
+    const provider = pods({ kubeconfig });
+    const sandbox = await unwrap(provider.create());
     config.contexts.push({ name: 'other', context: { ...config.contexts[0].context, namespace: 'other' } });
     writeFileSync(kubeconfig, JSON.stringify({ ...config, 'current-context': 'other' }));
+    await unwrap(provider.stop({ id: sandbox.id }));
+    expect(await objectsOf(bed, sandbox.id)).toEqual(claim);
     await unwrap(sandbox.destroy());
     expect(await objectsOf(bed, sandbox.id)).toEqual([]);
   });

@@ -13,6 +13,7 @@ import { podDial } from './inside/dial.ts';
 import { insideDriver } from './inside/driver.ts';
 import { Ledger } from './ledger.ts';
 import {
+  birthOf,
   directoryOf,
   type Holding,
   hasLostFiles,
@@ -77,7 +78,7 @@ export class PodPlacement implements Placement {
       this.#ledger.refresh(signal),
     ]);
     this.#inside = { pod, placement };
-    this.#achieved = prepared ? { prepared } : {};
+    this.#achieved = { createdAt: birthOf(this.#ledger.record, pod), ...(prepared && { prepared }) };
   }
 
   checkEscalation(): void {

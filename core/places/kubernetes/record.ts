@@ -39,13 +39,23 @@ export interface Holding extends Sighting {
 
 export const isDeleted = ({ metadata }: Stored): boolean => metadata.deletionTimestamp !== undefined;
 
-/** Leaves out what only has the name: someone else's object, or the pod of an earlier sandbox with the id. */
-export function holdingOf({ claim, pod }: Sighting): Holding | undefined {
-  const anchor = claim ?? pod;
+function anchoredAt(anchor: Stored | undefined): Pick<Holding, 'id' | 'nonce' | 'anchor'> | undefined {
   const [id, nonce] = [anchor?.metadata.annotations?.[idAnnotation], anchor?.metadata.labels?.[nonceLabel]];
   if (!anchor || id === undefined || nonce === undefined || anchor.metadata.name !== nameOf(id)) return undefined;
-  return { id, nonce, anchor, claim, pod: pod?.metadata.labels?.[nonceLabel] === nonce ? pod : undefined };
+  return { id, nonce, anchor };
 }
+
+/** Leaves out what only has the name: someone else's object, or the pod of an earlier sandbox with the id. */
+export function holdingOf({ claim, pod }: Sighting): Holding | undefined {
+  const [ephemeral, lasting] = [anchoredAt(pod), anchoredAt(claim)];
+  // The claim beside such a pod is of a `create` that is about to fail, or was killed.
+  if (ephemeral && ephemeral.nonce !== lasting?.nonce) return { ...ephemeral, pod };
+  return lasting && { ...lasting, claim, pod: pod?.metadata.labels?.[nonceLabel] === lasting.nonce ? pod : undefined };
+}
+
+/** The objects of one sandbox, even where another has the id. */
+export const holdingWith = (nonce: string | undefined, seen: Sighting): Holding | undefined =>
+  [seen, { claim: seen.claim }].map(holdingOf).find((holding) => holding?.nonce === nonce);
 
 export function recordOf({ id, nonce, anchor }: Holding): PodRecord {
   const where = `The annotation ${recordAnnotation} of ${anchor.kind} ${anchor.metadata.name}`;
@@ -77,6 +87,15 @@ export const isUp = (pod: Pod | undefined): pod is RunningPod =>
 /** It will never run again. A template's other containers can keep its phase at `Running`. */
 export const isOver = (pod: Pod): boolean =>
   isDeleted(pod) || ['Succeeded', 'Failed'].includes(pod.status?.phase ?? '') || stateOf(pod)?.terminated !== undefined;
+
+/**
+ * Files count as work from `createdAt` on, by their node's clock. So a caller's clock that is ahead of that would
+ * hide the first of them from a removal's check. The node gives whole seconds.
+ */
+export function birthOf({ sandbox: { createdAt } }: PodRecord, first: Pod): string {
+  const started = Date.parse(stateOf(first)?.running?.startedAt ?? '');
+  return started + 1000 < Date.parse(createdAt) ? new Date(started).toISOString() : createdAt;
+}
 
 /** Processes go on with no caller to note it. Their pod says until when as it ends, unless it was cut short. */
 export function lastUseOf({ sandbox, usedAt = sandbox.createdAt }: PodRecord, pod: Pod | undefined): number {

@@ -5,7 +5,7 @@ import type { Cluster } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
 import type { Pod, Stored } from './cluster/objects.ts';
 import { selectorFor } from './manifests/names.ts';
-import { type Holding, holdingOf, isDeleted } from './record.ts';
+import { type Holding, holdingOf, holdingWith, isDeleted, isUp } from './record.ts';
 
 const patienceMs = 120_000;
 
@@ -27,6 +27,13 @@ export async function deletePod(cluster: Cluster, pod: Pod, signal?: Signal): Pr
   }
 }
 
+/** Deletes a pod that did not start, unless it has since. Another caller may be at work in it by then. */
+export async function withdrawPod(cluster: Cluster, pod: Pod): Promise<void> {
+  const { name, uid } = pod.metadata;
+  for (let now: Pod | undefined = pod; now?.metadata.uid === uid && !isUp(now); now = (await cluster.look(name)).pod)
+    if (await cluster.delete(now, { unchanged: true })) return deletePod(cluster, now);
+}
+
 /**
  * The claim's deletion comes first and is the sandbox's end, so that no caller starts another pod. The cluster keeps
  * the claim for as long as a pod has it. `lastRites` runs in between.
@@ -36,11 +43,11 @@ export async function removeAll(cluster: Cluster, holding: Holding, lastRites?: 
   if (claim && !isDeleted(claim)) await cluster.delete(claim);
   await lastRites?.();
   const deadline = performance.now() + patienceMs;
-  for (let left: Holding | undefined = holding; left?.nonce === nonce; ) {
+  for (let left: Holding | undefined = holding; left; ) {
     if (performance.now() > deadline) throw stuck(left.pod ?? left.anchor);
     if (left.pod && !isDeleted(left.pod)) await cluster.delete(left.pod);
     if ((await cluster.watch(left.anchor, 5, undefined)) === 'gone') return;
-    left = holdingOf(await cluster.look(anchor.metadata.name));
+    left = holdingWith(nonce, await cluster.look(anchor.metadata.name));
   }
 }
 

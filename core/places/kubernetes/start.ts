@@ -1,4 +1,7 @@
+import { overtimeMs } from '../../support/async/overtime.ts';
+import { anySignal } from '../../support/async/signals.ts';
 import { destroyed } from '../../support/errors/endings.ts';
+import { attempt, unlessAborted } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { cleanUp } from '../../support/errors/warn.ts';
 import type { KubernetesOptions, PodRecord } from '../../support/generated/types.ts';
@@ -9,10 +12,10 @@ import { keeperCommand } from './inside/keeper.ts';
 import type { Fields } from './manifests/merge.ts';
 import { nameOf } from './manifests/names.ts';
 import { podManifest } from './manifests/pod.ts';
-import { annotationsOf, directoryOf, hasLostFiles, holdingOf, isDeleted, isOver, isUp } from './record.ts';
-import { deletePod } from './removal.ts';
+import { annotationsOf, directoryOf, hasLostFiles, holdingWith, isDeleted, isOver, isUp } from './record.ts';
+import { deletePod, withdrawPod } from './removal.ts';
 import { whyEnded } from './trouble/ended.ts';
-import { whyNotStarting } from './trouble/starting.ts';
+import { defaultTimeoutMs, whyNotStarting } from './trouble/starting.ts';
 
 /** What the calls of one provider share. */
 export interface Venue {
@@ -43,14 +46,16 @@ const filesLost = (id: string, pod: Pod | undefined): SandboxError =>
 const troubleOf = ({ status }: Pod): string | undefined =>
   status?.containerStatuses?.map(({ state }) => state?.waiting).find((waiting) => waiting?.message)?.reason;
 
-/**
- * Gives the sandbox's running pod, and makes one if need be. All of its pods have one name, and the cluster frees that
- * only when the node has ended the last. So no two ever write to the claim.
- */
-export async function startPod(venue: Venue, record: PodRecord, first: Sighting, signal: Signal): Promise<Pod> {
+interface Wait {
+  readonly signal: AbortSignal;
+  /** Gets a pod that is to be withdrawn if the wait fails. */
+  own(pod: Pod): void;
+}
+
+async function awaitPod(venue: Venue, record: PodRecord, first: Sighting, { signal, own }: Wait): Promise<Pod> {
   const { cluster, options } = venue;
-  const { readyTimeoutMs = 600_000, onWait } = options;
-  const [{ id, nonce, prepared }, began] = [record.sandbox, performance.now()];
+  const { readyTimeoutMs = defaultTimeoutMs, onWait } = options;
+  const [{ id, nonce }, began] = [record.sandbox, performance.now()];
   /** The last pod that was seen before it ran. */
   let awaited: Pod | undefined;
   let told: string | undefined;
@@ -63,15 +68,14 @@ export async function startPod(venue: Venue, record: PodRecord, first: Sighting,
     if (!error && reason !== told) onWait?.({ id, reason });
     told = reason;
     if (!error) return;
-    // It would hold its share of a quota for ever.
-    if (claim && prepared) await cleanUp(`The pod of sandbox "${id}"`, () => deletePod(cluster, pod));
+    own(pod);
     throw error;
   }
 
   for (let seen = first; ; seen = await cluster.look(nameOf(id), signal)) {
     checkAborted(signal);
-    const holding = holdingOf(seen);
-    if (holding?.nonce !== nonce || isDeleted(holding.anchor)) throw destroyed(id);
+    const holding = holdingWith(nonce, seen);
+    if (!holding || isDeleted(holding.anchor)) throw destroyed(id);
     let { claim, pod } = holding;
     if (isUp(pod)) return pod;
     if (pod && isOver(pod)) {
@@ -89,16 +93,45 @@ export async function startPod(venue: Venue, record: PodRecord, first: Sighting,
     if (pod && awaited) await explain(pod, claim);
     else if (performance.now() - began > readyTimeoutMs && awaited) await explain(awaited, claim);
     checkAborted(signal);
-    // A rival may have made it first.
-    pod ??= await cluster.create<Pod>('Pod', manifestOf(record, claim));
-    if (!pod) continue;
+    if (!pod) {
+      pod = await cluster.create<Pod>('Pod', manifestOf(record, claim));
+      // A rival may have made it first.
+      if (!pod) continue;
+      own(pod);
+    }
     awaited = pod;
-    const seconds = Math.min(
-      10,
-      3 + Math.floor((performance.now() - began) / 10_000),
-      Math.ceil(readyTimeoutMs / 1000),
-    );
+    const waitedMs = performance.now() - began;
+    const secondsLeft = Math.max(1, Math.ceil((readyTimeoutMs - waitedMs) / 1000));
+    const seconds = Math.min(10, 3 + Math.floor(waitedMs / 10_000), secondsLeft);
     const latest = await cluster.watch(pod, seconds, signal, (now) => isUp(now) || isOver(now) || hasNewTrouble(now));
     if (latest !== 'gone' && isUp(latest)) return latest;
   }
+}
+
+/** The `details.reason` of a wait that the cluster has held up past its limit. */
+export const overdue = 'Overdue';
+
+/**
+ * Gives the sandbox's running pod, and makes one if need be. All of its pods have one name, and the cluster frees that
+ * only when the node has ended the last. So no two ever write to the claim.
+ */
+export async function startPod(venue: Venue, record: PodRecord, first: Sighting, signal: Signal): Promise<Pod> {
+  const { readyTimeoutMs = defaultTimeoutMs } = venue.options;
+  const { id, prepared } = record.sandbox;
+  // The cluster gets some time to say why, and no more if it hangs.
+  const late = AbortSignal.timeout(Math.min(readyTimeoutMs + 2 * overtimeMs, 2 ** 31 - 1));
+  let owned: Pod | undefined;
+  let failure: SandboxError | undefined;
+  const wait: Wait = { signal: anySignal(signal, late), own: (pod) => (owned = pod) };
+  const waited = attempt(() => awaitPod(venue, record, first, wait)).mapErr(async (error) => {
+    if (!late.aborted) failure = error;
+    const pod = prepared && !record.pod.volume?.ephemeral && owned;
+    // It would hold its share of a quota for ever. A `create` that fails removes everything.
+    if (pod) await cleanUp(`The pod of sandbox "${id}"`, () => withdrawPod(venue.cluster, pod));
+    return error;
+  });
+  const started = await unlessAborted(waited, late);
+  if (started.isOk()) return started.value;
+  const message = `The pod did not start within ${readyTimeoutMs} ms (\`readyTimeoutMs\`). The cluster does not answer, or has not ended the last pod. See \`kubectl describe pod ${nameOf(id)}\`.`;
+  throw failure ?? new SandboxError('Unavailable', message, { details: { reason: overdue } });
 }

@@ -11,7 +11,7 @@ import { programFindings } from './image.ts';
 const where = 'target';
 
 async function clusterFinding(kubectl: Kubectl): Promise<Finding> {
-  const { gitVersion } = JSON.parse(await kubectl.ask(['get', '--raw', '/version']));
+  const { gitVersion } = JSON.parse(await kubectl.ask(['get', '--raw', '/version', '--output=']));
   const detail = `Kubernetes ${quote(gitVersion)}, namespace ${quote(kubectl.namespace)}`;
   return { where, name: 'cluster', status: 'ok', detail };
 }

@@ -795,7 +795,7 @@ export interface KubernetesOptions {
   readonly image?: string | undefined;
   /** It must exist. Default: the context’s. */
   readonly namespace?: string | undefined;
-  /** A context of the kubeconfig. Default: the current one. */
+  /** A context of the kubeconfig. Default: the current one. A provider stays with the context and namespace that first answer it. */
   readonly context?: string | undefined;
   /** Default: what `kubectl` finds by itself, such as `KUBECONFIG` or a pod’s account. */
   readonly kubeconfig?: string | undefined;
@@ -827,7 +827,7 @@ export interface KubernetesOptions {
   readonly runtimeClassName?: string | undefined;
   /** Is merged into each pod. */
   readonly podTemplate?: PodTemplate | undefined;
-  /** How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner. Default: 600,000, but 45,000 for a pod that no node takes and no autoscaler answers for. */
+  /** How long a pod may take to start, with a new node, its volume and its image. What cannot get better fails sooner, and a cluster that hangs gets up to 15 seconds more. Default: 600,000, but 45,000 for a pod that no node takes and no autoscaler answers for. */
   readonly readyTimeoutMs?: number | undefined;
   /** Gets the cluster’s reason, without control codes, whenever a pod waits for something new, such as a node or its image. */
   readonly onWait?: ((wait: { id: string; reason: string }) => void) | undefined;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../support/errors/convert.ts';
 import { attempt } from '../../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { KubernetesOptions } from '../../../support/generated/types.ts';
@@ -14,19 +15,30 @@ export const pause = (ms: number, signal: Signal): Promise<void> =>
 const refusedAs = (error: unknown, ...reasons: string[]): boolean =>
   SandboxError.isInstance(error) && reasons.includes(String(error.details.reason));
 
+/** A user's kuberc may set a format, which `--raw` refuses. */
+const rawGet = (url: string): string[] => ['get', '--raw', url, '--output='];
+
+/** Where a provider first got an answer. It stays there, or a later call by id could end another cluster's sandbox. */
+export interface Seat {
+  taken?: Pick<Kubectl, 'context' | 'namespace'>;
+}
+
 /** The pods and claims of one namespace. Every change names its object by UID, so a namesake is never touched. */
 export class Cluster {
   readonly kubectl: Kubectl;
   readonly #graceMs: number;
+  readonly #seat: Seat;
   #hasAnswered = false;
 
-  static async reach(options: KubernetesOptions, signal: Signal): Promise<Cluster> {
-    return new Cluster(await Kubectl.settle(options, signal), options.reconnectGraceMs ?? 60_000);
+  static async reach(options: KubernetesOptions, seat: Seat, signal: Signal): Promise<Cluster> {
+    const kubectl = await Kubectl.settle({ ...options, ...seat.taken }, signal);
+    return new Cluster(kubectl, options.reconnectGraceMs ?? 60_000, seat);
   }
 
-  private constructor(kubectl: Kubectl, graceMs: number) {
+  private constructor(kubectl: Kubectl, graceMs: number, seat: Seat) {
     this.kubectl = kubectl;
     this.#graceMs = graceMs;
+    this.#seat = seat;
   }
 
   async look(name: string, signal?: Signal): Promise<Sighting> {
@@ -43,9 +55,7 @@ export class Cluster {
   /** They only explain, so there are none where they cannot be read. */
   async events(name: string, signal: Signal): Promise<ClusterEvent[]> {
     const url = `${this.#url('Event')}?fieldSelector=involvedObject.name%3D${name}`;
-    const found = await attempt(
-      async () => JSON.parse(await this.kubectl.ask(['get', '--raw', url], { signal })).items,
-    );
+    const found = await attempt(async () => JSON.parse(await this.kubectl.ask(rawGet(url), { signal })).items);
     return found.unwrapOr(undefined) ?? [];
   }
 
@@ -82,7 +92,7 @@ export class Cluster {
     let outcome: T | 'gone' | undefined;
     const asking = { signal, timeoutMs: (seconds + 10) * 1000 };
     const watched = await attempt(() =>
-      this.kubectl.follow(['get', '--raw', url], asking, (line) => {
+      this.kubectl.follow(rawGet(url), asking, (line) => {
         const event: { type: string; object: T } = JSON.parse(line);
         if (outcome || event.type === 'ERROR') return true;
         if (event.type === 'DELETED' || event.object.metadata.uid !== uid) outcome = 'gone';
@@ -118,9 +128,13 @@ export class Cluster {
   #send<T>(verb: string, url: string, body: object, ...harmless: string[]): Promise<T | undefined> {
     // Without the flag, `replace` downloads the API's schema.
     const args = [verb, '--raw', url, '-f', '-', ...(verb === 'replace' ? ['--validate=false'] : [])];
-    return this.#ask(args, { stdin: JSON.stringify(body) }).then(JSON.parse, (error) =>
-      refusedAs(error, ...harmless) ? undefined : Promise.reject(error),
-    );
+    const send = (...more: string[]): Promise<string> => this.#ask([...args, ...more], { stdin: JSON.stringify(body) });
+    // A kuberc may have `delete` ask first. An old kubectl lacks the flag that undoes this.
+    const unasked = (error: unknown): Promise<string> =>
+      messageOf(error).includes('--interactive') ? send('--interactive=false') : Promise.reject(error);
+    return send()
+      .catch(unasked)
+      .then(JSON.parse, (error) => (refusedAs(error, ...harmless) ? undefined : Promise.reject(error)));
   }
 
   /** A cluster that has never answered fails at once. One that goes away in the middle of things is waited for. */
@@ -129,8 +143,11 @@ export class Cluster {
     let awayAt = Number.NEGATIVE_INFINITY;
     for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
       const answer = await attempt(() => this.kubectl.ask(args, asking));
-      this.#hasAnswered ||= answer.isOk();
-      if (answer.isOk()) return answer.value;
+      if (answer.isOk()) {
+        this.#hasAnswered = true;
+        this.#seat.taken ??= { context: this.kubectl.context, namespace: this.kubectl.namespace };
+        return answer.value;
+      }
       const [{ error }, now] = [answer, performance.now()];
       if (error.code === 'Unavailable' && error.retryable && !refusedAs(error, 'Conflict')) awayAt = now;
       // An API server that has just started forbids everything until it has read its roles.

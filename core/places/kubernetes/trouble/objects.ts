@@ -18,7 +18,7 @@ export interface ContainerStatus {
   readonly image?: string;
   readonly state?: {
     readonly waiting?: Explained;
-    readonly running?: object;
+    readonly running?: { readonly startedAt?: string };
     readonly terminated?: Explained & { readonly exitCode?: number; readonly finishedAt?: string };
   };
 }

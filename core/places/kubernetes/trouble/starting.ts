@@ -24,7 +24,7 @@ export interface Delay {
   readonly error?: SandboxError;
 }
 
-const defaultTimeoutMs = 600_000;
+export const defaultTimeoutMs = 600_000;
 
 /** Autoscalers look for such pods every 10 s, and say so when they add a node. */
 const autoscalerAnswersMs = 45_000;
