@@ -3,6 +3,7 @@ import { checkAborted, SandboxError } from '../../../support/errors/sandbox-erro
 import type { SpawnInput } from '../../../support/generated/types.ts';
 import { under } from '../../../support/paths.ts';
 import { Taps } from '../../tap.ts';
+import { unattendedEnv } from '../../unattended.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import { collect } from '../processes/collect.ts';
 import type { Command } from '../processes/command.ts';
@@ -29,17 +30,19 @@ function environment(
   host: Shared,
   session: Session,
   { env, inheritEnv = true, unsetEnv = [] }: SpawnInput,
+  terminal: boolean,
 ): Record<string, string> {
-  const inherited = inheritEnv ? [...Object.entries(session.baseEnv), ...host.env] : [];
+  const standIns = terminal ? {} : unattendedEnv([...host.env.keys(), ...Object.keys(env ?? {})]);
+  const inherited = inheritEnv ? [...Object.entries({ ...session.baseEnv, ...standIns }), ...host.env] : [];
   return { ...Object.fromEntries(inherited.filter(([name]) => !unsetEnv.includes(name))), ...env };
 }
 
-export function launchOf(host: Shared, session: Session, input: SpawnInput, stdin: boolean): Launch {
+export function launchOf(host: Shared, session: Session, input: SpawnInput, stdin: boolean | 'terminal'): Launch {
   const cwd = input.cwd === undefined ? host.root : under(host.root, input.cwd);
-  const env = environment(host, session, input);
+  const env = environment(host, session, input, stdin === 'terminal');
   const argv = input.argv ?? shellArgv(input.command ?? '', session.baseEnv.PATH);
   if (argv[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
-  return { argv, cwd, env, stdin };
+  return { argv, cwd, env, stdin: stdin !== false };
 }
 
 export function processHandlers(host: Shared, session: Session) {

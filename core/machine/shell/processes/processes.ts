@@ -4,6 +4,7 @@ import { checkAborted, SandboxError } from '../../../support/errors/sandbox-erro
 import type * as types from '../../../support/generated/types.ts';
 import { under } from '../../../support/paths.ts';
 import type { Tap } from '../../tap.ts';
+import { unattendedEnv } from '../../unattended.ts';
 import { newToken } from '../channel/records.ts';
 import type { Runner } from '../channel/runner.ts';
 import { Command, sweep } from './command.ts';
@@ -106,10 +107,12 @@ export class Processes {
 
   #plan(input: types.SpawnInput, stdin: Plan['stdin'], collected: boolean): Plan {
     const { root, marker, baseEnv, env } = this.#settings;
-    const inherited = input.inheritEnv === false ? [] : Object.entries({ ...baseEnv, ...env });
+    const usersNames = Object.keys({ ...env, ...input.env });
+    const inherited =
+      input.inheritEnv === false ? [] : Object.entries({ ...baseEnv, ...unattendedEnv(usersNames), ...env });
     const kept = Object.fromEntries(inherited.filter(([name]) => !input.unsetEnv?.includes(name)));
     const cwd = input.cwd === undefined ? root : under(root, input.cwd);
-    const hasSecrets = Object.keys({ ...env, ...input.env }).length > 0;
+    const hasSecrets = usersNames.length > 0;
     return { id: newToken(), marker, cwd, env: { ...kept, ...input.env }, hasSecrets, input, stdin, collected };
   }
 
