@@ -37,6 +37,17 @@ export const exec: readonly Case[] = [
     },
   },
   {
+    id: 'exec.long-script',
+    rule: 'A script that is too long for one argument runs, with its input and no arguments.',
+    checks: ['Sandbox.exec'],
+    async run(t) {
+      const text = `${'x'.repeat(60)} it's $1 "é😀" \\\n`.repeat(2600);
+      const result = await t.exec(`cat >long <<'END'\n${text}END\necho "$#"; cat; exit 3`, { stdin: 'input' });
+      has('The result', result, { exitCode: 3, stdout: '0\ninput', stderr: '' });
+      await t.stores('long', Buffer.from(text));
+    },
+  },
+  {
     id: 'exec.bash',
     rule: 'Where there is bash, it runs the command, without rc files.',
     checks: ['Sandbox.exec'],

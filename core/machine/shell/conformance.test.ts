@@ -34,6 +34,6 @@ await describeConformance({
   filter: [
     ...['files.exact-bytes', 'files.odd-names', 'files.streams', 'files.replace', 'files.atomic', 'files.strategies'],
     ...['files.content-errors', 'env.layers', 'env.exact-values', 'env.withheld', 'env.account', 'env.secrecy'],
-    ...['exec.stdin', 'exec.dev-streams', 'spawn.stdin', 'spawn.no-input', 'spawn.exact-bytes'],
+    ...['exec.stdin', 'exec.long-script', 'exec.dev-streams', 'spawn.stdin', 'spawn.no-input', 'spawn.exact-bytes'],
   ],
 });

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { local, native } from '../../index.ts';
+import { childShell, shellProvider } from '../../machine/shell/fixtures/provider.ts';
 import { scene } from '../../supervisor/confine/fixtures/harness.ts';
 import { isRunning } from '../../supervisor/store/fixtures/harness.ts';
 import { unwrap } from '../../support/errors/result.ts';
+import { sh } from '../../workspace/fixtures/repository.ts';
 import { host, machines, scratch } from '../fixtures/machines.ts';
 import { calls, project } from '../fixtures/project.ts';
 
@@ -34,6 +36,33 @@ describe.each(machines)('on $name', ({ sandbox }) => {
     await use('bash', { command: 'echo done; exit 2', background: true });
     expect(await use('bash_output', { job: 2, wait_ms: 60_000 })).toBe('done\n[Exit code 2.]');
     expect((await fail('bash_kill', { job: 9 })).message).toBe('There is no job 9. The jobs are 1, 2.');
+  });
+});
+
+describe.each([
+  ['the host', host],
+  ['the shell machine', await unwrap(shellProvider('sh', childShell(process.env.PATH)).create())],
+])('with no terminal on %s', (name, sandbox) => {
+  afterAll(async () => void (name === 'the host' || (await sandbox.destroy())));
+
+  test('git waits on no editor, and the user’s own still runs', async () => {
+    const { use, root } = project(sandbox);
+    const commit = (text) => `echo ${text} >f; git add f; git commit -qm ${text}`;
+    sh(root, 'git init -qb main; git config user.name T; git config user.email t@sandbay.invalid');
+    sh(root, `${commit('base')}; git branch side; ${commit('ours')}; git checkout -q side; ${commit('theirs')}`);
+    sh(root, 'git rebase main >/dev/null 2>&1 || git add f; git config core.editor "sleep 600; :"');
+    const command = 'git rebase --continue 2>&1 && git log --format=%s | $PAGER';
+    expect(await use('bash', { command })).toMatch(/^No editor opens.*\ntheirs\nours\nbase\n\[Exit code 0.\]$/s);
+    const own = calls({ sandbox, root, env: { EDITOR: 'echo mine >' } });
+    const amend = 'git config --unset core.editor; git commit -q --amend; git log -1 --format=%s';
+    expect(await own.use('bash', { command: amend })).toBe('mine\n[Exit code 0.]');
+  });
+
+  test('a here-document of 200 KB runs', async () => {
+    const { use, read } = project(sandbox);
+    const text = 'a line of text\n'.repeat(14_000);
+    expect(await use('bash', { command: `cat >f <<'END'\n${text}END` })).toBe('[Exit code 0.]');
+    expect(read('f') === text).toBe(true);
   });
 });
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { scriptArguments } from '../../script-arguments.ts';
 
 const found = new Map<string, string | undefined>();
 
@@ -10,6 +11,5 @@ export function shellArgv(script: string, searchPath = ''): string[] {
     found.set(searchPath, directories.map((directory) => join(directory, 'bash')).find(existsSync));
   }
   const bash = found.get(searchPath);
-  // `--` keeps a script that starts with a dash from being read as an option.
-  return bash === undefined ? ['/bin/sh', '-c', '--', script] : [bash, '--norc', '-c', '--', script];
+  return [...(bash === undefined ? ['/bin/sh'] : [bash, '--norc']), ...scriptArguments(script)];
 }

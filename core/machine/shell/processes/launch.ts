@@ -51,7 +51,7 @@ async function launchByFiles(runner: Runner, plan: Plan, script: string): Promis
       'This sandbox has neither stdin nor file writes, so `env` would show in a command line. Leave it out.';
     throw new SandboxError('Unsupported', message);
   }
-  const byFile = plan.hasSecrets || (shell.write !== undefined && script.length > 16_384);
+  const byFile = plan.hasSecrets || Buffer.byteLength(script) > 16_384;
   const scratch = byFile || plan.stdin !== 'none' ? await makeScratch(runner) : '';
   try {
     if (plan.stdin === 'file') await upload(runner, `${scratch}/in`, stdin, signal);

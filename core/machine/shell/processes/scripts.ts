@@ -1,5 +1,6 @@
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { SpawnInput } from '../../../support/generated/types.ts';
+import { scriptArguments } from '../../script-arguments.ts';
 import { printRecord } from '../channel/records.ts';
 import { flag, quote, withVariables } from '../quote.ts';
 import findProgram from './find-program.sh.ts';
@@ -31,13 +32,12 @@ export function launcher({ id, marker, cwd, env, input, stdin }: Plan): string {
     throw new SandboxError('Unsupported', message);
   }
   if (input.argv?.[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
-  const script = quote('-c', '--', input.command ?? '');
   const begin = printRecord(id, 'begin $$');
   return [
     `cd -P ${quote(cwd)} 2>/dev/null || { LC_ALL=C ls -d ${quote(`${cwd}/.`)} >/dev/null; exit 2; }`,
     input.argv
       ? `set -- ${quote(...input.argv)}`
-      : `case $1 in *bash) set -- "$1" --norc ${script} ;; *) set -- "$1" ${script} ;; esac`,
+      : `case $1 in *bash) set -- "$1" --norc ;; *) set -- "$1" ;; esac; set -- "$@" ${quote(...scriptArguments(input.command ?? ''))}`,
     `unset ${quote('OLDPWD', 'PWD', `${marker}_KEEPER`, ...unset)}`,
     `export ${quote(...Object.entries({ ...env, [marker]: id }).map(([name, value]) => `${name}=${value}`))}`,
     findProgram,
