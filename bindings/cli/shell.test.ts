@@ -22,7 +22,8 @@ async function underTerminal({ provider, repo, env }, ...args) {
     'SHELL=sh',
     ...args,
   ];
-  const terminal = await driven(outer, { argv, cwd: repo, env, inheritEnv: false, columns: 90, rows: 30 });
+  const traits = { columns: 90, rows: 30, colours: { foreground: '#ffffff', background: '#123456' } };
+  const terminal = await driven(outer, { argv, cwd: repo, env, inheritEnv: false, ...traits });
   await terminal.sees('ready> ');
   const expectRestored = async (code) => {
     const output = await terminal.sees('finished');
@@ -38,6 +39,9 @@ test('shell passes on keys, Ctrl-C, resizes and the exit code, and keeps the wor
   const me = user();
   const { id, outer, type, sees, expectRestored } = await underTerminal(me);
   await type('cat README.md; stty size; echo new > made\r', 'hello\r\n30 90\r\n');
+  // The outer terminal stands for the person's, and is the only one that knows this colour.
+  const ask = String.raw`stty -icanon -echo; printf '\033]11;?\007\033[c'; head -c 32 | tr -d '\033\\'; stty sane; echo .`;
+  await type(`${ask}\r`, ']11;rgb:1212/3434/5656[?1;2c.');
   const reporter = 'trap resized=yes WINCH; echo wait""ing; while sleep 0.05; do [ -z "$resized" ] || stty size; done';
   await type(`sh -c '${reporter}'\r`, 'waiting');
   await unwrap(outer.resizeTerminal({ id, columns: 120, rows: 40 }));

@@ -75,6 +75,24 @@ export const terminals: readonly Case[] = [
     },
   },
   {
+    id: 'terminals.queries',
+    rule: 'A program’s query gets one answer: the sandbox’s, or with `answerQueries: false` that of the stream’s reader.',
+    checks: ['Sandbox.startTerminal', 'Sandbox.streamTerminal', 'Sandbox.writeTerminal', 'Sandbox.snapshotTerminal'],
+    when,
+    async run(t) {
+      const command = String.raw`stty -icanon -echo; printf 'a\nbc\033[6n'; dd bs=1 count=6 2>/dev/null | tr '\033' E`;
+      const streamed = async (id: string): Promise<string> => allText(await must(t.sandbox.streamTerminal({ id })));
+      const answered = await start(t, { command, ...toTheEnd });
+      has('The result', answered, { exitCode: 0 });
+      equal('The stream', await streamed(answered.id), 'a\r\nbcE[2;3R');
+
+      const { id } = await start(t, { command, answerQueries: false });
+      await shows(t, id, '\x1b[6n');
+      await must(t.sandbox.writeTerminal({ id, content: '\x1b[7;7R', ...toTheEnd }));
+      equal('The stream for a real terminal', await streamed(id), 'a\r\nbc\x1b[6nE[7;7R');
+    },
+  },
+  {
     id: 'terminals.terminate',
     rule: 'Terminating, or a timeout, ends all that a terminal started.',
     checks: ['Sandbox.terminateTerminal', 'Sandbox.listTerminals'],

@@ -32,11 +32,12 @@ export const commandDetails: Details = {
   ],
   'Sandbox.startTerminal': [
     '`TERM` is `xterm-256color` unless the call’s `env` sets it.',
+    'In its answers to queries, the host says that it has the kitty keyboard protocol. It gives no answer about the clipboard or graphics.',
     'A detached terminal is also a detached process with the same id, which `listProcesses` shows with `terminal: true`.',
   ],
   'Sandbox.attachTerminal': [
     'The host keeps the screen with xterm.js. A reader that falls behind never pauses the command, and gets a new drawing instead.',
-    'The host answers the program’s queries, such as for the cursor’s position, and takes them out of the stream. It says that it has the kitty keyboard protocol, and gives no answer about the clipboard or graphics.',
+    'The host answers the program’s queries, and takes them out of the stream.',
     'Images are not drawn again. A screen of more than 1,000 columns or rows is kept at that size.',
   ],
   'Sandbox.resizeTerminal': ['The program gets one signal for the columns and one for the rows, if both changed.'],

@@ -12,7 +12,7 @@ const common = { kind: 'call', capability: 'terminals', errors: ['NotFound'] } s
 const Colour = Type.String({ pattern: '^#[0-9a-fA-F]{6}$', expected: 'a colour such as "#1e1e1e"' });
 const TerminalColours = named(
   'TerminalColours',
-  'What a detached terminal tells a program that asks for its colours.',
+  'What a terminal tells a program that asks for its colours.',
   shape({ foreground: field(Colour, 'The text’s, as `#rrggbb`.'), background: field(Colour, 'The background’s.') }),
 );
 
@@ -74,7 +74,11 @@ export const openTerminal: Operation = {
       Type.Boolean(),
       'Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false.',
     ),
-    colours: optional(TerminalColours, 'For a detached one. Default: white on black.'),
+    answerQueries: optional(
+      Type.Boolean(),
+      'Answer the program’s queries, such as for the cursor’s position, and take them out of `streamTerminal`. Turn it off where a real terminal shows that stream and answers. Default: true.',
+    ),
+    colours: optional(TerminalColours, 'Default: white on black.'),
     greeting: optional(Type.String(), 'For a detached one: lines that its screen starts with. They are in no log.'),
     alone: optional(
       Type.Boolean(),

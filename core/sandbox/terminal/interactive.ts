@@ -23,7 +23,8 @@ export const runInteractively = (sandbox: Sandbox, input: StartTerminalInput, sc
   attempt(async () => {
     const unread = { yieldTimeMs: 0, maxOutputTokens: 0 };
     const started = screen.size();
-    const { id } = await unwrap(sandbox.startTerminal({ ...input, ...started, ...unread }));
+    // The person's terminal answers, with what it really can do.
+    const { id } = await unwrap(sandbox.startTerminal({ ...input, ...started, ...unread, answerQueries: false }));
     // These three fail only once the terminal or the connection is gone, which the output reports.
     const resize = (): void => void sandbox.resizeTerminal({ id, ...screen.size() });
     const hangUp = (): void => void sandbox.terminateTerminal({ id });

@@ -117,3 +117,18 @@ test('a command that has stopped itself can be terminated', async () => {
 test('a missing tool is named, with the package that has script', () => {
   expect(() => systemTool('no-such-script')).toThrow(/has no `no-such-script`.*bsdutils/);
 });
+
+test('queries are answered after much output and a resize, from a script of 200 KB', async () => {
+  await using sandbox = await unwrap(here.create());
+  const ask = String.raw`ask() { printf "$1"; IFS= read -r -d "$2" answer; echo "<$(echo "$answer" | tr -d '\033')>"; }`;
+  const first = String.raw`seq 100000; printf abc; ask '\033[6n' R; ask '\033[c' c; ask '\033]10;?\007' '\'`;
+  const second = String.raw`read -r; ask '\033[999;999H\033[6n' R`;
+  const command = `# ${'x'.repeat(200_000)}\nstty -icanon -echo; ${ask}; ${first}; ${second}`;
+  const { id, sees, type } = await driven(sandbox, { command });
+  for (const answer of ['<[24;4>', '<[?1;2>', '<]10;rgb:ffff/ffff/ffff>']) await sees(answer);
+  await unwrap(sandbox.resizeTerminal({ id, columns: 100, rows: 40 }));
+  await type('\n', '<[40;100>');
+  expect(await codeOf(sandbox.startTerminal({ command: 'true', detached: true, answerQueries: false }))).toBe(
+    'InvalidInput',
+  );
+});

@@ -1619,7 +1619,7 @@ export interface KillProcessInput {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** What a detached terminal tells a program that asks for its colours. */
+/** What a terminal tells a program that asks for its colours. */
 export interface TerminalColours {
   /** The text’s, as `#rrggbb`. */
   readonly foreground: string;
@@ -1648,7 +1648,9 @@ export interface StartTerminalInput {
   readonly rows?: number | undefined;
   /** Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false. */
   readonly detached?: boolean | undefined;
-  /** For a detached one. Default: white on black. */
+  /** Answer the program’s queries, such as for the cursor’s position, and take them out of `streamTerminal`. Turn it off where a real terminal shows that stream and answers. Default: true. */
+  readonly answerQueries?: boolean | undefined;
+  /** Default: white on black. */
   readonly colours?: TerminalColours | undefined;
   /** For a detached one: lines that its screen starts with. They are in no log. */
   readonly greeting?: string | undefined;
@@ -2728,7 +2730,9 @@ export interface MachineOpenTerminalInput {
   readonly rows?: number | undefined;
   /** Keep it running when this caller is gone, with a screen for `attachTerminal`. Any handle can use it, and `attach` gives its log and its exit. Default: false. */
   readonly detached?: boolean | undefined;
-  /** For a detached one. Default: white on black. */
+  /** Answer the program’s queries, such as for the cursor’s position, and take them out of `streamTerminal`. Turn it off where a real terminal shows that stream and answers. Default: true. */
+  readonly answerQueries?: boolean | undefined;
+  /** Default: white on black. */
   readonly colours?: TerminalColours | undefined;
   /** For a detached one: lines that its screen starts with. They are in no log. */
   readonly greeting?: string | undefined;

@@ -2,7 +2,9 @@ import { limits } from '../../../../spec/limits.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Handlers } from '../generated/dispatch.ts';
 import type { Session } from '../program/session.ts';
+import { AnsweringTerminal } from '../terminals/answering.ts';
 import { DetachedTerminal } from '../terminals/detached.ts';
+import { streamWithoutQueries } from '../terminals/queries.ts';
 import { loadScreen } from '../terminals/screen/load.ts';
 import { underScript } from '../terminals/script.ts';
 import { Terminal } from '../terminals/terminal.ts';
@@ -39,14 +41,19 @@ export function terminalHandlers(host: Shared, session: Session) {
   return {
     openTerminal: async (input) => {
       const { columns = 80, rows = 24 } = input;
+      if (input.detached && input.answerQueries === false) {
+        const message = '`answerQueries` cannot be false with `detached`, since nobody may be there to answer.';
+        throw new SandboxError('InvalidInput', message, { details: { field: 'answerQueries' } });
+      }
       // The caller's own TERM describes another terminal.
-      const request = launchOf(host, session, { ...input, env: { TERM: 'xterm-256color', ...input.env } }, true);
+      const request = launchOf(host, session, { ...input, env: { TERM: 'xterm-256color', ...input.env } }, 'terminal');
       const command = (input.command ?? request.argv.join(' ')).slice(0, 4096);
       const start = async (): Promise<Terminal> => {
         const Screen = input.detached && (await loadScreen());
         const script = await host.commands.start(underScript(request, { columns, rows }), undefined);
         const description = { command, cwd: request.cwd, columns, rows };
-        if (!Screen) return new Terminal(script, description, input.timeoutMs);
+        if (input.answerQueries === false) return new Terminal(script, description, input.timeoutMs);
+        if (!Screen) return new AnsweringTerminal(script, description, input.timeoutMs, input.colours);
         const detached = new DetachedTerminal(script, description, input.timeoutMs, Screen);
         detached.setColours(input.colours);
         if (input.greeting) detached.greet(input.greeting);
@@ -73,7 +80,11 @@ export function terminalHandlers(host: Shared, session: Session) {
 
     readTerminal: async (input) => get(input.id).read(input),
 
-    streamTerminal: async ({ id }) => get(id).bytes.readFrom(0).stream,
+    streamTerminal: async ({ id }) => {
+      const { answers, bytes } = get(id);
+      const { stream } = bytes.readFrom(0);
+      return answers ? streamWithoutQueries(stream) : stream;
+    },
 
     attachTerminal: async ({ id, columns, rows, colours }) => {
       const terminal = get(id);

@@ -3,12 +3,10 @@ import type { Exit, TerminalColours } from '../../../support/generated/types.ts'
 import type { Command } from '../processes/command.ts';
 import { Job } from '../processes/jobs.ts';
 import { ReplayBuffer } from '../processes/replay-buffer.ts';
+import { answering } from './answering.ts';
 import type { Screen } from './screen/program/main.ts';
 import type { Size } from './script.ts';
 import { type Description, Terminal } from './terminal.ts';
-
-/** A program that asks and never reads gets no more answers than this. */
-const mostUnreadAnswers = 64 * 1024;
 
 /** A command's output, as the screen has taken it in. Only the emulator's own pace holds it up. */
 function through(screen: Screen, { child: { stdout } }: Command): Readable {
@@ -21,14 +19,13 @@ function through(screen: Screen, { child: { stdout } }: Command): Readable {
 
 /** A terminal that belongs to no caller. It keeps a screen, and is logged as a detached process. */
 export class DetachedTerminal extends Terminal {
+  override readonly answers = true;
   readonly job: Job;
   readonly #screen: Screen;
 
   constructor(script: Command, description: Description, timeoutMs: number | undefined, Emulator: typeof Screen) {
     const { id, child } = script;
-    const screen = new Emulator(description, (answer) => {
-      if (child.stdin?.writable && child.stdin.writableLength < mostUnreadAnswers) child.stdin.write(answer);
-    });
+    const screen = new Emulator(description, answering(script));
     super(script, description, timeoutMs, through(screen, script));
     this.#screen = screen;
 

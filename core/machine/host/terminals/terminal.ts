@@ -21,6 +21,8 @@ export type Description = Pick<TerminalSummary, 'command' | 'cwd' | 'columns' | 
 /** A command that runs under `script`. */
 export class Terminal {
   readonly id: string;
+  /** Whether the host answers its program's queries. */
+  readonly answers: boolean = false;
   readonly transcript = new Transcript();
   readonly bytes: ReplayBuffer;
   /** Resolves with its device once it can be typed into. */

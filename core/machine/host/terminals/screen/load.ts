@@ -14,7 +14,7 @@ async function compile(): Promise<typeof Screen> {
   return run({}, createRequire('/'));
 }
 
-/** The host carries the emulator as packed text, so that only a sandbox with a detached terminal pays for it. */
+/** The host carries the emulator as packed text, so that only a sandbox that needs it pays for it. */
 export function loadScreen(): Promise<typeof Screen> {
   loading ??= compile();
   return loading;

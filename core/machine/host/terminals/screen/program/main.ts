@@ -3,9 +3,10 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/headless';
 import type { TerminalColours } from '../../../../../support/generated/types.ts';
 import { Modes } from '../../modes.ts';
+import { withoutQueries } from '../../queries.ts';
 import type { Size } from '../../script.ts';
 import { WholeSequences } from '../../sequences.ts';
-import { answerQueries, withoutQueries } from './queries.ts';
+import { answerQueries } from './answers.ts';
 import { Viewer } from './viewer.ts';
 
 const CSI = '\x1b[';

@@ -1,28 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 import type { TerminalColours } from '../../../../../support/generated/types.ts';
 
-const controlQueries = [
-  '[=>]?0?c', // device attributes
-  '\\??[\\d;]+n', // status, and the cursor's position
-  '\\??\\d+\\$p', // a mode
-  '\\?u|\\?\\d+m', // the keyboard
-  '>0?q', // the terminal's name
-  '(?:1[13-689]|2[01])(?:;\\d+)?t', // the window
-  '\\?[\\d;]*S', // graphics
-];
-const stringQueries = [
-  '\\](?:4|5|1\\d|52);(?:[^\\x07\\x1b]*;)?\\?', // colours, and the clipboard
-  'P[$+]q[^\\x07\\x1b]*', // settings and terminfo
-  '_G(?:[^\\x07\\x1b;]*,)?a=q[^\\x07\\x1b]*', // kitty's graphics
-];
-const queries = new RegExp(
-  `\\x1b(?:Z|\\[(?:${controlQueries.join('|')})|(?:${stringQueries.join('|')})(?:\\x07|\\x1b\\\\))`,
-  'g',
-);
-
-/** An attached terminal never hears a query, so the one answer is the emulator's, whoever comes and goes. */
-export const withoutQueries = (text: string): string => text.replace(queries, '');
-
 const basicColours =
   '000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff';
 
