@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -33,6 +33,41 @@ test('tools are annotated, cancelling ends a command, errors are bounded, and an
   await client.close();
   await ended;
   expect([await person.ids(), isRunning(job)]).toEqual([[id], false]);
+});
+
+test('a call outlasts a limit that progress resets, and a cancelled command’s output reaches the next call', async () => {
+  const person = user();
+  const { client, call, seen } = await connect(person, ...on);
+  const [done, file] = ['done', 'pid'].map((name) => join(person.home, name));
+  const progress = [];
+  // The command ends only once the client's limit has passed.
+  const onprogress = (sent) => progress.push(sent.progress) >= 6 && writeFileSync(done, '');
+  const command = `until [ -e '${done}' ]; do sleep 0.2; done; echo finished`;
+  const options = { timeout: 5000, resetTimeoutOnProgress: true, onprogress };
+  const { content } = await client.callTool({ name: 'bash', arguments: { command } }, options);
+  expect([content[0].text, progress.slice(0, 3)]).toEqual(['finished\n[Exit code 0.]', [1, 2, 3]]);
+
+  const controller = new AbortController();
+  // It fills every buffer on the way, so its first lines have reached the server when the file appears.
+  const loud = `echo so far; echo wrong >&2; seq 1000000; ${sleeper(file)}`;
+  const cancelled = client.callTool({ name: 'bash', arguments: { command: loud } }, { signal: controller.signal });
+  await expect.poll(() => existsSync(file)).toBe(true);
+  controller.abort();
+  await expect(cancelled).rejects.toThrow();
+  const next = await call('read_file', { path: 'never-made' });
+  expect(next.text).toMatch(/does not exist.*was cancelled.*printed:\]\n(wrong\n)?so far\n.*left out.*earlier call/s);
+  expect([next.failed, (await call('bash', { command: 'true' })).text, seen.errors]).toEqual([
+    true,
+    '[Exit code 0.]',
+    [],
+  ]);
+});
+
+test('a call of 70 s finishes, with the client’s usual limit', { tags: 'thorough', timeout: 150_000 }, async () => {
+  const { client } = await connect(user(), ...on);
+  const request = { name: 'bash', arguments: { command: 'sleep 70; echo finished' } };
+  const { content } = await client.callTool(request, { resetTimeoutOnProgress: true, onprogress: () => {} });
+  expect(content[0].text).toBe('finished\n[Exit code 0.]');
 });
 
 test('from a subfolder, its virtual environment is active, and the model is told of it once', async () => {

@@ -1,4 +1,4 @@
-import { McpServer } from '@modelcontextprotocol/server';
+import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { type Fallible, standardSchema, type Tool, unchecked } from '../../core/kit.ts';
 import manifest from '../../package.json' with { type: 'json' };
@@ -11,7 +11,23 @@ export interface Service {
   readonly onError: (error: Error) => void;
 }
 
-function toServer({ instructions, tools, call }: Service): McpServer {
+/** Well inside any client's time limit. */
+const progressMs = 1000;
+
+/** Tells a client that has asked for progress how many seconds a call has taken. Gives the way to stop. */
+function reportProgress({ mcpReq }: ServerContext, onError: Service['onError']): () => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return () => {};
+  let progress = 0;
+  const timer = setInterval(() => {
+    progress += progressMs / 1000;
+    if (mcpReq.signal.aborted) return;
+    mcpReq.notify({ method: 'notifications/progress', params: { progressToken, progress } }).catch(onError);
+  }, progressMs);
+  return () => clearInterval(timer);
+}
+
+function toServer({ instructions, tools, call, onError }: Service): McpServer {
   const capabilities = { tools: { listChanged: false } };
   const server = new McpServer({ name: 'sandbay', version: manifest.version }, { instructions, capabilities });
   for (const tool of tools) {
@@ -20,11 +36,14 @@ function toServer({ instructions, tools, call }: Service): McpServer {
     server.registerTool(
       name,
       { description, inputSchema: standardSchema(tool, unchecked), annotations },
-      (input, context) =>
-        call(name, input, context.mcpReq.signal).match(
-          (text) => ({ content: [{ type: 'text', text }] }),
-          ({ message }) => ({ content: [{ type: 'text', text: message }], isError: true }),
-        ),
+      async (input, context) => {
+        const stopReporting = reportProgress(context, onError);
+        const result = await call(name, input, context.mcpReq.signal);
+        stopReporting();
+        return result.isOk()
+          ? { content: [{ type: 'text', text: result.value }] }
+          : { content: [{ type: 'text', text: result.error.message }], isError: true };
+      },
     );
   }
   return server;

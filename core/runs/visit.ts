@@ -1,10 +1,11 @@
 import { errAsync, okAsync } from 'neverthrow';
 import { attempt, type Fallible, unlessAborted, unwrap } from '../support/errors/result.ts';
-import type { SandboxError } from '../support/errors/sandbox-error.ts';
+import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, Provider, Sandbox } from '../support/generated/types.ts';
 import { boundToolOutput } from '../tools/bound/bound-tool-output.ts';
-import { codingTools } from '../tools/coding-tools.ts';
+import { toolsetOf } from '../tools/coding-tools.ts';
 import { bashDefinition } from '../tools/commands/bash.ts';
+import { cancelledNote } from '../tools/commands/cancelled.ts';
 import { toolNamed } from '../tools/for-frameworks.ts';
 import { formatter } from '../tools/format/formatter.ts';
 import * as definitions from '../tools/generated/definitions.ts';
@@ -100,7 +101,12 @@ export class Visit {
       const result = await tool.execute(input, { signal });
       if (result.isOk()) {
         await blocked.catchUp();
-        return [result.value, ...this.#notices.splice(0)].join('\n');
+        if (!signal.aborted) return this.#withNotices(result.value);
+        // The client drops this result, and calling again would not give it.
+        if (!tool.readOnly || name === definitions.bashOutput.name) {
+          this.#notices.push(cancelledNote(`An earlier ${name} call was cancelled too late. It gave:`, result.value));
+        }
+        return result.value;
       }
       // Someone stopped the sandbox, or the link broke. The call may have had its effect, so it is not repeated.
       if (['Closed', 'ConnectionLost'].includes(result.error.code) && this.#opening === opening) {
@@ -108,7 +114,8 @@ export class Visit {
         const ports = this.#ports;
         void sandbox.close().map(() => ports?.release());
       }
-      throw result.error;
+      if (signal.aborted || this.#notices.length === 0) throw result.error;
+      throw new SandboxError(result.error.code, this.#withNotices(result.error.message), { cause: result.error });
     });
     this.#calls.add(call);
     void call.then(() => this.#calls.delete(call));
@@ -138,6 +145,10 @@ export class Visit {
       await will('nothing');
       return keep;
     });
+  }
+
+  #withNotices(text: string): string {
+    return [text, ...this.#notices.splice(0)].join('\n');
   }
 
   #opened(): Fallible<Opened> {
@@ -181,7 +192,8 @@ export class Visit {
     const place = { checkout: checkout.value };
     const started = await this.#startIn(sandbox, checkout.value.directory, supplied);
     const hooks = this.#plan.formats ? formatter() : [];
-    const tools = boundToolOutput(codingTools({ ...place, env: started.env, hooks }), place);
+    const onCancelled = (note: string): void => void this.#notices.push(note);
+    const tools = boundToolOutput(toolsetOf({ ...place, env: started.env, hooks }, onCancelled), place);
     const blocked = await watchBlocked(sandbox, (host) => {
       const notice = this.#plan.onBlocked(host);
       if (notice) this.#notices.push(notice);

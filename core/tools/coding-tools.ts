@@ -11,6 +11,7 @@ import { internalsOf } from '../workspace/internals.ts';
 import { type Call, toolPlace } from './call.ts';
 import { changes } from './changes.ts';
 import { bash, bashDefinition } from './commands/bash.ts';
+import type { OnCancelled } from './commands/cancelled.ts';
 import { BackgroundJobs } from './commands/jobs.ts';
 import { editFile } from './files/edit.ts';
 import { readFile } from './files/read.ts';
@@ -53,6 +54,11 @@ export const withoutNulls = (input: unknown): unknown =>
 
 /** The tools of a coding agent, over a sandbox or a checkout. It does no I/O. */
 export function codingTools(options: CodingToolsOptions): Toolset {
+  return toolsetOf(options);
+}
+
+/** The same for a model that goes on after a call was cancelled, as one behind an MCP client does. */
+export function toolsetOf(options: CodingToolsOptions, onCancelled?: OnCancelled): Toolset {
   const place = attempt(() => placeOf(options));
   const valid = codingToolsOptions(options) === undefined ? options : {};
   const checkout = behindCheckout(valid.checkout);
@@ -86,7 +92,7 @@ export function codingTools(options: CodingToolsOptions): Toolset {
     tool(definitions.patch, patch),
     tool(definitions.listFiles, listFiles),
     tool(definitions.grep, grep),
-    tool(bashDefinition(commands), (call, input) => bash(call, input, commands, jobs)),
+    tool(bashDefinition(commands), (call, input) => bash(call, input, commands, jobs, onCancelled)),
     tool(definitions.bashOutput, (call, input) => jobs.output(call, input)),
     tool(definitions.bashKill, (call, input) => jobs.kill(call, input)),
     ...(checkout ? [tool(definitions.changes, (call, input) => changes(call, checkout.session, input))] : []),

@@ -1,12 +1,12 @@
 import { limits } from '../../../spec/limits.ts';
 import { blockedSince } from '../../support/blocked-since.ts';
-import { unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { BashToolInput, CodingToolsOptions } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
 import * as definitions from '../generated/definitions.ts';
 import { headAndTail, room } from '../output.ts';
 import type { ToolDefinition } from '../types.ts';
+import { execTelling, type OnCancelled } from './cancelled.ts';
 import { type BackgroundJobs, ending } from './jobs.ts';
 
 type Settings = Pick<CodingToolsOptions, 'timeoutMs' | 'maxTimeoutMs' | 'escalation' | 'env'>;
@@ -47,6 +47,7 @@ export async function bash(
   input: BashToolInput,
   settings: Settings,
   jobs: BackgroundJobs,
+  onCancelled: OnCancelled | undefined,
 ): Promise<string> {
   const { command, escalate, timeout_ms: asked } = input;
   if (escalate && !settings.escalation) {
@@ -59,7 +60,7 @@ export async function bash(
   const timeoutMs = Math.min(asked ?? usual, longest);
   const began = new Date().toISOString();
   // The margin holds the sandbox's note of what it left out, which a second cut would drop.
-  const result = await unwrap(call.sandbox.exec({ ...common, timeoutMs, maxOutputBytes: half.bytes - 100 }));
+  const result = await execTelling(call, { ...common, timeoutMs, maxOutputBytes: half.bytes - 100 }, onCancelled);
   const advice = timeoutMs < longest ? `Raise timeout_ms (up to ${longest}), or use background` : 'Use background';
   return [
     result.stdout && headAndTail(result.stdout, half),
