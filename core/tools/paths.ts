@@ -4,6 +4,7 @@ import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { CodingToolsOptions, FileStat, Sandbox } from '../support/generated/types.ts';
 import { isWithin } from '../support/paths.ts';
 import type { Call } from './call.ts';
+import { nearNames, spelledOut } from './near-names.ts';
 
 interface Resolved {
   /** Absolute, with no link in it. */
@@ -68,12 +69,23 @@ export async function locate(call: Call, given: string, follow = true): Promise<
   throw new SandboxError('PermissionDenied', message, { details: { path: given } });
 }
 
-export const notFound = (name: string): SandboxError =>
-  new SandboxError('NotFound', `${name} does not exist. Find the right path with list_files.`);
+/** Names what is there instead, where a part of the path nearly matches. */
+export async function notFound(call: Call, { path, name, missing: [first = path] }: Located): Promise<SandboxError> {
+  const directory = posix.dirname(first);
+  const entries = await call.sandbox.listDirectory({ path: directory, signal: call.signal }).unwrapOr([]);
+  const names = entries.map((entry) => entry.name);
+  const root = await call.realRoot();
+  const near = nearNames(posix.basename(first), names).map((one) => posix.relative(root, `${directory}/${one}`));
+  const advice =
+    near.length > 0
+      ? `Did you mean ${first === path ? '' : 'a path in '}${near.map(spelledOut).join(' or ')}?`
+      : 'Find the right path with list_files.';
+  return new SandboxError('NotFound', `${name} does not exist. ${advice}`);
+}
 
 export async function locateExisting(call: Call, given: string): Promise<Located> {
   const located = await locate(call, given);
-  if (located.missing.length > 0) throw notFound(located.name);
+  if (located.missing.length > 0) throw await notFound(call, located);
   return located;
 }
 

@@ -11,7 +11,7 @@ import { contentOf, readTextFile } from './text-file.ts';
 export async function editFile(call: Call, input: EditFileToolInput): Promise<string> {
   const located = await locateForWriting(call, input.path);
   const { path, name } = located;
-  if (located.missing.length > 0) throw notFound(name);
+  if (located.missing.length > 0) throw await notFound(call, located);
   const { sandbox, signal } = call;
   const edit = async (): Promise<Outcome | undefined> => {
     const before = await readTextFile(call, located);

@@ -34,7 +34,7 @@ async function planChange(plan: Plan, { section, file, destination }: Change): P
     return `Added ${file.name}`;
   }
   if (section.kind === 'Delete') {
-    plan.delete(file);
+    await plan.delete(file);
     return `Deleted ${file.name}`;
   }
   const edits = section.hunks.length > 0 || destination === undefined;

@@ -54,14 +54,14 @@ export class Plan {
   }
 
   async update(target: Located, hunks: readonly Hunk[]): Promise<void> {
-    const before = await this.#require(target, ['file']).read();
+    const before = await (await this.#require(target, ['file'])).read();
     const after = applyHunks(before, hunks);
     this.steps.push(updating(this.#call, target, hunks, [before, after]));
     this.#hold(target.path, after);
   }
 
   async move(source: Located, target: Located): Promise<void> {
-    const entry = this.#require(source, ['file']);
+    const entry = await this.#require(source, ['file']);
     await this.#makeRoom(target);
     // The name is taken first, since a rename would replace a file that another process has just made.
     this.steps.push(adding(this.#call, target, ''), this.#renaming(source, target.path));
@@ -70,8 +70,8 @@ export class Plan {
   }
 
   /** The file is only set aside until the end, so that it comes back as it was, whatever its size or kind. */
-  delete(target: Located): void {
-    this.#require(target, ['file', 'symlink']);
+  async delete(target: Located): Promise<void> {
+    await this.#require(target, ['file', 'symlink']);
     const aside = `${posix.dirname(target.path)}/.sandbay-${randomUUID()}.tmp`;
     this.steps.push({ ...this.#renaming(target, aside), finish: () => this.#call.sandbox.remove({ path: aside }) });
     this.#entries.set(target.path, undefined);
@@ -90,9 +90,10 @@ export class Plan {
     };
   }
 
-  #require({ path, name }: Located, types: readonly FileType[]): Entry {
+  async #require(located: Located, types: readonly FileType[]): Promise<Entry> {
+    const { path, name } = located;
     const entry = this.#entries.get(path);
-    if (entry === undefined) throw notFound(name);
+    if (entry === undefined) throw await notFound(this.#call, located);
     if (types.includes(entry.type)) return entry;
     const code = entry.type === 'directory' ? 'IsDirectory' : 'InvalidInput';
     throw new SandboxError(code, `${name} is a ${entry.type}, not a file. Change it with bash.`);
