@@ -125,6 +125,8 @@ case $purpose in tests | benchmarks)
   if lacks_on_linux bwrap; then want bubblewrap; fi
   # The search tools are tested with it and without.
   has rg || want ripgrep
+  # The tests run the proof of ownership that macOS needs.
+  has lsof || want lsof
   has shellcheck || want shellcheck
   # The terminal tests drive its REPL.
   has python3 || want python

@@ -65,7 +65,7 @@ export const providerDetails: Details = {
     'A process is proven to be the sandbox’s if it started with the sandbox’s mark. So is one that descends from a proven process, or is in a session whose eldest process is proven.',
     'The host that started a command also knows its process session and, on Linux, its output pipes. Once that host has been killed, a process can escape by clearing its environment and losing its parent.',
     'A proven process of another user makes the call fail with `PermissionDenied`, which gives its pid.',
-    'On macOS the proof comes from `ps`, with process groups in place of sessions.',
+    'macOS hides the variables of its own programs. There each command also inherits its mark as the name of an open file, on descriptor 7, which `lsof` shows. Process groups take the place of sessions. A program of Apple’s escapes if it has lost that file, its parent and its group. This was run only on Linux, with the variables hidden.',
     'Output that has reached the caller stays readable. If more was waiting, the stream then fails with `Closed`.',
   ],
   Labels: [

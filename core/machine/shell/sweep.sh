@@ -15,11 +15,12 @@ if [ -r /proc/self/environ ]; then
       print "process", path[3], $2, $4, ($18 > 1 ? "S" : $1), $20 }'
   }
 else
+  . ./marks.sh
   table() {
-    ps axeww -o pid= -o ppid= -o pgid= -o stat= -o lstart= -o command= | SOUGHT=$name awk -v value="$value" '
-      index($0, " " ENVIRON["SOUGHT"] "=" value) { print "mark", $1 }
-      index($0, " " ENVIRON["SOUGHT"] "_KEEPER=" value) { print "keeper", $1 }
-      { print "process", $1, $2, $3, $4, $7 "-" $8 }'
+    ps ax -o pid= -o ppid= -o pgid= -o stat= -o lstart= | awk '{ print "process", $1, $2, $3, $4, $7 "-" $8 }'
+    marks | SOUGHT=$name awk -v value="$value" '
+      index($2, ENVIRON["SOUGHT"] "=" value) == 1 { print "mark", $1 }
+      index($2, ENVIRON["SOUGHT"] "_KEEPER=" value) == 1 { print "keeper", $1 }'
   }
 fi
 # Prints `pid/start/role` for each proven process, its descendants, and the sessions that one of them leads.

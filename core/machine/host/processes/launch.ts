@@ -5,6 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import { toSandboxError } from '../../../support/errors/convert.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { Fifo, Fifos } from './fifos.ts';
+import { markDescriptor, openMarks } from './mark-file.ts';
 
 export interface Launch {
   readonly argv: readonly string[];
@@ -63,6 +64,7 @@ function keepInputEnding(fifos: Fifos, { path, socket }: Fifo, child: ChildProce
 export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
   const [program = '', ...args] = request.argv;
   const pipes: Fifo[] = [];
+  let marks: number | undefined;
   try {
     if (needsFifos) {
       pipes.push(await fifos.output());
@@ -70,6 +72,12 @@ export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
       if (request.stdin) pipes.push(await fifos.input());
     }
     const [out, err, input] = pipes;
+    const more: (number | 'ignore')[] = request.descriptor === undefined ? [] : [request.descriptor];
+    if (process.platform !== 'linux') {
+      marks = openMarks('marks', request.env);
+      while (3 + more.length < markDescriptor) more.push('ignore');
+      more.push(marks);
+    }
     const child = spawn(program, args, {
       cwd: request.cwd,
       env: request.env,
@@ -78,7 +86,7 @@ export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
         request.stdin ? (input?.childFd ?? 'pipe') : 'ignore',
         out?.childFd ?? 'pipe',
         err?.childFd ?? 'pipe',
-        ...(request.descriptor === undefined ? [] : [request.descriptor]),
+        ...more,
       ],
     });
     const stdout = out?.socket ?? child.stdout;
@@ -96,5 +104,6 @@ export async function launch(request: Launch, fifos: Fifos): Promise<Child> {
     throw SandboxError.isInstance(error) ? error : whyNotStarted(error, request);
   } finally {
     for (const { childFd } of pipes) closeSync(childFd);
+    if (marks !== undefined) closeSync(marks);
   }
 }

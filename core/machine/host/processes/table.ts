@@ -4,6 +4,7 @@ import { uptime } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { errnoOf } from '../../../support/errors/convert.ts';
+import { heldMarks } from './mark-file.ts';
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -14,7 +15,7 @@ export interface ProcessEntry {
   /** On the scale of `clock`. With the pid, it names a process for good. */
   readonly startedAt: number;
   readonly zombie: boolean;
-  /** The value of a variable in the environment that it started with. */
+  /** The value of a variable in the environment that it started with. On macOS, only a mark is sure to show. */
   variable(name: string): string | undefined;
   /** The paths of its standard output and error, where the system tells. */
   outputs(): string[];
@@ -88,23 +89,35 @@ export async function readProcTable(): Promise<ProcessEntry[]> {
   return names.flatMap((name) => (/^\d+$/.test(name) && !kernels.has(name) ? procEntry(name) : []));
 }
 
+/** BSD-style flags, which procps takes too. */
+async function askPs(flags: string, columns: string): Promise<string> {
+  const options = { env: { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 2 ** 28 };
+  return (await promisify(execFile)('ps', [flags, '-o', columns], options)).stdout;
+}
+
 export async function readPsTable(): Promise<ProcessEntry[]> {
-  // BSD-style flags, which procps takes too. `e` appends the environment to the command.
-  const { stdout } = await promisify(execFile)('ps', ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='], {
-    env: { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' },
-    maxBuffer: 2 ** 28,
-  });
-  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) (.*)$/gm)].map(
-    ([, pid, parent, group, state = '', started, command = '']) => ({
-      pid: Number(pid),
-      name: command.split(' ', 1).join(),
-      parent: Number(parent),
-      session: Number(group),
-      startedAt: Date.parse(`${started} UTC`),
-      zombie: state.startsWith('Z'),
-      variable: (name) => variableIn(command, ' ', name),
-      outputs: () => [],
-    }),
+  // In this order, a number that changes hands meanwhile lends no stranger a mark.
+  const plain = await askPs('axww', 'pid=,ppid=,pgid=,stat=,lstart=,command=');
+  // `e` appends the environment to the command, where the system shows it.
+  const [full, held] = await Promise.all([askPs('axeww', 'pid=,command='), heldMarks()]);
+  const longer = new Map([...full.matchAll(/^ *(\d+) +(.*)$/gm)].map(([, pid, line]) => [pid, line]));
+  return [...plain.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/gm)].map(
+    ([, pid, parent, group, state = '', started, command = '']) => {
+      // A mark among the arguments proves nothing.
+      const line = longer.get(pid) ?? '';
+      const shown = line.startsWith(`${command} `) ? line.slice(command.length + 1) : '';
+      const environment = [...(held.get(Number(pid)) ?? []), shown].join(' ');
+      return {
+        pid: Number(pid),
+        name: command.split(' ', 1).join(),
+        parent: Number(parent),
+        session: Number(group),
+        startedAt: Date.parse(`${started} UTC`),
+        zombie: state.startsWith('Z'),
+        variable: (name) => variableIn(environment, ' ', name),
+        outputs: () => [],
+      };
+    },
   );
 }
 

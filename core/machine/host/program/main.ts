@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { hostSettings } from '../../../support/generated/checks.ts';
 import type { HostSettings } from '../../../support/generated/types.ts';
 import { hostName } from '../own-name.ts';
+import { openMarks } from '../processes/mark-file.ts';
 import { decodeJson } from '../wire/frames.ts';
 import { openDoor } from './door.ts';
 import { Host } from './host.ts';
@@ -14,6 +15,7 @@ const listenerFd = 3;
 
 function serve(settings: HostSettings): void {
   closeInherited();
+  if (process.platform !== 'linux') openMarks('host', process.env);
   // Node starts its file threads at their first use, and aborts if a container is at its limit of processes by then.
   if (settings.contained) access('/', () => {});
   const server = createServer();

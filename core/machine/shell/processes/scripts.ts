@@ -1,7 +1,9 @@
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { SpawnInput } from '../../../support/generated/types.ts';
+import { marksIn } from '../../host/processes/mark-file.ts';
 import { scriptArguments } from '../../script-arguments.ts';
 import { printRecord } from '../channel/records.ts';
+import mark from '../mark.sh.ts';
 import { flag, quote, withVariables } from '../quote.ts';
 import findProgram from './find-program.sh.ts';
 import keeper from './keeper.sh.ts';
@@ -33,13 +35,15 @@ export function launcher({ id, marker, cwd, env, input, stdin }: Plan): string {
   }
   if (input.argv?.[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
   const begin = printRecord(id, 'begin $$');
+  const marked = { ...env, [marker]: id };
   return [
+    `${mark}sandbay_mark ${quote(marksIn(marked))}`,
     `cd -P ${quote(cwd)} 2>/dev/null || { LC_ALL=C ls -d ${quote(`${cwd}/.`)} >/dev/null; exit 2; }`,
     input.argv
       ? `set -- ${quote(...input.argv)}`
       : `case $1 in *bash) set -- "$1" --norc ;; *) set -- "$1" ;; esac; set -- "$@" ${quote(...scriptArguments(input.command ?? ''))}`,
     `unset ${quote('OLDPWD', 'PWD', `${marker}_KEEPER`, ...unset)}`,
-    `export ${quote(...Object.entries({ ...env, [marker]: id }).map(([name, value]) => `${name}=${value}`))}`,
+    `export ${quote(...Object.entries(marked).map(([name, value]) => `${name}=${value}`))}`,
     findProgram,
     `${begin}; ${begin} >&2`,
     `exec "$@"${stdin === 'none' ? ' </dev/null' : ''}`,

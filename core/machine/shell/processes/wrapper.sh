@@ -3,20 +3,23 @@
 # shellcheck disable=SC2094,SC2086 # It opens both ends of its pipes, and splits lists of pids.
 : "${sandbay_id?}${sandbay_marker?}${sandbay_stdin?}${sandbay_in?}${sandbay_bare?}${sandbay_buffered?}"
 : "${sandbay_keeper?}${sandbay_loader?}"
+. ../mark.sh
+sandbay_relay() { sandbay_mark "${sandbay_marker}_RELAY=$sandbay_id"; exec env "${sandbay_marker}_RELAY=$sandbay_id" cat; }
 sandbay_sh=$(command -v sh) sandbay_setsid=$(command -v setsid)
 sandbay_shell=$(command -v bash || command -v sh)
 sandbay_pipes=$(LC_ALL=C mktemp -d) && LC_ALL=C mkfifo "$sandbay_pipes/out" "$sandbay_pipes/err" ||
   { printf '\036%s exit 3\n' "$sandbay_id" >&2; exit 1; }
-env "${sandbay_marker}_RELAY=$sandbay_id" cat <"$sandbay_pipes/out" & sandbay_out=$!
-env "${sandbay_marker}_RELAY=$sandbay_id" cat <"$sandbay_pipes/err" >&2 & sandbay_err=$!
+(exec <"$sandbay_pipes/out"; sandbay_relay) & sandbay_out=$!
+(exec <"$sandbay_pipes/err" >&2; sandbay_relay) & sandbay_err=$!
 exec 3>"$sandbay_pipes/out" 4>"$sandbay_pipes/err" 5<"$sandbay_pipes/out" 6<"$sandbay_pipes/err"
 exec 7>"$sandbay_pipes/remark" 8<"$sandbay_pipes/remark" >/dev/null 2>&1
 rm -rf "$sandbay_pipes"
 
 sandbay_start() {
+  exec >&3 2>&7 3>&- 5<&- 6<&- 7>&-
+  sandbay_mark "${sandbay_marker}_KEEPER=$sandbay_id"
   exec env ${sandbay_bare:+-i} "${sandbay_marker}_KEEPER=$sandbay_id" "$sandbay_sh" -c "$sandbay_keeper" sandbay \
-    ${sandbay_setsid:+"$sandbay_setsid"} "$sandbay_sh" -c "$sandbay_loader" sandbay "$sandbay_shell" "$sandbay_in" \
-    >&3 2>&7 3>&- 5<&- 6<&- 7>&-
+    ${sandbay_setsid:+"$sandbay_setsid"} "$sandbay_sh" -c "$sandbay_loader" sandbay "$sandbay_shell" "$sandbay_in"
 }
 # An unnamed pipe, on which `/dev/stdin` can be opened. BusyBox's `cat` would lock it while waiting on a socket.
 case $sandbay_stdin in

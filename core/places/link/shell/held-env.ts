@@ -6,13 +6,12 @@ import type { Line } from '../line.ts';
 import { runRepeatable } from '../scripts.ts';
 import environments from './scripts/environments.sh.ts';
 import hold from './scripts/hold.sh.ts';
+import read from './scripts/read-held.sh.ts';
 
 type Variables = Readonly<Record<string, string>>;
 
 /** Linux takes no variable over 128 KiB. */
 const piecePattern = /.{1,65536}/g;
-
-const read = `${environments}environments | sed -n "s/^$1"'_HELD_//p'`;
 
 /** What each holder has, by its name. Names sort from old to new. */
 async function holders(line: Line, marker: string, signal?: AbortSignal): Promise<Map<string, string[]>> {
@@ -54,8 +53,8 @@ export async function holdEnv(line: Line, marker: string, given: Variables, sign
   const pieces = (encode(env).match(piecePattern) ?? []).map(
     (piece, index) => `${marker}_HELD_${name}_${index}=${piece}`,
   );
-  const action = 'keep the variables';
-  await runRepeatable(line, { action, script: hold, stdin: `export ${quote(`${marker}=${name}`, ...pieces)}`, signal });
+  const [action, mark] = ['keep the variables', `${marker}=${name}`];
+  await runRepeatable(line, { action, script: hold, args: [mark], stdin: `export ${quote(mark, ...pieces)}`, signal });
   for (const old of earlier.keys())
     await runRepeatable(line, { action, script: sweep, args: sweepArguments(marker, old) });
   return env;
