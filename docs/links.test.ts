@@ -34,6 +34,6 @@ test('every link within the project leads to a file and a heading', () => {
 });
 
 test('the README’s table names every page once', () => {
-  const firstCells = prose('README.md').match(/^\| \[[^|]*/gm);
-  expect(firstCells.flatMap(links).toSorted()).toEqual(manual.toSorted());
+  const table = prose('README.md').match(/^\| .*/gm);
+  expect(table.flatMap(links).toSorted()).toEqual(manual.toSorted());
 });
