@@ -132,6 +132,9 @@ const details: Readonly<Record<string, Details>> = {
     ],
     json: '`ids`. With `--older-than`, an array of `kind`, `name`, `outcome`, and `detail` if there is one, or for snapshots an array as from `ls`.',
   },
+  conformance: {
+    notes: ['Here `--timeout` is the time limit of each case and of each clean-up step. Its default is 30 seconds.'],
+  },
   doctor: {
     notes: [
       'It checks the connection, Node, git, and that sandboxes can be listed, jailed and copied. On another machine, a jail counts as missing only with `--isolate`. With an image it checks the engine instead, and looks for sh, git and Node in a container that it removes at once. It pulls nothing, and creates no sandbox.',

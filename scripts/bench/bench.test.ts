@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { chart } from './chart.ts';
+import { splitLeading } from './leading.ts';
 import { interleave } from './sample.js';
 import { judge, table, withFigures } from './table.ts';
 
@@ -51,8 +52,14 @@ test('the sides take turns to go first, and the warm-up does not count', async (
 
 test('writing the figures replaces the old ones and keeps the rest of the page', () => {
   const page = readFileSync(new URL('../../docs/performance.md', import.meta.url), 'utf8');
-  const written = withFigures(withFigures(page, 'OLD'), 'NEW');
+  const written = withFigures(withFigures(page, 'leading', 'OLD'), 'leading', 'NEW');
   expect(written).toContain('NEW');
+  expect(withFigures(written, 'others', 'MORE')).toMatch(/NEW.*MORE/s);
   expect(written).not.toContain('OLD');
   expect(written).toContain('## Method');
+});
+
+test('each figure stands in one table, and of two with a leading name only the first leads', () => {
+  const rows = [row('other', 1), row('SSH at 20 ms: run `true`', 2), row('SSH at 20 ms: run `true`', 3)];
+  expect(splitLeading(rows)).toEqual({ leading: [rows[1]], others: [rows[0], rows[2]] });
 });

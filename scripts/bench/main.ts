@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import type { Benchmark, Row } from './benchmark.ts';
 import { busyShare, mostBusy, percent } from './busy.ts';
 import { chart } from './chart.ts';
+import { splitLeading } from './leading.ts';
 import { judge, table, withFigures } from './table.ts';
 
 const page = new URL('../../docs/performance.md', import.meta.url);
@@ -53,18 +54,19 @@ if (values.write && busy > mostBusy)
 const rows: Row[] = [];
 for (const benchmark of chosen) if (!benchmark.skip) rows.push(...(await measure(benchmark)));
 
-const figures = [
-  table(rows),
+const { leading, others } = splitLeading(rows);
+const circumstances = [
   ...chosen.flatMap(({ name, skip }) => (skip ? `Skipped ${name}: ${skip}.` : [])),
   ...failed.map((name) => `Failed to measure ${name}.`),
   `Measured on ${type()} ${process.arch}, ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, where other programs took ${percent(busy)} of the CPU.`,
 ].join('\n\n');
-console.log(figures);
+console.log(`${table(rows)}\n\n${circumstances}`);
 if (values.write) {
   const after = await busyShare();
   if (after > mostBusy)
     refuse(`Other programs now take ${percent(after)} of the CPU, so the figures were not written.`);
-  await writeFile(page, withFigures(await readFile(page, 'utf8'), figures));
-  await writeFile(picture, chart(rows));
+  const led = withFigures(await readFile(page, 'utf8'), 'leading', `${table(leading)}\n\n${circumstances}`);
+  await writeFile(page, withFigures(led, 'others', table(others)));
+  await writeFile(picture, chart(leading));
 }
 if (failed.length > 0 || !rows.every((row) => judge(row).met)) process.exitCode = 1;

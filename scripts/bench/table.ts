@@ -39,8 +39,8 @@ export function table(rows: readonly Row[]): string {
     .join('\n');
 }
 
-export function withFigures(page: string, figures: string): string {
-  const between = /(?<=<!-- figures -->).*(?=<!-- \/figures -->)/s;
-  if (!between.test(page)) throw new Error('The page needs a <!-- figures --> and a <!-- /figures --> comment.');
+export function withFigures(page: string, part: 'leading' | 'others', figures: string): string {
+  const between = new RegExp(`(?<=<!-- ${part} -->).*(?=<!-- /${part} -->)`, 's');
+  if (!between.test(page)) throw new Error(`The page needs a <!-- ${part} --> and a <!-- /${part} --> comment.`);
   return page.replace(between, () => `\n${figures}\n`);
 }

@@ -1,7 +1,7 @@
-import type { Benchmark } from '../benchmark.ts';
+import type { Benchmark, Target } from '../benchmark.ts';
 import { node, program, rowsFrom } from '../node.ts';
 
-const binding = (key: string, title: string, peer?: string): Benchmark => ({
+const binding = (key: string, title: string, peer?: string, target?: Target): Benchmark => ({
   name: `bindings/${key}`,
   async run(scratch) {
     const row = rowsFrom(await node(scratch, program('bindings'), key));
@@ -10,7 +10,7 @@ const binding = (key: string, title: string, peer?: string): Benchmark => ({
     if (peer === undefined) return overCore;
     return [
       ...overCore,
-      row('peerRun', run, peer),
+      row('peerRun', run, peer, target),
       row('peerRunLarge', `${run}, holding 1 GiB`, peer),
       row('peerRead', read, peer),
     ];
@@ -20,5 +20,5 @@ const binding = (key: string, title: string, peer?: string): Benchmark => ({
 export const benchmarks: Benchmark[] = [
   binding('ai-sdk', 'AI SDK'),
   binding('tanstack', 'TanStack', '`@tanstack/ai-sandbox-local-process`'),
-  binding('effect', 'Effect', '`@effect/platform-node`'),
+  binding('effect', 'Effect', '`@effect/platform-node`', { atMostTimes: 1.2 }),
 ];

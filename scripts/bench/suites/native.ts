@@ -31,7 +31,7 @@ export const benchmarks: Benchmark[] = [
         floor: () => timed(() => node(scratch, '-e', '0')),
       });
       const name = 'Isolated: create to first result';
-      return [{ name, floorName: '`node -e 0`', unit: 'ms', target: { atMostTimes: 3 }, ...figures }];
+      return [{ name, floorName: '`node -e 0`', unit: 'ms', target: { atMostTimes: 1.8 }, ...figures }];
     },
   },
 ];
