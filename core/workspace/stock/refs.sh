@@ -41,7 +41,8 @@ inspect_refs() {
       stashed) what='the commits under a stash' ;;
       *) what='commits on a detached HEAD' ;;
     esac
-    case $ref in refs/*) ;; *) [ -z "$(g for-each-ref --count=1 --contains "$tip" refs/heads refs/tags)" ] || continue ;; esac
+    # A stash applies only to the commit that it was made on, whose lines a later one may have taken out.
+    case $ref in refs/* | stashed) ;; *) [ -z "$(g for-each-ref --count=1 --contains "$tip" refs/heads refs/tags)" ] || continue ;; esac
     if [ "$type" != commit ]; then [ -n "$since" ] || strand "$what$where" git --git-dir="$common" show "$tip"
     elif ! has_same_files "$tip" && ! was_picked "$tip"; then strand_commit "$tip" "$what"; fi
   done 4<"$scratch/own"

@@ -38,6 +38,10 @@ const cases = {
     'git switch -qc side; save s MARK1; echo MARK2 >README.md; git stash -q; git switch -q -; git branch -qD side',
     ['the stash "stash@{0}"', 'the commits under a stash'],
   ],
+  overtaken: [
+    'git switch -qc side; save s MARK1; echo MARK2 >README.md; git stash -q; save s MARK3; git switch -q -',
+    ['the branch "side"', 'the stash "stash@{0}"', 'the commits under a stash'],
+  ],
   undone: [
     'save u MARK1; rm u; git worktree add -q --detach "$TMPDIR/undone"; echo MARK2 >>"$TMPDIR/undone/u"',
     ['the commits under the worktree', 'uncommitted files in the worktree'],
