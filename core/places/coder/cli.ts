@@ -1,33 +1,22 @@
-import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
+import { execa, type Options, type Result, type ResultPromise } from 'execa';
 import type { ErrorCode } from '../../../spec/errors.ts';
 import { callerVariables } from '../../support/caller/variables.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { CoderOptions } from '../../support/generated/types.ts';
+import { type Ending, externalLogin, failureOf } from './failures.ts';
 
-/** These would change what `create` builds, behind the back of the options. */
-const ambientChoices = /^CODER_(PRESET_NAME|(RICH|EPHEMERAL)_PARAMETER.*)$/;
-
-const signIn = 'Run `coder login`, or give `url` and `token`.';
-
-const failures: readonly (readonly [RegExp, ErrorCode, string])[] = [
-  [/not logged in|signed out|session has expired|status code 401|coder login/i, 'Authentication', signIn],
-  [/workspace (".*" )?already exists/i, 'AlreadyExists', ''],
-  [/no template found/i, 'NotFound', 'See `coder templates list`.'],
-  [/status code 403/i, 'PermissionDenied', ''],
-  [/must be started/i, 'Unavailable', 'Start it, or set `ensureStarted`.'],
-  [/build is already active|dial tcp|status code 50[234]/i, 'Unavailable', ''],
-];
+/** These would change what `create` builds, behind the back of the options, or how errors are worded. */
+const ambientChoices = /^CODER_(PRESET_NAME|(RICH|EPHEMERAL)_PARAMETER.*|BUILD_OPTIONS?|CREATE_NO_WAIT|VERBOSE)$/;
 
 const queryTimeoutMs = 60_000;
 export const buildTimeoutMs = 30 * 60_000;
 
-/** How a run of the program ended. */
-export interface Ending {
-  readonly code?: string | undefined;
-  readonly exitCode?: number | undefined;
-  readonly stderr: string;
-}
+/** `create` prints this after its plan, and only then asks for the workspace. */
+const planned = /Workspace Preview/i;
+
+type Fixed = { stdin: 'ignore'; reject: false };
+
+const commandOf = (args: readonly string[]): string => args.filter((arg) => !arg.startsWith('-')).join(' ');
 
 /** Runs Coder's own program. The token travels in its environment only. */
 export class Cli {
@@ -44,46 +33,56 @@ export class Cli {
     };
   }
 
-  query(args: readonly string[], signal?: AbortSignal): Promise<string> {
-    return this.#run(args, queryTimeoutMs, signal);
+  async query(args: readonly string[], signal?: AbortSignal): Promise<string> {
+    checkAborted(signal);
+    const result = await this.#start(args, { timeout: queryTimeoutMs, ...(signal && { cancelSignal: signal }) });
+    checkAborted(signal);
+    this.#check(args, result, queryTimeoutMs);
+    return result.stdout;
   }
 
-  /** Takes no signal: a build goes on without the program, and only its answer tells whose workspace that is. */
-  async build(args: readonly string[]): Promise<void> {
-    await this.#run([...args, '--yes'], buildTimeoutMs, undefined);
+  /**
+   * `signal` ends only the plan of a `create`. A build would go on without the program, and only its answer tells
+   * whose workspace that is. So the program is also out of the reach of Ctrl-C.
+   */
+  async build(args: readonly string[], signal?: AbortSignal): Promise<void> {
+    checkAborted(signal);
+    const child = this.#start([...args, '--yes'], { timeout: buildTimeoutMs, detached: process.platform !== 'win32' });
+    let [recent, isPlanned] = ['', false];
+    let login: SandboxError | undefined;
+    child.stdout.on('data', (chunk: Buffer) => {
+      recent = recent.slice(-4096) + chunk;
+      isPlanned ||= planned.test(recent);
+      login ??= isPlanned ? undefined : externalLogin(commandOf(args), recent);
+      if (login) child.kill();
+    });
+    const abandon = (): unknown => isPlanned || child.kill();
+    signal?.addEventListener('abort', abandon);
+    const result = await child.finally(() => signal?.removeEventListener('abort', abandon));
+    if (login) throw login;
+    if (result.isTerminated) checkAborted(signal);
+    this.#check(args, result, buildTimeoutMs);
   }
 
-  /** Has no `cause`, since execa's errors hold all of the output. */
-  failure(command: string, { code, exitCode, stderr }: Ending, fallback: ErrorCode = 'Failed'): SandboxError {
-    if (code !== undefined && exitCode === undefined) {
-      const remedy = 'Install Coder’s CLI, or give its path as `coderBinary`.';
-      return new SandboxError('Unavailable', `Cannot run ${this.binary}: ${code}. ${remedy}`, { retryable: false });
+  failure(command: string, ending: Ending, fallback: ErrorCode = 'Failed'): SandboxError {
+    if (ending.code !== undefined && ending.exitCode === undefined) {
+      const message = `Cannot run ${this.binary}: ${ending.code}. Install Coder’s CLI, or give its path as \`coderBinary\`.`;
+      return new SandboxError('Unavailable', message, { retryable: false });
     }
     const token = this.env.CODER_SESSION_TOKEN?.trim();
-    const plain = stripVTControlCharacters(stderr).trim();
-    const tail = (token ? plain.replaceAll(token, '[token]') : plain).slice(-2000);
-    const reason = tail.split(/^error: /m).at(-1) || `it ended with ${exitCode ?? 'a signal'}`;
-    const [, errorCode = fallback, remedy = ''] = failures.find(([pattern]) => pattern.test(reason)) ?? [];
-    const message = `\`coder ${command}\` failed: ${reason.replace(/\.$/, '')}. ${remedy}`.trimEnd();
-    return new SandboxError(errorCode, message, { details: { exitCode, stderr: tail } });
+    const stderr = token ? ending.stderr.replaceAll(token, '[token]') : ending.stderr;
+    return failureOf(command, { ...ending, stderr }, fallback);
   }
 
-  async #run(args: readonly string[], timeout: number, signal: AbortSignal | undefined): Promise<string> {
-    checkAborted(signal);
-    // With stdin closed, a question that `--yes` does not answer fails instead of waiting.
-    const result = await execa(this.binary, args, {
-      env: this.env,
-      extendEnv: false,
-      stdin: 'ignore',
-      reject: false,
-      timeout,
-      ...(signal && { cancelSignal: signal }),
-    });
-    checkAborted(signal);
-    const command = args.filter((arg) => !arg.startsWith('-')).join(' ');
-    if (result.timedOut) throw new SandboxError('Unavailable', `\`coder ${command}\` took over ${timeout} ms.`);
+  /** With stdin closed, a question that `--yes` does not answer fails instead of waiting. */
+  #start(args: readonly string[], more: Pick<Options, 'timeout' | 'cancelSignal' | 'detached'>): ResultPromise<Fixed> {
+    return execa(this.binary, args, { ...more, env: this.env, extendEnv: false, stdin: 'ignore', reject: false });
+  }
+
+  #check(args: readonly string[], result: Result<Fixed>, timeoutMs: number): void {
+    const command = commandOf(args);
+    if (result.timedOut) throw new SandboxError('Unavailable', `\`coder ${command}\` took over ${timeoutMs} ms.`);
     if (result.failed) throw this.failure(command, { ...result, stderr: result.stderr ?? '' });
-    return result.stdout;
   }
 }
 

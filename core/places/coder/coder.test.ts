@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
@@ -17,7 +18,7 @@ const failure = async (deployment: StandIn, options: CoderOptions, input = {}) =
   (await on(deployment, options).create(input))._unsafeUnwrapErr();
 const echo = async (sandbox: Sandbox, text: string) => (await unwrap(sandbox.exec({ command: `echo ${text}` }))).stdout;
 const workspaces = (deployment: StandIn) => readdirSync(join(deployment.directory, 'workspaces'));
-const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000 });
+const until = <T>(condition: () => T) => vi.waitUntil(condition, { timeout: 30_000 });
 const gone = (error: SandboxError) => (error.code === 'NotFound' ? ok() : err(error));
 const docker = { template: 'docker' };
 
@@ -188,7 +189,12 @@ describe.concurrent('a workspace for each sandbox', () => {
     [{ template: 'sized', preset: 'Huge', validate: false }, 'Failed', /preset "Huge" not found/],
     [{ template: 'sized' }, 'InvalidInput', /useParameterDefaults/],
     [{ template: 'docker', parameters: { text: 'a\r\nb' } }, 'InvalidInput', /parameterFile/],
-    [{ template: 'missing' }, 'NotFound', /no template found/],
+    [{ template: 'missing' }, 'NotFound', /get template by name: Resource not found.*coder templates list/],
+    [{ template: 'missing', preset: 'none' }, 'NotFound', /no template found/],
+    [{ template: 'docker', org: 'other' }, 'NotFound', /"other" not found.*create\.org/],
+    [{ template: 'choice' }, 'InvalidInput', /useParameterDefaults/],
+    [{ template: 'bad-cloud' }, 'Failed', /terraform apply/],
+    [{ template: 'slow-script' }, 'Unavailable', /ran out of time \(start_timeout\)/],
     [{ template: 'bad-build' }, 'Failed', /terraform apply/],
     [{ template: 'bad-script' }, 'Unavailable', /start_error/],
   ] as const)('leaves nothing when %j fails', { tags: 'thorough' }, async ([create, code, message]) => {
@@ -216,10 +222,90 @@ describe.concurrent('a workspace for each sandbox', () => {
   });
 });
 
+describe.concurrent('what a deployment does', () => {
+  it('fails at once, with the link, where the template needs another login', async () => {
+    const deployment = new StandIn().add('dev');
+    deployment.run('stop', 'dev');
+    deployment.hold('login');
+    const message = expect.stringContaining(
+      'GitHub for its template. Visit https://coder.invalid/external-auth/github,',
+    );
+    for (const options of [{ create: docker }, { workspace: 'dev', ensureStarted: true }])
+      expect(await failure(deployment, options)).toMatchObject({ code: 'Authentication', message });
+    expect(workspaces(deployment)).toEqual(['tester.dev']);
+  });
+
+  it('builds nothing when aborted during the plan', async () => {
+    const deployment = new StandIn();
+    deployment.hold('plan');
+    const controller = new AbortController();
+    const failing = failure(deployment, { create: docker }, { signal: controller.signal });
+    const [, , pid] = await until(() => deployment.calls('waiting')[0]);
+    controller.abort();
+    expect((await failing).code).toBe('Aborted');
+    await until(async () => (await execa('ps', ['-p', `${pid}`], { reject: false })).failed);
+    expect(workspaces(deployment)).toEqual([]);
+  });
+
+  it('deletes the workspace of a build that Ctrl-C has aborted', { tags: 'thorough' }, async () => {
+    const deployment = new StandIn();
+    const release = deployment.hold('build');
+    const program = `
+      const { coder } = await import(process.argv[1]);
+      const controller = new AbortController();
+      process.on('SIGINT', () => (controller.abort(), console.log('aborted')));
+      await coder(JSON.parse(process.env.OPTIONS)).create({ signal: controller.signal });`;
+    const env = { OPTIONS: JSON.stringify({ ...deployment.options, create: docker }) };
+    const entry = new URL('../../index.ts', import.meta.url).href;
+    const caller = execa('node', ['--input-type=module', '-e', program, entry], { env, detached: true });
+    await until(() => deployment.calls('waiting').length > 0);
+    process.kill(-Number(caller.pid), 'SIGINT');
+    await once(caller.stdout, 'data');
+    release();
+    await caller;
+    expect(workspaces(deployment)).toEqual([]);
+  });
+
+  it('uses a workspace whose start-up script once ran out of time', { tags: 'thorough' }, async () => {
+    const deployment = new StandIn().add('dev', 'slow-script');
+    await using sandbox = await unwrap(on(deployment, { workspace: 'dev', create: docker }).create());
+    expect(await echo(sandbox, 'here')).toBe('here\n');
+  });
+
+  it('looks for a template in each organization', { tags: 'thorough' }, async () => {
+    const deployment = new StandIn({ STAND_IN_ORGS: 'acme,labs' });
+    const create = { template: 'theirs', preset: 'Small' };
+    await using _sandbox = await unwrap(on(deployment, { workspace: 'dev', create }).create());
+    expect(deployment.workspace('dev')?.parameters).toEqual({ cpus: '2' });
+    for (const [settings, code, message] of [
+      [{ template: 'common' }, 'InvalidInput', /acme and labs each.*create\.org/],
+      [{ template: 'common', preset: 'none' }, 'InvalidInput', /multiple templates.*create\.org/],
+      [{ template: 'missing' }, 'NotFound', /no template "missing" in acme or labs/],
+    ] as const)
+      expect(await failure(deployment, { create: settings })).toMatchObject({
+        code,
+        message: expect.stringMatching(message),
+      });
+  });
+
+  it.for([
+    [
+      { STAND_IN_REFUSAL: 'Forbidden.\nYou don’t have permission to view this content.' },
+      'PermissionDenied',
+      /Forbidden/,
+    ],
+    [{ STAND_IN_REFUSAL: 'unexpected non-JSON response "text/html"\nBad Gateway' }, 'Unavailable', /Bad Gateway/],
+    [{ STAND_IN_OLD: '1' }, 'Unsupported', /CLI is too old/],
+  ] as const)('is told apart with no status code: %j', { tags: 'thorough' }, async ([env, code, message]) => {
+    const error = await failure(new StandIn(env), { create: docker });
+    expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+  });
+});
+
 describe.concurrent('a mistake in the options', () => {
   it.for([
     [{ token: undefined, env: { CODER_SESSION_TOKEN: '' } }, 'Authentication', /not logged in.*`url` and `token`/],
-    [{ token: 'a-stale-secret' }, 'Authentication', /401/],
+    [{ token: 'a-stale-secret' }, 'Authentication', /signed out/],
     [{ coderBinary: '/no/such/coder' }, 'Unavailable', /ENOENT.*coderBinary/],
     [{ workspace: undefined }, 'InvalidInput', /`workspace`, `create` or both/],
     [{ workspace: '--help' }, 'InvalidInput', /1 to 32 letters/],

@@ -7,7 +7,8 @@ import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.t
 import type { CoderOptions } from '../../support/generated/types.ts';
 import type { Remote } from '../link/remote.ts';
 import { ssh2Remote } from '../ssh2/remote.ts';
-import type { Cli, Ending } from './cli.ts';
+import type { Cli } from './cli.ts';
+import type { Ending } from './failures.ts';
 
 /** How long the program gets to close its tunnel, or to say why it failed. */
 const partingMs = 5000;

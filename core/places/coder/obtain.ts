@@ -1,5 +1,5 @@
 import { attempt } from '../../support/errors/result.ts';
-import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { cleanUp, warn } from '../../support/errors/warn.ts';
 import type { CoderCreateSettings } from '../../support/generated/types.ts';
 import type { Cli } from './cli.ts';
@@ -30,23 +30,25 @@ export async function findWorkspace(
 async function removeFailed(cli: Cli, name: WorkspaceName, complaint: string): Promise<void> {
   const row = await lookUp(cli, name);
   if (row === undefined) return;
-  if (/watch build/.test(complaint) && row.latest_build.status === 'failed')
+  if (/watch build/.test(complaint) && ['failed', 'canceled'].includes(row.latest_build.status))
     return new CoderWorkspace(cli, name, row).delete();
   throw new SandboxError('Failed', `It may be another caller’s. If not, run \`coder delete ${refOf(name)}\`.`);
 }
 
 /** Gives `false` if someone else has just taken the name. */
-async function build(cli: Cli, name: WorkspaceName, flags: readonly string[]): Promise<boolean> {
+async function build(
+  cli: Cli,
+  name: WorkspaceName,
+  flags: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<boolean> {
   const ref = refOf(name);
-  const built = await attempt(() => cli.build(['create', ref, ...flags]));
+  const built = await attempt(() => cli.build(['create', ref, ...flags], signal));
   if (built.isOk()) return true;
-  const { code, message, details } = built.error;
+  const { code, message } = built.error;
   if (code === 'AlreadyExists') return false;
-  if (code === 'Failed' && /\bEOF\.$/.test(message) && !/watch build|https?:/.test(message)) {
-    const remedy = 'Give every parameter a value, through `parameters`, a preset or `useParameterDefaults`.';
-    throw new SandboxError('InvalidInput', `\`coder create ${ref}\` asked a question. ${remedy}`, { details });
-  }
-  if (code === 'Failed' || code === 'Unavailable')
+  // Any other failure is a refusal, which comes before there is a workspace.
+  if (['Failed', 'Unavailable', 'Aborted'].includes(code) || /watch build/.test(message))
     await cleanUp(`The Coder workspace "${ref}"`, () => removeFailed(cli, name, message));
   throw built.error;
 }
@@ -63,8 +65,7 @@ export async function obtain(
   let created = false;
   if (workspace === undefined && settings) {
     const flags = await createFlags(cli, settings, signal);
-    checkAborted(signal);
-    created = await build(cli, name, flags);
+    created = await build(cli, name, flags, signal);
     workspace = await findWorkspace(cli, name).catch(async (error) => {
       if (created)
         warn(

@@ -12,6 +12,12 @@ export interface Waking {
   readonly signal: AbortSignal | undefined;
 }
 
+/** An agent stays in either of these states, and can be used. */
+const scriptMishaps = new Map([
+  ['start_error', 'failed'],
+  ['start_timeout', 'ran out of time'],
+]);
+
 /** One workspace. A later one of the same name is another, and is never touched. */
 export class CoderWorkspace {
   readonly id: string;
@@ -114,10 +120,10 @@ export class CoderWorkspace {
     }
     if (agent.status !== 'connected') return `its agent’s status is ${agent.status}`;
     const state = agent.lifecycle_state;
-    if (state === 'start_error' && script === 'succeeded') {
-      throw this.#unusable('has a start-up script that failed (start_error). Mend its template.');
-    }
-    const ready = script === 'anything' || state === 'ready' || state === 'start_error';
+    const mishap = scriptMishaps.get(state);
+    if (mishap && script === 'succeeded')
+      throw this.#unusable(`has a start-up script that ${mishap} (${state}). Mend its template.`);
+    const ready = script === 'anything' || state === 'ready' || mishap !== undefined;
     return ready ? undefined : `its agent’s state is ${state}`;
   }
 
