@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { describeConformance } from '../conformance/index.ts';
 import { quickNode } from '../core/places/ssh/fixtures/quick-node.ts';
+import { thorough } from '../scripts/fixtures/thorough.ts';
 
 const page = readFileSync(join(import.meta.dirname, 'writing-a-provider.md'), 'utf8');
 const [, example] = /^```ts\n(.*?)^```$/ms.exec(page);
@@ -20,11 +21,13 @@ test('the guide’s provider is under 80 lines', () => {
   expect(example.split('\n').length).toBeLessThan(80);
 });
 
-// The cases that the guide's code bears on. The others test the host that it starts, as they do on `ssh`.
-const filter = [
+// The cases that the guide's code bears on. The others test the host that it starts, so only `test:all` runs them.
+const bearing = [
   ...[
     'create.duplicate-id',
     'create.aborted',
+    'create.preparing',
+    'lifecycle.stop',
     'lifecycle.unknown-id',
     'lifecycle.by-id',
     'lifecycle.close',
@@ -33,4 +36,5 @@ const filter = [
   ...['env.no-leak', 'env.home', 'env.tmpdir', 'env.account', 'exec.result', 'exec.abort', 'kill.tree'],
   ...['spawn.exact-bytes', 'detached.outlives-caller', 'files.streams', 'ports.http'],
 ];
+const filter = thorough ? undefined : bearing;
 await describeConformance({ provider: (await import(file)).default, filter, timeoutMs: 120_000 });

@@ -88,7 +88,7 @@ export const customConstructors: Record<string, Constructor> = {
           callback(
             "(input: { signal: AbortSignal | undefined }) => PromiseLike<readonly { id: string; status?: 'running' | 'stopped' | undefined }[]>",
           ),
-          'Lists the machines. One with no `status` is asked for it. Without it, `list` is `Unsupported`.',
+          'Lists the machines. Each that is not `stopped` is asked for its sandbox’s status. Without it, `list` is `Unsupported`.',
         ),
         capabilities: optional(
           shape({

@@ -55,6 +55,28 @@ test('a machine that is not asked is still found by its labels', async () => {
   expect(await found()).toEqual([]);
 });
 
+test.for([
+  ['tells no status', false, 'stopped'],
+  ['says that it runs', true, 'unreadable'],
+])('a machine that does not answer, where `list` %s', async ([, tells, expected]) => {
+  let running = true;
+  const change = (start) => ({
+    spawn: (input) => (running ? start(input) : Promise.reject(new Error('it is not running'))),
+    stop: async () => (running = false),
+    start: async () => (running = true),
+  });
+  const { provider } = folders({ change, ...(tells && { list: async () => [{ id: 'a', status: 'running' }] }) });
+  const status = async () => (await unwrap(provider.list()))[0].status;
+  const seen = [];
+  const sandbox = await unwrap(
+    provider.create({ id: 'a', template: { prepare: async () => seen.push(await status()) } }),
+  );
+  seen.push(await status());
+  await unwrap(sandbox.stop());
+  expect([...seen, await status(), running]).toEqual(['preparing', 'running', expected, false]);
+  await unwrap(provider.destroy({ id: 'a' }));
+});
+
 test('plain streams carry the host', async () => {
   const { provider } = folders({ PATH: process.env.PATH, change: (start) => ({ spawn: asStreams(start, true) }) });
   const sandbox = await unwrap(provider.create());

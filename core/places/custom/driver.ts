@@ -1,7 +1,12 @@
 import { errAsync } from 'neverthrow';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { KnownCapabilities, NetworkPolicy, ProviderDefinition } from '../../support/generated/types.ts';
+import type {
+  KnownCapabilities,
+  NetworkPolicy,
+  ProviderDefinition,
+  SandboxSummary,
+} from '../../support/generated/types.ts';
 import type { Driver } from '../../support/seam/driver.ts';
 import { claimsOn } from '../owned/claims.ts';
 import { ownedDriver } from '../owned/driver.ts';
@@ -87,9 +92,12 @@ export function suppliedDriver<Machine extends Supplied>(
     list: async (signal) => {
       if (!list) throw cannot(name, 'list its sandboxes');
       const listed = await theirs(`list the ${name} sandboxes`, () => list({ signal }), signal);
-      const rows = listed.map(({ id, status }) =>
-        status || !find ? { id, status: status ?? 'running' } : look(id, signal),
-      );
+      const rows = listed.map(async ({ id, status }): Promise<SandboxSummary | Unit | undefined> => {
+        if (status === 'stopped' || !find) return { id, status: status ?? 'running' };
+        // On a machine that runs, the sandbox may still be preparing, or be stopped.
+        const unit = await look(id, signal);
+        return unit && status ? { ...unit, state: () => status } : unit;
+      });
       return (await Promise.all(rows)).filter((row) => row !== undefined);
     },
   });

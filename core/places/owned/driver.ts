@@ -10,15 +10,19 @@ import { cannot, end, type How, isRunning } from './tenancy.ts';
 
 type Make = (inside: Driver, wanted: Wanted) => Fallible<Placement> | undefined;
 
+/** A machine that cannot tell its state shows that it is stopped only by not answering. */
+const mayBeStopped = (unit: Unit): boolean => unit.start !== undefined && !unit.state;
+
 /** Asks a machine that runs, and goes by the claims for any other. It starts none. */
 async function sandboxesOn(unit: Unit, signal: Signal): Promise<SandboxSummary[]> {
   const { id, claims } = unit;
-  const ask = (inside: Driver): Fallible<SandboxSummary[]> => inside.list(signal);
-  const listed = isRunning(unit) ? await attempt(() => unit.inside(signal)).andThen(ask) : undefined;
+  const reached = isRunning(unit) ? await attempt(() => unit.inside(signal)) : undefined;
+  const listed = await reached?.asyncAndThen((inside) => inside.list(signal));
   checkAborted(signal);
   if (listed?.isOk())
     return claims ? listed.value : [listed.value.find((one) => one.id === id) ?? { id, status: 'preparing' }];
-  if (!claims) return [{ id, status: listed ? 'unreadable' : 'stopped' }];
+  const isStopped = !reached || (reached.isErr() && mayBeStopped(unit));
+  if (!claims) return [{ id, status: isStopped ? 'stopped' : 'unreadable' }];
   // It may have been stopped or deleted meanwhile.
   if (listed) await unit.refresh?.(signal);
   if (listed?.isErr() && isRunning(unit)) throw listed.error;
@@ -105,10 +109,8 @@ export function ownedDriver(fleet: Fleet): Driver {
         const measured = await attempt(() => unit.inside(signal)).andThen((inside) =>
           usageFromOutside(inside, id, signal),
         );
-        // A machine that cannot tell its state may be stopped.
-        const mayBeStopped = unit.start && !unit.state;
         if (measured.isOk()) return measured.value;
-        if (mayBeStopped && !['NotFound', 'Aborted'].includes(measured.error.code)) return {};
+        if (mayBeStopped(unit) && !['NotFound', 'Aborted'].includes(measured.error.code)) return {};
         throw measured.error;
       }),
     isPrepared: (id, signal) => inspect(id, signal).map(({ record }) => record.prepared),

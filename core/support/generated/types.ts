@@ -898,7 +898,7 @@ export interface ProviderDefinition {
   readonly find?:
     | ((input: { id: string; signal: AbortSignal | undefined }) => PromiseLike<CustomMachine | undefined>)
     | undefined;
-  /** Lists the machines. One with no `status` is asked for it. Without it, `list` is `Unsupported`. */
+  /** Lists the machines. Each that is not `stopped` is asked for its sandbox’s status. Without it, `list` is `Unsupported`. */
   readonly list?:
     | ((input: {
         signal: AbortSignal | undefined;
