@@ -47,6 +47,8 @@ checks=$! status=0
 # If Claude Code cannot be installed, the tests that need it fail, and the others still run.
 tsx scripts/agents/prepare.ts || :
 vitest run || status=1
+# Workspaces once more, with the oldest git on both sides.
+[ -z "${SANDBAY_TEST_ALL-}" ] || PATH=$PWD/.toolchain/git-oldest/bin:$PATH vitest run core/workspace core/runs/apply || status=1
 wait "$checks" || status=1
 cat "$report"
 exit "$status"

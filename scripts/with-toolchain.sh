@@ -93,6 +93,9 @@ fetch_apart() {
   # Clients that ignore proxies. They are large, and Maven brings a Java.
   apart postgresql psql postgresql
   apart maven mvn maven
+  # The oldest git that we support, and the release before it.
+  apart git-oldest git git=2.31.0
+  apart git-too-old git git=2.30.2
   # Docker's own client, which talks to Podman's API.
   apart docker docker docker-cli
   if can_run_beds && [ ! -x "$toolchain/containerd-2/usr/bin/containerd" ]; then fetch_containerd_2; fi

@@ -25,7 +25,7 @@ function listed(cwd: string, script: string, input?: Uint8Array): Tree {
 }
 const base = listed(path, 'git ls-tree -rz HEAD');
 const applied = (patch: Uint8Array) =>
-  listed(path, 'git read-tree HEAD; git apply --cached --allow-empty; git ls-files -sz', patch);
+  listed(path, `git read-tree HEAD; ${patch.length > 0 ? 'git apply --cached' : ':'}; git ls-files -sz`, patch);
 
 /** A local path is as at `base`, unless a file now stands above or below it. */
 function withoutLocal(tree: Tree, local: string[]): Tree {

@@ -21,7 +21,7 @@ beforeAll(async () => {
 async function expectExactPatch(checkout: Checkout) {
   const patch = await unwrap(checkout.changes());
   const clone = scratch.directory();
-  sh(clone, `git clone -q '${path}' .; git apply --allow-empty`, patch);
+  sh(clone, `git clone -q '${path}' .; ${patch.length > 0 ? 'git apply' : ':'}`, patch);
   expect(files(clone)).toEqual(files(checkout.directory));
 }
 

@@ -7,6 +7,7 @@ import type { Session, Settings } from './layout.ts';
 import heldCommits from './scripts/held-commits.sh.ts';
 import lfsFilter from './scripts/lfs-filter.sh.ts';
 import receiving from './scripts/receive.sh.ts';
+import { oldestGit } from './sources/git-version.ts';
 import { lfsRefusal } from './sources/lfs/pointers.ts';
 import type { Origin, Shipped, Supply } from './sources/origin.ts';
 import { execStep, outOfTime, runStep, type Step, stepFailure, withTransferFile } from './step.ts';
@@ -40,16 +41,18 @@ function fill(part: Session, revision: Supply, signal: AbortSignal): Fallible<un
     });
   };
 
-  return runStep(part, { name: 'fetch', script: heldCommits, args: [revision.start], signal }).andThen((printed) => {
-    const held = printed.split('\n').filter(Boolean);
-    if (['started', ...commitsOf(revision)].every((needed) => held.includes(needed)))
-      return path === undefined ? okAsync() : receive('', { tips: [] });
-    // In a shallow copy, a commit does not stand for its ancestors.
-    const known = held.includes('shallow') ? [] : held.filter((line) => line !== 'started');
-    return withTransferFile(sandbox, (directory) =>
-      revision.send(part, known, directory).andThen((shipped) => receive(directory, shipped)),
-    );
-  });
+  return runStep(part, { name: 'fetch', script: heldCommits, args: [revision.start, oldestGit], signal }).andThen(
+    (printed) => {
+      const held = printed.split('\n').filter(Boolean);
+      if (['started', ...commitsOf(revision)].every((needed) => held.includes(needed)))
+        return path === undefined ? okAsync() : receive('', { tips: [] });
+      // In a shallow copy, a commit does not stand for its ancestors.
+      const known = held.includes('shallow') ? [] : held.filter((line) => line !== 'started');
+      return withTransferFile(sandbox, (directory) =>
+        revision.send(part, known, directory).andThen((shipped) => receive(directory, shipped)),
+      );
+    },
+  );
 }
 
 /** Looks the source's commit up. That, and later the transfer, each have the time limit of a step. */

@@ -154,7 +154,7 @@ test('a record from a newer release is refused, and kept', async () => {
 
 test('commits are from the committer, or else from git’s own identity, or else from Sandbay', async () => {
   // The source must name nobody.
-  const nobody = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+  const nobody = { HOME: '/dev/null', XDG_CONFIG_HOME: '', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
   const unset = { GIT_AUTHOR_NAME: undefined, GIT_AUTHOR_EMAIL: undefined, EMAIL: undefined };
   for (const [name, value] of Object.entries({ ...nobody, ...unset })) vi.stubEnv(name, value);
   onTestFinished(() => vi.unstubAllEnvs());

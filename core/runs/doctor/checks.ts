@@ -4,6 +4,7 @@ import type { Dial } from '../../places/link/remote.ts';
 import { checkIsolation } from '../../supervisor/confine/availability.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
 import type { ContainerOptions, KubernetesOptions, Provider, SshOptions } from '../../support/generated/types.ts';
+import { gitVersionIn } from '../../workspace/sources/git-version.ts';
 import {
   type Check,
   copiesFinding,
@@ -24,7 +25,7 @@ const thisMachine: Check = async () => {
   return [
     { where: 'caller', name: 'system', status: 'ok', detail: `${type()} ${machine()}` },
     { where: 'caller', name: 'node', status: 'ok', detail: process.versions.node },
-    gitFinding('caller', /\d\S*/.exec(stdout)?.[0]),
+    gitFinding('caller', gitVersionIn(stdout)),
   ];
 };
 

@@ -1,6 +1,7 @@
 import type { Probe } from '../../places/link/probe.ts';
 import type { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { IsolationProblem } from '../../support/generated/types.ts';
+import { isAtLeast, oldestGit } from '../../workspace/sources/git-version.ts';
 
 export type Where = 'caller' | 'target';
 
@@ -16,10 +17,8 @@ export interface Finding {
 /** Looks at one thing, and changes nothing. It does not reject: what goes wrong is a finding. */
 export type Check = () => Promise<Finding[]>;
 
-const oldestGit = '2.31';
-
 export function gitFinding(where: Where, version: string | undefined): Finding {
-  if (version !== undefined && version.localeCompare(oldestGit, 'en', { numeric: true }) >= 0) {
+  if (version !== undefined && isAtLeast(version, oldestGit)) {
     return { where, name: 'git', status: 'ok', detail: version };
   }
   const detail = `${version ? `${version} is too old` : 'Not found'}, so there are no checkouts or patches.`;

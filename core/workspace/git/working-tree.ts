@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { makeScratch } from '../../support/caller/scratch.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { borrowing, git, gitFailure, type Repository } from '../sources/git.ts';
+import { gitVersionIn, isAtLeast } from '../sources/git-version.ts';
 import type { Revision } from '../sources/origin.ts';
 import { fetchedObjects } from '../sources/partial.ts';
 import { resolveRevision } from '../sources/revision.ts';
@@ -76,7 +77,13 @@ async function stage(
   included: string[],
   head: string | undefined,
 ): Promise<string[]> {
-  const entries = (await run(repository, ['ls-files', '-v', '-z'])).split('\0');
+  const [listed, version] = await Promise.all([
+    run(repository, ['ls-files', '-v', '-z']),
+    run(repository, ['version']),
+  ]);
+  const entries = listed.split('\0');
+  // The release that brought this flag is also the first to refuse, without it, files outside a sparse checkout.
+  const sparse = isAtLeast(gitVersionIn(version), '2.34') ? ['--sparse'] : [];
   // Files that git was told not to look at. Those that a sparse checkout left out stay as committed.
   const hidden = entries
     .filter((entry) => /^[a-zS]/.test(entry))
@@ -89,7 +96,7 @@ async function stage(
     (args, input) => run(repository, args, input),
     included,
     head,
-    () => run(repository, ['-c', `lfs.storage=${join(scratch, 'lfs')}`, 'add', '--all', '--sparse', '.']),
+    () => run(repository, ['-c', `lfs.storage=${join(scratch, 'lfs')}`, 'add', '--all', ...sparse, '.']),
   );
   return (await run(repository, ['ls-files', '--stage', '-z']))
     .split('\0')

@@ -4,6 +4,7 @@ import { finished } from 'node:stream/promises';
 import { callerVariables } from '../../support/caller/variables.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { type Started, startGit, textOf } from './git-process.ts';
+import { showsOldGit, tooOld } from './git-version.ts';
 
 /** A repository on the caller's side, for the length of one call. */
 export interface Repository {
@@ -60,6 +61,8 @@ export async function git(
   const { stdin, stdout, ended } = start(repository, args);
   stdin.end(input);
   const [printed, ending] = await Promise.all([textOf(stdout), ended]);
+  if (showsOldGit(args, printed))
+    throw gitFailure(repository, { stderr: tooOld((await git(repository, ['--version'])).stdout, 'on this machine') });
   return { ...ending, stdout: printed };
 }
 

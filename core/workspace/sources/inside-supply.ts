@@ -7,6 +7,7 @@ import { runStep, withTransferFile } from '../step.ts';
 import { listPresent, packListed, packWhole, planBundle } from './bundle.ts';
 import copyContent from './copy-content.sh.ts';
 import { lines, parseConfig, type RunGit, readConfig } from './git.ts';
+import { showsOldGit, tooOld } from './git-version.ts';
 import { type Listing, readListing } from './names.ts';
 import type { Facts, Supply } from './origin.ts';
 import { incomplete, missingFiles, promisorOf } from './partial.ts';
@@ -91,6 +92,10 @@ export async function insideSupply(
     run(readConfig).then(parseConfig),
     upstream?.listing ?? readListing(run),
   ]);
+  if (showsOldGit(['rev-parse', ...questions], found.stdout)) {
+    const message = tooOld((await run(['--version'])).stdout, `in sandbox ${sandbox.id}`);
+    throw new SandboxError('WorkspaceFailed', message, { details: { step: 'fetch', path } });
+  }
   const [objectFormat = '', isShallow, gitDirectory = '', commit = ''] = found.stdout.split('\n');
   if (found.exitCode !== 0 || commit.startsWith('^')) {
     const isEmpty = (await run(['rev-list', '--all', '--max-count=1'])).stdout === '';
