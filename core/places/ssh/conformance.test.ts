@@ -5,10 +5,12 @@ import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { shellAlone, unconfined } from '../../../conformance/fixtures/capabilities.ts';
 import { allBut, ofTheRecord, ownSandboxes, sameOnEveryDriver } from '../../../conformance/fixtures/selections.ts';
 import { describeConformance } from '../../../conformance/index.ts';
+import { thorough } from '../../../scripts/fixtures/thorough.ts';
 import { ssh } from '../../index.ts';
 import { unwrap } from '../../support/errors/result.ts';
 import { listenOnLoopback } from '../../support/streams/socket.ts';
 import { linkCases } from '../link/fixtures/link-cases.ts';
+import { clients } from './fixtures/clients.ts';
 import { faultsOf } from './fixtures/faults.ts';
 import { hideOwnSshFiles } from './fixtures/machine.ts';
 import { startSshd } from './fixtures/sshd.ts';
@@ -52,6 +54,15 @@ describe('with Node 18', () =>
     capabilities: unconfined,
     faults: faultsOf(withNode),
     filter: allBut(sameOnEveryDriver, ofTheRecord, ownSandboxes([...linkCases, 'detached.stored'])),
+    timeoutMs,
+  }));
+describe('through ssh2', () =>
+  describeConformance({
+    provider: ssh({ ...withNode.options, ...clients.ssh2 }),
+    capabilities: unconfined,
+    faults: faultsOf(withNode, clients.ssh2),
+    // With Node, one channel carries everything.
+    filter: thorough ? linkCases : ['exec.result', 'spawn.exact-bytes', 'files.streams'],
     timeoutMs,
   }));
 describe('with BusyBox alone', () =>

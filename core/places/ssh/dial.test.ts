@@ -6,9 +6,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import ssh2 from 'ssh2';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listenOnLoopback } from '../../support/streams/socket.ts';
 import { sshDial } from './dial.ts';
+import { clients } from './fixtures/clients.ts';
 import { newKey, startSshd } from './fixtures/sshd.ts';
 import { toolchain } from './fixtures/tools.ts';
 
@@ -46,7 +47,6 @@ beforeEach(() => {
 afterEach(() => vi.unstubAllEnvs());
 
 const direct = (more = {}) => ({ host: `${sshd.options.username}@127.0.0.1:${sshd.options.port}`, ...more });
-const withKey = (more = {}) => direct({ identityFile: sshd.options.identityFile, ...more });
 async function works(options, dial = sshDial(options)) {
   const remote = await dial(undefined);
   // Enough for the server to renew the session's keys.
@@ -90,6 +90,7 @@ test('a ProxyCommand carries the connection, and its complaint is passed on', as
   write('config', proxies + account());
   write('known_hosts', `box ${sshd.hostKey}`);
   await works({ host: 'good' });
+  await works({ host: 'good', ...clients.ssh2 });
   const error = await failure({ host: 'bad' });
   expect(error).toMatchObject({ code: 'Unavailable', message: expect.stringContaining('sign in first') });
   expect(error.message).not.toContain('token123');
@@ -148,6 +149,9 @@ test.runIf(process.platform === 'linux')(
       );
     }
     await works(direct({ password: 'hunter2' }));
+    write('config', `Host far\nProxyJump gate\nPubkeyAuthentication no\n${account()}`);
+    await works({ host: 'far', password: 'hunter2' });
+    write('config', '');
     await works({ ...strict.options, password: () => 'hunter2' });
     const wrong = await failure(direct({ password: 'hunter3' }));
     expect(wrong).toMatchObject({ code: 'Authentication', message: expect.not.stringContaining('hunter3') });
@@ -181,53 +185,66 @@ test('a function answers the server’s prompts, and may take its time', async (
   expect((await failure({ ...options, password: 'hunter2' })).message).toContain('"Code: "');
 });
 
-test.each([
-  ['CRLF, a BOM and blank lines', () => `\uFEFF${name} ${sshd.hostKey}\r\n\r\n# note\r\nbroken\r\n`],
-  ['a wildcard', () => `other,[127.0.0.?]:* ${sshd.hostKey} comment`],
-  ['no port', () => `127.0.0.1 ${sshd.hostKey}`],
-  ['only a less preferred kind of key', () => `${name} ${ecdsaHostKey}`],
-])('a host is known from a file with %s', async (_, content) => {
-  write('known_hosts', content());
-  await works(withKey());
-});
+describe.each(Object.entries(clients))('%s', (_, chosen) => {
+  const withKey = (more = {}) => direct({ identityFile: sshd.options.identityFile, ...chosen, ...more });
 
-test('a host is known from an entry that OpenSSH hashed', async () => {
-  run('ssh-keygen', '-H', '-f', own('known_hosts'));
-  await works(withKey());
-});
-
-test('an unknown key is refused with its fingerprint, or recorded as OpenSSH would', async () => {
-  write('known_hosts', `*,!${name},!127.0.0.1 ${sshd.hostKey}`);
-  const [, fingerprint] = run('ssh-keygen', '-l', '-f', own('known_hosts')).split(' ');
-  const error = await failure(withKey());
-  expect(error).toMatchObject({ code: 'Authentication', details: { hostKey: 'unknown', fingerprint } });
-  expect(error.message).toContain(fingerprint);
-  write('config', 'HashKnownHosts yes\n');
-  await works(withKey({ acceptNewHostKey: true }));
-  expect(run('ssh-keygen', '-F', name, '-f', own('known_hosts'))).toMatch(/line 2\s+\|1\|/);
-  await works(withKey());
-});
-
-test.each([
-  ['changed', () => `${name} ${fs.readFileSync(key('stranger.pub'))}`],
-  ['changed', () => `${name} ${fs.readFileSync(key('rsa.pub'))}`],
-  ['revoked', () => `${name} ${sshd.hostKey}\n@revoked * ${sshd.hostKey}`],
-  ['unknown', () => `@cert-authority * ${ecdsaHostKey}`],
-])('a key that is %s is refused whatever the options (%#)', async (hostKey, content) => {
-  write('known_hosts', content());
-  write('config', 'StrictHostKeyChecking no\n');
-  expect(await failure(withKey({ acceptNewHostKey: true }))).toMatchObject({
-    code: 'Authentication',
-    details: { hostKey },
+  test.each([
+    ['CRLF, a BOM and blank lines', () => `\uFEFF${name} ${sshd.hostKey}\r\n\r\n# note\r\nbroken\r\n`],
+    ['a wildcard', () => `other,[127.0.0.?]:* ${sshd.hostKey} comment`],
+    ['no port', () => `127.0.0.1 ${sshd.hostKey}`],
+    ['only a less preferred kind of key', () => `${name} ${ecdsaHostKey}`],
+  ])('a host is known from a file with %s', async (_, content) => {
+    write('known_hosts', content());
+    await works(withKey());
   });
-  expect(fs.readFileSync(own('known_hosts'), 'utf8')).toBe(content());
+
+  test('a host is known from an entry that OpenSSH hashed', async () => {
+    run('ssh-keygen', '-H', '-f', own('known_hosts'));
+    await works(withKey());
+  });
+
+  test('an unknown key is refused with its fingerprint, or recorded as OpenSSH would', async () => {
+    write('known_hosts', `*,!${name},!127.0.0.1 ${sshd.hostKey}`);
+    const [, fingerprint] = run('ssh-keygen', '-l', '-f', own('known_hosts')).split(' ');
+    const error = await failure(withKey());
+    expect(error).toMatchObject({ code: 'Authentication', details: { hostKey: 'unknown', fingerprint } });
+    expect(error.message).toContain(fingerprint);
+    write('config', 'HashKnownHosts yes\n');
+    await works(withKey({ acceptNewHostKey: true }));
+    expect(run('ssh-keygen', '-F', name, '-f', own('known_hosts'))).toMatch(/line 2\s+\|1\|/);
+    await works(withKey());
+  });
+
+  test.each([
+    ['changed', () => `${name} ${fs.readFileSync(key('stranger.pub'))}`],
+    ['changed', () => `${name} ${fs.readFileSync(key('rsa.pub'))}`],
+    ['changed', () => `\uFEFF${name} ${fs.readFileSync(key('stranger.pub'))}`],
+    ['revoked', () => `${name} ${sshd.hostKey}\n@revoked * ${sshd.hostKey}`],
+  ])('a key that is %s is refused whatever the options (%#)', async (hostKey, content) => {
+    write('known_hosts', content());
+    write('config', 'StrictHostKeyChecking no\n');
+    expect(await failure(withKey({ acceptNewHostKey: true }))).toMatchObject({
+      code: 'Authentication',
+      details: { hostKey },
+    });
+    expect(fs.readFileSync(own('known_hosts'), 'utf8')).toBe(content());
+  });
+
+  test('a server that hangs up or stays silent is unavailable, and the wait can be aborted', async () => {
+    const at = (port) => ({ host: '127.0.0.1', port, ...chosen });
+    const server = createServer((socket) => socket.destroy());
+    const rude = await listenOnLoopback(server, 0);
+    expect(await failure(at(rude))).toMatchObject({ code: 'Unavailable', retryable: true });
+    await once(server.close(), 'close');
+    expect(await failure(at(rude))).toMatchObject({ code: 'Unavailable', details: { errno: 'ECONNREFUSED' } });
+    const silent = at(await listening(createServer((socket) => socket.on('error', () => {}).resume())));
+    expect((await failure({ ...silent, connectTimeoutMs: 50 })).message).toContain('no answer within 50 ms');
+    expect((await failure(silent, AbortSignal.timeout(50))).code).toBe('Aborted');
+  });
 });
 
-test('a server that hangs up or stays silent is unavailable, and the wait can be aborted', async () => {
-  const host = '127.0.0.1';
-  const rude = await listening(createServer((socket) => socket.destroy()));
-  expect(await failure({ host, port: rude })).toMatchObject({ code: 'Unavailable', retryable: true });
-  const port = await listening(createServer((socket) => socket.on('error', () => {}).resume()));
-  expect((await failure({ host, port, connectTimeoutMs: 50 })).message).toContain('no answer within 50 ms');
-  expect((await failure({ host, port }, AbortSignal.timeout(50))).code).toBe('Aborted');
+test('ssh2 takes no new key from a host that has an authority', async () => {
+  write('known_hosts', `@cert-authority * ${ecdsaHostKey}`);
+  const error = await failure(direct({ ...clients.ssh2, acceptNewHostKey: true }));
+  expect(error).toMatchObject({ code: 'Authentication', details: { hostKey: 'unknown' } });
 });

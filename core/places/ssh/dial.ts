@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Slots } from '../../machine/shell/channel/slots.ts';
 import { expandHome } from '../../support/caller/directories.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SshOptions } from '../../support/generated/types.ts';
 import type { Dial } from '../link/remote.ts';
-import type { Ssh2Remote } from '../ssh2/remote.ts';
+import { logIn } from './clients.ts';
 import { parseDestination } from './config/destination.ts';
 import { readSettings, type Settings } from './config/settings.ts';
-import { logIn } from './login/log-in.ts';
-import { commandRoute, directRoute, jumpRoute, type Route } from './route.ts';
+import { commandRoute, directRoute, jumpRoute, type Route, type SshRemote } from './route.ts';
 
 const mostJumps = 8;
 /** OpenSSH starts to drop connections once ten are logging in. */
@@ -21,13 +21,17 @@ function forJump(options: SshOptions, host: string): SshOptions {
 }
 
 function withOptions(settings: Settings, options: SshOptions): Settings {
-  const identityFile = options.identityFile && expandHome(options.identityFile);
+  const identityFile = options.identityFile && resolve(expandHome(options.identityFile));
   if (identityFile && !existsSync(identityFile))
     throw new SandboxError('Authentication', `The key file ${identityFile} does not exist. Check \`identityFile\`.`);
   return {
     ...settings,
+    overrides: options,
     ...(identityFile && { identityFiles: [identityFile], identitiesOnly: true }),
-    ...(options.knownHostsFile && { userKnownHosts: [expandHome(options.knownHostsFile)], globalKnownHosts: [] }),
+    ...(options.knownHostsFile && {
+      userKnownHosts: [resolve(expandHome(options.knownHostsFile))],
+      globalKnownHosts: [],
+    }),
     acceptNewHostKey: options.acceptNewHostKey ?? settings.acceptNewHostKey,
     connectTimeoutMs: options.connectTimeoutMs ?? settings.connectTimeoutMs,
   };
@@ -44,7 +48,7 @@ export function sshDial(target: SshOptions): Dial {
     before: readonly string[],
     depth: number,
     signal: AbortSignal | undefined,
-  ): Promise<Ssh2Remote> {
+  ): Promise<SshRemote> {
     if (depth > mostJumps) {
       const message = `Cannot connect to ${target.host}: its ProxyJump goes in a circle, or through more than ${mostJumps} hosts. Check the SSH config.`;
       throw new SandboxError('InvalidInput', message);
@@ -63,7 +67,8 @@ export function sshDial(target: SshOptions): Dial {
       return settings.proxyCommand ? commandRoute(settings.proxyCommand, settings) : directRoute(settings);
     }
     const { password, passphrase } = options;
-    return logIn({ settings, password, passphrase, remembered, signal, route }).catch((error) => {
+    const attempt = { settings, password, passphrase, remembered, signal, route };
+    return logIn(attempt, jump).catch((error) => {
       jump?.close();
       throw error;
     });

@@ -7,6 +7,17 @@ import { abortedError, checkAborted, SandboxError } from '../../support/errors/s
 import type { Ssh2Remote } from '../ssh2/remote.ts';
 import type { Settings } from './config/settings.ts';
 
+/** A login by either client. */
+export interface SshRemote extends Ssh2Remote {
+  /** Where OpenSSH's client shares it. */
+  readonly socket?: string;
+}
+
+export function noAnswer({ hostname, port, connectTimeoutMs }: Settings): SandboxError {
+  const message = `Cannot connect to ${hostname}:${port}: no answer within ${connectTimeoutMs} ms. Check the address, or raise \`connectTimeoutMs\`.`;
+  return new SandboxError('Unavailable', message);
+}
+
 /** The bytes to and from an SSH server. Destroying `sock` ends whatever carries them. */
 export interface Route {
   readonly sock: Duplex;

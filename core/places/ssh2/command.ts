@@ -9,10 +9,10 @@ const encode = (script: string): string =>
 
 /**
  * An SSH server hands a command to the account's shell, which can be any. This one means the same to all of them.
- * A long script goes ahead of the input instead, which costs a round trip.
+ * A long script goes ahead of the input instead, which costs a round trip. `runner` is the words that run the sh.
  */
-export function shCommand(script: string): { command: string; input?: string } {
-  const command = `exec sh -c 'eval "$(printf "$1")"' sh '${encode(`shift\n${script}`)}'`;
+export function shCommand(script: string, runner = 'exec'): { command: string; input?: string } {
+  const command = `${runner} sh -c 'eval "$(printf "$1")"' sh '${encode(`shift\n${script}`)}'`;
   if (command.length <= longestCommand) return { command };
-  return { command: `exec sh -c 'read -r _s && eval "$(printf "$_s")"'`, input: `${encode(`unset _s\n${script}`)}\n` };
+  return { command: `${runner} sh -c 'read -r _s && eval "$(printf "$_s")"'`, input: `${encode(`unset _s\n${script}`)}\n` };
 }

@@ -2,9 +2,9 @@ import type { Duplex } from 'node:stream';
 import type { OnConnection, ShellListener } from '../../machine/shell/shell.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import { type Link, request } from './link.ts';
+import { loopback, notConnected, notListening, onEitherLoopback } from './refusals.ts';
 import { channelStream } from './stream.ts';
 
-const loopback = '127.0.0.1';
 /** Why a channel was refused, from RFC 4254. */
 const connectFailed = 2;
 
@@ -16,18 +16,11 @@ export const forward = (link: Link, host: string, port: number): Promise<Duplex>
     ),
   ).catch((cause) => {
     if (SandboxError.isInstance(cause)) throw cause;
-    const action = `Cannot connect to port ${port} of ${host} from ${link.label}`;
-    if (cause.reason === connectFailed)
-      throw new SandboxError('NotFound', `${action}: nothing answers there.`, { cause });
-    const remedy = 'the server forbids forwarding. See AllowTcpForwarding and PermitOpen in its sshd_config';
-    throw new SandboxError('PermissionDenied', `${action}: ${remedy}.`, { cause });
+    throw notConnected(link.label, host, port, cause.reason !== connectFailed, cause);
   });
 
-/** Connects to a server that listens on either loopback address. */
 export const connect = (link: Link, port: number): Promise<Duplex> =>
-  forward(link, loopback, port).catch((error: SandboxError) =>
-    error.code === 'NotFound' ? forward(link, '::1', port).catch(() => Promise.reject(error)) : Promise.reject(error),
-  );
+  onEitherLoopback((host) => forward(link, host, port));
 
 export function listener(link: Link): (port: number, onConnection: OnConnection) => Promise<ShellListener> {
   const handlers = new Map<number, OnConnection>();
@@ -45,12 +38,7 @@ export function listener(link: Link): (port: number, onConnection: OnConnection)
       }),
     ).catch(async (cause) => {
       if (SandboxError.isInstance(cause)) throw cause;
-      // The server gives no reason, so ask whether the port is in use.
-      const taken = wanted !== 0 && (await connect(link, wanted).catch(() => undefined))?.destroy();
-      const action = `Cannot listen on port ${wanted} of ${link.label}`;
-      if (taken) throw new SandboxError('AlreadyExists', `${action}: it is in use.`, { cause });
-      const remedy = 'the server refused. See AllowTcpForwarding and PermitListen in its sshd_config';
-      throw new SandboxError('PermissionDenied', `${action}: ${remedy}.`, { cause });
+      throw await notListening(link.label, wanted, () => connect(link, wanted), cause);
     });
     async function close(): Promise<void> {
       if (!handlers.delete(port)) return;

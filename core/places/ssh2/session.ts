@@ -6,10 +6,8 @@ import type { RemoteChannel } from '../link/remote.ts';
 import { shCommand } from './command.ts';
 import { closeAfterExit } from './linger.ts';
 import { type Link, request } from './link.ts';
+import { noCommands, noSession, retryDelaysMs } from './refusals.ts';
 import { channelStream } from './stream.ts';
-
-/** OpenSSH frees a session's place a moment after it reports the end. A refused one ran nothing. */
-const retryDelaysMs = [5, 50, 250];
 
 function exitOf({ closed, label }: Link, channel: ClientChannel): Promise<number> {
   const exit = new Promise<number>((resolve, reject) => {
@@ -44,14 +42,9 @@ export async function openSession(link: Link, script: string): Promise<RemoteCha
       );
     } catch (cause) {
       if (SandboxError.isInstance(cause)) throw cause;
-      const action = `Cannot start a command on ${link.label}`;
-      if (!(cause instanceof Error && 'reason' in cause))
-        throw new SandboxError('PermissionDenied', `${action}: the server runs no commands for this account.`, {
-          cause,
-        });
+      if (!(cause instanceof Error && 'reason' in cause)) throw noCommands(link.label, '', cause);
       const delay = retryDelaysMs[tries];
-      const remedy = 'the server refused another session. See MaxSessions in its sshd_config';
-      if (delay === undefined) throw new SandboxError('LimitExceeded', `${action}: ${remedy}.`, { cause });
+      if (delay === undefined) throw noSession(link.label, cause);
       await sleep(delay);
     }
   }

@@ -1,11 +1,17 @@
 import { existsSync } from 'node:fs';
 import { expandHome } from '../../../support/caller/directories.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
+import type { SshOptions } from '../../../support/generated/types.ts';
 import type { Destination } from './destination.ts';
-import { expandPath, expandTokens, first, tokensOf, type Values } from './values.ts';
+import type { Asked } from './openssh.ts';
+import { expandPath, expandTokens, first, tokensOf } from './values.ts';
 
 /** How to reach one host, trust it and log in. */
-export interface Settings {
+export interface Settings extends Asked {
+  /** Whether OpenSSH's client is there, and can read the config. */
+  readonly hasOpenSsh: boolean;
+  /** The options that have won over the config. */
+  readonly overrides: Pick<SshOptions, 'identityFile' | 'knownHostsFile' | 'acceptNewHostKey' | 'connectTimeoutMs'>;
   readonly hostname: string;
   readonly port: number;
   readonly username: string;
@@ -30,14 +36,16 @@ async function readValues(
   destination: Destination,
   configFile: string | undefined,
   signal: AbortSignal | undefined,
-): Promise<Values> {
+): Promise<Asked & Pick<Settings, 'hasOpenSsh'>> {
   const file = configFile && expandHome(configFile);
   if (file !== undefined && file !== 'none' && !existsSync(file))
     throw new SandboxError('InvalidInput', `The SSH config ${file} does not exist.`, {
       details: { field: 'configFile' },
     });
   const exact = await (await import('./openssh.ts')).askOpenSsh(destination, file, signal);
-  return exact ?? (await import('./files.ts')).readConfigFiles(destination, file, signal);
+  if (exact) return { ...exact, hasOpenSsh: true };
+  const values = await (await import('./files.ts')).readConfigFiles(destination, file, signal);
+  return { values, destination: [], hasOtherHome: false, hasOpenSsh: false };
 }
 
 export async function readSettings(
@@ -45,7 +53,8 @@ export async function readSettings(
   configFile: string | undefined,
   signal?: AbortSignal,
 ): Promise<Settings> {
-  const values = await readValues(destination, configFile, signal);
+  const read = await readValues(destination, configFile, signal);
+  const { values } = read;
   const tokens = tokensOf(destination, values);
   const text = (keyword: string): string | undefined =>
     /^none$/i.test(first(values, keyword) ?? '') ? undefined : first(values, keyword);
@@ -60,6 +69,8 @@ export async function readSettings(
   const variable = agent === 'SSH_AUTH_SOCK' ? agent : /^\$(\w+)$/.exec(agent ?? '')?.[1];
   const [command, jumps, interval] = [text('proxycommand'), text('proxyjump'), Number(text('serveraliveinterval'))];
   return {
+    ...read,
+    overrides: {},
     hostname: tokens.h.toLowerCase(),
     port,
     username: tokens.r,

@@ -3,10 +3,11 @@ import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { ServerHostKeyAlgorithm } from 'ssh2';
 import { toSandboxError } from '../../../support/errors/convert.ts';
-import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { matchesPatterns } from '../config/patterns.ts';
 import type { Settings } from '../config/settings.ts';
 import { readText } from '../config/values.ts';
+import { addKey, changedKey, hostKeyRefusal, knownName, unknownKey } from './host-key-refusal.ts';
+import { isTooShort } from './restrictions.ts';
 
 interface Entry {
   readonly marker: string | undefined;
@@ -63,9 +64,9 @@ async function record({ userKnownHosts: [file], hashKnownHosts }: Settings, name
 }
 
 export async function readHostKeys(settings: Settings): Promise<HostKeys> {
-  const { hostname, port, hostKeyAlias, userKnownHosts, globalKnownHosts } = settings;
+  const { hostname, hostKeyAlias, userKnownHosts, globalKnownHosts } = settings;
   const bare = hostKeyAlias ?? hostname;
-  const name = hostKeyAlias ?? (port === 22 ? hostname : `[${hostname}]:${port}`);
+  const name = knownName(settings);
   const entries = (await Promise.all([...userKnownHosts, ...globalKnownHosts].map(readEntries))).flat();
   const related = entries.filter((entry) => isFor(entry, name) || isFor(entry, bare));
   const plain = related.filter(({ marker }) => marker === undefined);
@@ -77,32 +78,19 @@ export async function readHostKeys(settings: Settings): Promise<HostKeys> {
 
   async function verify(key: Buffer): Promise<void> {
     const fingerprint = `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
-    const refusal = (hostKey: string, problem: string): SandboxError =>
-      new SandboxError('Authentication', `The host key of ${name} (${typeOf(key)} ${fingerprint}) ${problem}.`, {
-        details: { hostKey, fingerprint },
-      });
+    const refusal = hostKeyRefusal.bind(undefined, name, typeOf(key), fingerprint);
+    if (isTooShort(settings, key)) throw refusal('unknown', 'is shorter than RequiredRSASize allows');
 
     const revoked = related.find((entry) => entry.marker === '@revoked' && entry.key.equals(key));
     if (revoked)
       throw refusal('revoked', `is revoked on line ${revoked.line} of ${revoked.file}. Give the server a new key`);
     if (trusted.some((entry) => entry.key.equals(key))) return;
     const [old] = own;
-    if (old) {
-      const remedy = `If the server really has a new key, remove the old one: ssh-keygen -R '${name}' -f '${old.file}'`;
-      throw refusal(
-        'changed',
-        `differs from the one on line ${old.line} of ${old.file}. Someone may be intercepting the connection. ${remedy}`,
-      );
-    }
-    const add = `Check the fingerprint, then add the key to ${userKnownHosts[0] ?? 'a `knownHostsFile`'}`;
+    if (old) throw refusal('changed', changedKey(name, old.file, old.line));
     // Accepting any key would undo what the authority is there for.
     if (related.some(({ marker }) => marker === '@cert-authority'))
-      throw refusal('unknown', `is not known, and host certificates are not supported. ${add}`);
-    if (!settings.acceptNewHostKey)
-      throw refusal(
-        'unknown',
-        `is not known. ${add} (connecting once with \`ssh\` does that), or set \`acceptNewHostKey\``,
-      );
+      throw refusal('unknown', `is not known, and only OpenSSH's client reads host certificates. ${addKey(settings)}`);
+    if (!settings.acceptNewHostKey) throw refusal('unknown', unknownKey(settings));
     await record(settings, name, key);
   }
 

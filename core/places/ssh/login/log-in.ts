@@ -2,22 +2,24 @@ import { anySignal } from '../../../support/async/signals.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import { type Ssh2Remote, ssh2Remote } from '../../ssh2/remote.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Route } from '../route.ts';
+import { noAnswer, type Route } from '../route.ts';
 import { readHostKeys } from './known-hosts.ts';
 import { type Credentials, loginMethods } from './methods.ts';
+import { permittedAlgorithms } from './restrictions.ts';
 import type { Login } from './secrets.ts';
 
-interface Attempt extends Credentials, Pick<Login, 'remembered'> {
+export interface Attempt extends Credentials, Pick<Login, 'remembered'> {
   readonly settings: Settings;
   readonly signal: AbortSignal | undefined;
   route(signal: AbortSignal): Promise<Route>;
 }
 
-/** Reaches one host, checks its key and logs in. */
-export async function logIn({ settings, remembered, ...attempt }: Attempt): Promise<Ssh2Remote> {
+/** Has ssh2 reach one host, check its key and log in. */
+export async function logInWithSsh2({ settings, remembered, ...attempt }: Attempt): Promise<Ssh2Remote> {
   const { hostname, port, username, connectTimeoutMs, keepalive } = settings;
   const label = `${hostname}:${port}`;
   const hostKeys = await readHostKeys(settings);
+  const algorithms = permittedAlgorithms(settings, hostKeys.algorithms);
   const failed = new AbortController();
   const fail = (error: unknown): void => failed.abort(error);
   const signal = anySignal(failed.signal, attempt.signal);
@@ -25,8 +27,7 @@ export async function logIn({ settings, remembered, ...attempt }: Attempt): Prom
   let timer: NodeJS.Timeout | undefined;
   let settled = false;
   function startClock(): void {
-    const message = `Cannot connect to ${label}: no answer within ${connectTimeoutMs} ms. Check the address, or raise \`connectTimeoutMs\`.`;
-    if (!settled) timer = setTimeout(() => fail(new SandboxError('Unavailable', message)), connectTimeoutMs);
+    if (!settled) timer = setTimeout(() => fail(noAnswer(settings)), connectTimeoutMs);
   }
   function patiently<T>(work: () => Promise<T>): Promise<T> {
     clearTimeout(timer);
@@ -52,7 +53,6 @@ export async function logIn({ settings, remembered, ...attempt }: Attempt): Prom
   try {
     startClock();
     route = await attempt.route(signal);
-    const algorithms = { serverHostKey: hostKeys.algorithms };
     const config = {
       sock: route.sock,
       username,

@@ -11,6 +11,7 @@ import { SandboxError } from '../../../support/errors/sandbox-error.ts';
 import type { SshOptions } from '../../../support/generated/types.ts';
 import type { Settings } from '../config/settings.ts';
 import { type Identity, identities } from './keys.ts';
+import { isTooShort, permitsMethod, permitsSignature } from './restrictions.ts';
 import { ask, type Login } from './secrets.ts';
 
 export type Credentials = Pick<SshOptions, 'passphrase' | 'password'>;
@@ -76,12 +77,25 @@ export function loginMethods(
     return answers;
   }
 
+  const mayUse = (method: string): boolean => allowed.includes(method) && permitsMethod(settings, method);
+
+  function restricted(identity: Identity): Identity {
+    const { name, key } = identity;
+    const sign: Identity['sign'] = async (data, options) =>
+      permitsSignature(settings, key.type, options.hash) && !isTooShort(settings, key.getPublicSSH())
+        ? identity.sign(data, options)
+        : void login.notes.push(`The SSH config's PubkeyAcceptedAlgorithms or RequiredRSASize rules out ${name}.`);
+    return { name, key, sign };
+  }
+
   async function* attempts(): AsyncGenerator<AnyAuthMethod> {
     yield { type: 'none', username };
-    if (allowed.includes('publickey')) {
+    for (const method of allowed)
+      if (!permitsMethod(settings, method)) login.notes.push(`The SSH config rules out ${method}.`);
+    if (mayUse('publickey')) {
       for await (const identity of identities(login, settings, passphrase)) {
         tried.push(identity.name);
-        const agent = new OneKey(identity, fail);
+        const agent = new OneKey(restricted(identity), fail);
         yield { type: 'agent', username, agent };
         // A key may be only the first factor. ssh2 drops the server's word on that, so ask again.
         if (agent.signed) yield { type: 'none', username };
@@ -89,7 +103,7 @@ export function loginMethods(
       }
     }
     if (password === undefined) return;
-    if (allowed.includes('keyboard-interactive')) {
+    if (mayUse('keyboard-interactive')) {
       tried.push('answers to its prompts');
       yield {
         type: 'keyboard-interactive',
@@ -97,7 +111,7 @@ export function loginMethods(
         prompt: (_name, _instructions, _language, prompts, finish) => void answerAll(prompts).then(finish).catch(fail),
       };
     }
-    const given = allowed.includes('password') ? await answer(`${username}@${host}'s password: `) : undefined;
+    const given = mayUse('password') ? await answer(`${username}@${host}'s password: `) : undefined;
     if (given === undefined) return;
     tried.push('a password');
     yield { type: 'password', username, password: given };

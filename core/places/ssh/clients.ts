@@ -1,0 +1,32 @@
+import { readFile } from 'node:fs/promises';
+import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Attempt } from './login/log-in.ts';
+import { logInWithOpenSsh } from './openssh/log-in.ts';
+import type { SshRemote } from './route.ts';
+
+const withSsh2 = async (attempt: Attempt): Promise<SshRemote> =>
+  (await import('./login/log-in.ts')).logInWithSsh2(attempt);
+
+async function hasByteOrderMark(files: readonly string[]): Promise<boolean> {
+  const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(() => '')));
+  return texts.some((text) => text.startsWith('\uFEFF'));
+}
+
+/** Logs in to one host: with OpenSSH's client where it can, and otherwise with ssh2. */
+export async function logIn(attempt: Attempt, jump: SshRemote | undefined): Promise<SshRemote> {
+  const { settings, password, passphrase, signal } = attempt;
+  // OpenSSH's client takes a secret only from a prompt.
+  const hasSecret = password !== undefined || passphrase !== undefined;
+  if (!settings.hasOpenSsh || hasSecret || (jump && !jump.socket)) return withSsh2(attempt);
+
+  // It misses a known host that follows a byte order mark, and so would take a changed key for a new one.
+  const misreads = await hasByteOrderMark(settings.userKnownHosts);
+  const overrides = { ...settings.overrides, ...(misreads && { acceptNewHostKey: false }) };
+  return logInWithOpenSsh({ ...settings, overrides }, jump, signal).catch((error) => {
+    if (!SandboxError.isInstance(error) || error.code !== 'Authentication') throw error;
+    if (misreads && error.details.hostKey === 'unknown') return withSsh2(attempt);
+    // It skips a key file with CRLF, or one that others can read, as a container's mounted secret often is.
+    if (error.message.includes(' Load key "')) return withSsh2(attempt).catch(() => Promise.reject(error));
+    throw error;
+  });
+}
