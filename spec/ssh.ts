@@ -21,16 +21,19 @@ export const ssh: Constructor = {
       port: optional(Port, 'Default: the config’s, or 22.'),
       username: optional(Name, 'Default: the config’s, or the caller’s own.'),
       configFile: optional(Path, 'The only SSH config to read, or `none`. Default: the user’s and the system’s.'),
-      identityFile: optional(Path, 'The only key to offer. Default: the agent’s, the config’s or the usual files.'),
-      passphrase: optional(answer('{ file: string }'), 'Unlocks a key file.'),
+      identityFile: optional(Path, 'The only key that logs in. Default: the agent’s, the config’s or the usual files.'),
+      passphrase: optional(
+        answer('{ file: string }'),
+        'Unlocks a key file. With it, ssh2 connects in place of OpenSSH’s client.',
+      ),
       password: optional(
         answer('{ host: string; username: string; prompt: string }'),
-        'The account’s password. A function also answers other prompts, and those of jump hosts.',
+        'The account’s password. A function also answers other prompts, and those of jump hosts. With it, ssh2 connects in place of OpenSSH’s client.',
       ),
       knownHostsFile: optional(Path, 'The only file of host keys to trust. Default: those that `ssh` uses.'),
       acceptNewHostKey: optional(
         Type.Boolean(),
-        'Trusts and records an unknown host’s key. A changed key is always refused.',
+        'Trusts and records an unknown host’s key. A changed key is still refused. Default: the config’s StrictHostKeyChecking.',
       ),
       connectTimeoutMs: optional(
         Timeout,

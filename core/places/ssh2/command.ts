@@ -14,5 +14,8 @@ const encode = (script: string): string =>
 export function shCommand(script: string, runner = 'exec'): { command: string; input?: string } {
   const command = `${runner} sh -c 'eval "$(printf "$1")"' sh '${encode(`shift\n${script}`)}'`;
   if (command.length <= longestCommand) return { command };
-  return { command: `${runner} sh -c 'read -r _s && eval "$(printf "$_s")"'`, input: `${encode(`unset _s\n${script}`)}\n` };
+  return {
+    command: `${runner} sh -c 'read -r _s && eval "$(printf "$_s")"'`,
+    input: `${encode(`unset _s\n${script}`)}\n`,
+  };
 }

@@ -84,8 +84,18 @@ function remoteCheck(provider: Provider, load: () => Promise<Dial>, cgroup: stri
   };
 }
 
-export const sshCheck = (provider: Provider, options: SshOptions): Check =>
-  remoteCheck(provider, async () => (await import('../../places/ssh/dial.ts')).sshDial(options), options.cgroup);
+/** It has a finding only where OpenSSH's client is missing. */
+const sshClientCheck: Check = async () => {
+  const { execa } = await import('execa');
+  if (!(await execa('ssh', ['-V'], { reject: false, stdin: 'ignore' })).failed) return [];
+  const detail = 'Not found, so there are no certificates or hardware keys, and only part of the SSH config applies.';
+  return [{ where: 'caller', name: 'ssh', status: 'limited', detail, remedy: 'Install OpenSSH’s client.' }];
+};
+
+export function sshCheck(provider: Provider, options: SshOptions): Check {
+  const load = async (): Promise<Dial> => (await import('../../places/ssh/dial.ts')).sshDial(options);
+  return async () => (await Promise.all([sshClientCheck(), remoteCheck(provider, load, options.cgroup)()])).flat();
+}
 
 export const coderCheck = (provider: Provider, workspace: string, cgroup?: string): Check =>
   remoteCheck(

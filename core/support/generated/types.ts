@@ -569,13 +569,13 @@ export interface SshOptions {
   readonly username?: string | undefined;
   /** The only SSH config to read, or `none`. Default: the user’s and the system’s. */
   readonly configFile?: string | undefined;
-  /** The only key to offer. Default: the agent’s, the config’s or the usual files. */
+  /** The only key that logs in. Default: the agent’s, the config’s or the usual files. */
   readonly identityFile?: string | undefined;
-  /** Unlocks a key file. */
+  /** Unlocks a key file. With it, ssh2 connects in place of OpenSSH’s client. */
   readonly passphrase?:
     | (string | ((question: { file: string }) => string | undefined | PromiseLike<string | undefined>))
     | undefined;
-  /** The account’s password. A function also answers other prompts, and those of jump hosts. */
+  /** The account’s password. A function also answers other prompts, and those of jump hosts. With it, ssh2 connects in place of OpenSSH’s client. */
   readonly password?:
     | (
         | string
@@ -588,7 +588,7 @@ export interface SshOptions {
     | undefined;
   /** The only file of host keys to trust. Default: those that `ssh` uses. */
   readonly knownHostsFile?: string | undefined;
-  /** Trusts and records an unknown host’s key. A changed key is always refused. */
+  /** Trusts and records an unknown host’s key. A changed key is still refused. Default: the config’s StrictHostKeyChecking. */
   readonly acceptNewHostKey?: boolean | undefined;
   /** How long each host may take to answer. Default: the config’s, or 30 seconds. */
   readonly connectTimeoutMs?: number | undefined;
