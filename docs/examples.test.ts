@@ -64,7 +64,7 @@ async function removeSandboxes(home) {
 
 describe('the examples in the docs', () => {
   test('type-check against the built package', async () => {
-    const config = { extends: '../../tsconfig.json', include: ['*.ts'], exclude: [] };
+    const config = { extends: '../../scripts/tsconfig.built.json', include: ['*.ts'], exclude: [] };
     writeFileSync(join(sources, 'tsconfig.json'), JSON.stringify(config));
     const { stdout, exitCode } = await execa({ preferLocal: true, cwd: project, reject: false })`tsc -p ${sources}`;
     expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 0 });

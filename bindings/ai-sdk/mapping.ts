@@ -2,12 +2,7 @@ import type { Binding } from '../../codegen/bindings/mapping.ts';
 
 const file = { 'options.path': 'path', 'options.abortSignal': 'signal' };
 const written = { ...file, 'options.content': 'content' };
-const command = {
-  'options.command': 'command',
-  'options.workingDirectory': 'cwd',
-  'options.env': 'env',
-  'options.abortSignal': 'signal',
-};
+const command = ['options.command', 'options.workingDirectory', 'options.env', 'options.abortSignal'];
 const encoding = { 'options.encoding': 'encoding' };
 const endpoint = {
   call: 'endpoint',
@@ -20,12 +15,19 @@ const rules = { input: { transformations: 'transformations' }, when: 'brokering'
 export const aiSdk: Binding = {
   name: 'ai-sdk',
   framework: './framework.ts',
-  modules: ['./runtime.ts', './session-members.ts', './text-files.ts', './provider-members.ts'],
+  modules: [
+    './runtime.ts',
+    './session-members.ts',
+    './text-files.ts',
+    './entries.ts',
+    './commands.ts',
+    './provider-members.ts',
+  ],
   run: 'settle',
   adapters: {
     providerShim: {
       from: 'Provider',
-      to: 'HarnessV1SandboxProvider',
+      to: 'SessionProvider',
       context: 'ProviderState',
       members: {
         specificationVersion: { constant: 'harness-sandbox-v1' },
@@ -44,7 +46,8 @@ export const aiSdk: Binding = {
     },
     restrictedShim: {
       from: 'Sandbox',
-      to: 'HarnessSession',
+      to: 'ToolSession',
+      context: 'Shims',
       members: {
         description: { handwritten: 'describe' },
         readFile: { call: 'readStream', input: file, run: 'settleOrNull' },
@@ -58,13 +61,20 @@ export const aiSdk: Binding = {
         writeFile: { call: 'writeFile', input: written },
         writeBinaryFile: { call: 'writeFile', input: written },
         writeTextFile: { call: 'writeFile', through: 'writeText', input: { ...written, ...encoding } },
-        run: { call: 'exec', input: command, output: { pick: ['exitCode', 'stdout', 'stderr'] } },
-        spawn: { call: 'spawn', through: 'spawnDetached', input: command, fixed: { stdin: '' }, output: 'processShim' },
+        stat: { call: 'stat', input: file, output: 'toStat', run: 'settleOrNull' },
+        listDirectory: { call: 'listDirectory', through: 'listEntries', input: file },
+        deleteFile: { call: 'remove', through: 'deleteFile', input: file },
+        run: { handwritten: 'run', handles: [...command, 'options.maxOutputLength'], uses: ['Sandbox.exec'] },
+        spawn: {
+          handwritten: 'spawn',
+          handles: [...command, 'options.stdin'],
+          uses: ['Sandbox.spawn', 'SandboxProcess.write', 'SandboxProcess.closeStdin'],
+        },
       },
     },
     sessionShim: {
       from: 'Sandbox',
-      to: 'HarnessV1NetworkSandboxSession',
+      to: 'NetworkSession',
       context: 'SessionState',
       extends: 'restrictedShim',
       members: {
@@ -122,12 +132,9 @@ export const aiSdk: Binding = {
       'Provider.removeSnapshot',
       'Provider.pruneSnapshots',
     ],
-    'The harness only reads and writes files.': [
+    'A session only reads, writes, lists and deletes files.': [
       'Sandbox.readLines',
-      'Sandbox.stat',
-      'Sandbox.listDirectory',
       'Sandbox.makeDirectory',
-      'Sandbox.remove',
       'Sandbox.rename',
       'Sandbox.symlink',
       'Sandbox.hardLink',

@@ -8,7 +8,7 @@ import {
   safeName,
   type Template,
 } from '../../core/kit.ts';
-import type { HarnessSession, HarnessV1NetworkSandboxSession, HarnessV1SandboxProvider } from './framework.ts';
+import type { NetworkSession, SessionProvider, ToolSession } from './framework.ts';
 import { settle } from './runtime.ts';
 
 export interface HarnessTemplate {
@@ -18,14 +18,14 @@ export interface HarnessTemplate {
   readonly network?: Template['network'];
   /** Variables for `prepare` and the bootstrap alone. Where their result is shared, they get no others. */
   readonly env?: Template['env'];
-  prepare?(context: { session: HarnessSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
+  prepare?(context: { session: ToolSession; abortSignal: AbortSignal | undefined }): PromiseLike<unknown>;
 }
 
 export interface ProviderState {
   readonly settings: Pick<ProviderCreateInput, 'env' | 'ports' | 'network' | 'labels' | 'idleStopMs' | 'limits'>;
   readonly template: HarnessTemplate | undefined;
   workspaceTemplate(signal: AbortSignal | undefined): Promise<Template> | undefined;
-  sessionFor(sandbox: Sandbox, sessionId?: string): HarnessV1NetworkSandboxSession;
+  sessionFor(sandbox: Sandbox, sessionId?: string): NetworkSession;
 }
 
 function inSequence(
@@ -51,7 +51,7 @@ function inSequence(
 }
 
 export const createSession =
-  (provider: Provider, state: ProviderState): HarnessV1SandboxProvider['createSession'] =>
+  (provider: Provider, state: ProviderState): SessionProvider['createSession'] =>
   async ({ sessionId, abortSignal: signal, identity, onFirstCreate } = {}) => {
     const bootstrap: HarnessTemplate | undefined = onFirstCreate && {
       identity,
@@ -65,6 +65,6 @@ export const createSession =
   };
 
 export const resumeSession =
-  (provider: Provider, { settings: { env }, sessionFor }: ProviderState): HarnessV1SandboxProvider['resumeSession'] =>
+  (provider: Provider, { settings: { env }, sessionFor }: ProviderState): SessionProvider['resumeSession'] =>
   async ({ sessionId, abortSignal: signal }) =>
     sessionFor(await settle(provider.resume({ id: safeName(sessionId), env, signal }).andThrough(keep)), sessionId);

@@ -1,5 +1,5 @@
 import type { Provider, ProviderCreateInput, Template, Workspace } from '../../core/kit.ts';
-import type { HarnessV1SandboxProvider } from './framework.ts';
+import type { SessionProvider } from './framework.ts';
 import type { HarnessTemplate } from './provider-members.ts';
 import { settle } from './runtime.ts';
 import { sessionFor } from './session.ts';
@@ -20,7 +20,7 @@ const templateOf = (workspace: Workspace | HarnessWorkspace, signal: AbortSignal
   'onSession' in workspace ? workspace.template({ signal }) : settle(workspace.template({ signal }));
 
 /** A provider for `new HarnessAgent({sandbox})`, which gives each session a sandbox of its own. */
-export function toHarnessProvider(provider: Provider, options: HarnessProviderOptions = {}): HarnessV1SandboxProvider {
+export function toHarnessProvider(provider: Provider, options: HarnessProviderOptions = {}): SessionProvider {
   const { template, workspace, anyUser, ...settings } = options;
   return providerShim(provider, {
     settings,

@@ -1,6 +1,7 @@
 import { okAsync } from 'neverthrow';
-import type { Endpoint, Fallible, Sandbox, SandboxProcess, SetPortsInput, SpawnInput } from '../../core/kit.ts';
-import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
+import type { Endpoint, Fallible, Sandbox, SetPortsInput } from '../../core/kit.ts';
+import type { Shims } from './commands.ts';
+import type { NetworkSession, ToolSession } from './framework.ts';
 
 export interface HarnessSessionOptions {
   /** Whether every user of this machine may connect to the session's endpoints. Default: only yours and root. */
@@ -9,9 +10,9 @@ export interface HarnessSessionOptions {
 
 type PortOptions = Parameters<NetworkSession['getPortEndpoint']>[0];
 
-export interface SessionState extends HarnessSessionOptions {
+export interface SessionState extends HarnessSessionOptions, Shims {
   readonly sandbox: Sandbox;
-  readonly restrictedView: HarnessSession;
+  readonly restrictedView: ToolSession;
   /** Known when the provider made the sandbox for one session. */
   readonly sessionId: string | undefined;
   /** Nobody has chosen ports, so each bridge may bind a free one. */
@@ -27,10 +28,6 @@ export const restricted =
 
 export const describe = ({ provider, root, capabilities }: Sandbox): string =>
   `A ${provider} sandbox whose working directory is ${root}. It is ${capabilities.isolation ? '' : 'not '}isolated from the machine that it runs on.`;
-
-/** Detached where that can be, since a bridge must outlive the caller that started it. */
-export const spawnDetached = (sandbox: Sandbox, input: SpawnInput): Fallible<SandboxProcess> =>
-  sandbox.spawn({ ...input, detached: sandbox.capabilities.detach });
 
 const anyPort = (sandbox: Sandbox, state: SessionState): boolean => state.automaticPorts && sandbox.ports.length === 0;
 

@@ -50,6 +50,24 @@ describe('files', () => {
     await expect(session.readTextFile({ path: 'c/text', encoding: 'ebcdic' })).rejects.toThrow(/`encoding`.*"ebcdic"/);
   });
 
+  test('stat follows links, a listing does not, and deleteFile takes only a file or a link', async () => {
+    await session.run({ command: 'mkdir -p e/d && cd e && printf abc >f && ln -s d l && ln -s gone n && mkfifo p' });
+    expect(await session.stat({ path: 'e/f' })).toEqual({ type: 'file', size: 3 });
+    const stats = await Promise.all(['l', 'p', 'n', 'f/x'].map((name) => session.stat({ path: `e/${name}` })));
+    expect(stats.map((stat) => (stat === null ? null : stat.type))).toEqual(['directory', 'other', null, null]);
+
+    const listed = async () => (await session.listDirectory({ path: 'e' })).map(({ name, type }) => `${name} ${type}`);
+    expect(await listed()).toEqual(['d directory', 'f file', 'l symlink', 'n symlink', 'p other']);
+    expect(await session.listDirectory({ path: 'e/gone' })).toBeNull();
+    await expect(session.listDirectory({ path: 'e/f' })).rejects.toMatchObject({ code: 'NotDirectory' });
+
+    const deleted = [];
+    for (const name of ['f', 'f', 'l', 'n']) deleted.push(await session.deleteFile({ path: `e/${name}` }));
+    expect(deleted).toEqual([true, false, true, true]);
+    await expect(session.deleteFile({ path: 'e/d' })).rejects.toMatchObject({ code: 'IsDirectory' });
+    expect(await listed()).toEqual(['d directory', 'p other']);
+  });
+
   test.each(['\n', '\r\n'])('line ranges agree with the framework’s own helper for %j', async (ending) => {
     const { extractLines } = await import('@ai-sdk/provider-utils');
     const content = ['\ufeffone', '', 'three', 'four', ''].join(ending);
@@ -73,8 +91,28 @@ describe('processes', () => {
     });
   });
 
+  test('maxOutputLength keeps whole characters from the start, and the command runs to its end', async () => {
+    const command = 'printf "é😀😀"; yes | head -c 300000; printf ok >&2; exit 3';
+    expect(await session.run({ command, maxOutputLength: 4 })).toEqual({
+      exitCode: 3,
+      stdout: 'é😀',
+      stderr: 'ok',
+      stdoutLength: 300_005,
+      stderrLength: 2,
+    });
+    for (const maxOutputLength of [0, 1.5, Number.NaN])
+      await expect(session.run({ command, maxOutputLength })).rejects.toThrow(/`maxOutputLength`.*positive/);
+  });
+
+  test('with stdin, a process reads what is written, and closing it is the end of its input', async () => {
+    const child = await session.spawn({ command: 'cat; echo done', stdin: true });
+    await ReadableStream.from([Buffer.from('one '), Buffer.from('two ')]).pipeTo(child.stdin);
+    expect([await text(child.stdout), await child.wait()]).toEqual(['one two done\n', { exitCode: 0 }]);
+  });
+
   test('a spawned process has no input to wait for', async () => {
     const child = await session.spawn({ command: 'cat; echo done' });
+    expect(child).not.toHaveProperty('stdin');
     expect([await text(child.stdout), await child.wait()]).toEqual(['done\n', { exitCode: 0 }]);
   });
 

@@ -1,7 +1,7 @@
 import { hiddenField, keep, type Sandbox, sharedView } from '../../core/kit.ts';
-import type { HarnessSession, HarnessV1NetworkSandboxSession as NetworkSession } from './framework.ts';
+import type { HarnessSession, NetworkSession } from './framework.ts';
 import type { HarnessSessionOptions, SessionState } from './session-members.ts';
-import { restrictedShim, sessionShim } from './shim.generated.ts';
+import { processShim, restrictedShim, sessionShim } from './shim.generated.ts';
 
 interface Origin extends HarnessSessionOptions {
   readonly sessionId?: string | undefined;
@@ -20,8 +20,9 @@ export const stateOf = (session: HarnessSession): SessionState | undefined => be
 
 export function sessionFor(sandbox: Sandbox, { sessionId, portsChosen, anyUser }: Origin = {}): ForkableSession {
   const automaticPorts = !portsChosen && sandbox.capabilities.ports && sandbox.ports.length === 0;
-  const restrictedView = restrictedShim(sandbox);
-  const state = { sandbox, restrictedView, sessionId, automaticPorts, anyUser, onEnd: new Set<() => void>() };
+  const restrictedView = restrictedShim(sandbox, { processShim });
+  const onEnd = new Set<() => void>();
+  const state = { sandbox, restrictedView, processShim, sessionId, automaticPorts, anyUser, onEnd };
   behind.attach(restrictedView, state);
   const shim = sessionShim(sandbox, state);
   const ending = (end: () => PromiseLike<void>) => async (): Promise<void> => {

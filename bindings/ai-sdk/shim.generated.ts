@@ -1,26 +1,15 @@
 // Generated from spec/ and bindings/ai-sdk/mapping.ts by `npm run generate`. Do not edit.
 
 import type * as sandbay from '../../core/kit.ts';
-import type {
-  HarnessProcess,
-  HarnessSession,
-  HarnessV1NetworkSandboxSession,
-  HarnessV1SandboxProvider,
-} from './framework.ts';
+import type { HarnessProcess, NetworkSession, SessionProvider, ToolSession } from './framework.ts';
 import { type ProviderState, createSession, resumeSession } from './provider-members.ts';
-import {
-  type SessionState,
-  choosePorts,
-  describe,
-  openPort,
-  ports,
-  restricted,
-  spawnDetached,
-} from './session-members.ts';
+import { type SessionState, choosePorts, describe, openPort, ports, restricted } from './session-members.ts';
+import { type Shims, run, spawn } from './commands.ts';
+import { deleteFile, listEntries, toStat } from './entries.ts';
 import { providerId, settle, settleOrNull } from './runtime.ts';
 import { readText, writeText } from './text-files.ts';
 
-export function providerShim(provider: sandbay.Provider, context: ProviderState): HarnessV1SandboxProvider {
+export function providerShim(provider: sandbay.Provider, context: ProviderState): SessionProvider {
   return {
     specificationVersion: 'harness-sandbox-v1',
     providerId: providerId(provider.name),
@@ -29,7 +18,7 @@ export function providerShim(provider: sandbay.Provider, context: ProviderState)
   };
 }
 
-export function restrictedShim(sandbox: sandbay.Sandbox): HarnessSession {
+export function restrictedShim(sandbox: sandbay.Sandbox, context: Shims): ToolSession {
   return {
     description: describe(sandbox),
     readFile: (options) => settleOrNull(sandbox.readStream({ path: options.path, signal: options.abortSignal })),
@@ -57,33 +46,17 @@ export function restrictedShim(sandbox: sandbay.Sandbox): HarnessSession {
           encoding: options.encoding,
         }),
       ),
-    run: (options) =>
-      settle(
-        sandbox
-          .exec({
-            command: options.command,
-            cwd: options.workingDirectory,
-            env: options.env,
-            signal: options.abortSignal,
-          })
-          .map(({ exitCode, stdout, stderr }) => ({ exitCode, stdout, stderr })),
-      ),
-    spawn: (options) =>
-      settle(
-        spawnDetached(sandbox, {
-          command: options.command,
-          cwd: options.workingDirectory,
-          env: options.env,
-          signal: options.abortSignal,
-          stdin: '',
-        }).map(processShim),
-      ),
+    stat: (options) => settleOrNull(sandbox.stat({ path: options.path, signal: options.abortSignal }).map(toStat)),
+    listDirectory: (options) => settle(listEntries(sandbox, { path: options.path, signal: options.abortSignal })),
+    deleteFile: (options) => settle(deleteFile(sandbox, { path: options.path, signal: options.abortSignal })),
+    run: run(sandbox),
+    spawn: spawn(sandbox, context),
   };
 }
 
-export function sessionShim(sandbox: sandbay.Sandbox, context: SessionState): HarnessV1NetworkSandboxSession {
+export function sessionShim(sandbox: sandbay.Sandbox, context: SessionState): NetworkSession {
   return {
-    ...restrictedShim(sandbox),
+    ...restrictedShim(sandbox, context),
     id: sandbox.id,
     defaultWorkingDirectory: sandbox.root,
     get ports() {

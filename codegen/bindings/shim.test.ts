@@ -58,12 +58,12 @@ describe('the coverage check', () => {
       ],
     ]);
     expect(problems(aiSdk, project).sort()).toEqual([
-      'HarnessSession.run takes `options.niceness`, which is not mapped',
-      'HarnessSession.spawn takes `options.niceness`, which is not mapped',
-      'HarnessV1NetworkSandboxSession.exposePorts is not mapped',
-      'HarnessV1NetworkSandboxSession.hibernate is not mapped',
-      'HarnessV1NetworkSandboxSession.setNetworkPolicy takes `policy.exceptDns`, which the spec does not have',
-      'HarnessV1NetworkSandboxSession.setPorts is mapped, but no longer exists',
+      'NetworkSession.exposePorts is not mapped',
+      'NetworkSession.hibernate is not mapped',
+      'NetworkSession.setNetworkPolicy takes `policy.exceptDns`, which the spec does not have',
+      'NetworkSession.setPorts is mapped, but no longer exists',
+      'ToolSession.run takes `options.niceness`, which is not mapped',
+      'ToolSession.spawn takes `options.niceness`, which is not mapped',
     ]);
   });
 

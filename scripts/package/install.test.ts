@@ -10,7 +10,7 @@ import { checkout, install } from './fixtures/scratch-project.ts';
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sandbay-package-')));
 const users = [
   { name: 'core', framework: [] },
-  { name: 'ai-sdk', framework: ['@ai-sdk/harness'] },
+  { name: 'ai-sdk', framework: ['@ai-sdk/harness', 'ai'] },
   { name: 'tanstack', framework: ['@tanstack/ai-sandbox'] },
   { name: 'effect', framework: ['effect'] },
 ];
