@@ -1,3 +1,4 @@
+import { frameworkDetails } from '../../spec/details/frameworks.ts';
 import { details } from '../../spec/details/index.ts';
 import { commonErrors, errors } from '../../spec/errors.ts';
 import { hostGroups } from '../../spec/host-groups.ts';
@@ -83,6 +84,8 @@ function limitValue(name: string, value: number): string {
   return value.toLocaleString('en');
 }
 
+const list = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
 /** Ends each section that has details with the list of them. */
 function withDetails(blocks: string[]): string[] {
   const result = [...blocks];
@@ -90,7 +93,7 @@ function withDetails(blocks: string[]): string[] {
     const start = result.indexOf(`### ${heading}`);
     if (start < 0) throw new Error(`spec/details/ names "${heading}", which is no heading of the reference.`);
     const next = result.findIndex((block, index) => index > start && block.startsWith('#'));
-    result.splice(next < 0 ? result.length : next, 0, lines.map((line) => `- ${line}`).join('\n'));
+    result.splice(next < 0 ? result.length : next, 0, list(lines));
   }
   return result;
 }
@@ -117,6 +120,9 @@ export function emitReference(model: Model, command: readonly string[]): string 
     model.plan.summary ?? '',
     planTable(model.plan),
     ...[...namedSchemas(Object.values(model.plan.properties ?? {})).values()].toReversed().flatMap(dataSection),
+    '## Frameworks',
+    'These are the details of the bindings for the [AI SDK](ai-sdk.md), [TanStack AI](tanstack.md) and [Effect](effect.md).',
+    ...Object.entries(frameworkDetails).flatMap(([heading, lines]) => [`### ${heading}`, list(lines)]),
     '## Data',
     ...data.flatMap(dataSection),
     '## Events',
