@@ -97,6 +97,18 @@ describe('just-bash', () => {
     await unwrap(sandbox.destroy());
   });
 
+  test('keeps to maxOutputLength as a session again', async () => {
+    const session = await toHarnessProvider(provider).createSession();
+    expect(await session.run({ command: 'echo hello; echo e >&2', maxOutputLength: 2 })).toEqual({
+      exitCode: 0,
+      stdout: 'he',
+      stderr: 'e\n',
+      stdoutLength: 6,
+      stderrLength: 2,
+    });
+    await session.destroy();
+  });
+
   test('claims no ports, even if its session has some', async () => {
     const inner = createJustBashSandbox();
     const createSession = async () => overlay(await inner.createSession(), { ports: [3000] });

@@ -40,7 +40,7 @@ export const frameworkDetails: Details = {
     'Ports, `setNetworkPolicy` and request transformations come through where the session has them. Denials are not reported. A host with a port, or a group, is `Unsupported`, since the harness has no such rule.',
     'Until you set a policy, the provider’s own holds. After a template with a `network` it is `deny-all`, unless `create` has one too.',
     foreignEndpoint,
-    'just-bash has no processes and no git. There, `exec` of a `command` without `stdin`, whole-file reads and writes, `listDirectory`, `makeDirectory`, `rename` and `remove` work. The rest is `Unsupported`.',
+    'just-bash has no processes and no git. There, `exec` of a `command` without `stdin`, whole-file reads and writes, `listDirectory`, `makeDirectory`, `rename` and `remove` work. The rest is `Unsupported`. `onOutput` hears the output once the command has ended.',
     '`fromHarnessSession` makes another package’s session a [shell machine](providers.md#the-shell-machine) on its `spawn`, `readFile` and `writeFile`. Where `spawn` does not work it uses `run`, and has no `spawn` itself. Stopping it ends only the processes that it started.',
   ],
   toSandboxProvider: [

@@ -5,6 +5,7 @@ import { shellConnection } from '../../machine/shell/connection.ts';
 import type { ShellSettings } from '../../machine/shell/processes/processes.ts';
 import { CappedSink } from '../../machine/shell/processes/sinks.ts';
 import type { Shell } from '../../machine/shell/shell.ts';
+import { type Tap, Taps, tappedOutputs } from '../../machine/tap.ts';
 import { anySignal } from '../../support/async/signals.ts';
 import { attempt, type Fallible, unlessAborted } from '../../support/errors/result.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
@@ -34,6 +35,7 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
   const connection = shellConnection(shell, settings);
   const { machine: full, closed } = connection;
   const runner = new Runner(shell, closed);
+  const taps = new Taps();
   const refusal = (what: string): SandboxError =>
     new SandboxError(
       'Unsupported',
@@ -56,7 +58,7 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
       return runner.run({ action: `find ${under(settings.root, path)}`, script, args: [under(settings.root, path)] });
     });
 
-  async function exec(input: ExecInput): Promise<RawExecResult> {
+  async function exec(input: ExecInput, tap: Tap | undefined): Promise<RawExecResult> {
     // Also Sandbay's own scripts come as `argv`, and would fail halfway.
     if (input.argv) throw refusal('start a program, as `argv`, workspaces and the coding tools do');
     only(input, ['command', 'cwd', 'env', 'maxOutputBytes', 'timeoutMs', 'signal']);
@@ -72,6 +74,8 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
     closed.throwIfAborted();
     if (ran.isErr() && !timeout?.aborted) throw ran.error;
     const { exitCode, ...texts } = ran.unwrapOr({ exitCode: 124, stdout: '', stderr: '' });
+    // An emulation gives its output only at the end.
+    for (const name of tappedOutputs) void tap?.add(name, Buffer.from(texts[name]));
     const [out, err] = [new CappedSink(input.maxOutputBytes).output, new CappedSink(input.maxOutputBytes).output];
     out.add(Buffer.from(texts.stdout));
     err.add(Buffer.from(texts.stderr));
@@ -100,8 +104,8 @@ export function emulatedConnection({ name, shell, run, lacking }: Emulator, sett
     rename: (input) => existing(input, input.from, ['from', 'to']).andThen(() => full.rename(input)),
     remove: (input) =>
       existing(input, input.force ? '/' : input.path, ['path', 'recursive', 'force']).andThen(() => full.remove(input)),
-    openTap: () => errAsync(refusal('take `onOutput`')),
-    run: (input) => attempt(() => exec(input)),
+    openTap: ({ id }) => okAsync(taps.open(id)),
+    run: ({ tap: id, ...input }) => attempt(() => taps.around(id, (tap) => exec(input, tap))),
     writeFile: (input) => attempt(() => writeFile(input)),
     makeDirectory: (input) =>
       attempt(async () => {
