@@ -1,8 +1,8 @@
 import { mergeListings } from '../../supervisor/store/listings.ts';
-import { attempt } from '../../support/errors/result.ts';
+import { attempt, type Fallible } from '../../support/errors/result.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
-import type { KubernetesOptions, Labels, SandboxRecord, SandboxSummary } from '../../support/generated/types.ts';
-import type { Driver, Ending } from '../../support/seam/driver.ts';
+import type { KubernetesOptions, Labels, SandboxRecord } from '../../support/generated/types.ts';
+import type { Driver, Ending, PruneSummary } from '../../support/seam/driver.ts';
 import { Cluster, type Seat } from './cluster/cluster.ts';
 import type { Signal } from './cluster/kubectl.ts';
 import { createPod } from './create.ts';
@@ -56,16 +56,20 @@ export function kubernetesDriver(options: KubernetesOptions, seat: Seat): Driver
     };
   }
 
-  async function list(signal: Signal, labels: Labels | undefined): Promise<SandboxSummary[]> {
-    const summaries: SandboxSummary[] = [];
+  async function list(signal: Signal, labels: Labels | undefined): Promise<PruneSummary[]> {
+    const summaries: PruneSummary[] = [];
     for (const holding of (await (await reach(signal)).list(selectorFor(labels), signal)).map(holdingOf)) {
       if (!holding || isDeleted(holding.anchor)) continue;
       const record = await attempt(() => recordOf(holding));
       if (record.isErr()) summaries.push({ id: holding.id, status: 'unreadable' });
-      else if (finds(record.value.sandbox)) summaries.push(summarize(holding, record.value));
+      else if (finds(record.value.sandbox))
+        summaries.push({ ...summarize(holding, record.value), kept: record.value.sandbox.kept });
     }
     return mergeListings([summaries]);
   }
+
+  const listToPrune = (signal: Signal, labels: Labels | undefined): Fallible<PruneSummary[]> =>
+    attempt(() => list(signal, labels), 'list the sandboxes');
 
   return {
     capabilities: { isolation: true, limits: true },
@@ -76,7 +80,8 @@ export function kubernetesDriver(options: KubernetesOptions, seat: Seat): Driver
     findToEnd: (id, signal) => attempt(() => locateToEnd(id, signal), `read sandbox "${id}"`),
     isPrepared: (id, signal) => attempt(async () => (await locate(id, signal)).settings.prepared),
     inspect: (id, signal) => attempt(async () => (await locate(id, signal)).inspect(signal), `read sandbox "${id}"`),
-    list: (signal, labels) => attempt(() => list(signal, labels), 'list the sandboxes'),
+    list: (signal, labels) => listToPrune(signal, labels).map((all) => all.map(({ kept: _, ...summary }) => summary)),
+    listToPrune,
     clearLeftovers: (ageMs, signal) => attempt(async () => clearLeftovers(await reach(signal), ageMs, signal), 'prune'),
   };
 }

@@ -11,10 +11,22 @@ import { annotationsOf } from './record.ts';
 const bed = useCluster();
 
 /** The claim of a stopped sandbox. */
-function claimWith(labels) {
+function claimWith(labels, { usedAt, ...more } = {}) {
   const birth = { id: newId(), nonce: crypto.randomUUID(), createdAt: new Date().toISOString() };
-  const sandbox = { format: 1, provider: 'kubernetes', ...birth, labels, ports: [], envNames: [], prepared: true };
-  return claimManifest({ ...sandbox, annotations: annotationsOf({ format: 1, sandbox, image: images.full, pod: {} }) });
+  const sandbox = {
+    format: 1,
+    provider: 'kubernetes',
+    ...birth,
+    labels,
+    ports: [],
+    envNames: [],
+    prepared: true,
+    ...more,
+  };
+  return claimManifest({
+    ...sandbox,
+    annotations: annotationsOf({ format: 1, sandbox, usedAt, image: images.full, pod: {} }),
+  });
 }
 
 /** At that verbosity kubectl notes each request that it sends. */
@@ -36,4 +48,16 @@ test.for([1, 10, 501])('`list` makes two requests for %i sandboxes', async (coun
     statuses: Array(count).fill('stopped'),
     requests: ['persistentvolumeclaims', 'pods'],
   });
+});
+
+test('`prune` asks nothing more about old sandboxes that are kept or were used lately', async () => {
+  const [labels, createdAt] = [{ among: 'old' }, '2020-01-01T00:00:00.000Z'];
+  await bed.namespace.apply(
+    claimWith(labels, { createdAt, kept: true }),
+    claimWith(labels, { createdAt, usedAt: new Date().toISOString() }),
+  );
+  const { path, calls } = watchedKubectl(onTestFinished);
+  const entries = await unwrap(kubernetes({ kubectl: path }).prune({ olderThanMs: 3_600_000, labels }));
+  expect(entries).toMatchObject([{ outcome: 'kept' }]);
+  expect(calls()).toEqual([expect.stringContaining('config view'), expect.stringContaining('--selector')]);
 });

@@ -2,7 +2,7 @@ import { attempt, type Fallible, unwrap } from '../../support/errors/result.ts';
 import { checkAborted, type SandboxError } from '../../support/errors/sandbox-error.ts';
 import { lifecycle } from '../../support/events/channel.ts';
 import type { ProviderPruneInput, PruneEntry, Sandbox, SandboxSummary } from '../../support/generated/types.ts';
-import type { Driver, Ending, RemovalClaim } from '../../support/seam/driver.ts';
+import type { Driver, Ending, PruneSummary, RemovalClaim } from '../../support/seam/driver.ts';
 import { type Remover, saveBeforeRemoval } from '../../workspace/saved/before-removal.ts';
 import { mustKeep } from '../../workspace/saved/findings.ts';
 import { labelled } from '../labels.ts';
@@ -60,16 +60,19 @@ async function reasonDespiteForce(
 }
 
 /** Every check runs under a claim that a `resume` cancels. Gives nothing for a sandbox that was used too recently. */
-async function clear(pruner: Pruner, summary: SandboxSummary, input: ProviderPruneInput): Promise<Verdict | undefined> {
+async function clear(pruner: Pruner, summary: PruneSummary, input: ProviderPruneInput): Promise<Verdict | undefined> {
   const { name, driver } = pruner;
-  const { force, olderThanMs, signal } = input;
-  const { id } = summary;
+  const { force, includeKept, olderThanMs, signal } = input;
+  const { id, kept, status } = summary;
+  const listedIdleMs = (): number => Math.max(0, Date.now() - Date.parse(summary.usedAt ?? ''));
+  if (driver.listToPrune && listedIdleMs() < olderThanMs) return undefined;
+  if (kept && status === 'stopped' && !includeKept && !force) return { outcome: 'kept' };
   const ending: Ending = await unwrap(driver.findToEnd?.(id, signal) ?? driver.find(id, signal));
   const claimed = await ending.claimRemoval?.();
   // A machine that is stopped or broken takes no claim, and only force removes it.
   const claim = claimed?.unwrapOr(undefined);
   try {
-    if ((claim?.idleMs ?? Math.max(0, Date.now() - Date.parse(summary.usedAt ?? ''))) < olderThanMs) return undefined;
+    if ((claim?.idleMs ?? listedIdleMs()) < olderThanMs) return undefined;
     const skipped = await (force ? reasonDespiteForce : reasonToSkip)(pruner, summary, input, claim);
     if (skipped) return skipped;
     if (claimed?.isErr() && !force) throw claimed.error;
@@ -87,7 +90,8 @@ export async function prune(pruner: Pruner, input: ProviderPruneInput): Promise<
   const { olderThanMs, labels = {}, signal } = input;
   const latest = Date.now() - olderThanMs;
   const entries: PruneEntry[] = [];
-  for (const summary of labelled(await unwrap(pruner.driver.list(signal, labels)), labels)) {
+  const listed = pruner.driver.listToPrune?.(signal, labels) ?? pruner.driver.list(signal, labels);
+  for (const summary of labelled(await unwrap(listed), labels)) {
     const born = Date.parse(summary.createdAt ?? '');
     if (born > latest) continue;
     const verdict = Number.isNaN(born)

@@ -37,6 +37,8 @@ export interface Driver<Placed extends Placement = Placement> {
   readonly snapshots?: SnapshotStore<Placed>;
   /** It may leave out those that lack one of the labels. */
   list(signal: AbortSignal | undefined, labels?: Labels): Fallible<SandboxSummary[]>;
+  /** For where a claim is costly. `prune` takes its word on which are in recent use or kept, and claims none of those. */
+  listToPrune?(signal: AbortSignal | undefined, labels: Labels): Fallible<PruneSummary[]>;
   /** Looks at a sandbox without starting it. Without this, `prune` removes one only by force. */
   inspect?(id: string, signal: AbortSignal | undefined): Fallible<{ running: boolean; record: SandboxRecord }>;
   /** For where `find` starts a machine. Default: what the placement measures. */
@@ -48,6 +50,8 @@ export interface Driver<Placed extends Placement = Placement> {
   /** The driver that `prune` works through: it starts no machine, and deletes only those that it created. */
   forPruning?(): Driver;
 }
+
+export type PruneSummary = SandboxSummary & Pick<SandboxRecord, 'kept'>;
 
 export type Ending = Pick<Placement, 'stop' | 'destroy'> & Partial<Pick<Placement, 'save' | 'claimRemoval'>>;
 
