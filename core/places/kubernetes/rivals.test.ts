@@ -91,6 +91,23 @@ describe('callers that differ', { tags: 'thorough' }, () => {
     await unwrap(first.destroy());
   });
 
+  test.concurrent('no caller enters a pod while one that was deleted by force still runs', async () => {
+    const sandbox = await unwrap(pods().create());
+    const { id } = sandbox;
+    await output(sandbox, 'echo work >file');
+    const { spec } = JSON.parse(await bed.namespace.admin('get', 'pod', nameOf(id), '-o=json'));
+    await unwrap(sandbox.stop());
+    // Under another name it is what a slow node keeps: the same processes, which no caller finds.
+    await bed.namespace.apply({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'lingering' }, spec });
+    await bed.namespace.admin('wait', '--for=condition=Ready', 'pod/lingering', '--timeout=90s');
+    const refused = await kubernetes().resume({ id });
+    expect(refused._unsafeUnwrapErr().message).toContain('An earlier pod still holds the volume');
+    await bed.namespace.admin('delete', 'pod', 'lingering');
+    const resumed = await unwrap(kubernetes().resume({ id }));
+    expect(await output(resumed, 'cat file')).toBe('work\n');
+    await unwrap(resumed.destroy());
+  });
+
   test.concurrent('a kuberc that has `delete` ask first, and gives `get` a format, changes nothing', async (t) => {
     const { path, calls } = watchedKubectl(
       t.onTestFinished,

@@ -113,7 +113,7 @@ export const overdue = 'Overdue';
 
 /**
  * Gives the sandbox's running pod, and makes one if need be. All of its pods have one name, and the cluster frees that
- * only when the node has ended the last. So no two ever write to the claim.
+ * only when the node has ended the last. A deletion by force frees it sooner, for which keeper.sh locks the volume.
  */
 export async function startPod(venue: Venue, record: PodRecord, first: Sighting, signal: Signal): Promise<Pod> {
   const { readyTimeoutMs = defaultTimeoutMs } = venue.options;

@@ -6,6 +6,10 @@ exec 2>/dev/null
 # The volume is setgid for `fsGroup`, which every directory in it would inherit.
 mkdir -p "${DIRECTORY%/*}" && chmod g-s "${DIRECTORY%/*}"
 trap 'trap - EXIT; exit 143' TERM
+# A pod that was deleted by force may still write. Each holds a lock on the volume, and file 8 bars the way in until
+# then. Where the image or the volume has no `flock`, that fails at once.
+if [ ! -e /proc/1/fd/9 ] && command exec 8</dev/null 9<"${DIRECTORY%/*/*}"; then flock 9 & wait $!; fi
+exec 8<&-
 # At the limit of processes a shell cannot fork, and exits. That must not end the pod.
 trap 'exec /bin/sh -c "eval \"\$KEEPER\""' EXIT
 
