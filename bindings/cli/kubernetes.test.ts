@@ -4,9 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../core/index.ts';
 import { images } from '../../scripts/fixtures/cluster/bed.ts';
 import { useCluster } from '../../scripts/fixtures/cluster/use.ts';
+import { tmux } from '../../scripts/fixtures/tmux.ts';
+import { connect } from '../fixtures/mcp-client.ts';
 import { Arguments } from './arguments.ts';
 import { run } from './commands/run.ts';
-import { sh, user } from './fixtures/user.ts';
+import { cli, sh, user } from './fixtures/user.ts';
 import { planFrom } from './plan.ts';
 import { choosePlace, placeFlags } from './providers.ts';
 
@@ -91,6 +93,40 @@ describe('with a cluster', () => {
     expect(readFileSync(join(me.repo, 'README.md'), 'utf8')).toBe('mended\n');
     expect(await sandbay('rm', 'My_box')).toMatchObject({ code: 0 });
     expect(await objects()).toBe('');
+  });
+
+  test('a shell’s work outlives its pod, and takes in later commits', {
+    tags: 'thorough',
+    timeout: 300_000,
+  }, async () => {
+    const me = member();
+    const { open } = tmux({ env: me.env, cwd: me.repo });
+    const first = await open([process.execPath, cli, 'shell', ...on, '--network', 'allow-all']);
+    await first.sees(/\$$/);
+    await first.type('echo work >new; echo "wrote $?"\r');
+    await first.sees('wrote 0');
+    await bed.namespace.admin('delete', 'pods', '--all');
+    const [, id] = /sandbay diff (\S+)/.exec(await first.sees(/The pod was deleted.*\[exit 125\]/s));
+    me.commit({ later: 'mine\n' });
+    expect(await me.sandbay('sync', id, '--on', 'k8s')).toMatchObject({ code: 0 });
+    const second = await open([process.execPath, cli, 'shell', id, '--on', 'k8s']);
+    await second.sees(/\$$/);
+    await second.type('cat new later; exit 3\r');
+    await second.sees(/work\nmine\n.*\[exit 3\]/s);
+    expect(await me.sandbay('rm', '--force', id, '--on', 'k8s')).toMatchObject({ code: 0 });
+    expect(await objects()).toBe('');
+  });
+
+  test('mcp goes on after its pod was deleted, and leaves only the claim', { tags: 'thorough' }, async () => {
+    const me = member();
+    const { call, client, ended, id } = await connect(me, ...on, '--network', 'allow-all');
+    await call('bash', { command: 'echo work >new' });
+    await bed.namespace.admin('delete', 'pods', '--all');
+    await expect.poll(async () => (await call('bash', { command: 'cat new' })).text).toContain('work\n');
+    await Promise.all([client.close(), ended]);
+    await expect.poll(objects).toMatch(/^persistentvolumeclaim\S+$/);
+    expect((await me.sandbay('diff', id, '--on', 'k8s')).stdout).toContain('+work');
+    expect(await me.sandbay('rm', '--force', id, '--on', 'k8s')).toMatchObject({ code: 0 });
   });
 
   test('an agent that the image lacks is not left to set-up', { tags: 'thorough' }, async () => {

@@ -2,7 +2,10 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { borrowingLoopback, lendLoopback } from '../../core/places/kubernetes/fixtures/loopback.ts';
 import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
+import { images as podImages } from '../../scripts/fixtures/cluster/bed.ts';
+import { useCluster } from '../../scripts/fixtures/cluster/use.ts';
 import { images } from '../../scripts/fixtures/podman/bed.ts';
 import { podman, usePodman } from '../../scripts/fixtures/podman/use.ts';
 import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
@@ -86,6 +89,53 @@ describe.runIf(process.platform === 'linux')('real agents', { timeout: 400_000 }
       me.agent.push('--on', 'podman://localhost/claude:1');
       await leaveAndComeBack('claude', me);
       expect(await podman('ps', '--all', '--quiet')).toBe('');
+    });
+  });
+
+  describe('in a pod', { tags: 'thorough' }, () => {
+    const bed = useCluster({ isPrivate: true, userNamespaces: true, standard: 'privileged' });
+
+    /** The pod gets Claude Code from its node, and reaches the model on this machine's loopback. */
+    async function member(command) {
+      const me = await agentUser('claude', command);
+      Object.assign(me.env, bed.namespace.env);
+      onTestFinished(await lendLoopback(bed.cluster, '127.0.0.2'));
+      const data = { model: readFileSync(me.env.NODE_EXTRA_CA_CERTS, 'utf8') };
+      await bed.namespace.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'ca' }, data });
+      const volumes = [
+        { name: 'ca', configMap: { name: 'ca' } },
+        { name: 'claude', hostPath: { path: realpathSync(join(me.home, '.local/bin/claude')) } },
+      ];
+      const volumeMounts = [
+        { name: 'ca', mountPath: '/ca' },
+        { name: 'claude', mountPath: '/usr/local/bin/claude', readOnly: true },
+      ];
+      const containers = [
+        { name: 'sandbox', volumeMounts, env: [{ name: 'NODE_EXTRA_CA_CERTS', value: '/ca/model' }] },
+      ];
+      const template = JSON.stringify({ spec: { ...borrowingLoopback, volumes, containers } });
+      me.agent.push('--image', podImages.jail, '--pod', `podTemplate=${template}`);
+      return me;
+    }
+
+    test('so does Claude Code in a jail', async () => {
+      const me = await member(work);
+      me.agent.push('--isolate', '--secret', 'ANTHROPIC_API_KEY@127.0.0.2');
+      await leaveAndComeBack('claude', me, ['--on', 'k8s']);
+      expect(await bed.namespace.admin('get', 'pods,pvc', '-o=name')).toBe('');
+    });
+
+    test('without a jail, Claude Code gets the key only if the user hands it over', async () => {
+      const { start, agent } = await member('echo mended > README.md');
+      const run = (...flags) => {
+        const { child, done } = start(['run', '--on', 'k8s', '--network', 'allow-all', ...agent, ...flags, '--', task]);
+        child.stdin.end();
+        return done;
+      };
+      expect(await run()).toMatchObject({ code: 125, stderr: expect.stringContaining('add --env ANTHROPIC_API_KEY') });
+      const { code, stdout, stderr } = await run('--env', 'ANTHROPIC_API_KEY');
+      expect([code, stdout], stderr).toEqual([0, expect.stringContaining('+mended')]);
+      expect(await bed.namespace.admin('get', 'pods,pvc', '-o=name')).toBe('');
     });
   });
 
