@@ -117,6 +117,31 @@ describe('with a cluster', () => {
     expect(await objects()).toBe('');
   });
 
+  describe('a run whose pod is deleted', { tags: 'thorough' }, () => {
+    async function cutOff(me, ...flags) {
+      const work = sh('echo work >new; echo begun; sleep 600');
+      const { seen, done } = me.start(['run', ...on, '--network', 'allow-all', '--id', 'box', ...flags, ...work]);
+      await expect.poll(() => seen.stderr, { timeout: 90_000 }).toContain('begun');
+      await bed.namespace.admin('delete', 'pods', '--all');
+      return done;
+    }
+
+    test('keeps its work, and is not listed as working', async () => {
+      const me = member();
+      expect(await cutOff(me)).toMatchObject({ code: 123, stderr: expect.stringContaining('box is kept') });
+      const listed = JSON.parse((await me.sandbay('ls', '--json', '--on', 'k8s')).stdout);
+      expect(listed).toMatchObject([{ activity: { state: 'ended' } }]);
+      expect((await me.sandbay('diff', 'box', '--on', 'k8s')).stdout).toContain('+work');
+      expect(await me.sandbay('rm', '--force', 'box', '--on', 'k8s')).toMatchObject({ code: 0 });
+    });
+
+    test('says that an ephemeral volume has gone with it', async () => {
+      const { code, stderr } = await cutOff(member(), '--pod', 'ephemeral=true');
+      expect([code, stderr]).toEqual([125, expect.stringMatching(/so its files are gone\.\n$/)]);
+      expect(await objects()).toBe('');
+    });
+  });
+
   test('mcp goes on after its pod was deleted, and leaves only the claim', { tags: 'thorough' }, async () => {
     const me = member();
     const { call, client, ended, id } = await connect(me, ...on, '--network', 'allow-all');

@@ -18,3 +18,6 @@ export const noteWorking = (sandbox: Sandbox): Fallible<void> => noteActivity(sa
 /** Tells a listing that the sandbox's program has ended, and how much it has changed. */
 export const noteEnded = (sandbox: Sandbox, exitCode: number | undefined): Fallible<void> =>
   noteActivity(sandbox, { state: 'ended', exitCode }).andThen(() => noteChange(sandbox));
+
+/** Tells a listing that the program has ended with its link or its machine, so that nothing can be measured. */
+export const noteCutOff = (sandbox: Sandbox): Fallible<void> => noteActivity(sandbox, { state: 'ended' });

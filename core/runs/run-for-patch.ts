@@ -1,9 +1,10 @@
+import { errAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
 import { SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, Exit, Provider, Sandbox } from '../support/generated/types.ts';
 import { noFindings } from '../workspace/saved/findings.ts';
 import { keep } from '../workspace/saved/keep.ts';
-import { noteEnded, noteWorking } from './activity.ts';
+import { noteCutOff, noteEnded, noteWorking } from './activity.ts';
 import { type Invocation, programFor } from './agents/program.ts';
 import { whileWatching } from './blocked.ts';
 import { type Foreground, runInForeground } from './foreground.ts';
@@ -53,7 +54,9 @@ async function work(run: Run, site: Site): Promise<RunOutcome> {
   await noteWorking(site.sandbox);
   const { exit, started, hung } = await whileWatching(site.sandbox, run.onBlocked, () => {
     run.onStep('command', id);
-    return unwrap(runInForeground(site.sandbox, command));
+    return unwrap(
+      runInForeground(site.sandbox, command).orElse((error) => noteCutOff(site.sandbox).andThen(() => errAsync(error))),
+    );
   });
   if (!started) {
     if (run.keep) await noteEnded(site.sandbox, exit.exitCode);
@@ -109,8 +112,9 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
     if (finished.isErr()) {
       const { code, message, details } = finished.error;
       // Only a command that has not started yet is aborted.
-      await (code === 'Aborted' ? site.sandbox.destroy() : site.sandbox.stop());
-      if (code === 'Aborted') throw finished.error;
+      const isEmpty = code === 'Aborted' || details.files === 'lost';
+      await (isEmpty ? site.sandbox.destroy() : site.sandbox.stop());
+      if (isEmpty) throw finished.error;
       throw new SandboxError(code, message, { cause: finished.error, details: { ...details, kept: sandbox.id } });
     }
     run.onStep('cleanUp');

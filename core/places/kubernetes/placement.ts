@@ -209,7 +209,8 @@ export class PodPlacement implements Placement {
   }
 
   #driverIn(pod: Pod): Driver {
-    return insideDriver({ ...this.#venue.options, isolate: this.#isJailed }, podDial(this.#venue.cluster, pod));
+    const dial = podDial(this.#venue.cluster, pod, !this.#ledger.holding.claim);
+    return insideDriver({ ...this.#venue.options, isolate: this.#isJailed }, dial);
   }
 
   async #enter(pod: Pod, signal: Signal): Promise<Placement> {

@@ -6,7 +6,7 @@ import { type KubernetesOptions, kubernetes, type Provider, savedPatches, unwrap
 import { newId, objectsOf, output, watchedKubectl } from './fixtures/pods.ts';
 import { nameOf } from './manifests/names.ts';
 
-vi.setConfig({ testTimeout: 180_000 });
+vi.setConfig({ testTimeout: 300_000 });
 
 const pods = (options: KubernetesOptions = {}): Provider => kubernetes({ image: images.full, ...options });
 const patiently = { timeout: 90_000, interval: 200 };

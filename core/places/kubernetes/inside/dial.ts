@@ -13,7 +13,7 @@ import enter from './enter.sh.ts';
 const killed = 137;
 
 /** A link to this very pod. Once that has ended, each script fails with the reason, and none is tried again. */
-export function podDial(cluster: Cluster, { metadata: { name, uid } }: Pod): Dial {
+export function podDial(cluster: Cluster, { metadata: { name, uid } }: Pod, isEphemeral: boolean): Dial {
   const exec = ['exec', '-i', name, `--container=${containerName}`, '--', '/bin/sh', '-c', enter, 'sandbay', uid];
 
   const endingIn = ({ pod }: Sighting): Ending | undefined => whyEnded(pod?.metadata.uid === uid ? pod : undefined);
@@ -39,6 +39,11 @@ export function podDial(cluster: Cluster, { metadata: { name, uid } }: Pod): Dia
   async function explain(said: string, signal: AbortSignal): Promise<SandboxError | undefined> {
     const seen = await cluster.look(name, signal);
     const [{ claim }, ending] = [seen, (await atKill) ?? endingIn(seen)];
+    if (ending && isEphemeral) {
+      const message = `${ending.message} Its volume was ephemeral, so its files are gone.`;
+      const details = { reason: ending.reason, files: 'lost' };
+      return new SandboxError('ConnectionLost', message, { retryable: false, details });
+    }
     if (ending) {
       const remedy = claim && !claim.metadata.deletionTimestamp ? ' Resume the sandbox to go on with its files.' : '';
       const details = { reason: ending.reason };
