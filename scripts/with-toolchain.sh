@@ -65,6 +65,9 @@ fetch_podman() {
   cp -a "$toolchain/podman/lib" "$toolchain/podman/usr"
 }
 
+# The oldest ripgrep that the search tools support. It stays off PATH.
+fetch_ripgrep_13() { unpack ripgrep-13 ripgrep; }
+
 # With Podman's runtime, these make the cluster of the tests: see scripts/fixtures/cluster/inside.sh.
 fetch_containerd() { unpack containerd containerd containernetworking-plugins; }
 # Debian 12's containerd and crun cannot put a pod in a user namespace.
@@ -110,7 +113,8 @@ install_dependencies() {
 
 has() { command -v "$1" >/dev/null; }
 lacks_on_linux() { [ "$(uname)" = Linux ] && ! has "$1"; }
-can_run_beds() { [ "$(id -u)" = 0 ] && grep -qs '^12\.' /etc/debian_version; }
+is_debian_12() { grep -qs '^12\.' /etc/debian_version; }
+can_run_beds() { [ "$(id -u)" = 0 ] && is_debian_12; }
 
 purpose=
 case ${1:-} in --for-demo | --for-tests | --for-benchmarks) purpose=${1#--for-} && shift ;; esac
@@ -157,6 +161,7 @@ case $purpose in tests | benchmarks)
   {
     if lacks_on_linux busybox; then fetch_busybox; fi
     if lacks_on_linux nft && [ ! -x /usr/sbin/nft ]; then fetch_nftables; fi
+    if is_debian_12 && [ ! -x "$toolchain/ripgrep-13/usr/bin/rg" ]; then fetch_ripgrep_13; fi
     if can_run_beds && [ ! -x "$toolchain/podman/usr/bin/podman" ]; then fetch_podman; fi
     if can_run_beds && [ ! -x "$toolchain/containerd/usr/bin/containerd" ]; then fetch_containerd; fi
   } &

@@ -75,16 +75,19 @@ export const tools: Record<string, ToolSpec> = {
   },
   list_files: {
     description:
-      'List the files in a directory and all below it, sorted by path. What .gitignore names is left out, unless path leads into it.',
+      'List the files in a directory and all below it, sorted by path. What .gitignore names is left out, unless git tracks it or path leads into it.',
     effect: 'readOnly',
     input: { path: optional(Path, 'The directory. Default: the project root.'), glob },
   },
   grep: {
     description:
-      'Search the content of files, and get path:line:text for each matching line. Binary files are left out, and so is what .gitignore names, unless path leads into it.',
+      'Search the content of files, and get path:line:text for each matching line. A binary file that matches is only named, and UTF-16 files are not searched. What .gitignore names is left out, unless git tracks it or path leads into it.',
     effect: 'readOnly',
     input: {
-      pattern: field(Name, 'A regular expression for one line, without lookaround, backreferences or inline flags.'),
+      pattern: field(
+        Name,
+        'An extended regular expression for one line, such as "(get|set)Name\\(", without lookaround, backreferences or inline flags.',
+      ),
       path: optional(Path, 'The directory or file to search. Default: the project root.'),
       glob,
       literal: optional(Type.Boolean(), 'Take pattern as plain text. Default: false.'),

@@ -3266,7 +3266,7 @@ export interface ListFilesToolInput {
 }
 
 export interface GrepToolInput {
-  /** A regular expression for one line, without lookaround, backreferences or inline flags. */
+  /** An extended regular expression for one line, such as "(get|set)Name\(", without lookaround, backreferences or inline flags. */
   readonly pattern: string;
   /** The directory or file to search. Default: the project root. */
   readonly path?: string | undefined;

@@ -82,7 +82,7 @@ export const patch: ToolDefinition<types.PatchToolInput> = {
 export const listFiles: ToolDefinition<types.ListFilesToolInput> = {
   name: 'list_files',
   description:
-    'List the files in a directory and all below it, sorted by path. What .gitignore names is left out, unless path leads into it.',
+    'List the files in a directory and all below it, sorted by path. What .gitignore names is left out, unless git tracks it or path leads into it.',
   inputSchema: {
     type: 'object',
     properties: {
@@ -104,13 +104,14 @@ export const listFiles: ToolDefinition<types.ListFilesToolInput> = {
 export const grep: ToolDefinition<types.GrepToolInput> = {
   name: 'grep',
   description:
-    'Search the content of files, and get path:line:text for each matching line. Binary files are left out, and so is what .gitignore names, unless path leads into it.',
+    'Search the content of files, and get path:line:text for each matching line. A binary file that matches is only named, and UTF-16 files are not searched. What .gitignore names is left out, unless git tracks it or path leads into it.',
   inputSchema: {
     type: 'object',
     properties: {
       pattern: {
         type: 'string',
-        description: 'A regular expression for one line, without lookaround, backreferences or inline flags.',
+        description:
+          'An extended regular expression for one line, such as "(get|set)Name\\(", without lookaround, backreferences or inline flags.',
       },
       path: { type: 'string', description: 'The directory or file to search. Default: the project root.' },
       glob: {

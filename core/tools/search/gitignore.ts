@@ -18,17 +18,20 @@ export function isIgnored(stack: readonly Rules[], path: string): boolean {
 export const entering = (stack: readonly Rules[], directory: string): Rules[] =>
   stack.filter(({ prefix, patterns }) => prefix === directory || !patterns.ignores(directory.slice(prefix.length)));
 
+export async function parseRules(prefix: string, text: string): Promise<Rules> {
+  const { default: ignore } = await import('ignore');
+  return { prefix, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
+}
+
 async function rulesOf(call: Call, prefix: string): Promise<Rules[]> {
   const path = `${await call.realRoot()}/${prefix}.gitignore`;
-  const [{ default: ignore }, entry, content] = await Promise.all([
-    import('ignore'),
+  const [entry, content] = await Promise.all([
     entryAt(call, path),
     call.sandbox.readFile({ path, length: 2 ** 20, signal: call.signal }),
   ]);
   // Like git, it goes on without one that is a link or cannot be read.
   if (entry?.type !== 'file' || content.isErr()) return [];
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(new TextDecoder().decode(content.value));
-  return [{ prefix, patterns }];
+  return [await parseRules(prefix, new TextDecoder().decode(content.value))];
 }
 
 export const rulesIn = async (call: Call, prefixes: readonly string[]): Promise<Rules[]> =>

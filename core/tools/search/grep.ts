@@ -1,123 +1,102 @@
-import { withVariables } from '../../machine/shell/quote.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { GrepToolInput } from '../../support/generated/types.ts';
 import type { Call } from '../call.ts';
-import { notText } from '../files/kind.ts';
-import { count, cutLine, fitting } from '../output.ts';
+import { hasWideMark, notText } from '../files/kind.ts';
+import { count, cutLine, fitting, room } from '../output.ts';
 import { shown } from '../paths.ts';
-import searching from './grep.sh.ts';
-import { complaints, ripgrepTree, runOnPaths } from './helper.ts';
-import { patternsFor } from './pattern.ts';
+import { candidates } from './candidates.ts';
+import { complaints } from './helper.ts';
+import { misreading, patternsFor } from './pattern.ts';
+import { matchingLines, most, type Search } from './program.ts';
 import { nothingFound, type Scope, scopeOf } from './scope.ts';
-import { findFiles } from './walk.ts';
 
-const most = { lines: 500, files: 200, lineLength: 500, headBytes: 1024 };
-const badPattern = 3;
+const headBytes = 1024;
 
-const script = withVariables(
-  { bad_pattern: badPattern, most_bytes: most.lineLength * 4 + 8, most_lines: most.lines + 1 },
-  searching,
-);
+/** Finds the files in UTF-16, so that they can be named. Some binary files match too. */
+const wideMark: Search = {
+  ripgrep: String.raw`(?-u)^(\xff\xfe|\xfe\xff)`,
+  posix: String.raw`^(\0377\0376|\0376\0377)`,
+  options: [],
+  bytes: true,
+};
 
-/** The first of the files that are text, those among them that are not, and how many were not looked at. */
-async function textFiles(
-  call: Call,
-  paths: readonly string[],
-): Promise<{ files: string[]; binary: string[]; rest: number }> {
+type Kind = 'text' | 'binary' | 'wide' | 'unreadable';
+
+/** Looks at the files until it has enough that are text. `rest` counts those that it did not look at. */
+async function byKind(call: Call, paths: readonly string[]): Promise<Record<Kind, string[]> & { rest: number }> {
   const root = await call.realRoot();
-  const files: string[] = [];
-  let seen = 0;
-  while (seen < paths.length && files.length < most.files) {
-    const batch = paths.slice(seen, seen + Math.min(most.files - files.length, 100));
-    const heads = await Promise.all(
-      batch.map((path) =>
-        call.sandbox.readFile({ path: `${root}/${path}`, length: most.headBytes, signal: call.signal }),
-      ),
+  const kinds: Record<Kind, string[]> = { text: [], binary: [], wide: [], unreadable: [] };
+  const kindOf = (path: string): Promise<Kind> =>
+    call.sandbox.readFile({ path: `${root}/${path}`, length: headBytes, signal: call.signal }).match(
+      (head) => (hasWideMark(head) ? 'wide' : notText(head) ? 'binary' : 'text'),
+      () => 'unreadable',
     );
-    files.push(...batch.filter((_, index) => !heads[index]?.map(notText).unwrapOr(undefined)));
+  let seen = 0;
+  while (seen < paths.length && kinds.text.length < most.files) {
+    const batch = paths.slice(seen, seen + Math.min(most.files - kinds.text.length, 100));
+    const found = await Promise.all(batch.map(async (path) => [await kindOf(path), path] as const));
+    for (const [kind, path] of found) kinds[kind].push(path);
     seen += batch.length;
   }
-  const text = new Set(files);
-  return { files, binary: paths.slice(0, seen).filter((path) => !text.has(path)), rest: paths.length - seen };
+  return { ...kinds, rest: paths.length - seen };
 }
 
-const notSearched = 'Files that .gitignore matches, unless path names them, and UTF-16 files are not searched.';
-
-function binaryNote(paths: readonly string[]): string[] {
+/** A note that names the first few of some files, if there are any. */
+function about(paths: readonly string[], what: string): string[] {
   const names = paths.slice(0, 3).map((path) => cutLine(shown('/', `/${path}`), 100));
-  const more = paths.length > names.length ? ', ...' : '';
-  return paths.length > 0 ? [`[It is found in ${count(paths.length, 'binary file')}: ${names.join(', ')}${more}]`] : [];
+  const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : '';
+  return paths.length > 0 ? [`[${what}: ${names.join(', ')}${more}]`] : [];
 }
 
-const tidy = (line: string): string =>
-  cutLine(line.replace(/^\.\//, '').replace(/\r$/, '').replace('\ufeff', ''), most.lineLength);
+const onlyUtf8 = 'In a file that is not UTF-8, only ASCII characters can match.';
 
-/** The files that may match, sorted by path. */
-interface Candidates {
-  readonly paths: readonly string[];
-  readonly stderr: string;
-}
-
-/** One command, in which ripgrep finds the files too. It gives nothing where ripgrep is missing, or cannot do that. */
-async function inOnePass(
-  call: Call,
-  { path, type, inherited, wants }: Scope,
-  search: readonly string[],
-  glob = '',
-): Promise<Candidates | undefined> {
-  // It takes the rules of all directories above, also those outside the root, or else only rules for where it runs.
-  if (type !== 'directory' || inherited.some(({ prefix }) => prefix !== '')) return undefined;
-  // Unlike a glob, a type does not bring ignored files back.
-  const endings = /^(?:\*\*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/.exec(glob)?.[1];
-  const args = [
-    ...['--no-ignore-parent', '--encoding', 'none', '--binary', '-l', '-0'],
-    ...inherited.map(() => '--ignore-file=.gitignore'),
-    ...(endings ? [`--type-add=wanted:${endings}`, '--type=wanted'] : []),
-    ...search,
-    `./${path}`,
+function noMatches({ type }: Scope, { pattern, literal = false, glob }: GrepToolInput): string {
+  const inDirectory = type === 'directory';
+  const sentences = [
+    'No matches.',
+    misreading(pattern, literal),
+    inDirectory && 'A file that .gitignore matches is searched only if git lists it as tracked, or path leads to it.',
+    `${inDirectory ? 'Links, .git, compressed' : 'Compressed'} text and UTF-16 without a byte order mark are not searched.`,
+    onlyUtf8,
+    inDirectory && glob && 'list_files shows which files the glob matches.',
   ];
-  const { exitCode, stdout, stderr } = await runOnPaths(call, 'exec "$@"', [], [...ripgrepTree, ...args]);
-  if (stdout === '' && exitCode !== 1) return undefined;
-  const paths = stdout
-    .split('\0')
-    .slice(0, -1)
-    .map((name) => name.slice(2));
-  return { paths: paths.filter(wants).sort(), stderr };
+  return nothingFound(sentences.filter(Boolean).join(' '), glob);
 }
 
-async function afterWalk(call: Call, scope: Scope, args: readonly string[]): Promise<Candidates> {
-  const found = await findFiles(call, scope);
-  // A link may lead out of the root, and a target inside it is searched anyway.
-  const paths = found.entries.filter(({ type }) => type === 'f').map(({ path }) => path);
-  if (paths.length === 0) return { paths, stderr: found.stderr };
-  const listed = await runOnPaths(call, script, paths, ['names', ...args]);
-  if (listed.exitCode === badPattern) {
-    throw new SandboxError('InvalidInput', `Cannot search for that pattern: ${listed.stderr.trim()}`);
-  }
-  const matching = new Set(listed.stdout.split('\n'));
-  return {
-    // A name with a line break cannot be told from that list.
-    paths: paths.filter((path) => matching.has(`./${path}`) || path.includes('\n')),
-    stderr: found.stderr + listed.stderr,
-  };
-}
+const tidy = (line: string): string => cutLine(line.replace(/\r$/, '').replace('\ufeff', ''), most.lineLength);
 
 export async function grep(call: Call, input: GrepToolInput): Promise<string> {
-  const { ripgrep, posix } = patternsFor(input.pattern, input.literal ?? false);
-  const options = input.ignore_case ? ['-i'] : [];
-  const args = [ripgrep, posix, ...options];
+  const { pattern, literal = false, context = 0 } = input;
+  const search = { ...patternsFor(pattern, literal), options: input.ignore_case ? ['-i'] : [] };
   const scope = await scopeOf(call, input.path, input.glob);
-  const { paths, stderr } =
-    (await inOnePass(call, scope, [...options, '-e', ripgrep], input.glob)) ?? (await afterWalk(call, scope, args));
-  const { files, binary, rest } = await textFiles(call, paths);
-  const context = input.context ? ['-C', `${input.context}`] : [];
-  const printed =
-    files.length > 0 ? (await runOnPaths(call, script, files, ['matches', ...args, ...context])).stdout : '';
-  const all = printed.split('\n').slice(0, -1);
-  const lines = fitting(all.slice(0, most.lines).map(tidy));
-  if (lines.length < all.length || rest > 0) {
-    lines.push(`[There is more: up to ${count(files.length + rest, 'file')} can match. Narrow pattern, path or glob.]`);
+  if (scope.type !== 'file' && scope.type !== 'directory') {
+    throw new SandboxError('InvalidInput', `${input.path} is neither a file nor a directory. Read it with bash.`);
   }
-  if (lines.length + binary.length === 0) lines.push(nothingFound(`No matches. ${notSearched}`, input.glob));
-  return [...lines, ...binaryNote(binary), ...complaints(stderr)].join('\n');
+  const [matching, marked] = await candidates(call, scope, [search, wideMark], input.glob);
+  const [kinds, { wide }] = await Promise.all([byKind(call, matching?.paths ?? []), byKind(call, marked?.paths ?? [])]);
+  const { unreadable, rest } = kinds;
+  // A binary file that the model has named shows its lines.
+  const [text, binary] = scope.type === 'file' ? [[...kinds.text, ...kinds.binary], []] : [kinds.text, kinds.binary];
+  const all = await matchingLines(call, text, search, context);
+
+  const beyondAscii = /\P{ASCII}/u.test(pattern);
+  const nothing = all.length + binary.length + unreadable.length === 0;
+  const notes = [
+    ...(nothing ? [noMatches(scope, input)] : []),
+    ...about(binary, 'It is found in binary files, which show their lines if path names them'),
+    ...about(unreadable, 'It is found in files that cannot be read by their names'),
+    ...about(wide, 'Not searched, since it is UTF-16 or UTF-32 text, which iconv converts'),
+    ...(beyondAscii && !nothing ? [`[${onlyUtf8}]`] : []),
+    ...(matching?.onlyBytes && (beyondAscii || nothing)
+      ? ['[This sandbox’s grep takes each byte for a character, so matches beyond ASCII can be missing.]']
+      : []),
+    ...complaints(matching?.stderr ?? ''),
+  ];
+  const space = { ...room, bytes: room.bytes - Buffer.byteLength(notes.join('\n')) };
+  const lines = fitting(all.slice(0, most.lines).map(tidy), space);
+  if (lines.length < all.length || rest > 0) {
+    const files = count(text.length + rest, 'file');
+    lines.push(`[There is more: up to ${files} can match. Narrow pattern, path or glob.]`);
+  }
+  return [...lines, ...notes].join('\n');
 }

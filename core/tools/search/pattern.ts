@@ -22,6 +22,27 @@ const classMembers: Readonly<Record<string, string>> = {
   '\\n': '',
 };
 
+/** To ripgrep these are only ASCII, and to grep they are not. */
+const unicodeClasses: Readonly<Record<string, string>> = {
+  '[:alnum:]': '\\p{Alphabetic}\\d',
+  '[:alpha:]': '\\p{Alphabetic}',
+  '[:upper:]': '\\p{Uppercase}',
+  '[:lower:]': '\\p{Lowercase}',
+};
+
+/** Enough for an alphabet. GNU grep takes minutes over thousands of members, so a wider range is left for it to refuse. */
+const widestRange = 256;
+
+/** GNU grep takes no range beyond ASCII in the C.UTF-8 locale, so its members are listed. */
+const withoutWideRanges = (body: string): string =>
+  body.replaceAll(/(.)-(\P{ASCII})/gsu, (range, from: string, to: string) => {
+    const [first = 0, last = 0] = [from, to].map((end) => end.codePointAt(0));
+    const start = Math.max(first, 0x80);
+    if (last - start > widestRange) return range;
+    const members = Array.from({ length: last - start + 1 }, (_, index) => String.fromCodePoint(start + index));
+    return (first < start ? `${from}-\x7f` : '') + members.join('');
+  });
+
 /** POSIX has no escapes between brackets: there a character is plain by its position. */
 function bracket(token: string): Patterns {
   const negated = token.startsWith('[^') ? '^' : '';
@@ -39,9 +60,15 @@ function bracket(token: string): Patterns {
   });
   const only = (character: string): string => (placed.has(character) ? character : '');
   const body = `${only(']')}${members.join('')}${only('[')}${only('^')}${only('-')}`;
-  const forRipgrep = body.replaceAll(/\[:\w+:\]|[\\[\]&~^]/g, (item) => (item.length > 1 ? item : `\\${item}`));
-  if (negated || !body.startsWith('^')) return { ripgrep: `[${negated}${forRipgrep}]`, posix: `[${negated}${body}]` };
-  return same(body === '^' ? '\\^' : '[-^]');
+  if (body === '') {
+    if (negated) return same('.');
+    throw refuse(`${token} matches nothing within a line`);
+  }
+  if (!negated && body.startsWith('^')) return same(body === '^' ? '\\^' : '[-^]');
+  const forRipgrep = body.replaceAll(/\[:\w+:\]|[\\[\]&~^]/g, (item) =>
+    item.length > 1 ? (unicodeClasses[item] ?? item) : `\\${item}`,
+  );
+  return { ripgrep: `[${negated}${forRipgrep}]`, posix: `[${negated}${withoutWideRanges(body)}]` };
 }
 
 const translations: Readonly<Record<string, string>> = {
@@ -49,6 +76,9 @@ const translations: Readonly<Record<string, string>> = {
   '^': '^(\ufeff)?',
   $: '\r?$',
   '(?:': '(',
+  // In grep these are the edges of a word, and elsewhere the plain characters. Either is found.
+  '\\<': '(\\b|<)',
+  '\\>': '(\\b|>)',
   '\\d': '[0-9]',
   '\\D': '[^0-9]',
   '\\t': '\t',
@@ -62,6 +92,7 @@ function translate(token: string): Patterns {
   if (known !== undefined) return same(known);
   if (token === '(?') throw refuse('lookaround and inline flags are not supported (there is ignore_case)');
   if (token === '[' || token === '\\') throw refuse(`${token} is left open`);
+  if (/^\[:\w+:\]$/.test(token)) throw refuse(`${token} needs brackets of its own, as in [${token}]`);
   if (token.startsWith('[')) return bracket(token);
   if (/^\\[wWsSbB]$/.test(token)) return same(token);
   if (/^\\[a-z\d]/i.test(token)) throw refuse(`${token} is not supported`);
@@ -83,4 +114,18 @@ export function patternsFor(pattern: string, literal: boolean): Patterns {
     throw refuse(String(error).split(': ').at(-1)?.toLowerCase() ?? '');
   }
   return { ripgrep: parts.map((part) => part.ripgrep).join(''), posix: parts.map((part) => part.posix).join('') };
+}
+
+/** What a model that found nothing may have meant otherwise. */
+export function misreading(pattern: string, literal: boolean): string | undefined {
+  if (literal) {
+    return /\\|\||\.[*+]|^\^|\$$/.test(pattern) ? 'With literal, every character stands for itself.' : undefined;
+  }
+  const escapes = new Set(pattern.match(/\\.|\{,\d+\}/gs)?.filter((token) => /^(\\[|(){}+?]|\{)/.test(token)));
+  if (escapes.size > 0) {
+    return `${[...escapes].join(' ')} matched as plain text. The operators are written a|b, (a), a+, a? and a{0,2}.`;
+  }
+  return /[[(+?]|[^.]\*|\$\w|\w\^/.test(pattern.replaceAll(/\\./gs, '.'))
+    ? 'The pattern was read as a regular expression. For plain text, set literal.'
+    : undefined;
 }

@@ -5,14 +5,9 @@ import { entering, isIgnored, type Rules, rulesIn } from './gitignore.ts';
 import { ripgrepTree, runOnPaths, tooMuch } from './helper.ts';
 import list from './list.sh.ts';
 import listAhead from './list-ahead.sh.ts';
+import { type Entry, parseListing, prefixOf } from './listing.ts';
 import type { Scope } from './scope.ts';
-
-interface Entry {
-  /** Relative to the root. */
-  readonly path: string;
-  /** `d`, `f` or `l`, as for `find`. */
-  readonly type: string;
-}
+import { trackedButIgnored } from './tracked.ts';
 
 export interface Found {
   /** Files and links, sorted by path. */
@@ -20,24 +15,13 @@ export interface Found {
   readonly stderr: string;
 }
 
-function parseListing(printed: string): Entry[] {
-  let type = '';
-  return printed.split('\0').flatMap((item) => {
-    if (item.length > 1) return { path: item.replace(/^\.\/+/, ''), type };
-    type = item;
-    return [];
-  });
-}
-
-const prefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /**
- * The files in a scope. Each command lists all directories that are known to be wanted, so an ignored one is never
- * entered. Without ripgrep to name them ahead, that is one level of the tree at a time.
+ * The files that no .gitignore matches. Each command lists all directories that are known to be wanted, so an
+ * ignored one is never entered. Without ripgrep to name them ahead, that is one level of the tree at a time.
  */
-export async function findFiles(call: Call, { path, type, inherited, wants }: Scope): Promise<Found> {
-  if (type !== 'directory') return { entries: type === 'file' ? [{ path, type: 'f' }] : [], stderr: '' };
+async function walk(call: Call, { path, inherited, wants }: Scope): Promise<Found> {
   const entries: Entry[] = [];
   let [stderr, visited] = ['', 0];
   let waiting = new Map<string, readonly Rules[]>([[path && `${path}/`, inherited]]);
@@ -66,5 +50,15 @@ export async function findFiles(call: Call, { path, type, inherited, wants }: Sc
       }
     }
   }
-  return { entries: entries.sort((a, b) => (a.path < b.path ? -1 : 1)), stderr };
+  return { entries, stderr };
+}
+
+/** The files in a scope. A caller that has asked for the tracked ones already passes them. */
+export async function findFiles(call: Call, scope: Scope, tracked?: readonly Entry[]): Promise<Found> {
+  const { path, type } = scope;
+  if (type !== 'directory') return { entries: type === 'file' ? [{ path, type: 'f' }] : [], stderr: '' };
+  const [{ entries, stderr }, more] = await Promise.all([walk(call, scope), tracked ?? trackedButIgnored(call, scope)]);
+  const others = new Set(more.map((entry) => entry.path));
+  const all = [...entries.filter((entry) => !others.has(entry.path)), ...more];
+  return { entries: all.sort((a, b) => (a.path < b.path ? -1 : 1)), stderr };
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { compilePolicy } from '../../../core/gateway/policy.ts';
 import { compileTransformations } from '../../../core/gateway/transformations.ts';
@@ -50,7 +50,32 @@ const patching = (heading: (index: number) => string): Job => ({
   },
 });
 
+/** Ten files a directory, and a .gitignore for every hundred. The search has only these `programs` to choose from. */
+const searching = (programs: string): Job => ({
+  size: 5000,
+  async prepare(size, sandbox) {
+    const [path, PATH] = [fresh(sandbox), fresh(sandbox)];
+    const link = `for tool in sh xargs find cut head awk tr git ${programs}; do ln -s "$(command -v $tool)" .; done`;
+    await sh({ exec: (input) => sandbox.exec({ ...input, cwd: PATH, env: { PATH: process.env.PATH ?? '' } }) }, link);
+    writeFileSync(`${path}/.gitignore`, 'node_modules/\n*.log\n/dist\n');
+    for (const index of range(size)) {
+      const [outer, inner] = [`${path}/${Math.floor(index / 100)}`, Math.floor(index / 10)];
+      if (index % 10 === 0) mkdirSync(`${outer}/${inner}`, { recursive: true });
+      if (index % 100 === 0) writeFileSync(`${outer}/.gitignore`, '*.tmp\n');
+      writeFileSync(`${outer}/${inner}/${index}.ts`, `${line(index)}\n`);
+    }
+    const limited: Sandbox = { ...sandbox, exec: (input) => sandbox.exec({ ...input, env: { PATH } }) };
+    return async () =>
+      assert.match(
+        await unwrap(useTool(limited, 'grep', { path, pattern: 'value7 .*total' })),
+        /^[^\n]*7\.ts:1:[^\n]*$/,
+      );
+  },
+});
+
 export const jobs: Record<string, Job> = {
+  searchWithGrep: searching('grep'),
+  searchWithRipgrep: searching('rg'),
   directory: {
     size: 2000,
     async prepare(size, sandbox) {
