@@ -63,6 +63,10 @@ const details: Readonly<Record<string, Details>> = {
   mcp: {
     notes: [
       'With `--id`, it comes back to the sandbox that has that id. The tools start from the top of the checkout, and their first result names the subfolder that you are in. A blocked host is named in the next result.',
+      '`--ref` and `--dirty` matter only the first time. Network flags replace the sandbox’s policy, and without any it keeps the one that it has.',
+      'Clients on one machine can share an id, and its background jobs run until the last of them leaves. That holds even if the server is killed. A client on another machine is not counted: if its sandbox is stopped, its next call fails, and the one after it opens the sandbox again.',
+      'A mistake in the flags ends the server at once, with exit code 125. Tool calls wait while the checkout is opening. If that fails, the reason is on stderr and in the call’s error, and the next call tries again.',
+      'A tool’s failure is a result with `isError`. Every result is cut at 2,000 lines or 50 KiB, with a note that says where the rest is.',
     ],
   },
   init: {

@@ -3,6 +3,7 @@ import { commandDetails } from './commands.ts';
 import { copyDetails } from './copies.ts';
 import { providerDetails } from './providers.ts';
 import { remoteDetails } from './remote.ts';
+import { toolDetails } from './tools.ts';
 import { workspaceDetails } from './workspaces.ts';
 
 export const details: Details = {
@@ -11,4 +12,5 @@ export const details: Details = {
   ...copyDetails,
   ...workspaceDetails,
   ...commandDetails,
+  ...toolDetails,
 };
