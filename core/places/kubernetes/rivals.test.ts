@@ -108,6 +108,17 @@ describe('callers that differ', { tags: 'thorough' }, () => {
     await unwrap(resumed.destroy());
   });
 
+  test.concurrent('a pod without Node waits for a caller whose every `exec` is slow', async (t) => {
+    // The survey lasts long enough for the pod to see it, and the pod is then empty for longer than it would wait.
+    const slow = watchedKubectl(
+      t.onTestFinished,
+      'case $* in *" exec "*) sleep 6; set -- "$@" -c "sleep 2; exec sh" ;; esac',
+    );
+    const sandbox = await unwrap(pods({ image: images.noNode, kubectl: slow.path }).create());
+    expect(await output(sandbox, 'echo in')).toBe('in\n');
+    await unwrap(sandbox.destroy());
+  });
+
   test.concurrent('a kuberc that has `delete` ask first, and gives `get` a format, changes nothing', async (t) => {
     const { path, calls } = watchedKubectl(
       t.onTestFinished,

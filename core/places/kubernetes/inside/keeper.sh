@@ -24,11 +24,12 @@ is_overdue() {
   for stamp in "$DIRECTORY" "$DIRECTORY/logs" "$DIRECTORY/sandbox.json"; do
     at=$(date -r "$stamp" +%s) && [ "$at" -gt "$used" ] && used=$at
   done
+  # Until it has stamped this pod, a caller gets a minute for each step on its way in.
+  [ "$used" -ge "$began" ] || [ "$quiet" -ge 60 ] || return
   [ $(($(date +%s) - used)) -ge "$IDLE" ]
 }
 
-# The first caller gets a minute to come in.
-quiet=-60
+began=$(date +%s) quiet=0
 while :; do
   # A trap would wait for a command in the foreground.
   sleep 1 & wait $!
