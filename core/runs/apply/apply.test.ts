@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, globSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { onlyIfThorough } from '../../../scripts/fixtures/thorough.ts';
@@ -229,4 +229,22 @@ test('what an earlier release saved and remembered is still understood', async (
   sh(folder, 'seq 9 | sed 1s/.*/settled/ >notes');
   await unwrap(apply(scratch.provider, { id: 'frozen', folder }));
   expect(sh(folder, 'ls -A; sed -n "1p;\\$p" notes')).toBe('notes\nsettled\nsecond');
+});
+
+test('a file that was merged just before a kill is not merged again, and one that was about to be is', async () => {
+  const { path, sandbox, user, agent, read, apply } = await pair(scratch, 'seq 3 >file');
+  agent('echo agent >>file');
+  user('echo user >>file');
+  await apply();
+  const merged = read('file');
+  const [memory] = globSync(join(appliedDirectory(sandbox.id, 'any'), '../*', safeName(path)));
+  // A kill on either side of the file's replacement leaves the log without it.
+  writeFileSync(join(memory, 'log'), '');
+  expect(await apply()).toMatchObject({ conflicts: [], unresolved: ['file'] });
+  expect(read('file')).toBe(merged);
+
+  writeFileSync(join(memory, 'log'), '');
+  user('{ seq 3; echo user; } >file');
+  expect(kinds(await apply())).toEqual({ file: 'markers' });
+  expect(read('file')).toBe(merged);
 });

@@ -7,6 +7,8 @@ import { hasExited, pidSpace } from '../../support/caller/pids.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { safeName } from '../../support/safe-name.ts';
 import { appliedDirectory } from '../../workspace/saved/entries.ts';
+import { isFile, look } from './disk.ts';
+import { sha256 } from './lfs.ts';
 import type { Offer } from './offer.ts';
 import { type Name, refusal, run, type Site, stream } from './site.ts';
 import { type Change, type Changes, isSame, type Version } from './trees.ts';
@@ -17,6 +19,7 @@ import { type Change, type Changes, isSame, type Version } from './trees.ts';
  *   <working tree>/log    "<mode> <id> <mode> <id>\t<path>\0" for a file at the base and as it was applied,
  *                         with "0 0" where there is none. The last record of a path counts.
  *   <working tree>/pack   a git pack of those files
+ *   <working tree>/last   "<SHA-256> <path>\0" and a record, which counts if that path has such content
  * <state>/applying/<working tree>.<pid space>.<pid>   an `apply` that is under way
  */
 const directoryOf = (site: Site, { id, instance }: Offer): string =>
@@ -26,10 +29,20 @@ const field = (version: Version): string => (version ? `${version.mode} ${versio
 const records = (changes: Iterable<readonly [Name, Change]>): Buffer =>
   Buffer.from([...changes].map(([name, { from, to }]) => `${field(from)} ${field(to)}\t${name}\0`).join(''), 'latin1');
 
+/** The record of a merge that a kill may have kept from the log. Merging that file again would nest its markers. */
+async function lastRecord({ top }: Site, directory: string): Promise<string> {
+  const last = await readFile(join(directory, 'last'), 'latin1').catch(ignoring('ENOENT'));
+  const [, sum, path, record = ''] = /^(\w+) ([^\0]+)\0(.*)$/s.exec(last ?? '') ?? [];
+  const found = path === undefined ? undefined : await look(top, path).catch(() => undefined);
+  return isFile(found) && sha256(found.content) === sum ? record : '';
+}
+
 /** What has been applied to this working tree. Its files can be read at the site afterwards. */
 export async function recall(site: Site, offer: Offer): Promise<Changes> {
   const directory = directoryOf(site, offer);
-  const log = await readFile(join(directory, 'log'), 'latin1').catch(ignoring('ENOENT'));
+  const noted = await readFile(join(directory, 'log'), 'latin1').catch(ignoring('ENOENT'));
+  // A full disk can cut the log within a record.
+  const log = (noted?.slice(0, noted.lastIndexOf('\0') + 1) ?? '') + (await lastRecord(site, directory));
   if (!log) return new Map();
   const version = (mode = '0', id = ''): Version => (mode === '0' ? undefined : { mode, id });
   const applied = new Map<Name, Change>();
@@ -41,23 +54,31 @@ export async function recall(site: Site, offer: Offer): Promise<Changes> {
   return new Map([...applied].filter(([, { from, to }]) => !isSame(from, to)));
 }
 
-/** Gives what notes that paths are now as `coming` has them. Noted one by one, they outlast a kill half-way. */
-export async function startNoting(
-  site: Site,
-  offer: Offer,
-  applied: Changes,
-  coming: Changes,
-): Promise<(names: readonly Name[]) => Promise<void>> {
+export interface Notes {
+  /** These paths are now as the work has them. */
+  done(names: readonly Name[]): Promise<void>;
+  /** `name` is done as soon as the user's file at `path` has `content`. */
+  merging(name: Name, path: Name, content: Buffer): Promise<void>;
+}
+
+/** Paths are noted one by one, as `coming` has them, so that they outlast a kill half-way. */
+export async function startNoting(site: Site, offer: Offer, applied: Changes, coming: Changes): Promise<Notes> {
   const directory = directoryOf(site, offer);
-  const log = join(directory, 'log');
+  const [log, last] = [join(directory, 'log'), join(directory, 'last')];
   await makeDirectoryDurably(directory);
   const versions = [...applied.values(), ...coming.values()].flatMap(({ from, to }) => [from ?? [], to ?? []].flat());
   const ids = [...new Set(versions.map(({ id }) => `${id}\n`))].join('');
   // The log never names a file that the pack lacks.
   await writeDurably(log, records(applied));
+  await rm(last, { force: true });
   await writeDurably(join(directory, 'pack'), stream(site.repository, ['pack-objects', '-q', '--stdout'], ids));
   const none = { from: undefined, to: undefined };
-  return (names) => appendFile(log, records(names.map((name) => [name, coming.get(name) ?? none])));
+  const recordsOf = (names: readonly Name[]): Buffer => records(names.map((name) => [name, coming.get(name) ?? none]));
+  return {
+    done: (names) => appendFile(log, recordsOf(names)),
+    merging: (name, path, content) =>
+      writeDurably(last, Buffer.concat([Buffer.from(`${sha256(content)} ${path}\0`, 'latin1'), recordsOf([name])])),
+  };
 }
 
 const tipsFile = ({ id, instance }: Offer): string => join(appliedDirectory(id, instance), 'tips');

@@ -1,6 +1,7 @@
 import type { Entry } from '../../workspace/publish/attributes.ts';
 import type { Contents } from './contents.ts';
 import { type File, isFile, isOneEntry, look, move, put, putBeside, remove } from './disk.ts';
+import type { Notes } from './memory.ts';
 import { renamedByAgent, renamedByUser } from './moved.ts';
 import type { AppliedFile, Conflict, Merged } from './outcome.ts';
 import { type Name, type Site, shown } from './site.ts';
@@ -11,6 +12,7 @@ import type { Work } from './work.ts';
 interface Merge extends Merged {
   readonly site: Site;
   readonly contents: Contents;
+  readonly notes: Notes;
 }
 
 /** A file of the agent's side, under the name that it has there. */
@@ -87,6 +89,7 @@ async function writeFile(merge: Merge, name: Name, from: Named | undefined, to: 
   if (!clean) conflict('markers');
   if (file.content.equals(yours.content) && file.isLink === yours.isLink && file.isExecutable === yours.isExecutable)
     return;
+  if (!file.content.equals(agent.content)) await merge.notes.merging(to.name, name, file.content);
   await put(site.top, name, file);
   changed('modified');
 }
@@ -101,20 +104,20 @@ async function follow({ site: { top }, files }: Merge, from: Name, to: Name): Pr
   return 'moved';
 }
 
-/** Each file is read just before it is replaced, and `note` hears of it just after. */
+/** Each file is read just before it is replaced, and is noted just after. */
 export async function mergeNews(
   site: Site,
   work: Work,
   news: Changes,
   contents: Contents,
-  note: (names: readonly Name[]) => Promise<void>,
+  notes: Notes,
 ): Promise<Merged> {
-  const merge: Merge = { site, contents, files: [], conflicts: [] };
+  const merge: Merge = { site, contents, notes, files: [], conflicts: [] };
   const [byAgent, byUser] = await Promise.all([renamedByAgent(site, news), renamedByUser(site, work, news)]);
   const done = new Set<Name>();
   const finish = (...names: Name[]): Promise<void> => {
     for (const name of names) done.add(name);
-    return note(names);
+    return notes.done(names);
   };
 
   // What goes comes first, since it may stand where a folder, or the same name in another case, is to be.

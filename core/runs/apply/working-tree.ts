@@ -65,9 +65,9 @@ export const intoWorkingTree = (
     await checkPaths(site, news);
     await bringBack(site, work, news);
     const contents = await prepareContents(site, work, news);
-    const note = await startNoting(site, offer, applied, work.changes);
-    const merged = await mergeNews(site, work, news, contents, note);
+    const notes = await startNoting(site, offer, applied, work.changes);
+    const merged = await mergeNews(site, work, news, contents, notes);
     // These need no merge, but their base may have moved.
-    await note([...new Set([...applied.keys(), ...work.changes.keys()])].filter((name) => !news.has(name)));
+    await notes.done([...new Set([...applied.keys(), ...work.changes.keys()])].filter((name) => !news.has(name)));
     return { ...merged, ...earlier };
   });
