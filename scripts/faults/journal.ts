@@ -5,11 +5,11 @@ import type { Operation, Plan } from './plan.ts';
 export const now = (): number => Number(process.hrtime.bigint()) / 1e6;
 
 export interface Order {
-  readonly step: Operation | 'prepare' | 'join' | 'release';
+  readonly step: Operation | 'prepare' | 'join' | 'recover' | 'release';
   readonly plan: Plan;
-  readonly login: SshOptions;
-  /** Sets the two callers of a race apart. */
-  readonly role: 0 | 1;
+  readonly login: SshOptions | undefined;
+  /** The first caller, its rival in a race, or the one whose recovery is struck. */
+  readonly role: 0 | 1 | 2;
 }
 
 /** What a caller has been told. It reports each fact before it goes on, so the journal outlasts it. */
@@ -26,6 +26,9 @@ export interface Journal {
   ran?: { outcome: string; exitCode: number; stdout: string };
   patch?: string;
   snapshot?: string;
+  /** The tip of a branch, or the base after an update. */
+  commit?: string;
+  conflicts?: readonly string[];
 }
 
 export const succeeded = ({ ended, error }: Journal): boolean => ended !== undefined && error === undefined;

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 export interface Running {
@@ -28,9 +29,18 @@ export const running = (): Running[] =>
       }
     });
 
-export const isHost = ({ argv }: Running): boolean =>
-  argv.includes('sandbay-host') || (/\/ld-/.test(argv[0] ?? '') && /\/host(-\w+)?\.cjs$/.test(argv[2] ?? ''));
-export const isGateway = ({ argv: [, , script = ''] }: Running): boolean => /\/gateway-\w+\.cjs$/.test(script);
+const runs = ({ argv }: Running, script: RegExp): boolean => argv.some((word) => script.test(word));
+const isNode = ({ argv }: Running): boolean => /(^|\/)node$/.test(argv[0] ?? '');
+
+export const isHost = (one: Running): boolean =>
+  one.argv.includes('sandbay-host') || (/\/ld-/.test(one.argv[0] ?? '') && runs(one, /\/host(-\w+)?\.cjs$/));
+export const isGateway = (one: Running): boolean => isNode(one) && runs(one, /\/gateway-\w+\.cjs$/);
+export const isSupervisor = (one: Running): boolean =>
+  one.argv[0] === 'sandbay-supervisor' || (isNode(one) && runs(one, /\/supervisor-\w+\.cjs$/));
+/** A container, and so a pod, ends with it. */
+export const isKeeper = ({ argv }: Running): boolean => argv[0] === '/bin/sh' && argv[2] === 'eval "$KEEPER"';
+export const isClient = ({ argv }: Running): boolean => /\/(podman|kubectl)$/.test(argv[0] ?? '');
+export const isLink = (one: Running): boolean => isClient(one) && one.argv.includes('exec');
 export const isSshd = ({ argv }: Running): boolean =>
   /^(\S*\/)?sshd/.test(argv[0] ?? '') || (argv[0] === 'bwrap' && argv.some((word) => word.endsWith('/sshd')));
 
@@ -42,3 +52,7 @@ export function kill({ pid }: Running): boolean {
     return false;
   }
 }
+
+/** What a program prints, trimmed. It throws if that fails. */
+export const output = (program: string, ...args: string[]): string =>
+  execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' }).trim();

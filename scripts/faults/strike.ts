@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import type { Sshd } from '../../core/places/ssh/fixtures/sshd.ts';
 import type { Caller } from './caller/caller.ts';
-import type { Plan } from './plan.ts';
-import { isGateway, isHost, isSshd, kill, running } from './processes.ts';
+import type { Attack } from './plan.ts';
+import { isGateway, isHost, isKeeper, isLink, isSshd, isSupervisor, kill, type Running, running } from './processes.ts';
 import { paths } from './workload.ts';
 
 export interface Blow {
@@ -39,19 +39,28 @@ function starve(pid: number | undefined, slack: number): Blow | undefined {
   return { relieve: () => limit(descriptorLimit) };
 }
 
+const killAll = (isVictim: (one: Running) => boolean): Blow | undefined =>
+  running().filter(isVictim).filter(kill).length > 0 ? {} : undefined;
+
 /** Gives `undefined` while there is no victim, as before a new sandbox's host has started. */
-export function strike({ fault, slack }: Plan, caller: Caller, sshd: Sshd): Blow | undefined {
+export function strike({ fault, slack }: Attack, caller: Caller, sshd: Sshd | undefined): Blow | undefined {
   switch (fault) {
     case 'kill caller':
       caller.kill();
       return {};
     case 'kill host':
-      return running().filter(isHost).filter(kill).length > 0 ? {} : undefined;
+      return killAll(isHost);
     case 'kill gateway':
-      return running().filter(isGateway).filter(kill).length > 0 ? {} : undefined;
+      return killAll(isGateway);
+    case 'kill supervisor':
+      return killAll(isSupervisor);
+    case 'kill link':
+      return killAll(isLink);
+    case 'kill container':
+      return killAll(isKeeper);
     case 'kill sshd':
-      running().filter(isSshd).forEach(kill);
-      return { atOnce: () => sshd.kill().then(sshd.restart) };
+      killAll(isSshd);
+      return sshd && { atOnce: () => sshd.kill().then(sshd.restart) };
     case 'full disk':
       return fillDisk(slack);
     case 'caller descriptors':

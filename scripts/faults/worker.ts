@@ -1,56 +1,59 @@
-import { execFileSync } from 'node:child_process';
-import { writeSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, writeSync } from 'node:fs';
 import { quickNode } from '../../core/places/ssh/fixtures/quick-node.ts';
-import { startSshd } from '../../core/places/ssh/fixtures/sshd.ts';
-import { writeSourceFiles } from './oracle/files.ts';
-import type { Plan } from './plan.ts';
+import { startCluster, startPodman } from './grounds/beds.ts';
+import type { Ground } from './grounds/ground.ts';
+import { startMachine } from './grounds/machine.ts';
+import type { Outcome } from './outcome.ts';
+import type { Place, Plan } from './plan.ts';
 import { requireOwnNamespace } from './processes.ts';
-import { Bench, type Meddler, type Outcome } from './trial.ts';
-import { paths } from './workload.ts';
+import { makeRepositories } from './repositories.ts';
+import { Timing } from './timing.ts';
+import { Bench, type Meddler } from './trial.ts';
 
 export interface Job {
+  /** Their places share a ground. */
   readonly plans: readonly Plan[];
+  /** They spare it the rehearsals that others have done. */
+  readonly earlier: readonly Outcome[];
   /** How long a call may take before it counts as hung. */
   readonly patienceMs: number;
-  /** No plan is begun after this time. */
-  readonly deadline: number;
+  /** No plan is begun once this file exists. */
+  readonly stopFile: string;
 }
 
-const attempts = 3;
+export const attempts = 3;
 
-function makeSource(): void {
-  writeSourceFiles(paths.source);
-  const script = 'git init -q && git add . && git -c user.name=Tester -c user.email=t@sandbay.invalid commit -qm Base';
-  execFileSync('sh', ['-c', script], { cwd: paths.source });
+function startGround(place: Place | undefined): Promise<Ground> {
+  if (place === 'container') return startPodman();
+  // A jail needs a newer Node than the quick one may be.
+  return place === 'pod' ? startCluster() : startMachine(place === 'ssh-jail' ? process.execPath : quickNode());
 }
-
-const report = (outcome: Outcome): void => void writeSync(1, `${JSON.stringify(outcome)}\n`);
 
 /** Prints the outcome of each trial as a line. */
-export async function work({ plans, patienceMs, deadline }: Job, meddle?: Meddler): Promise<never> {
+export async function work({ plans, earlier, patienceMs, stopFile }: Job, meddle?: Meddler): Promise<never> {
   requireOwnNamespace(process.argv[2] ?? '');
-  makeSource();
-  const bench = new Bench(await startSshd({ path: `${dirname(quickNode())}:${process.env.PATH}` }), patienceMs);
-  const durations = new Map<string, number>();
+  makeRepositories();
+  const ground = await startGround(plans[0]?.place);
+  const [bench, timing] = [new Bench(ground, patienceMs, meddle), new Timing()];
+  for (const outcome of earlier) timing.learn(outcome);
+  async function attempt(plan: Plan, share = 1): Promise<Outcome> {
+    const outcome = await bench.trial(plan, timing.time(plan, share));
+    timing.learn(outcome);
+    writeSync(1, `${JSON.stringify(outcome)}\n`);
+    return outcome;
+  }
   for (const plan of plans) {
-    if (Date.now() > deadline) break;
+    if (existsSync(stopFile)) break;
     // A rehearsal tells how long the operation takes on this machine, and so when its `moment` is.
-    const key = `${plan.provider} ${plan.operation} ${plan.gateway}`;
-    if (!durations.has(key) || plan.fault === undefined) {
-      const rehearsal = await bench.trial({ ...plan, fault: undefined, rival: undefined }, 0, meddle);
-      durations.set(key, rehearsal.tookMs ?? 0);
-      report(rehearsal);
-    }
+    if (!plan.first || !timing.knows(plan))
+      await attempt({ ...plan, first: undefined, second: undefined, rival: undefined });
     // A fault that came too late, or left too much, is tried again earlier and harder.
-    for (let attempt = 0; plan.fault && attempt < attempts; attempt += 1) {
-      const [share, usualMs] = [1 - attempt / (attempts - 1), durations.get(key) ?? 0];
-      const outcome = await bench.trial({ ...plan, slack: plan.slack * share }, plan.moment * share * usualMs);
-      if (outcome.tookMs && !outcome.struck) durations.set(key, (usualMs + outcome.tookMs) / 2);
-      report(outcome);
-      if (outcome.struck || outcome.violation) break;
+    for (let misses = 0; plan.first && misses < attempts; misses += 1) {
+      const { struck, violation } = await attempt(plan, 1 - misses / (attempts - 1));
+      if (struck || violation) break;
     }
   }
+  await ground.end?.();
   // The namespace ends with this process, and the kernel ends all that is in it.
   process.exit();
 }

@@ -1,21 +1,32 @@
 import { join } from 'node:path';
-import { local, native, type Provider, type SshOptions, ssh, type Template } from '../../core/index.ts';
+import { errAsync } from 'neverthrow';
+import * as sandbay from '../../core/index.ts';
+import { images } from '../fixtures/podman/bed.ts';
 import type { Plan } from './plan.ts';
 
 /** In the worker's own /tmp, which is the small disk. */
-export const paths = { store: '/tmp/store', source: '/tmp/source', applied: '/tmp/applied', ballast: '/tmp/ballast' };
+export const paths = {
+  ...{ store: '/tmp/store', home: '/tmp/home', state: '/tmp/home/.local', ballast: '/tmp/ballast' },
+  ...{ source: '/tmp/source', bare: '/tmp/bare', applied: '/tmp/applied' },
+};
 export const ids = { sandbox: 'victim', fork: 'fork', session: 'session' };
 
-export const rootOf = (id: string): string => join(paths.store, id, 'workspace');
-export const checkoutDirectory = join(rootOf(ids.sandbox), ids.session);
-export const dataFile = ({ checkout }: Plan): string =>
-  join(checkout ? checkoutDirectory : rootOf(ids.sandbox), 'data');
+/** From the sandbox's root. */
+export const dataFile = ({ checkout }: Plan): string => join(checkout ? ids.session : '.', 'data');
 
-export function providerOf({ provider, layered }: Plan, login: SshOptions): Provider {
-  const directory = paths.store;
-  if (provider === 'ssh') return ssh({ ...login, directory });
-  return provider === 'native' ? native({ directory, storage: layered ? 'layered' : 'copied' }) : local({ directory });
+export function providerOf({ place, layered }: Plan, login: sandbay.SshOptions | undefined): sandbay.Provider {
+  const [directory, image] = [paths.store, images.full];
+  const jail = { directory, storage: layered ? 'layered' : 'copied' } as const;
+  if (place === 'local') return sandbay.local({ directory });
+  if (place === 'native') return sandbay.native(jail);
+  if (place === 'container') return sandbay.container({ engine: 'podman', image, directory });
+  if (place === 'pod') return sandbay.kubernetes({ image });
+  if (login === undefined) throw new Error('This worker has no SSH server.');
+  return sandbay.ssh(place === 'ssh' ? { ...login, directory } : { ...login, ...jail, isolate: true });
 }
+
+export const workspace = (): sandbay.Workspace =>
+  sandbay.createWorkspace({ source: sandbay.hostRepository({ path: paths.source }) });
 
 /** Several frames long, and every line names the version, so that no part or mixture passes for a whole. */
 export const contentOf = (version: number): string => `version ${version}\n`.repeat(20_000 + version);
@@ -25,10 +36,46 @@ export const keepsake = 'Written before the fault.\n';
 export const dependencies = 600;
 export const install = `mkdir -p node_modules && cd node_modules && seq ${dependencies} | xargs touch`;
 
-export const sourceFiles: ReadonlyMap<string, string> = new Map(
-  Array.from({ length: 8 }, (_, number) => [`file-${number}`, `line of file ${number}\n`.repeat(200)]),
-);
+export type Files = ReadonlyMap<string, string>;
+
+const text = (file: number): string => Array.from({ length: 200 }, (_, line) => `line ${line} of ${file}\n`).join('');
+export const sourceFiles: Files = new Map(Array.from({ length: 8 }, (_, file) => [`file-${file}`, text(file)]));
+
+const changed = (files: Files, changes: Record<string, string>, ...gone: string[]): Files =>
+  new Map([...files, ...Object.entries(changes)].filter(([name]) => !gone.includes(name)));
+
+export const conflicted = 'file-5';
+export const branch = 'work';
+
 export const edits = 'echo more >>file-0 && rm file-1 && mv file-2 moved && printf "\\0\\1" >binary';
+/** For an exchange, the agent does this first. */
+export const commitAndClash = `echo committed >>file-3 && git commit -qam Agent && echo agent >>${conflicted}`;
+export const agentFiles: Files = changed(
+  sourceFiles,
+  {
+    ...{ 'file-0': `${text(0)}more\n`, moved: text(2), binary: '\0\x01' },
+    ...{ 'file-3': `${text(3)}committed\n`, [conflicted]: `${text(5)}agent\n` },
+  },
+  ...['file-1', 'file-2'],
+);
+
+/** The user edits a file that the agent edits elsewhere, one that it moves, one that it leaves, and the same line. */
+export const userEdits = `for n in 0 2 4; do sed -i "1i user $n" file-$n; done; echo user >>${conflicted}; echo own >own`;
+const userOnly = { 'file-4': `user 4\n${text(4)}`, own: 'own\n' };
+export const userFiles: Files = changed(sourceFiles, {
+  ...userOnly,
+  ...{ 'file-0': `user 0\n${text(0)}`, 'file-2': `user 2\n${text(2)}`, [conflicted]: `${text(5)}user\n` },
+});
+
+const merged = (conflict: string): Files =>
+  changed(agentFiles, {
+    ...userOnly,
+    ...{ 'file-0': `user 0\n${text(0)}more\n`, moved: `user 2\n${text(2)}`, [conflicted]: text(5) + conflict },
+  });
+export const mergedFiles = {
+  apply: merged('<<<<<<< yours\nuser\n=======\nagent\n>>>>>>> agent\n'),
+  update: merged('<<<<<<< agent\nagent\n=======\nuser\n>>>>>>> source\n'),
+};
 
 /** Sleepers outlive their command, and one of them its session too. Only a stop ends them. */
 export const sleeper = ['sleep', '86399'];
@@ -38,7 +85,7 @@ export const command = `${startSleepers} echo ran >>runs || exit 9; sleep 0.02; 
 /** Nothing is ever sent there. */
 export const allowedHost = 'sandbay.invalid';
 
-export const template: Template = {
+export const template: sandbay.Template = {
   identity: 'faults',
   async prepare({ sandbox }) {
     const ran = await sandbox.exec({ command: `${startSleepers} sleep 0.02; ${install}` });
@@ -47,3 +94,14 @@ export const template: Template = {
     if (written.isErr()) throw written.error;
   },
 };
+
+/** A container or a pod whose creation was cut short is listed, but has to be created again. */
+export function takeUp(provider: sandbay.Provider, id: string, { operation }: Plan): Promise<sandbay.Sandbox> {
+  const mayBeUnmade = operation === 'create' || operation === 'template';
+  const again = { id, ...(operation === 'template' && { template }) };
+  return sandbay.unwrap(
+    provider
+      .resume({ id })
+      .orElse((error) => (mayBeUnmade && /cut short/.test(error.message) ? provider.create(again) : errAsync(error))),
+  );
+}

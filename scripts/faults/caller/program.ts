@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { flushCompileCache } from 'node:module';
 import { createInterface } from 'node:readline';
 import { SandboxError } from '../../../core/index.ts';
 import { type Journal, now } from '../journal.ts';
@@ -15,4 +16,6 @@ for await (const line of createInterface({ input: process.stdin })) {
     if (!SandboxError.isInstance(error)) throw error;
     note({ ended: now(), error: { code: error.code, message: error.message } });
   }
+  // Node would write it only at an exit, and callers are killed.
+  flushCompileCache();
 }

@@ -1,6 +1,8 @@
-import { type Checkout, createWorkspace, hostRepository, type Sandbox } from '../../../core/index.ts';
+import type { Checkout, Provider, Sandbox } from '../../../core/index.ts';
 import { unwrap } from '../../../core/support/errors/result.ts';
+import { exchange } from '../exchange.ts';
 import type { Journal, Order } from '../journal.ts';
+import { isExchange, type Plan } from '../plan.ts';
 import * as work from '../workload.ts';
 
 const id = work.ids.sandbox;
@@ -13,9 +15,24 @@ function sandbox(): Sandbox {
 }
 
 async function open(): Promise<Checkout> {
-  const workspace = createWorkspace({ source: hostRepository({ path: work.paths.source }) });
-  checkout = await unwrap(workspace.open({ sessionId: work.ids.session, sandbox: sandbox() }));
+  checkout = await unwrap(work.workspace().open({ sessionId: work.ids.session, sandbox: sandbox() }));
   return checkout;
+}
+
+/** The recovery that a second fault strikes. The oracle's own comes after it. */
+async function recover(plan: Plan, provider: Provider): Promise<Journal> {
+  const { operation, resumed } = plan;
+  if (operation === 'template') await unwrap((await unwrap(provider.create({ template: work.template }))).close());
+  for (const listed of await unwrap(provider.list())) {
+    if (resumed) held.push(await work.takeUp(provider, listed.id, plan));
+    else await unwrap(provider.destroy({ id: listed.id }));
+  }
+  for (const handle of held) await unwrap(handle.exec({ argv: ['true'] }));
+  if (!plan.checkout || held.length === 0) return {};
+  const opened = await open();
+  if (isExchange(operation)) return exchange(operation, provider, opened);
+  await unwrap(opened.changes());
+  return {};
 }
 
 export async function perform({ step, plan, login, role }: Order, note: (facts: Journal) => void): Promise<unknown> {
@@ -23,6 +40,8 @@ export async function perform({ step, plan, login, role }: Order, note: (facts: 
   const network = plan.gateway ? { mode: 'custom' as const, allowedHosts: [work.allowedHost] } : undefined;
   const write = (path: string, content: string): Promise<void> => unwrap(sandbox().writeFile({ path, content }));
   const { operation } = plan;
+  const edits = isExchange(operation) ? `${work.commitAndClash} && ${work.edits}` : work.edits;
+  if (isExchange(step)) return note(await exchange(step, provider, checkout ?? (await open())));
   switch (step) {
     case 'prepare':
       if (operation === 'create' || operation === 'template') return;
@@ -35,13 +54,15 @@ export async function perform({ step, plan, login, role }: Order, note: (facts: 
         await unwrap(provider.removeSnapshot({ id: (await unwrap(sandbox().snapshot())).id }));
       }
       if (operation === 'resume') return unwrap(sandbox().stop());
-      if (plan.checkout && operation !== 'open') await unwrap((await open()).exec({ command: work.edits }));
+      if (plan.checkout && operation !== 'open') await unwrap((await open()).exec({ command: edits }));
       if (operation === 'write') return write(work.dataFile(plan), work.contentOf(0));
       return operation === 'exec' || plan.checkout || unwrap(sandbox().exec({ command: work.startSleepers }));
     case 'join':
       if (['create', 'template', 'resume', 'stop', 'destroy'].includes(plan.rival ?? '')) return;
       held.push(await unwrap(provider.resume({ id })));
-      return plan.rival === 'changes' && open();
+      return (plan.rival === 'changes' || isExchange(plan.rival)) && open();
+    case 'recover':
+      return note(await recover(plan, provider));
     case 'release':
       return Promise.all(held.splice(0).map((handle) => handle.close()));
     case 'create':

@@ -1,17 +1,22 @@
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { createWorkspace, hostRepository, type Provider, type Sandbox } from '../../../core/index.ts';
+import type { Provider, Sandbox } from '../../../core/index.ts';
 import { unwrap } from '../../../core/support/errors/result.ts';
+import { exchange } from '../exchange.ts';
+import { namesIn } from '../grounds/machine.ts';
+import { isExchange } from '../plan.ts';
 import * as work from '../workload.ts';
+import { checkRepeated } from './exchanges.ts';
 import { checkFreshCheckout, checkKeepsake, checkPatch } from './files.ts';
 import { check, type History, tried } from './verdict.ts';
 
-async function useCheckout(history: History, sandbox: Sandbox): Promise<void> {
-  const workspace = createWorkspace({ source: hostRepository({ path: work.paths.source }) });
+async function useCheckout(history: History, provider: Provider, sandbox: Sandbox): Promise<void> {
+  const { operation } = history.plan;
   const resume = !tried(history, 'open');
-  const checkout = await unwrap(workspace.open({ sessionId: work.ids.session, sandbox, resume }));
-  if (!resume) checkFreshCheckout();
-  checkPatch(Buffer.from(await unwrap(checkout.changes())).toString());
+  const checkout = await unwrap(work.workspace().open({ sessionId: work.ids.session, sandbox, resume }));
+  if (!resume) checkFreshCheckout(history);
+  if (isExchange(operation)) checkRepeated(history, operation, await exchange(operation, provider, checkout));
+  checkPatch(history, Buffer.from(await unwrap(checkout.changes())).toString());
 }
 
 /** They lie in a layer, which only a jail shows. */
@@ -30,7 +35,7 @@ async function useCopies(history: History, provider: Provider): Promise<void> {
   const origins = snapshots.map(({ id }) => ({ snapshot: id }));
   for (const origin of tried(history, 'template') ? [{ template: work.template }] : origins) {
     const copy = await unwrap(provider.create(origin));
-    checkKeepsake(copy.id);
+    checkKeepsake(history, copy.id);
     await checkDependencies(history, copy);
     await unwrap(copy.destroy());
   }
@@ -40,9 +45,9 @@ async function useCopies(history: History, provider: Provider): Promise<void> {
 async function removeSnapshots(provider: Provider): Promise<void> {
   await unwrap(provider.pruneSnapshots({ unusedForMs: 0 }));
   const { store } = work.paths;
-  for (const name of existsSync(store) ? readdirSync(store) : []) utimesSync(join(store, name), 0, 0);
+  for (const name of namesIn(store)) utimesSync(join(store, name), 0, 0);
   await unwrap(provider.prune({ olderThanMs: 0 }));
-  const left = existsSync(join(store, '.layers')) ? readdirSync(join(store, '.layers')) : [];
+  const left = namesIn(join(store, '.layers'));
   check(left.length === 0, 'orphan', `the layers ${left} have no user`);
 }
 
@@ -50,20 +55,20 @@ async function removeSnapshots(provider: Provider): Promise<void> {
 export async function recover(history: History, provider: Provider): Promise<void> {
   if (tried(history, 'snapshot', 'template')) await useCopies(history, provider);
   for (const { id } of await unwrap(provider.list())) {
-    if (!history.plan.resumed && !history.plan.checkout) {
+    if (!history.plan.resumed) {
       await unwrap(provider.destroy({ id }));
       continue;
     }
-    const sandbox = await unwrap(provider.resume({ id }));
+    const sandbox = await work.takeUp(provider, id, history.plan);
     try {
       const { stdout } = await unwrap(sandbox.exec({ argv: ['echo', 'alive'] }));
       check(stdout === 'alive\n', 'unrecoverable', `"${id}" runs no command`);
       await checkDependencies(history, sandbox);
-      if (history.plan.checkout) await useCheckout(history, sandbox);
+      if (history.plan.checkout) await useCheckout(history, provider, sandbox);
       await unwrap(sandbox.destroy());
     } finally {
       await sandbox.close();
     }
   }
-  if (history.plan.layered) await removeSnapshots(provider);
+  if (history.plan.layered || history.plan.place === 'container') await removeSnapshots(provider);
 }

@@ -1,8 +1,17 @@
+import type { Ground } from '../grounds/ground.ts';
 import { type Journal, succeeded } from '../journal.ts';
 import type { Operation, Plan } from '../plan.ts';
 
 type Breach =
-  'hang' | 'crash' | 'lost write' | 'half-written file' | 'wrong patch' | 'wrong result' | 'orphan' | 'unrecoverable';
+  | 'hang'
+  | 'crash'
+  | 'lost write'
+  | 'lost work'
+  | 'half-written file'
+  | 'wrong patch'
+  | 'wrong result'
+  | 'orphan'
+  | 'unrecoverable';
 
 export class Violation extends Error {
   constructor(breach: Breach, detail: string) {
@@ -14,16 +23,19 @@ export function check(holds: boolean, breach: Breach, detail: string): asserts h
   if (!holds) throw new Violation(breach, detail);
 }
 
+type Deed = Operation | 'recover';
+
 /** What the callers of one trial did, and were told. */
 export interface History {
   readonly plan: Plan;
-  readonly calls: readonly { readonly operation: Operation; readonly journal: Journal }[];
+  readonly ground: Ground;
+  readonly calls: readonly { readonly operation: Deed; readonly journal: Journal }[];
 }
 
-export const tried = ({ calls }: History, ...some: Operation[]): boolean =>
+export const tried = ({ calls }: History, ...some: Deed[]): boolean =>
   calls.some(({ operation }) => some.includes(operation));
 
-export const successes = ({ calls }: History, ...some: Operation[]): number =>
+export const successes = ({ calls }: History, ...some: Deed[]): number =>
   calls.filter(({ operation, journal }) => some.includes(operation) && succeeded(journal)).length;
 
 export async function inTime<T>(patienceMs: number, what: string, work: Promise<T>): Promise<T> {
