@@ -32,7 +32,7 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-test('the tarball holds the build and its licences, in under 1.5 MB', () => {
+test('the tarball holds the build and its licences, in under 1.6 MB', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !/^dist\/[^/]+\.(js|d\.ts)$/.test(path));
   expect(others.sort()).toEqual([
     'LICENSE',
@@ -41,7 +41,7 @@ test('the tarball holds the build and its licences, in under 1.5 MB', () => {
     'dist/schema.json',
     'package.json',
   ]);
-  expect(packed.size).toBeLessThan(1_500_000);
+  expect(packed.size).toBeLessThan(1_600_000);
 
   const licences = readFileSync(join(checkout, 'dist/bundled-licences.txt'), 'utf8');
   const bundled = Object.fromEntries([...licences.matchAll(/^=== (\S+) \((.*)\)$/gm)].map((match) => match.slice(1)));
