@@ -185,20 +185,23 @@ test('a function answers the server’s prompts, and may take its time', async (
   expect((await failure({ ...options, password: 'hunter2' })).message).toContain('"Code: "');
 });
 
-describe.each(Object.entries(clients))('%s', (_, chosen) => {
+describe.each(Object.entries(clients))('%s', (client, chosen) => {
   const withKey = (more = {}) => direct({ identityFile: sshd.options.identityFile, ...chosen, ...more });
+
+  // OpenSSH reads known_hosts itself.
+  const ownReading = client === 'OpenSSH' ? { tags: 'thorough' } : {};
 
   test.each([
     ['CRLF, a BOM and blank lines', () => `\uFEFF${name} ${sshd.hostKey}\r\n\r\n# note\r\nbroken\r\n`],
     ['a wildcard', () => `other,[127.0.0.?]:* ${sshd.hostKey} comment`],
     ['no port', () => `127.0.0.1 ${sshd.hostKey}`],
     ['only a less preferred kind of key', () => `${name} ${ecdsaHostKey}`],
-  ])('a host is known from a file with %s', async (_, content) => {
+  ])('a host is known from a file with %s', ownReading, async (_, content) => {
     write('known_hosts', content());
     await works(withKey());
   });
 
-  test('a host is known from an entry that OpenSSH hashed', async () => {
+  test('a host is known from an entry that OpenSSH hashed', ownReading, async () => {
     run('ssh-keygen', '-H', '-f', own('known_hosts'));
     await works(withKey());
   });
@@ -242,6 +245,20 @@ describe.each(Object.entries(clients))('%s', (_, chosen) => {
     expect((await failure(silent, AbortSignal.timeout(50))).code).toBe('Aborted');
   });
 });
+
+test.each([
+  ['has changed', () => `${name} ${fs.readFileSync(key('stranger.pub'))}`],
+  ['is revoked', () => `@revoked * ${sshd.hostKey}`],
+])(
+  'with StrictHostKeyChecking no, only OpenSSH connects where the key %s',
+  { tags: 'thorough' },
+  async (_, content) => {
+    write('known_hosts', content());
+    write('config', `StrictHostKeyChecking no\n${account()}`);
+    await works({ host: 'box' });
+    expect(await failure({ host: 'box', ...clients.ssh2 })).toMatchObject({ code: 'Authentication' });
+  },
+);
 
 test('ssh2 takes no new key from a host that has an authority', async () => {
   write('known_hosts', `@cert-authority * ${ecdsaHostKey}`);

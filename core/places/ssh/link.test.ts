@@ -86,7 +86,7 @@ describe.each(Object.keys(clients))('through %s', (client) => {
     server.close();
   });
 
-  test.each(thorough ? ['cut', 'silence'] : ['cut', ...(client === 'OpenSSH' ? ['silence'] : [])])(
+  test.each(thorough ? ['cut', 'silence'] : ['cut'])(
     'a link that is lost (%s) gives neither an exit code nor an end of output',
     async (fault) => {
       const relay = await startRelay(usual.options.port);

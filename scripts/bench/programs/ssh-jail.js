@@ -1,13 +1,12 @@
 // Prints the times of a jail over SSH, beside those of a plain remote sandbox and of a jail on this machine.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { native, ssh } from 'sandbay';
-import ssh2 from 'ssh2';
 import { interleave, timed } from '../sample.js';
 import { must, run } from './sandbox.js';
 
-const { options, echoPort } = JSON.parse(process.argv[2]);
+const { options, client, echoPort } = JSON.parse(process.argv[2]);
 const jails = ssh({ ...options, isolate: true });
 const echo = connect({ host: '127.0.0.1', port: echoPort, noDelay: true });
 
@@ -15,15 +14,15 @@ async function roundTrips(count) {
   for (let done = 0; done < count; done += 1) await Promise.all([once(echo, 'data'), echo.write('x')]);
 }
 
-/** Each `create` logs in anew. The same library's bare login tells how much of its time that is. */
+/** Each `create` logs in anew. A bare login of OpenSSH's client tells how much of its time that is. */
 async function login() {
-  const { host, port, username, identityFile } = options;
-  const client = new ssh2.Client();
-  const sock = connect({ host, port, noDelay: true });
-  const ms = await timed(() =>
-    once(client.connect({ sock, username, privateKey: readFileSync(identityFile) }), 'ready'),
-  );
-  client.end();
+  const [program, ...args] = client;
+  let child;
+  const ms = await timed(() => {
+    child = spawn(program, ['-N', '-oPermitLocalCommand=yes', '-oLocalCommand=echo', ...args]);
+    return once(child.stdout, 'data');
+  });
+  child.kill();
   return ms;
 }
 

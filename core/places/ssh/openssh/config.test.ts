@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { thorough } from '../../../../scripts/fixtures/thorough.ts';
 import { listenOnLoopback } from '../../../support/streams/socket.ts';
 import { sshDial } from '../dial.ts';
 import { clients } from '../fixtures/clients.ts';
@@ -114,7 +115,7 @@ describe.each(Object.entries(clients))('a config that forbids the login stops %s
     ['RequiredRSASize 3072', 'Authentication'],
   ])('%s', async (line, code) => {
     const options = box([line], { key: file('rsa') });
-    if (client === 'OpenSSH') expect(plainSsh(options, 'true').status).toBe(255);
+    if (thorough && client === 'OpenSSH') expect(plainSsh(options, 'true').status).toBe(255);
     expect(await outcome({ ...options, ...chosen })).toMatchObject({ code });
   });
 
@@ -208,7 +209,7 @@ test('a key file that others can read still logs in', async () => {
   expect(await outcome({ ...sshd.options, configFile: 'none', identityFile })).toBe('in\n');
 });
 
-test('the client and its socket go when the caller is killed', async () => {
+test('the client and its socket go when the caller is killed', { tags: 'thorough' }, async () => {
   const script = `const { sshDial } = await import(process.argv[1]);
     console.log((await sshDial(JSON.parse(process.argv[2]))()).socket);`;
   const dial = join(import.meta.dirname, '../dial.ts');

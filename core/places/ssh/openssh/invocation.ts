@@ -1,5 +1,6 @@
 import { quote } from '../../../machine/shell/quote.ts';
 import type { Settings } from '../config/settings.ts';
+import { first } from '../config/values.ts';
 
 export interface Invocation {
   readonly args: readonly string[];
@@ -29,6 +30,14 @@ export const sharing = (socket: string): string[] => [
   ...['-oProxyCommand=false', '-oBatchMode=yes'],
 ];
 
+/** OpenSSH's usual first choice takes more CPU than AES-GCM. The ciphers that the config allows stay the same. */
+function fastestCipherFirst({ values }: Settings): string[] {
+  const allowed = first(values, 'ciphers')?.split(',') ?? [];
+  if (!allowed[0]?.startsWith('chacha20')) return [];
+  const isFast = (name: string): number => Number(name.includes('-gcm@'));
+  return [`Ciphers=${allowed.toSorted((a, b) => isFast(b) - isFast(a))}`];
+}
+
 /** How to log in as `ssh` would. `jump` is the socket of the connection to the jump host. */
 export function loginInvocation(settings: Settings, jump: string | undefined): Invocation {
   const { destination, overrides, values, keepalive } = settings;
@@ -46,6 +55,7 @@ export function loginInvocation(settings: Settings, jump: string | undefined): I
     values.has(keyword.toLowerCase()) ? [`${keyword}=${value}`] : [];
 
   const options = [...fixed, ...ifKnown('RemoteCommand', 'none'), ...ifKnown('ForkAfterAuthentication', 'no')];
+  options.push(...fastestCipherFirst(settings));
   // The caller keeps a limit that is given in code, to the millisecond.
   options.push(`ConnectTimeout=${Math.ceil(settings.connectTimeoutMs / 1000) + (overrides.connectTimeoutMs ? 1 : 0)}`);
   // These also limit each silence during the login.
