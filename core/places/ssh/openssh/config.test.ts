@@ -9,7 +9,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFin
 import { thorough } from '../../../../scripts/fixtures/thorough.ts';
 import { listenOnLoopback } from '../../../support/streams/socket.ts';
 import { sshDial } from '../dial.ts';
-import { clients } from '../fixtures/clients.ts';
+import { clients, pathWithOpenSsh } from '../fixtures/clients.ts';
 import { newKey, startSshd } from '../fixtures/sshd.ts';
 import { toolchain } from '../fixtures/tools.ts';
 
@@ -219,4 +219,18 @@ test('the client and its socket go when the caller is killed', { tags: 'thorough
   expect(fs.statSync(socket).isSocket()).toBe(true);
   caller.kill('SIGKILL');
   await expect.poll(() => fs.existsSync(dirname(socket)), { timeout: 20_000 }).toBe(false);
+});
+
+test('a program with nothing else to wait for hears of a connection that ends as its first script starts', {
+  tags: 'thorough',
+}, async () => {
+  const server = await startSshd({ path: '/usr/bin:/bin', config: ['ForceCommand kill -9 $PPID'] });
+  onTestFinished(server.stop);
+  const home = fs.mkdtempSync(file('home-'));
+  fs.mkdirSync(join(home, '.ssh'));
+  fs.copyFileSync(box([], { server }).configFile, join(home, '.ssh/config'));
+  const args = [join(import.meta.dirname, '../../../../dist/cli.js'), 'doctor', '--on', 'ssh://box'];
+  vi.unstubAllEnvs();
+  const caller = spawn(process.execPath, args, { env: { PATH: pathWithOpenSsh(), HOME: home } });
+  expect(await text(caller.stdout)).toMatch(/connection +missing +ConnectionLost/);
 });

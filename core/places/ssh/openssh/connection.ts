@@ -7,6 +7,8 @@ import { childRun, type Run } from '../../launcher/run.ts';
 import { sharing } from './invocation.ts';
 import type { Log } from './log.ts';
 
+const farewellMs = 2000;
+
 /** An `ssh` process that has logged in, and shares its connection through a socket. */
 export interface Master {
   readonly socket: string;
@@ -79,6 +81,7 @@ export class Connection {
     this.#lifetime.abort(reason);
     this.master.release();
     for (const child of this.#clients) child.kill('SIGKILL');
-    this.hold(false);
+    // Pending calls settle as these processes end. One that a ProxyCommand left behind must not keep the caller alive.
+    setTimeout(() => this.hold(false), farewellMs).unref();
   }
 }

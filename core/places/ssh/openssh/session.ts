@@ -77,6 +77,7 @@ export async function openSession(connection: Connection, script: string): Promi
       banner = (banner + more).slice(-500);
     });
     if (word !== undefined) return channel;
+    connection.closed.throwIfAborted();
     const said = `${Buffer.from(banner, 'latin1')} ${await wordsOf(channel.stderr)}`.trim();
     await connection.check();
     if (!said.includes('Session open refused by peer')) throw noCommands(connection.label, said.slice(-500));
