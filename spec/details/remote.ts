@@ -3,12 +3,13 @@ import type { Details } from '../schema.ts';
 export const remoteDetails: Details = {
   ssh: [
     'OpenSSH’s client logs in once for each handle, and for each call of the provider such as `list`. It is a ControlMaster of its own, whose socket is in `/tmp/sandbay-<uid>/`. It ends with the handle or with your process.',
-    'The config’s `ForwardAgent`, `ForwardX11`, `LocalForward`, `RemoteForward`, `DynamicForward`, `Tunnel`, `RemoteCommand`, `LocalCommand`, `RequestTTY`, `SessionType`, `ControlMaster` and `ControlPersist` have no effect.',
+    'The config’s `ForwardAgent`, `AddKeysToAgent`, `ForwardX11`, `LocalForward`, `RemoteForward`, `DynamicForward`, `Tunnel`, `RemoteCommand`, `LocalCommand`, `RequestTTY`, `SessionType`, `ControlMaster` and `ControlPersist` have no effect.',
     'The ControlMaster at the config’s `ControlPath` is used only after a refused login, and not with `identityFile` or `knownHostsFile`. Through it, a machine without Node has no `reverseTunnels`.',
     'Unlike OpenSSH, Sandbay looks for `.ssh` in `HOME` when that differs from the account’s home.',
-    'With `StrictHostKeyChecking no` in the config, OpenSSH’s client also connects to a host whose key has changed or is marked `@revoked`. ssh2 refuses it, and so do both clients when `acceptNewHostKey` is given.',
+    '`StrictHostKeyChecking no` counts as `accept-new`, so a key that has changed or is marked `@revoked` is refused. So is a new key that cannot be recorded. For hosts whose keys keep changing, add `UserKnownHostsFile /dev/null`.',
+    'Without `connectTimeoutMs`, OpenSSH’s client has a further minute to finish a login, such as for the touch of a hardware key.',
     'A jump host logs in by its own config. It gets `knownHostsFile`, `acceptNewHostKey` and `passphrase`, but neither `identityFile` nor a `password` string.',
-    'A path in `identityFile` or `knownHostsFile` with a character such as `%`, `$` or a quote needs OpenSSH 8.4 or later. Only 9.2 and 10.5 were run.',
+    'A path in `identityFile` or `knownHostsFile` with `%`, `$`, a backslash or a double quote needs OpenSSH 8.4 or later. Only 9.2 and 10.5 were run.',
     'ssh2 also takes over where OpenSSH’s client cannot read a file: a key that others can read or that has CRLF line ends, and a config or a `known_hosts` with a byte order mark.',
     'For ssh2, these settings count: `HostName`, `Port`, `User`, `ProxyJump`, `ProxyCommand`, `IdentityFile`, `IdentitiesOnly`, `IdentityAgent`, `UserKnownHostsFile`, `GlobalKnownHostsFile`, `HostKeyAlias`, `StrictHostKeyChecking`, `HashKnownHosts`, `ConnectTimeout`, `ServerAliveInterval` and `ServerAliveCountMax`. Without `ssh`, Sandbay reads the config itself, with `Include` and `Match` but without `CanonicalizeHostname`.',
     'ssh2 keeps the limits of `Ciphers`, `MACs`, `KexAlgorithms`, `HostKeyAlgorithms`, `PubkeyAcceptedAlgorithms`, `RequiredRSASize`, `PreferredAuthentications`, `PubkeyAuthentication`, `PasswordAuthentication` and `KbdInteractiveAuthentication`. It gives `Unsupported` for `RevokedHostKeys`, `KnownHostsCommand`, `BindAddress`, `BindInterface` and `RefuseConnection`. It reads no key file in PKCS #8.',

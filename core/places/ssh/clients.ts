@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
+import type { Settings } from './config/settings.ts';
 import type { Attempt } from './login/log-in.ts';
+import type { Credentials } from './login/methods.ts';
 import { logInWithOpenSsh } from './openssh/log-in.ts';
 import type { SshRemote } from './route.ts';
 
@@ -12,12 +14,14 @@ async function hasByteOrderMark(files: readonly string[]): Promise<boolean> {
   return texts.some((text) => text.startsWith('\uFEFF'));
 }
 
+/** OpenSSH's client takes a secret only from a prompt. */
+export const usesOpenSsh = ({ hasOpenSsh }: Settings, { password, passphrase }: Credentials): boolean =>
+  hasOpenSsh && password === undefined && passphrase === undefined;
+
 /** Logs in to one host: with OpenSSH's client where it can, and otherwise with ssh2. */
 export async function logIn(attempt: Attempt, jump: SshRemote | undefined): Promise<SshRemote> {
-  const { settings, password, passphrase, signal } = attempt;
-  // OpenSSH's client takes a secret only from a prompt.
-  const hasSecret = password !== undefined || passphrase !== undefined;
-  if (!settings.hasOpenSsh || hasSecret || (jump && !jump.socket)) return withSsh2(attempt);
+  const { settings, signal } = attempt;
+  if (!usesOpenSsh(settings, attempt) || (jump && !jump.socket)) return withSsh2(attempt);
 
   // It misses a known host that follows a byte order mark, and so would take a changed key for a new one.
   const misreads = await hasByteOrderMark(settings.userKnownHosts);

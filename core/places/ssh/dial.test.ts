@@ -226,10 +226,8 @@ describe.each(Object.entries(clients))('%s', (client, chosen) => {
   ])('a key that is %s is refused whatever the options (%#)', async (hostKey, content) => {
     write('known_hosts', content());
     write('config', 'StrictHostKeyChecking no\n');
-    expect(await failure(withKey({ acceptNewHostKey: true }))).toMatchObject({
-      code: 'Authentication',
-      details: { hostKey },
-    });
+    for (const options of [withKey(), withKey({ acceptNewHostKey: true })])
+      expect(await failure(options)).toMatchObject({ code: 'Authentication', details: { hostKey } });
     expect(fs.readFileSync(own('known_hosts'), 'utf8')).toBe(content());
   });
 
@@ -245,20 +243,6 @@ describe.each(Object.entries(clients))('%s', (client, chosen) => {
     expect((await failure(silent, AbortSignal.timeout(50))).code).toBe('Aborted');
   });
 });
-
-test.each([
-  ['has changed', () => `${name} ${fs.readFileSync(key('stranger.pub'))}`],
-  ['is revoked', () => `@revoked * ${sshd.hostKey}`],
-])(
-  'with StrictHostKeyChecking no, only OpenSSH connects where the key %s',
-  { tags: 'thorough' },
-  async (_, content) => {
-    write('known_hosts', content());
-    write('config', `StrictHostKeyChecking no\n${account()}`);
-    await works({ host: 'box' });
-    expect(await failure({ host: 'box', ...clients.ssh2 })).toMatchObject({ code: 'Authentication' });
-  },
-);
 
 test('ssh2 takes no new key from a host that has an authority', async () => {
   write('known_hosts', `@cert-authority * ${ecdsaHostKey}`);

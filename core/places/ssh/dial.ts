@@ -5,9 +5,10 @@ import { expandHome } from '../../support/caller/directories.ts';
 import { SandboxError } from '../../support/errors/sandbox-error.ts';
 import type { SshOptions } from '../../support/generated/types.ts';
 import type { Dial } from '../link/remote.ts';
-import { logIn } from './clients.ts';
+import { logIn, usesOpenSsh } from './clients.ts';
 import { parseDestination } from './config/destination.ts';
 import { readSettings, type Settings } from './config/settings.ts';
+import { borrowAfter } from './openssh/log-in.ts';
 import { commandRoute, directRoute, jumpRoute, type Route, type SshRemote } from './route.ts';
 
 const mostJumps = 8;
@@ -59,8 +60,13 @@ export function sshDial(target: SshOptions): Dial {
     );
     const jumps = before.length > 0 ? before : settings.proxyJump;
     const last = jumps.at(-1);
-    const jump =
-      last === undefined ? undefined : await reach(forJump(options, last), jumps.slice(0, -1), depth + 1, signal);
+    let jump: SshRemote | undefined;
+    try {
+      if (last !== undefined) jump = await reach(forJump(options, last), jumps.slice(0, -1), depth + 1, signal);
+    } catch (error) {
+      if (!usesOpenSsh(settings, options)) throw error;
+      return borrowAfter(error, settings);
+    }
 
     async function route(stop: AbortSignal): Promise<Route> {
       if (jump) return jumpRoute(jump, settings, stop);

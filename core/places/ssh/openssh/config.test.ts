@@ -90,6 +90,8 @@ describe('what only OpenSSH’s client can do', () => {
 
   test('SetEnv and SendEnv arrive, and no other variable does', async () => {
     vi.stubEnv('FROM_SENT', 'sent').stubEnv('FROM_PRIVATE', 'private');
+    // More than a client can hand to its master.
+    for (const name of ['A', 'B', 'C']) vi.stubEnv(`LARGE_${name}`, 'x'.repeat(100_000));
     const options = box(['SetEnv FROM_SET="a b"', 'SendEnv FROM_SENT']);
     expect(await outcome(options, 'env | grep ^FROM_ | sort')).toBe('FROM_SENT=sent\nFROM_SET=a b\n');
   });
@@ -101,6 +103,8 @@ describe('what only OpenSSH’s client can do', () => {
     await expect.poll(() => fs.existsSync(file('shared')), { timeout: 20_000 }).toBe(true);
     expect(await outcome(options)).toBe('in\n');
     expect(plainSsh(options, 'true').status).toBe(0);
+    const behindGate = ['Host box', `ControlPath ${file('shared')}`, 'ProxyJump gate', 'Host *'];
+    expect(await outcome(box(behindGate, { key: file('stranger') }))).toBe('in\n');
   });
 });
 
@@ -150,7 +154,14 @@ test('no agent, terminal, forward or command of the config takes part', async ()
   onTestFinished(() => void taken.close());
   const port = await listenOnLoopback(taken, 0);
   const options = box([
-    ...['ForwardAgent yes', 'ForwardX11 yes', 'RequestTTY force', 'RemoteCommand exit 9', 'StdinNull yes'],
+    ...[
+      'ForwardAgent yes',
+      'AddKeysToAgent yes',
+      'ForwardX11 yes',
+      'RequestTTY force',
+      'RemoteCommand exit 9',
+      'StdinNull yes',
+    ],
     ...['SessionType subsystem', 'ForkAfterAuthentication yes', 'LogLevel QUIET', 'ExitOnForwardFailure yes'],
     ...['PermitLocalCommand yes', `LocalCommand touch ${file('made-command')}`],
     ...['ControlMaster auto', 'ControlPersist 60', `ControlPath ${file('made-master')}`],
@@ -162,6 +173,7 @@ test('no agent, terminal, forward or command of the config takes part', async ()
   const { stdio } = await remote.open('echo "[$SSH_AUTH_SOCK$DISPLAY$SSH_TTY]"; cat');
   expect(await text(stdio.end('input'))).toBe('[]\ninput');
   expect(fs.readdirSync(folder).filter((name) => name.startsWith('made-'))).toEqual([]);
+  expect(execFileSync(program('ssh-add'), ['-l'], { encoding: 'utf8' }).trim().split('\n')).toHaveLength(1);
 });
 
 test('nothing prompts for a host key, a passphrase or a password, also for a jump host', async () => {
@@ -191,6 +203,67 @@ test('`identityFile` is the only key that logs in, whatever the config and the a
     )
     .toContain('RSA');
   expect(await outcome({ ...box([]), identityFile: file('stranger') })).toMatchObject({ code: 'Authentication' });
+});
+
+test('`identityFile` is told from a key of the config by its whole name, in any alphabet', async () => {
+  const [accented, longer] = ['clé\\1', 'stranger_work'].map((name) =>
+    write(name, fs.readFileSync(sshd.options.identityFile)),
+  );
+  expect(await outcome({ ...box([]), identityFile: accented })).toBe('in\n');
+  const other = { ...box([], { key: longer }), identityFile: file('stranger') };
+  expect(await outcome(other)).toMatchObject({ code: 'Authentication' });
+});
+
+test('`identityFile` logs in with its certificate, beside it or in a CertificateFile', async () => {
+  const options = (lines) => box(lines, { key: file('stranger') });
+  expect(await outcome({ ...options([]), identityFile: file('certified') })).toBe('in\n');
+  const identityFile = write('apart', fs.readFileSync(file('certified')));
+  write('apart.pub', fs.readFileSync(file('certified.pub')));
+  const certificate = write('issued', fs.readFileSync(file('certified-cert.pub')));
+  expect(await outcome({ ...options([`CertificateFile ${certificate}`]), identityFile })).toBe('in\n');
+});
+
+test('a changed host key is refused, however lax the config, and its file is named as it is', async () => {
+  const knownHostsFile = write("josé's (hosts)", `[127.0.0.1]:${sshd.options.port} ${authority}\n`);
+  const options = box(['StrictHostKeyChecking no', 'NoHostAuthenticationForLocalhost yes']);
+  expect(await outcome({ ...options, knownHostsFile })).toMatchObject({
+    details: { hostKey: 'changed' },
+    message: expect.stringContaining(knownHostsFile),
+  });
+});
+
+test('a new host key is taken only if it can be recorded, or the config throws it away', async () => {
+  const options = { ...box([]), knownHostsFile: file('rsa/known_hosts'), acceptNewHostKey: true };
+  expect((await outcome(options)).message).toContain('Cannot record the host key');
+  expect(await outcome(box(['StrictHostKeyChecking no', 'UserKnownHostsFile /dev/null']))).toBe('in\n');
+});
+
+test('an agent that never answers does not hold up the login for good', async () => {
+  const agent = createServer().listen(file('silent-agent'));
+  vi.stubEnv('SSH_AUTH_SOCK', file('silent-agent')).useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const pending = outcome(box([]));
+  const [asking] = await once(agent, 'connection');
+  agent.close();
+  const gone = once(asking.resume(), 'close');
+  vi.advanceTimersByTime(100_000);
+  expect(await pending).toMatchObject({ code: 'Unavailable', message: expect.stringContaining('no answer') });
+  await gone;
+});
+
+test('a ProxyCommand that is still waiting goes when the caller is killed', { tags: 'thorough' }, async () => {
+  const server = createServer().listen(file('proxy'));
+  const proxy = write('proxy.cjs', `require('net').connect(process.argv[2]).resume()`);
+  const options = box([`ProxyCommand "${process.execPath}" ${proxy} ${file('proxy')}`]);
+  const script = 'await (await import(process.argv[1])).sshDial(JSON.parse(process.argv[2]))()';
+  const dial = join(import.meta.dirname, '../dial.ts');
+  const caller = spawn(process.execPath, ['--input-type=module', '-e', script, dial, JSON.stringify(options)]);
+  const [waiting] = await once(server, 'connection');
+  onTestFinished(() => void waiting.destroy());
+  server.close();
+  waiting.resume();
+  caller.kill('SIGKILL');
+  await expect.poll(() => waiting.closed, { timeout: 20_000 }).toBe(true);
 });
 
 test('paths and names arrive as they are', async () => {

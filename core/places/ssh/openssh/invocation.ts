@@ -10,7 +10,7 @@ export interface Invocation {
 /** A link carries Sandbay's scripts and nothing else, whatever the config arranges for a person's login. */
 const fixed = [
   ...['BatchMode=yes', 'ForwardAgent=no', 'ForwardX11=no', 'ClearAllForwardings=yes', 'Tunnel=no'],
-  ...['PermitLocalCommand=no', 'RequestTTY=no', 'ControlMaster=yes', 'ControlPersist=no'],
+  ...['AddKeysToAgent=no', 'PermitLocalCommand=no', 'RequestTTY=no', 'ControlMaster=yes', 'ControlPersist=no'],
   // Only this level tells a host key's fingerprint, and who connects to a forwarded port.
   ...['LogLevel=DEBUG1', 'FingerprintHash=sha256'],
 ];
@@ -45,7 +45,7 @@ export function loginInvocation(settings: Settings, jump: string | undefined): I
   let variables = 0;
   /** OpenSSH reads quotes and tokens in a path, but not in a variable's value. Variables need its release 8.4. */
   function word(path: string): string {
-    if (/^[\p{L}\p{N}_/.@+ -]+$/u.test(path)) return `"${path}"`;
+    if (!/["%$\\\p{Cc}]/u.test(path)) return `"${path}"`;
     const name = `SANDBAY_SSH_PATH_${variables++}`;
     env[name] = path;
     return `\${${name}}`;
@@ -73,7 +73,10 @@ export function loginInvocation(settings: Settings, jump: string | undefined): I
     options.push('GlobalKnownHostsFile=/dev/null', 'VerifyHostKeyDNS=no', ...ifKnown('KnownHostsCommand', 'none'));
   if ((overrides.knownHostsFile || settings.hasOtherHome) && settings.userKnownHosts.length > 0)
     options.push(`UserKnownHostsFile=${settings.userKnownHosts.map(word).join(' ')}`);
-  if (overrides.acceptNewHostKey !== undefined)
-    options.push(`StrictHostKeyChecking=${overrides.acceptNewHostKey ? 'accept-new' : 'yes'}`);
+  if (overrides.knownHostsFile) options.push('NoHostAuthenticationForLocalhost=no');
+  // With the config's `no`, it would take a changed or revoked key, after a warning that nobody sees.
+  const acceptNew = overrides.acceptNewHostKey ?? settings.acceptNewHostKey;
+  if (acceptNew || overrides.acceptNewHostKey === false)
+    options.push(`StrictHostKeyChecking=${acceptNew ? 'accept-new' : 'yes'}`);
   return { args: ['-N', ...options.map((option) => `-o${option}`), ...destination], env };
 }

@@ -4,6 +4,15 @@ import type { Readable } from 'node:stream';
 
 const keptLines = 200;
 
+/** OpenSSH doubles a backslash, and writes each byte beyond ASCII in octal. Control codes stay as it wrote them. */
+const unescaped = (line: string): string =>
+  line.replace(/\\\\|(?:\\[23][0-7]{2})+/g, (escapes) => {
+    if (escapes === '\\\\') return '\\';
+    const bytes = escapes.match(/\d+/g)?.map((octal) => Number.parseInt(octal, 8));
+    const text = Buffer.from(bytes ?? []).toString();
+    return /\p{Cc}/u.test(text) ? escapes : text;
+  });
+
 /** What OpenSSH's client writes on stderr, which is its only account of a failure. */
 export class Log extends EventEmitter<{ line: [string] }> {
   /** The latest ones. */
@@ -13,7 +22,7 @@ export class Log extends EventEmitter<{ line: [string] }> {
     super();
     this.setMaxListeners(0);
     createInterface({ input }).on('line', (line) => {
-      if (this.lines.push(line.slice(0, 2000)) > keptLines) this.lines.shift();
+      if (this.lines.push(unescaped(line.slice(0, 4000))) > keptLines) this.lines.shift();
       this.emit('line', line);
     });
   }

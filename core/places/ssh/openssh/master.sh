@@ -4,7 +4,11 @@ exec 3<&0
 trap : TERM
 ssh "$@" </dev/null 3<&- & client=$!
 # The last bytes of a caller that has exited get a moment to leave.
-{ read -r _ <&3 || sleep 1; kill "$client"; } >/dev/null 2>&1 & watcher=$!
+# Before the login, a ProxyCommand may not be reading yet, so this script's whole group is ended.
+{
+  read -r _ <&3 || sleep 1
+  if [ -S "$folder/control" ]; then kill "$client"; else kill -s TERM -- "-$$"; fi
+} >/dev/null 2>&1 & watcher=$!
 wait "$client"
 kill "$watcher" 2>/dev/null
 rm -rf "$folder"

@@ -4,7 +4,6 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Result } from 'neverthrow';
 import { runtimeDirectory } from '../../../machine/host/start/runtime-directory.ts';
 import { holdChild } from '../../../support/caller/hold-child.ts';
 import { toSandboxError } from '../../../support/errors/convert.ts';
@@ -20,6 +19,8 @@ import program from './master.sh.ts';
 const pollMs = 3;
 /** A ProxyCommand can keep stderr open after the client has ended. */
 const lastWordsMs = 250;
+/** The client waits for an agent without limit. This is time enough for a person to touch a hardware key. */
+const signingMs = 60_000;
 
 /** Logs in. `jump` is the socket of the connection to the jump host. */
 export async function startMaster(
@@ -37,8 +38,7 @@ export async function startMaster(
     env,
     detached: true,
   });
-  const { pid } = child;
-  if (pid === undefined) {
+  if (child.pid === undefined) {
     const [cause] = await once(child, 'error');
     removeFolder();
     throw toSandboxError(cause, 'run ssh');
@@ -55,16 +55,15 @@ export async function startMaster(
   const hold = (held: boolean): void => holdChild(child, held);
 
   try {
-    const deadline = performance.now() + (settings.overrides.connectTimeoutMs ?? Number.POSITIVE_INFINITY);
+    const { connectTimeoutMs = settings.connectTimeoutMs + signingMs } = settings.overrides;
+    const deadline = performance.now() + connectTimeoutMs;
     // The socket appears once it has logged in.
     for (; !existsSync(socket); await sleep(pollMs)) {
       checkAborted(signal);
       if (!isRunning()) throw await over.then(() => loginFailure(log, settings));
-      if (performance.now() > deadline) throw noAnswer(settings);
+      if (performance.now() > deadline) throw noAnswer({ ...settings, connectTimeoutMs });
     }
   } catch (error) {
-    // With its ProxyCommand. The group is the child's for as long as that has not been reaped.
-    if (isRunning()) Result.fromThrowable(() => process.kill(-pid, 'SIGTERM'))();
     child.stdin.end('\n');
     hold(false);
     throw error;

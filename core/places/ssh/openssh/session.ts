@@ -13,8 +13,6 @@ import { roundTrip } from './forward.ts';
 import { reporting, statusReader } from './status.ts';
 import { clientStream } from './stream.ts';
 
-/** The master passes on only the variables that its own config's SendEnv names. */
-const flags = ['-T', '-oSendEnv=*', '-oLogLevel=ERROR'];
 const usualEndMs = 100;
 
 /**
@@ -66,7 +64,13 @@ function channelOf(connection: Connection, run: Run, token: string): RemoteChann
 
 const wordsOf = (stderr: Readable): Promise<string> => Promise.race([text(stderr), sleep(1000, '', { ref: false })]);
 
-export async function openSession(connection: Connection, script: string): Promise<RemoteChannel> {
+/** `sendEnv` is the config's patterns. The master passes on a variable only if the client hands it over. */
+export async function openSession(
+  connection: Connection,
+  script: string,
+  sendEnv: readonly string[],
+): Promise<RemoteChannel> {
+  const flags = ['-T', '-oLogLevel=ERROR', ...sendEnv.map((pattern) => `-oSendEnv=${pattern}`)];
   const token = newToken();
   const { command, input } = shCommand(script, reporting(token));
   for (let tries = 0; ; tries += 1) {
