@@ -24,7 +24,12 @@ const key = (file) => join(keys, file);
 beforeAll(async () => {
   keys = fs.mkdtempSync(join(tmpdir(), 'sandbay-keys-'));
   ecdsaHostKey = newKey(key('host'), { type: 'ecdsa' });
-  const config = [`HostKey "${key('host')}"`, 'PasswordAuthentication yes', 'RekeyLimit 256K'];
+  const config = [
+    `HostKey "${key('host')}"`,
+    'PasswordAuthentication yes',
+    'RekeyLimit 256K',
+    'PermitOpen 127.0.0.1:*',
+  ];
   sshd = await startSshd({ path: '/usr/bin:/bin', config });
   name = `[127.0.0.1]:${sshd.options.port}`;
   run('ssh-keygen', '-q', '-a', '1', '-t', 'ecdsa', '-N', 'open sesame', '-f', key('locked'));
@@ -229,6 +234,15 @@ describe.each(Object.entries(clients))('%s', (client, chosen) => {
     for (const options of [withKey(), withKey({ acceptNewHostKey: true })])
       expect(await failure(options)).toMatchObject({ code: 'Authentication', details: { hostKey } });
     expect(fs.readFileSync(own('known_hosts'), 'utf8')).toBe(content());
+  });
+
+  test('a jump host that forbids the forwarding is named, and not tried again', async () => {
+    write('config', `Host far\nHostName 127.0.0.2\nProxyJump gate\n${account()}`);
+    expect(await failure({ host: 'far', ...chosen })).toMatchObject({
+      code: 'Unavailable',
+      retryable: false,
+      message: expect.stringContaining('forbids forwarding'),
+    });
   });
 
   test('a server that hangs up or stays silent is unavailable, and the wait can be aborted', async () => {

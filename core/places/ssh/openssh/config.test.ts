@@ -307,3 +307,13 @@ test('a program with nothing else to wait for hears of a connection that ends as
   const caller = spawn(process.execPath, args, { env: { PATH: pathWithOpenSsh(), HOME: home } });
   expect(await text(caller.stdout)).toMatch(/connection +missing +ConnectionLost/);
 });
+
+// Only Linux has bubblewrap.
+test.runIf(process.platform === 'linux')('a caller whose /tmp is read-only logs in', { tags: 'thorough' }, async () => {
+  const script = `const { sshDial } = await import(process.argv[1]);
+    (await sshDial(JSON.parse(process.argv[2]))()).close();
+    console.log('in');`;
+  const node = [process.execPath, '--input-type=module', '-e', script, join(import.meta.dirname, '../dial.ts')];
+  const caller = spawn('bwrap', ['--ro-bind', '/', '/', '--dev', '/dev', ...node, JSON.stringify(box([]))]);
+  expect(await Promise.all([text(caller.stdout), text(caller.stderr)])).toEqual(['in\n', '']);
+});
