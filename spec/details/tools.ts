@@ -16,6 +16,7 @@ export const toolDetails: Details = {
     'A write that others keep overtaking gives `Unavailable` after a minute. Your own code can write in the same way with the `expected` option of `writeFile`. A program in the sandbox does not take turns, so it can lose a write that it makes between the comparison and the rename, or through a descriptor that it opened earlier.',
     'Searches read the `.gitignore` files from the root down, with or without a repository, and skip `.git` and `.sandbay`. They need no approval. With ripgrep, the number of round trips does not grow with the tree’s depth. Without it, each level takes one or two.',
     '`grep` takes `\\d`, `\\w`, `\\s`, `\\b` and `(?:…)`, and refuses inline flags. `\\<` and `\\>` match the edge of a word, or that character. It gives up to 500 lines from 200 files, and cuts a line at 500 characters. A file with a NUL in its first KiB counts as binary.',
+    '`grep` names the files in UTF-16, and shows none of their lines. Where ripgrep finds a match, it can leave out those that have none, and those in UTF-32.',
     'Which characters beyond ASCII are letters depends on the program. GNU grep can refuse a range of more than 256 such characters. A grep that takes each byte for a character, as BusyBox’s can, is named in the result.',
   ],
   ToolHooks: [

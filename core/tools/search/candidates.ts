@@ -1,7 +1,7 @@
 import type { Call } from '../call.ts';
 import type { Entry } from './listing.ts';
 import { inOnePass } from './one-pass.ts';
-import { type Matching, matchingAmong, type Search } from './program.ts';
+import { type Candidates, matchingAmong, type Search, wideMark } from './program.ts';
 import type { Scope } from './scope.ts';
 import { trackedButIgnored } from './tracked.ts';
 import { findFiles } from './walk.ts';
@@ -10,24 +10,28 @@ import { findFiles } from './walk.ts';
 const filesOf = (entries: readonly Entry[]): string[] =>
   entries.filter(({ type }) => type === 'f').map(({ path }) => path);
 
-/** For each search, the files of a scope that may match, sorted by path. */
+const joined = (first: readonly string[], second: readonly string[] = []): string[] =>
+  [...new Set([...first, ...second])].sort();
+
+/** The files of a scope that may match, sorted by path. */
 export async function candidates(
   call: Call,
   scope: Scope,
-  searches: readonly Search[],
+  search: Search,
   glob: string | undefined,
-): Promise<Matching[]> {
+): Promise<Candidates> {
   const [passed, tracked = []] =
     scope.type === 'directory'
-      ? await Promise.all([inOnePass(call, scope, searches, glob), trackedButIgnored(call, scope)])
+      ? await Promise.all([inOnePass(call, scope, search, glob), trackedButIgnored(call, scope)])
       : [];
-  const rest = passed ? { entries: tracked, stderr: '' } : await findFiles(call, scope, tracked);
+  const rest = passed ? { entries: tracked, stderr: passed.matching.stderr } : await findFiles(call, scope, tracked);
   const files = filesOf(rest.entries);
-  return Promise.all(
-    searches.map(async (search, index) => {
-      const { paths, stderr, onlyBytes } = await matchingAmong(call, files, search);
-      const first = passed?.[index] ?? { paths: [], stderr: rest.stderr };
-      return { paths: [...new Set([...first.paths, ...paths])].sort(), stderr: first.stderr + stderr, onlyBytes };
-    }),
-  );
+  const [{ paths, stderr, onlyBytes }, marked] = await Promise.all([
+    matchingAmong(call, files, search),
+    matchingAmong(call, files, wideMark),
+  ]);
+  return {
+    matching: { paths: joined(paths, passed?.matching.paths), stderr: rest.stderr + stderr, onlyBytes },
+    marked: joined(marked.paths, passed?.marked),
+  };
 }

@@ -7,18 +7,10 @@ import { shown } from '../paths.ts';
 import { candidates } from './candidates.ts';
 import { complaints } from './helper.ts';
 import { misreading, patternsFor } from './pattern.ts';
-import { matchingLines, most, type Search } from './program.ts';
+import { matchingLines, most } from './program.ts';
 import { nothingFound, type Scope, scopeOf } from './scope.ts';
 
 const headBytes = 1024;
-
-/** Finds the files in UTF-16, so that they can be named. Some binary files match too. */
-const wideMark: Search = {
-  ripgrep: String.raw`(?-u)^(\xff\xfe|\xfe\xff)`,
-  posix: String.raw`^(\0377\0376|\0376\0377)`,
-  options: [],
-  bytes: true,
-};
 
 type Kind = 'text' | 'binary' | 'wide' | 'unreadable';
 
@@ -55,7 +47,8 @@ function noMatches({ type }: Scope, { pattern, literal = false, glob }: GrepTool
   const sentences = [
     'No matches.',
     misreading(pattern, literal),
-    inDirectory && 'A file that .gitignore matches is searched only if git lists it as tracked, or path leads to it.',
+    inDirectory &&
+      'A file that .gitignore matches is searched only if the root’s repository or a submodule tracks it, or path leads to it.',
     `${inDirectory ? 'Links, .git, compressed' : 'Compressed'} text and UTF-16 without a byte order mark are not searched.`,
     onlyUtf8,
     inDirectory && glob && 'list_files shows which files the glob matches.',
@@ -72,8 +65,9 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
   if (scope.type !== 'file' && scope.type !== 'directory') {
     throw new SandboxError('InvalidInput', `${input.path} is neither a file nor a directory. Read it with bash.`);
   }
-  const [matching, marked] = await candidates(call, scope, [search, wideMark], input.glob);
-  const [kinds, { wide }] = await Promise.all([byKind(call, matching?.paths ?? []), byKind(call, marked?.paths ?? [])]);
+  const { matching, marked } = await candidates(call, scope, search, input.glob);
+  const [kinds, others] = await Promise.all([byKind(call, matching.paths), byKind(call, marked)]);
+  const wide = [...new Set([...kinds.wide, ...others.wide])].sort();
   const { unreadable, rest } = kinds;
   // A binary file that the model has named shows its lines.
   const [text, binary] = scope.type === 'file' ? [[...kinds.text, ...kinds.binary], []] : [kinds.text, kinds.binary];
@@ -87,10 +81,10 @@ export async function grep(call: Call, input: GrepToolInput): Promise<string> {
     ...about(unreadable, 'It is found in files that cannot be read by their names'),
     ...about(wide, 'Not searched, since it is UTF-16 or UTF-32 text, which iconv converts'),
     ...(beyondAscii && !nothing ? [`[${onlyUtf8}]`] : []),
-    ...(matching?.onlyBytes && (beyondAscii || nothing)
+    ...(matching.onlyBytes && (beyondAscii || nothing)
       ? ['[This sandbox’s grep takes each byte for a character, so matches beyond ASCII can be missing.]']
       : []),
-    ...complaints(matching?.stderr ?? ''),
+    ...complaints(matching.stderr),
   ];
   const space = { ...room, bytes: room.bytes - Buffer.byteLength(notes.join('\n')) };
   const lines = fitting(all.slice(0, most.lines).map(tidy), space);

@@ -2,7 +2,7 @@ import type { Call } from '../call.ts';
 import { entering, isIgnored, parseRules, type Rules } from './gitignore.ts';
 import { ripgrepTree, runOnPaths } from './helper.ts';
 import { prefixOf } from './listing.ts';
-import type { Matching, Search } from './program.ts';
+import { type Candidates, type Search, wideMark } from './program.ts';
 import type { Scope } from './scope.ts';
 
 /** Some ripgrep reads such a line of a .gitignore otherwise than git does, and could leave out a wanted file. */
@@ -11,7 +11,8 @@ const misread = /[\ufeff\ufffd]|^[^#]*([{}]|\[:|\[[^\]]*$|[^\S \r]\r?$|\r\r$)/;
 /** The .gitignore files that ripgrep meets, by their prefixes, unless it may misread one. */
 async function readRules(printed: string): Promise<Map<string, Rules> | undefined> {
   const rows = [...printed.matchAll(/(?:\.\/)?([^\0]*)\0([^\n]*)\n/g)];
-  if (rows.some(([, , line = '']) => misread.test(line))) return undefined;
+  // ripgrep 13 obeys a .rgignore although it is told not to.
+  if (rows.some(([, path = '', line = '']) => path.endsWith('.rgignore') || misread.test(line))) return undefined;
   const files = [...Map.groupBy(rows, ([, path = '']) => prefixOf(path))];
   const rules = files.map(([prefix, lines]) => parseRules(prefix, lines.map(([, , line]) => line).join('\n')));
   return new Map((await Promise.all(rules)).map((one) => [one.prefix, one]));
@@ -40,31 +41,34 @@ function admitting({ path, inherited, wants }: Scope, rules: Map<string, Rules>)
  * One round trip, in which ripgrep finds the files of a directory too. It gives nothing where ripgrep is missing, or
  * cannot do that.
  */
-export async function inOnePass(
-  call: Call,
-  scope: Scope,
-  searches: readonly Search[],
-  glob = '',
-): Promise<Matching[] | undefined> {
+export async function inOnePass(call: Call, scope: Scope, search: Search, glob = ''): Promise<Candidates | undefined> {
   // It takes the rules of all directories above, also those outside the root, or else only rules for where it runs.
   if (scope.inherited.some(({ prefix }) => prefix !== '')) return undefined;
   const above = scope.inherited.map(() => '.gitignore');
-  const tree = [...ripgrepTree, '--no-ignore-parent', '--encoding', 'none', '-0', `./${scope.path}`];
+  const tree = [...ripgrepTree, '--no-ignore-parent', '-0', `./${scope.path}`];
   const run = (...args: string[]): ReturnType<typeof runOnPaths> =>
     runOnPaths(call, 'exec "$@"', [], [...tree, ...above.map((file) => `--ignore-file=${file}`), ...args]);
   // Unlike a glob, a type does not bring ignored files back.
   const endings = /^(?:\*\*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/.exec(glob)?.[1];
   const types = endings ? [`--type-add=wanted:${endings}`, '--type=wanted'] : [];
-  const [ignoreFiles, ...results] = await Promise.all([
-    run('-g', '.gitignore', '-a', '-H', '-N', '--no-heading', '-e', '', ...above),
-    ...searches.map(({ ripgrep, options }) => run('--binary', '-l', ...types, ...options, '-e', ripgrep)),
+  const naming = ({ ripgrep, options }: Search, encoding: string): ReturnType<typeof run> =>
+    run('--binary', '-l', '--encoding', encoding, ...types, ...options, '-e', ripgrep);
+  const [ignoreFiles, { stdout, stderr, exitCode }] = await Promise.all([
+    run('-g', '.{git,rg}ignore', '--encoding', 'none', '-a', '-H', '-N', '--no-heading', '-e', '', ...above),
+    // It decodes UTF-16 on its way, which spares a search that has matches a second reading of the tree.
+    naming(search, 'auto'),
   ]);
-  if (results.some(({ stdout, exitCode }) => stdout === '' && exitCode !== 1)) return undefined;
+  if (stdout === '' && exitCode !== 1) return undefined;
   const rules = await readRules(ignoreFiles.stdout);
   if (rules === undefined) return undefined;
   const admits = admitting(scope, rules);
-  return results.map(({ stdout, stderr }) => {
-    const names = stdout.split('\0').slice(0, -1);
-    return { paths: names.map((name) => name.slice(2)).filter(admits), stderr, onlyBytes: false };
-  });
+  const pathsIn = (printed: string): string[] =>
+    printed
+      .split('\0')
+      .slice(0, -1)
+      .map((name) => name.slice(2))
+      .filter(admits);
+  const paths = pathsIn(stdout);
+  const marked = paths.length > 0 ? [] : pathsIn((await naming(wideMark, 'none')).stdout);
+  return { matching: { paths, stderr, onlyBytes: false }, marked };
 }

@@ -23,6 +23,20 @@ export interface Matching {
   readonly onlyBytes: boolean;
 }
 
+export interface Candidates {
+  readonly matching: Matching;
+  /** Files that `wideMark` has found. One in UTF-16 that may match is here, or else in `matching`. */
+  readonly marked: readonly string[];
+}
+
+/** Finds the files in UTF-16, so that they can be named. Some binary files match too. */
+export const wideMark: Search = {
+  ripgrep: String.raw`(?-u)^(\xff\xfe|\xfe\xff)`,
+  posix: String.raw`^(\0377\0376|\0376\0377)`,
+  options: [],
+  bytes: true,
+};
+
 const exitCodes = { bad_pattern: 3, only_bytes: 4 };
 const script = withVariables(
   { ...exitCodes, most_bytes: most.lineLength * 4 + 8, most_lines: most.lines + 1 },
@@ -44,8 +58,9 @@ export async function matchingAmong(call: Call, paths: readonly string[], search
   const result = await runOnPaths(call, script, paths, [search.bytes ? 'bytes' : 'names', ...argumentsFor(search)]);
   const matching = new Set(linesOf(result));
   return {
-    // A name with a line break cannot be told from that list.
-    paths: paths.filter((path) => matching.has(`./${path}`) || path.includes('\n')),
+    paths: paths.filter((path) =>
+      path.includes('\n') ? result.stdout.includes(`./${path}\n`) : matching.has(`./${path}`),
+    ),
     stderr: result.stderr,
     onlyBytes: result.exitCode === exitCodes.only_bytes,
   };

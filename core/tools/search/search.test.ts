@@ -106,6 +106,25 @@ describe.each([
     expect(existsSync(`${outside}/ran`)).toBe(false);
   });
 
+  test('a submodule’s tracked files are found, whichever .gitignore matches them', async () => {
+    const names = ['sub/a.gen', 'sub/b.log', 'sub/c'];
+    const { use, root } = project(sandbox, {
+      ...Object.fromEntries(names.map((path) => [path, 'needle\n'])),
+      '.gitignore': '*.log\n',
+      'sub/.gitignore': '*.gen\n',
+    });
+    sh(`${root}/sub`, 'git init -q; git add -f .; git -c user.name=T -c user.email=t@sandbay.invalid commit -qm all');
+    sh(root, 'git init -q; git submodule -q add ./sub sub; echo needle >sub/untracked.gen');
+    sh(root, 'git config --remove-section submodule.sub');
+    const found = names.map((path) => `${path}:1:needle`).join('\n');
+    for (const path of ['.', 'sub']) expect(await use('grep', { pattern: 'needle', path })).toBe(found);
+  });
+
+  test('ripgrep’s own ignore files hide nothing, and a line break in a name makes no match', async () => {
+    const { use } = project(sandbox, { '.ignore': 'a\n', 'src/.rgignore': 'a\n', 'src/a': 'needle\n', 'b\nc': '\0' });
+    expect(await use('grep', { pattern: 'needle' })).toBe('src/a:1:needle');
+  });
+
   test('text beside a NUL or in another encoding is found, or a note says what was not searched', async () => {
     const { use } = project(sandbox, {
       big: utf16('café\n').swap16(),
@@ -121,6 +140,7 @@ describe.each([
     const notUtf8 = expect.stringContaining('not UTF-8, only ASCII');
     expect(await lines({ pattern: 'caf' })).toEqual(['latin:1:caf\ufffd', 'nul:2001:a café', binary, wide]);
     expect(await lines({ pattern: 'café' })).toEqual(['nul:2001:a café', binary, wide, notUtf8]);
+    expect((await lines({ pattern: 'absent' })).at(-1)).toEqual(wide);
     expect(await lines({ pattern: 'caf', path: 'start' })).toEqual(['start:2:café']);
     expect(await lines({ pattern: 'café', path: 'latin' })).toEqual([notUtf8]);
     expect((await lines({ pattern: 'one', path: 'little' })).at(-1)).toMatch(/^\[Not searched.*: little]$/);
@@ -162,6 +182,13 @@ describe.each([
       expect((await fail('grep', { pattern })).code).toBe('InvalidInput');
     }
   });
+});
+
+test('with ripgrep, a search that has matches reads the files once', async () => {
+  const runs = [];
+  const watched = { ...host, exec: (input) => runs.push(input.argv) && host.exec(input) };
+  await project(watched, { a: 'needle\n', b: 'hay\n' }).use('grep', { pattern: 'needle' });
+  expect(runs.filter((argv) => argv.includes('-l'))).toHaveLength(1);
 });
 
 test('long results are cut, with a note', async () => {

@@ -1,7 +1,12 @@
 # Prints, as list.sh does, what git tracks below `$1` although a .gitignore matches it.
 # The repository's settings must start no program. Nothing behind a link is listed, since that may lie outside the root.
-git -c core.fsmonitor= -c protocol.allow=never --literal-pathspecs \
-  ls-files -z --cached --ignored --exclude-per-directory=.gitignore --recurse-submodules -- "$1" |
+inert_git() { GIT_FLUSH=0 git -c core.fsmonitor= -c protocol.allow=never "$@"; }
+# A checkout does not register its submodules in git's settings.
+tracked() { inert_git -c submodule.active=. --literal-pathspecs ls-files -z --cached --recurse-submodules "$@"; }
+{ tracked --ignored --exclude-per-directory=.gitignore -- "$1"
+  # That enters only a submodule which is itself ignored.
+  [ ! -f .gitmodules ] || tracked -- "$1" | inert_git check-ignore -z --stdin --no-index
+} |
   xargs -0 sh -c 'cd -P . && root=${PWD%/} && for path; do
     file=$root/$path
     cd -P "${file%/*}/" && [ "${PWD%/}" = "${file%/*}" ] || continue

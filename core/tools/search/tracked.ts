@@ -13,7 +13,7 @@ export async function trackedButIgnored(call: Call, { path, wants }: Scope): Pro
       .slice(path.length)
       .split('/')
       .some((name) => privateDirectories.includes(name));
-  // A file with a conflict comes once for each side.
+  // A file with a conflict comes once for each side, and any may come twice beside submodules.
   const entries = new Map(parseListing(stdout).map((entry) => [entry.path, entry]));
   return [...entries.values()].filter((entry) => wants(entry.path) && !isPrivate(entry.path));
 }
