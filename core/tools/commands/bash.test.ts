@@ -63,6 +63,8 @@ describe.each([
     const text = 'a line of text\n'.repeat(14_000);
     expect(await use('bash', { command: `cat >f <<'END'\n${text}END` })).toBe('[Exit code 0.]');
     expect(read('f') === text).toBe(true);
+    const command = 'echo "$0 $# $LINENO"; exit 3';
+    expect(await use('bash', { command: `${command} # ${'x'.repeat(200_000)}` })).toBe(await use('bash', { command }));
   });
 });
 

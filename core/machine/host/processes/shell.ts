@@ -11,5 +11,7 @@ export function shellArgv(script: string, searchPath = ''): string[] {
     found.set(searchPath, directories.map((directory) => join(directory, 'bash')).find(existsSync));
   }
   const bash = found.get(searchPath);
-  return [...(bash === undefined ? ['/bin/sh'] : [bash, '--norc']), ...scriptArguments(script)];
+  const shell = bash ?? '/bin/sh';
+  const { before, after } = scriptArguments(script);
+  return [shell, ...(bash ? ['--norc'] : []), ...before, ...(after.length > 0 ? [shell, ...after] : [])];
 }

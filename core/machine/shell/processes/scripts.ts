@@ -34,6 +34,8 @@ export function launcher({ id, marker, cwd, env, input, stdin }: Plan): string {
     throw new SandboxError('Unsupported', message);
   }
   if (input.argv?.[0] === '') throw new SandboxError('InvalidInput', '`argv.0` must be a program, but got "".');
+  const { before, after } = scriptArguments(input.command ?? '');
+  const script = after.length > 0 ? `${quote(...before)} "$1" ${quote(...after)}` : quote(...before);
   const begin = printRecord(id, 'begin $$');
   const marked = { ...env, [marker]: id };
   return [
@@ -41,7 +43,7 @@ export function launcher({ id, marker, cwd, env, input, stdin }: Plan): string {
     `cd -P ${quote(cwd)} 2>/dev/null || { LC_ALL=C ls -d ${quote(`${cwd}/.`)} >/dev/null; exit 2; }`,
     input.argv
       ? `set -- ${quote(...input.argv)}`
-      : `case $1 in *bash) set -- "$1" --norc ;; *) set -- "$1" ;; esac; set -- "$@" ${quote(...scriptArguments(input.command ?? ''))}`,
+      : `case $1 in *bash) set -- "$1" --norc ;; *) set -- "$1" ;; esac; set -- "$@" ${script}`,
     `unset ${quote('OLDPWD', 'PWD', `${marker}_KEEPER`, ...unset)}`,
     `export ${quote(...Object.entries(marked).map(([name, value]) => `${name}=${value}`))}`,
     findProgram,
