@@ -68,7 +68,8 @@ export async function stayAttached(
 
   if (parting.isErr()) {
     tell(parting.error.message);
-    tell(`The program in sandbox ${sandbox.id} may still run. ${howToReturn(args, sandbox.id)}`);
+    if (parting.error.details.files !== 'lost')
+      tell(`The program in sandbox ${sandbox.id} may still run. ${howToReturn(args, sandbox.id)}`);
     return failed;
   }
   const exit = parting.value;

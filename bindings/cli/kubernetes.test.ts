@@ -117,6 +117,16 @@ describe('with a cluster', () => {
     expect(await objects()).toBe('');
   });
 
+  test('a shell says that an ephemeral volume has gone with its pod', { tags: 'thorough' }, async () => {
+    const me = member();
+    const { open } = tmux({ env: me.env, cwd: me.repo });
+    const shell = await open([process.execPath, cli, 'shell', ...on, '--network=allow-all', '--pod=ephemeral=true']);
+    await shell.sees(/\$$/);
+    await bed.namespace.admin('delete', 'pods', '--all');
+    expect(await shell.sees(/gone\..*\[exit 125\]/s)).not.toContain('is kept');
+    expect(await objects()).toBe('');
+  });
+
   describe('a run whose pod is deleted', { tags: 'thorough' }, () => {
     async function cutOff(me, ...flags) {
       const work = sh('echo work >new; echo begun; sleep 600');

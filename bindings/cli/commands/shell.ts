@@ -8,6 +8,7 @@ import {
   type Provider,
   runInteractively,
   type Sandbox,
+  SandboxError,
   type StartPlace,
   startPlace,
   unwrap,
@@ -77,6 +78,7 @@ export const shell: Command = {
       await (id === undefined ? sandbox.destroy() : sandbox.close());
       throw ports.error;
     }
+    let isLost = false;
     try {
       progress();
       for (const notice of ports.value.notices) tell(notice);
@@ -86,10 +88,13 @@ export const shell: Command = {
         withScreen((screen) => unwrap(runInteractively(sandbox, input, screen))),
       );
       return interrupts.exitCode ?? exitCode;
+    } catch (error) {
+      isLost = SandboxError.isInstance(error) && error.details.files === 'lost';
+      throw error;
     } finally {
-      if (id === undefined) tell(keptNotice(args, sandbox.id));
-      await noteChange(sandbox);
-      await sandbox.close();
+      if (id === undefined && !isLost) tell(keptNotice(args, sandbox.id));
+      if (!isLost) await noteChange(sandbox);
+      await (id === undefined && isLost ? sandbox.destroy() : sandbox.close());
       await ports.value.release();
     }
   },
