@@ -1,5 +1,6 @@
 // It means the same to a program that splits it at spaces as to one that gives it to a shell.
-const noEditor = 'echo No editor opens without a terminal. To run a script, put it in GIT_EDITOR or VISUAL. Unchanged:';
+const noEditor =
+  'echo No editor opens without a terminal. To run a script, put it in VISUAL, or for git in GIT_EDITOR. Unchanged:';
 
 const standIns: readonly Readonly<Record<string, string>>[] = [
   { EDITOR: noEditor, VISUAL: noEditor, GIT_EDITOR: noEditor },

@@ -46,6 +46,7 @@ export const providerDetails: Details = {
   'Sandbox.exec': [
     '`onOutput` hears whole characters. A slow listener in time pauses the command. It hears nothing once the call has returned, which a time limit or an abort can bring about before it has caught up.',
     'With no terminal, `EDITOR`, `VISUAL` and `GIT_EDITOR` name a command that prints a notice and leaves the file as it is. `PAGER` and `GIT_PAGER` are `cat`. If your `env` sets an editor, Sandbay sets none, and the same holds for a pager. `spawn` does likewise.',
+    'The stand-in for an editor outranks git’s `core.editor`. As after any editor, git then drops the lines of a message that start with `#`.',
     'A `command` can be longer than the system allows for one argument. It must fit the system’s limit on all arguments together, which is usually 2 MiB on Linux.',
   ],
   'Sandbox.spawn': [
