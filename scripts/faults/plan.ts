@@ -44,10 +44,10 @@ const overSsh: Fault[] = ['kill sshd', 'kill supervisor', 'kill sshd', 'kill sup
 
 /** A place's `share` of each hundred plans is small if it is slow. A fault that is named twice comes twice as often. */
 const traits: Record<Place, { share: number; faults: Fault[]; lacks?: readonly Operation[] }> = {
-  local: { share: 42, faults: onDisk, lacks: copies },
-  native: { share: 30, faults: [...onDisk, 'kill gateway'] },
+  local: { share: 52, faults: onDisk, lacks: copies },
+  native: { share: 25, faults: [...onDisk, 'kill gateway'] },
   ssh: { share: 12, faults: [...onDisk, ...overSsh], lacks: copies },
-  'ssh-jail': { share: 12, faults: [...onDisk, ...overSsh, 'kill gateway'] },
+  'ssh-jail': { share: 7, faults: [...onDisk, ...overSsh, 'kill gateway'] },
   container: { share: 2, faults: [...anywhere, 'kill link', 'kill container'] },
   pod: { share: 2, faults: [...anywhere, 'kill link', 'kill container', 'kill supervisor'], lacks: copies },
 };

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { errAsync } from 'neverthrow';
 import * as sandbay from '../../core/index.ts';
 import { images } from '../fixtures/podman/bed.ts';
 import type { Plan } from './plan.ts';
@@ -95,13 +94,12 @@ export const template: sandbay.Template = {
   },
 };
 
-/** A container or a pod whose creation was cut short is listed, but has to be created again. */
-export function takeUp(provider: sandbay.Provider, id: string, { operation }: Plan): Promise<sandbay.Sandbox> {
-  const mayBeUnmade = operation === 'create' || operation === 'template';
-  const again = { id, ...(operation === 'template' && { template }) };
-  return sandbay.unwrap(
-    provider
-      .resume({ id })
-      .orElse((error) => (mayBeUnmade && /cut short/.test(error.message) ? provider.create(again) : errAsync(error))),
-  );
+/** A container or a pod whose creation was cut short is listed. It has to be created again, or such a fork removed. */
+export async function takeUp(provider: sandbay.Provider, id: string, { operation }: Plan): Promise<sandbay.Sandbox[]> {
+  const resumed = await provider.resume({ id });
+  if (resumed.isOk()) return [resumed.value];
+  const isNew = operation === 'create' || operation === 'template' || id === ids.fork;
+  if (!isNew || !/cut short/.test(resumed.error.message)) throw resumed.error;
+  if (operation === 'fork') return sandbay.unwrap(provider.destroy({ id }).map(() => []));
+  return [await sandbay.unwrap(provider.create({ id, ...(operation === 'template' && { template }) }))];
 }

@@ -24,7 +24,7 @@ async function recover(plan: Plan, provider: Provider): Promise<Journal> {
   const { operation, resumed } = plan;
   if (operation === 'template') await unwrap((await unwrap(provider.create({ template: work.template }))).close());
   for (const listed of await unwrap(provider.list())) {
-    if (resumed) held.push(await work.takeUp(provider, listed.id, plan));
+    if (resumed) held.push(...(await work.takeUp(provider, listed.id, plan)));
     else await unwrap(provider.destroy({ id: listed.id }));
   }
   for (const handle of held) await unwrap(handle.exec({ argv: ['true'] }));

@@ -84,7 +84,8 @@ export function checkFiles(history: History): void {
     check(successes(history, plan.rival) >= needed, 'wrong result', 'a call failed only because it had company');
   }
   const hasFork = tried(history, 'fork', 'template') && ground.recordOf(fork) !== undefined;
-  if (successes(history, 'fork') > 0 || hasFork) checkKeepsake(history, fork);
+  check(hasFork || successes(history, 'fork') === 0, 'lost write', 'the fork is gone');
+  if (hasFork) checkKeepsake(history, fork);
   if (successes(history, 'destroy') > 0) check(record === undefined, 'wrong result', 'it outlived its destroy');
   if (record === undefined) {
     const mayBeGone = tried(history, 'destroy') || (isNew && successes(history, 'create', 'template') === 0);

@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Provider, Sandbox } from '../../../core/index.ts';
-import { unwrap } from '../../../core/support/errors/result.ts';
+import { unwrap, whenMissing } from '../../../core/support/errors/result.ts';
 import { exchange } from '../exchange.ts';
 import { namesIn } from '../grounds/machine.ts';
 import { isExchange } from '../plan.ts';
@@ -59,7 +59,8 @@ export async function recover(history: History, provider: Provider): Promise<voi
       await unwrap(provider.destroy({ id }));
       continue;
     }
-    const sandbox = await work.takeUp(provider, id, history.plan);
+    const [sandbox] = await work.takeUp(provider, id, history.plan);
+    if (!sandbox) continue;
     try {
       const { stdout } = await unwrap(sandbox.exec({ argv: ['echo', 'alive'] }));
       check(stdout === 'alive\n', 'unrecoverable', `"${id}" runs no command`);
@@ -70,5 +71,8 @@ export async function recover(history: History, provider: Provider): Promise<voi
       await sandbox.close();
     }
   }
+  // A pod whose removal was cut short is not listed. `prune` would finish that too, but only after a minute.
+  if (history.plan.place === 'pod')
+    await unwrap(provider.destroy({ id: work.ids.sandbox }).orElse(whenMissing(undefined)));
   if (history.plan.layered || history.plan.place === 'container') await removeSnapshots(provider);
 }
