@@ -245,7 +245,9 @@ export function providerHandle<Options extends { readonly approvals?: Approvals 
     resume: (input) => lifecycle('resume', name, input.id, () => kind().andThen((loaded) => resume(loaded, input))),
     prune: (input) => kind().andThen((loaded) => attempt(() => prune(loaded, input))),
     list: (input) =>
-      kind().andThen(({ driver }) => driver.list(input?.signal, input?.labels).map((all) => labelled(all, input?.labels))),
+      kind().andThen(({ driver }) =>
+        driver.list(input?.signal, input?.labels).map((all) => labelled(all, input?.labels)),
+      ),
     usage: ({ id, signal }) => kind().andThen(({ driver }) => usageFromOutside(driver, id, signal)),
     stop: (input) =>
       lifecycle('stop', name, input.id, () =>
