@@ -56,7 +56,8 @@ export class Cli {
       login ??= isPlanned ? undefined : externalLogin(commandOf(args), recent);
       if (login) child.kill();
     });
-    const abandon = (): unknown => isPlanned || child.kill();
+    // The wait spans a turn of the event loop, in which all that the program has printed is read.
+    const abandon = (): unknown => setTimeout(() => setImmediate(() => isPlanned || child.kill()));
     signal?.addEventListener('abort', abandon);
     const result = await child.finally(() => signal?.removeEventListener('abort', abandon));
     if (login) throw login;
