@@ -221,11 +221,11 @@ test('it refuses the wrong repository, a merge in progress, and a path that leav
 });
 
 // If this fails, mend the code: the fixture is frozen. The folder has no repository.
-test('what an earlier release saved and remembered is still understood', async () => {
+test.for(['memory', 'cut-short'])('what an earlier release saved, and its %s, is still understood', async (memory) => {
   const folder = scratch.directory();
   cpSync(join(frozen, 'saved'), join(savedDirectory(), 'frozen.1-0'), { recursive: true });
   const instance = readFileSync(join(frozen, 'saved/0.instance'), 'utf8');
-  cpSync(join(frozen, 'memory'), join(appliedDirectory('frozen', instance), safeName(folder)), { recursive: true });
+  cpSync(join(frozen, memory), join(appliedDirectory('frozen', instance), safeName(folder)), { recursive: true });
   sh(folder, 'seq 9 | sed 1s/.*/settled/ >notes');
   await unwrap(apply(scratch.provider, { id: 'frozen', folder }));
   expect(sh(folder, 'ls -A; sed -n "1p;\\$p" notes')).toBe('notes\nsettled\nsecond');
