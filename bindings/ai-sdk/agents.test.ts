@@ -47,7 +47,9 @@ describe.skipIf(cannotIsolate)(cannotIsolate ?? 'the real Claude Code, with a sc
     expect(seen.sandboxes).toEqual([]);
   });
 
-  test('runs twice at once on automatic ports, and resumes past a dead bridge without waiting', async ({ signal }) => {
+  test('runs twice at once on automatic ports, and resumes past a dead bridge without waiting', {
+    tags: 'thorough',
+  }, async ({ signal }) => {
     const seen = await observe('side-by-side.ts', signal);
 
     expect(seen.answers).toEqual(['I met right.', 'I met left.', 'I am back.']);

@@ -63,7 +63,7 @@ describe.concurrent('a workspace that exists', () => {
 });
 
 describe.concurrent('get or create', () => {
-  it('deletes after a resume from another process only what it created', async () => {
+  it('deletes after a resume from another process only what it created', { tags: 'thorough' }, async () => {
     const deployment = new StandIn().add('theirs');
     const options = { ...deployment.options, create: docker, ownsLifecycle: true };
     for (const id of ['theirs', 'ours'])
@@ -117,7 +117,7 @@ describe.concurrent('get or create', () => {
     expect([refused._unsafeUnwrapErr().code, deployment.calls('delete')]).toEqual(['NotFound', []]);
   });
 
-  it('leaves the workspace to a later sandbox with the same id', async () => {
+  it('leaves the workspace to a later sandbox with the same id', { tags: 'thorough' }, async () => {
     const deployment = new StandIn().add('dev');
     const old = await unwrap(on(deployment, { workspace: 'dev', ownsLifecycle: true }).create({ id: 'a' }));
     const guest = on(deployment, { workspace: 'dev', ownsLifecycle: false });
@@ -203,7 +203,7 @@ describe.concurrent('a workspace for each sandbox', () => {
     expect(workspaces(deployment)).toEqual([]);
   });
 
-  it('leaves nothing when the agent is late', async () => {
+  it('leaves nothing when the agent is late', { tags: 'thorough' }, async () => {
     const deployment = new StandIn();
     deployment.hold('script');
     expect((await failure(deployment, { create: docker, readyTimeoutMs: 1 })).message).toMatch(/1 ms.*is starting/);

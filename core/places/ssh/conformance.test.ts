@@ -48,12 +48,15 @@ test('Node 18 finds its own connection, and every listener, in a long table of s
 // Each step starts a program, which takes long on a busy machine.
 const timeoutMs = 120_000;
 
+/** `native` runs every case on the host. These groups are cheap, and use most of what it asks of Node. */
+const onOldNode = ['exec', 'spawn', 'kill', 'files', 'watch'];
+
 describe('with Node 18', () =>
   describeConformance({
     provider: ssh(withNode.options),
     capabilities: unconfined,
     faults: faultsOf(withNode),
-    filter: allBut(sameOnEveryDriver, ofTheRecord, ownSandboxes([...linkCases, 'detached.stored'])),
+    filter: thorough ? allBut(sameOnEveryDriver, ofTheRecord) : [...linkCases, ...onOldNode],
     timeoutMs,
   }));
 describe('through ssh2', () =>

@@ -116,7 +116,7 @@ test('a command survives a restart of the server', async () => {
   expect(await unwrap(running)).toMatchObject({ exitCode: 0, stdout: 'before\nafter\n' });
 });
 
-const cuts = thorough ? 100 : 10;
+const cuts = thorough ? 100 : 5;
 
 test(`through ${cuts} cuts, ${cuts} MiB of output arrives whole, and each command runs once`, {
   timeout: 180_000,
