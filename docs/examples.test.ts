@@ -51,7 +51,9 @@ async function userMachine() {
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'README.md'), '# Project\n');
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = Example\nemail = example@example.invalid\n');
-  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home, NODE_COMPILE_CACHE };
+  // A framework's folder in the shared /tmp may be another user's.
+  const TMPDIR = mkdtempSync(join(scratch, 'tmp-'));
+  const env = { PATH: `${sources}:${process.env.PATH}`, HOME: home, TMPDIR, NODE_COMPILE_CACHE };
   const run = execa({ cwd, env, extendEnv: false, stdin: 'ignore' });
   await run`sh -c ${'git init -q -b main && git add . && git commit -qm Start'}`;
   return { run, home };

@@ -210,7 +210,9 @@ describe.runIf(process.platform === 'linux')('layered storage', { timeout: 120_0
     const program = `import { readdirSync } from 'node:fs'; import { native } from 'sandbay';
       const { error } = await native({ directory: process.argv[1] + '/store', storage: 'layered' }).create();
       console.log(error.code, error.message, readdirSync(process.argv[1]));`;
-    const onRamfs = 'mount -t ramfs ramfs "$1" && exec "$2" --input-type=module -e "$3" "$1"';
+    // As a pretended root, it would use the real one's folder in /tmp.
+    const asBefore = `unshare --map-user=${process.getuid()} --map-group=${process.getgid()}`;
+    const onRamfs = `mount -t ramfs ramfs "$1" && exec ${asBefore} "$2" --input-type=module -e "$3" "$1"`;
     const { stdout } = await execa('unshare', [
       '-Urm',
       'sh',

@@ -86,7 +86,10 @@ onLinux('with layered storage a session shares the prepared dependencies', { tim
   const options = { source: hostRepository({ path }), setup };
   const [one, other] = [await start(layered, options), await start(layered, options)];
   expect(other.checkout.directory).toBe(join(other.sandbox.root, 'work'));
-  expect(sh(other.sandbox.root, 'ls work/; find .. -name bulk')).not.toMatch(/node_modules|bulk/);
+  // An overlay's own work directory is closed to its owner.
+  expect(sh(other.sandbox.root, 'ls work/; find .. ! -readable -prune -o -name bulk -print')).not.toMatch(
+    /node_modules|bulk/,
+  );
 
   await run(one.checkout, 'rm -r node_modules; git mv src moved');
   expect(sh(path, 'git apply --summary', await unwrap(one.checkout.changes()))).toContain('rename src/a => moved/a');
