@@ -6,7 +6,7 @@ import { forEachChunk } from '../../../support/streams/content.ts';
 import { writeChunk } from '../../../support/streams/node.ts';
 import type { Child } from './launch.ts';
 import { signalName } from './signals.ts';
-import { clock, lacksDescriptors } from './table.ts';
+import { clock, isOlder, lacksDescriptors } from './table.ts';
 import { endTree, type KillOptions, type Proof } from './tree.ts';
 import { fatalSignal } from './wait-status.ts';
 
@@ -56,8 +56,7 @@ export class Command {
   /** Until the first process is reaped its pid cannot be reused, so a session of that number was this one. */
   readonly owns: Proof = (entry) =>
     (entry.session === this.child.pid && entry.startedAt <= this.#reapedAt) ||
-    entry.variable(this.#marker) === this.id ||
-    this.#writesToOutput(entry.outputs);
+    (!isOlder(entry) && (entry.variable(this.#marker) === this.id || this.#writesToOutput(entry.outputs)));
 
   /** Whether its first process is still there. */
   get running(): boolean {

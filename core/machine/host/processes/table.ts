@@ -135,6 +135,14 @@ export async function isStopped(pid: number): Promise<boolean> {
 /** The present, on the scale of `startedAt`: hundredths of a second since boot on Linux. */
 export const clock = (): number => (linux ? Math.round(uptime() * 100) : Date.now());
 
+let ownStart: number | undefined;
+
+/** Whether it started before this process, as far as that is known. Asking costs no read of its files. */
+export function isOlder({ startedAt }: ProcessEntry): boolean {
+  ownStart ??= linux ? procEntry('self')[0]?.startedAt : 0;
+  return startedAt < (ownStart ?? 0);
+}
+
 let nextTable: Promise<ProcessEntry[]> | undefined;
 
 /** A table read after this call. Those who ask in the same turn share one. */
