@@ -6,7 +6,9 @@ import { sh, user } from './fixtures/user.ts';
 
 const added = ({ stdout }) => stdout.split('\n').filter((line) => /^[-+](?![-+]{2} )/.test(line));
 
-test('after apply, commit and sync, a fork and its original each hold only what is new', async () => {
+test('after apply, commit and sync, a fork and its original each hold only what is new', {
+  tags: 'thorough',
+}, async () => {
   const { home, repo, commit, start, sandbay } = user();
   commit({ '.gitignore': 'deps\n' });
   const work = 'echo kept >deps; echo v1 >README.md; seq 101 110 >new';

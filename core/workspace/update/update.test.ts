@@ -92,6 +92,7 @@ test('a session builds on a reviewer’s commit, and keeps the branch’s work w
   const { checkout, path, agent, user, lines, updateCleanly } = await pair();
   const [server, clone] = [scratch.directory(), scratch.directory()];
   user(`git clone -q --bare . '${server}'; git remote add origin '${server}'`);
+  user('git config user.name Test; git config user.email test@example.com');
   const publish = (message) => unwrap(checkout.publish({ branch: 'work', message }));
   await agent('put a 1 agent; c Mine');
   await publish('Work');
