@@ -60,6 +60,7 @@ export { Attachment } from './sandbox/terminal/attachment.ts';
 export { interactiveShell, runInteractively, type Screen } from './sandbox/terminal/interactive.ts';
 export { messageOf, toSandboxError } from './support/errors/convert.ts';
 export { attempt, type Fallible } from './support/errors/result.ts';
+export { filesAreLost } from './support/errors/sandbox-error.ts';
 export { slowCopyCode } from './support/errors/slow-copy.ts';
 export {
   escapeControls,

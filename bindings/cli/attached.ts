@@ -4,6 +4,7 @@ import {
   attachToProgram,
   type Blocked,
   type Exit,
+  filesAreLost,
   type Program,
   type Sandbox,
   startWatcher,
@@ -68,7 +69,7 @@ export async function stayAttached(
 
   if (parting.isErr()) {
     tell(parting.error.message);
-    if (parting.error.details.files !== 'lost')
+    if (!filesAreLost(parting.error))
       tell(`The program in sandbox ${sandbox.id} may still run. ${howToReturn(args, sandbox.id)}`);
     return failed;
   }

@@ -1,6 +1,6 @@
 import { errAsync } from 'neverthrow';
 import { attempt, type Fallible, unwrap } from '../support/errors/result.ts';
-import { SandboxError } from '../support/errors/sandbox-error.ts';
+import { filesAreLost, SandboxError } from '../support/errors/sandbox-error.ts';
 import type { Checkout, Exit, Provider, Sandbox } from '../support/generated/types.ts';
 import { noFindings } from '../workspace/saved/findings.ts';
 import { keep } from '../workspace/saved/keep.ts';
@@ -112,7 +112,7 @@ export const runForPatch = (run: Run): Fallible<RunOutcome> =>
     if (finished.isErr()) {
       const { code, message, details } = finished.error;
       // Only a command that has not started yet is aborted.
-      const isEmpty = code === 'Aborted' || details.files === 'lost';
+      const isEmpty = code === 'Aborted' || filesAreLost(finished.error);
       await (isEmpty ? site.sandbox.destroy() : site.sandbox.stop());
       if (isEmpty) throw finished.error;
       throw new SandboxError(code, message, { cause: finished.error, details: { ...details, kept: sandbox.id } });

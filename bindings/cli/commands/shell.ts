@@ -2,13 +2,13 @@ import { isatty } from 'node:tty';
 import {
   attempt,
   createForPlan,
+  filesAreLost,
   holdRemembered,
   interactiveShell,
   noteChange,
   type Provider,
   runInteractively,
   type Sandbox,
-  SandboxError,
   type StartPlace,
   startPlace,
   unwrap,
@@ -89,7 +89,7 @@ export const shell: Command = {
       );
       return interrupts.exitCode ?? exitCode;
     } catch (error) {
-      isLost = SandboxError.isInstance(error) && error.details.files === 'lost';
+      isLost = filesAreLost(error);
       throw error;
     } finally {
       if (id === undefined && !isLost) tell(keptNotice(args, sandbox.id));

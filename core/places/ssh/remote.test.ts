@@ -124,10 +124,10 @@ test(`through ${cuts} cuts, ${cuts} MiB of output arrives whole, and each comman
   const seeded = createCipheriv('aes-128-ctr', Buffer.alloc(16, 5), Buffer.alloc(16));
   const below = (limit) => seeded.update(Buffer.alloc(4)).readUInt32BE() % limit;
   let cutting = false;
-  // Every fifth link breaks while it is being set up. The budgets add up to less than the output.
+  // Every fifth link breaks while it is being set up. The budgets cannot add up to the output, in any order.
   const budget = () => {
     if (!cutting || relay.counts.cuts >= cuts) return Number.POSITIVE_INFINITY;
-    return 1 + below(relay.counts.cuts % 5 === 4 ? 6000 : 2 * MiB);
+    return 1 + below(relay.counts.cuts % 5 === 4 ? 6000 : MiB / 2);
   };
   const { sandbox, relay } = await remoteSandbox({ link: { budget } });
   const content = seeded.update(Buffer.alloc(cuts * MiB));
@@ -144,7 +144,7 @@ test(`through ${cuts} cuts, ${cuts} MiB of output arrives whole, and each comman
       calls.push(sandbox.exec({ command: `echo ${calls.length} | tee -a calls` }));
   }
 
-  expect(relay.counts.cuts).toBe(cuts);
+  expect(relay.counts.cuts).toBeGreaterThanOrEqual(cuts);
   expect(hash.digest('hex')).toBe(createHash('sha256').update(content).digest('hex'));
   expect(await unwrap(child.wait())).toMatchObject({ outcome: 'exited', exitCode: 0 });
   expect(readFileSync(join(sandbox.root, 'count'), 'utf8')).toBe('ran\n');

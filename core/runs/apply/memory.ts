@@ -1,9 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { stateDirectory } from '../../support/caller/directories.ts';
 import { makeDirectoryDurably, writeDurably } from '../../support/caller/durable.ts';
-import { hasExited, pidSpace } from '../../support/caller/pids.ts';
 import { ignoring } from '../../support/errors/convert.ts';
 import { safeName } from '../../support/safe-name.ts';
 import { appliedDirectory } from '../../workspace/saved/entries.ts';
@@ -20,7 +18,6 @@ import { type Change, type Changes, isSame, type Version } from './trees.ts';
  *                         with "0 0" where there is none. The last record of a path counts.
  *   <working tree>/pack   a git pack of those files
  *   <working tree>/last   "<SHA-256> <path>\0" and a record, which counts if that path has such content
- * <state>/applying/<working tree>.<pid space>.<pid>   an `apply` that is under way
  */
 const directoryOf = (site: Site, { id, instance }: Offer): string =>
   join(appliedDirectory(id, instance), safeName(site.top));
@@ -89,23 +86,4 @@ export const recallTips = async (offer: Offer): Promise<string[]> =>
 export async function noteTip(offer: Offer, commit: string): Promise<void> {
   await makeDirectoryDurably(appliedDirectory(offer.id, offer.instance));
   await appendFile(tipsFile(offer), `${commit}\n`, { mode: 0o600, flush: true });
-}
-
-/** Two at once in one working tree could each write over what the other has merged. */
-export async function alone<T>(site: Site, work: () => Promise<T>): Promise<T> {
-  const directory = join(stateDirectory(), 'applying');
-  const prefix = `${safeName(site.top)}.${pidSpace()}.`;
-  await mkdir(directory, { recursive: true, mode: 0o700 });
-  await writeFile(join(directory, prefix + process.pid), '');
-  try {
-    for (const name of (await readdir(directory)).filter((one) => one.startsWith(prefix))) {
-      const pid = Number(name.slice(prefix.length));
-      if (hasExited(pid)) await rm(join(directory, name), { force: true });
-      else if (pid !== process.pid)
-        throw refusal('Unavailable', `process ${pid} is applying work in ${site.top}. Try again when it is done.`);
-    }
-    return await work();
-  } finally {
-    await rm(join(directory, prefix + process.pid), { force: true });
-  }
 }

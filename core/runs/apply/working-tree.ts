@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { alone } from './alone.ts';
 import { prepareContents } from './contents.ts';
 import { isFile, look } from './disk.ts';
-import { alone, recall, startNoting } from './memory.ts';
+import { recall, startNoting } from './memory.ts';
 import { mergeNews } from './merge.ts';
 import { newsOf } from './news.ts';
 import type { Offer } from './offer.ts';
@@ -57,7 +58,7 @@ export const intoWorkingTree = (
   work: Work,
   again: boolean,
 ): Promise<Pick<Applied, 'files' | 'conflicts' | 'unresolved' | 'appliedBefore'>> =>
-  alone(site, async () => {
+  alone(site.top, async () => {
     const applied: Changes = again ? new Map() : await recall(site, offer);
     const news = await newsOf(site, work, applied);
     const earlier = { appliedBefore: applied.size > 0, unresolved: await withMarkers(site, applied) };

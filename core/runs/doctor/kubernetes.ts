@@ -1,5 +1,5 @@
 import look from '../../places/container/inside/look.sh.ts';
-import { Kubectl } from '../../places/kubernetes/cluster/kubectl.ts';
+import { Kubectl, rawGet } from '../../places/kubernetes/cluster/kubectl.ts';
 import role from '../../places/kubernetes/manifests/role.json' with { type: 'json' };
 import { quote } from '../../places/kubernetes/trouble/objects.ts';
 import { attempt, unwrap } from '../../support/errors/result.ts';
@@ -11,7 +11,7 @@ import { programFindings } from './image.ts';
 const where = 'target';
 
 async function clusterFinding(kubectl: Kubectl): Promise<Finding> {
-  const { gitVersion } = JSON.parse(await kubectl.ask(['get', '--raw', '/version', '--output=']));
+  const { gitVersion } = JSON.parse(await kubectl.ask(rawGet('/version')));
   const detail = `Kubernetes ${quote(gitVersion)}, namespace ${quote(kubectl.namespace)}`;
   return { where, name: 'cluster', status: 'ok', detail };
 }

@@ -46,3 +46,7 @@ export const abortedError = (signal: AbortSignal | undefined): SandboxError =>
 export function checkAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortedError(signal);
 }
+
+/** The machine went, and took the sandbox's files with it, so there is nothing left to keep or return to. */
+export const filesAreLost = (error: unknown): boolean =>
+  SandboxError.isInstance(error) && error.details.files === 'lost';

@@ -78,9 +78,7 @@ export function checkFiles(history: History): void {
   const record = ground.recordOf(sandbox);
   check(successes(history, 'create') < 2 && successes(history, 'fork') < 2, 'wrong result', 'both won the id');
   if (plan.rival === plan.operation) {
-    // An apply that meets another tells its user to try again, and two can tell that at once.
-    const refused = calls.filter(({ journal }) => /is applying work/.test(journal.error?.message ?? '')).length;
-    const needed = ['create', 'fork', 'destroy', 'branch'].includes(plan.rival) ? 1 : 2 - refused;
+    const needed = ['create', 'fork', 'destroy', 'branch'].includes(plan.rival) ? 1 : 2;
     check(successes(history, plan.rival) >= needed, 'wrong result', 'a call failed only because it had company');
   }
   const hasFork = tried(history, 'fork', 'template') && ground.recordOf(fork) !== undefined;

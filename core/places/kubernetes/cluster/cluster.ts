@@ -5,7 +5,7 @@ import { checkAborted, SandboxError } from '../../../support/errors/sandbox-erro
 import type { KubernetesOptions } from '../../../support/generated/types.ts';
 import type { Fields } from '../manifests/merge.ts';
 import type { ClusterEvent } from '../trouble/objects.ts';
-import { type Asking, Kubectl, type Signal } from './kubectl.ts';
+import { type Asking, Kubectl, rawGet, type Signal } from './kubectl.ts';
 import type { Sighting, Stored } from './objects.ts';
 
 export const pause = (ms: number, signal: Signal): Promise<void> =>
@@ -14,9 +14,6 @@ export const pause = (ms: number, signal: Signal): Promise<void> =>
 /** Whether the API server refused with one of its own reasons, such as `Conflict`. */
 const refusedAs = (error: unknown, ...reasons: string[]): boolean =>
   SandboxError.isInstance(error) && reasons.includes(String(error.details.reason));
-
-/** A user's kuberc may set a format, which `--raw` refuses. */
-const rawGet = (url: string): string[] => ['get', '--raw', url, '--output='];
 
 /** Where a provider first got an answer. It stays there, or a later call by id could end another cluster's sandbox. */
 export interface Seat {

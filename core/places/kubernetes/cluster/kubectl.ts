@@ -23,6 +23,9 @@ interface Address {
   readonly env: NodeJS.ProcessEnv;
 }
 
+/** A user's kuberc may set a format, which `--raw` refuses. */
+export const rawGet = (url: string): string[] => ['get', '--raw', url, '--output='];
+
 /** In a session of its own, so that Ctrl-C at the caller's terminal cuts no step in half. */
 const start = ({ program, flags, env }: Address, args: readonly string[]): Child =>
   spawn(program, [...flags, ...args], { env, detached: process.platform !== 'win32' });
