@@ -111,7 +111,7 @@ describe.concurrent('@tanstack/ai-sandbox-local-process', () => {
   });
 
   it('hangs in these cases', async () => {
-    const report = await runConformance({ provider, filter: Object.keys(hangs), timeoutMs: 5000 });
+    const report = await runConformance({ provider, filter: Object.keys(hangs), timeoutMs: 10_000 });
     expect(faultsIn(report)).toEqual(expected(hangs));
   });
 

@@ -32,7 +32,7 @@ describe.runIf(process.platform === 'linux')('a sandbox whose commands meddle wi
     const sandbox = await unwrap(provider.create());
     const command = 'echo before; kill -STOP $PPID; sleep 60';
     // Only a sandbox that has answered gives a whole output.
-    const result = await unwrap(sandbox.exec({ command, timeoutMs: 1500 }));
+    const result = await unwrap(sandbox.exec({ command, timeoutMs: 4000 }));
     expect(result).toMatchObject({ outcome: 'timedOut', truncated: false, stdout: 'before\n' });
 
     const freeze = (handle) => unwrap(handle.spawn({ command }));

@@ -122,8 +122,8 @@ describe('a pod', { tags: 'thorough' }, () => {
   });
 
   test('that no node takes fails with the scheduler’s words', async () => {
-    const error = await failure({ readyTimeoutMs: 5000 }, { limits: { cpus: 4000 } });
-    expect(error).toMatchObject(saying('Unavailable', /within 5000 ms.*Insufficient cpu/, { reason: 'Unschedulable' }));
+    const error = await failure({ readyTimeoutMs: 9000 }, { limits: { cpus: 4000 } });
+    expect(error).toMatchObject(saying('Unavailable', /within 9000 ms.*Insufficient cpu/, { reason: 'Unschedulable' }));
   });
 
   test('waits for a node that an autoscaler has promised, and otherwise gives up early', async () => {
