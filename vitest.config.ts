@@ -66,6 +66,7 @@ export default defineConfig({
       },
     ],
     tags: [thoroughTag],
+    tagsFilter: thorough ? undefined : [`!${thoroughTag.name}`],
     execArgv: quickStart,
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -19,6 +19,8 @@ NODE_COMPILE_CACHE=$(mktemp -d)
 # They also save patches, which are not to land among your own.
 XDG_STATE_HOME=$(mktemp -d)
 export NODE_COMPILE_CACHE XDG_STATE_HOME
+# Unless this is set, glibc keeps large buffers that were freed, and each process that a test starts pays to fork them.
+export MALLOC_MMAP_THRESHOLD_=131072
 trap 'rm -rf "$NODE_COMPILE_CACHE" "$XDG_STATE_HOME"' EXIT
 
 # Runs each argument as a command, all at once, and fails once they have ended if any has failed.
