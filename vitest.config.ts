@@ -66,7 +66,6 @@ export default defineConfig({
       },
     ],
     tags: [thoroughTag],
-    tagsFilter: thorough ? undefined : [`!${thoroughTag.name}`],
     execArgv: quickStart,
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -34,9 +34,15 @@ side_by_side() {
   return "$status"
 }
 
+# A tag's own `skip` would lose to a test's `runIf`.
+run_tests() {
+  [ -n "${SANDBAY_TEST_ALL-}" ] || set -- --tagsFilter='!thorough' "$@"
+  vitest run "$@"
+}
+
 sh scripts/build.sh
 if [ $# -gt 0 ]; then
-  vitest run "$@"
+  run_tests "$@"
   exit
 fi
 
@@ -48,7 +54,7 @@ side_by_side 'nice biome ci --error-on-warnings' 'nice knip && nice knip --produ
 checks=$! status=0
 # If Claude Code cannot be installed, the tests that need it fail, and the others still run.
 tsx scripts/agents/prepare.ts || :
-vitest run || status=1
+run_tests || status=1
 # Workspaces once more, with the oldest git on both sides.
 [ -z "${SANDBAY_TEST_ALL-}" ] || PATH=$PWD/.toolchain/git-oldest/bin:$PATH vitest run core/workspace core/runs/apply || status=1
 wait "$checks" || status=1

@@ -3,7 +3,6 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { privateRegistry } from '../../core/gateway/registries/fixtures/registry.ts';
-import { onlyIfThorough } from '../../scripts/fixtures/thorough.ts';
 import { projects } from './fixtures/projects.ts';
 import { sh, user } from './fixtures/user.ts';
 
@@ -11,7 +10,6 @@ test.for(Object.keys(projects))(
   'after `init` alone, a %s project passes its tests, returns a patch that applies, and installs only once',
   async (kind, { skip }) => {
     skip(process.platform !== 'linux', 'A jail needs Linux.');
-    if (kind !== 'pnpm') skip(...onlyIfThorough);
     const { home, env, git, write, commit, sandbay } = user();
     const { url, served, certificate } = await privateRegistry(home, 'localhost');
     const { settings, files, source, fix, check } = projects[kind](url);

@@ -21,8 +21,8 @@ const settles = (pending) => Promise.race([pending.then(() => true), delay(1000,
 
 describe.concurrent('@tanstack/ai-sandbox-local-process', () => {
   const provider = localProcess();
-  // Lines of six bytes, so that some chunk ends inside a character.
-  const wideText = 'yes é€ | head -n 200000';
+  // One byte, then characters of four, so that a chunk of a round size ends inside a character.
+  const wideText = String.raw`{ echo; yes 😀 | head -n 300000 | tr -d '\n'; } > wide; cat wide`;
 
   // By case: what the suite says, and the same fault with none of the suite. A handle's id is its folder.
   const faults = {
