@@ -34,9 +34,10 @@ describe.skipIf(cannotIsolate)(cannotIsolate ?? 'a real agent, with a scripted m
     // The model answers only a request that has the key. Two of them came while nobody was connected.
     expect(seen).toMatchObject({ turns: [1, 3], supervisors: [], said: 'Signed.\n', exitCode: 0 });
     expect(seen.patch).toContain('+signed with stands-for-the-key');
-    expect(seen.during).toEqual({ processes: ['the caller'], files: [] });
+    expect(seen.during.key).toEqual({ processes: [], files: [] });
     expect(seen.after.key).toEqual({ processes: [], files: [] });
     // The same search finds what Claude Code has in the key's place.
+    expect(seen.during.placeholder.processes).toContainEqual(expect.stringMatching(/^sh -c until/));
     expect(seen.after.placeholder.files).toContain('README.md');
     expect(seen.left).toEqual({});
   });
