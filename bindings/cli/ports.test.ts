@@ -198,7 +198,7 @@ test('mcp and shell open ports too, and a port passes to whoever stays', async (
 test.for(['no-node', undefined])(
   'over SSH (%s), a sandbox on this very machine keeps its own ports',
   async (tools, { skip }) => {
-    skip(...onlyIfThorough);
+    if (tools === undefined) skip(...onlyIfThorough);
     const [me, port, behind] = [user(), await freePort(), (await serve('127.0.0.1')).address().port];
     const sshd = await startSshd({ tools });
     onTestFinished(() => sshd.stop());

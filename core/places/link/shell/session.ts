@@ -2,7 +2,7 @@ import { markerName } from '../../../machine/host/processes/tree.ts';
 import { newToken } from '../../../machine/shell/channel/records.ts';
 import { shellConnection } from '../../../machine/shell/connection.ts';
 import { quote } from '../../../machine/shell/quote.ts';
-import type { Shell } from '../../../machine/shell/shell.ts';
+import type { Shell, ShellListener } from '../../../machine/shell/shell.ts';
 import type { StoredSandbox } from '../../../supervisor/store/store.ts';
 import { destroyed, disconnected, rootless, stopped } from '../../../support/errors/endings.ts';
 import { SandboxError } from '../../../support/errors/sandbox-error.ts';
@@ -20,6 +20,19 @@ import presence from './scripts/presence.sh.ts';
 /** One channel shows the handle's presence, and one is left for stopping it and for its record. */
 const reservedChannels = 2;
 
+/** Closing waits for the other end, so it must keep the caller alive. */
+const closingUnderLease = (line: Line, { port, close }: ShellListener): ShellListener => ({
+  port,
+  async close() {
+    const { release } = line.lease();
+    try {
+      await close();
+    } finally {
+      release();
+    }
+  },
+});
+
 export function shellOver(line: Line, remote: Remote): Shell {
   const [connect, listen] = [remote.connect?.bind(remote), remote.listen?.bind(remote)];
   return {
@@ -35,7 +48,9 @@ export function shellOver(line: Line, remote: Remote): Shell {
       }),
     ...(remote.read && { read: remote.read.bind(remote) }),
     ...(connect && { connect: (port) => line.use(() => connect(port)) }),
-    ...(listen && { listen: (port, onConnection) => line.use(() => listen(port, onConnection)) }),
+    ...(listen && {
+      listen: async (port, onConnection) => closingUnderLease(line, await line.use(() => listen(port, onConnection))),
+    }),
   };
 }
 
