@@ -78,12 +78,15 @@ async function trial(seed, { code, home, store, provider }) {
   await turn('a', 'third', { meanwhile: () => review('a', 'During') });
   await turn('b', 'only', { rivals: true });
 
-  const installed = git('show agent/b:only');
+  const installed = git('show agent/a:first');
   const files = (task, ...names) => names.map((name) => git(`show agent/${task}:${name}`));
   const history = (task) => git(`log --reverse --format=%s HEAD..agent/${task}`).split('\n').join(', ');
   expect(files('a', 'runs', 'reviews')).toEqual(['first\nsecond\nthird', 'Before\nDuring']);
-  // One set-up served both tasks, and later turns saw what the reviewer had pushed.
+  // Later turns saw what the reviewer had pushed.
   expect(files('a', 'first', 'second', 'third')).toEqual([installed, `${installed}\nBefore`, `${installed}\nBefore`]);
+  // One set-up served both tasks, unless a worker may have died while it took a task's prepared files.
+  if ([0, 3].every((firstTurn) => moment(seed, firstTurn).stage !== 'ensured'))
+    expect(files('b', 'only')).toEqual([installed]);
   expect(files('b', 'runs', 'reviews')).toEqual(['only', '']);
   expect(history('a')).toBe('Write first, first, Before, Write second, second, During, Write third, third');
   expect(history('b')).toBe('Write only, only');
