@@ -6,7 +6,7 @@
 #   spare.json       a copy of the record, for when that is damaged
 #   setup.claim      the instance and the latest heartbeat of a caller that is running the set-up
 #   setup.done       its modification time is when the set-up or the adoption ended
-#   update/          an update that is not finished; updated has what its caller is yet to be told
+#   update/          an update that is not finished; updated and updated.* have what callers are yet to be told
 # In each repository's private git directory:
 #   base, bases      after an update only: the base, and the earlier ones, latest first
 #   trunk            while the base is a published branch: the last base that came from the source

@@ -74,6 +74,18 @@ plan_repository() {
 }
 report_unresolved() { take_start "$@"; [ -z "$commits" ] || list_unresolved | sed "s/^/conflict $n /"; }
 
+# A caller removes what it has been told with no lock, so each gets a file of its own. One that is left goes to the next.
+hand_over() {
+  for left in "$session"/updated.*; do
+    [ -f "$left" ] || continue
+    cat "$left" >>"$session/updated" || [ ! -e "$left" ]
+    rm -f "$left"
+  done
+  [ -f "$session/updated" ] || return 0
+  cat "$session/updated" >>"$report"
+  mv "$session/updated" "$session/updated.${report##*/}"
+}
+
 record=$1 report=$2 to_branch=$3 plans=$scratch/plans
 shift 3
 cd /
@@ -93,5 +105,5 @@ if has_entries "$plans"; then
   sync "$session"
   finish ''
 fi
-[ ! -f "$session/updated" ] || cat "$session/updated" >>"$report"
+hand_over
 each print_base

@@ -172,6 +172,28 @@ test('whenever an update is killed, the next call finds it whole or not begun, a
   expect(kills).toBeGreaterThan(1);
 }, 300_000);
 
+test('a caller that clears its report away late does not take the next update’s with it', async () => {
+  const bin = scratch.directory();
+  const [late, rm] = [join(bin, 'late'), sh('/', 'command -v rm')];
+  // The first removal of a report waits until a report is read again.
+  const before = {
+    rm: `[ -e '${late}' ] || { echo "$3" >'${late}'; exit; }`,
+    cat: `[ ! -s '${late}' ] || { read -r path <'${late}'; : >'${late}'; ${rm} "$path"; }`,
+  };
+  for (const [program, step] of Object.entries(before)) {
+    const script = `#!/bin/sh\ncase $* in */updated*) ${step} ;; esac\nexec ${sh('/', `command -v ${program}`)} "$@"`;
+    writeFileSync(join(bin, program), script, { mode: 0o755 });
+  }
+  const { agent, user, update } = await pair({ within: await scratch.sandbox({ PATH: `${bin}:${process.env.PATH}` }) });
+  user('put b 1 user; c First');
+  await update();
+  expect(readFileSync(late, 'utf8')).toContain('/updated');
+  await agent('put a 1 agent');
+  user('put a 1 user; c Second');
+  expect(await update()).toMatchObject({ changed: ['a'], conflicts: ['a'] });
+  expect(readFileSync(late, 'utf8')).toBe('');
+});
+
 test('a carried commit is whole, though Sandbay had saved the same files', async () => {
   const { checkout, agent, user, updateCleanly } = await pair();
   await agent('put a 1 agent; c Mine; put a 20 user');

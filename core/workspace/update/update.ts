@@ -70,7 +70,8 @@ async function move(
     if (result.exitCode !== 0) throw stepFailure(session, step, result);
     const report = new TextDecoder().decode(await unwrap(sandbox.readFile({ path, signal })));
     // Until here a caller that dies leaves the report to the next one.
-    done.push(`${sessionsDirectory(sandbox)}/${session.name ?? sessionName(sessionId)}/updated`);
+    const name = session.name ?? sessionName(sessionId);
+    done.push(`${sessionsDirectory(sandbox)}/${name}/updated.${posix.basename(path)}`);
     return { before: bases.slice(0, repositories.length), after: bases.slice(repositories.length), report };
   } finally {
     await removeTransferFiles(sandbox, ...done);
