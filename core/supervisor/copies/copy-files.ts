@@ -21,7 +21,7 @@ export async function copyPaths(
 ): Promise<void> {
   const bwrap = requireBubblewrap([from]);
   const jail = [
-    ...[bwrap, '--unshare-all', '--unshare-user', '--new-session', '--die-with-parent'],
+    ...[bwrap, '--unshare-all', '--unshare-user', '--die-with-parent'],
     ...['--cap-drop', 'ALL', '--cap-add', 'CAP_DAC_OVERRIDE', '--proc', '/proc', '--remount-ro', '/proc'],
     ...systemDirectories.flatMap((path) => (path === '/etc' ? [] : ['--ro-bind-try', path, path])),
     ...paths.flatMap((name) => ['--ro-bind', `${from}/${name}`, `/from/${name}`]),

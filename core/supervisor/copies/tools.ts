@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { send } from '../../machine/host/processes/tree.ts';
 import { withVariables } from '../../machine/shell/quote.ts';
 import { checkAborted, SandboxError } from '../../support/errors/sandbox-error.ts';
 import { isWithinAny, realPathOf, trustedPath } from '../confine/paths.ts';
@@ -42,7 +43,10 @@ export async function requireCopyTools(): Promise<void> {
     throw lacking('GNU `cp`', 'GNU coreutils');
 }
 
-/** Returns only once the program has ended, even when aborted. `descriptor` is its descriptor 3. */
+/**
+ * Returns only once the program has ended, even when aborted. It runs in a session of its own, so with no terminal.
+ * `descriptor` is its descriptor 3.
+ */
 export async function runProgram(
   [program = '', ...args]: readonly string[],
   signal: AbortSignal | undefined,
@@ -52,9 +56,13 @@ export async function runProgram(
   const child = spawn(program, args, {
     env: { LC_ALL: 'C' },
     cwd: '/',
+    detached: true,
     stdio: ['ignore', 'ignore', 'pipe', descriptor ?? 'ignore'],
   });
-  const kill = (): void => void child.kill('SIGKILL');
+  // The whole group goes: killed alone at its start, bubblewrap leaves a child that waits for it for ever.
+  function kill(): void {
+    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) send(-child.pid, 'SIGKILL');
+  }
   signal?.addEventListener('abort', kill);
   try {
     const [[code], printed] = await Promise.all([once(child, 'close'), child.stderr ? text(child.stderr) : '']);
