@@ -10,6 +10,9 @@ ssh "$@" </dev/null 3<&- & client=$!
   if [ -S "$folder/control" ]; then kill "$client"; else kill -s TERM -- "-$$"; fi
 } >/dev/null 2>&1 & watcher=$!
 wait "$client"
-kill "$watcher" 2>/dev/null
+# From here on, what the shell says would pass for the client's last words.
+exec 2>/dev/null
+# A shell that has only just forked still has the trap above, and would swallow a TERM.
+kill -s KILL "$watcher"
 rm -rf "$folder"
-wait "$watcher" 2>/dev/null
+wait "$watcher"
