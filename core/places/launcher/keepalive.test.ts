@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
+import { send } from '../../machine/host/processes/tree.ts';
 import { launcher } from '../../providers/launcher.ts';
 import { eventually, failure } from '../../supervisor/store/fixtures/harness.ts';
 import { unwrap } from '../../support/errors/result.ts';
@@ -98,6 +99,8 @@ it('reconnects `launcher` at its real pace when its program hangs', { tags: 'tho
     const hung = groups().filter((group) => existsSync(`/proc/${group}`));
     for (const group of hung) process.kill(-group, 'SIGSTOP');
     expect(await printed(sandbox, 'echo back')).toBe('back\n');
+    // The relays outlive the program, and end only if they can read the end of their input.
+    for (const group of hung) send(-group, 'SIGCONT');
   });
 });
 
