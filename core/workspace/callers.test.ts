@@ -79,6 +79,20 @@ test('a script killed in the middle of a step, with its lock held, leaves what t
   }
 });
 
+test('a pointer that cannot be written is not taken for a rival’s, and the next open works', async ({ skip }) => {
+  skip(process.platform !== 'linux', 'It needs prlimit.');
+  const bin = scratch.directory();
+  // Once, just before the pointer, the script loses its room to write, as on a full disk.
+  const script = `#!/bin/sh
+    '${sh(bin, 'command -v mkdir')}' "$@" || exit
+    case $2 in */work/.git) [ -e "$0.done" ] || { : >"$0.done"; prlimit --pid $PPID --fsize=0 --core=0; } ;; esac`;
+  writeFileSync(join(bin, 'mkdir'), script, { mode: 0o755 });
+  const sandbox = await scratch.sandbox({ PATH: `${bin}:${process.env.PATH}` });
+  const failed = await workspace.open({ sessionId: 'work', sandbox });
+  expect(failed._unsafeUnwrapErr().code).toBe('WorkspaceFailed');
+  await expectWhole(sandbox);
+});
+
 test('a lock whose pid now belongs to another process holds nobody up', async () => {
   const sandbox = await scratch.sandbox();
   await expectWhole(sandbox, 'other');

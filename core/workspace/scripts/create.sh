@@ -45,7 +45,12 @@ printf %s "$top" >"$session/directory.path"
 printf %s "$directory/.git/sandbay" >"$session/pointer.path"
 [ -d "$top" ] || : >"$session/directory.created"
 mkdir -p "$directory/.git"
-(set -C; echo "$instance" >"$directory/.git/sandbay") || { rm -rf "$session"; exit "$exit_occupied"; }
+if ! is_mine=$(set -C; exec 3>"$directory/.git/sandbay"; echo yes; echo "$instance" >&3); then
+  # A full disk is no rival. The session then stays, since only by it can the directory be cleared.
+  if [ -n "$is_mine" ] || [ ! -e "$directory/.git/sandbay" ]; then exit 1; fi
+  rm -rf "$session"
+  exit "$exit_occupied"
+fi
 each add_worktree "$@"
 printf '%s\n' "$record" >"$session/next.json"
 printf '%s\n' "$record" >"$session/spare.json"
