@@ -85,11 +85,11 @@ test('a pointer that cannot be written is not taken for a rival’s, and the nex
   // Once, just before the pointer, the script loses its room to write, as on a full disk.
   const script = `#!/bin/sh
     '${sh(bin, 'command -v mkdir')}' "$@" || exit
-    case $2 in */work/.git) [ -e "$0.done" ] || { : >"$0.done"; prlimit --pid $PPID --fsize=0 --core=0; } ;; esac`;
+    case $2 in */work/.git) [ -e "$0.limited" ] || { prlimit --pid $PPID --fsize=0 --core=0 && : >"$0.limited"; } ;; esac`;
   writeFileSync(join(bin, 'mkdir'), script, { mode: 0o755 });
   const sandbox = await scratch.sandbox({ PATH: `${bin}:${process.env.PATH}` });
   const failed = await workspace.open({ sessionId: 'work', sandbox });
-  expect(failed._unsafeUnwrapErr().code).toBe('WorkspaceFailed');
+  expect([failed._unsafeUnwrapErr().code, existsSync(join(bin, 'mkdir.limited'))]).toEqual(['WorkspaceFailed', true]);
   await expectWhole(sandbox);
 });
 

@@ -30,7 +30,8 @@ export async function copyPaths(
   const command = holdsMany(paths.map((name) => `${from}/${name}`))
     ? ['--dev', '/dev', '--tmpfs', '/tmp', '--', ...parallelCopyCommand(), ...paths.map((name) => `./${name}`)]
     : ['--', ...copyCommand(), '--parents', '--', ...paths, '/to'];
-  const { succeeded, complaint } = await runProgram([...jail, ...command], signal);
+  // Killed alone at its start, bubblewrap leaves a child that waits for it for ever.
+  const { succeeded, complaint } = await runProgram([...jail, ...command], signal, { ownSession: true });
   if (succeeded) return;
   await requireCopyTools();
   const reason = complaint.replace(/'(\/to\/)?(\.\/)?/g, "'") || '`cp` was killed';

@@ -17,7 +17,7 @@ export const lockNames = async (store: string): Promise<string[]> =>
 /** The lock belongs to the open file, so it outlasts `flock`, and the kernel frees it if this process dies. */
 export async function acquire(file: FileHandle, mode: Mode, signal: AbortSignal | undefined): Promise<boolean> {
   const argv = [flockProgram(), ...flags[mode], '3'];
-  const { succeeded, complaint } = await runProgram(argv, signal, file.fd);
+  const { succeeded, complaint } = await runProgram(argv, signal, { descriptor: file.fd });
   if (succeeded || (mode === 'ifFree' && complaint === '')) return succeeded;
   throw new SandboxError('Failed', `Cannot take a lock: ${complaint || '`flock` was killed'}.`);
 }

@@ -9,7 +9,7 @@ test('an abort ends a program whose child would outlive it and keep its output o
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const [began, controller] = [join(folder, 'began'), new AbortController()];
   const script = 'while [ -d "$1" ]; do sleep 0.1; done & : >"$1/began"; wait';
-  const running = runProgram(['/bin/sh', '-c', script, 'sh', folder], controller.signal);
+  const running = runProgram(['/bin/sh', '-c', script, 'sh', folder], controller.signal, { ownSession: true });
   await vi.waitUntil(() => existsSync(began), { timeout: 20_000 });
   controller.abort();
   await expect(running).rejects.toMatchObject({ code: 'Aborted' });

@@ -43,25 +43,29 @@ export async function requireCopyTools(): Promise<void> {
     throw lacking('GNU `cp`', 'GNU coreutils');
 }
 
-/**
- * Returns only once the program has ended, even when aborted. It runs in a session of its own, so with no terminal.
- * `descriptor` is its descriptor 3.
- */
+interface RunOptions {
+  /** Its descriptor 3. */
+  readonly descriptor?: number;
+  /** It gets no terminal, and an abort ends its children too. Ctrl-C misses it, so it must die with its parent. */
+  readonly ownSession?: boolean;
+}
+
+/** Returns only once the program has ended, even when aborted. */
 export async function runProgram(
   [program = '', ...args]: readonly string[],
   signal: AbortSignal | undefined,
-  descriptor?: number,
+  { descriptor, ownSession = false }: RunOptions = {},
 ): Promise<{ succeeded: boolean; complaint: string }> {
   checkAborted(signal);
   const child = spawn(program, args, {
     env: { LC_ALL: 'C' },
     cwd: '/',
-    detached: true,
+    detached: ownSession,
     stdio: ['ignore', 'ignore', 'pipe', descriptor ?? 'ignore'],
   });
-  // The whole group goes: killed alone at its start, bubblewrap leaves a child that waits for it for ever.
   function kill(): void {
-    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) send(-child.pid, 'SIGKILL');
+    const { pid, exitCode, signalCode } = child;
+    if (pid !== undefined && exitCode === null && signalCode === null) send(ownSession ? -pid : pid, 'SIGKILL');
   }
   signal?.addEventListener('abort', kill);
   try {
